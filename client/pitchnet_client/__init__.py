@@ -1,0 +1,1 @@
+"""The pitchnet client. Its interface is the `pitchnet` command."""

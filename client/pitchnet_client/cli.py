@@ -1,0 +1,86 @@
+"""The `pitchnet` command: picks a module of `commands`, and turns refusals into sentences."""
+
+import argparse
+import os
+import sys
+from collections.abc import Collection, Sequence
+from importlib import import_module
+from typing import Final
+
+from pitchnet.errors import PitchError
+from pitchnet.version import __version__
+
+COMMANDS: Final = {
+    "menu": "open the menu (the same as no command)",
+    "play": "play against bots, offline",
+    "host": "open a table and show its invite",
+    "join": "sit at a table: by invite, by quick match, or on the LAN",
+    "resume": "return to the unfinished game",
+    "watch": "watch a table",
+    "learn": "learn Pitch by playing a hand",
+    "rules": "explain a set of rules",
+    "history": "list past games, with statistics",
+    "replay": "step through a record or a sheet",
+    "verify": "check every signature, deal and score of a record",
+    "bot": "play one game with no screen, or answer the bot protocol",
+    "arena": "measure one bot against another",
+    "completion": "print a script for shell completion",
+}
+_EXAMPLES: Final = """\
+pitchnet                 the menu
+pitchnet learn           the tutorial
+pitchnet play            a game against three bots
+pitchnet COMMAND --help  that command's options and examples
+"""
+
+
+class UsageError(PitchError):
+    """A wrong call, which exits with 2."""
+
+
+def build_parser(loaded: Collection[str] = COMMANDS) -> argparse.ArgumentParser:
+    """Only the `loaded` commands get their options, since importing them all is slow."""
+    parser = argparse.ArgumentParser(
+        prog="pitchnet", description="The card game Pitch (Setback) in the terminal."
+    )
+    _add_examples(parser, _EXAMPLES)
+    parser.add_argument("--version", action="version", version=f"pitchnet {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        sentence = f"{summary[0].upper()}{summary[1:]}."
+        command = commands.add_parser(name, help=summary, description=sentence)
+        if name in loaded:
+            module = import_module(f"pitchnet_client.commands.{name}")
+            module.add_arguments(command)
+            _add_examples(command, module.EXAMPLES)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def _add_examples(parser: argparse.ArgumentParser, examples: str) -> None:
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.epilog = "examples:\n" + "".join(f"  {line}\n" for line in examples.strip().splitlines())
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words.insert(0, "menu")
+    try:
+        args = build_parser(words[:1]).parse_args(words)
+        status: int = args.run(args)
+        sys.stdout.flush()
+    except PitchError as error:
+        print(error, file=sys.stderr)
+        return 2 if isinstance(error, UsageError) else 1
+    except BrokenPipeError:
+        # Python flushes once more at exit, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"{place}{error.strerror or error}.", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return status

@@ -1,0 +1,42 @@
+"""Where a client keeps its files, and how it writes them."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import platformdirs
+
+
+def home_folder(*parts: str) -> Path:
+    """A folder, private to the user, inside `PITCHNET_HOME` or the system's place for data."""
+    moved = os.environ.get("PITCHNET_HOME")
+    folder = Path(moved).expanduser() if moved else platformdirs.user_data_path("pitchnet", False)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for part in parts:
+        folder /= part
+        folder.mkdir(mode=0o700, exist_ok=True)
+    return folder
+
+
+def write_private(path: Path, data: bytes) -> None:
+    """Replace a file whole or not at all, readable by the user alone."""
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    sync_folder(path.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a new file's name survive a power cut. Windows has no such call, and needs none."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,30 @@
+"""The one engine: pure, immutable, and driven by the options in `Rules`."""
+
+from pitchnet.engine.game import Game
+from pitchnet.engine.hand import Hand, Trick
+from pitchnet.engine.legal import Cards, DiscardChoice, playable
+from pitchnet.engine.open_hand import Layout, OpenHand, Transcript, deal_out
+from pitchnet.engine.scoring import Award, HandResult, awards, pips_by_side, score_hand
+from pitchnet.engine.trumps import Trumps, trumps_for
+from pitchnet.engine.view import View
+
+__all__ = [
+    "Award",
+    "Cards",
+    "DiscardChoice",
+    "Game",
+    "Hand",
+    "HandResult",
+    "Layout",
+    "OpenHand",
+    "Transcript",
+    "Trick",
+    "Trumps",
+    "View",
+    "awards",
+    "deal_out",
+    "pips_by_side",
+    "playable",
+    "score_hand",
+    "trumps_for",
+]

@@ -1,0 +1,62 @@
+"""Which cards are trumps, and how they rank."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from pitchnet.cards import HIGH_JOKER, LOW_JOKER, RANKS, SAME_COLOUR, Card, parse_card
+from pitchnet.rules import POINTS, Rules
+
+
+class Trumps:
+    """The trump suit, with the jokers and off cards that the rules add to it."""
+
+    def __init__(self, rules: Rules, suit: str) -> None:
+        self.suit = suit
+        self.point_cards: dict[str, Card] = {}
+        """The listed points that one fixed card carries, by name."""
+        for name in rules.points:
+            point = POINTS[name]
+            if point.joker is not None:
+                self.point_cards[name] = point.joker
+            elif point.rank:
+                printed = SAME_COLOUR[suit] if point.off else suit
+                self.point_cards[name] = parse_card(point.rank + printed)
+        self.order: tuple[Card, ...] = tuple(
+            card
+            for card in _ranking(suit)
+            if (card.suit == suit and card.rank in rules.ranks) or card in self.point_cards.values()
+        )
+        """Every trump in the deck, lowest first."""
+        self._power = {card: power for power, card in enumerate(self.order, start=len(RANKS))}
+        extremes = {"high": "A", "low": "2"}
+        self.precious = frozenset(self.point_cards.values()) | {
+            parse_card(rank + suit) for name, rank in extremes.items() if name in rules.points
+        }
+        """The point trumps, which a refill discards last."""
+
+    def __contains__(self, card: Card) -> bool:
+        return card in self._power
+
+    def suit_of(self, card: Card) -> str:
+        return self.suit if card in self._power else card.suit
+
+    def power(self, card: Card) -> int:
+        """Orders the cards of one suit, and puts every trump above every plain card."""
+        return self._power.get(card, card % len(RANKS))
+
+    def best(self, cards: Iterable[Card], led: str) -> Card:
+        """The card that takes a trick in which `led` was led."""
+        return max((card for card in cards if card in self or card.suit == led), key=self.power)
+
+
+def _ranking(suit: str) -> Iterable[Card]:
+    for rank in RANKS:
+        if rank == "J":
+            yield from (LOW_JOKER, HIGH_JOKER)
+        yield parse_card(rank + SAME_COLOUR[suit])
+        yield parse_card(rank + suit)
+
+
+@lru_cache(maxsize=256)
+def trumps_for(rules: Rules, suit: str) -> Trumps:
+    return Trumps(rules, suit)

@@ -1,0 +1,21 @@
+"""Refusals. Each carries a sentence that can be shown to a player as it is."""
+
+
+class PitchError(Exception):
+    """Something was refused, and the message says why."""
+
+
+class RulesError(PitchError):
+    """Rules that are mistyped or cannot work."""
+
+
+class NotationError(PitchError):
+    """Text that is not a card or an action."""
+
+
+class IllegalActionError(PitchError):
+    """A well-formed action that the rules forbid here."""
+
+
+class WireError(PitchError):
+    """Bytes from a peer or a file that are malformed, too large or wrongly signed."""

@@ -1,0 +1,14 @@
+"""Rules as data: the options, and the presets that name a choice of them."""
+
+from pitchnet.rules.options import KEPT_CARDS, POINTS, Rules
+from pitchnet.rules.presets import DEFAULT_PRESET, PRESETS, nearest_preset, rules_title
+
+__all__ = [
+    "DEFAULT_PRESET",
+    "KEPT_CARDS",
+    "POINTS",
+    "PRESETS",
+    "Rules",
+    "nearest_preset",
+    "rules_title",
+]

@@ -1,0 +1,69 @@
+"""Named choices of options. A new preset is one more row."""
+
+from typing import Any, Final
+
+from msgspec.structs import replace
+
+from pitchnet.rules.options import Rules
+
+DEFAULT_PRESET: Final = "family"
+
+_FIVE: Final = ("high", "low", "jack", "game", "off_jack")
+_SEVEN: Final = ("high", "low", "jack", "off_jack", "high_joker", "low_joker", "ten")
+
+# fmt: off
+_ROWS: Final[list[tuple[str, str, dict[str, Any]]]] = [
+    # name, starts from, changes
+    ("classic", "family", {"steal": True, "smudge": True, "follow": "suit", "set_bonus": True,
+                           "target": 21, "win": "made-bid"}),
+    ("cutthroat", "classic", {"teams": False}),
+    ("draw", "classic", {"trump": "named", "exchange": "draw"}),
+    ("pitching", "classic", {"all_pass": "redeal"}),
+    ("six-player", "classic", {"players": 6, "deal": 8, "game_tie": "bidder"}),
+    ("free-lead", "classic", {"trump": "named", "first_lead": "any"}),
+    ("five-point", "family", {"ranks": "29TJQKA", "points": _FIVE, "min_bid": 1, "auction": "open",
+                              "trump": "named", "first_lead": "any", "follow": "suit-then-trump"}),
+    ("standard", "classic", {"follow": "suit-or-trump", "set_bonus": False}),
+    ("smear", "family", {"points": _FIVE, "low": "held", "target": 11}),
+    ("six-point", "smear", {"points": (*_FIVE, "high_joker"), "trump": "named"}),
+    ("nine-point", "draw", {"points": ("high", "low", "jack", "game", "five"), "smudge": False,
+                            "set_bonus": False, "target": 31}),
+    ("ten-point", "family", {"deal": 9, "points": (*_SEVEN, "three"), "low": "held", "min_bid": 4,
+                             "moon": True, "trump": "named", "exchange": "refill",
+                             "follow": "trumps-only", "target": 52}),
+    ("seven-point", "ten-point", {"points": _SEVEN, "min_bid": 3, "target": 21}),
+    ("eleven-point", "ten-point", {"points": (*_SEVEN, "three", "off_ace"), "min_bid": 5}),
+    ("thirteen-point", "ten-point", {"points": (*_SEVEN, "three", "off_three"), "min_bid": 6}),
+]
+# fmt: on
+
+
+def _build() -> dict[str, Rules]:
+    presets = {DEFAULT_PRESET: Rules()}
+    for name, base, changes in _ROWS:
+        presets[name] = replace(presets[base], **changes)
+    return presets
+
+
+PRESETS: Final = _build()
+
+
+def nearest_preset(rules: Rules) -> tuple[str, dict[str, Any]]:
+    """The preset that differs least from these rules, and the options in which it differs."""
+
+    def changes(name: str) -> dict[str, Any]:
+        return {
+            option: getattr(rules, option)
+            for option in Rules.__struct_fields__
+            if getattr(rules, option) != getattr(PRESETS[name], option)
+        }
+
+    name = min(PRESETS, key=lambda name: len(changes(name)))
+    return name, changes(name)
+
+
+def rules_title(rules: Rules) -> str:
+    """A short label: `Family Pitch to 12`, or `House Pitch to 12` for house rules."""
+    name, changes = nearest_preset(rules)
+    label = "House" if changes.keys() - {"target"} else name.capitalize()
+    return f"{label} Pitch to {rules.target}"

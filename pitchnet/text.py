@@ -1,0 +1,44 @@
+"""Text for people: lists in sentences, and making others' words safe to show."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import Final
+
+MAX_NAME_CHARS: Final = 20
+MAX_CHAT_CHARS: Final = 200
+_MAX_STACKED_MARKS: Final = 2
+# Letters by category that draw as nothing, with which a name could be blank or ape another.
+_INVISIBLE: Final = frozenset("\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0")
+
+
+def listed(words: Sequence[str], conjunction: str = "and") -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+
+
+def clean_text(text: str, limit: int = MAX_CHAT_CHARS) -> str:
+    """One line with nothing that moves the cursor, changes colour, hides or reorders text."""
+    kept: list[str] = []
+    marks = _MAX_STACKED_MARKS  # A leading mark would land on the program's own text.
+    for char in unicodedata.normalize("NFC", text[: limit * 4]):
+        category = unicodedata.category(char)
+        if char.isspace():
+            kept.append(" ")
+            marks = _MAX_STACKED_MARKS
+        elif category[0] != "C" and char not in _INVISIBLE:
+            marks = marks + 1 if category[0] == "M" else 0
+            if marks <= _MAX_STACKED_MARKS:
+                kept.append(char)
+    return " ".join("".join(kept).split())[:limit].strip()
+
+
+def clean_name(name: str) -> str:
+    """A name that can be shown anywhere.
+
+    Colons and brackets go, because the program uses them to mark who is speaking and to tag
+    seats: `Ben (bot)`.
+    """
+    bare = name[: MAX_NAME_CHARS * 4].translate(str.maketrans("", "", ":()[]"))
+    return clean_text(bare, MAX_NAME_CHARS) or "Player"

@@ -1,0 +1,1 @@
+"""Typed msgpack messages, and the one decoder that reads them."""
