@@ -1,0 +1,113 @@
+"""Another program as a bot: `exec:COMMAND`."""
+
+import os
+import queue
+import shlex
+import subprocess
+import threading
+from contextlib import suppress
+from typing import IO, Final
+
+from pitchnet.actions import Action
+from pitchnet.bots.protocol import MAX_LINE_BYTES, read_answer, write_request
+from pitchnet.engine import View
+from pitchnet.errors import PitchError
+from pitchnet.text import clean_text
+
+ANSWER_SECONDS: Final = 30.0
+_EXIT_SECONDS: Final = 1.0
+_KEPT_ERROR_BYTES: Final = 2000
+
+
+class BotError(PitchError):
+    """A bot that does not exist, or that failed to give a legal action."""
+
+
+class Program:
+    """Runs the command, with no shell, and asks it over the bot protocol."""
+
+    def __init__(self, command: str, answer_seconds: float = ANSWER_SECONDS) -> None:
+        self._name = f"The bot `{clean_text(command, 80)}`"
+        self._answer_seconds = answer_seconds
+        if not command.strip():
+            raise BotError("exec: needs a command after it, as in exec:./my-bot.")
+        try:
+            self._process = subprocess.Popen(
+                command if os.name == "nt" else shlex.split(command),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+            )
+        except (OSError, ValueError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise BotError(f"{self._name} could not be started: {cause}.") from None
+        self._one_at_a_time = threading.Lock()
+        self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._errors = b""
+        # Pipes cannot be read with a time limit on every system, so threads do the waiting.
+        pipes = self._process.stdin, self._process.stdout
+        threading.Thread(target=self._converse, args=pipes, daemon=True).start()
+        self._listener = threading.Thread(
+            target=self._keep_errors, args=(self._process.stderr,), daemon=True
+        )
+        self._listener.start()
+
+    def choose(self, view: View) -> Action:
+        with self._one_at_a_time:
+            self._requests.put(write_request(view))
+            try:
+                line = self._answers.get(timeout=self._answer_seconds)
+            except queue.Empty:
+                self.close()
+                raise BotError(
+                    f"{self._name} gave no answer in {self._answer_seconds:g} seconds. "
+                    "It must end each answer with a newline, and flush its output."
+                ) from None
+            if not line:
+                self._answers.put(b"")
+                raise BotError(self._obituary())
+        try:
+            action = read_answer(line)
+        except PitchError as error:
+            shown = clean_text(line.decode(errors="replace"), 60)
+            raise BotError(f"{self._name} answered `{shown}`. {error}") from None
+        try:
+            view.check(action)
+        except PitchError as error:
+            raise BotError(f"{self._name} chose `{action}`, which is illegal. {error}") from None
+        return action
+
+    def close(self) -> None:
+        self._requests.put(None)
+        self._answers.put(b"")
+        try:
+            self._process.wait(_EXIT_SECONDS)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+
+    def _converse(self, stdin: IO[bytes], stdout: IO[bytes]) -> None:
+        with suppress(OSError), stdout, stdin:
+            while (request := self._requests.get()) is not None:
+                stdin.write(request)
+                stdin.flush()
+                self._answers.put(stdout.readline(MAX_LINE_BYTES))
+        self._answers.put(b"")
+
+    def _keep_errors(self, stderr: IO[bytes]) -> None:
+        """Its messages would spoil the screen, but the last may say why it failed."""
+        with stderr:
+            while line := stderr.readline(_KEPT_ERROR_BYTES):
+                if line.strip():
+                    self._errors = line
+
+    def _obituary(self) -> str:
+        try:
+            ending = f"exited with status {self._process.wait(5 * _EXIT_SECONDS)}"
+        except subprocess.TimeoutExpired:
+            ending = "closed its output"
+        self.close()
+        self._listener.join(_EXIT_SECONDS)
+        last = clean_text(self._errors.decode(errors="replace"))
+        return f"{self._name} {ending} before it answered." + (f" It said: {last}" if last else "")

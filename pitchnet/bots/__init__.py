@@ -1,0 +1,5 @@
+"""Players that are programs. Each takes one seat's `View` and gives back an action."""
+
+from pitchnet.bots.advice import Hint, Remark
+
+__all__ = ["Hint", "Remark"]

@@ -1,0 +1,120 @@
+"""The bot protocol: a view as one line of JSON, and an action in reply."""
+
+import codecs
+import json
+from typing import Annotated, Any, Final, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from pitchnet.actions import Action, Discard, parse_action
+from pitchnet.cards import HIDDEN, parse_card
+from pitchnet.engine import Cards, Hand, View
+from pitchnet.errors import NotationError, PitchError
+from pitchnet.rules import DEFAULT_PRESET, PRESETS, Rules
+
+MAX_LINE_BYTES: Final = 65_536
+T = TypeVar("T")
+
+
+class _Request(Struct):
+    rules: dict[str, Any]
+    seat: int
+    dealer: int
+    scores: tuple[Annotated[int, Meta(ge=-(10**9), le=10**9)], ...]
+    cards: list[str]
+    actions: list[tuple[int, str]]
+
+
+class _Answer(Struct):
+    action: str
+
+
+def write_request(view: View) -> bytes:
+    def known(seat: int, action: Action) -> Action:
+        mine = seat == view.seat and isinstance(action, Discard)
+        return Discard(view.discarded) if mine else action
+
+    return _line(
+        rules=msgspec.to_builtins(view.rules),
+        seat=view.seat,
+        dealer=view.hand.dealer,
+        scores=view.scores,
+        cards=[str(card) for card in view.cards],
+        actions=[[seat, str(known(seat, action))] for seat, action in view.hand.actions],
+        legal=[str(action) for action in view.legal],
+    )
+
+
+def write_answer(action: Action) -> bytes:
+    return _line(action=str(action))
+
+
+def write_error(message: str) -> bytes:
+    return _line(error=message)
+
+
+def read_answer(line: bytes) -> Action:
+    return parse_action(_decode(line, _Answer, 'an answer like {"action": "pass"}').action)
+
+
+def read_request(line: bytes) -> View:
+    """The view that a request describes. Its `legal` is not needed: the engine knows."""
+    request = _decode(line, _Request, "a request")
+    rules = _read_rules(request.rules)
+    if not (0 <= request.seat < rules.players and 0 <= request.dealer < rules.players):
+        raise NotationError(f"seat and dealer must be from 0 to {rules.players - 1}.")
+    if len(request.scores) != rules.sides:
+        raise NotationError(f"scores must hold {rules.sides} numbers, one for each side.")
+    hand = Hand.start(rules, request.dealer)
+    discarded: Cards = ()
+    for index, (seat, text) in enumerate(request.actions):
+        try:
+            action = parse_action(text, allow_hidden=True)
+            if seat != hand.turn:
+                raise NotationError(f"It is the turn of seat {hand.turn}, not {seat}.")
+            hand = hand.after(action)
+        except PitchError as error:
+            raise NotationError(f"Action {index}: {error}") from None
+        if seat == request.seat and isinstance(action, Discard):
+            discarded = tuple(card for card in action.cards if card != HIDDEN)
+    cards = tuple(map(parse_card, request.cards))
+    view = View(hand, request.seat, request.scores, cards, discarded)
+    _check_view(view)
+    return view
+
+
+def _check_view(view: View) -> None:
+    if not view.on_turn:
+        raise NotationError(f"After these actions it is not the turn of seat {view.seat}.")
+    if len(view.cards) != (count := view.hand.counts[view.seat]):
+        raise NotationError(f"Seat {view.seat} should hold {count} cards, not {len(view.cards)}.")
+    known = [*view.cards, *view.discarded, *view.hand.played]
+    for card in known:
+        if not view.rules.in_deck(card):
+            raise NotationError(f"{card} is not in this deck.")
+        if known.count(card) > 1:
+            raise NotationError(f"{card} appears twice.")
+
+
+def _read_rules(options: dict[str, Any]) -> Rules:
+    preset = options.pop("preset", DEFAULT_PRESET)
+    if not isinstance(preset, str) or preset not in PRESETS:
+        raise NotationError(f"There is no preset {str(preset)[:30]!r}.")
+    try:
+        return msgspec.convert(msgspec.to_builtins(PRESETS[preset]) | options, Rules)
+    except msgspec.ValidationError as error:
+        raise NotationError(f"These rules cannot be read: {error}.") from None
+
+
+def _line(**fields: object) -> bytes:
+    return json.dumps(fields).encode() + b"\n"
+
+
+def _decode(line: bytes, kind: type[T], expected: str) -> T:
+    if len(line) > MAX_LINE_BYTES:
+        raise NotationError(f"A line may have {MAX_LINE_BYTES} bytes at most.")
+    try:
+        return msgspec.json.decode(line.removeprefix(codecs.BOM_UTF8), type=kind)
+    except (ValueError, RecursionError) as error:
+        raise NotationError(f"That is not {expected}: {error}.") from None

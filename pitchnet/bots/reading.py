@@ -1,0 +1,109 @@
+"""What a careful player can tell from one seat's view, once trump is known."""
+
+from functools import cached_property
+
+from pitchnet.cards import Card
+from pitchnet.engine import Cards, Trumps, View
+from pitchnet.rules import POINTS
+
+_PIPS_A_POINT = 16
+"""About how many pips swing the point for Game."""
+
+
+def unseen_cards(view: View) -> list[Card]:
+    seen = {*view.cards, *view.discarded, *view.hand.played}
+    return [card for card in view.rules.deck if card not in seen]
+
+
+def point_worth(trumps: Trumps, card: Card) -> int:
+    """The points that this card always carries."""
+    return sum(POINTS[name].worth for name, its in trumps.point_cards.items() if its == card)
+
+
+class Reading:
+    def __init__(self, view: View, trumps: Trumps) -> None:
+        self.view, self.hand, self.rules, self.trumps = view, view.hand, view.rules, trumps
+
+    @cached_property
+    def unseen_trumps(self) -> Cards:
+        seen = {*self.view.cards, *self.view.discarded, *self.hand.played}
+        return tuple(card for card in self.trumps.order if card not in seen)
+
+    @cached_property
+    def low_so_far(self) -> Card | None:
+        """The lowest trump that this seat knows to be in play."""
+        known = (card for card in (*self.hand.played, *self.view.cards) if card in self.trumps)
+        return min(known, key=self.trumps.power, default=None)
+
+    @cached_property
+    def without_trumps(self) -> set[int]:
+        """The seats that have shown that they hold no trump."""
+        seats = set(self.hand.out)
+        for plays in (*(trick.plays for trick in self.hand.tricks), self.hand.trick):
+            if plays and plays[0][1] in self.trumps:
+                seats.update(seat for seat, card in plays if card not in self.trumps)
+        return seats
+
+    @cached_property
+    def opponents_to_play(self) -> list[int]:
+        done = self.hand.out.union(seat for seat, _ in self.hand.trick)
+        return [
+            seat
+            for seat in range(self.rules.players)
+            if not self.is_ours(seat) and seat not in done and self.hand.counts[seat]
+        ]
+
+    def is_ours(self, seat: int) -> bool:
+        return self.rules.side_of(seat) == self.rules.side_of(self.view.seat)
+
+    def may_be_low(self, card: Card) -> bool:
+        """Whether whoever takes this card may well take Low with it."""
+        if "low" not in self.rules.points or self.rules.low == "held" or card != self.low_so_far:
+            return False
+        return self._unseen_below(card) <= 4
+
+    def _unseen_below(self, card: Card) -> int:
+        power = self.trumps.power
+        return sum(power(other) < power(card) for other in self.unseen_trumps)
+
+    def unseen_above(self, card: Card) -> int:
+        return len(self.unseen_trumps) - self._unseen_below(card) - (card in self.unseen_trumps)
+
+    def stake(self, card: Card) -> float:
+        """About how many points go to whoever takes this card."""
+        stake = card.pips / _PIPS_A_POINT if "game" in self.rules.points else 0.0
+        if card in self.trumps:
+            stake += point_worth(self.trumps, card)
+            if self.may_be_low(card):
+                stake += 0.75 ** self._unseen_below(card)
+        return stake
+
+    def wins_so_far(self, card: Card) -> bool:
+        seat = self.view.seat
+        return self.hand.taker((*self.hand.trick, (seat, card))) == seat
+
+    def best_with(self, card: Card) -> tuple[int, Card]:
+        """The seat and the card that head the trick once this card is added."""
+        plays = (*self.hand.trick, (self.view.seat, card))
+        seat = self.hand.taker(plays)
+        return seat, dict(plays)[seat]
+
+    def holds_up(self, card: Card) -> float:
+        """A rough chance that no opponent still to play beats this card."""
+        chance = 1.0
+        for seat in self.opponents_to_play:
+            may_trump = seat not in self.without_trumps
+            share = min(0.6, self.hand.counts[seat] * self._trump_density)
+            if card in self.trumps:
+                chance *= (1 - share * may_trump) ** self.unseen_above(card)
+            else:
+                ruff = 0.5 if self.rules.follow == "suit-or-trump" else 0.3
+                chance *= 1 - ruff * may_trump * (1 - (1 - share) ** len(self.unseen_trumps))
+                chance *= 0.88 ** (12 - self.trumps.power(card))
+        return chance
+
+    @cached_property
+    def _trump_density(self) -> float:
+        """The chance that one card in another hand is one given unseen trump."""
+        held = sum(self.hand.counts) - len(self.view.cards)
+        return 1 / max(1, held + self.hand.stock)
