@@ -1,0 +1,184 @@
+"""A connection's way in: its address is counted, its key proven, and its place found."""
+
+import asyncio
+import secrets
+from http import HTTPStatus
+from ipaddress import ip_network
+from typing import Final
+
+from websockets.datastructures import Headers
+from websockets.exceptions import ConnectionClosed
+from websockets.http11 import Request, Response
+
+from pitchnet.errors import WireError
+from pitchnet.invite import is_code
+from pitchnet.rules import Rules
+from pitchnet.text import clean_name, clean_text
+from pitchnet.wire.codec import PROTOCOL_VERSION, UnknownMessageError
+from pitchnet.wire.greeting import Challenge, Person, Reason, RefusedError, read_hello, refusal
+from pitchnet.wire.hall import HALL_PATH, Welcome
+from pitchnet.wire.room import room_path
+from pitchnet_lobby.hall import Hall
+from pitchnet_lobby.hooks import Hooks
+from pitchnet_lobby.limits import Usage, client_address, is_trusted
+from pitchnet_lobby.peer import Peer
+from pitchnet_lobby.rooms import Rooms
+from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.tally import Tally, log
+
+SHARED_BUFFERS: Final = 16
+SPARE_CONNECTIONS: Final = 64
+"""Past a limit, this many more are let in far enough to be told so."""
+TICK_SLICES: Final = 20
+"""Peers are looked over in slices, so that a full lobby never stops for all of them at once."""
+
+_ROOMS: Final = room_path("")
+_PAGE_HEADERS: Final = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+
+
+class Lobby:
+    def __init__(self, settings: Settings, rules: Rules | None, hooks: Hooks) -> None:
+        self.settings = settings
+        self.tally = Tally()
+        self.peers: set[Peer] = set()
+        self.rooms = Rooms(settings, self.tally)
+        name, motd = clean_text(settings.name), clean_text(settings.motd, len(settings.motd))
+        self.hall = Hall(Welcome(name, motd, rules, hooks.referee_key), hooks)
+        self._hooks = hooks
+        self._usage: dict[str, Usage] = {}
+        self._proxies = [ip_network(text, strict=False) for text in settings.trusted_proxies]
+
+    def connected(self, peer: Peer) -> None:
+        direct = _direct_address(peer)
+        self.peers.add(peer)
+        self._count(peer, client_address(direct, (), ()))
+        excess = len(self.peers) - self.settings.max_connections
+        if not is_trusted(direct, self._proxies):
+            excess = max(excess, peer.usage.connections - self.settings.connections_per_address)
+        if excess > SPARE_CONNECTIONS:
+            peer.drop(Reason.LIMIT)
+
+    def disconnected(self, peer: Peer) -> None:
+        self.peers.remove(peer)
+        peer.usage.connections -= 1
+
+    def _count(self, peer: Peer, address: str) -> None:
+        if address not in self._usage:
+            self._usage[address] = Usage(address, self.settings.wrong_invites_per_minute)
+        peer.usage = self._usage[address]
+        peer.usage.connections += 1
+
+    def route(self, peer: Peer, request: Request) -> Response | None:
+        """Answer a plain HTTP request, or give `None` to let a WebSocket through."""
+        if self._proxies and peer in self.peers:
+            peer.usage.connections -= 1
+            forwarded = request.headers.get_all("X-Forwarded-For")
+            self._count(peer, client_address(_direct_address(peer), forwarded, self._proxies))
+        path = self._local_path(request)
+        is_hall = path == HALL_PATH and not self.settings.rooms_only
+        if is_hall or (path.startswith(_ROOMS) and is_code(path.removeprefix(_ROOMS))):
+            return None
+        if path == "/healthz":
+            return peer.respond(HTTPStatus.OK, "ok\n")
+        if not path:
+            response = peer.respond(HTTPStatus.MOVED_PERMANENTLY, "")
+            response.headers["Location"] = f"{self.settings.path}/"
+        elif page := self._hooks.page(path):
+            response = peer.respond(HTTPStatus.OK, page[1])
+            del response.headers["Content-Type"]
+            response.headers.update({"Content-Type": page[0], **_PAGE_HEADERS})
+        elif path == "/":
+            response = peer.respond(HTTPStatus.OK, "This is a pitchnet lobby.\n")
+        else:
+            response = peer.respond(HTTPStatus.NOT_FOUND, "There is nothing here.\n")
+        return response
+
+    def _local_path(self, request: Request) -> str:
+        """A proxy may strip the sub-path or leave it."""
+        path, prefix = request.path.partition("?")[0], self.settings.path
+        return path.removeprefix(prefix) if f"{path}/".startswith(f"{prefix}/") else path
+
+    async def attend(self, peer: Peer) -> None:
+        try:
+            await self._greet(peer)
+            while True:
+                frame = await peer.recv()
+                if peer.place is None:
+                    break
+                peer.spend(1)
+                try:
+                    peer.place.receive(peer, frame)
+                except UnknownMessageError:
+                    continue
+                finally:
+                    del frame  # Or each quiet connection would hold on to its last one.
+        except RefusedError as error:
+            peer.dismiss(error)
+        except WireError as error:
+            peer.dismiss(refusal(Reason.MALFORMED, str(error)))
+        except ConnectionClosed:
+            pass
+        except Exception:
+            log.exception("A fault closed one connection")
+            peer.dismiss(refusal(Reason.UNAVAILABLE, "The lobby met a fault. Try again."))
+        finally:
+            peer.vacate()
+
+    async def _greet(self, peer: Peer) -> None:
+        assert peer.request is not None and peer.response is not None
+        path = self._local_path(peer.request)
+        for headers in (peer.request.headers, peer.response.headers):
+            Headers.__init__(headers)  # They are a quarter of a connection's memory.
+        if len(self.peers) > self.settings.max_connections:
+            raise refusal(Reason.LIMIT, "This lobby is full. Try again later.")
+        if peer.usage.connections > self.settings.connections_per_address:
+            raise refusal(
+                Reason.LIMIT, "Your address has as many connections as this lobby allows."
+            )
+        nonce = secrets.token_bytes(32)
+        peer.tell(Challenge(PROTOCOL_VERSION, nonce))
+        hello = read_hello(await peer.recv(), nonce, path)
+        if self.settings.hosts and hello.host not in self.settings.hosts:
+            raise refusal(Reason.BAD_PROOF, f"Reach this lobby as {self.settings.hosts[0]}.")
+        peer.person = Person(hello.key, clean_name(hello.name))
+        await self._hooks.admit(peer, hello)
+        if path == HALL_PATH:
+            self.hall.enter(peer, hello)
+        else:
+            self.rooms.enter(peer, hello, path.removeprefix(_ROOMS))
+
+    async def keep_time(self) -> None:
+        """Tick once a second: ping the quiet, drop the dead, and let the limits recover."""
+        while True:
+            peers = list(self.peers)
+            slices = min(TICK_SLICES, 1 + len(peers) // 250)
+            backlog: list[tuple[int, Peer]] = []
+            for first in range(slices):
+                await asyncio.sleep(1 / slices)
+                for peer in peers[first::slices]:
+                    if peer in self.peers:
+                        if size := peer.buffered_bytes:
+                            backlog.append((size, peer))
+                        peer.tick()
+            self._shed(backlog)
+            self.tally.tick()
+            for usage in list(self._usage.values()):
+                if usage.guesses:
+                    usage.tick()
+                elif usage.unused:
+                    del self._usage[usage.address]
+
+    def _shed(self, backlog: list[tuple[int, Peer]]) -> None:
+        total = sum(size for size, _ in backlog)
+        for size, peer in sorted(backlog, key=lambda pair: -pair[0]):
+            if total > SHARED_BUFFERS * self.settings.send_buffer_bytes:
+                peer.drop("stopped-reading")
+                total -= size
+
+
+def _direct_address(peer: Peer) -> str:
+    return str((peer.remote_address or ("",))[0])

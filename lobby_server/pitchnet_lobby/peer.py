@@ -1,0 +1,146 @@
+"""One connection. Sending never waits, so a peer that stops reading holds up nobody."""
+
+import asyncio
+from typing import Final, Protocol
+
+from websockets.asyncio.server import ServerConnection
+from websockets.frames import CloseCode
+from websockets.protocol import State
+
+from pitchnet.wire.codec import Message, encode
+from pitchnet.wire.greeting import Person, Reason, RefusedError, refusal
+from pitchnet_lobby.limits import Usage
+from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.tally import Tally
+
+PING_AFTER_SECONDS: Final = 5
+DEAD_AFTER_SECONDS: Final = 15
+GREETING_SECONDS: Final = 15
+FAREWELL_SECONDS: Final = 2
+BURST_SECONDS: Final = 10
+BYTES_PER_MESSAGE: Final = 4096
+
+
+class Place(Protocol):
+    """The hall, or a room."""
+
+    def receive(self, peer: "Peer", frame: bytes | str) -> None: ...
+
+    def leave(self, peer: "Peer") -> None: ...
+
+
+class Keeper(Protocol):
+    """Whoever keeps the list of connections."""
+
+    settings: Settings
+    tally: Tally
+
+    def connected(self, peer: "Peer") -> None: ...
+
+    def disconnected(self, peer: "Peer") -> None: ...
+
+
+class Peer(ServerConnection):
+    """Its clocks count the lobby's ticks, so a lobby that was suspended drops nobody on waking."""
+
+    # Slots keep the base class's attributes in a dictionary that all instances share keys with.
+    __slots__ = (
+        "_deadline", "_silent", "_spent", "dismissed", "idle", "keeper", "person", "place", "usage",
+    )  # fmt: skip
+
+    keeper: Keeper
+    person: Person
+    usage: Usage
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        self.place: Place | None = None
+        self.dismissed = False
+        self.idle = 0
+        self._silent = 0
+        self._spent = 0
+        self._deadline: int | None = GREETING_SECONDS
+        self.keeper.connected(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self.keeper.disconnected(self)
+
+    def data_received(self, data: bytes) -> None:
+        self._silent = 0
+        self._spent += 1 + len(data) // BYTES_PER_MESSAGE
+        super().data_received(data)
+        if self.protocol.parser_exc is not None and not self.dismissed:
+            # websockets has answered a broken or oversized frame with a close that says why.
+            self.keeper.tally.refusals[Reason.MALFORMED] += 1
+            self.dismissed, self._deadline = True, FAREWELL_SECONDS
+
+    @property
+    def key(self) -> bytes:
+        return self.person.key
+
+    @property
+    def buffered_bytes(self) -> int:
+        return self.transport.get_write_buffer_size()
+
+    def settle_in(self, place: Place) -> None:
+        self.place, self._deadline = place, None
+
+    def spend(self, messages: int) -> None:
+        self.idle = 0
+        self._spent += messages
+        if self._spent > BURST_SECONDS * self.keeper.settings.messages_per_second:
+            raise refusal(Reason.LIMIT, "You sent messages faster than this lobby allows.")
+
+    def tell(self, message: Message) -> None:
+        self.push(encode(message))
+
+    def push(self, frame: bytes) -> None:
+        if self.protocol.state is not State.OPEN or self.transport.is_closing():
+            return
+        if self.buffered_bytes > self.keeper.settings.send_buffer_bytes:
+            self.drop("stopped-reading")
+            return
+        self.protocol.send_binary(frame)
+        self.send_data()
+
+    def dismiss(self, error: RefusedError) -> None:
+        """Say why, and close. The peer is out of its place at once."""
+        if self.dismissed:
+            return
+        self.dismissed, self._deadline = True, FAREWELL_SECONDS
+        self.keeper.tally.refused(self.usage.address, error.refused.reason)
+        self.tell(error.refused)
+        if self.protocol.state is State.OPEN and not self.transport.is_closing():
+            self.protocol.send_close(CloseCode.POLICY_VIOLATION, error.refused.reason)
+            self.send_data()
+        self.vacate()
+
+    def drop(self, reason: str) -> None:
+        """Cut off a peer that cannot be told why."""
+        if not self.transport.is_closing() and not self.dismissed:
+            self.keeper.tally.refused(self.usage.address, reason)
+        self.dismissed = True
+        self.transport.abort()
+
+    def vacate(self) -> None:
+        place, self.place = self.place, None
+        if place is not None:
+            place.leave(self)
+
+    def tick(self) -> None:
+        settings = self.keeper.settings
+        self._silent += 1
+        self.idle += 1
+        self._spent = max(0, self._spent - settings.messages_per_second)
+        if self._deadline is not None:
+            self._deadline -= 1
+            if self._deadline < 0:
+                self.drop("no-greeting")
+        elif self._silent >= DEAD_AFTER_SECONDS:
+            self.drop("silent")
+        elif self.idle > settings.idle_seconds:
+            self.dismiss(refusal(Reason.IDLE, "The lobby closed this connection as idle."))
+        elif self._silent % PING_AFTER_SECONDS == 0 and self.protocol.state is State.OPEN:
+            self.protocol.send_ping(b"")
+            self.send_data()

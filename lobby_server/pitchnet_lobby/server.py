@@ -1,0 +1,107 @@
+"""Listening: the one way to run a lobby, for its own command and inside a client."""
+
+import asyncio
+import errno
+import logging
+import socket
+import ssl
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Any, Final, cast
+
+from websockets.asyncio.server import serve
+
+from pitchnet.errors import PitchError
+from pitchnet_lobby.hooks import Hooks
+from pitchnet_lobby.lobby import Lobby
+from pitchnet_lobby.peer import FAREWELL_SECONDS, GREETING_SECONDS, Peer
+from pitchnet_lobby.settings import DEFAULT_PORT, Settings
+
+__all__ = ["DEFAULT_PORT", "ListenError", "PortInUseError", "embedded_lobby", "listen", "serving"]
+
+_BACKLOG: Final = 1024
+
+# websockets logs every stray request with a traceback, and at its debug level every frame.
+_muted: Final = logging.Logger("pitchnet_lobby.websockets", logging.CRITICAL + 1)
+
+
+class ListenError(PitchError):
+    """The address cannot be listened on."""
+
+
+class PortInUseError(ListenError):
+    """Another program has the port."""
+
+
+def listen(bind: str, port: int, flag: str = "--port") -> socket.socket:
+    """One socket, so that port 0 is one port. With no `bind` it takes IPv4 and IPv6."""
+    try:
+        if not bind and socket.has_dualstack_ipv6():
+            return socket.create_server(("", port), family=socket.AF_INET6, dualstack_ipv6=True)
+        found = socket.getaddrinfo(bind.strip("[]") or "0.0.0.0", port, type=socket.SOCK_STREAM)
+        family, _, _, _, address = min(found, key=lambda row: row[0] != socket.AF_INET)
+        both = address[0] == "::" and socket.has_dualstack_ipv6()
+        return socket.create_server(address, family=family, dualstack_ipv6=both)
+    except (OSError, OverflowError, UnicodeError) as error:
+        number = getattr(error, "errno", None)
+        if number == errno.EADDRINUSE:
+            raise PortInUseError(
+                f"Port {port} is already in use. Stop what uses it, or choose another with {flag}."
+            ) from None
+        if number == errno.EACCES:
+            cause = "this user may not use that port"
+        elif isinstance(error, OverflowError):
+            cause = "ports go from 0 to 65535"
+        else:
+            cause = "that is not an address of this machine"
+        raise ListenError(
+            f"Cannot listen on {bind or 'all addresses'}, port {port}: {cause}."
+        ) from None
+
+
+@asynccontextmanager
+async def serving(lobby: Lobby, tls: ssl.SSLContext | None = None) -> AsyncIterator[int]:
+    """Serve until the block ends, and give the port."""
+
+    def create_peer(*args: Any, **options: Any) -> Peer:
+        peer = Peer(*args, **options)
+        peer.keeper = lobby
+        return peer
+
+    settings = lobby.settings
+    if not 0 <= settings.port <= 65535:
+        raise ListenError(f"There is no port {settings.port}: ports go from 0 to 65535.")
+    listener = listen(settings.bind, settings.port)
+    server = await serve(
+        cast(Any, lobby.attend),
+        sock=listener,
+        backlog=_BACKLOG,
+        ssl=tls,
+        create_connection=cast(Any, create_peer),
+        process_request=cast(Any, lobby.route),
+        compression=None,
+        server_header=None,
+        max_size=settings.max_frame_bytes,
+        open_timeout=GREETING_SECONDS,
+        close_timeout=FAREWELL_SECONDS,
+        ping_interval=None,  # One clock for all peers costs less than a task for each.
+        write_limit=2 * settings.send_buffer_bytes,  # Never reached, so closing never waits on it.
+        logger=_muted,
+    )
+    clock = asyncio.create_task(lobby.keep_time())
+    try:
+        yield listener.getsockname()[1]
+    finally:
+        clock.cancel()
+        server.close()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(server.wait_closed(), FAREWELL_SECONDS)
+        for peer in list(lobby.peers):
+            peer.transport.abort()
+
+
+@asynccontextmanager
+async def embedded_lobby(bind: str | None = None, port: int = DEFAULT_PORT) -> AsyncIterator[int]:
+    """An open lobby in the running loop, which prints nothing. Gives the port that it got."""
+    async with serving(Lobby(Settings(bind=bind or "", port=port), None, Hooks())) as bound:
+        yield bound

@@ -1,0 +1,137 @@
+"""How every connection to a lobby begins, and how it is refused.
+
+The lobby sends a `Challenge`, the client a `Hello`, and the lobby a `Welcome` in the hall or an
+`Entered` in a room. A `Refused` may come at any point, and is the last message.
+"""
+
+from enum import StrEnum
+from typing import Annotated, Final, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+from pitchnet.errors import PitchError, WireError
+from pitchnet.identity import Identity, is_signed
+from pitchnet.text import clean_text
+from pitchnet.wire.codec import PROTOCOL_VERSION, Bytes32, Decoder, Key, Message, Name, Signature
+
+Intent: TypeAlias = Literal["open", "join", "return"]
+Sentence: TypeAlias = Annotated[str, Meta(max_length=1000)]
+
+
+class Reason(StrEnum):
+    VERSION = "version"
+    MALFORMED = "malformed"
+    BAD_PROOF = "bad-proof"
+    NOT_A_MEMBER = "not-a-member"
+    BANNED = "banned"
+    NO_TABLE = "no-table"
+    CODE_TAKEN = "code-taken"
+    DUPLICATE = "duplicate"
+    REPLACED = "replaced"
+    IDLE = "idle"
+    ROOM_FULL = "room-full"
+    LIMIT = "limit"
+    UNAVAILABLE = "unavailable"
+
+
+_PASSING: Final = frozenset({Reason.LIMIT, Reason.UNAVAILABLE})
+
+
+class Person(Struct, frozen=True):
+    key: Key
+    name: Name
+
+
+class Challenge(Message, frozen=True):
+    version: int
+    nonce: Bytes32
+
+
+class Hello(Message, frozen=True):
+    version: int
+    key: Key
+    name: Name
+    host: Annotated[str, Meta(max_length=255)]
+    signature: Signature
+    intent: Intent = "join"
+    member_code: Annotated[str, Meta(max_length=200)] = ""
+
+    def answers(self, nonce: bytes, path: str) -> bool:
+        signed = (nonce, self.host.encode(), path.encode())
+        return is_signed(self.key, self.signature, "lobby-hello", *signed)
+
+
+class Refused(Message, frozen=True):
+    """`reason` is a `Reason`, or a later version's word. `retry`: the same may succeed later."""
+
+    reason: Annotated[str, Meta(max_length=40)]
+    message: Sentence
+    retry: bool = False
+
+
+class RefusedError(PitchError):
+    """A `Refused`, raised: by the lobby to send it, and by a client that got it."""
+
+    def __init__(self, refused: Refused) -> None:
+        super().__init__(clean_text(refused.message, 400))
+        self.refused = refused
+
+
+def refusal(reason: Reason, message: str) -> RefusedError:
+    return RefusedError(Refused(reason.value, message, reason in _PASSING))
+
+
+class _Versioned(Struct):
+    """All that the first message of any version is sure to have in common with ours."""
+
+    version: int | None = None
+
+
+_decode_version: Final = Decoder[_Versioned](_Versioned)
+_decode_opener: Final = Decoder[Challenge | Refused](Challenge | Refused)
+_decode_hello: Final = Decoder[Hello](Hello)
+
+
+def answer_challenge(
+    frame: bytes | str,
+    identity: Identity,
+    *,
+    name: str,
+    host: str,
+    path: str,
+    intent: Intent = "join",
+    member_code: str = "",
+) -> Hello:
+    """The reply to a lobby's first frame. Raises `RefusedError` or `WireError`.
+
+    The signature covers the `host` that was dialled and the `path` below the lobby's URL, so
+    that one lobby cannot use a visitor's answer to get into another.
+    """
+    _check_versions(lobby=_decode_version(frame).version, client=PROTOCOL_VERSION)
+    challenge = _decode_opener(frame)
+    if isinstance(challenge, Refused):
+        raise RefusedError(challenge)
+    signature = identity.sign("lobby-hello", challenge.nonce, host.encode(), path.encode())
+    return Hello(PROTOCOL_VERSION, identity.key, name, host, signature, intent, member_code)
+
+
+def read_hello(frame: bytes | str, nonce: bytes, path: str) -> Hello:
+    """A hello whose key is proven. Raises `RefusedError`."""
+    try:
+        _check_versions(lobby=PROTOCOL_VERSION, client=_decode_version(frame).version)
+        hello = _decode_hello(frame)
+    except WireError as error:
+        raise refusal(Reason.MALFORMED, str(error)) from None
+    if not hello.answers(nonce, path):
+        raise refusal(Reason.BAD_PROOF, "The hello is not signed by the key that it names.")
+    return hello
+
+
+def _check_versions(lobby: int | None, client: int | None) -> None:
+    if lobby is not None and client is not None and lobby != client:
+        older = "the lobby" if lobby < client else "your pitchnet"
+        raise refusal(
+            Reason.VERSION,
+            f"The lobby speaks protocol version {lobby} and your pitchnet speaks version "
+            f"{client}, so {older} needs an upgrade.",
+        )
