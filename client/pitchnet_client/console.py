@@ -1,0 +1,17 @@
+"""Printing lines to a terminal or pipe that may not know the suit signs."""
+
+import sys
+from typing import Final, TextIO
+
+_IN_ASCII: Final = str.maketrans("♣♦♥♠·–—", "CDHS---")
+
+
+def say(text: str = "", stream: TextIO | None = None) -> None:
+    """Print and flush. Where the encoding lacks them, suits become letters and the rest `?`."""
+    stream = stream or sys.stdout
+    encoding = stream.encoding or "utf-8"
+    try:
+        text.encode(encoding)
+    except UnicodeEncodeError:
+        text = text.translate(_IN_ASCII).encode(encoding, "replace").decode(encoding)
+    print(text, file=stream, flush=True)

@@ -1,0 +1,181 @@
+"""Sentences for what happens at the table. Plain mode, the screens and replays share them."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from pitchnet.actions import MOON, Action, Bid, Discard, NameTrump, Out, Pass, Play
+from pitchnet.cards import HIDDEN, SUIT_NAMES, Card
+from pitchnet.engine import Award, Hand, HandResult, Trick, pips_by_side
+from pitchnet.rules import POINTS, Rules
+from pitchnet.rules.labels import POINT_LABELS
+from pitchnet.text import listed
+
+_COMPASS: Final = {
+    2: "South North",
+    3: "South West East",
+    4: "South West North East",
+    5: "South West Northwest Northeast East",
+    6: "South Southwest Northwest North Northeast Southeast",
+}
+
+
+def pretty_cards(cards: Sequence[Card]) -> str:
+    return " ".join(card.pretty for card in cards)
+
+
+def bid_words(rules: Rules, bid: int) -> str:
+    """`3`, `5 (smudge)` or `the moon`."""
+    if bid == MOON:
+        return "the moon"
+    return f"{bid} (smudge)" if bid > rules.total_points else str(bid)
+
+
+class Narrator:
+    """Tells a game to the player at seat `reader`, who is "you", or to an onlooker.
+
+    `names` are by seat and already clean. Without them the seats take compass names.
+    """
+
+    def __init__(self, rules: Rules, names: Sequence[str] = (), reader: int | None = None) -> None:
+        self.rules = rules
+        self.names = tuple(names) or tuple(_COMPASS[rules.players].split())
+        self.reader = reader
+
+    def seat(self, seat: int, *, capital: bool = True) -> str:
+        if seat == self.reader:
+            return "You" if capital else "you"
+        return self.names[seat]
+
+    def side(self, side: int, *, capital: bool = True) -> str:
+        """`Ben and Dev`, `You and Cleo`, or one name where each plays alone."""
+        seats = range(side, self.rules.players, self.rules.sides)
+        ordered = sorted(seats, key=lambda seat: seat != self.reader)
+        return listed([self.seat(seat, capital=capital) for seat in ordered])
+
+    def action(self, before: Hand, action: Action) -> str:
+        """What the seat on turn in `before` did. A discard shows only the cards that it names."""
+        who = self.seat(before.turn)
+        match action:
+            case Pass():
+                return f"{who} passed."
+            case Bid(value) if value == before.auction.high:
+                return f"{who} stole the bid at {bid_words(self.rules, value)}."
+            case Bid(value):
+                stuck = before.auction.is_stuck(self.rules)
+                return f"{who}{', stuck as dealer,' * stuck} bid {bid_words(self.rules, value)}."
+            case NameTrump(suit):
+                return f"{who} named {SUIT_NAMES[suit]} as trump."
+            case Discard(cards):
+                return self._discard(before, cards)
+            case Play(card) if before.trump is None:
+                return f"{who} led {card.pretty}, so {SUIT_NAMES[card.suit]} are trump."
+            case Play(card):
+                verb = "played" if before.trick else "led"
+                added = card in before.trumps and card.suit != before.trump
+                return f"{who} {verb} {card.pretty}{' (a trump)' * added}."
+            case Out():
+                return f"{who} went out, with no trump left."
+
+    def _discard(self, before: Hand, cards: tuple[Card, ...]) -> str:
+        thrown = _cards_count(len(cards)) if HIDDEN in cards else pretty_cards(cards)
+        sentence = f"{self.seat(before.turn)} discarded {thrown or 'nothing'}"
+        for seat, count in before.draws(len(cards)):
+            if seat != before.turn:
+                sentence += f". {self.seat(seat)} took the stock, {_cards_count(count)}"
+            elif count:
+                sentence += f" and drew {count}"
+        return f"{sentence}."
+
+    def trick(self, trick: Trick) -> str:
+        card = dict(trick.plays)[trick.winner]
+        return f"{self.seat(trick.winner)} took the trick with {card.pretty}."
+
+    def step(self, before: Hand, action: Action) -> list[str]:
+        """The action, and what it settled: the auction or a trick."""
+        after = before.after(action)
+        lines = [self.action(before, action)]
+        if before.phase == "bid" != after.phase and after.auction.high is not None:
+            bid = bid_words(self.rules, after.auction.high)
+            lines.append(f"{self.seat(after.pitcher)} won the bidding with {bid}.")
+        return lines + [self.trick(trick) for trick in after.tricks[len(before.tricks) :]]
+
+    def story(self, hand: Hand, start: int = 0) -> list[str]:
+        """`step` for each of `hand.actions[start:]`: all that a reader has not yet been told."""
+        lines: list[str] = []
+        before = Hand.start(self.rules, hand.dealer)
+        for index, (_, action) in enumerate(hand.actions):
+            if index >= start:
+                lines += self.step(before, action)
+            before = before.after(action)
+        return lines
+
+    def result(self, result: HandResult) -> list[str]:
+        """Each point and why it went where it did, the bid, the score, and any winner."""
+        lines = []
+        if result.hand.auction.bidder is not None:
+            lines = [self.point(result.hand, name, award) for name, award in result.awards.items()]
+        lines += [self.verdict(result), self.scores(result.scores)]
+        return lines if result.winner is None else [*lines, self.winner(result.winner)]
+
+    def point(self, hand: Hand, name: str, award: Award) -> str:
+        """`Low to you and Cleo: you took 2♠, the lowest trump played.`"""
+        worth = POINTS[name].worth
+        label = POINT_LABELS[name] + (f" ({worth})" if worth > 1 else "")
+        side = "nobody" if award.side is None else self.side(award.side, capital=False)
+        return f"{label} to {side}: {self.reason(hand, name, award)}."
+
+    def reason(self, hand: Hand, name: str, award: Award) -> str:
+        """The clause of `point` that says why."""
+        if name == "game":
+            return _game_reason(hand, award)
+        if award.card is None or award.played_by is None or award.taken_by is None:
+            card = hand.trumps.point_cards.get(name) if hand.trump else None
+            return "no trump was played" if card is None else f"{card.pretty} was not played"
+        rank = {"high": ", the highest trump played", "low": ", the lowest trump played"}
+        player = self.seat(award.played_by, capital=False)
+        if name == "low" and self.rules.low == "held":
+            return f"{player} held {award.card.pretty}{rank[name]}"
+        source = f" from {player}" * (award.played_by != award.taken_by)
+        taker = self.seat(award.taken_by, capital=False)
+        return f"{taker} took {award.card.pretty}{source}{rank.get(name, '')}"
+
+    def verdict(self, result: HandResult) -> str:
+        """How the bid fared."""
+        hand, rules = result.hand, self.rules
+        bid = hand.auction.high
+        if bid is None:
+            return "Everyone passed, so the hand is thrown in."
+        bidders = rules.side_of(hand.pitcher)
+        taken = result.taken[bidders]
+        told = f"{self.side(bidders)} bid {bid_words(rules, bid)} and took {taken}"
+        if bid == MOON:
+            if not result.made:
+                return f"{told} of {rules.total_points}, which loses the game."
+            prize = "brings the score up to zero" if result.winner is None else "wins the game"
+            return f"{told}, every point, which {prize}."
+        if result.made:
+            smudge = bid > rules.total_points
+            return f"{told}{' and every trick' * smudge}: made, scoring {max(bid, taken)}."
+        lost_trick = ", but not every trick" * (taken == rules.total_points)
+        bonus = f" Every other side adds {bid}." * rules.set_bonus
+        return f"{told}{lost_trick}: set, losing {bid}.{bonus}"
+
+    def scores(self, scores: Sequence[int]) -> str:
+        by_side = (f"{self.side(side, capital=False)} {n}" for side, n in enumerate(scores))
+        return f"Score: {'; '.join(by_side)}."
+
+    def winner(self, side: int) -> str:
+        return f"{self.side(side)} won the game."
+
+
+def _cards_count(count: int) -> str:
+    return f"{count} card{'s' * (count != 1)}"
+
+
+def _game_reason(hand: Hand, award: Award) -> str:
+    best, *others = sorted(pips_by_side(hand), reverse=True)
+    pips = f"{best} pip{'s' * (best != 1)}"
+    if best > others[0]:
+        return f"{pips} against {listed([str(count) for count in others])}"
+    broken = ", which goes to the first tied side from the pitcher" * (award.side is not None)
+    return f"a tie at {pips}{broken}"

@@ -1,0 +1,71 @@
+"""Names, numbers and yes-or-no as people type them."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Collection
+from typing import Final
+
+from pitchnet.text import clean_text, listed
+
+_SHOWN_CHARS: Final = 30
+_LONGEST_WORD: Final = 200
+_YES: Final = ("true", "yes", "y", "on", "1")
+_NO: Final = ("false", "no", "n", "off", "0")
+
+
+def fold(name: str) -> str:
+    """What `Min Bid`, `min-bid` and `min_bid` have in common."""
+    plain = unicodedata.normalize("NFKC", name.strip()[:_LONGEST_WORD])
+    return re.sub(r"[\s_\-‐–—]", "", plain).casefold()
+
+
+def find_name(typed: object, names: Collection[str]) -> str | None:
+    if not isinstance(typed, str):
+        return None
+    folded = fold(typed)
+    return next((name for name in names if fold(name) == folded), None)
+
+
+def nearest_name(typed: object, names: Collection[str], likeness: float = 0.6) -> str | None:
+    by_fold = {fold(name): name for name in names}
+    word = fold(typed) if isinstance(typed, str) else ""
+    near = difflib.get_close_matches(word, by_fold, 1, likeness)
+    return by_fold[near[0]] if near else None
+
+
+def suggestion(typed: object, names: Collection[str]) -> str:
+    """A sentence with the nearest right name, or with them all if none is near."""
+    near = nearest_name(typed, names)
+    return f"Did you mean {near}?" if near else f"Choose from {listed(list(names), 'or')}."
+
+
+def whole_number(value: object) -> int | None:
+    """`21`, `21.0` or `" 21 "`, but not `true`."""
+    if isinstance(value, str):
+        match = re.fullmatch(r"([+-]?\d{1,40})(\.0*)?", value.strip().replace("−", "-"))
+        return int(match[1]) if match else None
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else None
+    return value if isinstance(value, int) and not isinstance(value, bool) else None
+
+
+def yes_or_no(value: object) -> bool | None:
+    if isinstance(value, int):
+        return {0: False, 1: True}.get(value)
+    word = value.strip().lower() if isinstance(value, str) else None
+    return word in _YES if word in _YES + _NO else None
+
+
+def shown(value: object) -> str:
+    """A value from a file, short and harmless enough to quote in a message."""
+    if isinstance(value, str):
+        more = "..." if len(value.strip()) > _SHOWN_CHARS else ""
+        return f"'{clean_text(value.strip(), _SHOWN_CHARS)}{more}'"
+    if isinstance(value, list | tuple):
+        return "a list"
+    if isinstance(value, dict):
+        return "a table"
+    if isinstance(value, int) and value.bit_length() > 64:
+        return "a huge number"
+    return "null" if value is None else str(value).lower()
