@@ -1,7 +1,7 @@
 """From `preset` and options, as people type them, to `Rules`; and back."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, Final, get_args
 
 from msgspec.structs import asdict
@@ -22,15 +22,15 @@ def read_rules(*layers: Mapping[str, object]) -> Rules:
     """Later layers override earlier ones, and the rules are judged only once all are applied."""
     options: dict[str, Any] = {}
     for layer in layers:
-        options |= read_options(layer)
+        options |= read_options(layer.items())
     preset = PRESETS[options.pop("preset", DEFAULT_PRESET)]
     return Rules(**asdict(preset) | options)
 
 
-def read_options(typed: Mapping[str, object]) -> dict[str, Any]:
+def read_options(typed: Iterable[tuple[str, object]]) -> dict[str, Any]:
     """Each name and value in its one right spelling, without asking if they work together."""
     options: dict[str, Any] = {}
-    for key, raw in typed.items():
+    for key, raw in typed:
         name = _read_name(key, _KEYS, "option")
         value = _read_value(name, raw)
         if options.setdefault(name, value) != value:

@@ -1,0 +1,83 @@
+"""`pitchnet replay`: step through records and sheets, or print their results."""
+
+import argparse
+import json
+import os
+import sys
+from typing import Final
+
+from pitchnet.errors import PitchError
+from pitchnet.sheet import Replay, Sheet, SheetError, replay_file, write_sheet
+from pitchnet.sheet.played import left_out, result_of, sheet_of
+from pitchnet.table import MAX_RECORD_BYTES, TableState, is_record, read_record
+from pitchnet.text import clean_text
+from pitchnet_client.console import say
+from pitchnet_client.plain_replay import print_replay, step_replay
+from pitchnet_client.user_files import read_user_file
+
+EXAMPLES: Final = """\
+pitchnet replay RECORD                       step through a game with all hands open
+pitchnet replay --sheet RECORD > game.json   a record as a sheet, to share or edit
+pitchnet replay --json game.json             each hand's result, or the first fault
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="a record or a sheet; - reads standard input"
+    )
+    parser.add_argument("--plain", action="store_true", help="lines instead of a full screen")
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print a line of results for each file")
+    form.add_argument("--sheet", action="store_true", help="print each file as a sheet")
+
+
+def run(args: argparse.Namespace) -> int:
+    status = 0
+    for path in args.files:
+        title = clean_text(path)
+        try:
+            game = _load(path)
+        except PitchError as error:
+            status = 1
+            if args.json:
+                refusal = error if isinstance(error, SheetError) else SheetError(str(error))
+                say(json.dumps(refusal.result()))
+            say(f"{title}: {error}", sys.stderr)
+        else:
+            _present(game, title, args)
+    return status
+
+
+def _load(path: str) -> Replay | TableState:
+    if path == "-":
+        data = sys.stdin.buffer.read(MAX_RECORD_BYTES + 1)
+    else:
+        data = read_user_file(path, MAX_RECORD_BYTES)
+    return read_record(data).state if is_record(data) else replay_file(data)
+
+
+def _present(game: Replay | TableState, title: str, args: argparse.Namespace) -> None:
+    if args.json:
+        say(json.dumps(game.result() if isinstance(game, Replay) else result_of(game)))
+        return
+    sheet, notes = (
+        (game.sheet, []) if isinstance(game, Replay) else (sheet_of(game), left_out(game))
+    )
+    if args.sheet:
+        say(write_sheet(sheet))
+    else:
+        _show(sheet, title, plain=args.plain)
+    for note in notes:
+        say(f"{title}: {note}", sys.stderr)
+
+
+def _show(sheet: Sheet, title: str, *, plain: bool) -> None:
+    if not (sheet.hands and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        print_replay(sheet, title)
+    elif plain or os.environ.get("TERM") == "dumb":
+        step_replay(sheet, title)
+    else:
+        from pitchnet_client.screens.replay import run_replay
+
+        run_replay(sheet, title)

@@ -1,0 +1,57 @@
+"""Seeded random rules that work, and random legal hands under them."""
+
+from pitchnet.actions import Discard
+from pitchnet.cards import RANKS
+from pitchnet.engine import OpenHand, Transcript, deal_out
+from pitchnet.errors import RulesError
+from pitchnet.rules import POINTS, Rules
+from pitchnet.rules.labels import OPTIONS
+
+
+def random_rules(rng, **fixed):
+    """Every option mixed at random, but for those given. `rng` is a `random.Random`."""
+    # Drawn once, since rules that are refused and drawn again would make these rare.
+    rare = {name: rng.choice(list(OPTIONS[name].choices)) for name in ("exchange", "follow")}
+    for attempt in range(100_000):
+        options = {n: rng.choice(list(o.choices)) for n, o in OPTIONS.items() if o.choices}
+        options |= rare if attempt < 2000 else {}
+        share = rng.choice((0.2, 0.5, 0.8))
+        options |= {
+            "players": rng.randint(2, 6),
+            "ranks": rng.choice((RANKS, "".join(r for r in RANKS if rng.random() < 0.7))),
+            "deal": rng.randint(1, 10),
+            "points": tuple(name for name in POINTS if rng.random() < share),
+            "min_bid": rng.randint(1, 4),
+            "target": rng.randint(1, 25),
+        }
+        try:
+            return Rules(**options | fixed)
+        except RulesError:
+            continue
+    raise AssertionError(f"No workable rules have {fixed}.")
+
+
+def shuffled_layout(rules, dealer, rng):
+    return deal_out(rules, dealer, rng.sample(rules.deck, len(rules.deck)))
+
+
+def any_action(view, rng):
+    """Any legal action at all. Most calls are the meekest, so that some bids are made."""
+    if view.hand.phase == "discard":
+        choice = view.discard_choice
+        extra = rng.randint(choice.least, choice.most) - len(choice.must)
+        return Discard(choice.must + tuple(rng.sample(choice.may, extra)))
+    if view.hand.phase == "bid" and rng.random() < 0.75:
+        return view.legal[0]
+    return rng.choice(view.legal)
+
+
+def random_hand(rules, dealer, rng):
+    """(the transcript of a whole hand, each `OpenHand` from the deal to the end)."""
+    layout = shuffled_layout(rules, dealer, rng)
+    states, actions = [OpenHand.start(rules, dealer, layout)], []
+    while (now := states[-1]).hand.phase != "over":
+        assert len(actions) < 500, "The hand does not end."
+        actions.append(any_action(now.view(now.hand.turn, (0,) * rules.sides), rng))
+        states.append(now.after(actions[-1]))
+    return Transcript(dealer, layout, tuple(actions)), states
