@@ -1,0 +1,1 @@
+"""The fair deal of one hand: commit, mask, deal, play, reveal, replay."""

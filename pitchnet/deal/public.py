@@ -1,0 +1,147 @@
+"""A masked deal as everyone sees it. It holds no secret until the seeds are revealed.
+
+stage    who writes                what
+commit   every seat, together      Commit
+mask     each seat in turn, 0 up   Mask
+share    all that owe, together    Shares: after the masks, and after each draw
+act      the seat on turn          Act or Drop
+reveal   all but challengers       Reveal: once the hand is over or challenged
+audit    nobody
+
+A Challenge may stand in for any body from `mask` to `act`.
+"""
+
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pitchnet.actions import Action, Discard, parse_action
+from pitchnet.deal.group import POINT_BYTES, split_points
+from pitchnet.deal.seed import HandSecrets
+from pitchnet.deal.steps import Act, Challenge, Commit, DealBody, Drop, Mask, Move, Reveal, Shares
+from pitchnet.engine import Hand, Layout, deal_out
+from pitchnet.errors import IllegalActionError
+from pitchnet.rules import Rules
+
+Stage: TypeAlias = Literal["commit", "mask", "share", "act", "reveal", "audit"]
+
+
+class Deal(Struct, frozen=True):
+    table_id: bytes
+    number: int
+    """Counts every deal of the game from 0, those thrown in or void too."""
+    open_hands: bool
+    size: int
+    hand: Hand
+    layout: Layout[int]
+    """Which positions each seat was dealt and has not discarded."""
+    stage: Stage = "commit"
+    commits: tuple[Commit, ...] = ()
+    masked: int = 0
+    deck: tuple[bytes, ...] = ()
+    """The latest deck: position `p` is the points `2p` and `2p + 1`."""
+    due: tuple[tuple[int, int], ...] = ()
+    """(position, owner) for each card that awaits its shares."""
+    shares: dict[int, tuple[bytes, ...]] = {}
+    moves: tuple[Move, ...] = ()
+    seeds: dict[int, bytes] = {}
+
+    @classmethod
+    def start(
+        cls, rules: Rules, dealer: int, table_id: bytes, number: int, open_hands: bool = False
+    ) -> "Deal":
+        size = len(rules.deck)
+        layout = deal_out(rules, dealer, range(size))
+        return cls(table_id, number, open_hands, size, Hand.start(rules, dealer), layout)
+
+    @property
+    def authors(self) -> tuple[int, ...]:
+        """The seats that write the next step."""
+        if self.stage == "act":
+            return (self.hand.turn,)
+        if self.stage == "mask":
+            return (self.masked,)
+        seats = range(self.hand.rules.players)
+        if self.stage == "share":
+            return tuple(seat for seat in seats if self.owed_by(seat))
+        return tuple(seat for seat in seats if seat not in self.seeds)
+
+    def owed_by(self, seat: int) -> list[int]:
+        """The positions for which this seat owes a share. No message can ask for others."""
+        return [position for position, owner in self.due if owner != seat or self.open_hands]
+
+    def secrets(self, seat: int, seed: bytes) -> HandSecrets:
+        return HandSecrets(seed, self.table_id, self.number, seat, self.size)
+
+    def check(self, seat: int, body: DealBody) -> None:
+        """Raise a `PitchError` unless public knowledge allows this from one of the `authors`."""
+        match self.stage, body:
+            case ("commit", Commit()) | ("reveal", Reveal()):
+                return
+            case "mask" | "share" | "act", Challenge():
+                return
+            case "mask", Mask(deck) if len(deck) == 2 * POINT_BYTES * self.size:
+                return
+            case "share", Shares(points) if len(points) == POINT_BYTES * len(self.owed_by(seat)):
+                return
+            case "act", Act(text):
+                self.hand.after(public_action(text))
+            case "act", Drop(positions):
+                if list(positions) != sorted(set(positions) & set(self.layout.held[seat])):
+                    raise IllegalActionError("The discard names a card that the seat lacks.")
+                self.hand.after(Discard.face_down(len(positions)))
+            case _:
+                raise IllegalActionError(f"The entry does not fit the {self.stage} stage.")
+
+    def after(self, moves: Sequence[Move]) -> "Deal":
+        """Fold one step: a checked move from each of the `authors`, in seat order."""
+        deal = replace(self, moves=(*self.moves, *moves))
+        seeds = {m.seat: m.body.seed for m in moves if isinstance(m.body, Challenge | Reveal)}
+        if seeds:
+            seeds |= self.seeds
+            complete = len(seeds) == self.hand.rules.players
+            return replace(deal, seeds=seeds, stage="audit" if complete else "reveal")
+        match moves[0].body:
+            case Commit():
+                commits = tuple(move.body for move in moves if isinstance(move.body, Commit))
+                return replace(deal, commits=commits, stage="mask")
+            case Mask(deck):
+                deal = replace(deal, deck=tuple(split_points(deck)), masked=self.masked + 1)
+                return deal._dealing() if deal.masked == self.hand.rules.players else deal
+            case Act(text):
+                hand = self.hand.after(public_action(text))
+                return replace(deal, hand=hand, stage="reveal" if hand.phase == "over" else "act")
+            case Drop(positions):
+                hand = self.hand.after(Discard.face_down(len(positions)))
+                layout = self.layout.after_discard(self.hand, positions)
+                return replace(deal, hand=hand, layout=layout)._dealing()
+            case _:
+                return deal._after_shares(moves)
+
+    def _dealing(self) -> "Deal":
+        """Call for the shares of each position that has just come into a hand."""
+        due = sorted(
+            (position, seat)
+            for seat, held in enumerate(self.layout.held)
+            for position in held
+            if position not in self.shares
+        )
+        return replace(self, due=tuple(due), stage="share" if due else "act")
+
+    def _after_shares(self, moves: Sequence[Move]) -> "Deal":
+        shares = dict(self.shares)
+        for move in moves:
+            assert isinstance(move.body, Shares)
+            points = split_points(move.body.points)
+            for position, point in zip(self.owed_by(move.seat), points, strict=True):
+                shares[position] = (*shares.get(position, ()), point)
+        return replace(self, shares=shares, due=(), stage="act")
+
+
+def public_action(text: str) -> Action:
+    action = parse_action(text)
+    if isinstance(action, Discard) or str(action) != text:
+        raise IllegalActionError("The action is not written as the protocol writes it.")
+    return action

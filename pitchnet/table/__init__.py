@@ -1,0 +1,45 @@
+"""A table: one signed, public log, and each client's part in keeping it. Nothing here does I/O."""
+
+from pitchnet.table.entries import REFEREE, Entry, Forfeit, Motion
+from pitchnet.table.log import Added, Log
+from pitchnet.table.opening import Player, Terms
+from pitchnet.table.post import Output, Send
+from pitchnet.table.record import (
+    MAX_RECORD_BYTES,
+    RecordError,
+    is_record,
+    read_record,
+    write_record,
+)
+from pitchnet.table.setup import Hosting, Setup
+from pitchnet.table.snapshot import SeatInfo, Snapshot, Turn, Wait
+from pitchnet.table.state import Ending, PastHand, TableState
+from pitchnet.table.table import Table
+
+__all__ = [
+    "MAX_RECORD_BYTES",
+    "REFEREE",
+    "Added",
+    "Ending",
+    "Entry",
+    "Forfeit",
+    "Hosting",
+    "Log",
+    "Motion",
+    "Output",
+    "PastHand",
+    "Player",
+    "RecordError",
+    "SeatInfo",
+    "Send",
+    "Setup",
+    "Snapshot",
+    "Table",
+    "TableState",
+    "Terms",
+    "Turn",
+    "Wait",
+    "is_record",
+    "read_record",
+    "write_record",
+]

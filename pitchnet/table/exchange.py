@@ -1,0 +1,192 @@
+"""Keeps the logs of a table's clients the same.
+
+A seat sends its entry to the host, which checks it and sends it on to all, the author too. If it
+does not come back, the author sends it to everyone. Whenever a peer appears or the table goes
+quiet, clients tell each other what they have, and each fetches what it lacks.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Final
+
+from pitchnet.errors import PitchError
+from pitchnet.table.entries import Entry
+from pitchnet.table.log import Added, Log
+from pitchnet.table.messages import Entries, Fetch, Have, Mark
+from pitchnet.table.notes import Logged
+from pitchnet.table.post import Allowance, Post
+
+ECHO_SECONDS: Final = 1.0
+QUIET_SECONDS: Final = 4.0
+LONGEST_QUIET_SECONDS: Final = 30.0
+_PAGE_BYTES: Final = 40 * 1024
+_ENTRY_OVERHEAD_BYTES: Final = 120
+
+
+class Exchange:
+    def __init__(self, post: Post, log: Log) -> None:
+        self._post = post
+        self._log = log
+        self.admitted: set[bytes] = set()
+        """Spectators and newcomers, who get the log though they never had a seat."""
+        self.heads: dict[bytes, bytes] = {}
+        """The digest that each member last said its log ends with."""
+        self._seen_by_host: tuple[bytes, tuple[int, ...]] = (b"", ())
+        self._outgoing: list[Entry] = []
+        self._unechoed: list[Entry] = []
+        self._fetches = Allowance(burst=200, per_second=20)
+        self._questions = Allowance(burst=8, per_second=4)
+        self._quiet_seconds = QUIET_SECONDS
+        self.wake_at = post.clock() + ECHO_SECONDS
+
+    @property
+    def audience(self) -> frozenset[bytes]:
+        return self._log.state.roster.ever_seated | self.admitted
+
+    def _reachable_seats(self) -> tuple[int, ...]:
+        keys = self._post.present | {self._post.identity.key}
+        roster = self._log.state.roster
+        return tuple(seat for seat in roster.clients if roster.players[seat].key in keys)
+
+    @property
+    def host(self) -> int | None:
+        """The creator, or while it is away the lowest seat in reach that has its own client."""
+        opening, seats = self._log.opening, self._reachable_seats()
+        creator = self._log.state.roster.seat_of(opening.players[opening.creator].key)
+        return creator if creator in seats else min(seats, default=None)
+
+    @property
+    def host_key(self) -> bytes | None:
+        host = self.host
+        return None if host is None else self._log.state.key_of(host)
+
+    @property
+    def hosting(self) -> bool:
+        return self.host_key == self._post.identity.key
+
+    def present_seats(self) -> set[int]:
+        """The seats with clients that this one can reach, by itself or through the host."""
+        teller, seats = self._seen_by_host
+        return {*self._reachable_seats(), *(seats if teller == self.host_key else ())}
+
+    def publish(self, entry: Entry) -> None:
+        """Log, journal and send an entry that this client has just signed."""
+        self._log.add(entry, own=True)
+        self._post.note(Logged(entry))
+        self._outgoing.append(entry)
+
+    def take(self, entries: Iterable[Entry]) -> bool:
+        """Log whichever of these are new and valid. False if some follow a log not known here."""
+        placed, news = True, False
+        for entry in entries:
+            try:
+                added = self._log.add(entry)
+            except PitchError:
+                continue
+            if added is Added.NEW:
+                self._post.note(Logged(entry), durable=False)
+                news = True
+                if self.hosting:
+                    self._outgoing.append(entry)
+            elif entry in self._unechoed:
+                self._unechoed.remove(entry)
+                news = True
+            placed &= added is not Added.UNPLACED
+        if news and not self._unechoed:
+            self._quiet_seconds = QUIET_SECONDS
+            self.wake_at = self._post.clock() + QUIET_SECONDS
+        return placed
+
+    def flush(self) -> None:
+        entries, self._outgoing = self._outgoing, []
+        if not entries:
+            return
+        host_key = self.host_key
+        if self.hosting or host_key is None:
+            self._send(self.audience, entries)
+            self._wake_within(QUIET_SECONDS)
+        else:
+            self._send([host_key], entries)
+            self._unechoed += entries
+            self._wake_within(ECHO_SECONDS)
+        self._quiet_seconds = QUIET_SECONDS
+
+    def _wake_within(self, seconds: float) -> None:
+        self.wake_at = min(self.wake_at, self._post.clock() + seconds)
+
+    def wake(self) -> None:
+        """The table has gone quiet: go round the host, and compare logs with everyone."""
+        self._send(self.audience, self._unechoed)
+        self._unechoed = []
+        self.tell(self.audience)
+        self._quiet_seconds = min(2 * self._quiet_seconds, LONGEST_QUIET_SECONDS)
+        self.wake_at = self._post.clock() + self._quiet_seconds
+
+    def tell(self, to: Iterable[bytes], *, ask: bool = True) -> None:
+        head = self._log.head
+        distances = [0, *(2**power for power in range(head.number.bit_length()))]
+        numbers = dict.fromkeys([*(head.number - distance for distance in distances), 0])
+        marks = tuple(Mark(number, self._log.steps[number].after) for number in numbers)
+        tags = tuple(entry.tag for entry in head.entries)
+        self._post.write(to, Have(marks, tags, self._reachable_seats(), ask))
+
+    def hear_entries(self, sender: bytes, message: Entries) -> None:
+        placed = self.take(message.entries)
+        if sender not in self.audience:
+            return
+        if message.more is not None:
+            if self._fetches.allows(sender, self._post.clock()):
+                self._post.write([sender], Fetch(message.more))
+        elif not (placed or message.fetched):
+            self._wake_within(ECHO_SECONDS)
+            if self._questions.allows(sender, self._post.clock()):
+                self.tell([sender])
+
+    def hear_have(self, sender: bytes, have: Have) -> None:
+        shared = [mark for mark in have.marks if self._log.follows(mark.step, mark.after)]
+        if not shared or not self._fetches.allows(sender, self._post.clock()):
+            return
+        if sender in self._log.state.roster.ever_seated:
+            self.heads[sender] = have.marks[0].after
+        if sender == self.host_key:
+            self._seen_by_host = (sender, have.present)
+        known_tags = {entry.tag for entry in self._log.steps[shared[0].step].entries}
+        if shared[0] != have.marks[0] or not known_tags.issuperset(have.tags):
+            self._post.write([sender], Fetch(shared[0].step))
+        if have.ask:
+            self.tell([sender], ask=False)
+
+    def hear_fetch(self, sender: bytes, fetch: Fetch) -> None:
+        if sender not in self.audience or not self._fetches.allows(sender, self._post.clock()):
+            return
+        entries: list[Entry] = []
+        size, more = 0, None
+        for step in self._log.steps[fetch.step :]:
+            size += sum(map(_size, step.entries))
+            if entries and size > _PAGE_BYTES:
+                more = step.number
+                break
+            entries += step.entries
+        pages = list(_pages(entries))
+        for page in pages:
+            self._post.send([sender], Entries(page, True, more if page is pages[-1] else None))
+
+    def _send(self, to: Iterable[bytes], entries: Sequence[Entry]) -> None:
+        for page in _pages(entries):
+            self._post.send(to, Entries(page))
+
+
+def _size(entry: Entry) -> int:
+    return len(entry.body) + _ENTRY_OVERHEAD_BYTES
+
+
+def _pages(entries: Sequence[Entry]) -> Iterator[tuple[Entry, ...]]:
+    page: list[Entry] = []
+    size = 0
+    for entry in entries:
+        if size + _size(entry) > _PAGE_BYTES:
+            yield tuple(page)
+            page, size = [], 0
+        page.append(entry)
+        size += _size(entry)
+    if page:
+        yield tuple(page)

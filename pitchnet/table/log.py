@@ -1,0 +1,192 @@
+"""The signed log. Entries may come in any order and from anyone; the log decides each step.
+
+A step is decided by the first of these that its entries hold:
+
+1. two different entries that one seat signed for it, which ends the game against that seat;
+2. the referee's forfeit;
+3. a motion that carried (see `votes`);
+4. one entry from each seat that the game awaits.
+
+One of the first three may come after the step was folded. The log then goes back to that step.
+"""
+
+from collections.abc import Callable, Iterator
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from pitchnet.deal.audit import Fault
+from pitchnet.errors import WireError
+from pitchnet.identity import digest
+from pitchnet.table.entries import REFEREE, Ballot, Entry, Forfeit, Statement, decode_body
+from pitchnet.table.opening import read_opening
+from pitchnet.table.state import TableState
+from pitchnet.table.votes import Ballots
+
+_ORDINARY = -1
+"""In place of a ballot's round, in the slot of any other entry."""
+
+
+class Added(Enum):
+    NEW = auto()
+    KNOWN = auto()
+    UNPLACED = auto()
+    """It follows a log other than this one: a longer one, or another table's."""
+
+
+class _Decision(Struct):
+    rank: tuple[int, ...]
+    """Of two decisions for one step, the lower stands."""
+    statements: list[Statement]
+    outcome: Callable[[], TableState]
+
+
+class LogStep:
+    """The table before one step, and every checked entry offered for that step."""
+
+    def __init__(self, number: int, after: bytes, state: TableState) -> None:
+        self.number = number
+        self.after = after
+        self.state = state
+        self.slots: dict[tuple[int, int], Statement] = {}
+        self.contradictions: dict[int, tuple[Statement, Statement]] = {}
+        self.decision: _Decision | None = None
+
+    @property
+    def entries(self) -> list[Entry]:
+        seconds = [second for _, second in self.contradictions.values()]
+        return [statement.entry for statement in (*self.slots.values(), *seconds)]
+
+    @property
+    def ballots(self) -> Ballots:
+        return Ballots(self.state.roster, self.slots.values())
+
+    @property
+    def awaited(self) -> tuple[int, ...]:
+        """The authors whose entries are missing."""
+        return tuple(seat for seat in self.state.authors if (seat, _ORDINARY) not in self.slots)
+
+
+class Log:
+    def __init__(self, opening: bytes, voter: bytes | None = None) -> None:
+        """`voter` is the key, if any, whose own ballots hold this log back."""
+        self.opening_bytes = opening
+        self.opening = read_opening(opening)
+        self.table_id = digest("table", opening)
+        self._voter = voter
+        self.steps = [LogStep(0, self.table_id, TableState.start(self.table_id, self.opening))]
+        """The decided steps, and then the one that is open."""
+        self.voted_on: set[int] = set()
+        """The numbers of the steps that have had a ballot."""
+
+    @property
+    def head(self) -> LogStep:
+        return self.steps[-1]
+
+    @property
+    def state(self) -> TableState:
+        return self.head.state
+
+    def follows(self, step: int, after: bytes) -> bool:
+        return step < len(self.steps) and self.steps[step].after == after
+
+    def entries_from(self, step: int) -> Iterator[Entry]:
+        """All that is known from this step on, in an order in which another log can add it."""
+        for known in self.steps[step:]:
+            yield from known.entries
+
+    def deciding_entries(self) -> Iterator[Entry]:
+        """Only what decided each step, which is the same at every seat, and then the open step."""
+        for step in self.steps:
+            if step.decision:
+                yield from (statement.entry for statement in step.decision.statements)
+            else:
+                yield from step.entries
+
+    def add(self, entry: Entry, *, own: bool = False) -> Added:
+        """Take an entry, or raise a `PitchError`. `own` skips checking a signature just made."""
+        if not self.follows(entry.step, entry.after):
+            return Added.UNPLACED
+        step = self.steps[entry.step]
+        if any(entry.seat == known.seat and entry.body == known.body for known in step.entries):
+            return Added.KNOWN
+        key = step.state.key_of(entry.seat)
+        if key is None or not (own or entry.is_signed_by(key, self.table_id)):
+            raise WireError("The entry's signature is not that of its seat.")
+        body = decode_body(entry.body)
+        step.state.check(entry.seat, body)
+        statement = Statement(entry, body)
+        slot = (entry.seat, body.round if isinstance(body, Ballot) else _ORDINARY)
+        if isinstance(body, Ballot):
+            self.voted_on.add(entry.step)
+        first = step.slots.setdefault(slot, statement)
+        if first is not statement:
+            if not self._can_be_blamed(step, entry.seat):
+                return Added.KNOWN
+            step.contradictions[entry.seat] = (first, statement)
+        self._decide(step)
+        return Added.NEW
+
+    def take_back(self, step: int) -> None:
+        """Forget this step and all after it. Only a practice table may."""
+        old = self.steps[step]
+        self.steps[step:] = [LogStep(step, old.after, old.state)]
+
+    def _can_be_blamed(self, step: LogStep, seat: int) -> bool:
+        """Someone who has left the table cannot lose the game for those still at it."""
+        if seat == REFEREE or seat in step.contradictions:
+            return False
+        runner = step.state.roster.runner_of(seat)
+        return self.state.roster.seat_of(step.state.roster.players[runner].key) == runner
+
+    def _decide(self, step: LogStep) -> None:
+        decision = min(self._decisions(step), key=lambda found: found.rank, default=None)
+        if decision is None or (step.decision and step.decision.rank <= decision.rank):
+            return
+        step.decision = decision
+        parts: list[bytes | int] = []
+        for statement in decision.statements:
+            parts += (statement.entry.seat, statement.entry.body)
+        if step.contradictions:
+            parts = [min(step.contradictions)]  # Seats may hold different proofs against it.
+        after = digest("step", step.after, *parts)
+        self.steps[step.number + 1 :] = [LogStep(step.number + 1, after, decision.outcome())]
+
+    def _decisions(self, step: LogStep) -> Iterator[_Decision]:
+        state, number = step.state, step.number
+        if step.contradictions:
+            seat = min(step.contradictions)
+            fault = Fault(seat, number, "signed two different entries for one step")
+            yield _Decision((1, seat), list(step.contradictions[seat]), lambda: state.caught(fault))
+        ruling = step.slots.get((REFEREE, _ORDINARY))
+        if ruling and isinstance(forfeit := ruling.body, Forfeit):
+            deed = "did not answer the referee, and forfeited the game"
+            yield _Decision(
+                (2,), [ruling], lambda: state.lost_by(forfeit.seat, number, "forfeited", deed)
+            )
+        ballots = step.ballots
+        carried = [
+            proposal
+            for proposal in ballots.proposals()
+            if proposal.carried and not self._played_on(step, proposal.backers)
+        ]
+        if carried:
+            vote = min(carried, key=lambda proposal: proposal.motion.against)
+            yield _Decision(
+                (3, vote.motion.against, vote.round),
+                [step.slots[voter, vote.round] for voter in vote.backers],
+                lambda: state.after_motion(vote.motion, number),
+            )
+        voter = state.roster.seat_of(self._voter) if self._voter else None
+        if not step.awaited and not ballots.binds(voter):
+            statements = [step.slots[seat, _ORDINARY] for seat in state.authors]
+            yield _Decision((4,), statements, lambda: state.after(statements))
+
+    def _played_on(self, step: LogStep, voters: tuple[int, ...]) -> bool:
+        """Voters who have signed a later step cannot go back and vote on this one."""
+        keys = {step.state.key_of(voter) for voter in voters}
+        return any(
+            later.state.key_of(seat) in keys
+            for later in self.steps[step.number + 1 :]
+            for seat, _ in later.slots
+        )

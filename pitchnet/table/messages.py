@@ -1,0 +1,100 @@
+"""What the clients at a table say to each other, over any link.
+
+Entries carry their own signatures. Everything else travels in a signed `Letter`.
+"""
+
+from typing import Annotated, Final, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+from pitchnet.table.entries import Entry, Step
+from pitchnet.table.opening import Player, Seat, Terms
+from pitchnet.wire.codec import Bytes32, Decoder, Key, Message, Signature
+
+MAX_PAYLOAD_BYTES: Final = 48 * 1024
+
+_Box: TypeAlias = Annotated[bytes, Meta(max_length=900)]
+RefusalReason: TypeAlias = Literal[
+    "full", "started", "reserved", "no-spectators", "no-journal", "version", "terms"
+]
+
+
+class Knock(Message, frozen=True):
+    """Asks for a seat, or to watch. It is repeated until answered."""
+
+    protocol: int
+    player: Player
+    watching: bool = False
+    accepts_open_hands: bool = False
+
+
+class Seating(Message, frozen=True):
+    """The waiting room as the host has it."""
+
+    terms: Terms
+    seats: Annotated[tuple[Player | None, ...], Meta(max_length=6)]
+    creator: Seat
+    unwilling: tuple[Seat, ...] = ()
+    """The seats that have yet to accept open hands."""
+
+
+class Refusal(Message, frozen=True):
+    commitment: Bytes32
+    """That of the knock, so that it cannot be replayed to another."""
+    reason: RefusalReason
+    protocol: int
+
+
+class Start(Message, frozen=True):
+    opening: Annotated[bytes, Meta(max_length=4096)]
+
+
+class Mark(Struct, frozen=True, array_like=True):
+    step: Step
+    after: Bytes32
+
+
+class Have(Message, frozen=True):
+    """How far the sender's log goes. Whoever lacks some of it sends a `Fetch`."""
+
+    marks: Annotated[tuple[Mark, ...], Meta(min_length=1, max_length=40)]
+    """Its open step, earlier ones at growing distances, and last step 0."""
+    tags: tuple[Annotated[bytes, Meta(max_length=8)], ...]
+    """Of the entries that it holds for its open step."""
+    present: tuple[Seat, ...]
+    """The seats that it can reach."""
+    ask: bool
+    """Whether it wants a `Have` in return."""
+
+
+class Fetch(Message, frozen=True):
+    step: Step
+
+
+class Chat(Message, frozen=True):
+    boxes: Annotated[tuple[tuple[Key, _Box], ...], Meta(max_length=6)]
+    """The text, boxed to each member's key."""
+
+
+class Rematch(Message, frozen=True):
+    table_id: Bytes32
+
+
+Content: TypeAlias = Knock | Seating | Refusal | Start | Have | Fetch | Chat | Rematch
+
+
+class Letter(Message, frozen=True):
+    key: Key
+    content: bytes
+    signature: Signature
+
+
+class Entries(Message, frozen=True):
+    entries: tuple[Entry, ...]
+    fetched: bool = False
+    more: Step | None = None
+    """The step to fetch next, if these were not all."""
+
+
+decode_payload: Final = Decoder[Letter | Entries](Letter | Entries, MAX_PAYLOAD_BYTES)
+decode_content: Final = Decoder[Content](Content)

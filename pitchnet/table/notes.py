@@ -1,0 +1,47 @@
+"""What a client must write to its journal to come back as the same seat."""
+
+from typing import Final, TypeAlias
+
+from pitchnet.table.entries import Entry, Step
+from pitchnet.table.opening import Terms
+from pitchnet.wire.codec import Bytes32, Decoder, Key, Message
+
+
+class Begun(Message, frozen=True):
+    nonce: Bytes32
+
+    def __repr__(self) -> str:
+        return "Begun(...)"
+
+
+class Shown(Message, frozen=True):
+    """The terms that a guest saw in the waiting room. It signs no others."""
+
+    terms: Terms
+    host: Key
+    accepted: bool = False
+    """Whether it agreed to open hands."""
+
+
+class Opened(Message, frozen=True):
+    opening: bytes
+
+
+class Seed(Message, frozen=True):
+    commitment: Bytes32
+    seed: Bytes32
+
+    def __repr__(self) -> str:
+        return "Seed(...)"
+
+
+class Logged(Message, frozen=True):
+    entry: Entry
+
+
+class Undone(Message, frozen=True):
+    step: Step
+
+
+Note: TypeAlias = Begun | Shown | Opened | Seed | Logged | Undone
+decode_note: Final = Decoder[Note](Note)

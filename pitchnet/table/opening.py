@@ -1,0 +1,113 @@
+"""Who sits at a table, and on what terms. The hash of the opening is the table's id."""
+
+from collections.abc import Sequence
+from typing import Annotated, Final, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+from pitchnet.errors import WireError
+from pitchnet.identity import digest
+from pitchnet.rules import Rules
+from pitchnet.text import clean_name
+from pitchnet.wire.codec import PROTOCOL_VERSION, Bytes32, Decoder, Key, Name
+
+Seat: TypeAlias = Annotated[int, Meta(ge=0, le=5)]
+Seconds: TypeAlias = Annotated[int, Meta(ge=0, le=86_400)]
+Kind: TypeAlias = Literal["human", "program", "bot"]
+"""A `program` is a bot with its own client and key. A `bot` is run by another seat's client."""
+
+_BOT_NAMES: Final = ("Wren", "Finch", "Heron", "Plover", "Lark", "Swift")
+_PROGRAM_WORDS: Final = ("you", "us", "them", "nobody", "pitchnet")
+
+
+class Player(Struct, frozen=True):
+    key: Key
+    commitment: Bytes32
+    """To the nonce in this client's journal: only that journal ever signs for this player."""
+    name: Name
+    kind: Kind = "human"
+
+    @property
+    def has_client(self) -> bool:
+        return self.kind != "bot"
+
+    def runs(self, other: "Player") -> bool:
+        return (self.key, self.commitment) == (other.key, other.commitment)
+
+
+class Terms(Struct, frozen=True):
+    rules: Rules
+    spectators: bool = True
+    open_hands: bool = False
+    turn_seconds: Seconds = 0
+    """After this long a player's own client moves for it. 0 is no timer."""
+    grace_seconds: Seconds = 60
+    """How long the table waits for a seat before the others may vote."""
+    referee: Key | None = None
+    """The hall's key, at a rated table."""
+
+    @property
+    def rated(self) -> bool:
+        return self.referee is not None
+
+
+class Opening(Struct, frozen=True):
+    protocol: int
+    code: Annotated[str, Meta(max_length=100)]
+    opened_at: Annotated[int, Meta(ge=0, le=2**35)]
+    """Seconds since 1970, by the creator's clock."""
+    terms: Terms
+    players: tuple[Player, ...]
+    creator: Seat
+
+
+class _Versioned(Struct):
+    protocol: int
+
+
+_decode_version: Final = Decoder[_Versioned](_Versioned)
+_decode_opening: Final = Decoder[Opening](Opening)
+
+
+def read_opening(data: bytes) -> Opening:
+    if (version := _decode_version(data).protocol) != PROTOCOL_VERSION:
+        raise WireError(other_version(version))
+    opening = _decode_opening(data)
+    players = opening.players
+    clients = [player for player in players if player.has_client]
+    if len(players) != opening.terms.rules.players:
+        raise WireError("The roster does not fit the rules.")
+    if len({client.key for client in clients}) < len(clients):
+        raise WireError("The roster gives one key two seats.")
+    if not all(any(client.runs(player) for client in clients) for player in players):
+        raise WireError("The roster has a bot that nobody runs.")
+    if opening.creator >= len(players) or not players[opening.creator].has_client:
+        raise WireError("The table's creator is not in its roster.")
+    return opening
+
+
+def other_version(version: int) -> str:
+    return (
+        f"That table uses protocol version {version} and this pitchnet uses {PROTOCOL_VERSION}. "
+        "Whoever has the older one must update it."
+    )
+
+
+def nonce_commitment(nonce: bytes) -> bytes:
+    return digest("nonce", nonce)
+
+
+def bot_of(runner: Player, seat: int) -> Player:
+    return Player(runner.key, runner.commitment, _BOT_NAMES[seat], "bot")
+
+
+def display_names(players: Sequence[Player | None]) -> tuple[str, ...]:
+    """Names that are safe to show and tell the seats apart. An empty seat's is ""."""
+    taken = list(_PROGRAM_WORDS)
+    names = []
+    for player in players:
+        name = clean_name(player.name) if player else ""
+        earlier = taken.count(name.casefold())
+        taken.append(name.casefold())
+        names.append(f"{name} ({earlier + 1})" if name and earlier else name)
+    return tuple(names)

@@ -1,0 +1,95 @@
+"""A table's whole contact with the world: who is in reach, and what to write and to send."""
+
+from collections.abc import Callable, Iterable
+
+from msgspec import Struct
+
+from pitchnet.errors import WireError
+from pitchnet.identity import Identity, is_signed
+from pitchnet.table.messages import Content, Entries, Letter, decode_content
+from pitchnet.table.notes import Note
+from pitchnet.wire.codec import encode
+
+
+class Send(Struct, frozen=True):
+    to: tuple[bytes, ...]
+    data: bytes
+
+
+class Output(Struct):
+    """Append the notes to the journal, sync it to disk if `durable`, and only then send."""
+
+    notes: list[bytes] = []
+    durable: bool = False
+    sends: list[Send] = []
+
+    def __repr__(self) -> str:
+        return f"Output({len(self.notes)} notes, {len(self.sends)} sends)"
+
+
+class Post:
+    def __init__(
+        self,
+        identity: Identity,
+        code: str,
+        clock: Callable[[], float],
+        random: Callable[[int], bytes],
+    ) -> None:
+        self.identity = identity
+        self.code = code
+        self.clock = clock
+        self.random = random
+        self.present: frozenset[bytes] = frozenset()
+        self.present_since = clock()
+        self.online = False
+        self._output = Output()
+
+    def set_present(self, keys: frozenset[bytes], online: bool) -> None:
+        if keys != self.present:
+            self.present, self.present_since = keys, self.clock()
+        self.online = online
+
+    def note(self, note: Note, *, durable: bool = True) -> None:
+        self._output.notes.append(encode(note))
+        self._output.durable |= durable
+
+    def send(self, to: Iterable[bytes], payload: Letter | Entries) -> None:
+        if reachable := self.present.intersection(to):
+            self._output.sends.append(Send(tuple(sorted(reachable)), encode(payload)))
+
+    def write(self, to: Iterable[bytes], content: Content) -> None:
+        """Send in a signed letter."""
+        if reachable := self.present.intersection(to):
+            data = encode(content)
+            signature = self.identity.sign("letter", self.code.encode(), data)
+            self.send(reachable, Letter(self.identity.key, data, signature))
+
+    def read(self, letter: Letter) -> Content:
+        if not is_signed(
+            letter.key, letter.signature, "letter", self.code.encode(), letter.content
+        ):
+            raise WireError("The letter's signature is wrong.")
+        return decode_content(letter.content)
+
+    def drain(self) -> Output:
+        output, self._output = self._output, Output()
+        return output
+
+
+class Allowance:
+    """Bounds how often each peer may make this client work: a burst, then a steady rate."""
+
+    _MAX_PEERS = 256
+
+    def __init__(self, burst: int, per_second: float) -> None:
+        self._interval = 1 / per_second
+        self._credit = (burst - 1) * self._interval
+        self._busy_until: dict[bytes, float] = {}
+
+    def allows(self, peer: bytes, now: float) -> bool:
+        busy_until = max(self._busy_until.pop(peer, now), now)
+        allowed = busy_until - now <= self._credit
+        self._busy_until[peer] = busy_until + self._interval * allowed
+        if len(self._busy_until) > self._MAX_PEERS:
+            del self._busy_until[next(iter(self._busy_until))]
+        return allowed

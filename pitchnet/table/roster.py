@@ -1,0 +1,62 @@
+"""Who holds each seat, as seats change hands during a game."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pitchnet.table.opening import Player, bot_of
+
+
+class Roster(Struct, frozen=True):
+    players: tuple[Player, ...]
+    owed: tuple[bytes | None, ...]
+    """For each seat that a bot took over, the key of the player who may have it back."""
+    ever_seated: frozenset[bytes]
+
+    @classmethod
+    def start(cls, players: tuple[Player, ...]) -> "Roster":
+        return cls(players, (None,) * len(players), frozenset(player.key for player in players))
+
+    @property
+    def clients(self) -> tuple[int, ...]:
+        """The seats that have a client of their own."""
+        return tuple(seat for seat, player in enumerate(self.players) if player.has_client)
+
+    @property
+    def humans(self) -> tuple[int, ...]:
+        return tuple(seat for seat, player in enumerate(self.players) if player.kind == "human")
+
+    def seat_of(self, key: bytes) -> int | None:
+        return next((seat for seat in self.clients if self.players[seat].key == key), None)
+
+    def runner_of(self, seat: int) -> int:
+        """The seat whose client signs for this one."""
+        return next(own for own in self.clients if self.players[own].runs(self.players[seat]))
+
+    def voters(self, against: int) -> tuple[int, ...]:
+        return tuple(seat for seat in self.humans if seat != against)
+
+    def may_sit(self, newcomer: Player) -> bool:
+        return newcomer.has_client and self.seat_of(newcomer.key) is None
+
+    def may_hand_over(self, seat: int, to: Player) -> bool:
+        if not self.players[seat].has_client:
+            return to.key == self.owed[seat] and self.may_sit(to)
+        return any(to == bot_of(self.players[own], seat) for own in self.clients if own != seat)
+
+    def after_vote(self, seat: int, newcomer: Player | None) -> "Roster":
+        runner = self.players[self.voters(seat)[0]]
+        return self.with_player(seat, newcomer or bot_of(runner, seat))
+
+    def with_player(self, seat: int, player: Player) -> "Roster":
+        """Seat this player. The bots of the one who leaves pass to the new player's client."""
+        leaver = self.players[seat]
+        players = [
+            replace(other, key=player.key, commitment=player.commitment)
+            if leaver.has_client and leaver.runs(other)
+            else other
+            for other in self.players
+        ]
+        players[seat] = player
+        owed = list(self.owed)
+        owed[seat] = None if player.has_client else leaver.key
+        return Roster(tuple(players), tuple(owed), self.ever_seated | {player.key})

@@ -1,0 +1,147 @@
+"""Signs for this client's seats: its own, and those of the bots that it runs.
+
+It signs only where the log still awaits a seat. Its entries are in the journal before they are
+sent, so after a crash they are in the log again, and it never signs two for one step.
+"""
+
+from pitchnet.actions import Action
+from pitchnet.deal.holder import Holder
+from pitchnet.deal.public import Deal
+from pitchnet.deal.seed import SEED_BYTES
+from pitchnet.engine import View
+from pitchnet.errors import IllegalActionError
+from pitchnet.table.entries import (
+    MAX_ROUNDS,
+    Ballot,
+    Body,
+    Entry,
+    HandOver,
+    Motion,
+    Nonce,
+    Resign,
+)
+from pitchnet.table.exchange import Exchange
+from pitchnet.table.log import Log, LogStep
+from pitchnet.table.notes import Seed
+from pitchnet.table.opening import Player, bot_of
+from pitchnet.table.post import Post
+from pitchnet.table.roster import Roster
+
+
+class Signer:
+    def __init__(self, post: Post, log: Log, exchange: Exchange, me: Player, nonce: bytes) -> None:
+        self._post = post
+        self._log = log
+        self._exchange = exchange
+        self._me = me
+        self._nonce = nonce
+        self.seeds: dict[bytes, bytes] = {}
+        self._holders: dict[int, Holder] = {}
+        self.resigning = False
+        self.giving_up_seat = False
+
+    def seats(self, roster: Roster) -> list[int]:
+        return [seat for seat, player in enumerate(roster.players) if self._me.runs(player)]
+
+    def own_seat(self, roster: Roster) -> int | None:
+        return next((seat for seat in self.seats(roster) if seat in roster.clients), None)
+
+    def holder(self, deal: Deal, seat: int) -> Holder:
+        """The secrets to which this seat committed in this deal."""
+        commitment = deal.commits[seat].commitment
+        holder = self._holders.get(seat)
+        if holder is None or holder.secrets.seed != self.seeds[commitment]:
+            holder = self._holders[seat] = Holder(seat, deal.secrets(seat, self.seeds[commitment]))
+        return holder
+
+    def view(self, seat: int) -> View | None:
+        """None until the seat has cards."""
+        state = self._log.state
+        if state.deal is None or not state.deal.shares:
+            return None
+        return self.holder(state.deal, seat).view(state.deal, state.game.scores)
+
+    def seat_on_turn(self) -> int | None:
+        """The seat of this client's, if any, that must choose an action."""
+        head = self._log.head
+        if head.state.deal is None or head.state.deal.stage != "act":
+            return None
+        return next((seat for seat in self.seats(head.state.roster) if seat in head.awaited), None)
+
+    def act(self, action: Action) -> None:
+        seat, deal = self.seat_on_turn(), self._log.state.deal
+        if seat is None or deal is None:
+            raise IllegalActionError("It is not your turn.")
+        holder = self.holder(deal, seat)
+        holder.view(deal, self._log.state.game.scores).check(action)
+        self.sign(self._log.head, seat, holder.body_for(deal, action))
+
+    def do_duties(self, seat_seekers: dict[bytes, Player]) -> None:
+        """Sign all that needs no choice, until the log awaits a choice or another client."""
+        while True:
+            head = self._log.head
+            due = (seat for seat in self.seats(head.state.roster) if seat in head.awaited)
+            duties = ((seat, self._duty(seat, seat_seekers)) for seat in due)
+            seat, body = next((duty for duty in duties if duty[1]), (0, None))
+            if body is None:
+                return
+            self.sign(head, seat, body)
+
+    def _duty(self, seat: int, seat_seekers: dict[bytes, Player]) -> Body | None:
+        roster, deal = self._log.state.roster, self._log.state.deal
+        if deal is None:
+            return Nonce(self._nonce)
+        if deal.stage == "commit":
+            successor = self._successor(roster, seat, seat_seekers)
+            duty = HandOver(successor) if successor else self._fresh_holder(deal, seat).duty(deal)
+        else:
+            duty = self.holder(deal, seat).duty(deal)
+        # A seat that has been cheated challenges first, so that the record names the cheat.
+        if self.resigning and seat in roster.clients and (duty is None or deal.stage == "commit"):
+            return Resign()
+        return duty
+
+    def _successor(self, roster: Roster, seat: int, seekers: dict[bytes, Player]) -> Player | None:
+        if seat not in roster.clients:
+            seeker = seekers.get(roster.owed[seat] or b"")
+            return seeker if seeker and roster.may_hand_over(seat, seeker) else None
+        others = sorted(self._exchange.present_seats().intersection(roster.clients) - {seat})
+        if not (self.giving_up_seat and others):
+            return None
+        return bot_of(roster.players[others[0]], seat)
+
+    def _fresh_holder(self, deal: Deal, seat: int) -> Holder:
+        secrets = deal.secrets(seat, self._post.random(SEED_BYTES))
+        self.seeds[secrets.commitment] = secrets.seed
+        self._post.note(Seed(secrets.commitment, secrets.seed))
+        return Holder(seat, secrets)
+
+    def vote(self, motion: Motion | None) -> None:
+        head = self._log.head
+        seat, ballots = self.own_seat(head.state.roster), head.ballots
+        if seat is None:
+            raise IllegalActionError("Only the players vote.")
+        if ballots.binds(seat):
+            raise IllegalActionError("Your vote stands until another player answers it.")
+        if motion and ballots.next_round >= MAX_ROUNDS:
+            raise IllegalActionError("The table has voted too often on this move.")
+        head.state.check(seat, Ballot(0, motion))
+        for ballot in ballots.answers(seat, motion):
+            self.sign(head, seat, ballot)
+
+    def release_voters(self) -> None:
+        """Turn down every proposal that this client can no longer back."""
+        for number in sorted(self._log.voted_on):
+            if number >= len(self._log.steps):
+                return
+            step = self._log.steps[number]
+            seat, ballots = self.own_seat(step.state.roster), step.ballots
+            if seat is not None and (step.decision or ballots.binds(seat)):
+                for ballot in ballots.answers(seat, None):
+                    self.sign(step, seat, ballot)
+
+    def sign(self, step: LogStep, seat: int, body: Body) -> None:
+        identity, table_id = self._post.identity, self._log.table_id
+        self._exchange.publish(
+            Entry.signed(identity, table_id, step.number, seat, step.after, body)
+        )

@@ -1,0 +1,103 @@
+"""A table at one moment, as one client may know it: all that a screen needs, and no more."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from pitchnet.deal.public import Stage
+from pitchnet.engine import Cards, Game, Hand, View
+from pitchnet.table.chat import ChatLine
+from pitchnet.table.opening import Kind, Player, Terms, display_names
+from pitchnet.table.state import Ending, PastHand
+from pitchnet.table.votes import Proposal
+
+
+class SeatInfo(Struct, frozen=True):
+    name: str
+    """Safe to show, and unlike any other at the table."""
+    kind: Kind
+    key: bytes
+    away_since: float | None = None
+    """By the table's clock. A bot is away with whoever runs it."""
+
+
+class Turn(Struct, frozen=True):
+    """A choice that this client owes. Give the token back with the action."""
+
+    view: View
+    token: bytes
+
+
+class Wait(Struct, frozen=True):
+    """Another client that the table is waiting for."""
+
+    seat: int
+    since: float
+    vote_at: float | None
+    """When this player may call a vote on it, by the table's clock; None if it may not."""
+
+
+class Snapshot(Struct, frozen=True, kw_only=True):
+    stage: Literal["knocking", "waiting", "playing", "over", "refused"]
+    refusal: str = ""
+    terms: Terms | None = None
+    seats: tuple[SeatInfo | None, ...] = ()
+    """None is an empty seat, in the waiting room."""
+    me: int | None = None
+    """None for a spectator, or a player without a seat."""
+    host: int | None = None
+    unwilling: tuple[int, ...] = ()
+    """In the waiting room, the seats that have yet to accept open hands."""
+    chat: tuple[ChatLine, ...] = ()
+
+    table_id: bytes = b""
+    game: Game | None = None
+    past: tuple[PastHand, ...] = ()
+    """Every finished deal: audited, or void."""
+    deal_number: int = 0
+    deal_stage: Stage | None = None
+    challenged: bool = False
+    hand: Hand | None = None
+    """The deal under way, from when it has cards until it has been audited."""
+    view: View | None = None
+    """The same hand from this player's seat."""
+    open_cards: tuple[Cards, ...] | None = None
+    """What every seat holds, where hands are open."""
+    turn: Turn | None = None
+    bot_turn: Turn | None = None
+    """The turn of a bot that this client runs. It is not for the screen."""
+    awaited: tuple[int, ...] = ()
+    waits: tuple[Wait, ...] = ()
+    proposals: tuple[Proposal, ...] = ()
+    newcomers: tuple[Player, ...] = ()
+    """Who has asked for a seat while one is away. Their names are as they sent them."""
+    watchers: int = 0
+    practice: bool = False
+    """This client runs every seat, so it may undo and peek."""
+    can_undo: bool = False
+    resigning: bool = False
+    giving_up_seat: bool = False
+    wants_seat: bool = False
+    """This client has no seat, and has asked for one."""
+    owed_seat: int | None = None
+    """The seat that a bot holds for this client."""
+
+    ending: Ending | None = None
+    settled: bool = False
+    """The game is over, and every other seat has said that its log ends the same way."""
+    rematch: tuple[int, ...] = ()
+    """The seats that have asked for a rematch."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(seat.name if seat else "" for seat in self.seats)
+
+
+def seat_infos(
+    players: Sequence[Player | None], away_since: dict[bytes, float]
+) -> tuple[SeatInfo | None, ...]:
+    return tuple(
+        SeatInfo(name, player.kind, player.key, away_since.get(player.key)) if player else None
+        for player, name in zip(players, display_names(players), strict=True)
+    )

@@ -1,0 +1,191 @@
+"""A table between two steps of its log: whom it awaits, what they may say, and what follows."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pitchnet.deal.audit import Fault, audit
+from pitchnet.deal.public import Deal
+from pitchnet.deal.steps import DealBody, Move
+from pitchnet.engine import Game, Hand, HandResult, Transcript
+from pitchnet.errors import IllegalActionError
+from pitchnet.identity import digest
+from pitchnet.table.entries import (
+    REFEREE,
+    Ballot,
+    Body,
+    Forfeit,
+    HandOver,
+    Motion,
+    Nonce,
+    Resign,
+    Statement,
+)
+from pitchnet.table.opening import Opening, Terms, display_names, nonce_commitment
+from pitchnet.table.roster import Roster
+
+EndingKind = Literal["won", "cheated", "resigned", "voted", "forfeited"]
+
+
+class Ending(Struct, frozen=True):
+    kind: EndingKind
+    winner: int | None
+    """A side. When a seat loses the game it is the best of the others, or None if they tie."""
+    seat: int | None = None
+    """Who lost the game for their side, unless it was won at cards."""
+    step: int | None = None
+    reason: str = ""
+    """A sentence that says what that seat did."""
+
+
+class PastHand(Struct, frozen=True):
+    number: int
+    hand: Hand
+    roster: Roster
+    transcript: Transcript | None = None
+    result: HandResult | None = None
+    """This and the transcript are there for an audited hand, and None for a void one."""
+
+
+class TableState(Struct, frozen=True):
+    table_id: bytes
+    terms: Terms
+    roster: Roster
+    game: Game
+    deal: Deal | None = None
+    """None until the first dealer is drawn."""
+    past: tuple[PastHand, ...] = ()
+    ending: Ending | None = None
+
+    @classmethod
+    def start(cls, table_id: bytes, opening: Opening) -> "TableState":
+        terms = opening.terms
+        return cls(table_id, terms, Roster.start(opening.players), Game.start(terms.rules, 0))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return display_names(self.roster.players)
+
+    @property
+    def authors(self) -> tuple[int, ...]:
+        """The seats that write the next step."""
+        if self.ending:
+            return ()
+        return self.deal.authors if self.deal else self.roster.clients
+
+    def key_of(self, seat: int) -> bytes | None:
+        if seat == REFEREE:
+            return self.terms.referee
+        return self.roster.players[seat].key if seat < len(self.roster.players) else None
+
+    def check(self, seat: int, body: Body) -> None:
+        """Raise a `PitchError` unless this seat may say this at the next step."""
+        if self.ending:
+            raise IllegalActionError("The game is over.")
+        if isinstance(body, Forfeit):
+            allowed = seat == REFEREE and self._awaits_client(body.seat)
+        elif isinstance(body, Ballot):
+            allowed = self._may_vote(seat, body.motion)
+        elif seat not in self.authors:
+            raise IllegalActionError("It is not that seat's turn.")
+        elif self.deal is None:
+            commitment = self.roster.players[seat].commitment
+            allowed = isinstance(body, Nonce) and nonce_commitment(body.nonce) == commitment
+        elif isinstance(body, Resign):
+            allowed = self.deal.stage != "reveal" and seat in self.roster.clients
+        elif isinstance(body, HandOver):
+            between_hands = self.deal.stage == "commit" and not self.terms.rated
+            allowed = between_hands and self.roster.may_hand_over(seat, body.to)
+        elif isinstance(body, Nonce):
+            allowed = False
+        else:
+            return self.deal.check(seat, body)
+        if not allowed:
+            raise IllegalActionError(f"A {type(body).__name__.lower()} is not allowed here.")
+        return None
+
+    def _awaits_client(self, seat: int) -> bool:
+        return seat in map(self.roster.runner_of, self.authors)
+
+    def _may_vote(self, seat: int, motion: Motion | None) -> bool:
+        if self.terms.rated or seat not in self.roster.humans:
+            return False
+        if motion is None:
+            return True
+        if motion.newcomer and (motion.end or not self.roster.may_sit(motion.newcomer)):
+            return False
+        return seat != motion.against and self._awaits_client(motion.against)
+
+    def after(self, statements: Sequence[Statement]) -> "TableState":
+        """Fold an ordinary step: one checked entry from each of the `authors`, in seat order."""
+        step = statements[0].entry.step
+        bodies = {statement.entry.seat: statement.body for statement in statements}
+        if self.deal is None:
+            nonces = [body.nonce for body in bodies.values() if isinstance(body, Nonce)]
+            return self._with_dealer_drawn(*nonces)._dealing(0)
+        moves = [Move(step, s, body) for s, body in bodies.items() if isinstance(body, DealBody)]
+        if len(moves) < len(bodies):
+            return self._interrupted(step, bodies)
+        deal = self.deal.after(moves)
+        return self._audited(deal) if deal.stage == "audit" else replace(self, deal=deal)
+
+    def _interrupted(self, step: int, bodies: dict[int, Body]) -> "TableState":
+        roster = self.roster
+        for seat, body in bodies.items():
+            if isinstance(body, Resign):
+                return self.lost_by(seat, step, "resigned", "resigned")
+            # Two players may each have handed a seat to the other; the first stands.
+            if isinstance(body, HandOver) and roster.may_hand_over(seat, body.to):
+                roster = roster.with_player(seat, body.to)
+        return replace(self, roster=roster)
+
+    def _audited(self, deal: Deal) -> "TableState":
+        found = audit(deal)
+        if isinstance(found, Fault):
+            return replace(self, deal=deal).caught(found)
+        game = self.game.after(deal.hand)
+        past = (*self.past, PastHand(deal.number, deal.hand, self.roster, found, game.results[-1]))
+        state = replace(self, game=game, deal=deal, past=past)
+        if game.winner is None:
+            return state._dealing(deal.number + 1)
+        return replace(state, ending=Ending("won", game.winner))
+
+    def after_motion(self, motion: Motion, step: int) -> "TableState":
+        if motion.end:
+            deed = "kept the table waiting, and the others voted to end the game"
+            return self.lost_by(motion.against, step, "voted", deed)
+        state = replace(self, roster=self.roster.after_vote(motion.against, motion.newcomer))
+        if self.deal is None:
+            return state._with_dealer_drawn()._dealing(0)
+        if self.deal.stage == "commit":
+            return state
+        void = PastHand(self.deal.number, self.deal.hand, self.roster)
+        return replace(state, past=(*self.past, void))._dealing(self.deal.number + 1)
+
+    def caught(self, fault: Fault) -> "TableState":
+        """A bot's misdeed is that of whoever runs it, who might be its opponent."""
+        runner = self.roster.runner_of(fault.seat)
+        through = "" if runner == fault.seat else f", through the bot {self.names[fault.seat]},"
+        return self.lost_by(runner, fault.step, "cheated", fault.deed, through)
+
+    def lost_by(
+        self, seat: int, step: int, kind: EndingKind, deed: str, aside: str = ""
+    ) -> "TableState":
+        scores = dict(enumerate(self.game.scores))
+        del scores[self.terms.rules.side_of(seat)]
+        best = [side for side, score in scores.items() if score == max(scores.values())]
+        winner = best[0] if len(best) == 1 else None
+        reason = f"{self.names[seat]}{aside} {deed}."
+        return replace(self, ending=Ending(kind, winner, seat, step, reason))
+
+    def _with_dealer_drawn(self, *nonces: bytes) -> "TableState":
+        rules = self.terms.rules
+        lot = int.from_bytes(digest("dealer", self.table_id, *nonces))
+        return replace(self, game=Game.start(rules, lot % rules.players))
+
+    def _dealing(self, number: int) -> "TableState":
+        rules, open_hands = self.terms.rules, self.terms.open_hands
+        deal = Deal.start(rules, self.game.dealer, self.table_id, number, open_hands)
+        return replace(self, deal=deal)

@@ -1,0 +1,306 @@
+"""One client's whole part at one table, with no I/O.
+
+Feed it what arrives (`receive`, `set_present`, `wake`) and what the player does. After each, take
+`drain()` and obey it. `snapshot()` is what to show.
+"""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Final
+
+from msgspec.structs import replace
+
+from pitchnet.actions import Action
+from pitchnet.errors import IllegalActionError, PitchError
+from pitchnet.identity import Identity
+from pitchnet.table import messages, notes
+from pitchnet.table.chat import Conversation
+from pitchnet.table.entries import Entry, Motion
+from pitchnet.table.log import Log
+from pitchnet.table.opening import Player, nonce_commitment, read_opening
+from pitchnet.table.post import Allowance, Output, Post
+from pitchnet.table.setup import Setup
+from pitchnet.table.sitting import Sitting
+from pitchnet.table.snapshot import Snapshot, seat_infos
+from pitchnet.table.waiting import Guest, WaitingRoom, refusal_text, refuse
+from pitchnet.text import clean_name
+from pitchnet.wire.codec import PROTOCOL_VERSION, encode
+
+_KNOCK_SECONDS: Final = 5.0
+
+
+class Table:
+    def __init__(
+        self,
+        identity: Identity,
+        setup: Setup,
+        clock: Callable[[], float],
+        random: Callable[[int], bytes],
+        journal: Iterable[bytes] = (),
+    ) -> None:
+        """`journal` is the notes of earlier `Output`s, to come back after a crash."""
+        self.setup = setup
+        self._post = post = Post(identity, setup.code, clock, random)
+        remembered = [notes.decode_note(note) for note in journal]
+        begun = next((note for note in remembered if isinstance(note, notes.Begun)), None)
+        if begun is None:
+            begun = notes.Begun(random(32))
+            post.note(begun)
+        self._nonce = begun.nonce
+        commitment = nonce_commitment(begun.nonce)
+        self.me = Player(identity.key, commitment, clean_name(setup.name), setup.kind)
+        self._room = WaitingRoom(post, self.me, setup.hosting) if setup.hosting else None
+        self._guest = Guest(post, self.me, setup)
+        self._sitting: Sitting | None = None
+        self._conversation = Conversation(post)
+        self._knocks = Allowance(burst=10, per_second=2)
+        self._knock_at = clock() + _KNOCK_SECONDS
+        for note in remembered:
+            self._restore(note)
+
+    def _restore(self, note: notes.Note) -> None:
+        match note:
+            case notes.Shown():
+                self._guest.restore(note)
+            case notes.Opened(opening):
+                self._sit(opening)
+            case notes.Seed(commitment, seed):
+                self._started.signer.seeds[commitment] = seed
+            case notes.Logged(entry):
+                self._started.log.add(entry)
+            case notes.Undone(step):
+                self._started.log.take_back(step)
+
+    @property
+    def log(self) -> Log | None:
+        """None until the game starts."""
+        return self._sitting.log if self._sitting else None
+
+    def snapshot(self) -> Snapshot:
+        """Take it after `drain`, which does whatever the last input called for."""
+        seating = self._seating
+        if self._guest.refusal:
+            return Snapshot(stage="refused", refusal=self._guest.refusal)
+        if self._sitting:
+            snapshot = self._sitting.snapshot()
+        elif seating:
+            snapshot = Snapshot(
+                stage="waiting",
+                terms=seating.terms,
+                seats=seat_infos(seating.seats, self._absent_host(seating)),
+                me=seating.seats.index(self.me) if self.me in seating.seats else None,
+                host=seating.creator,
+                unwilling=seating.unwilling,
+            )
+        else:
+            return Snapshot(stage="knocking")
+        wants_seat = snapshot.me is None and self._guest.wants_seat
+        return replace(snapshot, chat=tuple(self._conversation.lines), wants_seat=wants_seat)
+
+    def _absent_host(self, seating: messages.Seating) -> dict[bytes, float]:
+        host = seating.seats[seating.creator]
+        if host is None or host == self.me or host.key in self._post.present:
+            return {}
+        return {host.key: self._post.present_since}
+
+    # What arrives
+
+    def drain(self) -> Output:
+        """Do all that follows from the inputs so far, and give what to write and send."""
+        if self._room and self._room.starts_itself:
+            self.start()
+        if self._sitting:
+            self._sitting.advance()
+        return self._post.drain()
+
+    def set_present(self, keys: Iterable[bytes], *, online: bool) -> None:
+        """Who can be reached now, on any link. `online` is whether any link is up at all."""
+        post, before = self._post, self._post.present
+        post.set_present(frozenset(keys) - {self.me.key}, online)
+        if self._room:
+            self._room.drop_absent()
+        if self._sitting:
+            exchange = self._sitting.exchange
+            exchange.admitted &= post.present
+            exchange.tell(post.present - before)
+            if exchange.hosting and post.present != before:
+                exchange.tell(exchange.audience & before, ask=False)
+        if post.present - before:
+            self._knock()
+
+    def resync(self) -> None:
+        """Frames may have been lost though nobody came or went, as when a link changes."""
+        self._knock()
+        if self._sitting:
+            self._sitting.exchange.wake()
+
+    @property
+    def wake_at(self) -> float:
+        """When, by the clock, to call `wake`."""
+        if self._sitting is None:
+            return self._knock_at
+        quiet_at = self._sitting.exchange.wake_at
+        return quiet_at if self._sitting.seat is not None else min(quiet_at, self._knock_at)
+
+    def wake(self) -> None:
+        now = self._post.clock()
+        if now >= self._knock_at:
+            self._knock()
+        if self._sitting and now >= self._sitting.exchange.wake_at:
+            self._sitting.exchange.wake()
+
+    def receive(self, sender: bytes, data: bytes) -> None:
+        """Take a payload from a peer. One that is malformed, forged or illegal changes nothing."""
+        with suppress(PitchError):
+            payload = messages.decode_payload(data)
+            if isinstance(payload, messages.Letter):
+                self._read(sender, payload)
+            elif self._sitting:
+                self._sitting.exchange.hear_entries(sender, payload)
+
+    def receive_entries(self, entries: Iterable[Entry]) -> None:
+        """Take entries from the referee."""
+        self._started.exchange.take(entries)
+
+    def _read(self, sender: bytes, letter: messages.Letter) -> None:
+        content, sitting = self._post.read(letter), self._sitting
+        if isinstance(content, messages.Chat):
+            is_new = self._conversation.hear(letter.key, content, self._players)
+            if is_new and sitting and sitting.exchange.hosting:
+                # With the lobby down, guests reach each other only through the host.
+                self._post.send({key for key, _ in content.boxes}, letter)
+        elif letter.key != sender:
+            return
+        elif isinstance(content, messages.Knock):
+            self._hear_knock(sender, content)
+        elif sitting:
+            self._hear_at_table(sitting, sender, content)
+        elif self._room is None:
+            self._hear_as_guest(sender, content)
+
+    def _hear_knock(self, sender: bytes, knock: messages.Knock) -> None:
+        genuine = knock.player.key == sender != self.me.key and knock.player.has_client
+        if not genuine or not self._knocks.allows(sender, self._post.clock()):
+            return
+        seated = self._sitting and self._sitting.seat is not None
+        if knock.protocol != PROTOCOL_VERSION:
+            if self._room or seated:
+                refuse(self._post, knock.player, "version")
+        elif self._room:
+            self._room.hear(knock)
+        elif self._sitting and seated:
+            self._sitting.hear_knock(knock)
+
+    def _hear_as_guest(self, sender: bytes, content: messages.Content) -> None:
+        match content:
+            case messages.Seating():
+                self._guest.hear_seating(sender, content)
+            case messages.Refusal():
+                self._guest.hear_refusal(sender, content)
+            case messages.Start(opening) if self._guest.accepts(sender, read_opening(opening)):
+                self._post.note(notes.Opened(opening))
+                self._sit(opening).exchange.tell([sender])
+
+    def _hear_at_table(self, sitting: Sitting, sender: bytes, content: messages.Content) -> None:
+        roster = sitting.log.state.roster
+        match content:
+            case messages.Have():
+                sitting.exchange.hear_have(sender, content)
+            case messages.Fetch():
+                sitting.exchange.hear_fetch(sender, content)
+            case messages.Rematch(table_id) if table_id == sitting.log.table_id:
+                sitting.rematch |= {sender} & roster.ever_seated
+            case messages.Refusal(commitment) if commitment == self.me.commitment:
+                if self.me.key not in roster.ever_seated and sender in roster.ever_seated:
+                    self._guest.refusal = refusal_text(content)
+
+    def _knock(self) -> None:
+        self._knock_at = self._post.clock() + _KNOCK_SECONDS
+        if self._room is None and (self._sitting is None or self._sitting.seat is None):
+            self._guest.knock()
+
+    def _sit(self, opening: bytes) -> Sitting:
+        self._sitting = Sitting(self._post, opening, self.me, self._nonce)
+        self._room = None
+        return self._sitting
+
+    @property
+    def _seating(self) -> messages.Seating | None:
+        return self._room.seating if self._room else self._guest.seating
+
+    @property
+    def _players(self) -> tuple[Player | None, ...]:
+        if self._sitting:
+            return self._sitting.log.state.roster.players
+        return self._seating.seats if self._seating else ()
+
+    @property
+    def _started(self) -> Sitting:
+        if self._sitting is None:
+            raise IllegalActionError("The game has not started.")
+        return self._sitting
+
+    # What the player does. Each raises `IllegalActionError`, with the reason, if it may not.
+
+    @property
+    def waiting_room(self) -> WaitingRoom:
+        """For its `swap`, `seat_bot` and `remove_bot`."""
+        if self._room is None:
+            raise IllegalActionError("Only the host arranges the seats, before the game starts.")
+        return self._room
+
+    def start(self) -> None:
+        """Start the game. A second start changes nothing."""
+        if self._sitting is None:
+            room = self.waiting_room
+            opening = encode(room.opening())
+            self._post.note(notes.Opened(opening))
+            exchange = self._sit(opening).exchange
+            exchange.admitted = room.watchers
+            self._post.write(exchange.audience, messages.Start(opening))
+
+    def accept_open_hands(self) -> None:
+        self._guest.accept_open_hands()
+
+    def act(self, token: bytes, action: Action) -> None:
+        """Take a `Turn`. Its token keeps a late or repeated action from landing on another."""
+        if token != self._started.log.head.after:
+            raise IllegalActionError("That turn has passed.")
+        self._started.signer.act(action)
+
+    def say(self, text: str) -> None:
+        self._conversation.say(text, self._players)
+
+    def vote(self, motion: Motion | None) -> None:
+        """Propose or back a motion, or with None vote to wait."""
+        self._started.vote(motion)
+
+    def resign(self) -> None:
+        """Lose the game, at this player's next turn."""
+        self._started.signer.resigning = True
+
+    def give_up_seat(self) -> None:
+        """Leave the seat to a bot once this hand is over, and watch."""
+        sitting = self._started
+        if sitting.log.state.terms.rated or len(sitting.log.state.roster.clients) < 2:
+            raise IllegalActionError("A bot takes a seat only at a friendly table with others.")
+        sitting.signer.giving_up_seat, self._guest.wants_seat = True, False
+
+    def ask_for_seat(self) -> None:
+        """Have the seat back between hands, or keep one that was about to be given up."""
+        self._started.signer.giving_up_seat, self._guest.wants_seat = False, True
+        self._knock()
+
+    def ask_for_rematch(self) -> None:
+        sitting = self._started
+        sitting.rematch.add(self.me.key)
+        self._post.write(sitting.exchange.audience, messages.Rematch(sitting.log.table_id))
+
+    def undo(self) -> None:
+        self._started.undo()
+
+    def peek(self, on: bool) -> None:
+        """Show or hide the bots' cards in a practice game."""
+        if not self._started.practice:
+            raise IllegalActionError("Only a practice game lets you look at other hands.")
+        self._started.peeking = on
