@@ -47,7 +47,7 @@ class Hall:
         if hello.intent == "return":
             self._returned.add(peer)
         peer.settle_in(self)
-        peer.tell(self._welcome)
+        peer.tell(replace(self._welcome, referee=self._hooks.referee_key()))
         self._hooks.entered_hall(peer)
         self._changed()
 
@@ -62,7 +62,7 @@ class Hall:
                 peer.push(self._current_listing())
             case wire.Seek(rules, rated):
                 rules = rules or self._welcome.rules or PRESETS[DEFAULT_PRESET]
-                self._seek(peer, (rules, rated and self._welcome.referee is not None))
+                self._seek(peer, (rules, rated and self._hooks.referee_key() is not None))
             case wire.Unseek():
                 self._unseek(peer)
             case wire.AskLadder():

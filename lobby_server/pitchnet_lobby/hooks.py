@@ -6,7 +6,8 @@ from pitchnet_lobby.peer import Peer
 
 
 class Hooks:
-    referee_key: bytes | None = None
+    def referee_key(self) -> bytes | None:
+        return None
 
     async def admit(self, peer: Peer, hello: Hello) -> None:
         """Raise `RefusedError` to keep a proven key out."""

@@ -41,13 +41,13 @@ _PAGE_HEADERS: Final = {
 
 
 class Lobby:
-    def __init__(self, settings: Settings, rules: Rules | None, hooks: Hooks) -> None:
+    def __init__(self, settings: Settings, rules: Rules | None, hooks: Hooks, tally: Tally) -> None:
         self.settings = settings
-        self.tally = Tally()
+        self.tally = tally
         self.peers: set[Peer] = set()
         self.rooms = Rooms(settings, self.tally)
         name, motd = clean_text(settings.name), clean_text(settings.motd, len(settings.motd))
-        self.hall = Hall(Welcome(name, motd, rules, hooks.referee_key), hooks)
+        self.hall = Hall(Welcome(name, motd, rules), hooks)
         self._hooks = hooks
         self._usage: dict[str, Usage] = {}
         self._proxies = [ip_network(text, strict=False) for text in settings.trusted_proxies]

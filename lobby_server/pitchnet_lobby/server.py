@@ -16,6 +16,7 @@ from pitchnet_lobby.hooks import Hooks
 from pitchnet_lobby.lobby import Lobby
 from pitchnet_lobby.peer import FAREWELL_SECONDS, GREETING_SECONDS, Peer
 from pitchnet_lobby.settings import DEFAULT_PORT, Settings
+from pitchnet_lobby.tally import Tally
 
 __all__ = ["DEFAULT_PORT", "ListenError", "PortInUseError", "embedded_lobby", "listen", "serving"]
 
@@ -103,5 +104,6 @@ async def serving(lobby: Lobby, tls: ssl.SSLContext | None = None) -> AsyncItera
 @asynccontextmanager
 async def embedded_lobby(bind: str | None = None, port: int = DEFAULT_PORT) -> AsyncIterator[int]:
     """An open lobby in the running loop, which prints nothing. Gives the port that it got."""
-    async with serving(Lobby(Settings(bind=bind or "", port=port), None, Hooks())) as bound:
+    lobby = Lobby(Settings(bind=bind or "", port=port), None, Hooks(), Tally())
+    async with serving(lobby) as bound:
         yield bound

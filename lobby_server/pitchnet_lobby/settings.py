@@ -1,9 +1,14 @@
 """Every setting, once: the flags, the environment's names and the sample are made from this."""
 
+import re
 from typing import Annotated, Any, Final, Literal
 
 from msgspec import Meta, Struct
 
+from pitchnet.errors import PitchError
+from pitchnet.identity import fingerprint
+from pitchnet.text import clean_name
+from pitchnet.typed import shown
 from pitchnet.wire.codec import MAX_FRAME_BYTES
 
 DEFAULT_PORT: Final = 7424
@@ -78,5 +83,14 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
         "What is kept for a peer that stops reading. All such peers share 16 times this.",
         ge=2 * MAX_FRAME_BYTES)] = 8 * 2**20
     max_record_bytes: Annotated[int, _about(
-        "The largest record that the ladder takes.", ge=1024)] = 16 * 2**20
+        "The largest record that the ladder takes.", ge=1024)] = 8 * 2**20
 # fmt: on
+
+
+def read_member(line: str) -> tuple[bytes, str]:
+    """The key and the name in an item of `members`."""
+    match = re.fullmatch(r"([0-9a-fA-F]{64})(?:\s+(.*))?", line.strip())
+    if not match:
+        raise PitchError(f"{shown(line)} is not a key of 64 hex digits and then a name.")
+    key = bytes.fromhex(match[1])
+    return key, clean_name(match[2] or fingerprint(key)[:9])

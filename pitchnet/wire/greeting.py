@@ -30,6 +30,7 @@ class Reason(StrEnum):
     REPLACED = "replaced"
     IDLE = "idle"
     ROOM_FULL = "room-full"
+    TOO_LARGE = "too-large"
     LIMIT = "limit"
     UNAVAILABLE = "unavailable"
 

@@ -105,7 +105,7 @@ class Standing(Struct, frozen=True):
 
 
 class RatedGame(Struct, frozen=True):
-    """`sides` holds each side's names. `ending` is `played`, `forfeit` or `cheat`."""
+    """`sides` holds each side's names. `ending` is `played`, `resigned`, `forfeit` or `cheat`."""
 
     time: Count
     sides: tuple[tuple[Name, ...], ...]

@@ -1,0 +1,143 @@
+"""A volunteer's commands. They work on the database, so also while the lobby runs."""
+
+import io
+import sqlite3
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from pitchnet_lobby.club import database, ladder, members
+from pitchnet_lobby.club.export import games_csv, standings_csv
+from pitchnet_lobby.config import CallError
+from pitchnet_lobby.settings import Settings
+
+
+def _folder(settings: Settings) -> Path:
+    if not settings.data:
+        raise CallError(
+            "This needs the club's data folder. Give --config with the lobby's settings, or --data."
+        )
+    return Path(settings.data)
+
+
+@contextmanager
+def _opened(settings: Settings) -> Iterator[sqlite3.Connection]:
+    folder = _folder(settings)
+    with (
+        database.explained(folder / database.FILE_NAME),
+        closing(database.open_database(folder)) as db,
+    ):
+        members.enrol_listed(db, members.Door(settings))
+        yield db
+
+
+def _day(when: int) -> str:
+    return time.strftime("%Y-%m-%d", time.gmtime(when))
+
+
+def _note(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def list_members(settings: Settings, args: Namespace) -> None:
+    listed = members.Door(settings).listed
+    rows = []
+    with _opened(settings) as db:
+        for player in members.players(db):
+            keys, status = members.keys_of(db, player), player.status
+            if status == "guest" and listed.keys() & keys:
+                status = "listed"
+            elif expires := members.code_expiry(db, player):
+                status = f"invited until {_day(expires)}" if expires > time.time() else "expired"
+            rows.append(f"{player.name:20}  {status:24}  {' '.join(key.hex() for key in keys)}")
+    for row in rows:
+        print(row.rstrip())
+    if not rows:
+        _note("The club knows nobody yet. Try `pitchnet-lobby members invite NAME`.")
+
+
+def _hand_out(settings: Settings, player: members.Player, code: str) -> None:
+    lobby = f"{settings.hosts[0]}{settings.path}" if settings.hosts else "ADDRESS"
+    print(code, flush=True)
+    _note(
+        f"This code admits {player.name} once, within {members.CODE_DAYS} days:\n"
+        f"    pitchnet join --lobby {lobby} --member-code {code}"
+    )
+
+
+def invite(settings: Settings, args: Namespace) -> None:
+    with _opened(settings) as db:
+        player, code = members.invite(db, args.who)
+        known = members.keys_of(db, player)
+    _hand_out(settings, player, code)
+    if known:
+        _note(f"The club already knows {player.name}: whoever uses the code gets that rating.")
+    if settings.membership == "open":
+        _note('The lobby is open to all until you set membership = "invitation".')
+
+
+def rekey(settings: Settings, args: Namespace) -> None:
+    with _opened(settings) as db:
+        player, code = members.rekey(db, args.who)
+    _hand_out(settings, player, code)
+    _note("The old key is shut out from now on, and the rating stays.")
+
+
+def remove(settings: Settings, args: Namespace) -> None:
+    with _opened(settings) as db:
+        player = members.remove(db, args.who, members.Door(settings))
+    print(f"{player.name} is no longer a member.")
+    if settings.membership == "open":
+        _note("The lobby is open to all, so only `members ban` keeps someone out.")
+
+
+def ban(settings: Settings, args: Namespace) -> None:
+    with _opened(settings) as db:
+        player = members.ban(db, args.who)
+    print(f"{player.name} is banned.")
+
+
+def unban(settings: Settings, args: Namespace) -> None:
+    with _opened(settings) as db:
+        player = members.unban(db, args.who)
+        may_enter = any(
+            not members.Door(settings).objection(db, key) for key in members.keys_of(db, player)
+        )
+    print(f"{player.name} is no longer banned.")
+    if not may_enter:
+        _note("To come back in, they need a new code from `members invite`.")
+
+
+def list_seasons(settings: Settings, args: Namespace) -> None:
+    with _opened(settings) as db:
+        known = ladder.seasons(db)
+    for season in known:
+        print(f"{_day(season.started)}  {season.name}{' (current)' if season == known[-1] else ''}")
+
+
+def start_season(settings: Settings, args: Namespace) -> None:
+    with _opened(settings) as db:
+        name = ladder.start_season(db, args.season)
+    print(f"{name} has begun. Earlier seasons keep their standings.")
+
+
+def export(settings: Settings, args: Namespace) -> None:
+    with _opened(settings) as db:
+        write = games_csv if args.what == "games" else standings_csv
+        text = write(db, ladder.find_season(db, args.season))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    sys.stdout.write(text)
+
+
+def backup(settings: Settings, args: Namespace) -> None:
+    database.back_up(_folder(settings), Path(args.file))
+    print(f"Backed up to {args.file}. It holds the referee's key, so keep it private.")
+
+
+def restore(settings: Settings, args: Namespace) -> None:
+    kept = database.restore(_folder(settings), Path(args.file))
+    print(f"Restored {args.file}.{f' What it replaced is in {kept}.' if kept else ''}")

@@ -1,0 +1,239 @@
+"""The club's one SQLite file: its schema, its transactions, its backups."""
+
+import os
+import secrets
+import sqlite3
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Final
+
+from pitchnet.errors import PitchError
+
+FILE_NAME: Final = "club.db"
+APPLICATION_ID: Final = int.from_bytes(b"Ptch")
+_LOCK_PATIENCE_SECONDS: Final = 30
+
+# Step N takes the schema from version N to N + 1. A released step never changes.
+_MIGRATIONS: Final = (
+    """
+    CREATE TABLE club (referee_secret BLOB NOT NULL);
+    CREATE TABLE players (
+        id INTEGER PRIMARY KEY,
+        name TEXT NOT NULL,
+        folded_name TEXT NOT NULL UNIQUE,
+        status TEXT NOT NULL CHECK (status IN ('member', 'guest', 'banned'))
+    );
+    CREATE TABLE keys (
+        key BLOB PRIMARY KEY,
+        player INTEGER NOT NULL REFERENCES players,
+        retired INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE INDEX keys_by_player ON keys (player);
+    CREATE TABLE codes (
+        player INTEGER PRIMARY KEY REFERENCES players,
+        hash BLOB NOT NULL UNIQUE,
+        expires INTEGER NOT NULL
+    );
+    CREATE TABLE seasons (
+        id INTEGER PRIMARY KEY,
+        name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+        started INTEGER NOT NULL
+    );
+    CREATE TABLE games (
+        id INTEGER PRIMARY KEY,
+        table_id BLOB NOT NULL UNIQUE,
+        season INTEGER NOT NULL REFERENCES seasons,
+        time INTEGER NOT NULL,
+        rules TEXT NOT NULL,
+        ending TEXT NOT NULL,
+        record BLOB NOT NULL
+    );
+    CREATE INDEX games_by_season ON games (season);
+    CREATE TABLE seats (
+        game INTEGER NOT NULL REFERENCES games,
+        seat INTEGER NOT NULL,
+        player INTEGER NOT NULL REFERENCES players,
+        side INTEGER NOT NULL,
+        score INTEGER NOT NULL,
+        won INTEGER NOT NULL,
+        PRIMARY KEY (game, seat)
+    );
+    CREATE TABLE ratings (
+        season INTEGER NOT NULL REFERENCES seasons,
+        player INTEGER NOT NULL REFERENCES players,
+        mu REAL NOT NULL,
+        sigma REAL NOT NULL,
+        games INTEGER NOT NULL,
+        wins INTEGER NOT NULL,
+        PRIMARY KEY (season, player)
+    )
+    """,
+)
+SCHEMA_VERSION: Final = len(_MIGRATIONS)
+
+
+class ClubError(PitchError):
+    """Something that the club's database cannot do."""
+
+
+class DamagedError(ClubError):
+    """A file that is not a sound club database."""
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn what SQLite and the disk raise into a sentence."""
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise ClubError(f"{path} cannot be used: {error}.") from None
+    except sqlite3.DatabaseError as error:
+        raise DamagedError(f"{path} is not a sound club database: {error}.") from None
+    except OSError as error:
+        raise ClubError(f"{error.filename or path} cannot be used: {error.strerror}.") from None
+
+
+@contextmanager
+def transaction(db: sqlite3.Connection) -> Iterator[None]:
+    """All or nothing, and on disk when the block ends."""
+    db.execute("BEGIN IMMEDIATE")
+    try:
+        yield
+        db.execute("COMMIT")
+    finally:
+        if db.in_transaction:
+            db.execute("ROLLBACK")
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    """Never creates the file."""
+    uri = f"{path.resolve().as_uri()}?mode=rw"
+    return sqlite3.connect(uri, _LOCK_PATIENCE_SECONDS, isolation_level=None, uri=True)
+
+
+def _version_of(db: sqlite3.Connection, path: Path) -> int:
+    application, version, tables = db.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if application != APPLICATION_ID and (tables or version):
+        raise DamagedError(f"{path} is another program's database.")
+    if version > SCHEMA_VERSION:
+        raise ClubError(f"{path} was written by a newer pitchnet. Upgrade to use it.")
+    return int(version)
+
+
+def open_database(folder: Path) -> sqlite3.Connection:
+    """Open it, having made it or brought it up to date if need be."""
+    path = folder / FILE_NAME
+    with explained(path):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.exists():  # Closing a file that SQLite has open would drop its locks.
+            path.touch(mode=0o600)
+        db = _connect(path)
+        try:
+            outdated = _version_of(db, path) < SCHEMA_VERSION
+            _use_wal(db)
+            db.execute("PRAGMA synchronous = FULL")
+            db.execute("PRAGMA foreign_keys = ON")
+            if outdated:
+                _migrate(db, path)
+        except BaseException:
+            db.close()
+            raise
+    return db
+
+
+def _use_wal(db: sqlite3.Connection) -> None:
+    """Readers then never wait. SQLite does not wait for the lock that this one change needs."""
+    for tries_left in reversed(range(100)):
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or not tries_left:
+                raise
+            time.sleep(0.05)
+        else:
+            return
+
+
+def _migrate(db: sqlite3.Connection, path: Path) -> None:
+    with transaction(db):
+        version = _version_of(db, path)  # Another process may have come first.
+        for step in _MIGRATIONS[version:]:
+            for statement in step.split(";"):
+                db.execute(statement)
+        if not version:
+            db.execute("INSERT INTO club VALUES (?)", (secrets.token_bytes(32),))
+            db.execute("INSERT INTO seasons VALUES (1, 'Season 1', ?)", (int(time.time()),))
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        db.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+
+
+def check_database(folder: Path) -> None:
+    """Say what would stop `open_database`, and change nothing."""
+    path = folder / FILE_NAME
+    with explained(path):
+        nearest = next(it for it in (path, *path.absolute().parents) if it.exists())
+        if (nearest != path and not nearest.is_dir()) or not os.access(nearest, os.W_OK):
+            raise ClubError(f"data: this user cannot keep a database in {folder}.")
+        if nearest == path:
+            with closing(_connect(path)) as db:
+                _check_sound(db, path)
+
+
+def _check_sound(db: sqlite3.Connection, path: Path) -> int:
+    version = _version_of(db, path)
+    if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+        raise DamagedError(f"{path} is damaged.")
+    return version
+
+
+def back_up(folder: Path, target: Path) -> None:
+    """One consistent file, whatever the lobby is writing meanwhile."""
+    path = folder / FILE_NAME
+    if not path.exists():
+        raise ClubError(f"There is no {path} to back up.")
+    if target.exists():
+        raise ClubError(f"{target} is already there. Choose a new name for the backup.")
+    if not target.parent.is_dir():
+        raise ClubError(f"There is no folder {target.parent}.")
+    with explained(path), tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        draft = Path(scratch) / FILE_NAME
+        draft.touch(mode=0o600)
+        with closing(_connect(path)) as live, closing(_connect(draft)) as copy:
+            _version_of(live, path)
+            live.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")
+        draft.replace(target)
+
+
+def restore(folder: Path, source: Path) -> Path | None:
+    """Put a backup in place, in one transaction. Gives the file that keeps what was replaced."""
+    if not source.is_file():
+        raise ClubError(f"There is no file {source}.")
+    with explained(source), closing(_connect(source)) as backup:
+        if not _check_sound(backup, source):
+            raise DamagedError(f"{source} is empty.")
+        kept = _set_aside(folder)
+        with explained(folder / FILE_NAME), closing(open_database(folder)) as live:
+            backup.backup(live)
+    open_database(folder).close()  # The backup may have an older schema.
+    return kept
+
+
+def _set_aside(folder: Path) -> Path | None:
+    path = folder / FILE_NAME
+    if not path.exists():
+        return None
+    kept = folder / f"before-restore-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}.db"
+    try:
+        back_up(folder, kept)
+    except DamagedError:
+        for suffix in ("", "-wal", "-shm"):
+            if (part := Path(f"{path}{suffix}")).exists():
+                part.replace(f"{kept}{suffix}")
+    return kept

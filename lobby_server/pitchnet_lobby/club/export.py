@@ -1,0 +1,40 @@
+"""The ladder as CSV, in which a spreadsheet takes no name for a formula."""
+
+import csv
+import io
+import sqlite3
+import time
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from pitchnet_lobby.club.ladder import Season, seat_rows, standings
+
+
+def standings_csv(db: sqlite3.Connection, season: Season) -> str:
+    rows = (
+        (rank, row.name, row.rating, row.games, row.wins)
+        for rank, row in enumerate(standings(db, season), 1)
+    )
+    return _csv(("rank", "player", "rating", "games", "wins"), rows)
+
+
+def games_csv(db: sqlite3.Connection, season: Season) -> str:
+    rows = (
+        (game, time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(when)), *rest)
+        for game, when, *rest in seat_rows(db, season)
+    )
+    return _csv(("game", "time", "rules", "ending", "player", "side", "score", "won"), rows)
+
+
+def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    text.write(",".join(header) + "\r\n")
+    # Quoted, a name stays one cell even where the separator is a semicolon.
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_inert, row) for row in rows)
+    return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    if isinstance(cell, str) and unicodedata.normalize("NFKC", cell).startswith(tuple("=+-@")):
+        return f"'{cell}"
+    return cell

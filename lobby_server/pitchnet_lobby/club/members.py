@@ -1,0 +1,218 @@
+"""Who belongs. A player has one name and one rating, and over the years perhaps several keys."""
+
+import re
+import secrets
+import sqlite3
+import time
+import unicodedata
+from typing import Final, NamedTuple
+
+from pitchnet.identity import digest, fingerprint
+from pitchnet.invite import derived_code
+from pitchnet.text import MAX_NAME_CHARS, clean_name
+from pitchnet.typed import nearest_name, shown
+from pitchnet.wire.greeting import Reason, RefusedError, refusal
+from pitchnet_lobby.club.database import ClubError, transaction
+from pitchnet_lobby.settings import Settings, read_member
+
+CODE_DAYS: Final = 14
+
+
+class Player(NamedTuple):
+    """A `guest` is known to the ladder, and has no right to enter a members-only lobby."""
+
+    id: int
+    name: str
+    status: str
+
+
+class Door:
+    """The rule for who may come in, over a database if the club has one."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.listed = dict(map(read_member, settings.members))
+        self._open = settings.membership == "open"
+
+    def objection(self, db: sqlite3.Connection | None, key: bytes) -> RefusedError | None:
+        query = "SELECT status, retired FROM keys JOIN players ON id = player WHERE key = ?"
+        status, retired = (db and db.execute(query, (key,)).fetchone()) or ("guest", False)
+        if status == "banned":
+            return refusal(Reason.BANNED, "You are banned from this lobby.")
+        if retired:
+            return refusal(
+                Reason.NOT_A_MEMBER,
+                "This key was replaced. Use your new one, or ask the club for a member code.",
+            )
+        if self._open or status == "member" or key in self.listed:
+            return None
+        return refusal(
+            Reason.NOT_A_MEMBER,
+            "This lobby is for members only. Ask the club for a code and give it once with "
+            f"--member-code, or have them list your key: {key.hex()}",
+        )
+
+
+def _fold(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def _named(db: sqlite3.Connection, name: str) -> Player | None:
+    query = "SELECT id, name, status FROM players WHERE folded_name = ?"
+    row = db.execute(query, (_fold(name),)).fetchone()
+    return Player(*row) if row else None
+
+
+def holder_of(db: sqlite3.Connection, key: bytes) -> Player | None:
+    query = "SELECT id, name, status FROM keys JOIN players ON id = player WHERE key = ?"
+    row = db.execute(query, (key,)).fetchone()
+    return Player(*row) if row else None
+
+
+def _create(db: sqlite3.Connection, name: str) -> Player:
+    row = db.execute("INSERT INTO players VALUES (NULL, ?, ?, 'guest')", (name, _fold(name)))
+    return Player(row.lastrowid or 0, name, "guest")
+
+
+def enrol(db: sqlite3.Connection, key: bytes, name: str) -> Player:
+    """The key's player, made if need be. A name that is taken gets a number, never its rating."""
+    if player := holder_of(db, key):
+        return player
+    wanted = name = clean_name(name)
+    number = 1
+    while _named(db, name):
+        number += 1
+        name = f"{wanted[: MAX_NAME_CHARS - len(str(number)) - 1].rstrip()} {number}"
+    player = _create(db, name)
+    db.execute("INSERT INTO keys VALUES (?, ?, 0)", (key, player.id))
+    return player
+
+
+def enrol_listed(db: sqlite3.Connection, door: Door) -> None:
+    with transaction(db):
+        for key, name in door.listed.items():
+            enrol(db, key, name)
+
+
+def keys_of(db: sqlite3.Connection, player: Player) -> list[bytes]:
+    rows = db.execute("SELECT key FROM keys WHERE player = ? AND NOT retired", (player.id,))
+    return [key for (key,) in rows]
+
+
+def players(db: sqlite3.Connection) -> list[Player]:
+    rows = db.execute("SELECT id, name, status FROM players ORDER BY folded_name")
+    return [Player(*row) for row in rows]
+
+
+def code_expiry(db: sqlite3.Connection, player: Player) -> int | None:
+    row = db.execute("SELECT expires FROM codes WHERE player = ?", (player.id,)).fetchone()
+    return int(row[0]) if row else None
+
+
+def _as_key(who: str) -> bytes | None:
+    return bytes.fromhex(who) if re.fullmatch(r"[0-9a-fA-F]{64}", who) else None
+
+
+def find(db: sqlite3.Connection, who: str) -> Player:
+    """By name, key or fingerprint."""
+    who = who.strip()
+    keys = (key for (key,) in db.execute("SELECT key FROM keys").fetchall())
+    key = _as_key(who) or next((key for key in keys if fingerprint(key) == who.lower()), None)
+    player = holder_of(db, key) if key else _named(db, " ".join(who.split()))
+    if player is None:
+        near = nearest_name(who, [known.name for known in players(db)])
+        advice = f"Did you mean {near}?" if near else "See `pitchnet-lobby members list`."
+        raise ClubError(f"The club knows nobody as {shown(who)}. {advice}")
+    return player
+
+
+def _code_hash(code: str) -> bytes:
+    return digest("member-code", re.sub(r"[^a-z0-9]", "", code.lower()).encode())
+
+
+def _issue_code(db: sqlite3.Connection, player: Player) -> str:
+    if player.status == "banned":
+        raise ClubError(f"{player.name} is banned. Lift that first, with `members unban`.")
+    code, expires = derived_code(secrets.token_bytes()), int(time.time()) + CODE_DAYS * 86_400
+    db.execute("REPLACE INTO codes VALUES (?, ?, ?)", (player.id, _code_hash(code), expires))
+    return code
+
+
+def invite(db: sqlite3.Connection, name: str) -> tuple[Player, str]:
+    """A one-time code, in place of any earlier one for that name."""
+    if clean_name(name) != unicodedata.normalize("NFC", " ".join(name.split())):
+        raise ClubError(
+            f"{shown(name)} cannot be a name: use 1 to {MAX_NAME_CHARS} characters, "
+            "with no colons or brackets."
+        )
+    with transaction(db):
+        player = _named(db, clean_name(name)) or _create(db, clean_name(name))
+        if player.status == "member" and keys_of(db, player):
+            raise ClubError(
+                f"{player.name} is already a member. Use `members rekey` for a new computer, "
+                "or another name for another person."
+            )
+        return player, _issue_code(db, player)
+
+
+def rekey(db: sqlite3.Connection, who: str) -> tuple[Player, str]:
+    """Shut the player's keys out at once, and give a code that carries the rating to a new one."""
+    with transaction(db):
+        player = find(db, who)
+        db.execute("UPDATE keys SET retired = 1 WHERE player = ?", (player.id,))
+        return player, _issue_code(db, player)
+
+
+def is_live_code(db: sqlite3.Connection, code: str) -> bool:
+    return _invited(db, code) is not None
+
+
+def _invited(db: sqlite3.Connection, code: str) -> int | None:
+    query = "SELECT player FROM codes WHERE hash = ? AND expires > ?"
+    row = db.execute(query, (_code_hash(code), time.time())).fetchone()
+    return int(row[0]) if row else None
+
+
+def redeem(db: sqlite3.Connection, code: str, key: bytes) -> bool:
+    """Spend a code on a key. A member's or a banned player's key cannot take another's code."""
+    with transaction(db):
+        player, holder = _invited(db, code), holder_of(db, key)
+        if player is None or (holder and holder.id != player and holder.status != "guest"):
+            return False
+        db.execute("DELETE FROM codes WHERE player = ?", (player,))
+        db.execute("UPDATE keys SET retired = 1 WHERE player = ?", (player,))
+        db.execute("REPLACE INTO keys VALUES (?, ?, 0)", (key, player))
+        db.execute("UPDATE players SET status = 'member' WHERE id = ?", (player,))
+        return True
+
+
+def _set_status(db: sqlite3.Connection, player: Player, status: str) -> Player:
+    db.execute("DELETE FROM codes WHERE player = ?", (player.id,))
+    db.execute("UPDATE players SET status = ? WHERE id = ?", (status, player.id))
+    return player
+
+
+def remove(db: sqlite3.Connection, who: str, door: Door) -> Player:
+    with transaction(db):
+        player = find(db, who)
+        if door.listed.keys() & keys_of(db, player):
+            raise ClubError(
+                f"{player.name} is listed under members in the settings. Delete the line there "
+                "and restart the lobby, or use `members ban`, which works at once."
+            )
+        return _set_status(db, player, "banned" if player.status == "banned" else "guest")
+
+
+def ban(db: sqlite3.Connection, who: str) -> Player:
+    """A key can be banned though the club has never rated or invited it."""
+    with transaction(db):
+        key = _as_key(who.strip())
+        player = enrol(db, key, fingerprint(key)[:9]) if key else find(db, who)
+        return _set_status(db, player, "banned")
+
+
+def unban(db: sqlite3.Connection, who: str) -> Player:
+    with transaction(db):
+        player = find(db, who)
+        if player.status != "banned":
+            raise ClubError(f"{player.name} is not banned.")
+        return _set_status(db, player, "guest")
