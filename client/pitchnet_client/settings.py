@@ -1,0 +1,217 @@
+"""What a player prefers and used last: `settings.toml`, and the flags that override it."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Final
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pitchnet.decoding import decode_text, decode_toml
+from pitchnet.errors import PitchError
+from pitchnet.rules import Rules
+from pitchnet.rules.read import read_rules, short_options
+from pitchnet.text import clean_name, clean_text, listed
+from pitchnet.typed import find_name, shown, suggestion, whole_number, yes_or_no
+from pitchnet_client.console import say
+from pitchnet_client.home import home_folder, write_private
+from pitchnet_client.user_files import read_user_file
+
+SETTINGS_VERSION: Final = 1
+PACES: Final = {"instant": 0.0, "fast": 0.3, "normal": 0.7, "slow": 1.5}
+"""Seconds for each move that the player does not make."""
+_SLOWEST_PACE: Final = 10.0
+_HEADING: Final = "# pitchnet rewrites this file when a setting changes, and keeps no comments."
+
+
+class SettingsError(PitchError):
+    """A setting, or a settings file, that cannot be used."""
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    name: str = ""
+    """Empty until the player has given one."""
+    lobby: str = ""
+    level: str = "normal"
+    pace: float = PACES["normal"]
+    ascii: bool = False
+    four_colour: bool = False
+    bell: bool = True
+    confirm: bool = False
+    plain: bool = False
+    rules: Rules = Rules()
+
+    @property
+    def player_name(self) -> str:
+        """The name to play under: the login name stands in until one is given."""
+        login = os.environ.get("USER") or os.environ.get("USERNAME") or ""
+        return self.name or clean_name(login.capitalize())
+
+
+def settings_path() -> Path:
+    return home_folder() / "settings.toml"
+
+
+def load_settings() -> tuple[Settings, str]:
+    """All of the file that can be used, and a message on the rest ("" if there is none)."""
+    path = settings_path()
+    if not path.exists():
+        return Settings(), ""
+    try:
+        settings, faults = read_settings(read_user_file(path))
+    except PitchError as error:
+        settings, faults = Settings(), [str(error)]
+    if not faults:
+        return settings, ""
+    return settings, f"{path}: {' '.join(faults[:3])} The file is left as it is."
+
+
+def save_settings(**changes: Any) -> None:
+    """Change these settings in the file. One with a fault is never overwritten."""
+    before, fault = load_settings()
+    if fault:
+        raise SettingsError(fault)
+    if (after := replace(before, **changes)) != before:
+        write_private(settings_path(), write_settings(after))
+
+
+def remember(**used: Any) -> None:
+    """Note the `name`, `lobby` or `rules` just used. No game is held up if that fails."""
+    with suppress(SettingsError, OSError):
+        save_settings(**{key: value for key, value in used.items() if value})
+
+
+def read_settings(data: bytes) -> tuple[Settings, list[str]]:
+    """The settings, with the default in place of each that has a fault, and those faults."""
+    document = decode_toml(data) if decode_text(data).strip() else {}
+    values: dict[str, Any] = {}
+    faults = []
+    for key, typed in document.items():
+        if find_name(key, ["version"]):
+            _check_version(typed)
+            continue
+        try:
+            name, value = read_setting(key, typed)
+            if values.setdefault(name, value) != value:
+                faults.append(f"The setting {name} is given twice.")
+        except PitchError as error:
+            faults.append(str(error))
+    return Settings(**values), faults
+
+
+def _check_version(typed: object) -> None:
+    version = whole_number(typed)
+    if version is not None and version > SETTINGS_VERSION:
+        raise SettingsError("These settings were saved by a newer pitchnet. Upgrade to use them.")
+    if version != SETTINGS_VERSION:
+        raise SettingsError(f"version must be {SETTINGS_VERSION}, not {shown(typed)}.")
+
+
+def read_setting(key: str, typed: object) -> tuple[str, Any]:
+    """One setting's name and value, from the way that a person wrote them."""
+    name = find_name(key.lower().replace("color", "colour"), Settings.__struct_fields__)
+    if name is None:
+        known = Settings.__struct_fields__
+        raise SettingsError(f"Unknown setting {shown(key)}. {suggestion(key, known)}")
+    value = _READERS.get(name, yes_or_no)(typed)
+    if value is None:
+        wanted = _WANTED.get(name, "true or false")
+        raise SettingsError(f"{name} must be {wanted}, not {shown(typed)}.")
+    return name, value
+
+
+def _read_name(typed: object) -> str | None:
+    if isinstance(typed, bool) or not isinstance(typed, str | int):
+        return None
+    return clean_name(str(typed)) if str(typed).strip() else ""
+
+
+def _read_lobby(typed: object) -> str | None:
+    return clean_text(typed, 300) if isinstance(typed, str) else None
+
+
+def _read_pace(typed: object) -> float | None:
+    if name := find_name(typed, PACES):
+        return PACES[name]
+    try:
+        seconds = float(str(typed).replace(",", "."))
+    except ValueError:
+        return None
+    return seconds if 0 <= seconds <= _SLOWEST_PACE else None
+
+
+def _read_rules(typed: object) -> Rules:
+    return read_rules(typed if isinstance(typed, dict) else {"preset": typed})
+
+
+# Importing the bots for their levels would slow every start. A file never names a program to run.
+_LEVELS: Final = ("easy", "normal", "expert")
+_READERS: Final[dict[str, Callable[[Any], object]]] = {
+    "name": _read_name,
+    "lobby": _read_lobby,
+    "level": lambda typed: find_name(typed, _LEVELS),
+    "pace": _read_pace,
+    "rules": _read_rules,
+}
+_WANTED: Final = {
+    "name": "text",
+    "lobby": "text",
+    "level": listed(_LEVELS, "or"),
+    "pace": f"{', '.join(PACES)} or 0 to {_SLOWEST_PACE:g} seconds",
+}
+
+
+def pace_name(seconds: float) -> str | float:
+    return next((name for name, pace in PACES.items() if pace == seconds), seconds)
+
+
+def write_settings(settings: Settings) -> bytes:
+    values = {name: getattr(settings, name) for name in Settings.__struct_fields__}
+    values = {"version": SETTINGS_VERSION} | values | {"pace": pace_name(settings.pace)}
+    rules = short_options(values.pop("rules"))
+    lines = [_HEADING, *map(_line, values.items()), "", "[rules]", *map(_line, rules.items()), ""]
+    return "\n".join(lines).encode()
+
+
+def _line(setting: tuple[str, object]) -> str:
+    return f"{setting[0]} = {json.dumps(setting[1], ensure_ascii=False)}"
+
+
+def add_display_arguments(parser: argparse.ArgumentParser, *, pace: bool = True) -> None:
+    parser.add_argument("--plain", action="store_true", help="lines instead of a full screen")
+    parser.add_argument("--ascii", action="store_true", help="letters for suits; ASCII lines")
+    if pace:
+        parser.add_argument(
+            "--pace",
+            type=_pace_argument,
+            help=f"the pause before others' moves: {', '.join(PACES)} or seconds",
+        )
+
+
+def _pace_argument(typed: str) -> float:
+    if (seconds := _read_pace(typed)) is None:
+        raise argparse.ArgumentTypeError(f"must be {_WANTED['pace']}, not {shown(typed)}")
+    return seconds
+
+
+def settings_for(args: argparse.Namespace) -> Settings:
+    """The settings in force: the file's, under the flags, within what the terminal can do."""
+    settings, fault = load_settings()
+    if fault:
+        say(fault, sys.stderr)
+    attended = sys.stdin is not None and sys.stdin.isatty()
+    has_screen = attended and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    has_signs = "♠".encode(sys.stdout.encoding or "ascii", "ignore") != b""
+    name, pace = getattr(args, "name", None), getattr(args, "pace", None)
+    return replace(
+        settings,
+        name=clean_name(name) if name else settings.name,
+        plain=args.plain or settings.plain or not has_screen,
+        ascii=args.ascii or settings.ascii or not has_signs,
+        pace=pace if pace is not None else settings.pace * attended,
+    )
