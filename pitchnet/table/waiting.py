@@ -167,7 +167,11 @@ class Guest:
 
     def hear_seating(self, sender: bytes, seating: Seating) -> None:
         seats, rules = seating.seats, seating.terms.rules
-        if not self._may_be_host(sender) or not seating.creator < len(seats) == rules.players:
+        creator = seats[seating.creator] if seating.creator < len(seats) == rules.players else None
+        if creator is None or not self._may_be_host(creator.key):
+            return
+        # Once the game is on, any seat may show a latecomer the table, for its creator may be away.
+        if sender != creator.key and (self.shown or self._setup.expected_host):
             return
         if self._setup.expected_rules not in (None, rules):
             self.refusal = f"That table plays {rules_title(rules)}, not the rules you asked for."
@@ -175,7 +179,7 @@ class Guest:
             self.refusal = _REFUSALS["terms"]
         else:
             if self.shown is None:
-                self.shown = Shown(seating.terms, sender)
+                self.shown = Shown(seating.terms, creator.key)
                 self._post.note(self.shown)
             self.seating = seating
 
