@@ -1,0 +1,97 @@
+"""What a seed decides before its run: the rules, who comes, and how bad things get."""
+
+import random
+from dataclasses import dataclass
+
+from pitchnet.rules import Rules
+
+_RANKS = "789TJQKA"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The defaults are a table at which nothing goes wrong."""
+
+    rules: Rules
+    kinds: tuple[str, ...]
+    """Of the players that come for the start, the host first. Bots take the other seats."""
+    watchers: int = 0
+    newcomers: int = 0
+    rated: bool = False
+    open_hands: bool = False
+    spectators: bool = True
+    reserved: bool = False
+    auto_start: bool = True
+    grace_seconds: int = 1
+
+    storm_seconds: int = 30
+    delay_seconds: float = 0.02
+    loss: float = 0
+    duplication: float = 0
+    crash_rate: float = 0
+    """For each write to a journal."""
+    crash_at: tuple[int, str] | None = None
+    """One certain crash: the number of the write, and the moment within it."""
+    upset_seconds: float | None = None
+    """The mean time between partitions, idle crashes and false presence."""
+
+    dawdling: float = 0
+    voting: float = 0
+    leaving: float = 0
+    resigning: float = 0
+
+    ordeal: str | None = None
+    """What the game must end in spite of, after the storm: `star` or `deserter`."""
+
+
+def draw_plan(seed):
+    """Each fault is off in some seeds, so that none always hides another."""
+    rng = random.Random(f"plan {seed}")
+    rules = draw_rules(rng)
+    rated = rng.random() < 0.12
+    others = rng.choices(("human", "program", "bot"), (7, 1, 2), k=rules.players - 1)
+    kinds = ("program" if rng.random() < 0.05 else "human", *(k for k in others if k != "bot"))
+    return Plan(
+        rules,
+        ("human",) * rules.players if rated else kinds,
+        watchers=rng.choice((0, 0, 0, 1)),
+        newcomers=0 if rated else rng.choice((0, 0, 1, 1, 2)),
+        rated=rated,
+        open_hands=rng.random() < 0.1,
+        spectators=rng.random() < 0.85,
+        reserved=rng.random() < 0.5,
+        auto_start=rng.random() < 0.6,
+        grace_seconds=rng.choice((0, 1, 1, 2)),
+        storm_seconds=rng.choice((8, 15, 25, 40, 60)),
+        delay_seconds=rng.choice((0.01, 0.05, 0.2, 0.5)),
+        loss=rng.choice((0, 0, 0.03, 0.1, 0.3)),
+        duplication=rng.choice((0, 0.05, 0.2)),
+        crash_rate=rng.choice((0, 0.01, 0.04, 0.12)),
+        upset_seconds=rng.choice((None, 2, 4, 8)),
+        dawdling=rng.choice((0, 0.1, 0.3)),
+        voting=rng.choice((0, 0.2, 0.5, 0.9)),
+        leaving=rng.choice((0, 0, 0.03, 0.15)),
+        resigning=rng.choice((0, 0, 0, 0.02)),
+        ordeal=rng.choice((None, None, "star", "deserter")),
+    )
+
+
+def draw_rules(rng):
+    """The smallest deck that will do, and a target that takes a hand or a few."""
+    players = rng.choices((2, 3, 4, 5, 6), (30, 36, 22, 7, 5))[0]
+    exchange = rng.choices(("none", "draw", "discard", "refill"), (70, 20, 5, 5))[0]
+    if players > 2 and exchange in ("discard", "refill"):
+        exchange = "none"
+    deal = {"discard": 7, "refill": 6}.get(exchange) or rng.choice((1, 1, 2))
+    stock = {"draw": players * deal, "refill": 6}.get(exchange, 0)
+    return Rules(
+        players=players,
+        teams=players in (4, 6) and rng.random() < 0.6,
+        ranks=_RANKS[(players * deal + stock) // -4 :],
+        deal=deal,
+        points=("high", "low", "game"),
+        min_bid=1,
+        trump="named" if exchange != "none" else rng.choice(("lead", "lead", "named")),
+        exchange=exchange,
+        target=rng.choice((1, 3, 4) if players < 4 else (1, 1, 3)),
+    )
