@@ -1,0 +1,317 @@
+"""The shell that runs every screen.
+
+    async with terminal(settings):
+        choice = await show(Menu())
+
+The terminal is held for the whole block, so one screen follows another without a flicker, and
+it is restored however the block ends. Ctrl-C, SIGTERM and an exception in a screen all cancel
+the block; `KeyboardInterrupt`, `SystemExit` or that exception is then raised from it.
+"""
+
+import asyncio
+import base64
+import signal
+import time
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from contextvars import ContextVar
+from typing import Any, Final, Generic, TypeVar
+
+from pitchnet.text import clean_text
+from pitchnet_client.screens.canvas import Canvas
+from pitchnet_client.screens.spans import wrap
+from pitchnet_client.screens.surface import application
+from pitchnet_client.settings import Settings
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+MIN_WIDTH: Final = 80
+MIN_HEIGHT: Final = 24
+DOUBLE_PRESS_SECONDS: Final = 0.3
+_DECIDING_KEYS: Final = ("enter", "space", "click", *"0123456789")
+_SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
+
+_current: ContextVar["Terminal"] = ContextVar("terminal")
+
+
+class Screen(Generic[T]):
+    """Override `draw` and `key`, and call `finish` with what `show` should give."""
+
+    title = "pitchnet"
+    """The window's title while this is on top."""
+    overlay = False
+    """Drawn over the screen below, as a dialog is."""
+
+    terminal: "Terminal"
+    """Set while the screen is shown."""
+
+    def draw(self, canvas: Canvas) -> None:
+        """Draw everything. It is called after each key and click, and after `refresh`."""
+
+    def key(self, key: str) -> None:
+        """A character, or `enter`, `escape`, `space`, `tab`, `s-tab`, `backspace`, `delete`, `up`,
+        `down`, `left`, `right`, `home`, `end`, `pageup`, `pagedown`, `wheel-up`, `c-u`, `f1`..."""
+
+    def paste(self, text: str) -> None:
+        """Pasted text, as one clean line. It never counts as keys."""
+
+    async def work(self) -> None:
+        """Runs while the screen is shown, and is cancelled when it finishes."""
+
+    def finish(self, result: T) -> None:
+        self.terminal.close(self, result)
+
+    def open(self, screen: "Screen[R]", then: Callable[[R], object] | None = None) -> None:
+        """Show another screen on top from a key handler, and pass its result to `then`."""
+        self.terminal.push(screen, then)
+
+    def spawn(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
+        """Like `work`: it ends with the screen, and its exception ends the program."""
+        return self.terminal.spawn(self, work)
+
+    def refresh(self, delay: float = 0) -> None:
+        """Draw again, now or after this many seconds."""
+        self.terminal.refresh(delay)
+
+
+class Terminal:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        """Assign to it to change the look at once."""
+        self.app = application(self)
+        self.failure: BaseException | None = None
+        self._owner = asyncio.current_task()
+        self._stack: list[Screen[Any]] = []
+        self._thens: dict[Screen[Any], Callable[[Any], object] | None] = {}
+        self._tasks: dict[asyncio.Task[object], Screen[Any]] = {}
+        self._drawn: list[Screen[Any]] = []
+        self._timer: asyncio.TimerHandle | None = None
+        self._title = ""
+        self._too_small = self._guarding = False
+        self._last_key, self._last_key_at = "", 0.0
+
+    def push(self, screen: Screen[T], then: Callable[[T], object] | None) -> None:
+        screen.terminal = self
+        self._stack.append(screen)
+        self._thens[screen] = then
+        self.spawn(screen, screen.work())
+        self._changed_screen()
+
+    def close(self, screen: Screen[T], result: T) -> None:
+        then = self._thens.get(screen)
+        self.remove(screen)
+        if then:
+            then(result)
+
+    def remove(self, screen: Screen[Any]) -> None:
+        """Take a screen away, and those above it, with no result."""
+        while screen in self._stack:
+            top = self._stack.pop()
+            del self._thens[top]
+            for task, owner in self._tasks.items():
+                if owner is top:
+                    task.cancel()
+            self._changed_screen()
+
+    def is_on_top(self, screen: Screen[Any]) -> bool:
+        return self._stack[-1:] == [screen]
+
+    def _changed_screen(self) -> None:
+        if self._last_key in _DECIDING_KEYS:
+            self.ignore_double_press()
+        self.refresh()
+
+    def spawn(self, screen: Screen[Any], work: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
+        task = asyncio.create_task(work)
+        self._tasks[task] = screen
+        task.add_done_callback(self._task_done)
+        return task
+
+    def _task_done(self, task: asyncio.Task[object]) -> None:
+        del self._tasks[task]
+        if not task.cancelled() and (error := task.exception()):
+            self.fail(error)
+        self.refresh()
+
+    def fail(self, error: BaseException) -> None:
+        if self.failure is None and self._owner:
+            self.failure = error
+            self._owner.cancel()
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """prompt_toolkit would print a handler's exception and carry on."""
+        try:
+            yield
+        except Exception as error:
+            self.fail(error)
+
+    def refresh(self, delay: float = 0) -> None:
+        loop = asyncio.get_running_loop()
+        if delay <= 0:
+            self.app.invalidate()
+        elif self._timer is None or not loop.time() < self._timer.when() <= loop.time() + delay:
+            if self._timer:
+                self._timer.cancel()
+            self._timer = loop.call_later(delay, self.app.invalidate)
+
+    def ignore_double_press(self) -> None:
+        """The last key or click did something final: drop it if it comes again at once."""
+        self._guarding = True
+
+    def ring(self) -> None:
+        if self.settings.bell:
+            self.app.output.bell()
+
+    def copy(self, text: str) -> None:
+        """Offer text to the clipboard. A terminal may refuse, and does not say so."""
+        self.app.output.write_raw(f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\x07")
+
+    # What the surface calls
+
+    def paint(self, canvas: Canvas) -> None:
+        self._too_small = canvas.width < MIN_WIDTH or canvas.height < MIN_HEIGHT
+        if self._too_small:
+            return _draw_too_small(canvas)
+        # Between two screens the last one stays, and so it does under a dialog that follows it.
+        grounds = [i for i, screen in enumerate(self._stack) if not screen.overlay]
+        if grounds:
+            self._drawn = self._stack[grounds[-1] :]
+        else:
+            self._drawn = [s for s in self._drawn if not s.overlay] + self._stack
+        with self._reporting():
+            for screen in self._drawn:
+                canvas.make_inert()
+                screen.draw(canvas)
+            if self._drawn and (title := self._drawn[0].title) != self._title:
+                self._title = title
+                self.app.output.set_title(clean_text(title))
+        return None
+
+    def press(self, key: str) -> None:
+        if key in ("c-c", "<sigint>"):
+            self.fail(KeyboardInterrupt())
+        elif key == "c-z":
+            self.app.suspend_to_background()
+        elif key == "c-l":
+            self.app.renderer.clear()
+        elif self._accepts(key):
+            with self._reporting():
+                self._stack[-1].key(key)
+
+    def paste(self, text: str) -> None:
+        if self._accepts("paste"):
+            with self._reporting():
+                self._stack[-1].paste(clean_text(text, 1000))
+
+    def click(self, action: Callable[[], object]) -> None:
+        if self._accepts("click") and self._drawn[-1:] == self._stack[-1:]:
+            with self._reporting():
+                action()
+
+    def _accepts(self, key: str) -> bool:
+        now = time.monotonic()
+        again = key == self._last_key and now - self._last_key_at < DOUBLE_PRESS_SECONDS
+        self._last_key, self._last_key_at = key, now
+        self._guarding &= again
+        return bool(self._stack) and not (self._guarding or self._too_small or self.failure)
+
+
+def _draw_too_small(canvas: Canvas) -> None:
+    lines = wrap(
+        f"This window is too small: {canvas.width} by {canvas.height}. "
+        f"Make it at least {MIN_WIDTH} by {MIN_HEIGHT}, or use --plain. Ctrl-C quits.",
+        min(canvas.width, 44),
+    )
+    for y, line in enumerate(lines, start=max(0, (canvas.height - len(lines)) // 2)):
+        canvas.centre(y, line)
+
+
+@asynccontextmanager
+async def terminal(settings: Settings) -> AsyncIterator[Terminal]:
+    """Hold the terminal. Inside another such block it gives the same one, as it is."""
+    if held := _current.get(None):
+        yield held
+        return
+    shell = Terminal(settings)
+    token = _current.set(shell)
+    try:
+        with _catching_signals(shell):
+            async with _running(shell):
+                yield shell
+    except asyncio.CancelledError:
+        if shell.failure is None:
+            raise
+    finally:
+        _current.reset(token)
+    if shell.failure:
+        if task := asyncio.current_task():
+            task.uncancel()
+        raise shell.failure
+
+
+@contextmanager
+def _catching_signals(shell: Terminal) -> Iterator[None]:
+    loop = asyncio.get_running_loop()
+
+    def stop(number: int, _: object) -> None:
+        reason = KeyboardInterrupt() if number == signal.SIGINT else SystemExit(128 + number)
+        loop.call_soon_threadsafe(shell.fail, reason)
+
+    names = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
+    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    before = {number: signal.signal(number, stop) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+@asynccontextmanager
+async def _running(shell: Terminal) -> AsyncIterator[None]:
+    app, started = shell.app, asyncio.Event()
+
+    async def run() -> None:
+        try:
+            await app.run_async(started.set, set_exception_handler=False, handle_sigint=False)
+        except (EOFError, OSError):
+            shell.fail(SystemExit(1))  # The terminal has gone.
+        except Exception as error:
+            shell.fail(error)
+
+    app.output.write_raw(_SAVE_TITLE)
+    task = asyncio.create_task(run())
+    try:
+        await started.wait()
+        yield
+    finally:
+        task.cancel()
+        with suppress(asyncio.CancelledError):
+            await task
+        with suppress(OSError):
+            app.output.clear_title()
+            app.output.write_raw(_RESTORE_TITLE)
+            app.output.flush()
+
+
+async def show(screen: Screen[T]) -> T:
+    """Put a screen on top until it finishes. Call it inside `terminal`."""
+    shell = _current.get()
+    result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+    shell.push(screen, lambda value: result.done() or result.set_result(value))
+    try:
+        return await result
+    finally:
+        shell.remove(screen)
+
+
+def run(screen: Screen[T], settings: Settings) -> T:
+    """`show`, for a caller with no event loop."""
+
+    async def main() -> T:
+        async with terminal(settings):
+            return await show(screen)
+
+    return asyncio.run(main())
