@@ -16,6 +16,8 @@ MAX_NESTING: Final = 32
 MAX_DIGITS: Final = 40
 MAX_TOML_CHARS: Final = 100_000
 """Not counting comments and blank lines. The TOML parser is too slow for megabytes."""
+_MAX_TOML_LINES: Final = 1_000_000
+_MAX_MENDED_CHARS: Final = 1_000_000
 
 _BOMS: Final = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -28,10 +30,15 @@ _CONTROL: Final = re.compile(r"[\x00-\x08\x0e-\x1f]")
 # What word processors and web pages put in place of quotes and spaces.
 _AS_TYPED: Final = str.maketrans("“”„‘’\u00a0\u2009\u202f\u3000", '"""\'\'    ')
 _STRING: Final = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"?'
-_STRUCTURE: Final = rf"(?P<open>[\[{{])|(?P<close>[\]}}])|(?P<number>\d[\d_]{{{MAX_DIGITS}}})"
+_STRUCTURE: Final = (
+    rf"(?P<open>[\[{{])|(?P<close>[\]}}])|(?P<number>(?:\d|0x)[\da-fA-F_]{{{MAX_DIGITS}}})"
+)
 _JSON_TOKEN: Final = re.compile(rf"(?P<string>{_STRING})(?P<key>\s*:)?|{_STRUCTURE}")
 _TOML_TOKEN: Final = re.compile(rf"{_STRING}|'[^'\n]*'?|#.*|(?P<dot>\.)|(?P<end>\n)|{_STRUCTURE}")
-_JSON_WORD: Final = re.compile(rf"{_STRING}|(?P<word>(?i:true|false|null))")
+_JSON_SLIP: Final = re.compile(
+    rf"{_STRING}|(?P<word>(?i:true|false|null))|(?P<spare>(?://|#).*|,(?=\s*[\]}}]))"
+)
+_CODE_FENCE: Final = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 _TOML_LINE: Final = re.compile(r"\s*(?P<key>\w[\w -]*)[=:](?P<value>[^#]*)(?:#.*)?")
 
 
@@ -71,21 +78,22 @@ def _encoding_of(data: bytes) -> str:
 
 
 def decode_json(data: bytes) -> Any:
-    """JSON, forgiving curly quotes and `True` in any letter case."""
-    text = decode_text(data)
+    """JSON, forgiving curly quotes, `True`, comments and a comma after the last item."""
+    text = _unfenced(data)
     if not text.strip():
         raise DecodeError("The file is empty.")
     try:
         return _load_json(text)
     except json.JSONDecodeError:
-        text = _JSON_WORD.sub(_lower_word, text.translate(_AS_TYPED))
+        if len(text) <= _MAX_MENDED_CHARS:
+            text = _JSON_SLIP.sub(_mend_json, text.translate(_AS_TYPED))
     try:
         return _load_json(text)
     except json.JSONDecodeError as error:
         # No whole token follows the fault, inside a document that had begun.
         rest = text[error.pos :].rstrip()
         unterminated = error.msg.startswith("Unterminated") or re.fullmatch(r"[\w.\\-]*", rest)
-        if unterminated and error.msg != "Extra data" and text.lstrip()[0] in "[{":
+        if unterminated and error.msg != "Extra data" and text.lstrip().startswith(("[", "{")):
             place = _place(text, len(text.rstrip()))
             raise DecodeError(f"The file is cut off: the JSON stops short at {place}.") from None
         cause = error.msg.removesuffix(" at").lower()
@@ -94,23 +102,38 @@ def decode_json(data: bytes) -> Any:
         ) from None
 
 
-def _lower_word(match: re.Match[str]) -> str:
+def _unfenced(data: bytes) -> str:
+    """Without the lines of backticks that come along when text is copied from a chat."""
+    return _CODE_FENCE.sub("", decode_text(data))
+
+
+def _mend_json(match: re.Match[str]) -> str:
+    if match["spare"]:
+        return " " * len(match[0])
     return match[0].lower() if match["word"] else match[0]
 
 
 def _load_json(text: str) -> Any:
+    """The parser goes first, since it finds the end of a large, cut-off file much sooner."""
+    try:
+        value = json.loads(text, strict=False)
+    except json.JSONDecodeError:
+        raise
+    except (RecursionError, ValueError):
+        _check_shape(text, _JSON_TOKEN)
+        raise DecodeError("The file is nested too deeply, or holds too long a number.") from None
     _check_shape(text, _JSON_TOKEN)
-    return json.loads(text, strict=False)
+    return value
 
 
 def decode_toml(data: bytes) -> dict[str, Any]:
     """TOML, forgiving curly quotes, `True`, and words that lack their quotes."""
-    lines = decode_text(data).split("\n")
+    lines = _unfenced(data).split("\n")
+    if len(lines) > _MAX_TOML_LINES:
+        raise DecodeError(f"The file is too large: over {_MAX_TOML_LINES} lines.")
     if sum(len(line) for line in lines if not line.lstrip().startswith("#")) > MAX_TOML_CHARS:
         _check_shape("\n".join(lines)[:MAX_TOML_CHARS], _TOML_TOKEN)
         raise DecodeError(f"The file is too large: over {MAX_TOML_CHARS} characters of settings.")
-    if len(lines) > MAX_TOML_CHARS:
-        raise DecodeError(f"The file is too large: over {MAX_TOML_CHARS} lines.")
     try:
         return _load_toml("\n".join(lines))
     except tomllib.TOMLDecodeError:
@@ -155,7 +178,7 @@ def _mend_toml(line: str) -> str:
 
 
 def _check_shape(text: str, tokens: re.Pattern[str]) -> None:
-    """Refuse, before parsing, what would overflow a parser or be silently dropped by it."""
+    """Refuse, with its place, what overflows a parser or is silently dropped by it."""
     keys_by_level: list[set[str]] = []
     dots = 0
     for token in tokens.finditer(text):

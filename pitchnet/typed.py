@@ -10,14 +10,24 @@ from pitchnet.text import clean_text, listed
 
 _SHOWN_CHARS: Final = 30
 _LONGEST_WORD: Final = 200
+_SPELT: Final = {
+    "5": "five",
+    "6": "six",
+    "7": "seven",
+    "9": "nine",
+    "10": "ten",
+    "11": "eleven",
+    "13": "thirteen",
+}
 _YES: Final = ("true", "yes", "y", "on", "1")
 _NO: Final = ("false", "no", "n", "off", "0")
 
 
 def fold(name: str) -> str:
-    """What `Min Bid`, `min-bid` and `min_bid` have in common."""
+    """What `Min Bid`, `min-bid` and `min_bid` have in common, or `10-point` and `ten-point`."""
     plain = unicodedata.normalize("NFKC", name.strip()[:_LONGEST_WORD])
-    return re.sub(r"[\s_\-‐–—]", "", plain).casefold()
+    spelt = re.sub(r"^\d+", lambda digits: _SPELT.get(digits[0], digits[0]), plain)
+    return re.sub(r"[\s_\-‐–—]", "", spelt).removesuffix(".").casefold()
 
 
 def find_name(typed: object, names: Collection[str]) -> str | None:

@@ -3,6 +3,7 @@
 import argparse
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pitchnet.errors import PitchError, RulesError
@@ -83,6 +84,7 @@ def _file_for(source: str) -> Path | None:
     saved = saved_names()
     if name := find_name(source, saved):
         return home_folder("rules") / f"{name}.toml"
-    if Path(source).is_file():
-        return Path(source)
+    with suppress(OSError):
+        if Path(source).is_file():
+            return Path(source)
     raise UsageError(f"Unknown preset {shown(source)}. {suggestion(source, [*PRESETS, *saved])}")

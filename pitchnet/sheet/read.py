@@ -1,6 +1,6 @@
 """Reading a sheet. It is played as it is read, so that faults come in the order of play."""
 
-import re
+import unicodedata
 from typing import Final
 
 from pitchnet.actions import parse_action
@@ -153,7 +153,7 @@ def _read_cards(typed: object, place: str) -> tuple[Card, ...]:
 def _text(typed: object, what: str) -> str:
     if not isinstance(typed, str):
         raise NotationError(f"{what} must be text in quotes, not {shown(typed)}.")
-    text = re.sub(r"\s+", " ", typed)
+    text = " ".join(typed.split(maxsplit=_LONGEST_TEXT))
     if len(text) > _LONGEST_TEXT:
         raise NotationError(f"{what} is longer than {_LONGEST_TEXT} characters.")
-    return text
+    return unicodedata.normalize("NFKC", text).removesuffix(".")

@@ -1,0 +1,78 @@
+import random
+from typing import get_args
+
+import pytest
+
+from pitchnet.errors import RulesError
+from pitchnet.rules import POINTS, PRESETS, Rules
+from pitchnet.rules.explain import explain, explain_lines, origin, preset_note
+from pitchnet.rules.labels import OPTIONS, POINT_LABELS
+from pitchnet.rules.read import all_options, read_rules
+from tests.support.rules import random_rules
+
+
+def test_every_option_value_and_point_has_its_words():
+    assert tuple(OPTIONS) == Rules.__struct_fields__
+    assert POINT_LABELS.keys() == POINTS.keys()
+    for name, kind in Rules.__annotations__.items():
+        assert set(OPTIONS[name].choices) == ({True, False} if kind is bool else _literals(kind))
+        assert (OPTIONS[name].numbers is not None) == (kind is int)
+
+
+def _literals(kind):
+    return {value for value in get_args(kind) if isinstance(value, str)}
+
+
+CHANGES = [(name, value) for name, option in OPTIONS.items() for value in option.choices] + [
+    ("players", 6),
+    ("ranks", "2345789TJQKA"),
+    ("deal", 7),
+    ("min_bid", 3),
+    ("target", 13),
+    *(("points", ["high", "low", "jack", "game", name]) for name in list(POINTS)[4:]),
+]
+
+
+@pytest.mark.parametrize(("name", "value"), CHANGES, ids=str)
+def test_a_change_of_any_option_changes_the_words(name, value):
+    base = Rules(trump="named")
+    changed = read_rules(all_options(base), {name: value})
+    assert (explain(changed) == explain(base)) == (changed == base)
+
+
+@pytest.mark.parametrize(
+    ("preset", "words"),
+    [
+        ("classic", "A bid of 5 is a smudge"),
+        ("five-point", "The deck has 28 cards (2 9 10 J Q K A in each suit)."),
+        ("five-point", "Trumps rank: A, K, Q, J, off-J, 10, 9, 2."),
+        ("eleven-point", "A, off-A, K, Q, J, off-J, high joker, low joker, 10, 9"),
+        ("thirteen-point", "Off-three (3): the three of the other suit of trump's colour."),
+    ],
+)
+def test_a_preset_is_explained(preset, words):
+    assert words in " ".join(" ".join(text) for _, text in explain(PRESETS[preset]))
+
+
+def test_any_rules_fit_the_width_in_ascii():
+    rng = random.Random(0)
+    for _ in range(30):
+        lines = explain_lines(random_rules(rng), 50)
+        assert all(line.isascii() and len(line) <= 50 for line in lines)
+
+
+def test_rules_are_told_by_how_they_differ():
+    assert origin(read_rules({"preset": "smear", "target": 15})) == "smear with target=15"
+    assert preset_note("cutthroat") == "As classic, but each plays alone."
+
+
+@pytest.mark.parametrize("name", ["players", "deal", "min_bid", "target"])
+def test_an_editor_offers_exactly_the_numbers_that_can_work(name):
+    roomy = {"players": 2, "teams": False, "deal": 1, "trump": "named", "smudge": True}
+    roomy["points"] = tuple(POINTS)
+    numbers = OPTIONS[name].numbers
+    for number in (numbers[0], numbers[-1]):
+        assert getattr(Rules(**roomy | {name: number}), name) == number
+    for number in (numbers[0] - 1, numbers[-1] + 1):
+        with pytest.raises(RulesError, match=name):
+            Rules(**roomy | {name: number})

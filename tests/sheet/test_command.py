@@ -1,0 +1,129 @@
+import io
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from pitchnet.sheet import read_sheet
+from pitchnet_client.cli import main
+from pitchnet_client.plain_replay import step_replay
+from tests.support.hands import CASES
+from tests.support.tables import Party
+
+
+def process(*words, **environment):
+    return subprocess.run(
+        [sys.executable, "-m", "pitchnet_client", "replay", *map(str, words)],
+        env=os.environ | environment,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+    )
+
+
+@pytest.fixture
+def replay(capsys):
+    def run(*words):
+        status = main(["replay", *map(str, words)])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="game"):
+        path = tmp_path / str(name)
+        path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
+        return path
+
+    return save
+
+
+def comparable(result):
+    if "error" in result:
+        return result["error"]["hand"], result["error"]["action"]
+    waiting = result["next"] and (result["next"]["seat"], sorted(result["next"]["legal"]))
+    return result | {"next": waiting}
+
+
+def test_every_known_sheet_gives_its_result_in_one_run(saved):
+    done = process("--json", *(saved(case["sheet"], n) for n, case in enumerate(CASES)))
+    assert (done.returncode, len(CASES)) == (1, 216)
+    for case, line in zip(CASES, done.stdout.splitlines(), strict=True):
+        assert comparable(json.loads(line)) == comparable(case["result"]), case["about"]
+
+
+def test_each_file_gets_one_line_whatever_it_is(replay, saved, tmp_path):
+    files = {
+        tmp_path / "absent": "cannot be read",
+        tmp_path: "cannot be read",
+        saved(b"", "empty"): "empty",
+        saved(b"[]", "list"): "A sheet is a JSON object",
+        saved(b" " * 10_000_001, "huge"): "10 MB",
+        saved(b"pitchnet record 1\n\xff\xff", "record"): "cut off",
+    }
+    status, out, err = replay("--json", *files, saved(CASES[0]["sheet"]))
+    *refusals, last = map(json.loads, out.splitlines())
+    assert (status, last, err.count("\n")) == (1, CASES[0]["result"], len(files))
+    for refusal, cause in zip(refusals, files.values(), strict=True):
+        assert comparable(refusal) == (None, None)
+        assert cause in refusal["error"]["message"]
+
+
+def test_a_record_and_its_sheet_give_the_result_that_the_table_saw(replay, saved, monkeypatch):
+    client = Party(seed=3).play()[0]
+    record, game = saved(client.record), client.table.log.state.game
+    status, out, err = replay("--json", record)
+    assert (status, err) == (0, "")
+    assert (json.loads(out)["scores"], json.loads(out)["winner"]) == ([*game.scores], game.winner)
+    assert game.winner is not None
+    sheet = replay("--sheet", record)[1]
+    assert json.loads(sheet)["names"] == ["Ann", "Ben", "Cleo", "Dev"]
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(sheet.encode())))
+    assert replay("--json", "-") == (0, out, "")
+    assert replay(record)[1].endswith("won the game.\n")
+
+
+def test_a_record_says_what_its_sheet_cannot(replay, saved):
+    party = Party()
+    unfinished = saved(party[0].record, "unfinished")
+    assert json.loads(replay("--json", unfinished)[1])["ending"]["kind"] == "unfinished"
+    assert "The game is unfinished." in replay("--sheet", unfinished)[2]
+    party[1].table.resign()
+    party.settle()
+    resigned = saved(party.play()[0].record)
+    found = json.loads(replay("--json", resigned)[1])
+    assert (found["winner"], found["ending"]) == (0, {"kind": "resigned", "seat": 1})
+    assert "The game ended early: Ben resigned." in replay(resigned)[2]
+
+
+def test_without_a_terminal_the_whole_game_is_printed_even_in_ascii(saved):
+    done = process(saved(CASES[0]["sheet"]), PYTHONIOENCODING="ascii")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "Hand 1. South dealt.\n  South: 5S 2S 8H 6H 3D 4C\n" in done.stdout
+    assert "West led AS, so spades are trump.\n" in done.stdout
+    assert done.stdout.endswith("Score: South and North 1; West and East 3.\n")
+
+
+@pytest.mark.parametrize(
+    ("keys", "last_line"),
+    [
+        ("", "  East: 5♥ 2♥ 5♦ 10♣ 7♣ 6♣"),
+        ("\n\n", "North passed."),
+        ("\n" * 7 + "b\n", "Trump is spades. On the table: A♠ J♠. East is next."),
+        ("\n\nb\n\n", "North passed."),
+        ("\nc\n", "North is next."),
+        ("n\n", "Score: South and North 1; West and East 3."),
+        ("n\n\n", "That is the end."),
+        ("n\np\nb\n", "That is the start."),
+        ("\nwhat\n", "Enter: forward."),
+        ("\nq\n\n", "West bid 2."),
+    ],
+)
+def test_stepping_by_lines(keys, last_line, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", io.StringIO(keys))
+    step_replay(read_sheet(json.dumps(CASES[0]["sheet"]).encode()), "lesson")
+    assert capsys.readouterr().out.splitlines()[-1].startswith(last_line)

@@ -1,0 +1,86 @@
+import random
+
+import pytest
+
+from pitchnet.narration import Narrator
+from tests.support.hands import after, dealt, scored
+from tests.support.rules import random_hand, random_rules
+
+NAMES = ("Ann", "Ben", "Cleo", "Dev")
+
+
+def narrator(state, reader=None):
+    return Narrator(state.hand.rules, NAMES, reader)
+
+
+def test_a_hand_is_told_to_its_reader():
+    state = after(dealt("classic", "JS", "2D", "2S", "AS"), "bid 2, pass, pass, bid 2, AS JS 2D 2S")
+    told = narrator(state, reader=2)
+    assert told.story(state.hand) == [
+        "Ann bid 2.",
+        "Ben passed.",
+        "You passed.",
+        "Dev stole the bid at 2.",
+        "Dev won the bidding with 2.",
+        "Dev led A♠, so spades are trump.",
+        "Ann played J♠.",
+        "Ben played 2♦.",
+        "You played 2♠.",
+        "Dev took the trick with A♠.",
+    ]
+    assert told.story(state.hand, 7) == ["You played 2♠.", "Dev took the trick with A♠."]
+    assert told.result(scored(state, (0, 17))) == [
+        "High to Ben and Dev: Dev took A♠, the highest trump played.",
+        "Low to Ben and Dev: Dev took 2♠ from you, the lowest trump played.",
+        "Jack to Ben and Dev: Dev took J♠ from Ann.",
+        "Game to Ben and Dev: 5 pips against 0.",
+        "Ben and Dev bid 2 and took 4: made, scoring 4.",
+        "Score: you and Ann 0; Ben and Dev 21.",
+        "Ben and Dev won the game.",
+    ]
+
+
+def test_points_that_go_to_nobody_or_to_their_holder_say_why():
+    state = after(dealt("smear", "9S", "2S", "2D", "3D"), "bid 3, pass, pass, pass, 9S 2S 2D 3D")
+    assert narrator(state).result(scored(state))[1:-1] == [
+        "Low to Ben and Dev: Ben held 2♠, the lowest trump played.",
+        "Jack to nobody: J♠ was not played.",
+        "Game to nobody: a tie at 0 pips.",
+        "Off-jack to nobody: J♣ was not played.",
+        "Ann and Cleo bid 3 and took 1: set, losing 3.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("bid", "lead", "scores", "verdict"),
+    [
+        ("moon", "JS", (0, 0), "bid the moon and took 4, every point, which wins the game."),
+        ("moon", "JS", (-1, 0), "every point, which brings the score up to zero."),
+        ("moon", "AS", (0, 0), "bid the moon and took 3 of 4, which loses the game."),
+        ("5", "JS", (0, 0), "bid 5 (smudge) and took 4 and every trick: made, scoring 5."),
+        ("5", "AS", (0, 0), "and took 3: set, losing 5. Every other side adds 5."),
+    ],
+)
+def test_the_verdict_on_a_top_bid(bid, lead, scores, verdict):
+    state = dealt("classic", lead, "2D", "3D", "4D", moon=bid == "moon", smudge=bid != "moon")
+    state = after(state, f"bid {bid}, pass, pass, pass, {lead} 2D 3D 4D")
+    assert narrator(state).verdict(scored(state, scores)).endswith(verdict)
+
+
+def test_a_public_hand_tells_only_how_many_were_discarded():
+    state = after(dealt("draw", "AS 2D 3D"), "bid 2, pass, pass, pass, trump S, discard 2D 3D")
+    assert narrator(state).story(state.hand, 5) == ["Ann discarded 2 cards and drew 2."]
+
+
+def test_any_hand_under_any_rules_can_be_told():
+    rng = random.Random(2)
+    for _ in range(100):
+        rules = random_rules(rng)
+        end = random_hand(rules, 0, rng)[1][-1]
+        told, result = Narrator(rules, reader=1), scored(end)
+        story, summary = told.story(end.hand), told.result(result)
+        assert sum("took the trick" in line for line in story) == len(end.hand.tricks)
+        assert all(line[0].isupper() and line.endswith(".") for line in story + summary)
+        if end.hand.auction.bidder is not None:
+            for line, award in zip(summary, result.awards.values(), strict=False):
+                assert ("to nobody:" in line) == (award.side is None)
