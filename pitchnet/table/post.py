@@ -17,7 +17,7 @@ class Send(Struct, frozen=True):
 
 
 class Output(Struct):
-    """Append the notes to the journal, sync it to disk if `durable`, and only then send."""
+    """Append any notes to the journal, sync all of it to disk if `durable`, and only then send."""
 
     notes: list[bytes] = []
     durable: bool = False
@@ -52,6 +52,9 @@ class Post:
     def note(self, note: Note, *, durable: bool = True) -> None:
         self._output.notes.append(encode(note))
         self._output.durable |= durable
+
+    def require_sync(self) -> None:
+        self._output.durable = True
 
     def send(self, to: Iterable[bytes], payload: Letter | Entries) -> None:
         if reachable := self.present.intersection(to):

@@ -46,6 +46,8 @@ class Table:
         if begun is None:
             begun = notes.Begun(random(32))
             post.note(begun)
+        # A client killed between writing and syncing reads back notes that a power cut could take.
+        post.require_sync()
         self._nonce = begun.nonce
         commitment = nonce_commitment(begun.nonce)
         self.me = Player(identity.key, commitment, clean_name(setup.name), setup.kind)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from pitchnet.table import REFEREE, RecordError, messages, notes, read_record, write_record
 from pitchnet.table.entries import Ballot, Forfeit, HandOver, decode_body
+from pitchnet.wire.codec import encode
 
 
 class Violation(Exception):
@@ -130,28 +131,31 @@ class Invariants:
 
     def synced(self, node, written):
         for note in map(notes.decode_note, written):
-            if isinstance(note, notes.Logged):
-                self._accept_if_own(node, note.entry)
+            if isinstance(note, notes.Logged) and self._is_news_from(node, note.entry):
+                self._accept(node, note.entry)
 
     def sent(self, node, data):
         payload = messages.decode_payload(data)
         for entry in payload.entries if isinstance(payload, messages.Entries) else ():
-            self._accept_if_own(node, entry)
+            if self._is_news_from(node, entry):
+                synced = encode(notes.Logged(entry)) in node.disk.notes[: node.disk.synced]
+                demand(synced, "synced first", f"{node.name} sent an entry for step {entry.step}")
+                self._accept(node, entry)
 
     def ruled(self, log, forfeit):
         self._map(log)
-        self._accepted[forfeit.after, REFEREE, None] = forfeit
+        self._accepted[_slot(forfeit)] = forfeit
 
-    def _accept_if_own(self, node, entry):
+    def _is_news_from(self, node, entry):
         place = self._places.get(entry.after)
-        if place is None or entry.seat == REFEREE or place.players[entry.seat].key != node.key:
-            return
-        body = decode_body(entry.body)
-        slot = (entry.after, entry.seat, body.round if isinstance(body, Ballot) else None)
-        if slot not in self._accepted and self._world.show:
-            self._world.trace(node.name, f"signed {entry.step}/{entry.seat} {_brief(body)}")
-        same = self._accepted.setdefault(slot, entry) == entry
-        demand(same, "one entry a step", f"seat {entry.seat} gave two for step {entry.step}")
+        own = place and entry.seat != REFEREE and place.players[entry.seat].key == node.key
+        return own and self._accepted.get(_slot(entry)) != entry
+
+    def _accept(self, node, entry):
+        what = f"{entry.step}/{entry.seat} {_brief(decode_body(entry.body))}"
+        self._world.trace(node.name, f"signed {what}")
+        first = self._accepted.setdefault(_slot(entry), entry)
+        demand(first == entry, "one entry a step", f"{node.name} signed a second {what}")
 
     # Once the network has healed
 
@@ -234,6 +238,11 @@ class Invariants:
             for body in bodies:
                 if isinstance(body, HandOver):
                     counts["seat: taken back" if body.to.has_client else "seat: handed over"] += 1
+
+
+def _slot(entry):
+    body = decode_body(entry.body)
+    return entry.after, entry.seat, body.round if isinstance(body, Ballot) else None
 
 
 def _brief(body):

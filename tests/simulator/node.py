@@ -68,7 +68,7 @@ class Node:
         give_input(self.table)
         output = self.table.drain()
         self._simulation.invariants.stepped(self)
-        moment = self._simulation.crash_moment() if output.notes else None
+        moment = self._simulation.crash_moment() if output.notes or output.durable else None
         self._obey(output, moment)
         if moment:
             for note in output.notes:
@@ -84,7 +84,7 @@ class Node:
         if moment == "before a write":
             return
         if moment == "within a write":
-            self.disk.append(output.notes[: world.rng.randrange(len(output.notes))])
+            self.disk.append(output.notes[: world.rng.randrange(len(output.notes) or 1)])
             return
         self.disk.append(output.notes)
         world.absorb(b"".join(output.notes))
@@ -117,9 +117,8 @@ class Node:
         """A kill leaves unsynced notes in the system's cache, where a later power cut gets them."""
         world = self._world
         world.happened(f"crash: {moment}", self.name)
-        if world.chance(0.5):
-            if lost := self.disk.lose_power(world.rng):
-                world.happened("crash: unsynced notes lost", self.name, str(lost))
+        if world.chance(0.5) and (lost := self.disk.lose_power(world.rng)):
+            world.happened("crash: unsynced notes lost", self.name, str(lost))
         self.stop(world.rng.choice((0.1, 0.5, 2, 6)))
 
     def stop(self, seconds):
