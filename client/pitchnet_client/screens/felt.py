@@ -1,0 +1,188 @@
+"""The felt as a player sits at it: own cards at the bottom, and the others clockwise."""
+
+from typing import Final, NamedTuple
+
+from pitchnet.actions import MOON, Bid, Discard, Pass
+from pitchnet.cards import SUIT_NAMES, SUIT_SIGNS
+from pitchnet.engine import Hand
+from pitchnet_client.screens.canvas import Canvas
+from pitchnet_client.screens.cards import card_row, draw_card, in_order, inked
+from pitchnet_client.screens.own_cards import draw_buttons, draw_own_cards, rows_needed
+from pitchnet_client.screens.scene import Scene
+from pitchnet_client.screens.spans import Line, fitted, joined, shortened, width_of, wrap
+
+# Where each seat sits, clockwise from the bottom: (column, row), from -1 to 1.
+_PLACES: Final = {
+    2: ((0, 1), (0, -1)),
+    3: ((0, 1), (-1, 0), (1, 0)),
+    4: ((0, 1), (-1, 0), (0, -1), (1, 0)),
+    5: ((0, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)),
+    6: ((0, 1), (-1, 1), (-1, -1), (0, -1), (1, -1), (1, 1)),
+}
+_PLATE_ROWS: Final = 3
+
+
+class _Scale(NamedTuple):
+    least: tuple[int, int]
+    """The felt that it needs."""
+    played: tuple[int, int]
+    held: tuple[int, int]
+
+
+_SCALES: Final = (
+    _Scale((72, 30), (9, 7), (9, 7)),
+    _Scale((60, 23), (7, 5), (7, 5)),
+    _Scale((0, 0), (5, 3), (5, 4)),
+)
+
+
+def draw_felt(canvas: Canvas, scene: Scene) -> None:
+    """Fill the canvas, which should be 54 by 20 or more. Cards grow with it."""
+    canvas = canvas.filled("felt")
+    felt = canvas.box(_contract(scene))
+    scale = next(s for s in _SCALES if felt.width >= s.least[0] and felt.height >= s.least[1])
+    bottom, hand = scene.me or 0, scene.hand
+    cards = in_order(scene.cards.get(bottom, ()), hand) if hand else ()
+    table = felt.part(0, 0, None, felt.height - scale.held[1] - 3)
+    for seat, place in zip(
+        scene.rules.clockwise_from(bottom), _PLACES[scene.rules.players], strict=True
+    ):
+        _draw_seat(table, scene, seat, place, scale.played)
+    own = felt.part(0, felt.height - rows_needed(cards, scale.held, felt.width))
+    above = felt.part(0, felt.height - own.height - 1, None, 1)
+    if hand and cards:
+        draw_own_cards(own, hand, cards, scale.held, scene.picker)
+    elif hand:
+        own.centre(own.height // 2, _backs(hand.counts[bottom] * (bottom not in scene.cards)))
+    if scene.picker and (scene.picker.buttons or scene.picker.discarding):
+        draw_buttons(above.filled("felt"), scene.picker)
+    elif caption := scene.caption or _taken_by(scene):
+        above.centre(0, caption, "accent")
+    plate = joined(filter(None, [_name(scene, bottom, 30), _standing(scene, bottom)]), " · ")
+    canvas.inset(1).centre(canvas.height - 1, [" ", *plate, " "])
+
+
+def _contract(scene: Scene) -> Line:
+    """`Trump ♠ spades · Ben bid 3`"""
+    hand = scene.hand
+    if hand is None or hand.auction.high is None:
+        return [("", "Bidding")] if hand and hand.phase == "bid" else []
+    who = shortened(scene.narrator.seat(hand.pitcher), 16)
+    bid = f"{who} bid {_bid(hand.auction.high)}"
+    if hand.trump is None:
+        return [("", f"Bidding · {bid}" if hand.phase == "bid" else bid)]
+    return inked(f"Trump {SUIT_SIGNS[hand.trump]} {SUIT_NAMES[hand.trump]} · {bid}")
+
+
+def _bid(value: int) -> str:
+    return "moon" if value == MOON else str(value)
+
+
+def _taken_by(scene: Scene) -> str:
+    trick = scene.lying_trick
+    return f"{scene.narrator.seat(trick.winner)} took the trick" if trick else ""
+
+
+def _draw_seat(
+    table: Canvas, scene: Scene, seat: int, place: tuple[int, int], size: tuple[int, int]
+) -> None:
+    (column, row), (width, height) = place, size
+    spare = max(0, table.height - _PLATE_ROWS - 2 * height - 1)
+    gap = min(spare, 1)
+    top = _PLATE_ROWS + (spare - gap + 1) // 2
+    stride = width + 1 + 2 * (table.width >= 72)
+    x = (table.width - width) // 2 + column * stride
+    y = top + (row + 1) * (height + gap) // 2
+    _draw_play(table.part(x, y, width, height), scene, seat)
+    if column:
+        room = min((table.width - width) // 2 - stride - 1, 26)
+        left = x - room - 1 if column < 0 else x + width + 1
+        y += (height - _PLATE_ROWS) // 2 - (row < 0)
+        rows = height + gap + 1 if row < 0 else None
+        _draw_plate(table.part(left, y, room, rows), scene, seat)
+    elif row < 0:
+        _draw_plate(table.part(1, max(0, top - _PLATE_ROWS - 1), table.width - 2, 3), scene, seat)
+
+
+def _draw_plate(canvas: Canvas, scene: Scene, seat: int) -> None:
+    hand = scene.hand
+    canvas.centre(0, _name(scene, seat, canvas.width))
+    canvas.centre(1, _standing(scene, seat, canvas.width))
+    if hand and seat in scene.cards:
+        row = card_row(in_order(scene.cards[seat], hand), "card")
+        lines = wrap(row, canvas.width)
+        if len(lines) > (rows := canvas.height - 2) > 0:
+            lines[rows - 1] = fitted(joined(lines[rows - 1 :]), canvas.width)
+        for y, line in enumerate(lines, start=2):
+            canvas.centre(y, line)
+    elif hand:
+        canvas.centre(2, _backs(hand.counts[seat], canvas.width))
+
+
+def _backs(count: int, room: int = 40) -> Line:
+    if 2 * count > room:
+        return [("back", "░"), ("dim", f" {count} cards")]
+    return joined([[("back", "░")]] * count)
+
+
+def _name(scene: Scene, seat: int, room: int) -> Line:
+    hand, rules, me = scene.hand, scene.rules, scene.me
+    partner = me is not None and seat != me and rules.side_of(seat) == rules.side_of(me)
+    words = ["you" * (seat == me), "partner" * partner, scene.tags.get(seat, "")]
+    tag = f" ({', '.join(filter(None, words))})" * any(words)
+    name = shortened(scene.names[seat], max(room - 1 - len(tag), 6))
+    lingers = scene.lying_trick and scene.picker is None
+    if hand and hand.phase != "over" and hand.turn == seat and not lingers:
+        return [("turn", f"▸{name}"), ("dim", tag)]
+    return [("bold", name), ("dim", tag)]
+
+
+def _standing(scene: Scene, seat: int, room: int = 40) -> Line:
+    """`pitcher · 2 tricks`, with the most that fits."""
+    if alert := scene.alerts.get(seat):
+        return [("warn", alert)]
+    if (hand := scene.hand) is None:
+        return []
+    tricks = sum(trick.winner == seat for trick in hand.tricks)
+    facts = [
+        ("accent", "pitcher" * (hand.phase != "bid" and hand.auction.bidder == seat)),
+        ("dim", "out" * (seat in hand.out)),
+        ("dim", f"{tricks} trick{'s' * (tricks > 1)}" * (tricks > 0)),
+        ("dim", "dealer" * (hand.dealer == seat)),
+    ]
+    shown = [[fact] for fact in facts if fact[1]]
+    while width_of(line := joined(shown, [("dim", ", ")])) > room:
+        shown.pop()
+    return line
+
+
+def _draw_play(canvas: Canvas, scene: Scene, seat: int) -> None:
+    """What a seat has put before it: a card, or before play starts, its last word."""
+    if (hand := scene.hand) is None:
+        return
+    lying = scene.lying_trick
+    card = dict(lying.plays if lying else hand.trick).get(seat)
+    if card is not None:
+        state = ("chosen" if lying.winner == seat else "idle") if lying else ""
+        draw_card(canvas, card, state, trump=card in hand.trumps)
+        if not lying and hand.trick[0][0] == seat:
+            canvas.write(1, 0, "led", "card edge")
+    elif not hand.played:
+        lines = _last_word(hand, seat)
+        for y, line in enumerate(lines, start=(canvas.height - 1) // 2):
+            canvas.centre(y, line)
+
+
+def _last_word(hand: Hand, seat: int) -> list[Line]:
+    said = [action for who, action in hand.actions if who == seat]
+    for action in reversed(said):
+        match action:
+            case Pass():
+                return [[("dim", "pass")]]
+            case Bid(value):
+                style = "accent" if hand.auction.bidder == seat else "dim"
+                words = [f"bid {value}"] if value < 10 else ["bid", _bid(value)]
+                return [[(style, word)] for word in words]
+            case Discard(cards):
+                return [[("dim", "threw")], [("dim", str(len(cards) or "none"))]]
+    return []

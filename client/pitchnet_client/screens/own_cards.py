@@ -1,0 +1,99 @@
+"""The bottom seat's cards, fanned out, and the buttons of its choice."""
+
+from functools import partial
+from itertools import accumulate
+
+from pitchnet.actions import Play
+from pitchnet.cards import Card
+from pitchnet.engine import Cards, Hand
+from pitchnet_client.screens.canvas import Canvas
+from pitchnet_client.screens.cards import draw_card, inked
+from pitchnet_client.screens.picker import Picker
+from pitchnet_client.screens.spans import width_of
+
+
+def _offsets(cards: Cards, card_width: int, room: int) -> list[int] | None:
+    """Where each card starts, overlapping as little as fits. Every card's name stays in sight."""
+    for step in range(card_width + 1, 2, -1):
+        steps = [max(step, len(card.pretty) + 1) for card in cards[:-1]]
+        if (span := sum(steps) + card_width) <= room:
+            return list(accumulate(steps, initial=(room - span) // 2))
+    return None
+
+
+def rows_needed(cards: Cards, size: tuple[int, int], room: int) -> int:
+    """The height of `draw_own_cards`."""
+    return size[1] + 2 if _offsets(cards, size[0], room) else 8
+
+
+def draw_own_cards(
+    canvas: Canvas, hand: Hand, cards: Cards, size: tuple[int, int], picker: Picker | None
+) -> None:
+    """Cards that may be played stand higher than the rest. Too many for one row take two."""
+    if picker and picker.buttons:
+        picker = None
+    if offsets := _offsets(cards, size[0], canvas.width):
+        rows = [(0, cards, offsets)]
+    else:
+        half, size = (len(cards) + 1) // 2, (5, 3)
+        halves = enumerate((cards[:half], cards[half:]))
+        rows = [(4 * n, row, _offsets(row, 5, canvas.width) or []) for n, row in halves]
+    for top, row, starts in rows:
+        for card, x in zip(row, starts, strict=False):
+            lowered = len(rows) == 1 and not _stands_out(card, picker)
+            place = canvas.part(x, top + lowered, *size)
+            trump = hand.trump is not None and card in hand.trumps
+            draw_card(place, card, _state(card, picker), trump=trump)
+            if picker:
+                under = top + size[1] + (len(rows) == 1)
+                _draw_mark(canvas.part(x, under, 4, 1), card, picker)
+                whole = canvas.part(x, top, size[0], under - top + 1)
+                whole.on_click(partial(picker.click, Play(card)))
+
+
+def _stands_out(card: Card, picker: Picker | None) -> bool:
+    return picker is not None and card in (picker.marked if picker.discarding else picker.free)
+
+
+def _state(card: Card, picker: Picker | None) -> str:
+    if picker is None:
+        return ""
+    if card == picker.cursor:
+        return "chosen"
+    idle = card in picker.marked if picker.discarding else card not in picker.free
+    return "idle" * idle
+
+
+def _draw_mark(canvas: Canvas, card: Card, picker: Picker) -> None:
+    """Under a card: its number key if it may be chosen, and a cross if it is to be discarded."""
+    mark = str(picker.cards.index(card) + 1) if card in picker.free else ""
+    mark = "✗" if card in picker.marked else mark
+    if card == picker.cursor:
+        canvas.write(0, 0, f"▸{mark}", "key")
+    else:
+        canvas.write(1, 0, mark, "warn" if mark == "✗" else "")
+
+
+def draw_buttons(canvas: Canvas, picker: Picker) -> None:
+    """One row. Where it is too long it shows the part around the selected button."""
+    buttons = [picker.action] if picker.discarding and picker.action else list(picker.buttons)
+    at = buttons.index(picker.action) if picker.action in buttons else 0
+    labels = [picker.label(button) for button in buttons]
+    roomy = sum(width_of(label) + 5 for label in labels) <= canvas.width - 2
+    labels = [f" {label} " if roomy else label for label in labels]
+    first, last = 0, len(labels)
+    while (
+        span := sum(width_of(label) + 2 + roomy for label in labels[first:last])
+    ) > canvas.width - 2:
+        first, last = (first + 1, last) if at - first >= last - at else (first, last - 1)
+    x = (canvas.width - span + roomy) // 2
+    canvas.write(x - 1, 0, "◂" * (first > 0))
+    for button, label in zip(buttons[first:last], labels[first:last], strict=True):
+        start = x
+        if button == picker.action:
+            x = canvas.write(x, 0, f"▸{label}◂", "selected")
+        else:
+            x = canvas.write(x, 0, inked(f"[{label}]", "bold"))
+        canvas.part(start, 0, x - start, 1).on_click(partial(picker.click, button))
+        x += roomy
+    canvas.write(x, 0, "▸" * (last < len(labels)))

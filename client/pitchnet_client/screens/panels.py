@@ -1,0 +1,130 @@
+"""What stands round the felt: the score bar, the points as they fall, and the last trick."""
+
+from collections.abc import Callable, Sequence
+from typing import Final, NamedTuple
+
+from pitchnet.engine import Award, Hand, awards, pips_by_side
+from pitchnet.rules import POINTS, rules_title
+from pitchnet.rules.labels import POINT_LABELS
+from pitchnet_client.screens.canvas import Canvas
+from pitchnet_client.screens.cards import card_row
+from pitchnet_client.screens.felt import draw_felt
+from pitchnet_client.screens.scene import Scene
+from pitchnet_client.screens.spans import Line, joined, padded, shortened, width_of, wrap
+from pitchnet_client.screens.widgets import draw_page
+
+_FELT_WIDTH: Final = 54
+_SIDE_WIDTHS: Final = (26, 44)
+
+
+class Spaces(NamedTuple):
+    """What `draw_table` leaves for its caller."""
+
+    side: Canvas
+    """The rest of the side panel, under its heading."""
+    message: Canvas
+    """The rows between the felt and the keys."""
+    corner: Canvas
+    """One row, on the side panel's lower edge."""
+
+
+def draw_table(
+    canvas: Canvas,
+    scene: Scene,
+    keys: Sequence[tuple[str, str]],
+    press: Callable[[str], object],
+    *,
+    heading: str = "",
+    title: str = "",
+    message_rows: int = 2,
+) -> Spaces:
+    """A whole screen: bar, felt, side panel and keys. Up to four message rows fit 24 lines.
+
+    Without a `heading` the side panel has no last part.
+    """
+    scores = score_line(scene, canvas.width - 22)
+    goal = f"to {scene.rules.target} · hand {scene.number}"
+    whole = title or f"{rules_title(scene.rules)} · hand {scene.number}"
+    fits = title or width_of(whole) + width_of(scores) + 5 <= canvas.width
+    body = draw_page(canvas, whole if fits else goal.capitalize(), keys, press, scores)
+    height = body.height - message_rows
+    side_width = min(
+        _SIDE_WIDTHS[0] + (body.width - _FELT_WIDTH - _SIDE_WIDTHS[0]) // 4, _SIDE_WIDTHS[1]
+    )
+    draw_felt(body.part(0, 0, body.width - side_width, height), scene)
+    side = body.part(body.width - side_width, 0, side_width, height)
+    inside = side.box("Points").inset(1)
+    y = inside.lines(0, point_lines(scene, inside.width))
+    if inside.height - y >= 6:
+        side.divider(y + 1, "Last trick")
+        inside.part(0, y + 1, None, 2).lines(0, last_trick_lines(scene, inside.width))
+        y += 3
+    if heading and y < inside.height:
+        side.divider(y + 1, heading)
+    corner = side.part(1, side.height - 1, side.width - 3, 1)
+    return Spaces(inside.part(0, y + 1), body.part(1, height, body.width - 2), corner)
+
+
+def score_line(scene: Scene, room: int) -> Line:
+    """`Us 7   Them 5`"""
+    each = room // len(scene.sides) - 3 - max(len(str(score)) for score in scene.scores)
+    return joined(
+        (
+            [f"{scene.side_name(side, each)} ", ("accent", str(scene.scores[side]))]
+            for side in scene.sides
+        ),
+        "  " if each < 12 else "    ",
+    )
+
+
+def point_lines(scene: Scene, width: int) -> list[Line]:
+    """Each point, its card and who has it. One that may still move says so."""
+    rules, hand = scene.rules, scene.hand
+    labels = {
+        name: POINT_LABELS[name] + f" ×{POINTS[name].worth}" * (POINTS[name].worth > 1)
+        for name in rules.points
+    }
+    column = max(map(len, labels.values())) + 1
+    found = awards(hand) if hand else {}
+    lines: list[Line] = []
+    for name, label in labels.items():
+        award, start = found.get(name, Award()), padded(label, column)
+        if hand and hand.tricks and name == "game":
+            lines += wrap([*start, *_pips(scene, hand)], width, indent=min(column, 5))
+        elif hand and award.card is not None and award.side is not None:
+            room = width - column - 4
+            unsure = "" if _is_settled(hand, name, award) else " so far" if room >= 11 else "?"
+            holder = scene.side_name(award.side, room - len(unsure))
+            card = padded(card_row([award.card], "bold"), 4)
+            lines.append([*start, *card, ("bold", holder), ("dim", unsure)])
+        else:
+            lines.append([*start, ("dim", "·")])
+    return lines
+
+
+def _pips(scene: Scene, hand: Hand) -> Line:
+    pips = pips_by_side(hand)
+    sides = scene.sides
+    if len(sides) > 2:
+        sides = sorted(sides, key=lambda side: -pips[side])[:2]
+    return joined(
+        (
+            [("bold" * (pips[s] == max(pips) > 0), f"{scene.side_name(s, 9)} {pips[s]}")]
+            for s in sides
+        ),
+        ", ",
+    )
+
+
+def _is_settled(hand: Hand, name: str, award: Award) -> bool:
+    if hand.phase == "over" or name not in ("high", "low"):
+        return True
+    return award.card == hand.trumps.order[-1 if name == "high" else 0]
+
+
+def last_trick_lines(scene: Scene, width: int) -> list[Line]:
+    tricks = scene.hand.tricks if scene.hand else ()
+    if not tricks:
+        return [[("dim", "None yet")]]
+    who = shortened(scene.narrator.seat(tricks[-1].winner), width - 8)
+    return [card_row(card for _, card in tricks[-1].plays), [("dim", f"{who} took it")]]

@@ -1,0 +1,64 @@
+"""What the felt and the panels draw: engine values and names, with nothing of the network."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from pitchnet.engine import Cards, Hand, Trick
+from pitchnet.narration import Narrator
+from pitchnet.rules import Rules
+from pitchnet_client.screens.picker import Picker
+from pitchnet_client.screens.spans import Text, shortened
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scene:
+    rules: Rules
+    names: Sequence[str]
+    scores: Sequence[int]
+    me: int | None = None
+    """Who is "you", and sits at the bottom. For an onlooker seat 0 sits there."""
+    hand: Hand | None = None
+    """None while the cards are being dealt."""
+    cards: Mapping[int, Cards] = field(default_factory=dict)
+    """By seat, the cards that lie face up."""
+    number: int = 1
+    """Which hand of the game this is."""
+    gathered: bool = False
+    """A finished trick has been taken off the felt. If not, it lies there until the next lead."""
+    picker: Picker | None = None
+    """The choice that the bottom seat is making."""
+    caption: Text = ""
+    """A line across the middle of the felt."""
+    tags: Mapping[int, str] = field(default_factory=dict)
+    """By seat, a word after the name: `bot`."""
+    alerts: Mapping[int, str] = field(default_factory=dict)
+    """By seat, what replaces its usual second line: `away 0:12`."""
+
+    @property
+    def narrator(self) -> Narrator:
+        return Narrator(self.rules, self.names, self.me)
+
+    @property
+    def lying_trick(self) -> Trick | None:
+        """The finished trick that is still on the felt."""
+        hand = self.hand
+        return (
+            hand.tricks[-1] if hand and hand.tricks and not (hand.trick or self.gathered) else None
+        )
+
+    @property
+    def sides(self) -> list[int]:
+        """Every side, the player's own first."""
+        own = self.rules.side_of(self.me or 0)
+        return [(own + step) % self.rules.sides for step in range(self.rules.sides)]
+
+    def side_name(self, side: int, width: int = 20) -> str:
+        """`Us` and `Them` where that is clear, else `You`, `Ben` or `Ben+Dev`."""
+        rules = self.rules
+        if self.me is not None and side == rules.side_of(self.me):
+            return "Us" if rules.teams else "You"
+        if self.me is not None and rules.teams and rules.sides == 2:
+            return "Them"
+        names = self.names[side :: rules.sides]
+        each = (width + 1) // len(names) - 1
+        return "+".join(shortened(name, max(each, 2)) for name in names)
