@@ -8,7 +8,11 @@ MAX_NAME_CHARS: Final = 20
 MAX_CHAT_CHARS: Final = 200
 _MAX_STACKED_MARKS: Final = 2
 # Letters by category that draw as nothing, with which a name could be blank or ape another.
-_INVISIBLE: Final = frozenset("\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0")
+_INVISIBLE: Final = frozenset("\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0\U0001d159").union(
+    map(chr, [*range(0x180B, 0x1810), *range(0xFE00, 0xFE10), *range(0xE0100, 0xE01F0)])
+)
+# The colon, with letters and signs that look like it.
+_COLONS: Final = frozenset(":\u02d0\u02f8\u0589\u05c3\u205a\u2236\ua4fd\ua789")
 
 
 def listed(words: Sequence[str], conjunction: str = "and") -> str:
@@ -40,5 +44,10 @@ def clean_name(name: str) -> str:
     Colons and brackets go, because the program uses them to mark who is speaking and to tag
     seats: `Ben (bot)`.
     """
-    bare = name[: MAX_NAME_CHARS * 4].translate(str.maketrans("", "", ":()[]"))
+    bare = "".join(char for char in name[: MAX_NAME_CHARS * 4] if not _is_markup(char))
     return clean_text(bare, MAX_NAME_CHARS) or "Player"
+
+
+def _is_markup(char: str) -> bool:
+    forms = unicodedata.normalize("NFKC", char)
+    return any(form in _COLONS or unicodedata.category(form) in ("Ps", "Pe") for form in forms)

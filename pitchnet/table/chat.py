@@ -49,7 +49,8 @@ class Conversation:
         """Whether this was a new line from a member."""
         identity = self._post.identity
         boxed = dict(chat.boxes).get(identity.key)
-        if boxed is None or boxed[:BOX_NONCE_BYTES] in self._heard:
+        member = any(player and player.key == author for player in players)
+        if not member or boxed is None or boxed[:BOX_NONCE_BYTES] in self._heard:
             return False
         text = clean_text(identity.unbox(author, boxed).decode(errors="replace"))
         if not text or not self._allowance.allows(author, self._post.clock()):

@@ -6,9 +6,10 @@ quiet, clients tell each other what they have, and each fetches what it lacks.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from math import inf
 from typing import Final
 
-from pitchnet.errors import PitchError
+from pitchnet.errors import PitchError, WireError
 from pitchnet.table.entries import Entry
 from pitchnet.table.log import Added, Log
 from pitchnet.table.messages import Entries, Fetch, Have, Mark
@@ -36,7 +37,12 @@ class Exchange:
         self._fetches = Allowance(burst=200, per_second=20)
         self._questions = Allowance(burst=8, per_second=4)
         self._quiet_seconds = QUIET_SECONDS
-        self.wake_at = post.clock() + ECHO_SECONDS
+        self._compare_at = post.clock() + ECHO_SECONDS
+        self._echo_due = inf
+
+    @property
+    def wake_at(self) -> float:
+        return min(self._compare_at, self._echo_due)
 
     @property
     def audience(self) -> frozenset[bytes]:
@@ -70,30 +76,35 @@ class Exchange:
 
     def publish(self, entry: Entry) -> None:
         """Log, journal and send an entry that this client has just signed."""
+        head = self._log.head
         self._log.add(entry, own=True)
+        if self._log.head is not head:
+            self._moved()
         self._post.note(Logged(entry))
         self._outgoing.append(entry)
 
     def take(self, entries: Iterable[Entry]) -> bool:
         """Log whichever of these are new and valid. False if some follow a log not known here."""
-        placed, news = True, False
+        placed, head = True, self._log.head
         for entry in entries:
             try:
                 added = self._log.add(entry)
+            except WireError:
+                break  # No honest client passes on a forgery, and each one is slow to check.
             except PitchError:
                 continue
             if added is Added.NEW:
                 self._post.note(Logged(entry), durable=False)
-                news = True
                 if self.hosting:
                     self._outgoing.append(entry)
             elif entry in self._unechoed:
                 self._unechoed.remove(entry)
-                news = True
             placed &= added is not Added.UNPLACED
-        if news and not self._unechoed:
-            self._quiet_seconds = QUIET_SECONDS
-            self.wake_at = self._post.clock() + QUIET_SECONDS
+        # Only a step forward puts off the comparing of logs, or a host could, with idle ballots.
+        if self._log.head is not head:
+            self._moved()
+        if not self._unechoed:
+            self._echo_due = inf
         return placed
 
     def flush(self) -> None:
@@ -103,23 +114,27 @@ class Exchange:
         host_key = self.host_key
         if self.hosting or host_key is None:
             self._send(self.audience, entries)
-            self._wake_within(QUIET_SECONDS)
         else:
             self._send([host_key], entries)
             self._unechoed += entries
-            self._wake_within(ECHO_SECONDS)
+            self._echo_due = min(self._echo_due, self._post.clock() + ECHO_SECONDS)
+        self._wake_within(QUIET_SECONDS)
         self._quiet_seconds = QUIET_SECONDS
 
+    def _moved(self) -> None:
+        self._quiet_seconds = QUIET_SECONDS
+        self._compare_at = self._post.clock() + QUIET_SECONDS
+
     def _wake_within(self, seconds: float) -> None:
-        self.wake_at = min(self.wake_at, self._post.clock() + seconds)
+        self._compare_at = min(self._compare_at, self._post.clock() + seconds)
 
     def wake(self) -> None:
         """The table has gone quiet: go round the host, and compare logs with everyone."""
         self._send(self.audience, self._unechoed)
-        self._unechoed = []
+        self._unechoed, self._echo_due = [], inf
         self.tell(self.audience)
         self._quiet_seconds = min(2 * self._quiet_seconds, LONGEST_QUIET_SECONDS)
-        self.wake_at = self._post.clock() + self._quiet_seconds
+        self._compare_at = self._post.clock() + self._quiet_seconds
 
     def tell(self, to: Iterable[bytes], *, ask: bool = True) -> None:
         head = self._log.head

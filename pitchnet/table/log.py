@@ -18,7 +18,7 @@ from msgspec import Struct
 from pitchnet.deal.audit import Fault
 from pitchnet.errors import WireError
 from pitchnet.identity import digest
-from pitchnet.table.entries import REFEREE, Ballot, Entry, Forfeit, Statement, decode_body
+from pitchnet.table.entries import REFEREE, Ballot, Body, Entry, Forfeit, Statement, decode_body
 from pitchnet.table.opening import read_opening
 from pitchnet.table.state import TableState
 from pitchnet.table.votes import Ballots
@@ -66,6 +66,11 @@ class LogStep:
         """The authors whose entries are missing."""
         return tuple(seat for seat in self.state.authors if (seat, _ORDINARY) not in self.slots)
 
+    def body_of(self, seat: int) -> Body | None:
+        """What this seat said here, ballots apart."""
+        statement = self.slots.get((seat, _ORDINARY))
+        return statement.body if statement else None
+
 
 class Log:
     def __init__(self, opening: bytes, voter: bytes | None = None) -> None:
@@ -77,7 +82,7 @@ class Log:
         self.steps = [LogStep(0, self.table_id, TableState.start(self.table_id, self.opening))]
         """The decided steps, and then the one that is open."""
         self.voted_on: set[int] = set()
-        """The numbers of the steps that have had a ballot."""
+        """The steps with ballots that have had an entry since the voter last looked."""
 
     @property
     def head(self) -> LogStep:
@@ -117,7 +122,7 @@ class Log:
         step.state.check(entry.seat, body)
         statement = Statement(entry, body)
         slot = (entry.seat, body.round if isinstance(body, Ballot) else _ORDINARY)
-        if isinstance(body, Ballot):
+        if isinstance(body, Ballot) or any(number != _ORDINARY for _, number in step.slots):
             self.voted_on.add(entry.step)
         first = step.slots.setdefault(slot, statement)
         if first is not statement:
@@ -133,11 +138,17 @@ class Log:
         self.steps[step:] = [LogStep(step, old.after, old.state)]
 
     def _can_be_blamed(self, step: LogStep, seat: int) -> bool:
-        """Someone who has left the table cannot lose the game for those still at it."""
-        if seat == REFEREE or seat in step.contradictions:
+        """Once the others have all committed to a deal without it, a player cannot end their game.
+
+        Until then it can be blamed, for it may have told only some of them that it was leaving.
+        A player alone with its bots may undo, and has nobody to cheat.
+        """
+        roster = step.state.roster
+        if seat == REFEREE or seat in step.contradictions or len(roster.ever_seated) == 1:
             return False
-        runner = step.state.roster.runner_of(seat)
-        return self.state.roster.seat_of(step.state.roster.players[runner].key) == runner
+        key = roster.players[seat].key
+        states = (later.state for later in self.steps[step.number + 1 :])
+        return not any(s.deal and s.deal.commits and s.roster.seat_of(key) is None for s in states)
 
     def _decide(self, step: LogStep) -> None:
         decision = min(self._decisions(step), key=lambda found: found.rank, default=None)
@@ -157,7 +168,7 @@ class Log:
         if step.contradictions:
             seat = min(step.contradictions)
             fault = Fault(seat, number, "signed two different entries for one step")
-            yield _Decision((1, seat), list(step.contradictions[seat]), lambda: state.caught(fault))
+            yield _Decision((1, seat), list(step.contradictions[seat]), lambda: state.forked(fault))
         ruling = step.slots.get((REFEREE, _ORDINARY))
         if ruling and isinstance(forfeit := ruling.body, Forfeit):
             deed = "did not answer the referee, and forfeited the game"

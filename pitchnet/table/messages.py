@@ -47,6 +47,8 @@ class Refusal(Message, frozen=True):
 
 class Start(Message, frozen=True):
     opening: Annotated[bytes, Meta(max_length=4096)]
+    signature: Signature
+    """The creator's, so that any seat can pass the opening on and nobody can make one up."""
 
 
 class Mark(Struct, frozen=True, array_like=True):

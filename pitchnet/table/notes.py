@@ -4,7 +4,7 @@ from typing import Final, TypeAlias
 
 from pitchnet.table.entries import Entry, Step
 from pitchnet.table.opening import Terms
-from pitchnet.wire.codec import Bytes32, Decoder, Key, Message
+from pitchnet.wire.codec import Bytes32, Decoder, Key, Message, Signature
 
 
 class Begun(Message, frozen=True):
@@ -25,6 +25,7 @@ class Shown(Message, frozen=True):
 
 class Opened(Message, frozen=True):
     opening: bytes
+    signature: Signature
 
 
 class Seed(Message, frozen=True):

@@ -1,5 +1,6 @@
 """Who sits at a table, and on what terms. The hash of the opening is the table's id."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import Annotated, Final, Literal, TypeAlias
 
@@ -17,7 +18,7 @@ Kind: TypeAlias = Literal["human", "program", "bot"]
 """A `program` is a bot with its own client and key. A `bot` is run by another seat's client."""
 
 _BOT_NAMES: Final = ("Wren", "Finch", "Heron", "Plover", "Lark", "Swift")
-_PROGRAM_WORDS: Final = ("you", "us", "them", "nobody", "pitchnet")
+_PROGRAM_WORDS: Final = ("you", "us", "them", "nobody", "pitchnet", "invite", "hint", "warning")
 
 
 class Player(Struct, frozen=True):
@@ -107,7 +108,8 @@ def display_names(players: Sequence[Player | None]) -> tuple[str, ...]:
     names = []
     for player in players:
         name = clean_name(player.name) if player else ""
-        earlier = taken.count(name.casefold())
-        taken.append(name.casefold())
+        likeness = unicodedata.normalize("NFKC", name).casefold()
+        earlier = taken.count(likeness)
+        taken.append(likeness)
         names.append(f"{name} ({earlier + 1})" if name and earlier else name)
     return tuple(names)

@@ -16,6 +16,8 @@ from pitchnet.wire.codec import Decoder, encode
 RECORD_VERSION: Final = 1
 RECORD_PREFIX: Final = b"pitchnet record "
 MAX_RECORD_BYTES: Final = 64 * 1024 * 1024
+MAX_RECORD_DEALS: Final = 4000
+"""More than fit with a full deck. Memory grows with the square of the deals."""
 
 _decode_entry: Final = Decoder[Entry](Entry)
 
@@ -56,6 +58,11 @@ def read_record(data: bytes) -> Log:
 
 
 def _add(log: Log, entry: Entry) -> None:
+    # Only the second half of a contradiction, or an open vote, follows a step already decided.
+    if entry.step < log.head.number - 1:
+        raise RecordError("The entry is out of order.")
+    if len(log.state.past) >= MAX_RECORD_DEALS:
+        raise RecordError(f"A record holds at most {MAX_RECORD_DEALS} deals.")
     match log.add(entry):
         case Added.KNOWN:
             raise RecordError("An entry is there twice.")

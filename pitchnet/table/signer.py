@@ -92,7 +92,8 @@ class Signer:
         if deal is None:
             return Nonce(self._nonce)
         if deal.stage == "commit":
-            successor = self._successor(roster, seat, seat_seekers)
+            returned = seat not in roster.clients and self._changed_hands(deal, seat)
+            successor = None if returned else self._successor(roster, seat, seat_seekers)
             duty = HandOver(successor) if successor else self._fresh_holder(deal, seat).duty(deal)
         else:
             duty = self.holder(deal, seat).duty(deal)
@@ -100,6 +101,15 @@ class Signer:
         if self.resigning and seat in roster.clients and (duty is None or deal.stage == "commit"):
             return Resign()
         return duty
+
+    def _changed_hands(self, deal: Deal, seat: int) -> bool:
+        """A player who gave a seat up sits this deal out, or could stall by coming and going."""
+        for step in reversed(self._log.steps):
+            if step.state.deal is None or step.state.deal.number != deal.number:
+                break
+            if isinstance(step.body_of(seat), HandOver):
+                return True
+        return False
 
     def _successor(self, roster: Roster, seat: int, seekers: dict[bytes, Player]) -> Player | None:
         if seat not in roster.clients:
@@ -123,17 +133,20 @@ class Signer:
             raise IllegalActionError("Only the players vote.")
         if ballots.binds(seat):
             raise IllegalActionError("Your vote stands until another player answers it.")
-        if motion and ballots.next_round >= MAX_ROUNDS:
+        answers = ballots.answers(seat, motion)
+        if any(ballot.round >= MAX_ROUNDS for ballot in answers):
             raise IllegalActionError("The table has voted too often on this move.")
         head.state.check(seat, Ballot(0, motion))
-        for ballot in ballots.answers(seat, motion):
+        for ballot in answers:
             self.sign(head, seat, ballot)
 
     def release_voters(self) -> None:
         """Turn down every proposal that this client can no longer back."""
-        for number in sorted(self._log.voted_on):
+        while self._log.voted_on:
+            number = min(self._log.voted_on)
+            self._log.voted_on.remove(number)
             if number >= len(self._log.steps):
-                return
+                continue
             step = self._log.steps[number]
             seat, ballots = self.own_seat(step.state.roster), step.ballots
             if seat is not None and (step.decision or ballots.binds(seat)):

@@ -21,9 +21,10 @@ _THINKING_GRACES: Final = 3
 
 
 class Sitting:
-    def __init__(self, post: Post, opening: bytes, me: Player, nonce: bytes) -> None:
+    def __init__(self, post: Post, start: Start, me: Player, nonce: bytes) -> None:
         self._post = post
-        self.log = Log(opening, me.key)
+        self._start = start
+        self.log = Log(start.opening, me.key)
         self.exchange = Exchange(post, self.log)
         self.signer = Signer(post, self.log, self.exchange, me, nonce)
         self.peeking = False
@@ -80,7 +81,7 @@ class Sitting:
         if not knock.watching:
             self._seat_seekers[key] = knock.player
         self._post.write([key], Seating(opening.terms, opening.players, opening.creator))
-        self._post.write([key], Start(self.log.opening_bytes))
+        self._post.write([key], self._start)
         self.exchange.tell([key], ask=False)
 
     def _objection(self, knock: Knock) -> RefusalReason | None:
@@ -143,6 +144,8 @@ class Sitting:
         seat, state = self.seat, self.log.state
         if seat is None or not self.practice or state.ending or state.deal is None:
             return None
+        if self.exchange.admitted:
+            return None  # A spectator's log could not follow.
         for move in reversed(state.deal.moves):
             deal = self.log.steps[move.step].state.deal
             if deal and deal.stage == "act" and move.seat == seat:

@@ -170,6 +170,13 @@ class TableState(Struct, frozen=True):
         through = "" if runner == fault.seat else f", through the bot {self.names[fault.seat]},"
         return self.lost_by(runner, fault.step, "cheated", fault.deed, through)
 
+    def forked(self, fault: Fault) -> "TableState":
+        """A seat can contradict any earlier step, so the score there must not pick a winner."""
+        state = self.caught(fault)
+        assert state.ending is not None
+        winner = state.ending.winner if self.terms.rules.sides == 2 else None
+        return replace(state, ending=replace(state.ending, winner=winner))
+
     def lost_by(
         self, seat: int, step: int, kind: EndingKind, deed: str, aside: str = ""
     ) -> "TableState":

@@ -17,7 +17,7 @@ from pitchnet.table import messages, notes
 from pitchnet.table.chat import Conversation
 from pitchnet.table.entries import Entry, Motion
 from pitchnet.table.log import Log
-from pitchnet.table.opening import Player, nonce_commitment, read_opening
+from pitchnet.table.opening import Player, nonce_commitment
 from pitchnet.table.post import Allowance, Output, Post
 from pitchnet.table.setup import Setup
 from pitchnet.table.sitting import Sitting
@@ -64,8 +64,8 @@ class Table:
         match note:
             case notes.Shown():
                 self._guest.restore(note)
-            case notes.Opened(opening):
-                self._sit(opening)
+            case notes.Opened(opening, signature):
+                self._sit(messages.Start(opening, signature))
             case notes.Seed(commitment, seed):
                 self._started.signer.seeds[commitment] = seed
             case notes.Logged(entry):
@@ -199,9 +199,9 @@ class Table:
                 self._guest.hear_seating(sender, content)
             case messages.Refusal():
                 self._guest.hear_refusal(sender, content)
-            case messages.Start(opening) if self._guest.accepts(sender, read_opening(opening)):
-                self._post.note(notes.Opened(opening))
-                self._sit(opening).exchange.tell([sender])
+            case messages.Start(opening, signature) if self._guest.accepts(content):
+                self._post.note(notes.Opened(opening, signature))
+                self._sit(content).exchange.tell([sender])
 
     def _hear_at_table(self, sitting: Sitting, sender: bytes, content: messages.Content) -> None:
         roster = sitting.log.state.roster
@@ -221,8 +221,8 @@ class Table:
         if self._room is None and (self._sitting is None or self._sitting.seat is None):
             self._guest.knock()
 
-    def _sit(self, opening: bytes) -> Sitting:
-        self._sitting = Sitting(self._post, opening, self.me, self._nonce)
+    def _sit(self, start: messages.Start) -> Sitting:
+        self._sitting = Sitting(self._post, start, self.me, self._nonce)
         self._room = None
         return self._sitting
 
@@ -256,10 +256,11 @@ class Table:
         if self._sitting is None:
             room = self.waiting_room
             opening = encode(room.opening())
-            self._post.note(notes.Opened(opening))
-            exchange = self._sit(opening).exchange
+            start = messages.Start(opening, self._post.identity.sign("opening", opening))
+            self._post.note(notes.Opened(opening, start.signature))
+            exchange = self._sit(start).exchange
             exchange.admitted = room.watchers
-            self._post.write(exchange.audience, messages.Start(opening))
+            self._post.write(exchange.audience, start)
 
     def accept_open_hands(self) -> None:
         self._guest.accept_open_hands()

@@ -38,10 +38,10 @@ class Ballots:
             if isinstance(ballot := statement.body, Ballot):
                 self._rounds.setdefault(ballot.round, {})[statement.entry.seat] = ballot.motion
 
-    @property
-    def next_round(self) -> int:
-        """The first round that nobody has used. Filling gaps keeps a high round harmless."""
-        return next(number for number in range(len(self._rounds) + 1) if number not in self._rounds)
+    def next_round(self, against: int) -> int:
+        """The first round that no voter has used. The accused cannot use up the rounds."""
+        used = {number for number, cast in self._rounds.items() if cast.keys() - {against}}
+        return next(number for number in range(len(used) + 1) if number not in used)
 
     def proposals(self) -> list[Proposal]:
         """Those that have carried or still could, earliest first."""
@@ -64,6 +64,7 @@ class Ballots:
         asked = [proposal for proposal in self.proposals() if voter in proposal.undecided]
         ballots = {proposal.round: Ballot(proposal.round, None) for proposal in asked}
         if wish:
-            number = next((p.round for p in asked if p.motion == wish), self.next_round)
+            fresh = self.next_round(wish.against)
+            number = next((p.round for p in asked if p.motion == wish), fresh)
             ballots[number] = Ballot(number, wish)
         return list(ballots.values())

@@ -1,10 +1,11 @@
 """Before the game: the host's waiting room, and a guest's way into it."""
 
 from pitchnet.errors import IllegalActionError
+from pitchnet.identity import is_signed
 from pitchnet.rules import rules_title
-from pitchnet.table.messages import Knock, Refusal, RefusalReason, Seating
+from pitchnet.table.messages import Knock, Refusal, RefusalReason, Seating, Start
 from pitchnet.table.notes import Shown
-from pitchnet.table.opening import Opening, Player, bot_of, other_version
+from pitchnet.table.opening import Opening, Player, bot_of, other_version, read_opening
 from pitchnet.table.post import Post
 from pitchnet.table.setup import Hosting, Setup
 from pitchnet.wire.codec import PROTOCOL_VERSION
@@ -170,6 +171,8 @@ class Guest:
         creator = seats[seating.creator] if seating.creator < len(seats) == rules.players else None
         if creator is None or not self._may_be_host(creator.key):
             return
+        if not all(seat < len(seats) and seats[seat] for seat in seating.unwilling):
+            return
         # Once the game is on, any seat may show a latecomer the table, for its creator may be away.
         if sender != creator.key and (self.shown or self._setup.expected_host):
             return
@@ -190,19 +193,18 @@ class Guest:
     def _may_be_host(self, key: bytes) -> bool:
         return (self.shown.host if self.shown else self._setup.expected_host) in (None, key)
 
-    def accepts(self, sender: bytes, opening: Opening) -> bool:
+    def accepts(self, start: Start) -> bool:
         """Whether to take up this opening. One that seats this client must be as shown."""
+        opening = read_opening(start.opening)
         creator = opening.players[opening.creator].key
+        if not is_signed(creator, start.signature, "opening", start.opening):
+            return False
         if opening.code != self._post.code or not self._may_be_host(creator):
             return False
         mine = [player for player in opening.players if self._me.runs(player)]
         if not mine:
             return True
-        if (
-            self.shown is None
-            or not self.wants_seat
-            or sender not in {p.key for p in opening.players}
-        ):
+        if self.shown is None or not self.wants_seat:
             return False
         unwilling = opening.terms.open_hands and not self._accepts_open_hands
         if opening.terms != self.shown.terms or unwilling or mine != [self._me]:
