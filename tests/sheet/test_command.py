@@ -6,7 +6,9 @@ import sys
 
 import pytest
 
+from pitchnet.rules import Rules
 from pitchnet.sheet import read_sheet
+from pitchnet.table import Motion
 from pitchnet_client.cli import main
 from pitchnet_client.plain_replay import step_replay
 from tests.support.hands import CASES
@@ -127,3 +129,21 @@ def test_stepping_by_lines(keys, last_line, monkeypatch, capsys):
     monkeypatch.setattr(sys, "stdin", io.StringIO(keys))
     step_replay(read_sheet(json.dumps(CASES[0]["sheet"]).encode()), "lesson")
     assert capsys.readouterr().out.splitlines()[-1].startswith(last_line)
+
+
+def test_the_sheet_of_a_record_shows_the_discards_and_skips_a_void_hand(replay, saved):
+    party = Party(Rules(ranks="9TJQKA", deal=3, target=3, trump="named", exchange="draw"))
+    party.play(until=lambda: party[3].snapshot.turn)
+    party.set_online(3, False)
+    party.wait(61)
+    for seat in range(3):
+        party[seat].table.vote(Motion(3))
+        party.settle()
+    client = party.play()[0]
+    record = saved(client.record)
+    found = json.loads(replay("--json", record)[1])
+    assert (found.pop("void_hands"), found["scores"]) == (1, [*client.table.log.state.game.scores])
+    _, sheet, err = replay("--sheet", record)
+    assert "1 void hand is not shown." in err
+    assert "discard" in sheet and "?" not in sheet
+    assert json.loads(replay("--json", saved(sheet.encode(), "sheet"))[1]) == found
