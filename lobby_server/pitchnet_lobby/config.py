@@ -120,7 +120,7 @@ def _flattened(table: dict[str, Any]) -> Iterator[tuple[str, object]]:
     """A `[rules]` table holds house rules as a rules file does."""
     for key, raw in table.items():
         if isinstance(raw, dict) and find_name(key, ("rules", "rule")):
-            options = read_options(raw)
+            options = read_options(raw.items())
             if "preset" in options:
                 yield "rules", options.pop("preset")
             yield "rule", [f"{name}={format_value(value)}" for name, value in options.items()]

@@ -53,7 +53,9 @@ class Hall:
 
     def receive(self, peer: Peer, frame: bytes | str) -> None:
         message = wire.decode_to_hall(frame)
-        peer.spend(min(MESSAGE_COST, peer.keeper.settings.messages_per_second))
+        peer.spend(min(MESSAGE_COST, peer.keeper.settings.messages_per_second) - 1)
+        if peer.dismissed:
+            return
         match message:
             case wire.Advertise(table):
                 self._advertise(peer, table)

@@ -109,7 +109,7 @@ class Lobby:
                 frame = await peer.recv()
                 if peer.place is None:
                     break
-                peer.spend(1)
+                peer.idle = 0
                 try:
                     peer.place.receive(peer, frame)
                 except UnknownMessageError:
@@ -146,6 +146,8 @@ class Lobby:
             raise refusal(Reason.BAD_PROOF, f"Reach this lobby as {self.settings.hosts[0]}.")
         peer.person = Person(hello.key, clean_name(hello.name))
         await self._hooks.admit(peer, hello)
+        if peer.dismissed:
+            return
         if path == HALL_PATH:
             self.hall.enter(peer, hello)
         else:

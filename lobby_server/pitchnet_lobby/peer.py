@@ -5,7 +5,7 @@ from typing import Final, Protocol
 
 from websockets.asyncio.server import ServerConnection
 from websockets.frames import CloseCode
-from websockets.protocol import State
+from websockets.protocol import Event, State
 
 from pitchnet.wire.codec import Message, encode
 from pitchnet.wire.greeting import Person, Reason, RefusedError, refusal
@@ -45,7 +45,8 @@ class Peer(ServerConnection):
 
     # Slots keep the base class's attributes in a dictionary that all instances share keys with.
     __slots__ = (
-        "_deadline", "_silent", "_spent", "dismissed", "idle", "keeper", "person", "place", "usage",
+        "_allowance", "_deadline", "_spent", "dismissed", "idle", "keeper", "person", "place",
+        "silent", "usage",
     )  # fmt: skip
 
     keeper: Keeper
@@ -57,8 +58,9 @@ class Peer(ServerConnection):
         self.place: Place | None = None
         self.dismissed = False
         self.idle = 0
-        self._silent = 0
-        self._spent = 0
+        self.silent = 0
+        self._spent = 0.0
+        self._allowance = BURST_SECONDS * self.keeper.settings.messages_per_second
         self._deadline: int | None = GREETING_SECONDS
         self.keeper.connected(self)
 
@@ -67,13 +69,21 @@ class Peer(ServerConnection):
         self.keeper.disconnected(self)
 
     def data_received(self, data: bytes) -> None:
-        self._silent = 0
-        self._spent += 1 + len(data) // BYTES_PER_MESSAGE
+        if self.dismissed and self._spent > 2 * self._allowance:
+            self.transport.pause_reading()  # Until its farewell runs out.
+        self.silent = 0
+        self._spent += len(data) / BYTES_PER_MESSAGE
         super().data_received(data)
         if self.protocol.parser_exc is not None and not self.dismissed:
             # websockets has answered a broken or oversized frame with a close that says why.
             self.keeper.tally.refusals[Reason.MALFORMED] += 1
             self.dismissed, self._deadline = True, FAREWELL_SECONDS
+
+    def process_event(self, event: Event) -> None:
+        """Count every frame, pings and fragments too, and read nothing more from a flood."""
+        self.spend(1)
+        if not self.dismissed:
+            super().process_event(event)
 
     @property
     def key(self) -> bytes:
@@ -87,10 +97,9 @@ class Peer(ServerConnection):
         self.place, self._deadline = place, None
 
     def spend(self, messages: int) -> None:
-        self.idle = 0
         self._spent += messages
-        if self._spent > BURST_SECONDS * self.keeper.settings.messages_per_second:
-            raise refusal(Reason.LIMIT, "You sent messages faster than this lobby allows.")
+        if self._spent > self._allowance:
+            self.dismiss(refusal(Reason.LIMIT, "You sent messages faster than this lobby allows."))
 
     def tell(self, message: Message) -> None:
         self.push(encode(message))
@@ -130,17 +139,17 @@ class Peer(ServerConnection):
 
     def tick(self) -> None:
         settings = self.keeper.settings
-        self._silent += 1
+        self.silent += 1
         self.idle += 1
-        self._spent = max(0, self._spent - settings.messages_per_second)
+        self._spent = max(0.0, self._spent - settings.messages_per_second)
         if self._deadline is not None:
             self._deadline -= 1
             if self._deadline < 0:
                 self.drop("no-greeting")
-        elif self._silent >= DEAD_AFTER_SECONDS:
+        elif self.silent >= DEAD_AFTER_SECONDS:
             self.drop("silent")
         elif self.idle > settings.idle_seconds:
             self.dismiss(refusal(Reason.IDLE, "The lobby closed this connection as idle."))
-        elif self._silent % PING_AFTER_SECONDS == 0 and self.protocol.state is State.OPEN:
+        elif self.silent % PING_AFTER_SECONDS == 0 and self.protocol.state is State.OPEN:
             self.protocol.send_ping(b"")
             self.send_data()

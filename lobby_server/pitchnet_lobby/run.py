@@ -7,8 +7,8 @@ import logging
 import signal
 import ssl
 import sys
-from collections.abc import Callable
-from contextlib import AsyncExitStack, suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -47,12 +47,24 @@ def serve(settings: Settings, args: argparse.Namespace) -> None:
 
 
 async def _serve(settings: Settings) -> None:
-    rules, tls, tally = house_rules(settings), _tls_context(settings), Tally()
-    stop = asyncio.Event()
+    tls, stop = _tls_context(settings), asyncio.Event()
     _on_signal("SIGTERM", stop.set)
     _on_signal("SIGINT", stop.set)
-    if tls:
-        _on_signal("SIGHUP", lambda: _reload_certificate(tls, settings))
+    _on_signal("SIGHUP", lambda: _reload_certificate(tls, settings) if tls else None)
+    async with running(settings, tls) as (lobby, port):
+        _shorten_collections()
+        everywhere = " and on this machine's other addresses" if _is_everywhere(settings) else ""
+        print(f"Lobby ready at {_url(settings, port)}{everywhere}", flush=True)
+        await stop.wait()
+        log.info("Stopping: closing %d connections", len(lobby.peers))
+
+
+@asynccontextmanager
+async def running(
+    settings: Settings, tls: ssl.SSLContext | None = None
+) -> AsyncIterator[tuple[Lobby, int]]:
+    """The lobby with all that its settings turn on, and its port. The rest is never imported."""
+    rules, tally = house_rules(settings), Tally()
     async with AsyncExitStack() as stack:
         if settings.data or settings.membership != "open":
             from pitchnet_lobby.club.service import Club
@@ -65,12 +77,7 @@ async def _serve(settings: Settings) -> None:
             from pitchnet_lobby.metrics import serving_metrics
 
             stack.enter_context(serving_metrics(lobby))
-        port = await stack.enter_async_context(serving(lobby, tls))
-        _shorten_collections()
-        everywhere = " and on this machine's other addresses" if _is_everywhere(settings) else ""
-        print(f"Lobby ready at {_url(settings, port)}{everywhere}", flush=True)
-        await stop.wait()
-        log.info("Stopping: closing %d connections", len(lobby.peers))
+        yield lobby, await stack.enter_async_context(serving(lobby, tls))
 
 
 def _is_everywhere(settings: Settings) -> bool:

@@ -95,6 +95,9 @@ async def serving(lobby: Lobby, tls: ssl.SSLContext | None = None) -> AsyncItera
     finally:
         clock.cancel()
         server.close()
+        for peer in list(lobby.peers):
+            if peer.place is None:
+                peer.transport.abort()
         with suppress(TimeoutError):
             await asyncio.wait_for(server.wait_closed(), FAREWELL_SECONDS)
         for peer in list(lobby.peers):

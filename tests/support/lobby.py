@@ -1,10 +1,15 @@
 """A real lobby process on loopback, and a bare client of its protocol."""
 
 import asyncio
+import contextlib
+import random
 import re
+import socket
 import subprocess
 import sys
 import tempfile
+import urllib.error
+import urllib.request
 from pathlib import Path
 
 from websockets.asyncio.client import connect
@@ -73,8 +78,8 @@ def identity_of(name):
 class Visitor:
     """One greeted connection. `greeting` is its `Welcome` or `Entered`."""
 
-    def __init__(self, socket, key, decode):
-        self.socket, self.key, self._decode = socket, key, decode
+    def __init__(self, link, key, decode):
+        self.socket, self.key, self._decode = link, key, decode
 
     async def send(self, message):
         await self.socket.send(encode(message))
@@ -97,13 +102,13 @@ async def visit(url, name, code=None, intent="join", member_code="", identity=No
     """Enter the room `code`, or the hall. The key follows from the name. Raises `RefusedError`."""
     identity = identity or identity_of(name)
     path = room_path(code) if code else HALL_PATH
-    socket = await connect(
+    link = await connect(
         url + path, proxy=None, compression=None, open_timeout=PATIENCE_SECONDS, **options
     )
-    visitor = Visitor(socket, identity.key, decode_from_room if code else decode_from_hall)
+    visitor = Visitor(link, identity.key, decode_from_room if code else decode_from_hall)
     try:
         hello = answer_challenge(
-            await socket.recv(),
+            await link.recv(),
             identity,
             name=name,
             host=parse_lobby(url).host,
@@ -116,6 +121,40 @@ async def visit(url, name, code=None, intent="join", member_code="", identity=No
         if isinstance(visitor.greeting, Refused):
             raise RefusedError(visitor.greeting)
     except RefusedError:
-        await socket.close()
+        await link.close()
         raise
     return visitor
+
+
+async def refusal_of(attempt):
+    """The `Refused` that ends this awaitable, or this visitor's connection."""
+    try:
+        await (attempt.expect(()) if isinstance(attempt, Visitor) else attempt)
+    except RefusedError as error:
+        return error.refused
+    raise AssertionError("The lobby did not refuse.")
+
+
+async def fetch(url, context=None):
+    """The status, headers and text of a page at a `ws://` or `wss://` address."""
+
+    def get():
+        opener = urllib.request.build_opener(
+            urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=context)
+        )
+        try:
+            response = opener.open(url.replace("ws", "http", 1), timeout=PATIENCE_SECONDS)
+        except urllib.error.HTTPError as error:
+            response = error
+        with response:
+            return response.status, response.headers, response.read().decode()
+
+    return await asyncio.to_thread(get)
+
+
+def free_port():
+    """For programs that cannot pick their own. It lies below the range that port 0 draws from."""
+    for port in random.SystemRandom().sample(range(20_000, 32_000), 100):
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise AssertionError("No port is free.")

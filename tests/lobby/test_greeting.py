@@ -1,0 +1,112 @@
+import asyncio
+import socket
+
+import pytest
+from msgspec.structs import replace
+from websockets.asyncio.client import connect
+
+from pitchnet.wire.codec import encode
+from pitchnet.wire.greeting import RefusedError, answer_challenge
+from pitchnet.wire.hall import Welcome, decode_from_hall
+from pitchnet_lobby.server import ListenError, PortInUseError, embedded_lobby
+from tests.support.lobby import fetch, identity_of, refusal_of, visit
+
+
+def hello(challenge, name="Ann", host="127.0.0.1", path="/lobby"):
+    return answer_challenge(challenge, identity_of(name), name=name, host=host, path=path)
+
+
+async def reply_to(lobby, make_frame):
+    async with connect(f"{lobby.url}/lobby", proxy=None) as link:
+        await link.send(make_frame(await link.recv()))
+        return decode_from_hall(await link.recv())
+
+
+async def test_a_key_must_be_proven(serve):
+    lobby = await serve()
+    used = []
+
+    def honest(challenge):
+        used.append(encode(hello(challenge)))
+        return used[0]
+
+    assert isinstance(await reply_to(lobby, honest), Welcome)
+    for forge in (
+        lambda challenge: used[0],
+        lambda challenge: encode(replace(hello(challenge), key=identity_of("Ben").key)),
+        lambda challenge: encode(hello(challenge, path="/table/other")),
+        lambda challenge: encode(replace(hello(challenge, host="elsewhere"), host="127.0.0.1")),
+    ):
+        assert (await reply_to(lobby, forge)).reason == "bad-proof"
+
+
+async def test_a_sign_in_made_for_another_lobby_is_refused(serve):
+    lobby = await serve(hosts=("club.example",))
+    borrowed = await reply_to(lobby, lambda it: encode(hello(it, host="other.example")))
+    assert borrowed.message == "Reach this lobby as club.example."
+    meant = await reply_to(lobby, lambda it: encode(hello(it, host="club.example")))
+    assert isinstance(meant, Welcome)
+
+
+async def test_another_version_gets_one_sentence_whatever_its_hello_holds(serve):
+    frame = encode({"type": "greetings", "version": 2, "key": [1.5], "new": {}})
+    refused = await reply_to(await serve(), lambda _: frame)
+    assert (refused.reason, refused.retry) == ("version", False)
+    assert refused.message.endswith("version 2, so the lobby needs an upgrade.")
+
+
+def test_a_client_names_a_lobby_of_another_version():
+    with pytest.raises(RefusedError, match="so your pitchnet needs an upgrade"):
+        hello(encode({"type": "riddle", "version": 2}))
+
+
+@pytest.mark.parametrize("frame", [b"", b"\xc1", "text", encode([1]), encode({"version": 1})])
+async def test_a_malformed_hello_is_refused(serve, frame):
+    assert (await reply_to(await serve(), lambda _: frame)).reason == "malformed"
+
+
+async def test_routes_work_with_and_without_the_sub_path(serve):
+    lobby = await serve(path="/pitch")
+    for base in (lobby.url, f"{lobby.url}/pitch"):
+        assert (await fetch(f"{base}/healthz?x=1"))[::2] == (200, "ok\n")
+        assert (await fetch(f"{base}/table/Not_A_Code"))[0] == 404
+        assert (await fetch(base))[::2] == (200, "This is a pitchnet lobby.\n")
+        await visit(base, "Ann")
+    await visit(f"{lobby.url}/pitch", "Ann", "oak-1", "open")
+    assert (await visit(lobby.url, "Ben", "oak-1")).greeting.present
+
+
+async def test_a_process_for_rooms_has_no_hall(serve):
+    lobby = await serve(rooms_only=True)
+    assert (await fetch(f"{lobby.url}/lobby"))[0] == 404
+    await visit(lobby.url, "Ann", "oak-1", "open")
+
+
+async def test_an_embedded_lobby_is_silent_and_frees_its_port(capfd):
+    async with embedded_lobby("127.0.0.1", 0) as port:
+        await refusal_of(visit(f"ws://127.0.0.1:{port}", "Ann", "oak-1"))
+        _, stray = await asyncio.open_connection("127.0.0.1", port)
+        stray.write(b"not http\r\n\r\n")
+        ann = await visit(f"ws://127.0.0.1:{port}", "Ann", "oak-1", "open")
+        with pytest.raises(PortInUseError, match=f"Port {port} is already in use"):
+            await embedded_lobby("127.0.0.1", port).__aenter__()
+    await ann.socket.wait_closed()
+    stray.close()
+    assert ann.socket.close_code == 1001
+    async with embedded_lobby("127.0.0.1", port):
+        pass
+    assert capfd.readouterr() == ("", "")
+
+
+async def test_ipv6():
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        pytest.skip("this machine has no IPv6 loopback")
+    async with embedded_lobby("::1", 0) as port:
+        assert (await visit(f"ws://[::1]:{port}", "Ann")).greeting == Welcome()
+
+
+async def test_a_port_that_cannot_be_is_named():
+    with pytest.raises(ListenError, match="no port 70000"):
+        await embedded_lobby("127.0.0.1", 70000).__aenter__()

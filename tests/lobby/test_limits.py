@@ -1,0 +1,188 @@
+import asyncio
+from ipaddress import ip_network
+
+import pytest
+from websockets.asyncio.client import connect
+
+from pitchnet.wire.room import MAX_PAYLOAD_BYTES, Delivery, Left, Send
+from pitchnet_lobby.limits import Usage, client_address
+from pitchnet_lobby.lobby import Lobby
+from pitchnet_lobby.peer import DEAD_AFTER_SECONDS, GREETING_SECONDS, PING_AFTER_SECONDS
+from tests.support.lobby import refusal_of, visit
+
+
+@pytest.fixture
+def stopped_clock(monkeypatch):
+    """No limit recovers and nobody times out, unless the test ticks."""
+
+    async def never(self):
+        pass
+
+    monkeypatch.setattr(Lobby, "keep_time", never)
+
+
+def tick(lobby, seconds):
+    for _ in range(seconds):
+        for peer in list(lobby.peers):
+            peer.tick()
+
+
+async def echoes(visitor):
+    await visitor.send(Send((visitor.key,), b"echo"))
+    return (await visitor.expect(Delivery)).payload == b"echo"
+
+
+def forwarded(address):
+    return {"additional_headers": {"X-Forwarded-For": address}}
+
+
+async def test_a_burst_of_bots_passes_the_default_limits(serve, stopped_clock):
+    ann = await visit((await serve()).url, "Ann", "oak-1", "open", max_queue=None)
+    for number in range(3000):
+        await ann.send(Send((ann.key,), number.to_bytes(200)))
+    assert [int.from_bytes((await ann.next()).payload) for _ in range(3000)] == [*range(3000)]
+
+
+@pytest.mark.parametrize(("count", "size"), [(101, 1), (9, MAX_PAYLOAD_BYTES)])
+async def test_a_flood_is_refused_and_its_neighbour_is_not(serve, stopped_clock, count, size):
+    lobby = await serve(messages_per_second=10)
+    ann, ben = [await visit(lobby.url, name, name.lower(), "open") for name in ("Ann", "Ben")]
+    for _ in range(count):
+        await ann.send(Send((), bytes(size)))
+    refused = await refusal_of(ann)
+    assert (refused.reason, refused.retry) == ("limit", True)
+    assert await echoes(ben)
+
+
+async def test_a_steady_rate_is_never_refused(serve, stopped_clock):
+    lobby = await serve(messages_per_second=4)
+    ann = await visit(lobby.url, "Ann", "oak-1", "open")
+    for _ in range(30):
+        assert [await echoes(ann) for _ in range(4)] == [True] * 4
+        tick(lobby, 1)
+
+
+async def test_a_flood_of_pings_is_refused(serve, stopped_clock):
+    ann = await visit((await serve(messages_per_second=2)).url, "Ann", "oak-1", "open")
+    ann.socket.transport.write(b"\x89\x80\0\0\0\0" * 30)
+    assert (await refusal_of(ann)).reason == "limit"
+
+
+@pytest.mark.parametrize("limit", ["connections_per_address", "max_connections"])
+async def test_connections_are_limited(serve, limit):
+    lobby = await serve(**{limit: 2})
+    ann = await visit(lobby.url, "Ann", "oak-1", "open")
+    ben = await visit(lobby.url, "Ben", "oak-1")
+    assert (await refusal_of(visit(lobby.url, "Cleo"))).reason == "limit"
+    await ben.close()
+    await ann.expect(Left)
+    await visit(lobby.url, "Cleo")
+
+
+async def test_tables_per_address(serve):
+    lobby = await serve(tables_per_address=1)
+    ann = await visit(lobby.url, "Ann", "oak-1", "open")
+    for intent in ("open", "return"):
+        assert "as many tables" in (await refusal_of(visit(lobby.url, "B", "elm", intent))).message
+    await ann.close()
+    await visit(lobby.url, "Ben", "elm", "open")
+
+
+async def test_a_club_of_a_hundred_fits_behind_one_router(serve, stopped_clock):
+    lobby = await serve()
+    links = []
+    for number in range(100):
+        links.append(await visit(lobby.url, str(number)))
+        links.append(await visit(lobby.url, str(number), f"table-{number // 4}", "return"))
+    assert len(lobby.rooms.by_code) == 25
+
+
+@pytest.mark.parametrize("intent", ["join", "open", "return"])
+async def test_no_intent_is_a_way_round_the_wrong_invite_limit(serve, stopped_clock, intent):
+    lobby = await serve(wrong_invites_per_minute=4)
+    ann = await visit(lobby.url, "Ann", "right", "open")
+    ben = await visit(lobby.url, "Ben", "right")
+    await ben.close()
+    for number in range(3):
+        attempt = visit(lobby.url, "Guesser", f"wrong-{number}", intent)
+        await (refusal_of(attempt) if intent == "join" else (await attempt).close())
+    wrong = await refusal_of(visit(lobby.url, "Guesser", "wrong", intent))
+    assert wrong.reason == "limit"
+    assert await refusal_of(visit(lobby.url, "Guesser", "right", intent)) == wrong
+    assert await echoes(ann)
+    assert await echoes(await visit(lobby.url, "Ben", "right", "return"))
+
+
+def test_wrong_invites_are_forgotten_in_a_minute():
+    usage = Usage("address", guesses_per_minute=30)
+    usage.guesses = 30
+    for _ in range(60):
+        assert not usage.unused
+        usage.tick()
+    assert usage.unused
+
+
+async def test_forwarded_addresses_count_only_from_a_trusted_proxy(serve):
+    wary = await serve(connections_per_address=1)
+    await visit(wary.url, "Ann", **forwarded("192.0.2.1"))
+    await refusal_of(visit(wary.url, "Ben", **forwarded("192.0.2.2")))
+    proxied = await serve(connections_per_address=1, trusted_proxies=("127.0.0.1",))
+    await visit(proxied.url, "Ann", **forwarded("192.0.2.1"))
+    await visit(proxied.url, "Ben", **forwarded("192.0.2.2"))
+    await refusal_of(visit(proxied.url, "Cleo", **forwarded("192.0.2.3, 192.0.2.2")))
+
+
+@pytest.mark.parametrize(
+    ("direct", "headers", "counted"),
+    [
+        ("192.0.2.1", ["192.0.2.9"], "192.0.2.1"),
+        ("::ffff:10.0.0.1", ["192.0.2.9", "192.0.2.8, 10.0.0.2"], "192.0.2.8"),
+        ("10.0.0.1", ["192.0.2.9, nonsense"], "10.0.0.1"),
+        ("10.0.0.1", [], "10.0.0.1"),
+        ("2001:db8::1:2", [], "2001:db8::/64"),
+    ],
+)
+def test_which_address_counts(direct, headers, counted):
+    assert client_address(direct, headers, [ip_network("10.0.0.0/8")]) == counted
+
+
+async def test_a_peer_that_stops_reading_is_cut_off_and_holds_up_nobody(serve, stopped_clock):
+    lobby = await serve(send_buffer_bytes=2**17, messages_per_second=10**6)
+    ann, ben = [await visit(lobby.url, name, "oak-1", "return") for name in ("Ann", "Ben")]
+    ben.socket.transport.pause_reading()
+    for _ in range(2000):
+        await ann.send(Send((ben.key,), bytes(MAX_PAYLOAD_BYTES)))
+        assert await echoes(ann)
+        if lobby.tally.refusals:
+            break
+    assert lobby.tally.refusals == {"stopped-reading": 1}
+    ben.socket.transport.abort()
+
+
+async def test_a_dead_peer_is_noticed_and_a_quiet_one_is_not(serve, stopped_clock):
+    lobby = await serve()
+    ann, ben = [await visit(lobby.url, name, "oak-1", "return") for name in ("Ann", "Ben")]
+    ben.socket.transport.pause_reading()
+    quiet = lobby.rooms.by_code["oak-1"].members[ann.key]
+    for _ in range(DEAD_AFTER_SECONDS // PING_AFTER_SECONDS):
+        assert not lobby.tally.refusals
+        tick(lobby, PING_AFTER_SECONDS)
+        while quiet.silent:  # Until her pong arrives.
+            await asyncio.sleep(0.001)
+    assert await ann.expect(Left) == Left(ben.key)
+    assert lobby.tally.refusals == {"silent": 1}
+    ben.socket.transport.abort()
+
+
+async def test_a_connection_that_never_greets_is_dropped(serve, stopped_clock):
+    lobby = await serve()
+    async with connect(f"{lobby.url}/lobby", proxy=None) as link:
+        await link.recv()
+        tick(lobby, GREETING_SECONDS + 1)
+        await link.wait_closed()
+    assert lobby.tally.refusals == {"no-greeting": 1}
+
+
+async def test_idleness_is_refused_by_the_real_clock(serve):
+    ann = await visit((await serve(idle_seconds=1)).url, "Ann")
+    assert (await refusal_of(ann)).reason == "idle"

@@ -1,0 +1,140 @@
+import asyncio
+import csv
+import io
+
+import pytest
+
+from pitchnet.identity import Identity
+from pitchnet.rules import Rules
+from pitchnet.table import REFEREE, Entry, Forfeit, Log, read_record, write_record
+from pitchnet.wire.hall import Receipt, Summons
+from pitchnet_lobby.club.examine import find
+from tests.support.club import enter_hall, fold_evidence, rated_party, show
+from tests.support.tables import Party, random_action
+
+
+@pytest.fixture
+def clocks(monkeypatch):
+    """The referee's timers, which run out only when the test says so."""
+    loop_type, held = asyncio.BaseEventLoop, []
+    call_later = loop_type.call_later
+
+    def holding(loop, delay, callback, *args, **options):
+        timer = call_later(loop, delay, callback, *args, **options)
+        if delay > 1000:
+            held.append((timer, callback, args))
+        return timer
+
+    def run_out():
+        due, held[:] = [it for it in held if not it[0].cancelled()], []
+        for _, callback, args in due:
+            callback(*args)
+        return len(due)
+
+    monkeypatch.setattr(loop_type, "call_later", holding)
+    return run_out
+
+
+@pytest.fixture
+async def club(serve, data):
+    return await serve(data=data, ladder=True, forfeit_seconds=3600)
+
+
+def cut_off_on_turn(party):
+    """Gives the client that is awaited and offline, and one of its opponents."""
+    seat = party[0].table.log.head.awaited[0]
+    party.set_online(seat, False)
+    return party[seat], party[(seat + 1) % len(party.clients)]
+
+
+async def test_a_quitter_is_forfeited_and_told_on_coming_back(club, clocks, command):
+    quitter, claimant = cut_off_on_turn(await rated_party(club.url))
+    await quitter.hall.close()
+    for _ in range(2):
+        await show(claimant, "claim")
+        assert (await claimant.hall.expect(Receipt)).outcome == "pending"
+    assert clocks() == 2, "a repeated claim starts no second clock"
+    await fold_evidence(claimant)
+    assert (await claimant.hall.next()).outcome == "rated"
+    assert read_record(claimant.record).state.ending.kind == "forfeited"
+    rows = {row["player"]: row for row in csv.DictReader(io.StringIO(command("export")))}
+    assert int(rows[quitter.setup.name]["rating"]) < 1000 < int(rows[claimant.setup.name]["rating"])
+
+    await enter_hall(club.url, quitter)
+    await show(quitter, "claim")
+    await fold_evidence(quitter)
+    assert quitter.record == claimant.record
+
+
+async def test_an_answer_in_time_is_passed_on_and_ends_the_case(club, clocks):
+    party = await rated_party(club.url)
+    ignored, claimant = cut_off_on_turn(party)
+    await ignored.hall.close()
+    await show(claimant, "claim")
+    await claimant.hall.expect(Receipt)
+    await enter_hall(club.url, ignored)
+    assert (await ignored.hall.expect(Summons)).awaited == (ignored.key,)
+    turn = ignored.snapshot.turn
+    ignored.table.act(turn.token, random_action(turn.view, party.rng))
+    await show(ignored, "answer")
+    await fold_evidence(claimant)
+    assert claimant.record == ignored.record
+    assert clocks() == 0
+
+
+async def test_an_old_log_forfeits_nobody(club, clocks):
+    party = await rated_party(club.url)
+    seat = party[0].table.log.head.awaited[0]
+    liar, witness, old = party[(seat + 1) % 4], party[(seat + 2) % 4], party[0].record
+    party.move()
+    await show(liar, "claim", old)
+    assert (await witness.hall.expect(Summons)).awaited == (party[seat].key,)
+    await show(witness, "answer")
+    await fold_evidence(liar)
+    assert clocks() == 0
+
+
+async def test_a_seat_that_was_kept_in_the_dark_is_given_what_it_lacks(club):
+    party = await rated_party(club.url)
+    seat = (party[0].table.log.head.awaited[0] + 1) % 4
+    party.tamper = lambda sender, recipient, data: None if recipient is party[seat] else data
+    mover = party[seat - 1]
+    party.move()
+    assert party[seat].snapshot.turn is None
+    await show(mover, "claim")
+    await party[seat].hall.expect(Summons)
+    await show(party[seat], "answer")
+    await fold_evidence(party[seat])
+    assert party[seat].snapshot.turn
+
+
+async def test_a_stranger_named_in_an_opening_cannot_be_forfeited(club, clocks):
+    ann = (await rated_party(club.url))[0]
+    log = Log(ann.table.log.opening_bytes)
+    for entry in ann.table.log.steps[0].entries[:3]:
+        log.add(entry)
+    await show(ann, "claim", write_record(log))
+    assert "never began" in (await ann.hall.next()).message
+    assert clocks() == 0
+
+
+def test_a_game_thrown_at_step_0_does_not_count_as_accepted():
+    ann = Party()[0]
+    log = Log(ann.table.log.opening_bytes)
+    first = next(entry for entry in ann.table.log.steps[0].entries if entry.seat == 0)
+    body = b"\xde\x00\x02" + first.body[1:]  # The same nonce in another encoding.
+    signature = ann.identity.sign("entry", log.table_id, 0, 0, first.after, body)
+    for entry in (first, Entry(0, 0, first.after, body, signature)):
+        log.add(entry)
+    finding = find(write_record(log), None, None)
+    assert finding.result and not finding.accepted_by_all
+
+
+def test_a_quitter_ranks_below_every_other_side():
+    referee = Identity(bytes(32))
+    log = Party(Rules(players=3, teams=False), referee=referee.key)[0].table.log
+    (seat,) = log.head.awaited
+    place = (log.table_id, log.head.number, REFEREE, log.head.after)
+    ruling = Entry.signed(referee, *place, Forfeit(seat))
+    ranks = list(find(write_record(log), None, ruling).result.ranks)
+    assert (ranks.pop(seat), ranks) == (2, [0, 0])
