@@ -46,7 +46,8 @@ class Exchange:
 
     @property
     def audience(self) -> frozenset[bytes]:
-        return self._log.state.roster.ever_seated | self.admitted
+        """A nominee may believe itself seated, and so never knocks: only the log can tell it."""
+        return self._log.state.roster.ever_seated | self._log.nominees | self.admitted
 
     def _reachable_seats(self) -> tuple[int, ...]:
         keys = self._post.present | {self._post.identity.key}

@@ -83,6 +83,8 @@ class Log:
         """The decided steps, and then the one that is open."""
         self.voted_on: set[int] = set()
         """The steps with ballots that have had an entry since the voter last looked."""
+        self.nominees: set[bytes] = set()
+        """The key of each newcomer that a ballot has named, even in a step since taken back."""
 
     @property
     def head(self) -> LogStep:
@@ -125,6 +127,8 @@ class Log:
         if isinstance(body, Ballot) or any(number != _ORDINARY for _, number in step.slots):
             self.voted_on.add(entry.step)
         first = step.slots.setdefault(slot, statement)
+        if first is statement and isinstance(body, Ballot) and body.motion and body.motion.newcomer:
+            self.nominees.add(body.motion.newcomer.key)
         if first is not statement:
             if not self._can_be_blamed(step, entry.seat):
                 return Added.KNOWN

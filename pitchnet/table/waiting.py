@@ -187,7 +187,10 @@ class Guest:
             self.seating = seating
 
     def hear_refusal(self, sender: bytes, refusal: Refusal) -> None:
-        if refusal.commitment == self._me.commitment and self._may_be_host(sender):
+        # Once the game is on, another of the seats that were shown may be the host.
+        seats = self.seating.seats if self.seating and refusal.reason == "started" else ()
+        outside = self._me not in seats and any(player and player.key == sender for player in seats)
+        if refusal.commitment == self._me.commitment and (outside or self._may_be_host(sender)):
             self.refusal = refusal_text(refusal)
 
     def _may_be_host(self, key: bytes) -> bool:

@@ -36,7 +36,6 @@ class Node:
         self.table = None
         """None while the client is not running."""
         self.deserted = False
-        self.was_refused = False
         self._present = None
         self._alarm = None
 

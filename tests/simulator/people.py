@@ -29,7 +29,6 @@ class People:
         snapshot = node.table.snapshot()
         if snapshot.stage == "refused":
             self._world.happened("player: refused", node.name, snapshot.refusal)
-            node.was_refused = True
             node.stop(self._world.rng.uniform(3, 15))
         elif snapshot.stage == "waiting":
             self._in_waiting_room(node, snapshot)

@@ -96,6 +96,7 @@ class Simulation:
                 (*NAMES, "Ida")[number],
                 kind,
                 hosting=None if number else hosting,
+                expected_host=identities[0].key if plan.reserved and number else None,
                 watching=number >= len(kinds) - plan.watchers,
             )
             for number, kind in enumerate(kinds)
@@ -213,19 +214,17 @@ class Simulation:
         )
 
     def _members(self):
-        """Who is owed the record: all but those who never sat and were told to go."""
+        """Who is owed the record: spectators, and whoever has had a seat in anybody's log."""
         ever_seated = {key for log in self._logs() for key in log.state.roster.ever_seated}
         return [
             node
             for node in self.nodes
-            if node.key in ever_seated
-            or (node.setup.watching and self.plan.spectators)
-            or not node.was_refused
+            if node.key in ever_seated or (node.setup.watching and self.plan.spectators)
         ]
 
     def _is_settled(self):
         members = self._members()
-        if not all(node.log and node.log.state.ending for node in members):
+        if not members or not all(node.log and node.log.state.ending for node in members):
             return False
         seated = (n for n in members if n.log.state.roster.seat_of(n.key) is not None)
         heads = {node.log.head.after for node in members}

@@ -1,6 +1,11 @@
 """Crashes and splits, each cut down to the few steps that matter."""
 
-from tests.support.tables import Party
+from msgspec.structs import replace
+
+from pitchnet.table import Motion
+from tests.support.tables import SHORT, Party
+
+PAIR = replace(SHORT, players=2, teams=False, target=50)
 
 
 def test_a_journal_that_was_read_back_is_synced_before_anything_is_sent():
@@ -12,3 +17,46 @@ def test_a_journal_that_was_read_back_is_synced_before_anything_is_sent():
     assert output.sends
     assert output.durable
     assert not party[1].table.drain().durable
+
+
+def leave_only(party, *indexes):
+    for index, client in enumerate(party.clients):
+        client.online = index in indexes
+    party.update_presence()
+    party.wait(60)
+
+
+def test_a_newcomer_learns_that_the_vote_which_seated_it_was_taken_back():
+    """Two lone humans vote each other out. The earlier vote stands, and the later seated Cleo."""
+    party = Party(PAIR)
+    party.play(until=lambda: party[0].snapshot.turn)
+    leave_only(party, 1)
+    party[1].table.vote(Motion(0))
+    leave_only(party, 0)
+    party.play()
+    cleo = party.arrive()
+    party[0].table.vote(Motion(1, newcomer=cleo.table.me))
+    party.settle()
+    assert cleo.snapshot.me == 1
+    leave_only(party, 0, 1)
+    leave_only(party, 0, 1, 2)
+    assert cleo.snapshot.me is None
+    assert not cleo.table.log.state.roster.ever_seated & {cleo.key}
+
+
+def test_a_latecomer_hears_no_from_whoever_hosts_now():
+    """It was shown the table by the creator, who then left for good."""
+    party = Party(replace(PAIR, players=3))
+    party.play(until=lambda: party[0].snapshot.turn)
+    party.set_online(2, False)
+    party.tamper = lambda sender, recipient, data: None if b"start" in data else data
+    latecomer = party.arrive()
+    assert latecomer.snapshot.stage == "waiting"
+    latecomer.online = False
+    leave_only(party, 1, 2)
+    for voter in (1, 2):
+        party[voter].table.vote(Motion(0))
+        party.settle()
+    party.tamper = lambda sender, recipient, data: data
+    leave_only(party, 1, 2, 3)
+    assert latecomer.snapshot.refusal == "That table has already started its game."
