@@ -163,6 +163,13 @@ class Sitting:
             return tuple(view.cards if view else () for view in views)
         return None
 
+    def _unsettled(self) -> tuple[int, ...]:
+        state, end = self.log.state, self.log.head.after
+        heads = {**self.exchange.heads, self._post.identity.key: end}
+        return tuple(
+            s for s in state.roster.clients if heads.get(state.roster.players[s].key) != end
+        )
+
     def snapshot(self) -> Snapshot:
         head, state, me = self.log.head, self.log.state, self.seat
         deal, roster, own_key = state.deal, state.roster, self._post.identity.key
@@ -171,7 +178,6 @@ class Sitting:
         view = self.signer.view(me) if dealt and me is not None else None
         turn_view = view if on_turn in (None, me) else self.signer.view(on_turn or 0)
         turn = Turn(turn_view, head.after) if on_turn is not None and turn_view else None
-        others = {player.key for player in roster.players} - {own_key}
         return Snapshot(
             stage="over" if state.ending else "playing",
             terms=state.terms,
@@ -200,7 +206,6 @@ class Sitting:
             giving_up_seat=self.signer.giving_up_seat,
             owed_seat=roster.owed.index(own_key) if own_key in roster.owed else None,
             ending=state.ending,
-            settled=bool(state.ending)
-            and all(self.exchange.heads.get(key) == head.after for key in others),
+            unsettled=self._unsettled() if state.ending else (),
             rematch=tuple(s for s in roster.clients if roster.players[s].key in self.rematch),
         )

@@ -84,10 +84,14 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     """The seat that a bot holds for this client."""
 
     ending: Ending | None = None
-    settled: bool = False
-    """The game is over, and every other seat has said that its log ends the same way."""
+    unsettled: tuple[int, ...] = ()
+    """Once the game is over, the seats that have yet to say that their logs end the same way."""
     rematch: tuple[int, ...] = ()
     """The seats that have asked for a rematch."""
+
+    @property
+    def settled(self) -> bool:
+        return self.ending is not None and not self.unsettled
 
     @property
     def names(self) -> tuple[str, ...]:
