@@ -1,0 +1,93 @@
+"""`pitchnet host`: open a table and show its invite."""
+
+import argparse
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Final
+
+from pitchnet.rules import DEFAULT_PRESET, PRESETS
+from pitchnet.table import Terms
+from pitchnet_client.console import say
+from pitchnet_client.house_rules import add_rules_arguments, rules_from_args
+from pitchnet_client.seat import run_seated
+from pitchnet_client.session import Session, open_host
+from pitchnet_client.settings import add_display_arguments, remember, settings_for
+from pitchnet_client.table_flags import (
+    add_network_arguments,
+    add_seat_arguments,
+    between,
+    lobby_from,
+    options_from,
+)
+
+EXAMPLES: Final = """\
+pitchnet host                                       a table on this network; no server is needed
+pitchnet host --bots 2 --rules classic              for you and one friend
+pitchnet host --lobby cards.example.org             over the internet, for those you invite
+pitchnet host --lobby cards.example.org --public    listed in that lobby's hall
+"""
+_DAY_SECONDS: Final = 86_400
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_rules_arguments(parser)
+    add_seat_arguments(parser)
+    add_display_arguments(parser)
+    table = parser.add_argument_group("the table")
+    table.add_argument(
+        "--bots", metavar="N", type=between(0, 5), default=0, help="give the last N seats to bots"
+    )
+    table.add_argument(
+        "--public", action="store_true", help="list it in the hall, and keep it on the relay"
+    )
+    table.add_argument("--rated", action="store_true", help="ask the club to rate the game")
+    table.add_argument(
+        "--turn-timer",
+        metavar="SECONDS",
+        type=between(0, _DAY_SECONDS),
+        default=0,
+        help="after this long a player's own client moves for them (default: no timer)",
+    )
+    table.add_argument(
+        "--grace",
+        metavar="SECONDS",
+        type=between(0, _DAY_SECONDS),
+        default=Terms(PRESETS[DEFAULT_PRESET]).grace_seconds,
+        help="how long an absent player is awaited before a vote (default: %(default)s)",
+    )
+    table.add_argument("--no-spectators", action="store_true", help="let nobody watch")
+    table.add_argument(
+        "--open-hands", action="store_true", help="play with all cards face up, if all agree"
+    )
+    add_network_arguments(parser, "the lobby to use; without it, this client runs its own")
+
+
+def run(args: argparse.Namespace) -> int:
+    settings, rules, lobby = settings_for(args), rules_from_args(args), lobby_from(args)
+    options = options_from(args, settings)
+    terms = Terms(
+        rules or PRESETS[DEFAULT_PRESET],
+        spectators=not args.no_spectators,
+        open_hands=args.open_hands,
+        turn_seconds=args.turn_timer,
+        grace_seconds=args.grace,
+    )
+
+    @asynccontextmanager
+    async def opener() -> AsyncIterator[Session]:
+        async with open_host(
+            terms,
+            options,
+            lobby,
+            bots=args.bots,
+            public=args.public,
+            rated=args.rated,
+            auto_start=settings.plain,
+            house_rules=rules is None,
+        ) as session:
+            remember(name=args.name and options.name, lobby=lobby and str(lobby), rules=rules)
+            if settings.plain:
+                say(f"invite: {session.invite}")
+            yield session
+
+    return run_seated(opener(), settings, args)

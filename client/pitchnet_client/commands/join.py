@@ -1,0 +1,44 @@
+"""`pitchnet join`: sit at a table, by invite, by quick match, or on the LAN."""
+
+import argparse
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Final
+
+from pitchnet_client.cli import UsageError
+from pitchnet_client.finding import open_as_asked
+from pitchnet_client.house_rules import add_rules_arguments
+from pitchnet_client.seat import run_seated
+from pitchnet_client.session import Session
+from pitchnet_client.settings import add_display_arguments, remember, settings_for
+from pitchnet_client.table_flags import add_network_arguments, add_seat_arguments, options_from
+
+EXAMPLES: Final = """\
+pitchnet join maple-otter-42@cards.example.org   the table that you were invited to
+pitchnet join                                    a table on this network
+pitchnet join --lobby cards.example.org          a quick match with whoever is waiting
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("invite", nargs="?", metavar="INVITE", help="as the host gave it to you")
+    add_rules_arguments(parser)
+    parser.add_argument("--rated", action="store_true", help="a quick match for the club's ladder")
+    add_seat_arguments(parser)
+    add_display_arguments(parser)
+    add_network_arguments(parser, "where to seek a quick match, or the table of a bare code")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.rated and args.invite is None and args.lobby is None:
+        raise UsageError("A rated game needs a club: give --lobby URL.")
+    settings = settings_for(args)
+    options = options_from(args, settings)
+
+    @asynccontextmanager
+    async def opener() -> AsyncIterator[Session]:
+        async with open_as_asked(args, options, rated=args.rated) as session:
+            remember(name=args.name and options.name, lobby=args.lobby)
+            yield session
+
+    return run_seated(opener(), settings, args)

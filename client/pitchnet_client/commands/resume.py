@@ -1,0 +1,63 @@
+"""`pitchnet resume`: return to an unfinished game, list them, or give one up."""
+
+import argparse
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Final
+
+from pitchnet_client.console import say
+from pitchnet_client.finding import describe, pick_unfinished
+from pitchnet_client.seat import run_seated
+from pitchnet_client.session import Session, abandon_game, open_resume, unfinished_games
+from pitchnet_client.settings import add_display_arguments, settings_for
+from pitchnet_client.table_flags import (
+    add_network_arguments,
+    add_seat_arguments,
+    level_from,
+    lobby_from,
+    options_from,
+)
+
+EXAMPLES: Final = """\
+pitchnet resume                            the game that you played last
+pitchnet resume --list                     every unfinished game
+pitchnet resume maple-otter-42             that one
+pitchnet resume maple-otter-42 --abandon   give it up, and keep its record so far
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("code", nargs="?", metavar="CODE", help="which game (default: the latest)")
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--list", action="store_true", help="list the unfinished games")
+    instead.add_argument("--abandon", action="store_true", help="leave that game for good")
+    add_seat_arguments(parser)
+    add_display_arguments(parser)
+    add_network_arguments(parser, "where the table's lobby is now, if it has moved")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.list:
+        games = unfinished_games()
+        for game in games:
+            say(describe(game))
+        if not games:
+            say("There is no unfinished game.", sys.stderr)
+        return 0
+    game = pick_unfinished(args.code)
+    if args.abandon:
+        record = abandon_game(game)
+        say(f"Abandoned {game.code}." + (f" The record is in {record}" if record else ""))
+        return 0
+    settings = settings_for(args)
+    options = options_from(args, settings)
+
+    @asynccontextmanager
+    async def opener() -> AsyncIterator[Session]:
+        async with open_resume(game, options, level_from(args), lobby_from(args)) as session:
+            if settings.plain and session.plan.setup.hosting and session.invite:
+                say(f"invite: {session.invite}")
+            yield session
+
+    return run_seated(opener(), settings, args)

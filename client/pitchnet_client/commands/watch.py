@@ -1,0 +1,31 @@
+"""`pitchnet watch`: follow a game, and learn no card before the players show it."""
+
+import argparse
+from typing import Final
+
+from pitchnet_client.seat import run_seated
+from pitchnet_client.session import open_watch
+from pitchnet_client.settings import add_display_arguments, settings_for
+from pitchnet_client.table_flags import (
+    add_network_arguments,
+    add_seat_arguments,
+    invite_from,
+    options_from,
+)
+
+EXAMPLES: Final = """\
+pitchnet watch maple-otter-42@cards.example.org           at any point of the game
+pitchnet watch maple-otter-42@cards.example.org --plain   as lines
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("invite", metavar="INVITE", help="the same that the players got")
+    add_seat_arguments(parser, level=False)
+    add_display_arguments(parser)
+    add_network_arguments(parser, "the lobby of a bare code")
+
+
+def run(args: argparse.Namespace) -> int:
+    settings = settings_for(args)
+    return run_seated(open_watch(invite_from(args), options_from(args, settings)), settings, args)

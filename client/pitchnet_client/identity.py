@@ -1,0 +1,31 @@
+"""This player's key, made on first run."""
+
+import os
+import re
+from typing import Final
+
+from filelock import FileLock
+
+from pitchnet.errors import PitchError
+from pitchnet.identity import Identity
+from pitchnet_client.home import home_folder, write_private
+
+_VERSION: Final = 1
+
+
+def load_identity() -> Identity:
+    path = home_folder() / "identity.key"
+    if not path.exists():
+        with FileLock(path.with_suffix(".lock"), mode=0o600):
+            if not path.exists():
+                secret = os.urandom(32).hex().encode()
+                write_private(path, b"pitchnet identity %d\n%s\n" % (_VERSION, secret))
+    found = re.match(rb"pitchnet identity (\d{1,6})\s+([0-9a-f]{64}\s*\Z)?", path.read_bytes())
+    if found and int(found[1]) > _VERSION:
+        raise PitchError(f"{path} has format {int(found[1])}, and needs a newer pitchnet.")
+    if not (found and found[2]):
+        raise PitchError(
+            f"Your key in {path} is damaged. Put back a copy of it, or move it away to get a new "
+            "key, with which you are a new player to others."
+        )
+    return Identity(bytes.fromhex(found[2].decode()))

@@ -1,0 +1,166 @@
+"""The file from which a client comes back to its seat.
+
+`pitchnet journal 1\\n`, then frames: a 4-byte length, a CRC-32 of length and body, and the body.
+The first body is a random mark, the second the plan, and the rest are the table's notes. The mark
+is written again after each sync. So damage with no mark behind it is a torn write, of which
+nothing was sent; damage before a mark may hide a signed entry, and the journal is refused.
+"""
+
+import errno
+import os
+import re
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO, Final, NamedTuple
+
+from filelock import FileLock, Timeout
+
+from pitchnet.errors import PitchError
+from pitchnet_client.home import home_folder, sync_folder, write_private
+
+JOURNAL_VERSION: Final = 1
+_PREFIX: Final = b"pitchnet journal "
+_MARK_BYTES: Final = 56
+_FRAME_HEAD_BYTES: Final = 8
+
+
+class JournalError(PitchError):
+    """A journal that is in use, damaged, too new, or cannot be written."""
+
+
+class Contents(NamedTuple):
+    mark: bytes
+    plan: bytes
+    notes: list[bytes]
+    sound_bytes: int
+
+
+def journal_path(code: str) -> Path:
+    return home_folder("journals") / f"{code}.journal"
+
+
+def journal_paths() -> list[Path]:
+    return list(home_folder("journals").glob("*.journal"))
+
+
+def _frame(body: bytes) -> bytes:
+    length = len(body).to_bytes(4)
+    return length + zlib.crc32(length + body).to_bytes(4) + body
+
+
+def read_journal(path: Path) -> Contents:
+    data = path.read_bytes()
+    heading = re.match(_PREFIX + rb"(\d{1,6})\n", data)
+    if heading and int(heading[1]) > JOURNAL_VERSION:
+        raise JournalError(f"{path} has format {int(heading[1])}, and needs a newer pitchnet.")
+    bodies, offset = [], heading.end() if heading else 0
+    while heading:
+        end = offset + _FRAME_HEAD_BYTES + int.from_bytes(data[offset : offset + 4])
+        body = data[offset + _FRAME_HEAD_BYTES : end]
+        if end > len(data) or _frame(body) != data[offset:end]:
+            break
+        bodies.append(body)
+        offset = end
+    # A damaged mark still shows its own body, so the search starts behind it.
+    if len(bodies) < 2 or bodies[0] in data[offset + _FRAME_HEAD_BYTES + 1 :]:
+        raise JournalError(
+            f"{path} is damaged at byte {offset}. Playing on from it could sign one step twice, "
+            "so it is left as it is."
+        )
+    mark, plan, *rest = bodies
+    return Contents(mark, plan, [body for body in rest if body != mark], offset)
+
+
+def _lock_for(path: Path) -> FileLock:
+    return FileLock(path.with_suffix(".lock"), timeout=0, mode=0o600, thread_local=False)
+
+
+def is_in_use(path: Path) -> bool:
+    try:
+        with _lock_for(path):
+            return False
+    except Timeout:
+        return True
+
+
+class Journal:
+    """Holds the lock from the start. Then `create` it, or `reopen` it if it `exists`."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._file: BinaryIO | None = None
+        self._mark = b""
+        self._lock = _lock_for(path)
+        try:
+            self._lock.acquire(timeout=0.25)  # Someone who lists the games holds it for a moment.
+        except Timeout:
+            raise JournalError(
+                "That game is already open in another window: one key takes one seat. "
+                "Several players on one account each need their own PITCHNET_HOME."
+            ) from None
+        except OSError as error:
+            raise self._unwritable(error) from None
+
+    @property
+    def exists(self) -> bool:
+        return self.path.exists()
+
+    def create(self, plan: bytes) -> None:
+        self._mark = _frame(os.urandom(_MARK_BYTES))
+        heading = b"%s%d\n" % (_PREFIX, JOURNAL_VERSION)
+        try:
+            write_private(self.path, heading + self._mark + _frame(plan))
+            self._file = self.path.open("ab", buffering=0)
+        except OSError as error:
+            raise self._unwritable(error) from None
+
+    def reopen(self) -> Contents:
+        contents = read_journal(self.path)
+        self._mark = _frame(contents.mark)
+        try:
+            os.truncate(self.path, contents.sound_bytes)
+            self._file = self.path.open("ab", buffering=0)
+        except OSError as error:
+            raise self._unwritable(error) from None
+        return contents
+
+    def append(self, notes: Sequence[bytes], *, durable: bool) -> None:
+        """After a failure the tail may be torn, so nothing more may be appended."""
+        assert self._file is not None
+        try:
+            _write_all(self._file, b"".join(map(_frame, notes)))
+            if durable:
+                os.fsync(self._file.fileno())
+                _write_all(self._file, self._mark)
+        except OSError as error:
+            raise self._unwritable(error) from None
+
+    def _unwritable(self, error: OSError) -> JournalError:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        cause = "the disk is full" if full else error.strerror or str(error)
+        cure = "Make room" if full else "Put that right"
+        then = "run pitchnet resume" if self.exists else "try again"
+        return JournalError(
+            f"Cannot write {self.path}: {cause}. Nothing was sent that is not saved. "
+            f"{cure}, then {then}."
+        )
+
+    def close(self, *, discard: bool = False) -> None:
+        if not self._lock.is_locked:
+            return
+        if self._file:
+            self._file.close()
+        with suppress(OSError):
+            if discard:
+                self.path.unlink(missing_ok=True)
+                sync_folder(self.path.parent)
+            if not self.exists:
+                Path(self._lock.lock_file).unlink()
+        self._lock.release()
+
+
+def _write_all(file: BinaryIO, data: bytes) -> None:
+    while data:
+        data = data[file.write(data) :]

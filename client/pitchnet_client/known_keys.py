@@ -1,0 +1,64 @@
+"""The keys under which each name has played here before."""
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Final
+
+import msgspec
+
+from pitchnet.errors import PitchError
+from pitchnet.identity import fingerprint
+from pitchnet_client.home import home_folder, write_private
+
+_VERSION: Final = 1
+_MAX_NAMES: Final = 5000
+_MAX_KEYS_PER_NAME: Final = 8
+
+
+class _Versioned(msgspec.Struct):
+    version: int
+
+
+class _File(_Versioned):
+    names: dict[str, list[str]]
+
+
+class KnownKeys:
+    """Raises `PitchError` for a file that cannot be read, which is left as it is."""
+
+    def __init__(self) -> None:
+        self._path = home_folder() / "known-keys.json"
+        self._names = self._read()
+
+    def _read(self) -> dict[str, list[str]]:
+        try:
+            data = self._path.read_bytes()
+            if msgspec.json.decode(data, type=_Versioned).version <= _VERSION:
+                return msgspec.json.decode(data, type=_File).names
+            problem = "needs a newer pitchnet"
+        except FileNotFoundError:
+            return {}
+        except (OSError, ValueError, RecursionError, msgspec.DecodeError):
+            problem = "cannot be read"
+        raise PitchError(f"{self._path} {problem}, so players' keys are not being checked.")
+
+    def warning(self, name: str, key: bytes) -> str | None:
+        known, mark = self._names.get(name.casefold()), fingerprint(key)
+        if not known or mark in known:
+            return None
+        return (
+            f"{name} has a new key, {mark}; last time it was {known[-1]}. "
+            "This may be a new computer, or someone else."
+        )
+
+    def remember(self, players: Iterable[tuple[str, bytes]]) -> None:
+        with suppress(PitchError, OSError):  # No game stops for the sake of this file.
+            self._names = names = self._read()
+            for shown, key in players:
+                name, mark = shown.casefold(), fingerprint(key)
+                others = [known for known in names.pop(name, []) if known != mark]
+                names[name] = [*others, mark][-_MAX_KEYS_PER_NAME:]
+            latest = dict(list(names.items())[-_MAX_NAMES:])
+            text = json.dumps({"version": _VERSION, "names": latest}, indent=1)
+            write_private(self._path, f"{text}\n".encode())

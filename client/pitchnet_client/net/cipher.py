@@ -1,0 +1,119 @@
+"""A direct link's offer, handshake and encryption, with no I/O. See docs/link-protocol.md."""
+
+import os
+from typing import Annotated, Final
+
+from msgspec import Meta, Struct
+from nacl import bindings
+from nacl.exceptions import CryptoError
+
+from pitchnet.errors import WireError
+from pitchnet.identity import BOX_NONCE_BYTES, Identity, digest, is_signed
+from pitchnet.wire.codec import Bytes32, Decoder, Key, Message, Signature, encode
+
+OFFER_PREFIX: Final = b"\xc1"
+"""The one byte that msgpack never uses, so no message of the table begins with it."""
+MAX_OFFERED_ADDRESSES: Final = 4
+_MAX_HANDSHAKE_BYTES: Final = 1024
+
+
+class Offer(Struct, frozen=True):
+    code: str
+    host: Key
+    addresses: Annotated[tuple[str, ...], Meta(max_length=MAX_OFFERED_ADDRESSES)]
+    port: Annotated[int, Meta(ge=1, le=65535)]
+
+
+class Call(Message, frozen=True):
+    key: Key
+    ephemeral: Bytes32
+    signature: Signature
+
+
+class Answer(Message, frozen=True):
+    ephemeral: Bytes32
+    signature: Signature
+
+
+_decode_offer: Final = Decoder[Offer](Offer, _MAX_HANDSHAKE_BYTES)
+_decode_call: Final = Decoder[Call](Call, _MAX_HANDSHAKE_BYTES)
+_decode_answer: Final = Decoder[Answer](Answer, _MAX_HANDSHAKE_BYTES)
+
+
+def box_offer(identity: Identity, guest: bytes, offer: Offer) -> bytes:
+    return OFFER_PREFIX + identity.box(guest, encode(offer), os.urandom(BOX_NONCE_BYTES))
+
+
+def unbox_offer(identity: Identity, sender: bytes, code: str, payload: bytes) -> Offer:
+    offer = _decode_offer(identity.unbox(sender, payload.removeprefix(OFFER_PREFIX)))
+    if (offer.code, offer.host) != (code, sender):
+        raise WireError("The offer is for another table, or from another host.")
+    return offer
+
+
+class Cipher:
+    """Frames are numbered, so one that is dropped, repeated or moved does not open."""
+
+    def __init__(self, sending_key: bytes, receiving_key: bytes) -> None:
+        self._sending_key, self._receiving_key = sending_key, receiving_key
+        self._sent = self._received = 0
+
+    def seal(self, payload: bytes) -> bytes:
+        nonce = self._sent.to_bytes(12)
+        self._sent += 1
+        return bindings.crypto_aead_chacha20poly1305_ietf_encrypt(
+            payload, None, nonce, self._sending_key
+        )
+
+    def open(self, frame: bytes | str) -> bytes:
+        nonce = self._received.to_bytes(12)
+        self._received += 1
+        try:
+            if isinstance(frame, bytes):
+                return bindings.crypto_aead_chacha20poly1305_ietf_decrypt(
+                    frame, None, nonce, self._receiving_key
+                )
+        except (CryptoError, ValueError):
+            pass
+        raise WireError("A frame on a direct link does not open.")
+
+
+class Handshake:
+    """One end of one connection. `secret` is 32 fresh random bytes."""
+
+    def __init__(self, identity: Identity, code: str, secret: bytes) -> None:
+        self._identity = identity
+        self._code = code.encode()
+        self._secret = secret
+        self._ephemeral = bindings.crypto_scalarmult_base(secret)
+
+    def call(self, host: bytes) -> bytes:
+        signature = self._identity.sign("link-call", self._code, host, self._ephemeral)
+        return encode(Call(self._identity.key, self._ephemeral, signature))
+
+    def answer(self, frame: bytes | str) -> tuple[bytes, bytes, Cipher]:
+        """The caller's key, the reply, and the cipher. The call may yet be a replay."""
+        call, host = _decode_call(frame), self._identity.key
+        if not is_signed(call.key, call.signature, "link-call", self._code, host, call.ephemeral):
+            raise WireError("The call is not signed by the key that it names.")
+        transcript = (self._code, call.key, host, call.ephemeral, self._ephemeral)
+        reply = Answer(self._ephemeral, self._identity.sign("link-answer", *transcript))
+        to_host, to_guest = self._keys(call.ephemeral, transcript)
+        return call.key, encode(reply), Cipher(to_guest, to_host)
+
+    def finish(self, host: bytes, frame: bytes | str) -> Cipher:
+        answer = _decode_answer(frame)
+        transcript = (self._code, self._identity.key, host, self._ephemeral, answer.ephemeral)
+        if not is_signed(host, answer.signature, "link-answer", *transcript):
+            raise WireError("The answer is not signed by the host.")
+        return Cipher(*self._keys(answer.ephemeral, transcript))
+
+    def _keys(self, theirs: bytes, transcript: tuple[bytes, ...]) -> tuple[bytes, bytes]:
+        try:
+            shared = bindings.crypto_scalarmult(self._secret, theirs)
+        except CryptoError:
+            raise WireError("The ephemeral key is of small order.") from None
+        return (
+            digest("link-to-host", shared, *transcript),
+            digest("link-to-guest", shared, *transcript),
+        )

@@ -1,0 +1,173 @@
+"""Direct links: the host listens and makes offers, and its guests dial."""
+
+import asyncio
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Final, NamedTuple, cast
+
+from websockets.asyncio.server import Server, serve
+from websockets.exceptions import WebSocketException
+
+from pitchnet.errors import WireError
+from pitchnet.identity import Identity
+from pitchnet.invite import LobbyAddress
+from pitchnet.table.post import Allowance
+from pitchnet_client.net.addresses import literal, may_dial
+from pitchnet_client.net.cipher import Cipher, Handshake, Offer, box_offer, unbox_offer
+from pitchnet_client.net.sockets import SOCKET_OPTIONS, AcceptedSocket, Socket, backoff, dial
+
+LINK_PATH: Final = "/link"
+_HANDSHAKE_SECONDS: Final = 5.0
+_MAX_STRANGERS: Final = 32
+_FIRST_TRIES: Final = 3
+_LONGEST_BACKOFF_SECONDS: Final = 1.0
+_FAILURES: Final = (OSError, EOFError, WebSocketException, WireError)
+
+
+class _Channel(NamedTuple):
+    socket: Socket
+    cipher: Cipher
+
+
+class DirectLinks:
+    def __init__(
+        self,
+        identity: Identity,
+        code: str,
+        on_payload: Callable[[bytes, bytes], None],
+        on_change: Callable[[], None],
+        *,
+        loopback: bool,
+    ) -> None:
+        """`loopback` is whether the lobby is on this machine."""
+        self.members: frozenset[bytes] = frozenset()
+        self.channels: dict[bytes, _Channel] = {}
+        self.offer: Offer | None = None
+        """This client's own, while it listens."""
+        self._identity = identity
+        self._code = code
+        self._on_payload = on_payload
+        self._on_change = on_change
+        self._loopback = loopback
+        self._server: Server | None = None
+        self._accepted: set[Socket] = set()
+        self._diallers: dict[bytes, asyncio.Task[None]] = {}
+        self._offers = Allowance(burst=8, per_second=0.2)
+
+    def send(self, key: bytes, payload: bytes) -> bool:
+        """False if there is no link to that key."""
+        if channel := self.channels.get(key):
+            channel.socket.push(channel.cipher.seal(payload))
+        return channel is not None
+
+    async def close(self) -> None:
+        for dialler in self._diallers.values():
+            dialler.cancel()
+        if self._server:
+            self._server.close()
+        await asyncio.gather(
+            *self._diallers.values(),
+            *(connection.hang_up() for connection in self._accepted),
+            return_exceptions=True,
+        )
+
+    async def _carry(self, key: bytes, channel: _Channel) -> None:
+        if stale := self.channels.get(key):
+            stale.socket.transport.abort()
+        self.channels[key] = channel
+        try:
+            self._on_change()
+            with suppress(*_FAILURES):
+                while True:
+                    self._on_payload(key, channel.cipher.open(await channel.socket.recv()))
+        finally:
+            if self.channels.get(key) is channel:
+                del self.channels[key]
+                self._on_change()
+
+    # The host's side
+
+    async def listen(self, address: str, port: int) -> None:
+        """Listen there in place of anywhere else. Links that are up stay up."""
+        if self._server:
+            self._server.close(close_connections=False)
+        self._server = self.offer = None
+        self._server = await serve(
+            cast(Any, self._accept),
+            address,
+            port,
+            create_connection=AcceptedSocket,
+            server_header=None,
+            open_timeout=_HANDSHAKE_SECONDS,
+            **SOCKET_OPTIONS,
+        )
+        bound = next(iter(self._server.sockets)).getsockname()
+        self.offer = Offer(self._code, self._identity.key, (bound[0],), bound[1])
+
+    def offer_for(self, guest: bytes) -> bytes | None:
+        with suppress(WireError):
+            return box_offer(self._identity, guest, self.offer) if self.offer else None
+        return None
+
+    async def _accept(self, connection: AcceptedSocket) -> None:
+        if len(self._accepted) - len(self.channels) >= _MAX_STRANGERS:
+            return
+        self._accepted.add(connection)
+        try:
+            async with connection.kept():
+                with suppress(*_FAILURES):
+                    async with asyncio.timeout(_HANDSHAKE_SECONDS):
+                        handshake = Handshake(self._identity, self._code, os.urandom(32))
+                        key, reply, cipher = handshake.answer(await connection.recv())
+                        if key not in self.members:
+                            return
+                        connection.push(reply)
+                        cipher.open(await connection.recv())  # A replayed call cannot send this.
+                    await self._carry(key, _Channel(connection, cipher))
+        finally:
+            self._accepted.remove(connection)
+
+    # A guest's side
+
+    def hear_offer(self, sender: bytes, payload: bytes) -> bool:
+        """Whether it was a member's true offer."""
+        if sender not in self.members or not self._offers.allows(sender, time.monotonic()):
+            return False
+        try:
+            offer = unbox_offer(self._identity, sender, self._code, payload)
+        except WireError:
+            return False
+        if earlier := self._diallers.get(sender):
+            earlier.cancel()
+        self._diallers[sender] = asyncio.create_task(self._keep_dialling(offer))
+        return True
+
+    async def _keep_dialling(self, offer: Offer) -> None:
+        """An address that never worked gets a few tries; one that did, as many as it takes."""
+        allowed = (host for host in offer.addresses if may_dial(host, loopback=self._loopback))
+        hosts = [str(literal(host)) for host in allowed]
+        for host in hosts * _FIRST_TRIES:
+            if await self._call(offer, host):
+                for pause in backoff(_LONGEST_BACKOFF_SECONDS):
+                    await asyncio.sleep(pause)
+                    if offer.host not in self.members:
+                        return
+                    await self._call(offer, host)
+            await asyncio.sleep(_LONGEST_BACKOFF_SECONDS)
+
+    async def _call(self, offer: Offer, host: str) -> bool:
+        """Carry a link for as long as it lasts. False if none came about."""
+        url = LobbyAddress(host, offer.port).url + LINK_PATH
+        with suppress(*_FAILURES):
+            connection = await dial(url, _HANDSHAKE_SECONDS)
+            async with connection.kept():
+                handshake = Handshake(self._identity, self._code, os.urandom(32))
+                connection.push(handshake.call(offer.host))
+                async with asyncio.timeout(_HANDSHAKE_SECONDS):
+                    cipher = handshake.finish(offer.host, await connection.recv())
+                connection.push(cipher.seal(b""))
+                await self._carry(offer.host, _Channel(connection, cipher))
+            return True
+        return False

@@ -1,0 +1,149 @@
+"""Tables on the LAN, by multicast DNS. See docs/link-protocol.md."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from ipaddress import ip_interface
+from typing import Final
+
+import ifaddr
+from zeroconf import Error, InterfaceChoice, IPVersion, ServiceStateChange, Zeroconf
+from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
+
+from pitchnet.errors import PitchError
+from pitchnet.invite import Invite, LobbyAddress, is_code
+from pitchnet.text import clean_name, clean_text
+from pitchnet_client.net.addresses import is_loopback, lan_addresses, may_dial, one_address
+from pitchnet_client.net.nearby import Nearby, NearbyTable
+
+SERVICE_TYPE: Final = "_pitchnet._tcp.local."
+_MAX_TABLES: Final = 64
+_MAX_ADDRESSES: Final = 8
+_LOOKUP_MILLISECONDS: Final = 3000
+
+# It would write over the screen about each interface that cannot multicast.
+logging.getLogger("zeroconf").setLevel(logging.CRITICAL + 1)
+
+
+class DiscoveryError(PitchError):
+    """Multicast DNS cannot be used here."""
+
+
+@asynccontextmanager
+async def _responder(bind: str | None) -> AsyncIterator[AsyncZeroconf]:
+    address = one_address(bind)
+    hosts = [address] if address else lan_addresses()
+    families = {":" in host for host in hosts}
+    version = IPVersion.V6Only if families == {True} else IPVersion.V4Only
+    try:
+        responder = AsyncZeroconf([address] if address else InterfaceChoice.All, ip_version=version)
+    except (OSError, RuntimeError, ValueError) as error:
+        raise DiscoveryError(f"LAN discovery does not work here ({error}).") from None
+    try:
+        yield responder
+    finally:
+        await responder.async_close()
+
+
+@asynccontextmanager
+async def announcer(
+    bind: str | None,
+) -> AsyncIterator[Callable[[NearbyTable | None], Awaitable[None]]]:
+    """Gives a function that announces a table in place of the last. None withdraws it."""
+    label = f"pitchnet-{secrets.token_hex(6)}"
+    hosts = [address] if (address := one_address(bind)) else lan_addresses()[:_MAX_ADDRESSES]
+
+    async def announce(table: NearbyTable | None) -> None:
+        try:
+            if table is None:
+                await responder.async_unregister_all_services()
+            else:
+                # The label is random, so there is no clash to probe for.
+                await responder.async_update_service(_describe(table, label, hosts))
+        except (Error, OSError, ValueError) as error:
+            raise DiscoveryError(f"The table cannot be announced on the LAN ({error}).") from None
+
+    async with _responder(bind) as responder:
+        yield announce
+
+
+def _describe(table: NearbyTable, label: str, hosts: list[str]) -> AsyncServiceInfo:
+    properties = {
+        "txtvers": "1",
+        "code": table.invite.code,
+        "host": clean_name(table.host),
+        "rules": table.rules[:60],
+        "free": str(table.free_seats),
+        "started": str(int(table.started)),
+    }
+    return AsyncServiceInfo(
+        SERVICE_TYPE,
+        f"{label}.{SERVICE_TYPE}",
+        port=table.invite.lobby.port,
+        properties=properties,
+        server=f"{label}.local.",
+        parsed_addresses=hosts,
+    )
+
+
+def read_service(info: AsyncServiceInfo, *, loopback: bool) -> NearbyTable | None:
+    """Anyone on the LAN can announce anything."""
+    text = {key: (value or b"").decode(errors="replace") for key, value in info.properties.items()}
+    hosts = [host for host in info.parsed_addresses() if may_dial(host, loopback=loopback)]
+    code, free = text.get(b"code", ""), text.get(b"free", "")
+    if not (hosts and info.port and is_code(code) and text.get(b"txtvers") == "1"):
+        return None
+    return NearbyTable(
+        Invite(code, LobbyAddress(min(hosts, key=_distance), info.port)),
+        clean_name(text.get(b"host", "")),
+        clean_text(text.get(b"rules", ""), 60),
+        int(free) if free in tuple("0123456") else 0,
+        text.get(b"started") == "1",
+    )
+
+
+def _distance(host: str) -> tuple[bool, bool, bool]:
+    """Prefer an address on one of our networks. One that is also ours is often a bridge's."""
+    ours = [
+        ip_interface((ip.ip if isinstance(ip.ip, str) else ip.ip[0], ip.network_prefix))
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+    ]
+    address = ip_interface(host).ip
+    near = any(address in interface.network for interface in ours)
+    return any(address == interface.ip for interface in ours), not near, address.version == 6
+
+
+@asynccontextmanager
+async def browse(bind: str | None) -> AsyncIterator[Nearby]:
+    nearby = Nearby()
+    lookups: dict[str, asyncio.Task[None]] = {}
+
+    async def look_up(zeroconf: Zeroconf, name: str) -> None:
+        try:
+            info = AsyncServiceInfo(SERVICE_TYPE, name)
+        except Error:
+            return
+        if await info.async_request(zeroconf, _LOOKUP_MILLISECONDS):
+            nearby.update(name, read_service(info, loopback=is_loopback(bind or "")))
+
+    def changed(
+        zeroconf: Zeroconf, service_type: str, name: str, state_change: ServiceStateChange
+    ) -> None:
+        if earlier := lookups.pop(name, None):
+            earlier.cancel()
+        if state_change is ServiceStateChange.Removed:
+            nearby.update(name, None)
+        elif len(lookups) < _MAX_TABLES:
+            lookups[name] = asyncio.create_task(look_up(zeroconf, name))
+
+    async with _responder(bind) as responder:
+        browser = AsyncServiceBrowser(responder.zeroconf, SERVICE_TYPE, handlers=[changed])
+        try:
+            yield nearby
+        finally:
+            await browser.async_cancel()
+            for lookup in lookups.values():
+                lookup.cancel()

@@ -1,0 +1,104 @@
+"""A visit to a lobby's hall."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Final
+
+from websockets.exceptions import ConnectionClosed
+
+from pitchnet.errors import PitchError
+from pitchnet.invite import LobbyAddress
+from pitchnet.wire import hall as wire
+from pitchnet.wire.codec import encode
+from pitchnet_client.net.lobby import Caller, LobbyConnection, UnreachableError
+from pitchnet_client.watched import Watched
+
+_QUIET_SECONDS: Final = 8.0
+
+
+class Hall(Watched):
+    """What the lobby last said. Its names and sentences are as it sent them."""
+
+    def __init__(self, address: LobbyAddress, caller: Caller) -> None:
+        super().__init__()
+        self.welcome = wire.Welcome()
+        self.listing: wire.Listing | None = None
+        self.ladder: wire.Ladder | None = None
+        self.pool: wire.Pool | None = None
+        self.match: wire.Matched | None = None
+        self.online = False
+        self.visits = 0
+        """How many connections there have been. What was sent on an earlier one may be lost."""
+        self.error: PitchError | None = None
+        self.on_ruling: Callable[[wire.Receipt | wire.Summons | wire.Evidence], None] | None = None
+        self._wishes: dict[type, wire.ToHall] = {}
+        self._task: asyncio.Task[None] | None = None
+        self._connection = LobbyConnection[wire.FromHall](
+            address, wire.HALL_PATH, caller, wire.decode_from_hall, _QUIET_SECONDS
+        )
+
+    async def open(self) -> None:
+        """Connect now or raise, and stay connected."""
+        greeting = await self._connection.open("join")
+        if not isinstance(greeting, wire.Welcome):
+            raise UnreachableError(f"{self._connection.address.url} is not a pitchnet lobby.")
+        self.welcome = greeting
+        self.stay()
+        await self.until(lambda: self.visits)
+
+    def stay(self) -> None:
+        """Connect whenever that is possible."""
+        self._task = asyncio.create_task(self._run())
+
+    async def close(self) -> None:
+        if self._task:
+            self._task.cancel()
+            await asyncio.wait([self._task])
+        await self._connection.close()
+
+    async def _run(self) -> None:
+        try:
+            await self._connection.run(self)
+        except PitchError as error:
+            self.error = error
+            self.announce()
+
+    def wish(self, message: wire.Browse | wire.Seek | wire.Advertise | wire.AskLadder) -> None:
+        """Send this now, and again on each new connection."""
+        self._wishes[type(message)] = message
+        if self.online:
+            self._connection.send(message)
+
+    def ask_ladder(self) -> None:
+        self.wish(wire.AskLadder())
+
+    async def upload(self, purpose: wire.Purpose, table_id: bytes, record: bytes) -> None:
+        """One at a time. It is lost if the connection is."""
+        if connection := self._connection.socket:
+            with suppress(ConnectionClosed):
+                for piece in wire.uploads(purpose, table_id, record):
+                    await connection.send(encode(piece))
+
+    def hear(self, message: wire.FromHall) -> None:
+        match message:
+            case wire.Welcome():
+                self.welcome, self.online = message, True
+                self.visits += 1
+                for wish in self._wishes.values():
+                    self._connection.send(wish)
+            case wire.Listing():
+                self.listing = message
+            case wire.Ladder():
+                self.ladder = message
+            case wire.Waiting(pool):
+                self.pool = pool
+            case wire.Matched() if self._wishes.pop(wire.Seek, None):
+                self.match = message
+            case wire.Receipt() | wire.Summons() | wire.Evidence() if self.on_ruling:
+                self.on_ruling(message)
+        self.announce()
+
+    def lost(self) -> None:
+        self.online = False
+        self.announce()

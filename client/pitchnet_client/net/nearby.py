@@ -1,0 +1,34 @@
+"""The tables that have been found on the LAN."""
+
+from typing import NamedTuple
+
+from pitchnet.invite import Invite
+from pitchnet_client.watched import Watched
+
+
+class NearbyTable(NamedTuple):
+    invite: Invite
+    host: str
+    rules: str
+    """Their title."""
+    free_seats: int
+    started: bool
+
+
+class Nearby(Watched):
+    def __init__(self) -> None:
+        super().__init__()
+        self._by_service: dict[str, NearbyTable] = {}
+
+    @property
+    def tables(self) -> list[NearbyTable]:
+        """Those with a free seat come first. A host that came back is listed once."""
+        unique = {table.invite: table for table in self._by_service.values()}
+        return sorted(unique.values(), key=lambda table: not table.free_seats)
+
+    def update(self, service: str, table: NearbyTable | None) -> None:
+        if table:
+            self._by_service[service] = table
+        else:
+            self._by_service.pop(service, None)
+        self.announce()

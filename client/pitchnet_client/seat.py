@@ -1,0 +1,83 @@
+"""Seats a person at a session: on the full screen or in plain lines, rematches included."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, suppress
+from pathlib import Path
+
+from pitchnet.errors import PitchError
+from pitchnet.table import write_record
+from pitchnet_client.console import say
+from pitchnet_client.session import Session, play_on
+from pitchnet_client.settings import Settings
+from pitchnet_client.stopping import run_stoppable
+
+
+async def sit(
+    session: Session, settings: Settings, on_each: Callable[[Session], object] = lambda _: None
+) -> Session:
+    """Until the player leaves. `on_each` is given each session as it begins."""
+
+    async def show(current: Session) -> bool:
+        on_each(current)
+        if settings.plain:
+            from pitchnet_client.plain import run_plain
+
+            return await run_plain(current, settings)
+        from pitchnet_client.screens.table import run_table
+
+        return await run_table(current)
+
+    if settings.plain:
+        return await play_on(session, show)
+    from pitchnet_client.screens.shell import terminal
+
+    async with terminal(settings):
+        return await play_on(session, show)
+
+
+def run_seated(
+    opener: AbstractAsyncContextManager[Session], settings: Settings, args: argparse.Namespace
+) -> int:
+    """A whole command, from opening the table to saying where the game is kept."""
+    sessions: list[Session] = []
+
+    async def main() -> None:
+        async with opener as session:
+            await finish(await sit(session, settings, sessions.append), args.record)
+
+    try:
+        run_stoppable(main())
+    finally:
+        if sessions:
+            say_where(sessions[-1])
+    return 0
+
+
+async def finish(session: Session, record: Path | None) -> None:
+    """Wait for the others, and copy the record while the journal could still make it again."""
+    if not await session.until(lambda: not session.owes_others, 1.5):
+        say("Making sure that the others have the end of the game...", sys.stderr)
+    await session.linger()
+    if record and session.log and (session.snapshot.ending or session.abandoned):
+        try:
+            record.write_bytes(write_record(session.log))
+        except OSError as error:
+            kept = f" It is in {session.record_path}." if session.record_path else ""
+            raise PitchError(
+                f"Cannot write the record to {record}: {error.strerror or error}.{kept}"
+            ) from None
+
+
+def say_where(session: Session) -> None:
+    resume = "pitchnet bot --resume" if session.plan.setup.kind == "program" else "pitchnet resume"
+    with suppress(OSError):  # The terminal may be gone.
+        if session.record_path:
+            say(f"The record is in {session.record_path}", sys.stderr)
+        if session.resumable and not session.error:
+            if not session.snapshot.ending:
+                say(f"The game is kept. Return to it with: {resume}", sys.stderr)
+            else:
+                missing = "The ladder" if session.reporting else "Another player"
+                say(f"{missing} may lack the game's end. Send it again with: {resume}", sys.stderr)

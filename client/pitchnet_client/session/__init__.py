@@ -1,0 +1,38 @@
+"""Everything between the pure table and a screen. Commands and the menu come to a table here."""
+
+from pitchnet_client.net.nearby import Nearby, NearbyTable
+from pitchnet_client.session.opening import (
+    open_hall,
+    open_host,
+    open_join,
+    open_nearby,
+    open_practice,
+    open_quick_match,
+    open_resume,
+    open_watch,
+    play_on,
+)
+from pitchnet_client.session.plan import Options
+from pitchnet_client.session.session import LinkStatus, Notice, Session
+from pitchnet_client.session.unfinished import UnfinishedGame, abandon_game, unfinished_games
+
+__all__ = [
+    "LinkStatus",
+    "Nearby",
+    "NearbyTable",
+    "Notice",
+    "Options",
+    "Session",
+    "UnfinishedGame",
+    "abandon_game",
+    "open_hall",
+    "open_host",
+    "open_join",
+    "open_nearby",
+    "open_practice",
+    "open_quick_match",
+    "open_resume",
+    "open_watch",
+    "play_on",
+    "unfinished_games",
+]

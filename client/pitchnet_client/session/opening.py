@@ -1,0 +1,209 @@
+"""The ways to a table. Leaving the block leaves the table, and raises the session's error."""
+
+import os
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, Final
+
+from msgspec.structs import replace
+
+from pitchnet.errors import PitchError
+from pitchnet.invite import Invite, LobbyAddress, new_code
+from pitchnet.rules import Rules
+from pitchnet.table import Hosting, Setup, Terms
+from pitchnet.wire.greeting import Reason, RefusedError
+from pitchnet.wire.hall import Browse, Matched, Pool, Seek, Welcome
+from pitchnet_client.cli import UsageError
+from pitchnet_client.net.nearby import Nearby
+from pitchnet_client.session.plan import Options
+from pitchnet_client.session.session import Session
+from pitchnet_client.session.unfinished import UnfinishedGame
+from pitchnet_client.session.visit import Visit, visiting
+
+if TYPE_CHECKING:
+    from pitchnet_client.net.hall import Hall
+
+MUSTER_SECONDS: Final = 45.0
+"""How long matched players wait for each other before they seek again."""
+_CODE_DRAWS: Final = 5
+
+
+@asynccontextmanager
+async def open_practice(rules: Rules, options: Options) -> AsyncIterator[Session]:
+    hosting = Hosting(Terms(rules), int(time.time()), tuple(range(1, rules.players)), (), True)
+    setup = Setup(f"practice-{os.urandom(4).hex()}", options.name, options.kind, hosting)
+    async with visiting(options) as visit:
+        yield await visit.begin(visit.plan(setup, None), visit.lock(setup.code), None)
+
+
+@asynccontextmanager
+async def open_host(
+    terms: Terms,
+    options: Options,
+    lobby: LobbyAddress | None = None,
+    *,
+    bots: int = 0,
+    public: bool = False,
+    rated: bool = False,
+    auto_start: bool = False,
+    house_rules: bool = False,
+) -> AsyncIterator[Session]:
+    """With no `lobby` this client runs its own. `house_rules` prefers the club's to `terms`'."""
+    if rated and (lobby is None or bots or terms.open_hands):
+        raise UsageError("A rated table needs a club's lobby, no bots, and hands that are closed.")
+    async with visiting(options) as visit:
+        if lobby and (rated or house_rules):
+            async with visit.hall(lobby) as hall:
+                rules = (hall.welcome.rules if house_rules else None) or terms.rules
+                referee = _referee(hall.welcome, lobby) if rated else None
+                terms = replace(terms, rules=rules, referee=referee)
+        seats = terms.rules.players
+        if not 0 <= bots < seats:
+            raise UsageError(f"A table of {seats} has room for 0 to {seats - 1} bots, not {bots}.")
+        bot_seats = tuple(range(seats - bots, seats))
+        hosting = Hosting(terms, int(time.time()), bot_seats, auto_start=auto_start)
+        yield await _host(visit, hosting, lobby, public)
+
+
+async def _host(
+    visit: Visit, hosting: Hosting, lobby: LobbyAddress | None, public: bool
+) -> Session:
+    options, embedded = visit.options, lobby is None
+    lobby = lobby or await visit.embed_lobby(options.bind, options.port)
+    for _ in range(_CODE_DRAWS):
+        setup = Setup(new_code(os.urandom(16)), options.name, options.kind, hosting)
+        # Guests of an embedded lobby already talk straight to this machine.
+        plan = visit.plan(setup, lobby, direct=not (public or embedded))
+        journal = visit.lock(setup.code)
+        try:
+            if not journal.exists:
+                plan = replace(plan, embedded=embedded, public=public)
+                return await visit.begin(plan, journal, "open")
+        except RefusedError as error:
+            if error.refused.reason != Reason.CODE_TAKEN:
+                raise
+        journal.close()
+    raise PitchError(f"The lobby at {lobby.url} says that every code is taken.")
+
+
+def _referee(welcome: Welcome, lobby: LobbyAddress) -> bytes:
+    if welcome.referee is None:
+        raise PitchError(f"The lobby at {lobby.url} keeps no ladder, so it cannot rate a game.")
+    return welcome.referee
+
+
+@asynccontextmanager
+async def open_join(
+    invite: Invite, options: Options, rules: Rules | None = None
+) -> AsyncIterator[Session]:
+    """The invite of an unfinished game returns to it. With `rules`, no others are accepted."""
+    async with visiting(options) as visit:
+        journal = visit.lock(invite.code)
+        if journal.exists:
+            yield await visit.resume(journal, options.level, invite.lobby)
+        else:
+            setup = Setup(invite.code, options.name, options.kind, expected_rules=rules)
+            yield await visit.begin(visit.plan(setup, invite.lobby, direct=True), journal, "join")
+
+
+@asynccontextmanager
+async def open_watch(invite: Invite, options: Options) -> AsyncIterator[Session]:
+    async with visiting(options) as visit:
+        setup = Setup(invite.code, options.name, options.kind, watching=True)
+        yield await visit.begin(visit.plan(setup, invite.lobby), None, "join")
+
+
+@asynccontextmanager
+async def open_resume(
+    game: UnfinishedGame,
+    options: Options,
+    level: str | None = None,
+    lobby: LobbyAddress | None = None,
+) -> AsyncIterator[Session]:
+    """The name is the one that the game began with, and so are level and lobby unless given."""
+    async with visiting(options) as visit:
+        yield await visit.resume(visit.lock(game.code), level, lobby)
+
+
+@asynccontextmanager
+async def open_quick_match(
+    lobby: LobbyAddress,
+    options: Options,
+    rules: Rules | None = None,
+    *,
+    rated: bool = False,
+    on_waiting: Callable[[Pool], object] = lambda pool: None,
+) -> AsyncIterator[Session]:
+    """Entering waits until the game has started."""
+    async with visiting(options) as visit:
+        while True:
+            async with visit.hall(lobby) as hall:
+                referee = _referee(hall.welcome, lobby) if rated else None
+                match = await _seek(hall, Seek(rules, rated), on_waiting)
+            setup = _matched_setup(visit, match, rules or match.rules, referee)
+            journal = visit.lock(setup.code)
+            if journal.exists:
+                raise PitchError(f"The lobby at {lobby.url} named a table that is in use.")
+            session = await visit.begin(visit.plan(setup, lobby), journal, None)
+            if await session.until(lambda: session.log or session.error, MUSTER_SECONDS):  # noqa: B023
+                break
+            session.abandon()
+            await session.close()
+        if session.error:
+            raise session.error
+        yield session
+
+
+async def _seek(hall: "Hall", seek: Seek, on_waiting: Callable[[Pool], object]) -> Matched:
+    hall.wish(seek)
+    told = None
+    while hall.match is None:
+        if hall.error:
+            raise hall.error
+        if hall.pool and hall.pool != told:
+            on_waiting(told := hall.pool)
+        await hall.changed()
+    return hall.match
+
+
+def _matched_setup(visit: Visit, match: Matched, rules: Rules, referee: bytes | None) -> Setup:
+    options, keys = visit.options, tuple(person.key for person in match.players)
+    if visit.identity.key not in keys or not len(set(keys)) == len(keys) == rules.players:
+        raise PitchError("The lobby matched players who do not fit the table.")
+    hosting = Hosting(Terms(rules, referee=referee), int(time.time()), (), keys, auto_start=True)
+    return Setup(
+        match.code,
+        options.name,
+        options.kind,
+        hosting if keys[0] == visit.identity.key else None,
+        expected_host=keys[0],
+        expected_rules=rules,
+    )
+
+
+@asynccontextmanager
+async def open_hall(lobby: LobbyAddress, options: Options) -> AsyncIterator["Hall"]:
+    async with visiting(options) as visit, visit.hall(lobby) as hall:
+        hall.wish(Browse())
+        yield hall
+
+
+@asynccontextmanager
+async def open_nearby(options: Options) -> AsyncIterator[Nearby]:
+    """With discovery off it finds nothing."""
+    if not options.discovery:
+        yield Nearby()
+        return
+    from pitchnet_client.net.discovery import browse
+
+    async with browse(options.bind) as nearby:
+        yield nearby
+
+
+async def play_on(session: Session, show: Callable[[Session], Awaitable[bool]]) -> Session:
+    """Show the game, and each rematch that the player asks for. Gives the last session."""
+    while await show(session) and session.snapshot.ending and not session.error:
+        assert session.rematch is not None
+        session = await session.rematch()
+    return session

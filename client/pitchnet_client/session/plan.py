@@ -1,0 +1,46 @@
+"""How a client comes to a table: what the player chose, and what a journal keeps of that."""
+
+from typing import Final, Literal
+
+from msgspec import Struct
+
+from pitchnet.invite import LobbyAddress
+from pitchnet.table import Setup
+from pitchnet.wire.codec import Decoder, Key
+from pitchnet_client.bots import DEFAULT_LEVEL
+
+
+class Options(Struct, frozen=True):
+    name: str
+    level: str = DEFAULT_LEVEL
+    """Of the bots that this client runs, and of its own automatic moves."""
+    pace: float = 0.8
+    """The seconds that a bot's move takes."""
+    kind: Literal["human", "program"] = "human"
+    member_code: str = ""
+    relay_only: bool = False
+    discovery: bool = True
+    bind: str | None = None
+    port: int | None = None
+    """Of the embedded lobby or, at another lobby, for direct links."""
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    key: Key
+    setup: Setup
+    level: str | None
+    """None where a program played. A file never names a command to run."""
+    lobby: LobbyAddress | None = None
+    """None for practice."""
+    embedded: bool = False
+    """The lobby runs in this client."""
+    public: bool = False
+    """This client lists the table in the hall."""
+    direct: bool = False
+    discovery: bool = False
+    bind: str | None = None
+    port: int = 0
+    """For direct links."""
+
+
+decode_plan: Final = Decoder[Plan](Plan)

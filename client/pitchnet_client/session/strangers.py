@@ -1,0 +1,32 @@
+"""Warns of a known name under a new key, and remembers the keys of those who play."""
+
+import re
+
+from pitchnet.errors import PitchError
+from pitchnet_client.known_keys import KnownKeys
+from pitchnet_client.session.session import Session
+
+
+async def check_keys(session: Session) -> None:
+    try:
+        known = KnownKeys()
+    except PitchError as error:
+        session.notify(str(error), warning=True)
+        return
+    checked: set[tuple[str, bytes]] = set()
+    remembered: set[tuple[str, bytes]] = set()
+    while True:
+        # The second Ben at a table is shown as "Ben (2)", and is the one most worth checking.
+        people = {
+            (re.sub(r" \(\d\)$", "", seat.name), seat.key)
+            for seat in session.snapshot.seats
+            if seat and seat.kind == "human" and seat.key != session.key
+        }
+        for name, key in sorted(people - checked):
+            checked.add((name, key))
+            if warning := known.warning(name, key):
+                session.notify(warning, warning=True)
+        if not people <= remembered and session.had_seat:
+            known.remember(sorted(people))
+            remembered |= people
+        await session.changed()

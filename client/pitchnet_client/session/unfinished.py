@@ -1,0 +1,99 @@
+"""The games that can be resumed: one for each journal."""
+
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from pitchnet.errors import PitchError, WireError
+from pitchnet.identity import Identity
+from pitchnet.invite import Invite
+from pitchnet.rules import Rules
+from pitchnet.table import Table
+from pitchnet.table.notes import Opened, Shown, decode_note
+from pitchnet.table.opening import display_names, read_opening
+from pitchnet_client.bots import LEVELS
+from pitchnet_client.identity import load_identity
+from pitchnet_client.journal import Journal, JournalError, is_in_use, journal_paths, read_journal
+from pitchnet_client.records import save_record
+from pitchnet_client.session.plan import Plan, decode_plan
+
+_OPENING_NOTES: Final = 8
+"""The opening is among a journal's first notes."""
+
+
+class UnfinishedGame(NamedTuple):
+    path: Path
+    code: str
+    saved_at: float
+    in_use: bool
+    invite: Invite | None = None
+    """None for a practice game."""
+    rules: Rules | None = None
+    names: tuple[str, ...] = ()
+    started: bool = False
+    problem: str = ""
+    """Why it cannot be resumed."""
+
+
+def unfinished_games() -> list[UnfinishedGame]:
+    """The newest first."""
+    games = []
+    for path in journal_paths():
+        with suppress(FileNotFoundError):  # Its game has just ended.
+            games.append(_describe(path))
+    return sorted(games, key=lambda game: -game.saved_at)
+
+
+def _describe(path: Path) -> UnfinishedGame:
+    game = UnfinishedGame(path, path.stem, path.stat().st_mtime, is_in_use(path))
+    try:
+        contents = read_journal(path)
+        plan = _read_plan(path, contents.plan)
+        hosting = plan.setup.hosting
+        game = game._replace(
+            invite=Invite(plan.setup.code, plan.lobby) if plan.lobby else None,
+            rules=hosting.terms.rules if hosting else None,
+        )
+        for note in map(decode_note, contents.notes[:_OPENING_NOTES]):
+            if isinstance(note, Shown):
+                game = game._replace(rules=note.terms.rules)
+            elif isinstance(note, Opened):
+                opening = read_opening(note.opening)
+                names = display_names(opening.players)
+                game = game._replace(rules=opening.terms.rules, names=names, started=True)
+    except PitchError as error:
+        return game._replace(problem=str(error))
+    return game
+
+
+def _read_plan(path: Path, data: bytes) -> Plan:
+    with suppress(WireError):
+        if (plan := decode_plan(data)).level in (None, *LEVELS):
+            return plan
+    raise JournalError(f"{path} does not say how to come back to its table.")
+
+
+def reopen(journal: Journal, identity: Identity) -> tuple[Plan, list[bytes]]:
+    if not journal.exists:
+        raise JournalError("That game has finished, or was abandoned.")
+    contents = journal.reopen()
+    plan = _read_plan(journal.path, contents.plan)
+    if plan.key != identity.key:
+        raise JournalError(f"{journal.path} was played with another key than the one you have.")
+    return plan, contents.notes
+
+
+def abandon_game(game: UnfinishedGame) -> Path | None:
+    """Give the game up for good. Gives its record, if it had started."""
+    journal, identity, path = Journal(game.path), load_identity(), None
+    try:
+        plan, notes = reopen(journal, identity)
+        log = Table(identity, plan.setup, time.monotonic, os.urandom, notes).log
+        if log and identity.key in log.state.roster.ever_seated:
+            path = save_record(log)
+        journal.close(discard=True)
+    finally:
+        journal.close()
+    return path

@@ -1,0 +1,205 @@
+"""One stay at a table and its rematches, and whatever must be closed afterwards."""
+
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+from typing import TYPE_CHECKING, Final
+
+from msgspec.structs import replace
+
+from pitchnet.invite import Invite, LobbyAddress, derived_code
+from pitchnet.table import Hosting, Setup, Table
+from pitchnet.wire.codec import encode
+from pitchnet.wire.greeting import Intent
+from pitchnet_client.bots import DEFAULT_LEVEL, LEVELS
+from pitchnet_client.identity import load_identity
+from pitchnet_client.journal import Journal, journal_path
+from pitchnet_client.session.plan import Options, Plan
+from pitchnet_client.session.session import Session
+from pitchnet_client.session.unfinished import reopen
+
+if TYPE_CHECKING:
+    from pitchnet_client.net.hall import Hall
+    from pitchnet_client.net.links import Links
+    from pitchnet_client.net.lobby import Caller
+
+_LAST_WORD_SECONDS: Final = 1.5
+"""How long a host keeps its own lobby open for guests who are still comparing their logs."""
+
+
+class Visit:
+    """The network's modules are imported late, so that a practice game starts without them."""
+
+    def __init__(self, options: Options, stack: AsyncExitStack) -> None:
+        self.options = options
+        self.identity = load_identity()
+        self.session: Session | None = None
+        self._stack = stack
+        self._links: Links | None = None
+
+    @property
+    def _caller(self) -> "Caller":
+        from pitchnet_client.net.lobby import Caller
+
+        return Caller(self.identity, self.options.name, self.options.member_code)
+
+    def plan(self, setup: Setup, lobby: LobbyAddress | None, *, direct: bool = False) -> Plan:
+        options = self.options
+        return Plan(
+            key=self.identity.key,
+            setup=setup,
+            level=options.level if options.level in LEVELS else None,
+            lobby=lobby,
+            direct=direct and not options.relay_only,
+            discovery=options.discovery,
+            bind=options.bind,
+            port=options.port or 0,
+        )
+
+    @asynccontextmanager
+    async def hall(self, lobby: LobbyAddress) -> AsyncIterator["Hall"]:
+        from pitchnet_client.net.hall import Hall
+
+        hall = Hall(lobby, self._caller)
+        try:
+            await hall.open()
+            yield hall
+        finally:
+            await hall.close()
+
+    async def embed_lobby(self, bind: str | None, port: int | None) -> LobbyAddress:
+        from pitchnet_client.net.embedded import own_lobby
+
+        return await self._stack.enter_async_context(own_lobby(bind, port))
+
+    def lock(self, code: str) -> Journal:
+        journal = Journal(journal_path(code))
+        self._stack.callback(journal.close)
+        return journal
+
+    async def begin(self, plan: Plan, journal: Journal | None, intent: Intent | None) -> Session:
+        """With an `intent` the lobby must let this client in now. With none it is waited for."""
+        links = self._link(plan)
+        if links and intent:
+            await links.room.open(intent)
+        if journal:
+            journal.create(encode(plan))
+        return await self._sit(plan, journal, (), links)
+
+    async def resume(
+        self, journal: Journal, level: str | None, lobby: LobbyAddress | None = None
+    ) -> Session:
+        """`lobby` is where the table is now, if it may have moved."""
+        plan, notes = reopen(journal, self.identity)
+        options = self.options
+        bind = options.bind or plan.bind
+        plan = replace(
+            plan,
+            direct=plan.direct and not options.relay_only,
+            discovery=plan.discovery and options.discovery,
+            bind=bind,
+            lobby=plan.lobby and (lobby or plan.lobby),
+        )
+        if plan.embedded and plan.lobby:
+            plan = replace(
+                plan, lobby=await self.embed_lobby(bind, options.port or plan.lobby.port)
+            )
+        chosen = level or plan.level or DEFAULT_LEVEL
+        self.options = replace(options, name=plan.setup.name, level=chosen)
+        session = await self._sit(plan, journal, notes, self._link(plan))
+        if not (level or plan.level):
+            session.notify(f"The {chosen} bot plays, since --level exec:COMMAND was not repeated.")
+        return session
+
+    def _link(self, plan: Plan) -> "Links | None":
+        if plan.lobby is None:
+            return None
+        from pitchnet_client.net.links import Links
+
+        self._links = Links(plan.lobby, plan.setup.code, self._caller, allow_direct=plan.direct)
+        self._stack.push_async_callback(self._links.close)
+        return self._links
+
+    async def _sit(
+        self, plan: Plan, journal: Journal | None, notes: Sequence[bytes], links: "Links | None"
+    ) -> Session:
+        try:
+            session = Session(
+                self.identity, plan, self.options, journal, notes, links, _invite(plan)
+            )
+        except BaseException:
+            if journal:
+                journal.close(discard=not notes)
+            raise
+        self.session = session
+        self._stack.push_async_callback(session.close)
+        session.rematch = partial(self._rematch, session)
+        session.refresh()
+        if links:
+            from pitchnet_client.session.duties import take_up_duties
+
+            take_up_duties(session, links, self._caller)
+            if links.room.socket:
+                await session.until(lambda: links.relayed or session.error)
+        if session.error:
+            raise session.error
+        return session
+
+    async def _rematch(self, old: Session) -> Session:
+        old.do(Table.ask_for_rematch)
+        await old.linger()
+        await old.close()
+        if old.error:
+            raise old.error
+        plan = replace(old.plan, setup=_rematch_setup(old), public=False)
+        self.options = replace(self.options, pace=old.pace)
+        journal = None if plan.setup.watching else self.lock(plan.setup.code)
+        return await self.begin(plan, journal, None)
+
+    async def finish(self) -> None:
+        if (session := self.session) is None:
+            return
+        await session.linger()
+        if session.error:
+            raise session.error
+        if (links := self._links) and session.plan.embedded and session.snapshot.ending:
+            await links.until(lambda: not links.in_room, _LAST_WORD_SECONDS)
+
+
+@asynccontextmanager
+async def visiting(options: Options) -> AsyncIterator[Visit]:
+    async with AsyncExitStack() as stack:
+        visit = Visit(options, stack)
+        yield visit
+        await visit.finish()
+
+
+def _invite(plan: Plan) -> Invite | None:
+    lobby = plan.lobby
+    if lobby and plan.embedded:
+        from pitchnet_client.net.addresses import lan_addresses, one_address
+
+        if one_address(plan.bind) is None:
+            lobby = replace(lobby, host=next(iter(lan_addresses()), lobby.host))
+    return Invite(plan.setup.code, lobby) if lobby else None
+
+
+def _rematch_setup(old: Session) -> Setup:
+    """People keep their seats. A program plays only one game, so a bot takes its seat."""
+    log, setup = old.log, old.plan.setup
+    assert log is not None
+    players, terms = log.state.roster.players, log.state.terms
+    keys = tuple(player.key if player.kind == "human" else None for player in players)
+    creator = log.opening.players[log.opening.creator].key
+    host = creator if creator in keys else next(filter(None, keys), old.key)
+    bot_seats = tuple(seat for seat, key in enumerate(keys) if key is None)
+    hosting = Hosting(terms, int(time.time()), bot_seats, keys, auto_start=True)
+    return replace(
+        setup,
+        code=derived_code(log.table_id),
+        hosting=hosting if host == old.key and host in keys else None,
+        watching=old.key not in keys,
+        expected_host=host,
+        expected_rules=terms.rules,
+    )
