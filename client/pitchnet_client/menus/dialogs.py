@@ -1,0 +1,130 @@
+"""What a menu is, and what a front end must do to show one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
+
+from msgspec import Struct
+
+from pitchnet.errors import PitchError
+from pitchnet_client.settings import Settings
+
+if TYPE_CHECKING:
+    from pitchnet.sheet import Sheet
+
+T = TypeVar("T")
+Deed: TypeAlias = Callable[[], Awaitable[object]]
+Changed: TypeAlias = Callable[[], Awaitable[object]]
+"""Returns when what is shown may be out of date."""
+
+
+class Item(Struct, Generic[T], frozen=True):
+    label: str
+    value: T
+    note: str = ""
+    """Beside the label."""
+    about: str = ""
+    """Shown while the item is selected."""
+    key: str = ""
+    """A letter that picks it."""
+    id: str = ""
+    """Keeps the selection on this item as the menu changes, where its label would not."""
+
+
+class Menu(Struct, Generic[T], frozen=True):
+    title: str
+    items: Sequence[Item[T]]
+    intro: Sequence[str] = ()
+    warning: str = ""
+    aside: str = ""
+    """A few words for the title bar."""
+    panel: tuple[str, Sequence[str]] | None = None
+    """A heading and a short list, such as who is online."""
+    home: bool = False
+    """The first menu, which there is no going back from."""
+
+
+class Dialogs(ABC):
+    """Each question gives None if the player backs out of it."""
+
+    settings: Settings
+
+    @abstractmethod
+    async def choose(
+        self, menu: Callable[[], Menu[T]], changed: Changed | None = None, start: str = ""
+    ) -> Item[T] | None:
+        """`start` is the id or label of the item to select first."""
+
+    @abstractmethod
+    async def ask(
+        self, heading: str, question: str, text: str = "", check: Callable[[str], object] = str
+    ) -> str | None:
+        """A line of text. It is asked for again while `check` raises a `PitchError`."""
+
+    @abstractmethod
+    async def tell(self, heading: str, paragraphs: Sequence[str]) -> None: ...
+
+    @abstractmethod
+    async def wait(
+        self, heading: str, work: Callable[[Callable[[str], None]], Coroutine[Any, Any, T]]
+    ) -> T | None:
+        """Run work that the player may call off. It is given a function to report progress to."""
+
+    @abstractmethod
+    async def replay(self, sheet: "Sheet", title: str, seat: int | None) -> None: ...
+
+    @abstractmethod
+    async def learn(self) -> None: ...
+
+    def restyle(self, settings: Settings) -> None:
+        self.settings = settings
+
+    async def pick(self, menu: Menu[T], start: str = "") -> T | None:
+        item = await self.choose(lambda: menu, start=start)
+        return item.value if item else None
+
+    async def browse(
+        self, menu: Callable[[], Menu[Deed | None]], changed: Changed | None = None, start: str = ""
+    ) -> None:
+        """Do what each chosen item says, until the player goes back or picks one with no deed."""
+        while (item := await self.choose(menu, changed, start)) and item.value:
+            start = item.id or item.label
+            async with self.explaining(item.label):
+                await item.value()
+
+    @asynccontextmanager
+    async def explaining(self, heading: str) -> AsyncIterator[None]:
+        """Show a refusal and carry on."""
+        try:
+            yield
+        except (InputError, BrokenPipeError):
+            raise
+        except PitchError as error:
+            await self.tell(heading, [str(error)])
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            await self.tell(heading, [f"{place}{error.strerror or error}."])
+
+
+class InputError(PitchError):
+    """Input has ended or leads nowhere, so no menu can carry on."""
+
+
+class NoAnswerError(InputError):
+    def __init__(self) -> None:
+        super().__init__("The input ended before anything was chosen.")
+
+
+@asynccontextmanager
+async def open_dialogs(settings: Settings) -> AsyncIterator[Dialogs]:
+    if settings.plain:
+        from pitchnet_client.plain.dialogs import PlainDialogs
+
+        yield PlainDialogs(settings)
+    else:
+        from pitchnet_client.screens.menu import ScreenDialogs
+        from pitchnet_client.screens.shell import terminal
+
+        async with terminal(settings) as held:
+            yield ScreenDialogs(held)

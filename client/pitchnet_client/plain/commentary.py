@@ -1,0 +1,104 @@
+"""The game as it unfolds: each deal, move and result, told once."""
+
+from pitchnet.actions import Action
+from pitchnet.cards import Card
+from pitchnet.engine import Hand
+from pitchnet.narration import Narrator
+from pitchnet.rules import rules_title
+from pitchnet.table import Ending, PastHand, Snapshot
+from pitchnet_client.plain.moves import held, holdings
+
+
+def narrator_for(snapshot: Snapshot) -> Narrator:
+    assert snapshot.terms is not None
+    return Narrator(snapshot.terms.rules, snapshot.names, snapshot.me)
+
+
+def sides_line(snapshot: Snapshot) -> str:
+    narrator = narrator_for(snapshot)
+    first = narrator.rules.side_of(snapshot.me or 0)
+    sides = [(first + step) % narrator.rules.sides for step in range(narrator.rules.sides)]
+    names = [narrator.side(side, capital=side == first) for side in sides]
+    return f"{rules_title(narrator.rules)}. {' against '.join(names)}."
+
+
+def card_lines(snapshot: Snapshot) -> list[str]:
+    """Whatever cards this player may see."""
+    if snapshot.hand and snapshot.open_cards:
+        hands = holdings(narrator_for(snapshot), snapshot.hand, snapshot.open_cards)
+        return ["The hands are open:", *hands]
+    view = snapshot.view
+    return [f"Your cards: {held(view.hand, view.cards)}"] if view else []
+
+
+class Commentary:
+    """It goes by what a snapshot holds in all, so it loses nothing if it misses some."""
+
+    def __init__(self) -> None:
+        self._begun = self._challenged = False
+        self._past = 0
+        self._deal: int | None = None
+        self._actions: tuple[tuple[int, Action], ...] = ()
+        self._shown: set[Card] = set()
+        self._ending: Ending | None = None
+
+    def news(self, snapshot: Snapshot) -> list[str]:
+        if snapshot.game is None:
+            return []
+        narrator, lines = narrator_for(snapshot), []
+        if not self._begun:
+            self._begun, self._past = True, len(snapshot.past)
+            lines += ["", sides_line(snapshot)]
+            lines += [narrator.scores(snapshot.game.scores)] * bool(snapshot.past)
+        for past in snapshot.past[self._past :]:
+            lines += self._finished(narrator, past)
+        self._past = len(snapshot.past)
+        if snapshot.hand:
+            lines += self._under_way(narrator, snapshot, snapshot.hand)
+        if snapshot.challenged and not self._challenged:
+            lines.append("A player has challenged this deal. Everyone's seed is being checked.")
+        self._challenged = snapshot.challenged
+        if snapshot.ending != self._ending:
+            self._ending = snapshot.ending
+            lines += _ending_lines(narrator, snapshot)
+        return lines
+
+    def _finished(self, narrator: Narrator, past: PastHand) -> list[str]:
+        if past.result is None:
+            return [f"Hand {past.number + 1} is void, and is dealt again."]
+        lines = self._heading(narrator, past.number, past.hand) + self._moves(narrator, past.hand)
+        told = narrator.result(past.result)[: None if past.result.winner is None else -1]
+        return [*lines, *told, f"Hand {past.number + 1} verified: the deal and the play were fair."]
+
+    def _under_way(self, narrator: Narrator, snapshot: Snapshot, hand: Hand) -> list[str]:
+        heading = self._heading(narrator, snapshot.deal_number, hand)
+        moves = self._moves(narrator, hand)
+        visible = {card for cards in snapshot.open_cards or () for card in cards}
+        visible |= set(snapshot.view.cards if snapshot.view else ())
+        cards = [] if visible <= self._shown else card_lines(snapshot)
+        self._shown = visible
+        return heading + cards + moves if heading else moves + cards
+
+    def _heading(self, narrator: Narrator, number: int, hand: Hand) -> list[str]:
+        if number == self._deal:
+            return []
+        self._deal, self._actions, self._shown = number, (), set()
+        return ["", f"Hand {number + 1}. {narrator.seat(hand.dealer)} dealt."]
+
+    def _moves(self, narrator: Narrator, hand: Hand) -> list[str]:
+        told, self._actions = self._actions, hand.actions
+        if hand.actions == told:
+            return []
+        if hand.actions[: len(told)] != told:
+            return ["Taken back."]
+        return narrator.story(hand, len(told))
+
+
+def _ending_lines(narrator: Narrator, snapshot: Snapshot) -> list[str]:
+    ending, game = snapshot.ending, snapshot.game
+    if ending is None or game is None:
+        return []
+    reason = f"Cheating caught: {ending.reason}" if ending.kind == "cheated" else ending.reason
+    winner = "Nobody won the game." if ending.winner is None else narrator.winner(ending.winner)
+    final = f"Game over. {narrator.scores(game.scores)}"
+    return ["", *[reason] * bool(reason), final, winner]

@@ -1,0 +1,101 @@
+"""A seat's turn as words: what it holds, what it is asked, and what its answer means."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from pitchnet.actions import Action, Bid, Discard, NameTrump, Play, parse_action
+from pitchnet.bots import Hint
+from pitchnet.cards import SUIT_NAMES, Card
+from pitchnet.engine import Hand, View, playable
+from pitchnet.errors import NotationError
+from pitchnet.narration import Narrator, bid_words, pretty_cards
+from pitchnet.text import listed
+
+
+def in_order(hand: Hand, cards: Sequence[Card]) -> list[Card]:
+    """Trumps first, then suit by suit, each from the top."""
+    trumps = [card for card in hand.trumps.order[::-1] if card in cards] if hand.trump else []
+    return trumps + sorted((card for card in cards if card not in trumps), reverse=True)
+
+
+def held(hand: Hand, cards: Sequence[Card]) -> str:
+    return pretty_cards(in_order(hand, cards)) or "no cards"
+
+
+def holdings(narrator: Narrator, hand: Hand, cards: Sequence[Sequence[Card]]) -> list[str]:
+    return [f"  {narrator.seat(seat)}: {held(hand, own)}" for seat, own in enumerate(cards)]
+
+
+def standing(narrator: Narrator, hand: Hand) -> str:
+    """The bid, the trump and the cards on the table."""
+    auction, parts = hand.auction, []
+    if auction.high is None:
+        parts.append("Nobody has bid.")
+    else:
+        parts.append(f"{narrator.seat(hand.pitcher)} bid {bid_words(hand.rules, auction.high)}.")
+    if hand.trump:
+        parts.append(f"Trump is {SUIT_NAMES[hand.trump]}.")
+    if hand.trick:
+        parts.append(f"On the table: {plays(narrator, hand.trick)}.")
+    return " ".join(parts)
+
+
+def plays(narrator: Narrator, trick: Sequence[tuple[int, Card]]) -> str:
+    return ", ".join(f"{narrator.seat(seat, capital=False)} {card.pretty}" for seat, card in trick)
+
+
+def question(view: View) -> str:
+    """What a seat on turn may do, after "Your turn: "."""
+    hand = view.hand
+    if hand.phase == "bid":
+        stuck = "as the stuck dealer, " * hand.auction.is_stuck(hand.rules)
+        return f"{stuck}{listed([str(action) for action in view.legal], 'or')}."
+    if hand.phase == "trump":
+        return "name trump: trump C, trump D, trump H or trump S."
+    if hand.phase == "discard":
+        return _discard_question(view)
+    allowed, duty = playable(hand, view.cards)
+    if not allowed:
+        return "you have no trump left: out."
+    if hand.trump is None:
+        return "lead any card. Its suit becomes trump."
+    if not duty:
+        return f"{'play' if hand.trick else 'lead'} any card."
+    return f"{duty}: {listed([card.pretty for card in in_order(hand, allowed)], 'or')}."
+
+
+def _discard_question(view: View) -> str:
+    choice, hand = view.discard_choice, view.hand
+    if choice.least < choice.most:
+        return "type discard and any cards to exchange, or discard alone to keep them all."
+    parts = [held(hand, choice.must)] * bool(choice.must)
+    if choice.may:
+        parts.append(f"{choice.least - len(choice.must)} of {held(hand, choice.may)}")
+    return f"discard {', and '.join(parts) or 'nothing'}."
+
+
+def read_move(line: str, phase: str) -> Action:
+    """An action, whose verb may be left out: `3`, `spades`, `10s` or `2c 9d`."""
+    verb = "play" if phase == "over" else phase
+    if line.strip():
+        with suppress(NotationError):
+            return parse_action(f"{verb} {line}")
+    return parse_action(line)
+
+
+def move_words(action: Action) -> str:
+    """The action as it can be typed, with suit signs."""
+    match action:
+        case Play(card):
+            return f"play {card.pretty}"
+        case Discard(cards):
+            return f"discard {pretty_cards(cards)}".strip()
+        case NameTrump(suit):
+            return f"trump {SUIT_NAMES[suit]}"
+    return str(action)
+
+
+def hint_lines(hint: Hint) -> list[str]:
+    lines = [f"Hint: {move_words(hint.action)}. {hint.reason}"]
+    chances = [f"{Bid(bid)}, {chance:.0%}" for bid, chance in hint.chances.items()]
+    return [*lines, f"The chance of making each: {'; '.join(chances)}."] if chances else lines
