@@ -207,6 +207,9 @@ class Guest:
         mine = [player for player in opening.players if self._me.runs(player)]
         if not mine:
             return True
+        if self.shown is None:
+            # The creator may be gone before it can show the table again; its signature will do.
+            self.hear_seating(creator, Seating(opening.terms, opening.players, opening.creator))
         if self.shown is None or not self.wants_seat:
             return False
         unwilling = opening.terms.open_hands and not self._accepts_open_hands

@@ -47,6 +47,7 @@ class Invariants:
         self._places = {}
         self._accepted = {}
         """(place, seat, ballot's round or None) to the entry."""
+        self._sent = set()
         self._heads = {}
         self._hosts = {}
         self._head_by_journal = {}
@@ -131,13 +132,14 @@ class Invariants:
 
     def synced(self, node, written):
         for note in map(notes.decode_note, written):
-            if isinstance(note, notes.Logged) and self._is_news_from(node, note.entry):
+            if isinstance(note, notes.Logged) and self._is_author(node, note.entry):
                 self._accept(node, note.entry)
 
     def sent(self, node, data):
         payload = messages.decode_payload(data)
         for entry in payload.entries if isinstance(payload, messages.Entries) else ():
-            if self._is_news_from(node, entry):
+            if entry not in self._sent and self._is_author(node, entry):
+                self._sent.add(entry)
                 synced = encode(notes.Logged(entry)) in node.disk.notes[: node.disk.synced]
                 demand(synced, "synced first", f"{node.name} sent an entry for step {entry.step}")
                 self._accept(node, entry)
@@ -146,12 +148,13 @@ class Invariants:
         self._map(log)
         self._accepted[_slot(forfeit)] = forfeit
 
-    def _is_news_from(self, node, entry):
+    def _is_author(self, node, entry):
         place = self._places.get(entry.after)
-        own = place and entry.seat != REFEREE and place.players[entry.seat].key == node.key
-        return own and self._accepted.get(_slot(entry)) != entry
+        return place and entry.seat != REFEREE and place.players[entry.seat].key == node.key
 
     def _accept(self, node, entry):
+        if self._accepted.get(_slot(entry)) == entry:
+            return
         what = f"{entry.step}/{entry.seat} {_brief(decode_body(entry.body))}"
         self._world.trace(node.name, f"signed {what}")
         first = self._accepted.setdefault(_slot(entry), entry)

@@ -43,6 +43,8 @@ class Network:
     def _deliver(self, sender, recipient, data):
         if recipient.table and (sender, recipient) not in self._cut:
             self._world.counts["frame: delivered"] += 1
+            paged = getattr(messages.decode_payload(data), "more", None) is not None
+            self._world.counts["frame: a page of a long fetch"] += paged
             if self._world.show:
                 self._world.trace(recipient.name, f"< {sender.name} {_describe(data)}")
             recipient.do(lambda table: table.receive(sender.key, data))

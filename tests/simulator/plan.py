@@ -26,6 +26,8 @@ class Plan:
 
     storm_seconds: int = 30
     delay_seconds: float = 0.02
+    small_pages: bool = False
+    """Makes a fetch of these tiny logs take several frames, as that of a real game does."""
     loss: float = 0
     duplication: float = 0
     crash_rate: float = 0
@@ -64,6 +66,7 @@ def draw_plan(seed):
         grace_seconds=rng.choice((0, 1, 1, 2)),
         storm_seconds=rng.choice((8, 15, 25, 40, 60)),
         delay_seconds=rng.choice((0.01, 0.05, 0.2, 0.5)),
+        small_pages=rng.random() < 0.3,
         loss=rng.choice((0, 0, 0.03, 0.1, 0.3)),
         duplication=rng.choice((0, 0.05, 0.2)),
         crash_rate=rng.choice((0, 0.01, 0.04, 0.12)),

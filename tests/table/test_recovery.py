@@ -1,11 +1,13 @@
 """Crashes and splits, each cut down to the few steps that matter."""
 
+import pytest
 from msgspec.structs import replace
 
 from pitchnet.table import Motion
 from tests.support.tables import SHORT, Party
 
 PAIR = replace(SHORT, players=2, teams=False, target=50)
+TRIO = replace(PAIR, players=3)
 
 
 def test_a_journal_that_was_read_back_is_synced_before_anything_is_sent():
@@ -46,7 +48,7 @@ def test_a_newcomer_learns_that_the_vote_which_seated_it_was_taken_back():
 
 def test_a_latecomer_hears_no_from_whoever_hosts_now():
     """It was shown the table by the creator, who then left for good."""
-    party = Party(replace(PAIR, players=3))
+    party = Party(TRIO)
     party.play(until=lambda: party[0].snapshot.turn)
     party.set_online(2, False)
     party.tamper = lambda sender, recipient, data: None if b"start" in data else data
@@ -60,3 +62,17 @@ def test_a_latecomer_hears_no_from_whoever_hosts_now():
     party.tamper = lambda sender, recipient, data: data
     leave_only(party, 1, 2, 3)
     assert latecomer.snapshot.refusal == "That table has already started its game."
+
+
+@pytest.mark.parametrize(("rules", "stage"), [(TRIO, "playing"), (SHORT, "refused")])
+def test_a_player_who_missed_the_waiting_room_is_let_in_without_the_creator(rules, stage):
+    party = Party(TRIO, start=False)
+    party[2].setup = replace(party[2].setup, expected_host=party[0].key, expected_rules=rules)
+    del party[2].journal[1:]
+    party.tamper = lambda sender, recipient, data: None if recipient is party[2] else data
+    party[0].table.start()
+    party.settle()
+    party[2].restart()
+    party.tamper = lambda sender, recipient, data: data
+    leave_only(party, 1, 2)
+    assert party[2].snapshot.stage == stage

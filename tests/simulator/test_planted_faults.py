@@ -1,0 +1,132 @@
+"""Each invariant can fail: break one thing, and the simulator must say so."""
+
+from dataclasses import replace
+
+import pytest
+from msgspec import structs
+
+from pitchnet.rules import Rules
+from pitchnet.table import Log, notes
+from pitchnet.table.exchange import Exchange
+from pitchnet.table.post import Post
+from pitchnet.table.votes import Ballots, Proposal
+from pitchnet.wire.codec import encode
+from tests.simulator import __main__ as command
+from tests.simulator import invariants
+from tests.simulator.node import Disk
+from tests.simulator.plan import Plan
+from tests.simulator.simulation import simulate
+
+RULES = Rules(players=3, teams=False, ranks="A", deal=1, points=("high",), min_bid=1, target=1)
+CALM = Plan(RULES, ("human",) * 3, grace_seconds=0)
+CRASHES = replace(CALM, crash_rate=0.15)
+VOTES = replace(CALM, delay_seconds=0.5, voting=0.9, dawdling=0.3)
+LOSSES = replace(CALM, loss=0.3, storm_seconds=5)
+RATED = replace(VOTES, rated=True, loss=0.3)
+
+
+def journal_skips_the_sync(patch):
+    patch(Disk, "sync", lambda disk: None)
+
+
+def journal_is_trusted_as_read_back(patch):
+    patch(Post, "require_sync", lambda post: None)
+
+
+def journal_garbles_seeds(patch):
+    def garbled(data):
+        note = notes.decode_note(data)
+        is_seed = isinstance(note, notes.Seed)
+        return encode(structs.replace(note, seed=bytes(32))) if is_seed else data
+
+    patch(Disk, "append", lambda disk, written: disk.notes.extend(map(garbled, written)))
+
+
+def journal_leaves_out_seeds(patch):
+    note = Post.note
+    patch(Post, "note", lambda post, n, **how: isinstance(n, notes.Seed) or note(post, n, **how))
+
+
+def journal_leaves_out_the_entries_of_others(patch):
+    note = Post.note
+    patch(Post, "note", lambda post, n, durable=True: durable and note(post, n))
+
+
+def voter_ignores_its_lock(patch):
+    patch(Ballots, "binds", lambda ballots, voter: False)
+
+
+def one_ballot_carries_a_vote(patch):
+    patch(Proposal, "carried", property(lambda proposal: True))
+
+
+def carried_votes_are_ignored(patch):
+    patch(Log, "_played_on", lambda log, step, voters: True)
+    patch(Ballots, "binds", lambda ballots, voter: False)
+
+
+def log_never_goes_back(patch):
+    decide = Log._decide
+    patch(Log, "_decide", lambda log, step: step.decision or decide(log, step))
+
+
+def nobody_answers_a_fetch(patch):
+    patch(Exchange, "hear_fetch", lambda exchange, sender, fetch: None)
+
+
+def record_holds_every_entry_heard(patch):
+    patch(Log, "deciding_entries", lambda log: log.entries_from(0))
+
+
+def record_lacks_an_entry(patch):
+    entries = Log.deciding_entries
+    patch(Log, "deciding_entries", lambda log: list(entries(log))[1:])
+
+
+FAULTS = [
+    (journal_skips_the_sync, CALM, "synced first"),
+    (journal_is_trusted_as_read_back, CRASHES, "synced first"),
+    (journal_skips_the_sync, CRASHES, "one entry a step"),
+    (journal_garbles_seeds, CRASHES, "same cards"),
+    (journal_garbles_seeds, CRASHES, "no cheat"),
+    (journal_leaves_out_seeds, CRASHES, "no exception"),
+    (journal_leaves_out_the_entries_of_others, CRASHES, "no lost move"),
+    (voter_ignores_its_lock, VOTES, "no lost move"),
+    (one_ballot_carries_a_vote, VOTES, "no lost move"),
+    (carried_votes_are_ignored, VOTES, "no lost move"),
+    (log_never_goes_back, RATED, "agreement"),
+    (record_holds_every_entry_heard, CALM, "agreement"),
+    (record_lacks_an_entry, CALM, "record verifies"),
+    (nobody_answers_a_fetch, LOSSES, "game ends"),
+]
+
+
+@pytest.mark.parametrize(
+    ("plant", "plan", "invariant"), FAULTS, ids=[f"{f.__name__}: {name}" for f, _, name in FAULTS]
+)
+def test_a_planted_fault_is_found(plant, plan, invariant, monkeypatch):
+    def demand_only_this(holds, name, detail, demand=invariants.demand):
+        demand(holds or name != invariant, name, detail)
+
+    # One fault breaks several invariants, and the first would hide the rest.
+    monkeypatch.setattr(invariants, "demand", demand_only_this)
+    with monkeypatch.context() as faults:
+        plant(faults.setattr)
+        for seed in range(200):
+            found = simulate(seed, plan)
+            if found.violation and found.violation.invariant == invariant:
+                break
+        else:
+            pytest.fail("No seed found the fault.")
+        again = simulate(seed, plan)
+    assert (str(again.violation), again.fingerprint) == (str(found.violation), found.fingerprint)
+    assert simulate(seed, plan).violation is None
+
+
+def test_the_command_names_the_failing_seeds(monkeypatch, capsys):
+    journal_skips_the_sync(monkeypatch.setattr)
+    assert command.run_many(range(5, 7)) == 1
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[0].startswith("seed 5, run ")
+    assert "synced first" in lines[0]
+    assert lines[-1].startswith("2 seeds, 2 failed")

@@ -1,0 +1,74 @@
+import os
+import subprocess
+import sys
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from pitchnet.rules import Rules
+from tests.simulator.node import MOMENTS
+from tests.simulator.plan import Plan, draw_plan
+from tests.simulator.simulation import simulate
+
+ROOT = Path(__file__).parents[2]
+SMALLEST = Rules(players=2, teams=False, ranks="A", deal=1, points=("high",), min_bid=1, target=1)
+
+
+def test_seeded_tables_survive_and_meet_every_common_fault():
+    counts = Counter()
+    for seed in range(40):
+        result = simulate(seed)
+        assert result.violation is None, f"python -m tests.simulator --seed {seed}"
+        counts += result.counts
+    expected = {
+        *(f"crash: {moment}" for moment in MOMENTS),
+        *(f"frame: {fate}" for fate in ("lost", "duplicated", "reordered", "cut off")),
+        *(f"partition: {shape}" for shape in ("halves", "one way", "star")),
+        *(f"seated at first: {kind}" for kind in ("human", "program", "bot")),
+        "crash: unsynced notes lost",
+        "crash: cards compared",
+        "presence: late",
+        "presence: wrong",
+        "table: host changed",
+        "table: spectator got the record",
+        "vote carried: for a bot",
+        "vote carried: by several voters",
+        "race: vote undid play",
+        "race: late entry beat a motion",
+        "race: rival motions",
+        "ordeal: star",
+        "ending: won",
+    }
+    assert expected - counts.keys() == set()
+
+
+@pytest.mark.parametrize("moment", MOMENTS)
+def test_a_game_survives_a_crash_at_each_of_its_writes(moment):
+    plan = Plan(SMALLEST, ("human", "human"))
+    writes = simulate(0, plan).counts["table: writes"]
+    assert writes > 10
+    for write in range(1, writes + 1):
+        result = simulate(0, replace(plan, crash_at=(write, moment)))
+        assert (result.violation, result.counts[f"crash: {moment}"]) == (None, 1), write
+        assert result.counts["ending: won"]
+
+
+def test_a_seed_replays_exactly_in_any_process():
+    plans = ((seed, draw_plan(seed)) for seed in range(1000))
+    seed = next(s for s, p in plans if p.loss and p.crash_rate and p.voting and p.kinds[2:])
+    lines = []
+    result = simulate(seed, show=lines.append)
+    assert result.fingerprint == simulate(seed).fingerprint != simulate(seed + 1).fingerprint
+    for hash_seed in ("1", "2"):
+        run = subprocess.run(
+            [sys.executable, "-m", "tests.simulator", "--seed", str(seed)],
+            cwd=ROOT,
+            env={**os.environ, "PYTHONHASHSEED": hash_seed, "PYTHONIOENCODING": "utf-8"},
+            capture_output=True,
+            encoding="utf-8",
+            check=True,
+        )
+        verdict = f"seed {seed}, run {result.fingerprint}: passed"
+        assert run.stdout.splitlines() == [*lines, verdict]
