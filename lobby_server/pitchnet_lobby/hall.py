@@ -11,10 +11,9 @@ from pitchnet.invite import derived_code
 from pitchnet.rules import DEFAULT_PRESET, PRESETS, Rules
 from pitchnet.text import clean_name
 from pitchnet.wire import hall as wire
-from pitchnet.wire.codec import encode
 from pitchnet.wire.greeting import Hello
 from pitchnet_lobby.hooks import Hooks
-from pitchnet_lobby.peer import Peer
+from pitchnet_lobby.peer import Peer, wire_frame
 from pitchnet_lobby.rooms import duplicate, replaced
 
 # With the longest names and rules, these fill most of a frame.
@@ -157,5 +156,5 @@ class Hall:
                 table_count=len(tables),
                 online_count=len(self.visitors),
             )
-            self._listing = encode(listing)
+            self._listing = wire_frame(listing)
         return self._listing

@@ -10,12 +10,11 @@ from websockets.datastructures import Headers
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
-from pitchnet.errors import WireError
 from pitchnet.invite import is_code
 from pitchnet.rules import Rules
 from pitchnet.text import clean_name, clean_text
-from pitchnet.wire.codec import PROTOCOL_VERSION, UnknownMessageError
-from pitchnet.wire.greeting import Challenge, Person, Reason, RefusedError, read_hello, refusal
+from pitchnet.wire.codec import PROTOCOL_VERSION
+from pitchnet.wire.greeting import Challenge, Person, Reason, read_hello, refusal
 from pitchnet.wire.hall import HALL_PATH, Welcome
 from pitchnet.wire.room import room_path
 from pitchnet_lobby.hall import Hall
@@ -24,7 +23,7 @@ from pitchnet_lobby.limits import Usage, client_address, is_trusted
 from pitchnet_lobby.peer import Peer
 from pitchnet_lobby.rooms import Rooms
 from pitchnet_lobby.settings import Settings
-from pitchnet_lobby.tally import Tally, log
+from pitchnet_lobby.tally import Tally
 
 SHARED_BUFFERS: Final = 16
 SPARE_CONNECTIONS: Final = 64
@@ -105,26 +104,12 @@ class Lobby:
     async def attend(self, peer: Peer) -> None:
         try:
             await self._greet(peer)
-            while True:
-                frame = await peer.recv()
-                if peer.place is None:
-                    break
-                peer.idle = 0
-                try:
-                    peer.place.receive(peer, frame)
-                except UnknownMessageError:
-                    continue
-                finally:
-                    del frame  # Or each quiet connection would hold on to its last one.
-        except RefusedError as error:
-            peer.dismiss(error)
-        except WireError as error:
-            peer.dismiss(refusal(Reason.MALFORMED, str(error)))
+            while peer.place:
+                peer.take(await peer.next_frame())
         except ConnectionClosed:
             pass
-        except Exception:
-            log.exception("A fault closed one connection")
-            peer.dismiss(refusal(Reason.UNAVAILABLE, "The lobby met a fault. Try again."))
+        except Exception as error:
+            peer.dismiss_for(error)
         finally:
             peer.vacate()
 
@@ -141,7 +126,7 @@ class Lobby:
             )
         nonce = secrets.token_bytes(32)
         peer.tell(Challenge(PROTOCOL_VERSION, nonce))
-        hello = read_hello(await peer.recv(), nonce, path)
+        hello = read_hello(await peer.next_frame(), nonce, path)
         if self.settings.hosts and hello.host not in self.settings.hosts:
             raise refusal(Reason.BAD_PROOF, f"Reach this lobby as {self.settings.hosts[0]}.")
         peer.person = Person(hello.key, clean_name(hello.name))

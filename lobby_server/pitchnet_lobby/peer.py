@@ -4,14 +4,15 @@ import asyncio
 from typing import Final, Protocol
 
 from websockets.asyncio.server import ServerConnection
-from websockets.frames import CloseCode
+from websockets.frames import DATA_OPCODES, CloseCode, Frame, Opcode
 from websockets.protocol import Event, State
 
-from pitchnet.wire.codec import Message, encode
+from pitchnet.errors import WireError
+from pitchnet.wire.codec import Message, UnknownMessageError, encode
 from pitchnet.wire.greeting import Person, Reason, RefusedError, refusal
 from pitchnet_lobby.limits import Usage
 from pitchnet_lobby.settings import Settings
-from pitchnet_lobby.tally import Tally
+from pitchnet_lobby.tally import Tally, log
 
 PING_AFTER_SECONDS: Final = 5
 DEAD_AFTER_SECONDS: Final = 15
@@ -19,6 +20,20 @@ GREETING_SECONDS: Final = 15
 FAREWELL_SECONDS: Final = 2
 BURST_SECONDS: Final = 10
 BYTES_PER_MESSAGE: Final = 4096
+
+_OPEN: Final = State.OPEN
+_BINARY: Final = Opcode.BINARY
+
+
+def wire_frame(message: Message) -> bytes:
+    """A message as a whole WebSocket frame, made once for any number of peers."""
+    data = encode(message)
+    size = len(data)
+    if size < 126:
+        return b"\x82%c%b" % (size, data)
+    if size < 2**16:
+        return b"\x82\x7e%b%b" % (size.to_bytes(2), data)
+    return b"\x82\x7f%b%b" % (size.to_bytes(8), data)
 
 
 class Place(Protocol):
@@ -45,8 +60,8 @@ class Peer(ServerConnection):
 
     # Slots keep the base class's attributes in a dictionary that all instances share keys with.
     __slots__ = (
-        "_allowance", "_deadline", "_spent", "dismissed", "idle", "keeper", "person", "place",
-        "silent", "usage",
+        "_allowance", "_deadline", "_outbox", "_queued", "_spent", "dismissed", "idle", "keeper",
+        "person", "place", "silent", "usage",
     )  # fmt: skip
 
     keeper: Keeper
@@ -59,6 +74,8 @@ class Peer(ServerConnection):
         self.dismissed = False
         self.idle = 0
         self.silent = 0
+        self._outbox: list[bytes] = []
+        self._queued = 0
         self._spent = 0.0
         self._allowance = BURST_SECONDS * self.keeper.settings.messages_per_second
         self._deadline: int | None = GREETING_SECONDS
@@ -82,8 +99,40 @@ class Peer(ServerConnection):
     def process_event(self, event: Event) -> None:
         """Count every frame, pings and fragments too, and read nothing more from a flood."""
         self.spend(1)
-        if not self.dismissed:
-            super().process_event(event)
+        if self.dismissed:
+            return
+        if isinstance(event, Frame) and event.fin and event.opcode in DATA_OPCODES:
+            if self.place and not self._queued and event.opcode is _BINARY:
+                # Waking the connection's task would cost more than the forwarding itself.
+                self.take(bytes(event.data))
+                return
+            self._queued += 1
+        super().process_event(event)
+
+    async def next_frame(self) -> bytes | str:
+        """The hello, and the rare message that `process_event` leaves to websockets."""
+        frame = await self.recv()
+        self._queued -= 1
+        return frame
+
+    def take(self, frame: bytes | str) -> None:
+        self.idle = 0
+        try:
+            if self.place:
+                self.place.receive(self, frame)
+        except UnknownMessageError:
+            pass
+        except Exception as error:
+            self.dismiss_for(error)
+
+    def dismiss_for(self, error: Exception) -> None:
+        if isinstance(error, RefusedError):
+            self.dismiss(error)
+        elif isinstance(error, WireError):
+            self.dismiss(refusal(Reason.MALFORMED, str(error)))
+        else:
+            log.error("A fault closed one connection", exc_info=error)
+            self.dismiss(refusal(Reason.UNAVAILABLE, "The lobby met a fault. Try again."))
 
     @property
     def key(self) -> bytes:
@@ -102,16 +151,22 @@ class Peer(ServerConnection):
             self.dismiss(refusal(Reason.LIMIT, "You sent messages faster than this lobby allows."))
 
     def tell(self, message: Message) -> None:
-        self.push(encode(message))
+        self.push(wire_frame(message))
 
     def push(self, frame: bytes) -> None:
-        if self.protocol.state is not State.OPEN or self.transport.is_closing():
+        """Send what `wire_frame` made. One turn of the loop makes one write for each peer."""
+        if not self._outbox:
+            self.loop.call_soon(self._flush)
+        self._outbox.append(frame)
+
+    def _flush(self) -> None:
+        transport, frames, self._outbox = self.transport, self._outbox, []
+        if not frames or self.protocol.state is not _OPEN or transport.is_closing():
             return
-        if self.buffered_bytes > self.keeper.settings.send_buffer_bytes:
+        if transport.get_write_buffer_size() > self.keeper.settings.send_buffer_bytes:
             self.drop("stopped-reading")
-            return
-        self.protocol.send_binary(frame)
-        self.send_data()
+        else:
+            transport.write(b"".join(frames))
 
     def dismiss(self, error: RefusedError) -> None:
         """Say why, and close. The peer is out of its place at once."""
@@ -120,7 +175,8 @@ class Peer(ServerConnection):
         self.dismissed, self._deadline = True, FAREWELL_SECONDS
         self.keeper.tally.refused(self.usage.address, error.refused.reason)
         self.tell(error.refused)
-        if self.protocol.state is State.OPEN and not self.transport.is_closing():
+        self._flush()
+        if self.protocol.state is _OPEN and not self.transport.is_closing():
             self.protocol.send_close(CloseCode.POLICY_VIOLATION, error.refused.reason)
             self.send_data()
         self.vacate()
@@ -150,6 +206,6 @@ class Peer(ServerConnection):
             self.drop("silent")
         elif self.idle > settings.idle_seconds:
             self.dismiss(refusal(Reason.IDLE, "The lobby closed this connection as idle."))
-        elif self.silent % PING_AFTER_SECONDS == 0 and self.protocol.state is State.OPEN:
+        elif self.silent % PING_AFTER_SECONDS == 0 and self.protocol.state is _OPEN:
             self.protocol.send_ping(b"")
             self.send_data()

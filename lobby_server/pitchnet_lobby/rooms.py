@@ -2,11 +2,11 @@
 
 from typing import Final
 
-from pitchnet.wire.codec import Message, encode
+from pitchnet.wire.codec import Message
 from pitchnet.wire.greeting import Hello, Reason, RefusedError, refusal
 from pitchnet.wire.room import MAX_ROOM_MEMBERS, Arrived, Delivery, Entered, Left, decode_to_room
 from pitchnet_lobby.limits import Usage
-from pitchnet_lobby.peer import Peer
+from pitchnet_lobby.peer import Peer, wire_frame
 from pitchnet_lobby.settings import Settings
 from pitchnet_lobby.tally import Tally
 
@@ -49,7 +49,7 @@ class Room:
 
     def receive(self, peer: Peer, frame: bytes | str) -> None:
         message = decode_to_room(frame)
-        delivery = encode(Delivery(peer.key, message.payload))
+        delivery = wire_frame(Delivery(peer.key, message.payload))
         tally = self._rooms.tally
         for key in set(message.to):
             if (member := self.members.get(key)) is not None:
@@ -66,7 +66,7 @@ class Room:
             del self._rooms.by_code[self._code]
 
     def _announce(self, message: Message) -> None:
-        frame = encode(message)
+        frame = wire_frame(message)
         for member in self.members.values():
             member.push(frame)
 

@@ -1,3 +1,5 @@
+from websockets.frames import Frame, Opcode
+
 from pitchnet.wire.codec import encode
 from pitchnet.wire.greeting import Person
 from pitchnet.wire.room import (
@@ -9,6 +11,7 @@ from pitchnet.wire.room import (
     Left,
     Send,
 )
+from pitchnet_lobby.peer import wire_frame
 from tests.support.lobby import refusal_of, visit
 
 
@@ -88,3 +91,18 @@ async def test_a_crowd_cannot_keep_a_player_out(serve):
     await seated(lobby, *map(str, range(MAX_ROOM_MEMBERS - 2)))
     assert (await refusal_of(visit(lobby.url, "Late", "oak-1"))).reason == "room-full"
     await seated(lobby, "Ben")
+
+
+async def test_a_message_in_fragments_keeps_its_place_in_line(serve):
+    (ann,) = await seated(await serve(), "Ann")
+    first, second, third = (encode(Send((ann.key,), bytes([number]))) for number in range(3))
+    pieces = [(0x82, first), (0x02, second[:9]), (0x80, second[9:]), (0x82, third)]
+    frames = (bytes([head, 128 | len(piece), 0, 0, 0, 0]) + piece for head, piece in pieces)
+    ann.socket.transport.write(b"".join(frames))
+    assert [(await ann.next()).payload[0] for _ in range(3)] == [0, 1, 2]
+
+
+def test_our_frames_are_those_of_websockets():
+    for size in (*range(300), *range(65_480, 65_540)):
+        message = Delivery(b"", bytes(size))
+        assert wire_frame(message) == Frame(Opcode.BINARY, encode(message)).serialize(mask=False)
