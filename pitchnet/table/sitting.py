@@ -119,8 +119,8 @@ class Sitting:
             away_since = self._away_since.get(state.roster.players[seat].key)
             since = self._head_since if away_since is None else away_since
             graces = _THINKING_GRACES if away_since is None and choosing else 1
-            vote_at = since + graces * state.terms.grace_seconds if may_vote else None
-            waits.append(Wait(seat, since, vote_at))
+            overdue_at = since + graces * state.terms.grace_seconds
+            waits.append(Wait(seat, since, overdue_at if may_vote else None, overdue_at))
         return tuple(waits)
 
     def vote(self, motion: Motion | None) -> None:

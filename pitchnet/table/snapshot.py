@@ -1,5 +1,6 @@
 """A table at one moment, as one client may know it: all that a screen needs, and no more."""
 
+import math
 from collections.abc import Sequence
 from typing import Literal
 
@@ -36,6 +37,8 @@ class Wait(Struct, frozen=True):
     since: float
     vote_at: float | None
     """When this player may call a vote on it, by the table's clock; None if it may not."""
+    overdue_at: float = math.inf
+    """When its grace runs out."""
 
 
 class Snapshot(Struct, frozen=True, kw_only=True):

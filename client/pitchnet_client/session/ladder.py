@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from typing import Final
 
-from pitchnet.errors import WireError
+from pitchnet.errors import PitchError, WireError
 from pitchnet.table import Entry, Log, write_record
 from pitchnet.text import clean_text
 from pitchnet.wire.codec import Decoder
@@ -14,7 +14,6 @@ from pitchnet_client.session.session import Session
 
 _CLAIM_AGAIN_SECONDS: Final = 30.0
 _RESULT_AGAIN_SECONDS: Final = 4.0
-_THINKING_GRACES: Final = 3
 _LOOK_SECONDS: Final = 0.5
 
 _decode_entry: Final = Decoder[Entry](Entry)
@@ -25,21 +24,25 @@ class Ladder:
         self._session = session
         self._hall = hall
         self._answer_due = False
-        self._summoned_at: tuple[bytes, tuple[int, ...]] | None = None
-        """The log's digest and the awaited seats, while the referee waits for this client."""
+        self._summoned_after: int | None = None
+        """While the referee waits for this seat, the last step that it had signed."""
         self._sent: dict[Purpose, tuple[object, float]] = {}
         self._reported: bytes | None = None
         self._said = ""
         hall.on_ruling = self._hear
+        self._unsubscribe = session.subscribe(self._note_result)
+        self._note_result()
 
     async def run(self) -> None:
         session, hall = self._session, self._hall
-        self._unsubscribe = session.subscribe(self._note_result)
-        self._note_result()
         await hall.until(lambda: hall.online or hall.error)
         terms = session.snapshot.terms
         if hall.online and terms and hall.welcome.referee != terms.referee:
-            self._give_up("This table's referee is not this lobby's, so the game is not rated.")
+            # A host who names its own key could sign forfeits. A club can change its key, though.
+            if not session.snapshot.past:
+                session.abandon()
+                raise PitchError("That table names a referee other than this lobby's.")
+            self._give_up("This lobby has another referee now, so the game will not be rated.")
             return
         while not hall.error:
             log = session.log
@@ -64,14 +67,20 @@ class Ladder:
         place = (log.head.after, log.head.awaited)
         if self._session.reporting:
             return self._unless_sent("result", place, _RESULT_AGAIN_SECONDS)
-        if self._answer_due or self._summoned_at not in (None, place):
+        if self._summoned_after is not None and self._last_signed(log) > self._summoned_after:
+            self._summoned_after, self._answer_due = None, True
+        if self._answer_due:
             self._answer_due = False
-            if self._summoned_at != place:
-                self._summoned_at = None
             return "answer"
-        if self._is_kept_waiting(log):
+        now, waits = self._session.now(), self._session.snapshot.waits
+        if log.head.number and any(now >= wait.overdue_at for wait in waits):
             return self._unless_sent("claim", place, _CLAIM_AGAIN_SECONDS)
         return None
+
+    def _last_signed(self, log: Log) -> int:
+        me = self._session.snapshot.me
+        entries = (entry for step in reversed(log.steps) for entry in step.entries)
+        return next((entry.step for entry in entries if entry.seat == me), -1)
 
     def _unless_sent(self, purpose: Purpose, place: object, seconds: float) -> Purpose | None:
         occasion, now = (place, self._hall.visits), self._session.now()
@@ -80,15 +89,6 @@ class Ladder:
             return None
         self._sent[purpose] = (occasion, now)
         return purpose
-
-    def _is_kept_waiting(self, log: Log) -> bool:
-        snapshot, grace = self._session.snapshot, log.state.terms.grace_seconds
-        for wait in snapshot.waits if log.head.number else ():
-            seat = snapshot.seats[wait.seat]
-            thinking = snapshot.deal_stage == "act" and seat and seat.away_since is None
-            if self._session.now() >= wait.since + grace * (_THINKING_GRACES if thinking else 1):
-                return True
-        return False
 
     def _hear(self, message: Receipt | Summons | Evidence) -> None:
         session, log = self._session, self._session.log
@@ -102,9 +102,8 @@ class Ladder:
             case Summons(awaited=awaited, seconds=seconds):
                 self._answer_due = True
                 if session.key in awaited:
-                    self._summoned_at = (log.head.after, log.head.awaited)
-                    if session.snapshot.turn:
-                        self._say(f"Move within {seconds} seconds, or you forfeit the game.", True)
+                    self._summoned_after = self._last_signed(log)
+                    self._say(f"Move within {seconds} seconds, or you forfeit the game.", True)
             case Receipt(outcome=outcome, message=sentence):
                 if outcome in ("rated", "repeated", "refused") and log.state.ending:
                     self._reported, session.reporting = log.head.after, False
