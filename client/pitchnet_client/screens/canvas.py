@@ -2,8 +2,17 @@
 
 from collections.abc import Callable, Iterable
 from copy import copy
+from functools import lru_cache
 
 from pitchnet_client.screens.spans import Text, cells, fitted, spans, width_of, wrap
+
+
+@lru_cache(maxsize=256)
+def _faded(style: str) -> str:
+    names = style.split()
+    if "card" in names:
+        return "card idle edge"
+    return " ".join([name for name in names if name in ("felt", "bar")] + ["dim"] * bool(names))
 
 
 class Canvas:
@@ -112,8 +121,10 @@ class Canvas:
     def cursor(self) -> tuple[int, int] | None:
         return self._cursors[0] if self._cursors else None
 
-    def make_inert(self) -> None:
-        """What is drawn so far takes no clicks and shows no cursor, as under a dialog."""
+    def fade(self) -> None:
+        """Put all that is drawn so far behind a dialog: dim, and with no clicks or cursor."""
+        for row in self.styles:
+            row[:] = map(_faded, row)
         self._targets.clear()
         self._cursors.clear()
 

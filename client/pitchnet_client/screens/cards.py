@@ -59,8 +59,12 @@ def inked(sentence: str, style: str = "") -> Line:
     ]
 
 
-def draw_card(canvas: Canvas, card: Card, state: str = "", *, trump: bool = False) -> None:
-    """Fill the canvas with this card. `state` is "", `idle` or `chosen`. A trump bears a star."""
+def draw_card(canvas: Canvas, card: Card, hand: Hand, state: str = "") -> None:
+    """Fill the canvas with this card. `state` is "", `idle` or `chosen`.
+
+    A trump bears a star; the smallest size has it only where the printed suit would mislead.
+    """
+    trump = hand.trump is not None and card in hand.trumps
     face = canvas.filled(f"card {state}")
     top, side, bottom = ("┏━┓", "┃", "┗━┛") if state == "chosen" else ("╭─╮", "│", "╰─╯")
     inner = canvas.width - 2
@@ -78,5 +82,7 @@ def draw_card(canvas: Canvas, card: Card, state: str = "", *, trump: bool = Fals
         inside.centre(1, sign if card.rank else "joker", colour)
     if inside.height >= 2:
         inside.right(inside.height - 1, card.pretty if inside.height >= 3 else sign, colour)
-    if trump:
-        face.write(1, max(2, inside.height), "★")
+    if trump and inside.height >= 2:
+        inside.write(0, inside.height - 1, "★")
+    elif trump and card.suit != hand.trump:
+        face.write(1, 2, "★")

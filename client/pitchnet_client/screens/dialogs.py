@@ -34,10 +34,16 @@ class Notice(Screen[None]):
     overlay = True
 
     def __init__(
-        self, heading: str, paragraphs: Sequence[Text], width: int = _WIDTH, indent: int = 0
+        self,
+        heading: str,
+        paragraphs: Sequence[Text],
+        width: int = _WIDTH,
+        indent: int = 0,
+        *,
+        at_end: bool = False,
     ) -> None:
         self._heading, self._width = heading, width
-        self.text = ScrollText(paragraphs, indent=indent)
+        self.text = ScrollText(paragraphs, indent=indent, follow=at_end)
 
     def draw(self, canvas: Canvas) -> None:
         width = min(self._width, canvas.width - _MARGINS)

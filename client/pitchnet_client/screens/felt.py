@@ -20,6 +20,7 @@ _PLACES: Final = {
     6: ((0, 1), (-1, 1), (-1, -1), (0, -1), (1, -1), (1, 1)),
 }
 _PLATE_ROWS: Final = 3
+_ONE_LINE_PLATE: Final = 40
 
 
 class _Scale(NamedTuple):
@@ -58,8 +59,7 @@ def draw_felt(canvas: Canvas, scene: Scene) -> None:
         draw_buttons(above.filled("felt"), scene.picker)
     elif caption := scene.caption or _taken_by(scene):
         above.centre(0, caption, "accent")
-    plate = joined(filter(None, [_name(scene, bottom, 30), _standing(scene, bottom)]), " · ")
-    canvas.inset(1).centre(canvas.height - 1, [" ", *plate, " "])
+    canvas.inset(1).centre(canvas.height - 1, [" ", *_one_line_plate(scene, bottom), " "])
 
 
 def _contract(scene: Scene) -> Line:
@@ -101,22 +101,29 @@ def _draw_seat(
         rows = height + gap + 1 if row < 0 else None
         _draw_plate(table.part(left, y, room, rows), scene, seat)
     elif row < 0:
-        _draw_plate(table.part(1, max(0, top - _PLATE_ROWS - 1), table.width - 2, 3), scene, seat)
+        _draw_plate(table.part(1, top - _PLATE_ROWS, table.width - 2, 3), scene, seat)
 
 
 def _draw_plate(canvas: Canvas, scene: Scene, seat: int) -> None:
-    hand = scene.hand
-    canvas.centre(0, _name(scene, seat, canvas.width))
-    canvas.centre(1, _standing(scene, seat, canvas.width))
+    hand, top = scene.hand, 1 if canvas.width >= _ONE_LINE_PLATE else 2
+    if top == 1:
+        canvas.centre(0, _one_line_plate(scene, seat))
+    else:
+        canvas.centre(0, _name(scene, seat, canvas.width))
+        canvas.centre(1, _standing(scene, seat, canvas.width))
     if hand and seat in scene.cards:
         row = card_row(in_order(scene.cards[seat], hand), "card")
         lines = wrap(row, canvas.width)
-        if len(lines) > (rows := canvas.height - 2) > 0:
+        if len(lines) > (rows := canvas.height - top) > 0:
             lines[rows - 1] = fitted(joined(lines[rows - 1 :]), canvas.width)
-        for y, line in enumerate(lines, start=2):
+        for y, line in enumerate(lines, start=top):
             canvas.centre(y, line)
     elif hand:
-        canvas.centre(2, _backs(hand.counts[seat], canvas.width))
+        canvas.centre(top, _backs(hand.counts[seat], canvas.width))
+
+
+def _one_line_plate(scene: Scene, seat: int) -> Line:
+    return joined(filter(None, [_name(scene, seat, 30), _standing(scene, seat)]), " · ")
 
 
 def _backs(count: int, room: int = 40) -> Line:
@@ -164,9 +171,9 @@ def _draw_play(canvas: Canvas, scene: Scene, seat: int) -> None:
     card = dict(lying.plays if lying else hand.trick).get(seat)
     if card is not None:
         state = ("chosen" if lying.winner == seat else "idle") if lying else ""
-        draw_card(canvas, card, state, trump=card in hand.trumps)
+        draw_card(canvas, card, hand, state)
         if not lying and hand.trick[0][0] == seat:
-            canvas.write(1, 0, "led", "card edge")
+            canvas.write(1, 0, "led", "card note")
     elif not hand.played:
         lines = _last_word(hand, seat)
         for y, line in enumerate(lines, start=(canvas.height - 1) // 2):

@@ -42,8 +42,7 @@ def draw_own_cards(
         for card, x in zip(row, starts, strict=False):
             lowered = len(rows) == 1 and not _stands_out(card, picker)
             place = canvas.part(x, top + lowered, *size)
-            trump = hand.trump is not None and card in hand.trumps
-            draw_card(place, card, _state(card, picker), trump=trump)
+            draw_card(place, card, hand, _state(card, picker))
             if picker:
                 under = top + size[1] + (len(rows) == 1)
                 _draw_mark(canvas.part(x, under, 4, 1), card, picker)

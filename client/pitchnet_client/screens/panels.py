@@ -26,6 +26,9 @@ class Spaces(NamedTuple):
     """The rows between the felt and the keys."""
     corner: Canvas
     """One row, on the side panel's lower edge."""
+    felt: Canvas
+    rest: Canvas
+    """The rest of the side panel with its frame, to be shared out by `section`."""
 
 
 def draw_table(
@@ -51,7 +54,8 @@ def draw_table(
     side_width = min(
         _SIDE_WIDTHS[0] + (body.width - _FELT_WIDTH - _SIDE_WIDTHS[0]) // 4, _SIDE_WIDTHS[1]
     )
-    draw_felt(body.part(0, 0, body.width - side_width, height), scene)
+    felt = body.part(0, 0, body.width - side_width, height)
+    draw_felt(felt, scene)
     side = body.part(body.width - side_width, 0, side_width, height)
     inside = side.box("Points").inset(1)
     y = inside.lines(0, point_lines(scene, inside.width))
@@ -59,10 +63,16 @@ def draw_table(
         side.divider(y + 1, "Last trick")
         inside.part(0, y + 1, None, 2).lines(0, last_trick_lines(scene, inside.width))
         y += 3
-    if heading and y < inside.height:
-        side.divider(y + 1, heading)
+    rest = side.part(0, y + 1, None, inside.height - y)
     corner = side.part(1, side.height - 1, side.width - 3, 1)
-    return Spaces(inside.part(0, y + 1), body.part(1, height, body.width - 2), corner)
+    message = body.part(1, height, body.width - 2)
+    return Spaces(section(rest, heading) if heading else rest.inset(2), message, corner, felt, rest)
+
+
+def section(rest: Canvas, heading: str) -> Canvas:
+    """Start a part of the side panel. Gives its inside."""
+    rest.divider(0, heading)
+    return rest.part(2, 1, rest.width - 4)
 
 
 def score_line(scene: Scene, room: int) -> Line:

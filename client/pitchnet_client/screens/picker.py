@@ -9,12 +9,12 @@ from collections.abc import Callable, Mapping
 from typing import Final
 
 from pitchnet.actions import MOON, Action, Bid, Discard, NameTrump, Out, Pass, Play
-from pitchnet.cards import SUIT_NAMES, SUIT_SIGNS, Card, parse_card
+from pitchnet.cards import RANKS, SUIT_NAMES, SUIT_SIGNS, Card, parse_card
 from pitchnet.engine import Cards, View, playable
 from pitchnet.errors import IllegalActionError
 from pitchnet_client.screens.cards import in_order
 
-_RANKS: Final = (*"23456789", "10", *"jqka")
+_RANK_KEYS: Final = (*"23456789", "10", *"jqka")
 _SUIT_KEYS: Final = {key: suit for suit, sign in SUIT_SIGNS.items() for key in (suit.lower(), sign)}
 _STEPS: Final = {"left": -1, "s-tab": -1, "right": 1, "tab": 1}
 
@@ -47,6 +47,10 @@ class Picker:
         self._options: tuple[Action, ...] = self.buttons or tuple(map(Play, self.free))
         self.selected: Action | None = next(iter(self._options), None)
         """While discarding, a `Play` stands for the card under the cursor."""
+        if view.hand.trump is None and view.hand.phase != "bid":
+            # A hasty Enter should not make trump of a suit that the pitcher never meant.
+            best = _top_of_longest_suit(self.cards)
+            self.selected = NameTrump(best.suit or "S") if self.buttons else Play(best)
 
     @property
     def discarding(self) -> bool:
@@ -162,7 +166,7 @@ class Picker:
         return key in _SUIT_KEYS
 
     def _type_card(self, typed: str, key: str) -> bool:
-        if typed in _RANKS and key in _SUIT_KEYS:
+        if typed in _RANK_KEYS and key in _SUIT_KEYS:
             self._name(parse_card(typed + key))
         elif typed == key == "j" and (jokers := [card for card in self.cards if not card.rank]):
             self._name(jokers[self.cursor == jokers[0] and len(jokers) > 1])
@@ -172,7 +176,9 @@ class Picker:
             self.typed = typed + key if longer else key
             place = int(self.typed)
             self.selected = Play(self.cards[place - 1]) if 0 < place <= len(self.cards) else None
-        elif key in _RANKS:
+        elif key == "q" and not any(card.rank == "Q" for card in self.cards):
+            return False  # It is more likely a wish to quit.
+        elif key in _RANK_KEYS:
             self.typed = key
             matches = [card for card in self.free if card.rank == key.upper()]
             self.selected = Play(matches[0]) if len(matches) == 1 else None
@@ -229,7 +235,13 @@ class Picker:
         if not self.free:
             return "you have no trump left, so you are out."
         if hand.trump is None:
-            return "lead a card. Its suit becomes trump."
+            card = self.cursor
+            example = (
+                f"{card.pretty} makes {SUIT_NAMES[card.suit]}"
+                if card is not None
+                else "Its suit becomes"
+            )
+            return f"lead any card. {example} trump."
         return (
             f"{playable(hand, view.cards)[1] or ('play' if hand.trick else 'lead') + ' any card'}."
         )
@@ -243,6 +255,11 @@ class Picker:
             return [("←→", "choose"), ("Space", "mark"), ("Enter", "discard")]
         verbs = {"bid": "pass" if self.selected == Pass() else "bid", "trump": "name"}
         return [("←→", "choose"), ("Enter", verbs.get(self.view.hand.phase, "play"))]
+
+
+def _top_of_longest_suit(cards: Cards) -> Card:
+    suits = [card.suit for card in cards if card.suit]
+    return max(cards, key=lambda card: (suits.count(card.suit), card % len(RANKS)))
 
 
 def _bid_question(view: View) -> str:

@@ -182,7 +182,8 @@ class Terminal:
             self._drawn = [s for s in self._drawn if not s.overlay] + self._stack
         with self._reporting():
             for screen in self._drawn:
-                canvas.make_inert()
+                if screen.overlay:
+                    canvas.fade()
                 screen.draw(canvas)
             if self._drawn and (title := self._drawn[0].title) != self._title:
                 self._title = title
@@ -300,7 +301,7 @@ async def show(screen: Screen[T]) -> T:
     """Put a screen on top until it finishes. Call it inside `terminal`."""
     shell = _current.get()
     result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-    shell.push(screen, lambda value: result.done() or result.set_result(value))
+    shell.push(screen, lambda value: None if result.done() else result.set_result(value))
     try:
         return await result
     finally:

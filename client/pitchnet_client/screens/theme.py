@@ -80,6 +80,7 @@ _MANY_COLOURS: Final = _SIXTEEN_COLOURS | {
     },
     "card": "bg:#ffffff #000000 bold",
     "card edge": "#a8a8a8 nobold",
+    "card note": "#585858 nobold",
     "card hearts": "#d70000",
     "card diamonds": "#d70000",
     "card idle": "bg:#bcbcbc nobold",
