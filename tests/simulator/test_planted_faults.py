@@ -1,5 +1,6 @@
 """Each invariant can fail: break one thing, and the simulator must say so."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -125,8 +126,8 @@ def test_a_planted_fault_is_found(plant, plan, invariant, monkeypatch):
 
 def test_the_command_names_the_failing_seeds(monkeypatch, capsys):
     journal_skips_the_sync(monkeypatch.setattr)
-    assert command.run_many(range(5, 7)) == 1
+    assert command.run_many(range(5)) == 1
     lines = capsys.readouterr().out.splitlines()
-    assert lines[0].startswith("seed 5, run ")
-    assert "synced first" in lines[0]
-    assert lines[-1].startswith("2 seeds, 2 failed")
+    named = [line for line in lines if re.match(r"seed \d, run \w{16}: synced first", line)]
+    assert named
+    assert lines[-1].startswith(f"5 seeds, {len(named)} failed")

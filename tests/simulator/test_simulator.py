@@ -1,11 +1,11 @@
 import os
 import subprocess
 import sys
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 
 from pitchnet.rules import Rules
 from tests.simulator.node import MOMENTS
@@ -16,12 +16,18 @@ ROOT = Path(__file__).parents[2]
 SMALLEST = Rules(players=2, teams=False, ranks="A", deal=1, points=("high",), min_bid=1, target=1)
 
 
+def run_until_seen(expected, plan=None, at_least=1):
+    """Any change to the table changes what a seed meets, so no test relies on a certain seed."""
+    for seed in range(300):
+        result = simulate(seed, plan)
+        assert result.violation is None, f"seed {seed}"
+        expected = expected - result.counts.keys()
+        if not expected and seed + 1 >= at_least:
+            return
+    pytest.fail(f"No seed met {sorted(expected)}.")
+
+
 def test_seeded_tables_survive_and_meet_every_common_fault():
-    counts = Counter()
-    for seed in range(40):
-        result = simulate(seed)
-        assert result.violation is None, f"python -m tests.simulator --seed {seed}"
-        counts += result.counts
     expected = {
         *(f"crash: {moment}" for moment in MOMENTS),
         *(f"frame: {fate}" for fate in ("lost", "duplicated", "reordered", "cut off")),
@@ -41,7 +47,22 @@ def test_seeded_tables_survive_and_meet_every_common_fault():
         "ordeal: star",
         "ending: won",
     }
-    assert expected - counts.keys() == set()
+    run_until_seen(expected, at_least=40)
+
+
+@pytest.mark.parametrize(
+    ("event", "changes"),
+    [
+        ("race: two humans voted each other out", {"voting": 0.9, "loss": 0.5}),
+        ("race: forfeit undid play", {"voting": 0.9, "loss": 0.3, "rated": True}),
+        ("vote carried: for a newcomer", {"voting": 0.1, "crash_rate": 0.3, "newcomers": 2}),
+        ("seat: taken back", {"leaving": 0.5, "rules": structs.replace(SMALLEST, target=2)}),
+        ("ending: resigned", {"resigning": 0.5}),
+        ("ordeal: deserter", {"ordeal": "deserter", "storm_seconds": 1}),
+    ],
+)
+def test_tables_survive_the_rarer_events(event, changes):
+    run_until_seen({event}, replace(Plan(SMALLEST, ("human", "human"), grace_seconds=0), **changes))
 
 
 @pytest.mark.parametrize("moment", MOMENTS)
