@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Any, Final
 
@@ -25,6 +26,12 @@ from pitchnet_client.user_files import read_user_file
 SETTINGS_VERSION: Final = 1
 PACES: Final = {"instant": 0.0, "fast": 0.3, "normal": 0.7, "slow": 1.5}
 """Seconds for each move that the player does not make."""
+LEVEL_NOTES: Final = {
+    "easy": "plays by rules of thumb",
+    "normal": "a strong player",
+    "expert": "stronger, and thinks for a moment",
+}
+"""The levels that a file may name. It never names a program to run."""
 _SLOWEST_PACE: Final = 10.0
 _HEADING: Final = "# pitchnet rewrites this file when a setting changes, and keeps no comments."
 
@@ -78,6 +85,15 @@ def save_settings(**changes: Any) -> None:
         raise SettingsError(fault)
     if (after := replace(before, **changes)) != before:
         write_private(settings_path(), write_settings(after))
+
+
+def set_aside() -> Path:
+    """Keep a faulty file under another name, and save what could be read of it."""
+    path, (settings, _) = settings_path(), load_settings()
+    names = (path.with_name(f"settings-faulty-{number}.toml") for number in count(1))
+    kept = path.rename(next(name for name in names if not name.exists()))
+    write_private(path, write_settings(settings))
+    return kept
 
 
 def remember(**used: Any) -> None:
@@ -149,19 +165,17 @@ def _read_rules(typed: object) -> Rules:
     return read_rules(typed if isinstance(typed, dict) else {"preset": typed})
 
 
-# Importing the bots for their levels would slow every start. A file never names a program to run.
-_LEVELS: Final = ("easy", "normal", "expert")
 _READERS: Final[dict[str, Callable[[Any], object]]] = {
     "name": _read_name,
     "lobby": _read_lobby,
-    "level": lambda typed: find_name(typed, _LEVELS),
+    "level": lambda typed: find_name(typed, LEVEL_NOTES),
     "pace": _read_pace,
     "rules": _read_rules,
 }
 _WANTED: Final = {
     "name": "text",
     "lobby": "text",
-    "level": listed(_LEVELS, "or"),
+    "level": listed([*LEVEL_NOTES], "or"),
     "pace": f"{', '.join(PACES)} or 0 to {_SLOWEST_PACE:g} seconds",
 }
 

@@ -10,7 +10,8 @@ from pitchnet.rules import Rules
 from pitchnet.sheet import read_sheet
 from pitchnet.table import Motion
 from pitchnet_client.cli import main
-from pitchnet_client.plain_replay import step_replay
+from pitchnet_client.plain.lines import Keyboard, Lines
+from pitchnet_client.plain.replay import step_replay
 from tests.support.hands import CASES
 from tests.support.tables import Party
 
@@ -115,19 +116,21 @@ def test_without_a_terminal_the_whole_game_is_printed_even_in_ascii(saved):
     [
         ("", "  East: 5♥ 2♥ 5♦ 10♣ 7♣ 6♣"),
         ("\n\n", "North passed."),
-        ("\n" * 7 + "b\n", "Trump is spades. On the table: A♠ J♠. East is next."),
+        ("\n" * 7 + "b\n", "West bid 2. Trump is spades. On the table: West A♠, North J♠. East"),
         ("\n\nb\n\n", "North passed."),
-        ("\nc\n", "North is next."),
+        ("\nc\n", "West bid 2. North is next."),
         ("n\n", "Score: South and North 1; West and East 3."),
         ("n\n\n", "That is the end."),
         ("n\np\nb\n", "That is the start."),
-        ("\nwhat\n", "Enter: forward."),
+        ("\nhuh\n", "Enter: forward."),
         ("\nq\n\n", "West bid 2."),
     ],
 )
-def test_stepping_by_lines(keys, last_line, monkeypatch, capsys):
-    monkeypatch.setattr(sys, "stdin", io.StringIO(keys))
-    step_replay(read_sheet(json.dumps(CASES[0]["sheet"]).encode()), "lesson")
+async def test_stepping_by_lines(keys, last_line, capsys):
+    lines = Lines(
+        ascii=False, keyboard=Keyboard(io.BytesIO(keys.encode()).read, "utf-8", attended=True)
+    )
+    await step_replay(lines, read_sheet(json.dumps(CASES[0]["sheet"]).encode()), "lesson", None)
     assert capsys.readouterr().out.splitlines()[-1].startswith(last_line)
 
 

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import sys
 from typing import Final
 
@@ -11,8 +10,9 @@ from pitchnet.sheet import Replay, Sheet, SheetError, replay_file, write_sheet
 from pitchnet.sheet.played import left_out, result_of, sheet_of
 from pitchnet.table import MAX_RECORD_BYTES, TableState, is_record, read_record
 from pitchnet.text import clean_text
+from pitchnet_client.cli import UsageError
 from pitchnet_client.console import say
-from pitchnet_client.plain_replay import print_replay, step_replay
+from pitchnet_client.settings import add_display_arguments, settings_for
 from pitchnet_client.user_files import read_user_file
 
 EXAMPLES: Final = """\
@@ -26,7 +26,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "files", nargs="+", metavar="FILE", help="a record or a sheet; - reads standard input"
     )
-    parser.add_argument("--plain", action="store_true", help="lines instead of a full screen")
+    parser.add_argument(
+        "--coach",
+        metavar="SEAT",
+        type=int,
+        choices=range(6),
+        help="whose moves the coach judges, from 0 (default: yours; nobody's in a printout)",
+    )
+    add_display_arguments(parser, pace=False)
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print a line of results for each file")
     form.add_argument("--sheet", action="store_true", help="print each file as a sheet")
@@ -67,17 +74,25 @@ def _present(game: Replay | TableState, title: str, args: argparse.Namespace) ->
     if args.sheet:
         say(write_sheet(sheet))
     else:
-        _show(sheet, title, plain=args.plain)
+        _show(sheet, title, args, None if isinstance(game, Replay) else game)
     for note in notes:
         say(f"{title}: {note}", sys.stderr)
 
 
-def _show(sheet: Sheet, title: str, *, plain: bool) -> None:
-    if not (sheet.hands and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
-        print_replay(sheet, title)
-    elif plain or os.environ.get("TERM") == "dumb":
-        step_replay(sheet, title)
-    else:
-        from pitchnet_client.screens.replay import run_replay
+def _show(sheet: Sheet, title: str, args: argparse.Namespace, table: TableState | None) -> None:
+    # These bring in asyncio and the bots, which printing results does without.
+    from pitchnet_client.history.games import seat_held
+    from pitchnet_client.identity import load_identity
+    from pitchnet_client.menus.dialogs import run_dialogs
+    from pitchnet_client.plain.lines import Lines
+    from pitchnet_client.plain.replay import print_replay
+    from pitchnet_client.stopping import run_stoppable
 
-        run_replay(sheet, title)
+    settings, seat = settings_for(args), args.coach
+    if seat is not None and seat >= sheet.rules.players:
+        raise UsageError(f"{title} has seats 0 to {sheet.rules.players - 1}, and no seat {seat}.")
+    if sheet.hands and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
+        seat = seat_held(table, load_identity().key) if table and seat is None else seat
+        run_dialogs(settings, lambda dialogs: dialogs.replay(sheet, title, seat))
+    else:
+        run_stoppable(print_replay(Lines(ascii=settings.ascii), sheet, title, seat))

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from pitchnet.errors import PitchError
 from pitchnet_client.settings import Settings
+from pitchnet_client.stopping import run_stoppable
 
 if TYPE_CHECKING:
     from pitchnet.sheet import Sheet
@@ -49,6 +50,8 @@ class Dialogs(ABC):
     """Each question gives None if the player backs out of it."""
 
     settings: Settings
+    attended = True
+    """A person is answering, as against a pipe."""
 
     @abstractmethod
     async def choose(
@@ -116,15 +119,19 @@ class NoAnswerError(InputError):
         super().__init__("The input ended before anything was chosen.")
 
 
-@asynccontextmanager
-async def open_dialogs(settings: Settings) -> AsyncIterator[Dialogs]:
-    if settings.plain:
-        from pitchnet_client.plain.dialogs import PlainDialogs
+def run_dialogs(settings: Settings, talk: Callable[[Dialogs], Awaitable[object]]) -> None:
+    """A whole command: on the full screen or as lines, as the settings say."""
 
-        yield PlainDialogs(settings)
-    else:
-        from pitchnet_client.screens.menu import ScreenDialogs
-        from pitchnet_client.screens.shell import terminal
+    async def main() -> None:
+        if settings.plain:
+            from pitchnet_client.plain.dialogs import PlainDialogs
 
-        async with terminal(settings) as held:
-            yield ScreenDialogs(held)
+            await talk(PlainDialogs(settings))
+        else:
+            from pitchnet_client.screens.menu import ScreenDialogs
+            from pitchnet_client.screens.shell import terminal
+
+            async with terminal(settings) as held:
+                await talk(ScreenDialogs(held))
+
+    run_stoppable(main())

@@ -8,7 +8,8 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import cache
-from typing import Final
+from io import BufferedReader, TextIOWrapper
+from typing import Final, cast
 
 from pitchnet_client.console import say
 from pitchnet_client.menus.dialogs import InputError
@@ -77,8 +78,10 @@ def standard_keyboard() -> Keyboard:
     if sys.stdin is None:
         return Keyboard(lambda _: b"", "ascii", attended=False)
     # A thread that waits inside the buffered layer holds its lock, which aborts Python at exit.
-    raw = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
-    return Keyboard(raw.read, sys.stdin.encoding, attended=sys.stdin.isatty())
+    stdin = cast("TextIOWrapper[BufferedReader]", sys.stdin)
+    return Keyboard(
+        lambda size: stdin.buffer.raw.read(size) or b"", stdin.encoding, attended=stdin.isatty()
+    )
 
 
 class Lines:

@@ -1,0 +1,60 @@
+"""`pitchnet history`: past games, and statistics over them."""
+
+import argparse
+import json
+import sys
+from typing import Final
+
+from msgspec import to_builtins
+
+from pitchnet_client.console import say
+from pitchnet_client.history.report import NO_GAMES, game_line, statistics_lines
+from pitchnet_client.history.shelf import Shelf, read_shelf, record_path
+from pitchnet_client.history.statistics import statistics
+from pitchnet_client.identity import load_identity
+from pitchnet_client.menus.dialogs import run_dialogs
+from pitchnet_client.menus.history import browse_history
+from pitchnet_client.settings import add_display_arguments, settings_for
+
+EXAMPLES: Final = """\
+pitchnet history           choose a game to replay, or see your statistics
+pitchnet history --plain   print the games, with their records, and the statistics
+pitchnet history --json    the same for a program
+"""
+_GAMES_PER_REPORT: Final = 20
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_display_arguments(parser, pace=False)
+    parser.add_argument("--json", action="store_true", help="print games and statistics as JSON")
+
+
+def run(args: argparse.Namespace) -> int:
+    settings = settings_for(args)
+    if not (args.json or settings.plain):
+        run_dialogs(settings, browse_history)
+        return 0
+    shelf = read_shelf(load_identity().key, _report)
+    for fault in shelf.faults:
+        say(fault, sys.stderr)
+    say(_as_json(shelf) if args.json else "\n".join(_as_lines(shelf, ascii=settings.ascii)))
+    return 0
+
+
+def _report(done: int, count: int) -> None:
+    if count >= _GAMES_PER_REPORT and done % _GAMES_PER_REPORT == 0:
+        say(f"Verifying records, once: {done} of {count}...", sys.stderr)
+
+
+def _as_json(shelf: Shelf) -> str:
+    games = [to_builtins(game) | {"file": str(record_path(game))} for game in shelf.games]
+    figures = to_builtins(statistics(shelf.games))
+    return json.dumps({"games": games, "statistics": figures, "skipped": shelf.faults})
+
+
+def _as_lines(shelf: Shelf, *, ascii: bool) -> list[str]:
+    if not shelf.games:
+        return [NO_GAMES]
+    lines = [f"{game_line(game)}\n  {record_path(game)}" for game in reversed(shelf.games)]
+    figures = statistics_lines(statistics(shelf.games), ascii=ascii, bars=False)
+    return [*lines, "To step through a game: pitchnet replay RECORD", "", *figures]

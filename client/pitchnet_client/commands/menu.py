@@ -1,0 +1,51 @@
+"""`pitchnet`: the menu. It imports only what its first screen needs."""
+
+import argparse
+import sys
+from functools import partial
+from typing import Final
+
+from msgspec.structs import replace
+
+from pitchnet_client.cli import UsageError
+from pitchnet_client.house_rules import add_rules_arguments, rules_from_args
+from pitchnet_client.menus.dialogs import NoAnswerError, run_dialogs
+from pitchnet_client.menus.main import main_menu
+from pitchnet_client.settings import LEVEL_NOTES, add_display_arguments, settings_for
+from pitchnet_client.table_flags import (
+    add_network_arguments,
+    level_from,
+    lobby_from,
+)
+
+EXAMPLES: Final = """\
+pitchnet                              the menu
+pitchnet --lobby cards.example.org    with that lobby ready to enter
+pitchnet --plain                      as numbered lines, for a screen reader
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--name", help="what the others call you")
+    parser.add_argument("--level", help=f"of your bots: {', '.join(LEVEL_NOTES)} or exec:COMMAND")
+    add_rules_arguments(parser)
+    add_display_arguments(parser)
+    add_network_arguments(parser, "the lobby to offer, in place of the one used last")
+
+
+def run(args: argparse.Namespace) -> int:
+    settings, lobby = settings_for(args), lobby_from(args)
+    settings = replace(
+        settings,
+        lobby=str(lobby or settings.lobby),
+        level=level_from(args) or settings.level,
+        rules=rules_from_args(args) or settings.rules,
+    )
+    try:
+        run_dialogs(settings, partial(main_menu, args=args))
+    except NoAnswerError:
+        if not (sys.stdin and sys.stdin.isatty()):
+            raise UsageError(
+                "The menu's input ended. Run pitchnet in a terminal, or see pitchnet --help."
+            ) from None
+    return 0

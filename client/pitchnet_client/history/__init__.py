@@ -1,0 +1,1 @@
+"""Past games: what each record says about this player, and the statistics over them."""

@@ -1,0 +1,113 @@
+"""The folder of records, and a cache of what they say, since reading a record verifies it all."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Final
+
+import msgspec
+from msgspec import Struct
+
+from pitchnet.errors import PitchError
+from pitchnet.table import MAX_RECORD_BYTES, Log, read_record
+from pitchnet.text import clean_text
+from pitchnet_client.history.games import PastGame, summarise
+from pitchnet_client.home import home_folder, write_private
+from pitchnet_client.user_files import read_user_file
+
+CACHE_VERSION: Final = 1
+"""It is in the file's name, so releases that differ leave each other's cache alone."""
+
+
+class _Cached(Struct, frozen=True):
+    stamp: tuple[int, int, int]
+    game: PastGame
+
+
+class _Cache(Struct):
+    version: int
+    key: str
+    games: dict[str, _Cached]
+
+
+class Shelf(Struct, frozen=True):
+    games: list[PastGame]
+    """Newest first, each table once."""
+    faults: list[str]
+    """A message for each record that was skipped."""
+
+
+def record_path(game: PastGame) -> Path:
+    return home_folder("records") / game.file
+
+
+def open_record(path: Path) -> Log:
+    return read_record(read_user_file(path, MAX_RECORD_BYTES))
+
+
+def read_shelf(key: bytes, progress: Callable[[int, int], None] = lambda *_: None) -> Shelf:
+    """`progress(done, all)` is called before each record that has to be verified."""
+    cache = _load_cache(key)
+    before = dict(cache.games)
+    stamps = {path: _stamp(path) for path in sorted(home_folder("records").glob("*.pitch"))}
+    cache.games = {
+        path.name: known
+        for path, stamp in stamps.items()
+        if (known := before.get(path.name)) and known.stamp == stamp
+    }
+    unread = [path for path in stamps if path.name not in cache.games]
+    faults = []
+    try:
+        for done, path in enumerate(unread):
+            progress(done, len(unread))
+            try:
+                game = summarise(path.name, open_record(path), key)
+                cache.games[path.name] = _Cached(stamps[path], game)
+            except PitchError as error:
+                faults.append(f"Skipped {clean_text(str(path), 400)}: {error}")
+    finally:
+        if cache.games != before:
+            _save_cache(cache)
+    return Shelf(_each_table_once([known.game for known in cache.games.values()]), faults)
+
+
+def note_record(path: Path, log: Log, key: bytes) -> None:
+    """Spare the history from verifying a record that was written from this log just now."""
+    if path.parent == home_folder("records"):
+        cache = _load_cache(key)
+        cache.games[path.name] = _Cached(_stamp(path), summarise(path.name, log, key))
+        _save_cache(cache)
+
+
+def _each_table_once(games: list[PastGame]) -> list[PastGame]:
+    """Of a game that was saved twice, the copy that goes furthest."""
+    by_progress = sorted(games, key=lambda game: (game.outcome != "unfinished", game.hands))
+    furthest = {game.table: game for game in by_progress}
+    return sorted(furthest.values(), key=lambda game: (game.time, game.file), reverse=True)
+
+
+def _stamp(path: Path) -> tuple[int, int, int]:
+    try:
+        status = path.stat()
+    except OSError:
+        return (-1, 0, 0)
+    return (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+def _cache_path() -> Path:
+    return home_folder("cache") / f"history-{CACHE_VERSION}.json"
+
+
+def _load_cache(key: bytes) -> _Cache:
+    with suppress(OSError, ValueError, RecursionError, msgspec.DecodeError):
+        cache = msgspec.json.decode(_cache_path().read_bytes(), type=_Cache)
+        if (cache.version, cache.key) == (CACHE_VERSION, key.hex()):
+            return cache
+    return _Cache(CACHE_VERSION, key.hex(), {})
+
+
+def _save_cache(cache: _Cache) -> None:
+    # A file name that is not Unicode cannot be written as JSON, and is read afresh each time.
+    games = {name: known for name, known in cache.games.items() if name.isprintable()}
+    with suppress(OSError):
+        write_private(_cache_path(), msgspec.json.encode(_Cache(cache.version, cache.key, games)))

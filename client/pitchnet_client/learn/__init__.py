@@ -1,0 +1,1 @@
+"""The tutorial: its script, and the tutor that walks a learner through it."""

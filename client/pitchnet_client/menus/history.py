@@ -1,0 +1,75 @@
+"""Past games: pick one to replay, or see the statistics."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from functools import partial
+
+from pitchnet.errors import PitchError
+from pitchnet.sheet import Sheet
+from pitchnet.sheet.played import sheet_of
+from pitchnet_client.history import report
+from pitchnet_client.history.games import PastGame
+from pitchnet_client.history.shelf import Shelf, open_record, read_shelf, record_path
+from pitchnet_client.history.statistics import statistics
+from pitchnet_client.identity import load_identity
+from pitchnet_client.menus.dialogs import Deed, Dialogs, Item, Menu
+
+
+async def browse_history(dialogs: Dialogs) -> None:
+    if (shelf := await dialogs.wait("History", _read)) is None:
+        return None
+    if not (shelf.games or shelf.faults):
+        return await dialogs.tell("History", [report.NO_GAMES])
+    settings, figures = dialogs.settings, statistics(shelf.games)
+    table = report.statistics_lines(figures, ascii=settings.ascii, bars=not settings.plain)
+    items: list[Item[Deed | None]] = [
+        Item(
+            "Statistics",
+            partial(dialogs.tell, "Statistics", table),
+            "bids, points, partners",
+            key="s",
+        )
+    ]
+    if shelf.faults:
+        tell = partial(dialogs.tell, "Skipped records", shelf.faults)
+        items.append(Item("Skipped records", tell, f"{len(shelf.faults)} cannot be read", key="k"))
+    items += [
+        Item(
+            report.when(game.time),
+            partial(replay_game, dialogs, game),
+            f"{game.outcome} {report.score_line(game)}, {report.company(game)}",
+            f"{game.rules}, {game.hands} hand{'s' * (game.hands != 1)}. "
+            f"Enter replays it. {game.ending}\n{record_path(game)}",
+            id=game.file,
+        )
+        for game in shelf.games
+    ]
+    menu = Menu("History", items, [report.form_line(figures, ascii=settings.ascii)])
+    return await dialogs.browse(lambda: menu, start=shelf.games[0].file if shelf.games else "")
+
+
+async def _read(say: Callable[[str], None]) -> Shelf:
+    loop, called_off = asyncio.get_running_loop(), threading.Event()
+
+    def progress(done: int, count: int) -> None:
+        if called_off.is_set():
+            raise CancelledError
+        if count > 1 and done % 5 == 0:
+            loop.call_soon_threadsafe(say, f"Verifying records, once: {done} of {count}.")
+
+    try:
+        return await asyncio.to_thread(read_shelf, load_identity().key, progress)
+    finally:
+        called_off.set()
+
+
+async def replay_game(dialogs: Dialogs, game: PastGame) -> None:
+    async def verify(_: object) -> Sheet:
+        return sheet_of((await asyncio.to_thread(open_record, record_path(game))).state)
+
+    if sheet := await dialogs.wait("Verifying the record", verify):
+        if not sheet.hands:
+            raise PitchError("That game has no finished hand to replay.")
+        await dialogs.replay(sheet, report.when(game.time), game.seat)

@@ -1,0 +1,96 @@
+"""The terms of a new table."""
+
+from functools import partial
+from typing import Final
+
+from pitchnet.invite import LobbyAddress
+from pitchnet.rules import Rules, rules_title
+from pitchnet.rules.explain import origin
+from pitchnet.table import Terms
+from pitchnet_client.menus.dialogs import Deed, Item, Menu
+from pitchnet_client.menus.rules_editor import edit_rules
+from pitchnet_client.menus.tables import Tables
+from pitchnet_client.session import open_host
+
+_OPEN: Final = "Open the table"
+_TIMERS: Final = (0, 15, 30, 60, 120)
+_SWITCHES: Final = {
+    "public": ("Listed", "Anyone in the lobby may sit down. If not, only those you invite."),
+    "rated": ("Rated", "The game counts on the club's ladder: no bots, no hints."),
+    "spectators": ("Spectators", "Whether others may watch. They see no card before it is played."),
+    "open_hands": ("Open hands", "All cards lie face up, for teaching. Every player must agree."),
+}
+
+
+async def host_table(
+    tables: Tables, lobby: LobbyAddress | None = None, rules: Rules | None = None
+) -> None:
+    """From inside a lobby the table is listed there, unless the host says otherwise."""
+    await _Form(tables, lobby, rules or tables.dialogs.settings.rules).run()
+
+
+class _Form:
+    def __init__(self, tables: Tables, lobby: LobbyAddress | None, rules: Rules) -> None:
+        self._tables, self._dialogs = tables, tables.dialogs
+        self._lobby, self._rules = lobby, rules
+        self._on = {"spectators", *["public"] * bool(lobby)}
+        self._timer = 0
+
+    async def run(self) -> None:
+        start = _OPEN
+        while item := await self._dialogs.choose(self._menu, start=start):
+            start = item.label
+            async with self._dialogs.explaining(item.label):
+                if await item.value():
+                    return
+
+    def _menu(self) -> Menu[Deed]:
+        where = f"at the lobby {self._lobby}" if self._lobby else "on this network"
+        about_where = "On this network no server is needed. Over the internet, all need one lobby."
+        timer = f"{self._timer} seconds" if self._timer else "off"
+        about_timer = "After this long, a player's own client moves for them."
+        items: list[Item[Deed]] = [
+            Item(
+                _OPEN, self._open, "", "Next you get the invite, and arrange seats and bots.", "o"
+            ),
+            Item("Where", self._choose_place, where, about_where, "w"),
+            Item("Rules", self._choose_rules, rules_title(self._rules), origin(self._rules), "u"),
+            Item("Turn timer", self._next_timer, timer, about_timer),
+        ]
+        for name, (label, about) in _SWITCHES.items():
+            if self._lobby or name not in ("public", "rated"):
+                note = "yes" if name in self._on else "no"
+                items.append(Item(label, partial(self._flip, name), note, about))
+        return Menu("Host a table", items)
+
+    async def _flip(self, name: str) -> None:
+        self._on ^= {name}
+
+    async def _next_timer(self) -> None:
+        self._timer = _TIMERS[(_TIMERS.index(self._timer) + 1) % len(_TIMERS)]
+
+    async def _choose_rules(self) -> None:
+        self._rules = await edit_rules(self._dialogs, self._rules)
+
+    async def _choose_place(self) -> None:
+        places = [
+            Item("On this network", False, "for players in the same house; no server is needed"),
+            Item("At a lobby", True, "for players anywhere"),
+        ]
+        if (at_lobby := await self._dialogs.pick(Menu("Where", places))) is not None:
+            self._lobby = (await self._tables.ask_lobby() or self._lobby) if at_lobby else None
+
+    async def _open(self) -> bool:
+        on, lobby = self._on, self._lobby
+        terms = Terms(self._rules, "spectators" in on, "open_hands" in on, self._timer)
+        opener = partial(
+            open_host,
+            terms,
+            lobby=lobby,
+            public=bool(lobby) and "public" in on,
+            rated=bool(lobby) and "rated" in on,
+            auto_start=self._dialogs.settings.plain,
+        )
+        self._tables.keep(rules=self._rules, **{"lobby": str(lobby)} if lobby else {})
+        await self._tables.sit("Opening the table", lambda options, _: opener(options))
+        return True

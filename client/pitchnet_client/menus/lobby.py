@@ -1,0 +1,189 @@
+"""A lobby's hall: its tables, who is there, quick match and the ladder. Its words are cleaned."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Final
+
+from msgspec.structs import replace
+
+from pitchnet.errors import PitchError
+from pitchnet.invite import Invite, LobbyAddress
+from pitchnet.rules import Rules, rules_title
+from pitchnet.rules.explain import origin, summary
+from pitchnet.text import clean_name, clean_text, listed
+from pitchnet.wire.hall import Advert, Ladder, Listing, Pool, RatedGame
+from pitchnet_client.history.report import when
+from pitchnet_client.menus.dialogs import Deed, InputError, Item, Menu
+from pitchnet_client.menus.hosting import host_table
+from pitchnet_client.menus.rules_editor import edit_rules, read_aloud
+from pitchnet_client.menus.tables import Report, Tables, Way, seats_left
+from pitchnet_client.session import open_hall, open_join, open_quick_match, open_watch
+
+if TYPE_CHECKING:
+    from pitchnet_client.net.hall import Hall
+
+_ANSWER_SECONDS: Final = 10.0
+_NOTHING_LISTED: Final = Listing((), (), (), 0, 0)
+
+
+async def visit_lobby(tables: Tables) -> None:
+    address = tables.lobby or await tables.ask_lobby()
+    while address:
+        try:
+            address = await _visit(tables, address)
+        except InputError:
+            raise
+        except PitchError as error:
+            address = await tables.ask_lobby(f"{error}\n\n", str(address))
+
+
+async def _visit(tables: Tables, address: LobbyAddress) -> LobbyAddress | None:
+    """Gives the lobby to go to next, if any."""
+    async with tables.entered("Lobby", lambda options, _: open_hall(address, options)) as hall:
+        if hall is None:
+            return None
+        tables.keep(lobby=str(address))
+        return await _Lobby(tables, address, hall).run()
+
+
+class _Lobby:
+    def __init__(self, tables: Tables, address: LobbyAddress, hall: "Hall") -> None:
+        self._tables, self._dialogs = tables, tables.dialogs
+        self._address, self._hall = address, hall
+        self._rules = hall.welcome.rules or tables.dialogs.settings.rules
+
+    async def run(self) -> LobbyAddress | None:
+        hall, start = self._hall, ""
+        await self._dialogs.wait(
+            "Lobby", lambda _: hall.until(lambda: hall.listing or hall.error, _ANSWER_SECONDS)
+        )
+        while item := await self._dialogs.choose(self._menu, hall.changed, start):
+            start = item.id or item.label
+            async with self._dialogs.explaining(item.label):
+                if isinstance(elsewhere := await item.value(), LobbyAddress):
+                    return elsewhere
+        return None
+
+    def _menu(self) -> Menu[Deed]:
+        hall, listing = self._hall, self._hall.listing or _NOTHING_LISTED
+        title = clean_text(hall.welcome.club, 50) or "Lobby"
+        intro = [clean_text(hall.welcome.motd, 230)] * bool(hall.welcome.motd)
+        intro += ["No table is open. Start a quick match, or create one."] * (not listing.tables)
+        trouble = str(hall.error or "The connection is down. Reconnecting.")
+        names = [clean_name(person.name) for person in listing.online]
+        return Menu(
+            title,
+            [*self._deeds(listing), *map(self._table_item, listing.tables)],
+            intro,
+            trouble * (not hall.online or bool(hall.error)),
+            str(self._address),
+            (f"Online: {listing.online_count}", names),
+        )
+
+    def _deeds(self, listing: Listing) -> list[Item[Deed]]:
+        tables, rules, keeps_ladder = self._tables, self._rules, self._hall.welcome.referee
+        about_match = "Play with whoever else asks for the same rules."
+        items: list[Item[Deed]] = []
+        for label, key, rated in [("Quick match", "m", False), ("Rated match", "r", True)]:
+            pool = next((p for p in listing.pools if (p.rules, p.rated) == (rules, rated)), None)
+            note = f"{pool.waiting if pool else 0} of {rules.players} waiting"
+            if keeps_ladder or not rated:
+                items.append(
+                    Item(label, partial(self._match, rules, rated), note, about_match, key)
+                )
+        by_invite = partial(tables.by_invite, "Join", open_join, self._address)
+        items += [
+            Item("Create a table", lambda: host_table(tables, self._address, self._rules), key="c"),
+            Item("Join by invite", by_invite, key="j"),
+            Item("Rules", self._choose_rules, rules_title(rules), _about(rules), "u"),
+        ]
+        if keeps_ladder:
+            items.append(Item("Standings", self._standings, "and recent games", key="s"))
+        items.append(Item("Another lobby", tables.ask_lobby, key="o"))
+        return items + [self._pool_item(pool) for pool in listing.pools if pool.rules != rules]
+
+    def _pool_item(self, pool: Pool) -> Item[Deed]:
+        note = f"{pool.waiting} of {pool.rules.players}, {_title(pool.rules, pool.rated)}"
+        deed = partial(self._match, pool.rules, pool.rated)
+        return Item(
+            "Match waiting", deed, note, _about(pool.rules), id=repr((pool.rules, pool.rated))
+        )
+
+    def _table_item(self, table: Advert) -> Item[Deed]:
+        names = [clean_name(name) for name in table.players]
+        note = f"{seats_left(table.free_seats, table.started)}, {_title(table.rules, table.rated)}"
+        about = f"{listed(names)}. {_about(table.rules)}"
+        label = f"{names[0][:12] if names else 'Nobody'}'s table"
+        return Item(label, partial(self._approach, table, label), note, about, id=table.code)
+
+    async def _approach(self, table: Advert, label: str) -> None:
+        ways: list[Item[Way | None]] = []
+        if table.free_seats:
+            ways.append(Item("Join", open_join, "take a free seat", key="j"))
+        if table.watchable:
+            ways.append(Item("Watch", open_watch, "look on", key="w"))
+        ways.append(Item("Read the rules", None, key="r"))
+        players = listed([clean_name(name) for name in table.players])
+        menu = Menu(
+            label, ways, [f"{_title(table.rules, table.rated)}: {players}.", _about(table.rules)]
+        )
+        while (item := await self._dialogs.choose(lambda: menu)) and item.value is None:
+            await read_aloud(self._dialogs, table.rules)
+        if item and (way := item.value):
+            # Strangers never learn each other's addresses.
+            invite = Invite(table.code, self._address)
+            await self._tables.sit(label, lambda o, _: way(invite, replace(o, relay_only=True)))
+
+    async def _choose_rules(self) -> None:
+        self._rules = await edit_rules(self._dialogs, self._rules)
+        self._tables.keep(rules=self._rules)
+
+    async def _match(self, rules: Rules, rated: bool) -> None:
+        def waiting(report: Report, pool: Pool) -> None:
+            report(
+                f"Waiting for {_title(rules, rated)}: {pool.waiting} of {rules.players} players."
+            )
+
+        await self._tables.sit(
+            "Quick match",
+            lambda options, report: open_quick_match(
+                self._address, options, rules, rated=rated, on_waiting=partial(waiting, report)
+            ),
+        )
+
+    async def _standings(self) -> None:
+        hall = self._hall
+        hall.ladder = None
+        hall.ask_ladder()
+        came = await self._dialogs.wait(
+            "Standings", lambda _: hall.until(lambda: hall.ladder, _ANSWER_SECONDS)
+        )
+        if hall.ladder:
+            await self._dialogs.tell("Standings", ladder_lines(hall.ladder))
+        elif came is not None:
+            raise PitchError("The lobby did not send its standings.")
+
+
+def _title(rules: Rules, rated: bool) -> str:
+    return f"{'rated ' * rated}{rules_title(rules)}"
+
+
+def _about(rules: Rules) -> str:
+    return f"{origin(rules).capitalize()}: {summary(rules)}."
+
+
+def ladder_lines(ladder: Ladder) -> list[str]:
+    lines = [f"Season {clean_text(ladder.season, 40)}", ""] * bool(ladder.season)
+    lines += [
+        f"{place:>3}. {one.rating:>5}  {clean_name(one.name)}: won {one.wins} of {one.games}"
+        for place, one in enumerate(ladder.standings, start=1)
+    ] or ["No game has been rated this season."]
+    return lines + ["", "Recent games"] * bool(ladder.recent) + [*map(_game_line, ladder.recent)]
+
+
+def _game_line(game: RatedGame) -> str:
+    sides = [
+        f"{listed([clean_name(name) for name in names])} {score}{' (won)' * (side in game.winners)}"
+        for side, (names, score) in enumerate(zip(game.sides, game.scores, strict=False))
+    ]
+    ending = "" if game.ending == "played" else f", by {clean_text(game.ending, 20)}"
+    return f"{when(game.time)}  {'; '.join(sides)}{ending}"

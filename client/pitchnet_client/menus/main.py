@@ -1,0 +1,81 @@
+"""The first menu. All that it leads to is imported when it is picked, so that it opens at once."""
+
+import argparse
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from pitchnet.rules import rules_title
+from pitchnet_client.home import home_folder
+from pitchnet_client.menus.dialogs import Deed, Dialogs, Item, Menu
+from pitchnet_client.menus.preferences import ask_name, edit_settings
+from pitchnet_client.settings import load_settings, remember
+
+if TYPE_CHECKING:
+    from pitchnet_client.menus.tables import Tables
+
+
+async def main_menu(dialogs: Dialogs, args: argparse.Namespace) -> None:
+    settings, fault = load_settings()
+    first_run = not (settings.name or fault)
+    if first_run and not dialogs.settings.name and dialogs.attended:
+        name = await ask_name(dialogs, "Welcome to Pitch") or settings.player_name
+        dialogs.restyle(replace(dialogs.settings, name=name))
+    remember(name=dialogs.settings.name)
+    await dialogs.browse(_Main(dialogs, args).menu, start="Learn" if first_run else "")
+
+
+class _Main:
+    def __init__(self, dialogs: Dialogs, args: argparse.Namespace) -> None:
+        self._dialogs, self._args = dialogs, args
+
+    @cached_property
+    def _tables(self) -> "Tables":
+        from pitchnet_client.menus.tables import Tables
+
+        return Tables(self._dialogs, self._args)
+
+    def menu(self) -> Menu[Deed | None]:
+        dialogs, settings = self._dialogs, self._dialogs.settings
+        unfinished = len(list(home_folder("journals").glob("*.journal")))
+        games = "your unfinished game" if unfinished == 1 else f"{unfinished} unfinished games"
+        lobby = settings.lobby or "find players on the internet, or at your club"
+        rows: list[tuple[str, str, Deed | None, str]] = [
+            ("r", "Resume", lambda: self._tables.resume(), games),
+            (
+                "p",
+                "Play",
+                lambda: self._tables.practise(),
+                f"against {settings.level} bots, offline",
+            ),
+            ("l", "Learn", dialogs.learn, "new to Pitch? A lesson of ten minutes"),
+            ("h", "Host", self._host, "open a table, and invite your friends"),
+            ("j", "Join", lambda: self._tables.join(), "by invite, or a table on this network"),
+            ("w", "Watch", lambda: self._tables.watch(), "look on at a table"),
+            ("o", "Lobby", self._lobby, lobby),
+            ("u", "Rules", lambda: self._tables.choose_rules(), rules_title(settings.rules)),
+            ("y", "History", self._history, "past games, replays and statistics"),
+            ("s", "Settings", lambda: edit_settings(dialogs), "name, bots, pace and look"),
+            ("q", "Quit", None, ""),
+        ]
+        items = [
+            Item(label, deed, note, key=key) for key, label, deed, note in rows[not unfinished :]
+        ]
+        warning = "Your settings file has a fault. See Settings." * bool(load_settings()[1])
+        return Menu("pitchnet", items, warning=warning, aside=settings.player_name, home=True)
+
+    async def _host(self) -> None:
+        from pitchnet_client.menus.hosting import host_table
+
+        await host_table(self._tables)
+
+    async def _lobby(self) -> None:
+        from pitchnet_client.menus.lobby import visit_lobby
+
+        await visit_lobby(self._tables)
+
+    async def _history(self) -> None:
+        from pitchnet_client.menus.history import browse_history
+
+        await browse_history(self._dialogs)

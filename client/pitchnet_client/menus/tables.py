@@ -1,0 +1,219 @@
+"""From the menu to a table: against bots, by invite, nearby, or back to an unfinished game."""
+
+import argparse
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from functools import partial
+from typing import TypeAlias, TypeVar
+
+from msgspec.structs import replace
+
+from pitchnet.errors import PitchError
+from pitchnet.invite import Invite, InviteError, LobbyAddress, parse_invite, parse_lobby
+from pitchnet.rules import rules_title
+from pitchnet.text import listed
+from pitchnet.wire.greeting import Reason, RefusedError
+from pitchnet_client.console import say
+from pitchnet_client.history.report import when
+from pitchnet_client.menus.dialogs import Deed, Dialogs, Item, Menu
+from pitchnet_client.menus.rules_editor import edit_rules
+from pitchnet_client.seat import sit
+from pitchnet_client.session import (
+    Nearby,
+    Options,
+    Session,
+    UnfinishedGame,
+    abandon_game,
+    open_join,
+    open_nearby,
+    open_practice,
+    open_resume,
+    open_watch,
+    unfinished_games,
+)
+from pitchnet_client.settings import remember
+from pitchnet_client.table_flags import options_from
+
+T = TypeVar("T")
+Report: TypeAlias = Callable[[str], None]
+Opener: TypeAlias = Callable[[Options, Report], AbstractAsyncContextManager[T]]
+Way: TypeAlias = Callable[[Invite, Options], AbstractAsyncContextManager[Session]]
+"""To join, or to watch."""
+
+
+class Tables:
+    def __init__(self, dialogs: Dialogs, args: argparse.Namespace) -> None:
+        self.dialogs = dialogs
+        self._args = args
+        self._member_code = args.member_code
+
+    @property
+    def options(self) -> Options:
+        settings = self.dialogs.settings
+        options = options_from(self._args, settings)
+        return replace(options, level=settings.level, member_code=self._member_code)
+
+    @property
+    def lobby(self) -> LobbyAddress | None:
+        """The one used last."""
+        try:
+            return parse_lobby(self.dialogs.settings.lobby)
+        except InviteError:
+            return None
+
+    def keep(self, **used: object) -> None:
+        self.dialogs.restyle(replace(self.dialogs.settings, **used))
+        remember(**used)
+
+    async def choose_rules(self) -> None:
+        self.keep(rules=await edit_rules(self.dialogs, self.dialogs.settings.rules))
+
+    async def ask_lobby(self, preface: str = "", typed: str | None = None) -> LobbyAddress | None:
+        question = (
+            f"{preface}A lobby is a server that a club or a friend runs with pitchnet-lobby. "
+            "Its address, such as cards.example.org or 192.168.1.5:7424:"
+        )
+        typed = typed or self.dialogs.settings.lobby
+        typed = await self.dialogs.ask("Lobby", question, typed, parse_lobby)
+        return parse_lobby(typed) if typed else None
+
+    @asynccontextmanager
+    async def entered(self, heading: str, opener: Opener[T]) -> AsyncIterator[T | None]:
+        """None if the player gives up. A club that wants a member code is given one."""
+        async with AsyncExitStack() as stack:
+
+            async def enter(report: Report) -> T:
+                return await stack.enter_async_context(opener(self.options, report))
+
+            while True:
+                try:
+                    opened = await self.dialogs.wait(heading, enter)
+                    break
+                except RefusedError as error:
+                    if error.refused.reason != Reason.NOT_A_MEMBER:
+                        raise
+                    question = f"{error}\n\nYour member code:"
+                if not (code := await self.dialogs.ask("Members only", question)):
+                    opened = None
+                    break
+                self._member_code = code
+            yield opened
+
+    async def sit(self, heading: str, opener: Opener[Session]) -> None:
+        settings = self.dialogs.settings
+        async with self.entered(heading, opener) as first:
+            if first is None:
+                return
+            if settings.plain and first.plan.setup.hosting and first.invite:
+                say(f"invite: {first.invite}")
+            last = await sit(first, settings)
+            if last.owes_others:
+                await self.dialogs.wait("Sending the end of the game", lambda _: last.linger())
+
+    async def practise(self) -> None:
+        rules = self.dialogs.settings.rules
+        self.keep(rules=rules)
+        await self.sit("Dealing", lambda options, _: open_practice(rules, options))
+
+    async def join(self) -> None:
+        await self._find("Join", open_join)
+
+    async def watch(self) -> None:
+        await self._find("Watch", open_watch)
+
+    async def _find(self, heading: str, way: Way) -> None:
+        async with AsyncExitStack() as stack:
+            nearby, warning = Nearby(), ""
+            try:
+                nearby = await stack.enter_async_context(open_nearby(self.options))
+            except PitchError as error:
+                warning = str(error)
+            menu = partial(self._nearby_menu, heading, nearby, warning)
+            picked = await self.dialogs.choose(menu, nearby.changed)
+        if picked and (invite := picked.value):
+            await self.sit(heading, lambda options, _: way(invite, options))
+        elif picked:
+            await self.by_invite(heading, way, self.lobby)
+
+    def _nearby_menu(self, heading: str, nearby: Nearby, warning: str) -> Menu[Invite | None]:
+        items: list[Item[Invite | None]] = [
+            Item("Type an invite", None, "as the host gave it to you", key="i")
+        ]
+        items += [
+            Item(
+                f"{table.host}'s table",
+                table.invite,
+                f"{table.rules}, {seats_left(table.free_seats, table.started)}",
+                str(table.invite),
+                id=str(table.invite),
+            )
+            for table in nearby.tables
+        ]
+        looking = "Tables on this network are listed as they are found."
+        intro = looking if self.options.discovery else "Looking for tables nearby is turned off."
+        return Menu(heading, items, [intro], warning)
+
+    async def by_invite(self, heading: str, way: Way, lobby: LobbyAddress | None) -> None:
+        """After a refusal the invite is offered again, to be corrected."""
+        asking = "The invite, such as maple-otter-42@cards.example.org:"
+        read, question, typed = partial(parse_invite, lobby=lobby), asking, ""
+        seated = False
+
+        @asynccontextmanager
+        async def opener(options: Options, _: Report) -> AsyncIterator[Session]:
+            nonlocal seated
+            async with way(read(typed), options) as session:
+                try:
+                    yield session
+                finally:
+                    seated = session.snapshot.terms is not None
+
+        while typed := await self.dialogs.ask(heading, question, typed, read) or "":
+            try:
+                return await self.sit(heading, opener)
+            except PitchError as error:
+                if seated:
+                    raise
+                question = f"{error}\n\n{asking}"
+        return None
+
+    async def resume(self) -> None:
+        while games := unfinished_games():
+            picked = await self.dialogs.pick(self._resume_menu(games))
+            if picked is None or await picked():
+                return
+
+    def _resume_menu(self, games: list[UnfinishedGame]) -> Menu[Deed]:
+        items: list[Item[Deed]] = [_game_item(game, partial(self._resume, game)) for game in games]
+        abandon = partial(self._abandon, games)
+        return Menu(
+            "Resume", [*items, Item("Abandon a game", abandon, "leave it for good", key="a")]
+        )
+
+    async def _resume(self, game: UnfinishedGame) -> bool:
+        if game.problem:
+            raise PitchError(game.problem)
+        await self.sit("Resume", lambda options, _: open_resume(game, options))
+        return True
+
+    async def _abandon(self, games: list[UnfinishedGame]) -> None:
+        intro = ["The game that you pick cannot be resumed. What was played stays in your history."]
+        menu = Menu("Abandon a game", [_game_item(game, game) for game in games], intro)
+        if game := await self.dialogs.pick(menu):
+            abandon_game(game)
+
+
+def seats_left(free: int, started: bool) -> str:
+    if started:
+        return "playing"
+    return f"{free} seat{'s' * (free != 1)} free" if free else "full"
+
+
+def _game_item(game: UnfinishedGame, value: T) -> Item[T]:
+    players = listed(game.names) if game.started else "not started"
+    note = (
+        "open in another window" if game.in_use else "cannot be read" if game.problem else players
+    )
+    rules = rules_title(game.rules) if game.rules else "A table"
+    about = game.problem or f"{rules}, {f'at {game.invite}' if game.invite else 'against bots'}"
+    return Item(when(int(game.saved_at)), value, note, about, id=game.code)

@@ -1,0 +1,134 @@
+"""Menus and their questions as numbered lines."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Sequence
+from typing import TYPE_CHECKING, Any, Final, TypeVar
+
+from pitchnet.errors import PitchError
+from pitchnet.typed import fold, shown, whole_number
+from pitchnet_client.menus.dialogs import Changed, Dialogs, Item, Menu, NoAnswerError
+from pitchnet_client.plain.lines import Lines
+from pitchnet_client.settings import Settings
+
+if TYPE_CHECKING:
+    from pitchnet.sheet import Sheet
+
+T = TypeVar("T")
+_BACK: Final = ("back", "quit", "q", "cancel")
+_HOW: Final = "Type a number or a name; ? and a number says more; Enter lists again"
+_PAGE: Final = 30
+
+
+class PlainDialogs(Dialogs):
+    def __init__(self, settings: Settings, lines: Lines | None = None) -> None:
+        self.settings = settings
+        self._lines = lines or Lines(ascii=settings.ascii)
+        self.attended = self._lines.keyboard.attended
+
+    def restyle(self, settings: Settings) -> None:
+        self.settings, self._lines.ascii = settings, settings.ascii
+
+    async def choose(
+        self, menu: Callable[[], Menu[T]], changed: Changed | None = None, start: str = ""
+    ) -> Item[T] | None:
+        """A number means what it meant when it was listed, whatever has changed since."""
+        listed, first = menu(), 0
+        self._list(listed, first)
+        while (line := await self._answer()).lower() not in _BACK:
+            item = _named(line.lstrip("? "), listed.items)
+            if item and line.startswith("?"):
+                self._lines.prose(f"{item.label}: {item.about or item.note}")
+            elif item:
+                return item
+            elif line.lower() == "more":
+                first = first + _PAGE if first + _PAGE < len(listed.items) else 0
+                self._list(listed, first)
+            elif line.lower() in ("", "?", "help"):
+                listed, first = menu(), 0
+                self._list(listed, first)
+            else:
+                self._lines.say(f"{shown(line)} is not on this menu. {_how(listed)}")
+        return None
+
+    async def _answer(self) -> str:
+        if (line := await self._lines.keyboard.line()) is None:
+            raise NoAnswerError
+        return line
+
+    def _list(self, menu: Menu[T], first: int) -> None:
+        self._lines.say("", f"{menu.title}{f' ({menu.aside})' * bool(menu.aside)}")
+        self._lines.prose(*menu.intro, *[menu.warning] * bool(menu.warning))
+        if menu.panel:
+            self._lines.prose(f"{menu.panel[0]}: {', '.join(menu.panel[1]) or 'nobody'}.")
+        rows = [
+            f"{number}. {item.label}{f': {item.note}' * bool(item.note)}"
+            for number, item in enumerate(menu.items[first : first + _PAGE], start=first + 1)
+        ]
+        more = ["Type more for the rest."] * (first + _PAGE < len(menu.items))
+        self._lines.say(*rows, *more, _how(menu))
+
+    async def ask(
+        self, heading: str, question: str, text: str = "", check: Callable[[str], object] = str
+    ) -> str | None:
+        otherwise = f"Enter alone keeps {text}" if text else "Enter alone goes back"
+        self._lines.prose(f"{question} ({otherwise}.)")
+        while (line := await self._answer()).lower() != "back" and (line or text):
+            try:
+                check(line or text)
+            except PitchError as error:
+                self._lines.prose(f"{error} Try again, or type back.")
+            else:
+                return line or text
+        return None
+
+    async def tell(self, heading: str, paragraphs: Sequence[str]) -> None:
+        self._lines.say(f"{heading}:")
+        self._lines.prose(*paragraphs)
+
+    async def wait(
+        self, heading: str, work: Callable[[Callable[[str], None]], Coroutine[Any, Any, T]]
+    ) -> T | None:
+        keyboard, said = self._lines.keyboard, [""]
+
+        def report(progress: str) -> None:
+            if progress != said[0]:
+                self._lines.say(progress + " Enter cancels." * (keyboard.attended and not said[0]))
+                said[0] = progress
+
+        if not keyboard.attended:
+            return await work(report)
+        working, typing = asyncio.create_task(work(report)), asyncio.create_task(keyboard.peek())
+        try:
+            await asyncio.wait([working, typing], return_when=asyncio.FIRST_COMPLETED)
+            if working.done():
+                return working.result()
+            await self._answer()
+            return None
+        finally:
+            working.cancel()
+            typing.cancel()
+            await asyncio.wait([working, typing])
+
+    async def replay(self, sheet: "Sheet", title: str, seat: int | None) -> None:
+        from pitchnet_client.plain.replay import step_replay
+
+        await step_replay(self._lines, sheet, title, seat)
+
+    async def learn(self) -> None:
+        from pitchnet_client.plain.learn import teach
+
+        await teach(self._lines)
+
+
+def _how(menu: Menu[T]) -> str:
+    return f"{_HOW}; {'quit' if menu.home else 'back'} leaves."
+
+
+def _named(typed: str, items: Sequence[Item[T]]) -> Item[T] | None:
+    """By its number, its letter, its label, or a start that only its label has."""
+    word = fold(typed)
+    if (number := whole_number(typed.rstrip("."))) is not None:
+        return items[number - 1] if 1 <= number <= len(items) else None
+    exact = [item for item in items if word and word in (item.key, fold(item.label))]
+    begun = exact[:1] or [item for item in items if word and fold(item.label).startswith(word)]
+    return begun[0] if len(begun) == 1 else None
