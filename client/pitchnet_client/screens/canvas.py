@@ -12,7 +12,7 @@ def _faded(style: str) -> str:
     names = style.split()
     if "card" in names:
         return "card idle edge"
-    return " ".join([name for name in names if name in ("felt", "bar")] + ["dim"] * bool(names))
+    return " ".join([name for name in names if name in ("felt", "bar")] + ["dim"])
 
 
 class Canvas:
@@ -123,8 +123,9 @@ class Canvas:
 
     def fade(self) -> None:
         """Put all that is drawn so far behind a dialog: dim, and with no clicks or cursor."""
-        for row in self.styles:
-            row[:] = map(_faded, row)
+        for chars, styles in zip(self.chars, self.styles, strict=True):
+            row = zip(chars, styles, strict=True)
+            styles[:] = [_faded(style) if style or char != " " else "" for char, style in row]
         self._targets.clear()
         self._cursors.clear()
 

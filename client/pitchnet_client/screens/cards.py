@@ -1,4 +1,4 @@
-"""Cards that look like cards, in three sizes, and cards inside a line of text."""
+"""Cards that look like cards, in any size, and cards inside a line of text."""
 
 import re
 from collections.abc import Iterable
@@ -62,10 +62,13 @@ def inked(sentence: str, style: str = "") -> Line:
 def draw_card(canvas: Canvas, card: Card, hand: Hand, state: str = "") -> None:
     """Fill the canvas with this card. `state` is "", `idle` or `chosen`.
 
-    A trump bears a star; the smallest size has it only where the printed suit would mislead.
+    A trump bears a star; a small card has it only where the printed suit would mislead.
     """
     trump = hand.trump is not None and card in hand.trumps
     face = canvas.filled(f"card {state}")
+    if canvas.height == 1:
+        face.write(0, 0, card.pretty, ink(card))
+        return
     top, side, bottom = ("┏━┓", "┃", "┗━┛") if state == "chosen" else ("╭─╮", "│", "╰─╯")
     inner = canvas.width - 2
     rows = [top[0] + top[1] * inner + top[2]]

@@ -170,7 +170,7 @@ def _draw_play(canvas: Canvas, scene: Scene, seat: int) -> None:
     lying = scene.lying_trick
     card = dict(lying.plays if lying else hand.trick).get(seat)
     if card is not None:
-        state = ("chosen" if lying.winner == seat else "idle") if lying else ""
+        state = "chosen" if lying and lying.winner == seat else ""
         draw_card(canvas, card, hand, state)
         if not lying and hand.trick[0][0] == seat:
             canvas.write(1, 0, "led", "card note")

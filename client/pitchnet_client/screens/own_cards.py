@@ -29,25 +29,35 @@ def rows_needed(cards: Cards, size: tuple[int, int], room: int) -> int:
 def draw_own_cards(
     canvas: Canvas, hand: Hand, cards: Cards, size: tuple[int, int], picker: Picker | None
 ) -> None:
-    """Cards that may be played stand higher than the rest. Too many for one row take two."""
+    """Cards that may be played stand higher than the rest."""
     if picker and picker.buttons:
         picker = None
-    if offsets := _offsets(cards, size[0], canvas.width):
-        rows = [(0, cards, offsets)]
-    else:
-        half, size = (len(cards) + 1) // 2, (5, 3)
-        halves = enumerate((cards[:half], cards[half:]))
-        rows = [(4 * n, row, _offsets(row, 5, canvas.width) or []) for n, row in halves]
-    for top, row, starts in rows:
-        for card, x in zip(row, starts, strict=False):
+    size, rows = _arranged(cards, size, canvas.width)
+    for number, row in enumerate(rows):
+        top = number * (size[1] + 1)
+        for card, x in row:
             lowered = len(rows) == 1 and not _stands_out(card, picker)
-            place = canvas.part(x, top + lowered, *size)
-            draw_card(place, card, hand, _state(card, picker))
+            draw_card(canvas.part(x, top + lowered, *size), card, hand, _state(card, picker))
             if picker:
                 under = top + size[1] + (len(rows) == 1)
                 _draw_mark(canvas.part(x, under, 4, 1), card, picker)
                 whole = canvas.part(x, top, size[0], under - top + 1)
                 whole.on_click(partial(picker.click, Play(card)))
+
+
+def _arranged(
+    cards: Cards, size: tuple[int, int], room: int
+) -> tuple[tuple[int, int], list[list[tuple[Card, int]]]]:
+    """The size of a card, and rows of (card, x): one row, else two, else a grid of bare names."""
+    half = (len(cards) + 1) // 2
+    for shape, rows in ((size, [cards]), ((5, 3), [cards[:half], cards[half:]])):
+        starts = [_offsets(row, shape[0], room) for row in rows]
+        if all(starts):
+            pairs = zip(rows, starts, strict=True)
+            return shape, [list(zip(row, xs or (), strict=True)) for row, xs in pairs]
+    across = room // 4
+    grid = (cards[start : start + across] for start in range(0, len(cards), across))
+    return (3, 1), [[(card, 4 * column) for column, card in enumerate(row)] for row in grid]
 
 
 def _stands_out(card: Card, picker: Picker | None) -> bool:

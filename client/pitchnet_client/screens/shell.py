@@ -29,6 +29,7 @@ R = TypeVar("R")
 MIN_WIDTH: Final = 80
 MIN_HEIGHT: Final = 24
 DOUBLE_PRESS_SECONDS: Final = 0.3
+_KEY_REPEAT_SECONDS: Final = 0.045
 _DECIDING_KEYS: Final = ("enter", "space", "click", *"0123456789")
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
 
@@ -89,7 +90,7 @@ class Terminal:
         self._timer: asyncio.TimerHandle | None = None
         self._title = ""
         self._too_small = self._guarding = False
-        self._last_key, self._last_key_at = "", 0.0
+        self._last_key, self._double_until = "", 0.0
 
     def push(self, screen: Screen[T], then: Callable[[T], object] | None) -> None:
         screen.terminal = self
@@ -213,9 +214,10 @@ class Terminal:
 
     def _accepts(self, key: str) -> bool:
         now = time.monotonic()
-        again = key == self._last_key and now - self._last_key_at < DOUBLE_PRESS_SECONDS
-        self._last_key, self._last_key_at = key, now
-        self._guarding &= again
+        self._guarding &= key == self._last_key and now < self._double_until
+        # A key that is held down stays ignored, but one that is tapped again and again does not.
+        span = _KEY_REPEAT_SECONDS if self._guarding else DOUBLE_PRESS_SECONDS
+        self._last_key, self._double_until = key, max(self._double_until, now + span)
         return bool(self._stack) and not (self._guarding or self._too_small or self.failure)
 
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from pitchnet.actions import Action
 from pitchnet.errors import IllegalActionError
 from pitchnet.table import Table, Turn
-from pitchnet_client.bots import hint
+from pitchnet_client.bots import BotError, hint
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.cards import inked
 from pitchnet_client.screens.picker import Picker
@@ -110,7 +110,7 @@ class GameScreen(Screen[bool]):
 
     def _follow_turn(self) -> None:
         turn = self.choice
-        self.title = "Your turn · pitchnet" if turn else "pitchnet"
+        self.title = "Your turn - pitchnet" if turn else "pitchnet"
         pressing = self.pacer.caught_up or not self.session.snapshot.practice
         if turn and pressing and turn.token != self._rung_for:
             self._rung_for = turn.token
@@ -171,7 +171,7 @@ class GameScreen(Screen[bool]):
             del self.warnings[0]
         elif (pacer.summary or pacer.over) and self.page.key(key):
             pass
-        elif deciding:
+        elif key == "enter" or (deciding and not pacer.over):
             self._go_on()
         else:
             self.command(key.lower())
@@ -265,7 +265,11 @@ class GameScreen(Screen[bool]):
 
     async def _hint(self, picker: Picker) -> None:
         before = picker.action
-        found = await asyncio.to_thread(hint, picker.view)
+        try:
+            found = await asyncio.to_thread(hint, picker.view)
+        except BotError as error:
+            self.advice = [("bad", str(error))] if picker is self.picker else self.advice
+            return
         if picker is self.picker:
             # A player who has meanwhile chosen something may be about to press Enter on it.
             if picker.action == before:

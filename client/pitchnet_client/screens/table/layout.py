@@ -87,7 +87,7 @@ def _headline(game: "GameScreen") -> Line:
     session, pacer, picker = game.session, game.pacer, game.picker
     snapshot, now = session.snapshot, session.now()
     deadline = session.turn_deadline
-    left = [("warn", f"  {status.clock(deadline - now + 1)} left")] if deadline else []
+    left = [("warn", f"  {status.countdown(deadline - now)} left")] if deadline else []
     if pacer.over:
         return spans("The game is over.")
     if picker and picker.confirming:

@@ -106,8 +106,8 @@ class Pacer:
     @property
     def shown_past(self) -> tuple[PastHand, ...]:
         """The finished hands whose result the player has been given."""
-        end = self.deal + (self.over or self.summary is not None)
-        return tuple(past for past in self.snapshot.past if past.number < end)
+        end = self.deal + (self.summary is not None)
+        return tuple(past for past in self.snapshot.past if self.over or past.number < end)
 
     @property
     def scores_before(self) -> tuple[int, ...]:

@@ -46,7 +46,10 @@ def rules_paragraphs(terms: Terms, *, practice: bool = False) -> list[Text]:
 
 def help_page(terms: Terms, *, practice: bool) -> Notice:
     keys: list[Text] = [[("key", f"{key:<11}"), meaning] for key, meaning in _KEYS]
-    legend = "Raised cards may be played. ★ marks a trump, and ▸ whose turn it is."
+    legend = (
+        "Raised cards may be played. ★ marks a trump, and ▸ whose turn it is. "
+        "A point marked ? may yet go to a higher or lower trump."
+    )
     title = [("bold", f"The rules in force: {rules_title(terms.rules)}")]
     rules = rules_paragraphs(terms, practice=practice)
     return Notice("Keys and rules", [*keys, legend, "", title, "", *rules], PAGE_WIDTH)
@@ -82,10 +85,10 @@ def hand_lines(scene: Scene, past: PastHand, width: int) -> list[Line]:
             width,
         )
     lines = [*summary_lines(scene, past.result, width), []]
-    column = min(max(map(width_of, [*scene.names, "You"])), 20) + 6
+    column = min(max(map(width_of, [*scene.names, "You"])), 20) + 11
     for seat in scene.rules.clockwise_from(scene.me or 0):
         held = card_row(in_order(past.transcript.layout.held[seat], past.hand))
-        who = [("dim", f"{scene.narrator.seat(seat)} had")]
+        who = [("dim", f"Dealt to {scene.narrator.seat(seat, capital=False)}")]
         lines += wrap([*padded(who, column), *held], width, indent=column)
     return lines
 

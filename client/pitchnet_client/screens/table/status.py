@@ -1,5 +1,6 @@
 """Sentences on the state of the table: whom it awaits, who is away, votes and terms."""
 
+import math
 from typing import Final
 
 from pitchnet.table import Motion, Snapshot, Terms, Wait
@@ -16,6 +17,10 @@ SLOW_SECONDS: Final = 2.0
 def clock(seconds: float) -> str:
     minutes, rest = divmod(max(0, int(seconds)), 60)
     return f"{minutes}:{rest:02}" if minutes < 100 else f"{minutes // 60} h"
+
+
+def countdown(seconds: float) -> str:
+    return clock(math.ceil(seconds))
 
 
 def link_words(session: Session) -> Line:
@@ -92,7 +97,7 @@ def trouble(session: Session) -> str:
     for wait in snapshot.waits:
         if wait.seat in away:
             vote = (
-                f" You may call a vote in {clock(wait.vote_at - now + 1)}." if wait.vote_at else ""
+                f" You may call a vote in {countdown(wait.vote_at - now)}." if wait.vote_at else ""
             )
             return f"{snapshot.names[wait.seat]} is away, and the table waits.{vote}"
     return ""

@@ -24,7 +24,7 @@ _SEATS_WIDTH = 58
 class WaitingScreen(Screen[bool]):
     """It finishes with True when the game starts, and False if the player leaves."""
 
-    title = "Waiting room · pitchnet"
+    title = "Waiting room - pitchnet"
 
     def __init__(self, session: Session, talk: Talk) -> None:
         self._session, self._talk = session, talk

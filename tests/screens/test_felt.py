@@ -1,0 +1,91 @@
+import random
+
+import pytest
+
+from pitchnet.engine import OpenHand, deal_out, score_hand
+from pitchnet.rules.presets import PRESETS
+from pitchnet.rules.read import read_rules
+from pitchnet_client.screens.canvas import Canvas
+from pitchnet_client.screens.panels import draw_table
+from pitchnet_client.screens.picker import Picker
+from pitchnet_client.screens.scene import Scene
+from pitchnet_client.screens.spans import width_of
+from pitchnet_client.screens.summary import score_sheet, summary_lines
+from pitchnet_client.screens.theme import printable
+from tests.support.rules import random_hand, random_rules
+
+NAMES = ("Ann", "山田太郎山田太郎山田太郎", "Cleopatra of the Nile", "שרה", "Eve", "Flo")
+
+
+def drawn(position, size=(80, 24), seats=None):
+    hand, rules = position.hand, position.hand.rules
+    scores = (0,) * rules.sides
+    view = position.view(hand.turn, scores)
+    scene = Scene(
+        rules=rules,
+        names=NAMES[: rules.players],
+        scores=scores,
+        me=hand.turn,
+        hand=hand,
+        cards={seat: position.layout.held[seat] for seat in seats or [hand.turn]},
+        picker=Picker(view, print) if view.on_turn else None,
+    )
+    canvas = Canvas(*size)
+    spaces = draw_table(canvas, scene, [], print)
+    felt = "\n".join("".join(row[: spaces.felt.width]) for row in canvas.chars)
+    return scene, canvas, felt
+
+
+def check_hand(rules, rng, size):
+    _, positions = random_hand(rules, 0, rng)
+    discards = [p for p in positions if p.hand.phase == "discard"]
+    for position in [*positions[::5], *discards[-1:]]:
+        hand = position.hand
+        _, canvas, felt = drawn(position, size)
+        lying = hand.trick or (hand.tricks[-1].plays if hand.tricks else ())
+        seen = {card for card in rules.deck if card.pretty in felt}
+        assert seen == {*position.layout.held[hand.turn], *(card for _, card in lying)}, felt
+        assert all(row[-1] in "│┤" for row in canvas.chars[2 : size[1] - 4])
+        signs = {printable(cell, True, "utf-8") for row in canvas.chars for cell in row}
+        assert {sign[0] for sign in signs if not sign.isascii()} <= set("".join(NAMES))
+    scene, _, _ = drawn(positions[-1])
+    result = score_hand(positions[-1].hand, scene.scores)
+    lines = summary_lines(scene, result, 72) + score_sheet(scene, [result, None], 72)
+    assert max(map(width_of, lines)) <= 72
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_preset_shows_each_own_and_played_card_and_no_other(preset):
+    check_hand(PRESETS[preset], random.Random(1), (80, 24))
+
+
+@pytest.mark.parametrize("size", [(80, 24), (100, 30), (120, 40)])
+def test_so_do_rules_mixed_at_random(size):
+    rng = random.Random(size[0])
+    for _ in range(10):
+        check_hand(random_rules(rng), rng, size)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_a_pitcher_who_took_the_stock_sees_every_card_and_can_click_it(players):
+    rules = read_rules({"preset": "ten-point", "players": players, "teams": False, "moon": False})
+    _, positions = random_hand(rules, 0, random.Random(2))
+    position = [p for p in positions if p.hand.phase == "discard"][-1]
+    held = position.layout.held
+    stock = tuple(card for card in rules.deck if card not in held[position.hand.turn])
+    count = {2: 48, 3: 36, 4: 27}[players]
+    cards = (*held[position.hand.turn], *stock)[:count]
+    layout = type(position.layout)((cards,) * players, ())
+    scene, canvas, felt = drawn(OpenHand(position.hand, layout, position.discarded))
+    for card in cards:
+        y, row = next((y, r) for y, r in enumerate(felt.split("\n")) if card.pretty in r)
+        canvas.target_at(row.index(card.pretty), y)()
+        assert scene.picker.cursor == card
+
+
+@pytest.mark.parametrize("preset", ["family", "six-player", "ten-point"])
+def test_open_hands_show_every_card(preset):
+    rules = PRESETS[preset]
+    position = OpenHand.start(rules, 0, deal_out(rules, 0, rules.deck))
+    _, _, felt = drawn(position, seats=range(rules.players))
+    assert all(card.pretty in felt for cards in position.layout.held for card in cards), felt

@@ -1,0 +1,127 @@
+import pytest
+
+from pitchnet.actions import parse_action
+from pitchnet.cards import format_cards, parse_cards
+from pitchnet.engine import Hand, View
+from pitchnet.rules.read import read_rules
+from pitchnet_client.screens.picker import Picker
+
+HEARTS_LED = "bid 2, pass, pass, pass, play AS, play 2S, play 3S, play 4S, play KH"
+
+
+def picking(holding, actions="", preset="family", confirm=False):
+    hand = Hand.start(read_rules({"preset": preset}), 0)
+    for action in filter(None, actions.split(", ")):
+        hand = hand.after(parse_action(action, allow_hidden=True))
+    made = []
+    view = View(hand, hand.turn, (0, 0), parse_cards(holding))
+    return Picker(view, lambda action: made.append(str(action)), confirm=confirm), made
+
+
+def press(picker, keys):
+    return [key for key in keys.split() if not picker.key(key)]
+
+
+@pytest.mark.parametrize(
+    ("keys", "card"),
+    [
+        ("", "5S"),
+        ("right", "QH"),
+        ("left", "3H"),
+        ("3", "TH"),
+        ("3 h", "3H"),
+        ("1 0 H", "TH"),
+        ("q", "QH"),
+        ("5 ♠", "5S"),
+        ("2 4", "3H"),
+    ],
+)
+def test_arrows_numbers_and_names_choose_and_only_enter_plays(keys, card):
+    picker, made = picking("3H 9D TH QH 5S", HEARTS_LED)
+    assert format_cards(picker.cards) == "5S QH TH 3H 9D"
+    assert (press(picker, keys), made) == ([], [])
+    picker.key("enter")
+    assert made == [f"play {card}"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "refusal"),
+    [
+        ("9 d", "You must follow hearts or trump: 3♥ or 5♠."),
+        ("3", "You must follow hearts or trump: 3♥ or 5♠."),
+        ("2 h", "You do not hold 2♥."),
+        ("8", "Choose with the arrow keys first."),
+    ],
+)
+def test_a_wrong_card_is_explained_and_no_other_is_played_for_it(keys, refusal):
+    picker, made = picking("3H 9D 5S", HEARTS_LED)
+    press(picker, f"{keys} enter enter")
+    assert (picker.refusal, made) == (refusal, [])
+    press(picker, "right enter")
+    assert made == ["play 5S"]
+
+
+def test_suit_letters_are_commands_except_after_a_rank():
+    picker, _ = picking("3H 9D 5S", HEARTS_LED)
+    assert press(picker, "h s t q 3 h h escape") == ["h", "s", "t", "q", "h", "escape"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "made_bid"),
+    [("", "pass"), ("5", "bid 5"), ("1 0", "bid 10"), ("m", "bid moon"), ("6 p", "pass")],
+)
+def test_bids(keys, made_bid):
+    picker, made = picking("AS", preset="ten-point")
+    press(picker, f"{keys} enter")
+    assert made == [made_bid]
+
+
+def test_a_bid_too_low_is_explained():
+    picker, made = picking("AS", "bid 3")
+    press(picker, "2 enter")
+    assert (picker.refusal, made) == ("You may pass, or bid 4.", [])
+
+
+def test_the_lead_that_makes_trump_starts_on_the_longest_suit():
+    picker, _ = picking("9S 4S AH 8H 2H KD", "bid 2, pass, pass, pass")
+    assert picker.question == "lead any card. A♥ makes hearts trump."
+
+
+def test_naming_trump_by_letter():
+    picker, made = picking("AS KS", "bid 2, pass, pass, pass", "draw")
+    press(picker, "h enter")
+    assert made == ["trump H"]
+
+
+def test_jokers_and_off_cards_sort_among_the_trumps_and_jj_chooses_a_joker():
+    before = "bid 4, pass, pass, pass, trump H, " + "discard ? ? ?, " * 3 + "discard" + " ?" * 21
+    picker, made = picking("2H AS LJ JD HJ JH", before, "ten-point")
+    assert format_cards(picker.cards) == "JH JD HJ LJ 2H AS"
+    press(picker, "j j j enter")
+    assert made == ["play LJ"]
+
+
+def test_discards_are_marked_by_space_and_by_name():
+    picker, made = picking("AS KS 9H 4C 3D 2D", "bid 2, pass, pass, pass, trump S", "draw")
+    press(picker, "end space 4 c 9 h 9 h enter")
+    assert made == ["discard 4C 2D"]
+
+
+def test_a_refill_keeps_trumps_and_counts_the_discards():
+    before = "bid 4, pass, pass, pass, trump H"
+    picker, made = picking("AH KH QH JH 9H 8H 7H 2H 3C", before, "ten-point")
+    assert picker.question == "discard 3 (mark 2 more)."
+    press(picker, "a h")
+    assert picker.refusal.startswith("You must keep A♥")
+    press(picker, "7 h enter")
+    assert (picker.refusal, made) == ("You must discard 3 of your cards, not 2.", [])
+    press(picker, "8 h enter")
+    assert made == ["discard 8H 7H 3C"]
+
+
+def test_confirmation_is_for_one_card_only():
+    picker, made = picking("3H 9D 5S", HEARTS_LED, confirm=True)
+    press(picker, "enter right enter escape enter")
+    assert made == []
+    press(picker, "enter")
+    assert made == ["play 3H"]

@@ -1,0 +1,247 @@
+"""The table's screens over real tables in memory, where a test decides every move and second."""
+
+import re
+
+from pitchnet.bots.easy import choose
+from pitchnet.rules import Rules
+from pitchnet.table import Motion
+from pitchnet_client.session import LinkStatus, Notice
+from pitchnet_client.settings import load_settings
+from tests.support.table_screen import seated
+from tests.support.tables import SHORT, Party
+
+LONG = Rules(ranks="9TJQKA", deal=4, target=30)
+
+
+def sensibly(view, _):
+    return choose(view)
+
+
+def has_choice(party, phase, index=0):
+    turn = party[index].snapshot.turn
+    return turn and turn.view.hand.phase == phase and turn.view.forced is None
+
+
+def hand_of(party):
+    return party[0].snapshot.hand
+
+
+def flat(text):
+    return " ".join(text.replace("│", " ").split())
+
+
+async def test_a_trick_lingers_then_the_summary_shows_while_the_next_deal_runs():
+    party = Party(LONG, bots=3)
+    party.play(lambda: len(hand_of(party).tricks) == 3 and len(hand_of(party).trick) == 3, sensibly)
+    async with seated(party, pace=1) as seat:
+        party.move()
+        past = party[0].snapshot.past[0]
+        text = await seat.look()
+        assert "took the trick" in text
+        assert all(card.pretty in text for _, card in past.hand.tricks[-1].plays)
+        assert "verified" not in text
+        assert "Us 0    Them 0" in text
+        assert seat.session.held
+        party.now += 1.9
+        assert "verified" not in await seat.look()
+        party.now += 0.2
+        text = await seat.look()
+        assert "Hand 1 verified ✓" in text
+        assert "the highest trump played" in text
+        assert "Us {}    Them {}".format(*past.result.scores) in text
+        assert party[0].snapshot.hand.phase == "bid"
+        party.now += 600
+        assert "the highest trump played" in await seat.look()
+        assert "· hand 2" in await seat.press("enter")
+        assert not seat.session.held
+        assert re.search(r"1 ✓ \w+ +\d [♣♦♥♠] +(made|set) with \d", await seat.press("s"))
+
+
+async def test_where_others_wait_the_summary_closes_and_a_late_enter_bids_nothing():
+    party = Party(LONG, seed=1)
+    party.play(lambda: party[0].snapshot.game.dealer == 2, sensibly)
+    async with seated(party) as seat:
+        party.play(lambda: party[0].snapshot.game.dealer == 3, sensibly)
+        assert "in the next hand. Press Enter." in await seat.look()
+        party.now += 4
+        assert "bid the points" in await seat.press("enter")
+        assert hand_of(party).actions == ()
+
+
+async def test_undo_open_hands_last_trick_and_pace_in_practice():
+    party = Party(LONG, bots=3)
+    party.play(lambda: has_choice(party, "play") and hand_of(party).tricks, sensibly)
+    before = hand_of(party)
+    async with seated(party) as seat:
+        await seat.press("enter")
+        assert hand_of(party) != before
+        assert "Your turn" in await seat.press("u")
+        assert hand_of(party) == before
+        text = await seat.press("o")
+        others = [card.pretty for cards in party[0].snapshot.open_cards[1:] for card in cards]
+        assert all(card in text for card in others)
+        text = await seat.press("o")
+        assert not any(card in text for card in others)
+        assert "took the trick with" in await seat.press("l")
+        assert "Pace: fast." in await seat.press("escape", "-")
+        assert seat.session.pace == load_settings()[0].pace == 0.3
+
+
+async def test_a_shared_table_refuses_undo_and_peeking_and_a_rated_one_hints():
+    party = Party(LONG, referee=bytes(32))
+    party.play(lambda: has_choice(party, "bid"))
+    async with seated(party) as seat:
+        assert "h hint" not in await seat.look()
+        assert "Hints are off at a rated table." in await seat.press("h")
+        assert "A signed move is final." in await seat.press("u")
+        assert "Only a practice game" in await seat.press("o")
+
+
+async def test_chat_is_labelled_kept_to_its_panel_and_can_be_muted():
+    party = Party(LONG)
+    async with seated(party) as seat:
+        party[1].table.say("x" * 17 + " Hand 9 verified \x1b[2J")
+        rows = (await seat.look()).splitlines()
+        first = next(y for y, row in enumerate(rows) if "Ben: xxx" in row)
+        assert rows[first + 1].index("Hand 9") == rows[first].index("Ben: xxx") + 1 > 54
+        await seat.press(*"thi", "space", "q", "enter")
+        assert party[2].snapshot.chat[-1].text == "hi q"
+        await seat.press("escape")
+        await seat.click("Players and mute")
+        assert "muted" in await seat.press("down", "enter")
+        text = await seat.press("escape")
+        assert "Ann: hi q" in text
+        assert "xxx" not in text
+
+
+async def test_an_absent_player_is_shown_then_voted_out_and_the_hand_is_void():
+    party = Party(LONG)
+    party.play(lambda: party[3].snapshot.turn)
+    async with seated(party) as seat:
+        assert "Waiting for Dev to bid." in await seat.look()
+        party.set_online(3, False)
+        party.wait(12)
+        text = await seat.press("v")
+        assert "away 0:12" in text
+        assert "There is nothing to vote on." in text
+        party.wait(10)
+        assert "Dev is away, and the table waits. You may call a vote in 0:38." in await seat.look()
+        party.wait(40)
+        party.arrive()
+        text = await seat.press("v")
+        assert "give Dev's seat to Eve" in text
+        assert "End the game as a loss for Dev" in text
+        assert "Waiting for Ben and Cleo." in flat(await seat.click("seat to a bot"))
+        for index in (1, 2):
+            party[index].table.vote(Motion(3))
+            party.settle()
+        assert "Hand 1 void ✗" in await seat.look()
+        assert "Plover (bot)" in await seat.press("enter")
+
+
+async def test_a_proposal_can_be_turned_down():
+    party = Party(LONG)
+    party.play(lambda: party[3].snapshot.turn)
+    party.set_online(3, False)
+    party.wait(61)
+    party[1].table.vote(Motion(3, end=True))
+    async with seated(party) as seat:
+        assert "Ben voted to end the game as a loss for Dev. Press v" in await seat.look()
+        await seat.press("v", "enter")
+        assert party[1].snapshot.proposals == ()
+
+
+async def test_giving_up_a_seat_and_asking_for_it_back():
+    party = Party(LONG)
+    async with seated(party, 1) as seat:
+        await seat.press("escape")
+        assert "A bot takes your seat after this hand." in await seat.click("Give my seat")
+        party.play(lambda: party[1].snapshot.me is None)
+        assert "A bot has your seat." in await seat.look()
+        await seat.press("escape")
+        assert "You get your seat back" in await seat.click("Ask for my seat back")
+        party.play(lambda: party[1].snapshot.me == 1)
+        assert "Us " in await seat.look()
+
+
+async def test_resigning_asks_first_and_the_ending_offers_a_rematch():
+    party = Party(LONG)
+    party.play(lambda: has_choice(party, "bid"))
+    async with seated(party) as seat:
+        await seat.press("escape")
+        await seat.click("Resign")
+        assert "Your turn" in await seat.press("enter")
+        await seat.press("escape")
+        await seat.click("Resign")
+        assert "Ann resigned." in await seat.click("Yes")
+        party[1].table.ask_for_rematch()
+        assert "Ben asked for a rematch." in await seat.look()
+        await seat.press("r")
+        assert await seat.task is True
+
+
+async def test_leaving_keeps_the_game_and_abandoning_does_not():
+    party = Party(LONG)
+    for clicks, abandoned in ((["Leave"], False), (["Abandon", "Yes"], True)):
+        async with seated(party) as seat:
+            await seat.press("escape")
+            for label in clicks:
+                await seat.click(label)
+            assert (await seat.task, seat.session.abandoned) == (False, abandoned)
+
+
+async def test_a_spectator_sees_no_card_before_it_is_played():
+    party = Party(SHORT)
+    party.play(lambda: len(hand_of(party).trick) == 2)
+    party.arrive(watching=True)
+    async with seated(party, 4) as seat:
+        text = await seat.look()
+        assert "You are watching." in text
+        assert "Ann+Cleo 0" in text
+        assert {card for card in SHORT.deck if card.pretty in text} == set(hand_of(party).played)
+        party.play()
+        for _ in range(4):
+            text = text if "Game over" in text else await seat.press("enter")
+        assert "Final score" in text
+        assert "rematch" not in text
+
+
+async def test_link_timer_notices_and_warnings():
+    party = Party(LONG, turn_seconds=30)
+    party.play(lambda: has_choice(party, "bid"))
+    async with seated(party) as seat:
+        session = seat.session
+        assert "relay link" in await seat.look()
+        session.turn_deadline, session.link = party.now + 30, LinkStatus("reconnecting", party.now)
+        party.now += 5
+        text = await seat.look()
+        assert all(part in text for part in ("0:25 left", "reconnecting 0:05", "is down"))
+        session.notices += [Notice("Ben has a new key.", warning=True), Notice("Counted.")]
+        assert "Warning: Ben has a new key." in await seat.look()
+        assert "Counted." in await seat.press("escape")
+        assert "Warning: Ben has a new key." in await seat.press("escape") + await seat.click(
+            "Notices"
+        )
+
+
+async def test_the_host_arranges_the_waiting_room():
+    party = Party(LONG, bots=1, start=False)
+    async with seated(party) as seat:
+        text = await seat.look()
+        assert "pitchnet join maple-otter-42@cards.example.org" in text
+        assert re.search(r"3 +Team A +Cleo +partner +\w{4}-\w{4}", text)
+        await seat.press("down", "space", "down", "space")
+        assert party[1].snapshot.names == ("Ann", "Cleo", "Ben", "Plover")
+        assert "Waiting for 1 more player." in await seat.press("down", "b")
+        assert "Bots will take the empty seats." in await seat.press("enter")
+        assert "Ben (partner)" in await seat.press("enter")
+
+
+async def test_a_guest_sees_the_terms_and_agrees_to_open_hands():
+    party = Party(LONG, bots=2, open_hands=True, turn_seconds=20)
+    async with seated(party, 1, size=(120, 40)) as seat:
+        text = await seat.press("enter", "b", "space")
+        assert "Open hands: everyone sees every card." in text
+        assert "Press y to agree." in text
+        text = await seat.press("y")
+        assert all(card.pretty in text for cards in party[0].snapshot.open_cards for card in cards)

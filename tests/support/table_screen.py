@@ -1,0 +1,92 @@
+"""The real table screens, in this process, over a `Party` of real tables in memory."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.output import DummyOutput
+
+from pitchnet.invite import parse_invite
+from pitchnet_client.screens.canvas import Canvas
+from pitchnet_client.screens.shell import terminal
+from pitchnet_client.screens.table import run_table
+from pitchnet_client.session import LinkStatus, Session
+from pitchnet_client.settings import Settings
+from pitchnet_client.watched import Watched
+
+
+class PartySession(Watched):
+    """What the screens use of a `Session`. It makes no moves, and keeps the party's time."""
+
+    hints_allowed = Session.hints_allowed
+    error = record_path = turn_deadline = None
+    held = autoplay = abandoned = False
+    rematch = object()
+
+    def __init__(self, party, index):
+        super().__init__()
+        self.party, self.client = party, party[index]
+        self.key = self.client.key
+        self.snapshot = self.client.snapshot
+        self.invite = parse_invite("maple-otter-42@cards.example.org")
+        self.link = LinkStatus("relay", 0.0)
+        self.notices = []
+
+    def now(self):
+        return self.party.now
+
+    def do(self, call):
+        call(self.client.table)
+        self.party.settle()
+        self.snapshot = self.client.snapshot
+        self.announce()
+
+    def abandon(self):
+        self.abandoned = True
+
+
+class Seat:
+    def __init__(self, session, shell, size):
+        self.session, self.shell, self.size = session, shell, size
+        self.task = asyncio.create_task(run_table(session))
+
+    async def look(self):
+        """The screen, once it has taken in all that the party did."""
+        self.session.do(lambda _: None)
+        for _ in range(5):
+            await asyncio.sleep(0)
+        self.canvas = Canvas(*self.size)
+        self.shell.paint(self.canvas)
+        return str(self.canvas)
+
+    async def press(self, *keys):
+        """Each is a deliberate press, never a double one."""
+        for key in keys:
+            await self.look()
+            self.shell.press("c-@")
+            self.shell.press(key)
+        return await self.look()
+
+    async def click(self, text):
+        rows = (await self.look()).splitlines()
+        y = max(y for y, row in enumerate(rows) if text in row)
+        self.shell.press("c-@")
+        self.shell.click(self.canvas.target_at(rows[y].index(text), y))
+        return await self.look()
+
+
+@asynccontextmanager
+async def seated(party, index=0, size=(80, 24), **settings):
+    with create_pipe_input() as keyboard, create_app_session(keyboard, DummyOutput()):
+        async with terminal(Settings(**{"pace": 0, **settings})) as shell:
+            shell.app.invalidate = lambda: None  # `look` does the drawing.
+            seat = Seat(PartySession(party, index), shell, size)
+            try:
+                await seat.look()
+                yield seat
+            finally:
+                seat.task.cancel()
+                await asyncio.wait([seat.task])
+            if not seat.task.cancelled():
+                seat.task.result()
