@@ -7,6 +7,7 @@ from pitchnet.rules import Rules
 from pitchnet.table import Motion
 from pitchnet_client.session import LinkStatus, Notice
 from pitchnet_client.settings import load_settings
+from tests.support.cheats import cheating, stack
 from tests.support.table_screen import seated
 from tests.support.tables import SHORT, Party
 
@@ -178,6 +179,18 @@ async def test_resigning_asks_first_and_the_ending_offers_a_rematch():
         assert "Ben asked for a rematch." in await seat.look()
         await seat.press("r")
         assert await seat.task is True
+
+
+async def test_a_caught_cheat_is_named_with_what_was_done():
+    party = cheating({1: stack})
+    async with seated(party) as seat:
+        party.play(lambda: party[0].snapshot.ending)
+        text = await seat.look()
+        reason = party[0].snapshot.ending.reason
+        assert reason.startswith("Ben ")
+        assert "A cheat was caught" in text
+        assert reason in flat(text)
+        assert "verified" not in text
 
 
 async def test_leaving_keeps_the_game_and_abandoning_does_not():

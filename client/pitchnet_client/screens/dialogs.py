@@ -22,7 +22,9 @@ def draw_dialog(
     press: Callable[[str], object],
 ) -> Canvas:
     """A box in the middle, with keys at its foot. Gives its inside: `size`, or what fits."""
-    box = canvas.centred(size[0] + _MARGINS, min(size[1] + 4, canvas.height - 2)).filled()
+    width = size[0] + _MARGINS
+    width = canvas.width if canvas.width - width < _MARGINS else width  # No slivers beside it.
+    box = canvas.centred(width, min(size[1] + 4, canvas.height - 2)).filled()
     inside = box.box(title, "accent")
     draw_keys(inside, inside.height - 1, keys, press)
     return inside.part(1, 0, inside.width - 2, inside.height - 2)

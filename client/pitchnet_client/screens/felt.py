@@ -56,7 +56,8 @@ def draw_felt(canvas: Canvas, scene: Scene) -> None:
     elif hand:
         own.centre(own.height // 2, _backs(hand.counts[bottom] * (bottom not in scene.cards)))
     if scene.picker and (scene.picker.buttons or scene.picker.discarding):
-        draw_buttons(above.filled("felt"), scene.picker)
+        above.filled("felt")
+        draw_buttons(felt.part(0, felt.height - own.height - 1, None, 2), scene.picker)
     elif caption := scene.caption or _taken_by(scene):
         above.centre(0, caption, "accent")
     canvas.inset(1).centre(canvas.height - 1, [" ", *_one_line_plate(scene, bottom), " "])
@@ -128,8 +129,8 @@ def _one_line_plate(scene: Scene, seat: int) -> Line:
 
 def _backs(count: int, room: int = 40) -> Line:
     if 2 * count > room:
-        return [("back", "░"), ("dim", f" {count} cards")]
-    return joined([[("back", "░")]] * count)
+        return [("back", "▒"), ("dim", f" {count} cards")]
+    return joined([[("back", "▒")]] * count)
 
 
 def _name(scene: Scene, seat: int, room: int) -> Line:

@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import accumulate
 
-from pitchnet.actions import Play
+from pitchnet.actions import Bid, Play
 from pitchnet.cards import Card
 from pitchnet.engine import Cards, Hand
 from pitchnet_client.screens.canvas import Canvas
@@ -84,25 +84,30 @@ def _draw_mark(canvas: Canvas, card: Card, picker: Picker) -> None:
 
 
 def draw_buttons(canvas: Canvas, picker: Picker) -> None:
-    """One row. Where it is too long it shows the part around the selected button."""
+    """A row, with any chances under it. If it is too long, the part round the selected one."""
     buttons = [picker.action] if picker.discarding and picker.action else list(picker.buttons)
     at = buttons.index(picker.action) if picker.action in buttons else 0
     labels = [picker.label(button) for button in buttons]
-    roomy = sum(width_of(label) + 5 for label in labels) <= canvas.width - 2
-    labels = [f" {label} " if roomy else label for label in labels]
+
+    def span(shown: list[str]) -> int:
+        return sum(width_of(label) + 3 for label in shown) - 1
+
+    if span(labels) + 2 * len(labels) <= canvas.width - 2:
+        labels = [f" {label} " for label in labels]
     first, last = 0, len(labels)
-    while (
-        span := sum(width_of(label) + 2 + roomy for label in labels[first:last])
-    ) > canvas.width - 2:
+    while span(labels[first:last]) > canvas.width - 2:
         first, last = (first + 1, last) if at - first >= last - at else (first, last - 1)
-    x = (canvas.width - span + roomy) // 2
-    canvas.write(x - 1, 0, "◂" * (first > 0))
+    x = (canvas.width - span(labels[first:last])) // 2
+    canvas.write(x - 1, 0, "…" * (first > 0))
     for button, label in zip(buttons[first:last], labels[first:last], strict=True):
-        start = x
+        place = canvas.part(x, 0, width_of(label) + 2, 1)
         if button == picker.action:
-            x = canvas.write(x, 0, f"▸{label}◂", "selected")
+            place.write(0, 0, f"▸{label}◂", "selected")
         else:
-            x = canvas.write(x, 0, inked(f"[{label}]", "bold"))
-        canvas.part(start, 0, x - start, 1).on_click(partial(picker.click, button))
-        x += roomy
-    canvas.write(x, 0, "▸" * (last < len(labels)))
+            place.write(0, 0, inked(f"[{label}]", "bold"))
+        place.on_click(partial(picker.click, button))
+        if isinstance(button, Bid) and button.value in picker.chances:
+            chance = f"{picker.chances[button.value]:.0%}"
+            canvas.write(x + (place.width - len(chance) + 1) // 2, 1, chance, "accent")
+        x += place.width + 1
+    canvas.write(x - 1, 0, "…" * (last < len(labels)))

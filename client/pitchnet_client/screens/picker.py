@@ -28,6 +28,7 @@ class Picker:
         self.view = view
         self.cards = in_order(view.cards, view.hand)
         self.chances: Mapping[int, float] = {}
+        """Of making each bid, to show under its button."""
         self.refusal = ""
         """Why the last try was not allowed."""
         self.typed = ""
@@ -202,8 +203,7 @@ class Picker:
         match action:
             case Bid(value):
                 smudge = " smudge" * (value > self.view.rules.total_points)
-                chance = f" ({self.chances[value]:.0%})" if value in self.chances else ""
-                return ("Moon" if value == MOON else f"{value}{smudge}") + chance
+                return "Moon" if value == MOON else f"{value}{smudge}"
             case NameTrump(suit):
                 return f"{SUIT_SIGNS[suit]} {SUIT_NAMES[suit]}"
             case Discard(cards) if len(cards) < (least := self.view.discard_choice.least):

@@ -11,6 +11,7 @@ the block; `KeyboardInterrupt`, `SystemExit` or that exception is then raised fr
 import asyncio
 import base64
 import signal
+import sys
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
@@ -30,6 +31,8 @@ MIN_WIDTH: Final = 80
 MIN_HEIGHT: Final = 24
 DOUBLE_PRESS_SECONDS: Final = 0.3
 _KEY_REPEAT_SECONDS: Final = 0.045
+_THREAD_SWITCH_SECONDS: Final = 0.0005
+"""Each read and write of a frame waits this long for a thinking bot to give up the interpreter."""
 _DECIDING_KEYS: Final = ("enter", "space", "click", *"0123456789")
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
 
@@ -284,12 +287,15 @@ async def _running(shell: Terminal) -> AsyncIterator[None]:
         except Exception as error:
             shell.fail(error)
 
+    switch_seconds = sys.getswitchinterval()
+    sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
     app.output.write_raw(_SAVE_TITLE)
     task = asyncio.create_task(run())
     try:
         await started.wait()
         yield
     finally:
+        sys.setswitchinterval(switch_seconds)
         task.cancel()
         with suppress(asyncio.CancelledError):
             await task

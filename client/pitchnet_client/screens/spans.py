@@ -58,7 +58,9 @@ def _reads_backwards(char: str) -> bool:
 
 
 def width_of(text: Text) -> int:
-    return sum(len(cells(part)) for _, part in spans(text))
+    if isinstance(text, str):
+        return len(cells(text))
+    return sum([len(cells(part if isinstance(part, str) else part[1])) for part in text])
 
 
 def head(text: str, width: int) -> str:

@@ -100,6 +100,20 @@ def _char(cell: str, style: str, ascii_signs: bool, encoding: str) -> Char:
     return Char(theme.printable(cell, ascii_signs, encoding), classes)
 
 
+@lru_cache(maxsize=256)
+def _row(
+    cells: tuple[str, ...], styles: tuple[str, ...], ascii_signs: bool, encoding: str
+) -> dict[int, Char]:
+    """Most rows are the same from one frame to the next."""
+    row: dict[int, Char] = {}
+    for x, (cell, style) in enumerate(zip(cells, styles, strict=True)):
+        if not cell and row[x - 1].width == 1:
+            row[x] = row[x - 1]  # The second `?` for a wide character.
+        elif cell != " " or style:
+            row[x] = _char(cell, style, ascii_signs, encoding)
+    return row
+
+
 class _Surface(Window):
     """Copies cells straight to the screen, which is several times quicker than a control."""
 
@@ -123,12 +137,7 @@ class _Surface(Window):
         lacks_signs = not "♠".encode(self.encoding, "ignore")
         look = (self._program.settings.ascii or lacks_signs, self.encoding)
         for y, (chars, styles) in enumerate(zip(canvas.chars, canvas.styles, strict=True)):
-            row = screen.data_buffer[y]
-            for x, cell in enumerate(chars):
-                if cell != " " or styles[x]:
-                    row[x] = _char(cell, styles[x], *look)
-                if not cell and row[x - 1].width == 1:
-                    row[x] = row[x - 1]  # The second `?` for a wide character.
+            screen.data_buffer[y].update(_row(tuple(chars), tuple(styles), *look))
         screen.height = canvas.height
         screen.show_cursor = canvas.cursor is not None
         screen.set_cursor_position(self, Point(*canvas.cursor or (0, 0)))

@@ -38,9 +38,11 @@ _SIXTEEN_COLOURS: Final = _NO_COLOURS | {
     "frame": "ansibrightblack",
     "hearts": "ansibrightred",
     "diamonds": "ansibrightred",
-    "bar hearts": "ansidefault",
-    "bar diamonds": "ansidefault",
-    "bar clubs": "ansidefault",
+    # The bar is reversed, so a colour there would become its background.
+    **{
+        f"bar {role}": "ansidefault"
+        for role in ("accent", "key", "good", "bad", "warn", "hearts", "diamonds", "clubs")
+    },
     "card": "bg:ansiwhite ansiblack nobold",
     "card hearts": "ansired",
     "card diamonds": "ansired",
@@ -113,7 +115,7 @@ _IN_ASCII: Final = {
         "╭╮╰╯├┤┬┴─│": "++++++++-|",
         "┏┓┗┛━┃": "####=#",
         "←→↑↓◂▸▴▾": "<>^v<>^v",
-        "·•…–—✓✗×░█": "-*~--+xx:#",
+        "·•…–—✓✗×░▒█": "-*~--+xx:##",
         "▁▂▃▄▅▆▇": "_.-~=+*",
     }.items()
     for sign, letter in zip(signs, letters, strict=True)

@@ -275,7 +275,8 @@ class GameScreen(Screen[bool]):
             if picker.action == before:
                 picker.select(found.action)
             picker.chances = found.chances
-            self.advice = [("accent", "Hint: "), *inked(found.reason)]
+            legend = [("dim", " Under each bid is your chance of making it.")] * bool(found.chances)
+            self.advice = [("accent", "Hint: "), *inked(found.reason), *legend]
 
     def _change_pace(self, *, quicker: bool) -> None:
         pace = self.terminal.settings.pace

@@ -17,6 +17,7 @@ from pitchnet_client.screens.table.status import terms_words
 from pitchnet_client.session import Session
 
 PAGE_WIDTH: Final = 74
+_TRACK_WIDTH: Final = 20
 _KEYS: Final = (
     ("← → Enter", "choose, then make the move; or click a card or a button"),
     ("1 2 3", "choose the card with that number under it, or that bid"),
@@ -107,10 +108,9 @@ def ending_lines(scene: Scene, session: Session, width: int) -> list[Line]:
     paragraphs: list[Text] = [[("accent", f"★ {won} ★") if ours else ("bold", won)], ""]
     if ending.reason:
         paragraphs += [inked(ending.reason, "bad" * (ending.kind == "cheated")), ""]
-    paragraphs.append([("dim", "Final score")])
-    for side in sorted(range(scene.rules.sides), key=lambda side: -scene.scores[side]):
-        players = listed(scene.names[side :: scene.rules.sides])
-        paragraphs.append([("accent", f"{scene.scores[side]:>5}  "), players])
+    elif snapshot.game and snapshot.game.results:
+        paragraphs += [narrator.verdict(snapshot.game.results[-1]), ""]
+    paragraphs += [[("dim", "Final score")], *_standings(scene, ending.winner)]
     paragraphs += ["", _audit_words(snapshot)]
     if session.record_path:
         proof = "The proof is in" if ending.kind == "cheated" else "Saved as"
@@ -118,6 +118,18 @@ def ending_lines(scene: Scene, session: Session, width: int) -> list[Line]:
     if asking := [scene.names[seat] for seat in snapshot.rematch if seat != scene.me]:
         paragraphs.append([("warn", f"{listed(asking)} asked for a rematch.")])
     return [line for paragraph in paragraphs for line in wrap(paragraph, width)]
+
+
+def _standings(scene: Scene, winner: int | None) -> list[Text]:
+    """Each side, with a bar for its way to the target."""
+    rules, scores = scene.rules, scene.scores
+    rows: list[Text] = []
+    for side in sorted(range(rules.sides), key=lambda side: (side != winner, -scores[side])):
+        done = max(0, min(_TRACK_WIDTH, _TRACK_WIDTH * scores[side] // rules.target))
+        track = [("accent" * (side == winner), "█" * done), ("frame", "░" * (_TRACK_WIDTH - done))]
+        players = listed(scene.names[side :: rules.sides])
+        rows.append([*track, ("bold", f"{scores[side]:>5}  "), players])
+    return rows
 
 
 def _audit_words(snapshot: Snapshot) -> Line:
