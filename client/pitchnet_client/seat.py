@@ -79,5 +79,5 @@ def say_where(session: Session) -> None:
             if not session.snapshot.ending:
                 say(f"The game is kept. Return to it with: {resume}", sys.stderr)
             else:
-                missing = "The ladder" if session.reporting else "Another player"
-                say(f"{missing} may lack the game's end. Send it again with: {resume}", sys.stderr)
+                absent = "The ladder" if session.reporting else "A player who is away"
+                say(f"{absent} may lack the game's end. To send it again: {resume}", sys.stderr)

@@ -1,17 +1,21 @@
-"""The flags that the commands which come to a table have in common."""
+"""The flags that the commands which come to a table have in common.
+
+The menu uses them too and must open quickly, so whatever is slow to import is imported late.
+"""
 
 import argparse
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from pitchnet.errors import PitchError
-from pitchnet.invite import Invite, LobbyAddress, parse_invite, parse_lobby
-from pitchnet_client.bots import LEVELS, check_level
 from pitchnet_client.cli import UsageError
-from pitchnet_client.session import Options
-from pitchnet_client.settings import Settings
+from pitchnet_client.settings import LEVEL_NOTES, Settings
+
+if TYPE_CHECKING:
+    from pitchnet.invite import Invite, LobbyAddress
+    from pitchnet_client.session import Options
 
 T = TypeVar("T")
 
@@ -21,7 +25,7 @@ def add_seat_arguments(parser: argparse.ArgumentParser, *, level: bool = True) -
     if level:
         parser.add_argument(
             "--level",
-            help=f"of the bots that this client runs: {', '.join(LEVELS)} or exec:COMMAND",
+            help=f"of the bots that this client runs: {', '.join(LEVEL_NOTES)} or exec:COMMAND",
         )
     parser.add_argument(
         "--record", metavar="FILE", type=_new_file, help="also write the finished game there"
@@ -73,19 +77,30 @@ def _as_usage(read: Callable[[], T]) -> T:
 
 
 def level_from(args: argparse.Namespace) -> str | None:
-    typed = getattr(args, "level", None)
-    return None if typed is None else _as_usage(lambda: check_level(typed))
+    if getattr(args, "level", None) is None:
+        return None
+    from pitchnet_client.bots import check_level
+
+    return _as_usage(lambda: check_level(args.level))
 
 
-def lobby_from(args: argparse.Namespace) -> LobbyAddress | None:
-    return None if args.lobby is None else _as_usage(lambda: parse_lobby(args.lobby))
+def lobby_from(args: argparse.Namespace) -> "LobbyAddress | None":
+    if args.lobby is None:
+        return None
+    from pitchnet.invite import parse_lobby
+
+    return _as_usage(lambda: parse_lobby(args.lobby))
 
 
-def invite_from(args: argparse.Namespace) -> Invite:
+def invite_from(args: argparse.Namespace) -> "Invite":
+    from pitchnet.invite import parse_invite
+
     return _as_usage(lambda: parse_invite(args.invite, lobby_from(args)))
 
 
-def options_from(args: argparse.Namespace, settings: Settings) -> Options:
+def options_from(args: argparse.Namespace, settings: Settings) -> "Options":
+    from pitchnet_client.session import Options
+
     return Options(
         settings.player_name,
         level_from(args) or settings.level,

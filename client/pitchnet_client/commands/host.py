@@ -7,6 +7,7 @@ from typing import Final
 
 from pitchnet.rules import DEFAULT_PRESET, PRESETS
 from pitchnet.table import Terms
+from pitchnet_client.cli import UsageError
 from pitchnet_client.console import say
 from pitchnet_client.house_rules import add_rules_arguments, rules_from_args
 from pitchnet_client.seat import run_seated
@@ -64,6 +65,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     settings, rules, lobby = settings_for(args), rules_from_args(args), lobby_from(args)
+    if args.public and lobby is None:
+        raise UsageError("--public lists the table in a lobby's hall, so it needs --lobby URL.")
     options = options_from(args, settings)
     terms = Terms(
         rules or PRESETS[DEFAULT_PRESET],

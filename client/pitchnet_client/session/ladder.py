@@ -24,6 +24,7 @@ class Ladder:
         self._session = session
         self._hall = hall
         self._answer_due = False
+        self._answered_on = 0
         self._summoned_after: int | None = None
         """While the referee waits for this seat, the last step that it had signed."""
         self._sent: dict[Purpose, tuple[object, float]] = {}
@@ -69,8 +70,9 @@ class Ladder:
             return self._unless_sent("result", place, _RESULT_AGAIN_SECONDS)
         if self._summoned_after is not None and self._last_signed(log) > self._summoned_after:
             self._summoned_after, self._answer_due = None, True
-        if self._answer_due:
-            self._answer_due = False
+        # On each new connection too: the referee may have ruled while this seat was away.
+        if self._answer_due or (log.head.number and self._answered_on != self._hall.visits):
+            self._answer_due, self._answered_on = False, self._hall.visits
             return "answer"
         now, waits = self._session.now(), self._session.snapshot.waits
         if log.head.number and any(now >= wait.overdue_at for wait in waits):

@@ -75,7 +75,8 @@ class Session(Watched):
         self._alarm: asyncio.TimerHandle | None = None
         self._fault: BaseException | None = None
         self._stopped = False
-        self._ended_as: bytes | None = None
+        self._saved_end: bytes | None = None
+        self._left_to_host = False
         self._was_over = bool(self.log and self.log.state.ending)
         self._linger_until = 0.0
         self._lingered = False
@@ -158,7 +159,7 @@ class Session(Watched):
     def abandon(self) -> None:
         """Leave for good, and keep the game so far as a record."""
         if self.log and self.had_seat:
-            self.record_path = save_record(self.log)
+            self.record_path = save_record(self.log, self.key)
         self.abandoned = True
         self._stop()
 
@@ -218,27 +219,31 @@ class Session(Watched):
     # The end
 
     def _note_ending(self) -> None:
-        log = self.log
-        if log and log.state.ending and log.head.after != self._ended_as:
+        log, snapshot = self.log, self.snapshot
+        if log is None or snapshot.ending is None:
+            return
+        if log.head.after != self._saved_end:
             if self.had_seat:
-                self.record_path = save_record(log)
-            self._ended_as = log.head.after
+                self.record_path = save_record(log, self.key)
+            self._saved_end, self._left_to_host = log.head.after, False
             self._linger_until = self.now() + LINGER_SECONDS
+        if self._links and not self._links.relayed:
+            # With the lobby down a guest hears only the host, which stays for the rest.
+            self._left_to_host |= snapshot.host not in (None, snapshot.me, *snapshot.unsettled)
+
+    @property
+    def _end_is_known(self) -> bool:
+        """To every other seat, except one that lost the game by staying away."""
+        snapshot, ending = self.snapshot, self.snapshot.ending
+        absentee = ending.seat if ending and ending.kind in ("voted", "forfeited") else None
+        return snapshot.me is None or self._left_to_host or set(snapshot.unsettled) <= {absentee}
 
     @property
     def owes_others(self) -> bool:
         """Whether the game is over, and leaving now might keep that from a seat or the ladder."""
-        snapshot = self.snapshot
-        if self._stopped or self._lingered or not snapshot.ending or snapshot.me is None:
+        if self._stopped or self._lingered or not self.snapshot.ending:
             return False
-        return self.reporting or bool(self._unsettled())
-
-    def _unsettled(self) -> list[int]:
-        """Nobody waits for a seat that lost the game by staying away."""
-        snapshot = self.snapshot
-        ending = snapshot.ending
-        absentee = ending.seat if ending and ending.kind in ("voted", "forfeited") else None
-        return [seat for seat in snapshot.unsettled if seat != absentee]
+        return self.reporting or not self._end_is_known
 
     async def linger(self) -> None:
         """Stay, for a bounded time, until the other seats and the ladder have the game's end."""
@@ -259,11 +264,10 @@ class Session(Watched):
             # A full table may have been started, and a vote may be seating a newcomer.
             expected = snapshot.stage == "waiting" and snapshot.me is not None
             return (expected and all(snapshot.seats)) or bool(snapshot.proposals)
-        if self.log is None or self.log.head.after != self._ended_as:
+        if self.log is None or self.log.head.after != self._saved_end or self.reporting:
             return True
-        return self.reporting or not (
-            self._lingered or snapshot.me is None or not self._unsettled()
-        )
+        # A seat that missed the end gets one more chance, when this player resumes.
+        return not (self._end_is_known or (self._was_over and self._lingered))
 
     def _stop(self) -> None:
         if not self._stopped:

@@ -92,7 +92,7 @@ def abandon_game(game: UnfinishedGame) -> Path | None:
         plan, notes = reopen(journal, identity)
         log = Table(identity, plan.setup, time.monotonic, os.urandom, notes).log
         if log and identity.key in log.state.roster.ever_seated:
-            path = save_record(log)
+            path = save_record(log, identity.key)
         journal.close(discard=True)
     finally:
         journal.close()

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from pitchnet_client.net.links import Links
     from pitchnet_client.net.lobby import Caller
 
+_ARRIVAL_SECONDS: Final = 1.0
+"""A lobby that answers within this is never shown as being reconnected to."""
 _LAST_WORD_SECONDS: Final = 1.5
 """How long a host keeps its own lobby open for guests who are still comparing their logs."""
 
@@ -99,6 +101,7 @@ class Visit:
             direct=plan.direct and not options.relay_only,
             discovery=plan.discovery and options.discovery,
             bind=bind,
+            port=options.port or plan.port,
             lobby=plan.lobby and (lobby or plan.lobby),
         )
         if plan.embedded and plan.lobby:
@@ -140,8 +143,7 @@ class Visit:
             from pitchnet_client.session.duties import take_up_duties
 
             take_up_duties(session, links, self._caller)
-            if links.room.socket:
-                await session.until(lambda: links.relayed or session.error)
+            await session.until(lambda: links.relayed or session.error, _ARRIVAL_SECONDS)
         if session.error:
             raise session.error
         return session

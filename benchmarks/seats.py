@@ -1,0 +1,77 @@
+"""Several real sessions in one event loop, each with a home folder of its own."""
+
+import asyncio
+import os
+from collections.abc import Callable, Iterator
+from contextlib import AbstractAsyncContextManager, contextmanager
+from contextvars import ContextVar, copy_context
+from pathlib import Path
+from typing import Any, TypeVar
+from unittest import mock
+
+from pitchnet_client.session import Session
+
+T = TypeVar("T")
+
+_home: ContextVar[Path] = ContextVar("home")
+
+
+@contextmanager
+def separate_homes() -> Iterator[None]:
+    """A process has one environment, so here the home folder follows the task instead."""
+    with mock.patch.dict(os.environ), mock.patch("platformdirs.user_data_path", _own_home):
+        os.environ.pop("PITCHNET_HOME", None)
+        yield
+
+
+def _own_home(*_: object) -> Path:
+    return _home.get()
+
+
+class Seat:
+    """One player's client."""
+
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self._context = copy_context()
+        self._context.run(_home.set, home)
+        self._task: asyncio.Task[None] | None = None
+
+    def run(self, call: Callable[..., T], *args: Any) -> T:
+        return self._context.copy().run(call, *args)
+
+    async def open(self, opener: AbstractAsyncContextManager[Session]) -> Session:
+        entered, self._leaving = asyncio.Event(), asyncio.Event()
+
+        async def stay() -> None:
+            try:
+                async with opener as self.session:
+                    entered.set()
+                    await self._leaving.wait()
+            finally:
+                entered.set()
+
+        self._task = self.run(asyncio.create_task, stay())
+        await entered.wait()
+        if self._task.done():
+            await self.leave()
+        return self.session
+
+    def autoplay(self, on: bool = True) -> None:
+        self.run(setattr, self.session, "autoplay", on)
+
+    async def leave(self) -> None:
+        """As a player does. It raises the session's error."""
+        self._leaving.set()
+        if task := self._task:
+            self._task = None
+            await task
+
+    async def interrupt(self) -> None:
+        """As Ctrl-C does."""
+        if task := self._task:
+            self._task = None
+            task.cancel()
+            await asyncio.wait([task])
+            if not task.cancelled():
+                task.result()

@@ -1,0 +1,186 @@
+import errno
+import json
+import os
+import stat
+
+import pytest
+from msgspec.structs import replace
+
+from pitchnet.errors import PitchError
+from pitchnet.wire.codec import encode
+from pitchnet_client.cli import main
+from pitchnet_client.identity import load_identity
+from pitchnet_client.journal import Journal, JournalError, journal_path, read_journal
+from pitchnet_client.known_keys import KnownKeys
+from pitchnet_client.session import open_practice
+from pitchnet_client.session.plan import decode_plan
+from tests.support.clients import QUICK, Player
+
+
+@pytest.fixture
+def path():
+    """Two synced notes, and then two that are not."""
+    journal = Journal(journal_path("maple-otter-42"))
+    journal.create(b"plan")
+    journal.append([b"seed", b"entry"], durable=True)
+    journal.append([b"theirs", b"theirs too"], durable=False)
+    journal.close()
+    return journal.path
+
+
+def test_a_tail_torn_at_any_byte_is_cut_off_before_appending(path):
+    whole, notes = path.read_bytes(), read_journal(path).notes
+    for length in range(whole.index(b"plan") + 4, len(whole) + 1):
+        for litter in (b"", bytes(9), b"\xff" * 9):
+            path.write_bytes(whole[:length] + litter)
+            journal = Journal(path)
+            kept = journal.reopen().notes
+            journal.append([b"next"], durable=False)
+            journal.close()
+            assert kept == notes[: len(kept)] and read_journal(path).notes == [*kept, b"next"]
+            assert len(kept) >= 2 or length < whole.index(b"entry") + 5
+
+
+def test_a_hole_in_what_was_never_synced_is_a_torn_tail(path):
+    path.write_bytes(path.read_bytes().replace(b"theirs", bytes(6), 1))
+    assert read_journal(path).notes == [b"seed", b"entry"]
+
+
+def test_damage_to_anything_that_was_synced_is_refused_and_left_alone(path):
+    whole = path.read_bytes()
+    for offset in range(whole.index(b"entry") + 5):
+        damaged = whole[:offset] + bytes([whole[offset] ^ 0x40]) + whole[offset + 1 :]
+        path.write_bytes(damaged)
+        journal = Journal(path)
+        with pytest.raises(JournalError, match="is damaged at byte"):
+            journal.reopen()
+        journal.close()
+        assert path.read_bytes() == damaged
+
+
+def test_a_newer_journal_is_refused_and_left_alone(path, capsys):
+    path.write_bytes(newer := b"pitchnet journal 2\nwho knows")
+    for words in (["resume"], ["resume", "--abandon"], ["bot", "--resume"]):
+        assert main(words) == 1
+        assert "has format 2, and needs a newer pitchnet" in capsys.readouterr().err
+    assert path.read_bytes() == newer
+
+
+async def practise(friends, **options):
+    player = friends.player()
+    await player.open(open_practice(QUICK, player.options(**options)))
+    friends.seated = [player]
+    await friends.reach_turn_of(player)
+    return player
+
+
+async def test_a_practice_game_comes_back_with_the_same_cards(friends):
+    player = await practise(friends)
+    turn = player.snapshot.turn
+    await player.leave()
+    await player.resume()
+    assert player.snapshot.turn == turn and player.session.link.kind == "offline"
+    await friends.finish()
+    await player.leave()
+    assert not player.games
+
+
+async def test_a_second_client_on_one_journal_is_refused(friends):
+    player = await practise(friends)
+    assert player.games[0].in_use
+    twin = Player(player.home, player.name)
+    with pytest.raises(JournalError, match=r"already open in another window.*PITCHNET_HOME"):
+        await twin.resume()
+    await friends.finish()
+
+
+async def test_a_journal_is_of_no_use_under_another_key(friends):
+    player = await practise(friends)
+    await player.leave()
+    (player.home / "identity.key").unlink()
+    with pytest.raises(JournalError, match="another key"):
+        await player.resume()
+    assert player.games
+
+
+async def test_a_journal_never_names_a_program_to_run(friends, tmp_path):
+    player = await practise(friends)
+    await player.leave()
+    path = player.games[0].path
+    contents = read_journal(path)
+    journal = Journal(path)
+    level = f"exec:touch {tmp_path / 'ran'}"
+    journal.create(encode(replace(decode_plan(contents.plan), level=level)))
+    journal.append(contents.notes, durable=True)
+    journal.close()
+    with pytest.raises(JournalError, match="does not say how to come back"):
+        await player.resume()
+    assert not (tmp_path / "ran").exists()
+
+
+async def test_nothing_is_sent_that_could_not_be_synced(lobby, friends, monkeypatch):
+    await friends.sit_down(lobby, bots=2)
+    host, guest = friends.seated
+    await friends.reach_turn_of(guest)
+    before = host.snapshot.hand
+
+    def no_room(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", no_room)
+        await friends.move()
+    with pytest.raises(JournalError, match=r"the disk is full.*pitchnet resume"):
+        await guest.leave()
+    await host.until(lambda snapshot: snapshot.seats[1].away_since)
+    assert host.snapshot.hand == before
+    await guest.resume()
+    await friends.finish()
+
+
+async def test_resume_lists_and_abandons_games(friends, capsys):
+    player = await practise(friends)
+    await player.leave()
+    code = player.games[0].code
+    assert player.run(main, ["resume", "--list"]) == 0
+    assert capsys.readouterr().out.startswith(code)
+    assert player.run(main, ["resume", code, "--abandon"]) == 0
+    [record] = player.home.glob("records/*.pitch")
+    assert str(record) in capsys.readouterr().out and not player.games
+
+
+@pytest.mark.skipif(os.name != "posix", reason="modes are POSIX's")
+async def test_every_file_is_private(lobby, friends):
+    await friends.sit_down(lobby, bots=2)
+    await friends.finish()
+    files = list(friends[0].home.rglob("*"))
+    assert {".key", ".journal", ".pitch", ".json"} <= {file.suffix for file in files}
+    assert not [file for file in files if stat.S_IMODE(file.stat().st_mode) & 0o077]
+
+
+@pytest.mark.parametrize(
+    ("content", "sentence"),
+    [
+        (b"", "is damaged"),
+        (b"pitchnet identity 1\nabc", "is damaged"),
+        (b"pitchnet identity 2\n", "newer"),
+    ],
+)
+def test_a_key_is_made_once_and_never_replaced(home, content, sentence):
+    assert load_identity().key == load_identity().key
+    (home / "identity.key").write_bytes(content)
+    with pytest.raises(PitchError, match=sentence):
+        load_identity()
+    assert (home / "identity.key").read_bytes() == content
+
+
+def test_known_keys_of_a_newer_version_are_left_alone(home):
+    known = KnownKeys()
+    known.remember([("Ben", bytes(32))])
+    assert KnownKeys().warning("BEN", bytes(32)) is None
+    assert "has a new key" in KnownKeys().warning("BEN", b"\1" * 32)
+    (home / "known-keys.json").write_text(newer := json.dumps({"version": 2}))
+    known.remember([("Cleo", bytes(32))])
+    with pytest.raises(PitchError, match="needs a newer pitchnet"):
+        KnownKeys()
+    assert (home / "known-keys.json").read_text() == newer

@@ -1,0 +1,126 @@
+"""The moves that a session makes by itself."""
+
+import asyncio
+import sys
+import threading
+
+import pytest
+
+from pitchnet.actions import Pass
+from pitchnet.errors import PitchError
+from pitchnet_client.session import mover, open_practice
+from tests.support.clients import PITCHNET, QUICK, eventually
+
+
+async def practise(friends, **options):
+    player = friends.player()
+    await player.open(open_practice(QUICK, player.options(**options)))
+    friends.seated = [player]
+    return player
+
+
+async def test_only_real_choices_wait_for_the_player(friends):
+    player, forced = await practise(friends), []
+    while not player.snapshot.ending:
+        await player.until(lambda it: it.ending or (it.turn and it.turn.view.forced is None))
+        if player.snapshot.turn:
+            forced.append(player.snapshot.turn.view.forced)
+            await friends.move()
+    own = [seat for past in player.snapshot.past for seat, _ in past.hand.actions if seat == 0]
+    assert len(own) > len(forced) > 0
+
+
+async def test_a_hold_keeps_bots_back_until_it_is_let_go(friends):
+    player = await practise(friends)
+    await friends.reach_turn_of(player)
+    player.session.held = True
+    player.autoplay()
+    hand = player.snapshot.hand
+    assert not await player.session.until(lambda: player.snapshot.hand != hand, 0.3)
+    player.session.held = False
+    await player.until(lambda snapshot: snapshot.ending)
+
+
+async def test_a_hold_lapses_where_other_people_wait(lobby, friends, monkeypatch):
+    monkeypatch.setattr(mover, "LONGEST_HOLD_SECONDS", 0.01)
+    await friends.sit_down(lobby, bots=2)
+    friends[0].session.held = True
+    await friends.finish()
+
+
+async def test_a_forced_move_takes_as_long_as_any_other(friends):
+    player, times = await practise(friends, pace=0.03), {}
+
+    def note():
+        if turn := player.snapshot.turn or player.snapshot.bot_turn:
+            times.setdefault(turn.token, (player.session.now(), turn.view.forced is not None))
+
+    player.session.subscribe(note)
+    player.autoplay()
+    await player.until(lambda snapshot: snapshot.past)
+    moves = list(times.values())[1:]
+    pauses = [after - since for (since, forced), (after, _) in zip(moves, moves[1:]) if forced]  # noqa: B905, RUF007
+    assert pauses and min(pauses) > 0.025
+
+
+async def test_the_turn_timer_moves_for_the_player_even_during_a_hold(lobby, friends):
+    await friends.sit_down(lobby, bots=2, terms={"turn_seconds": 1})
+    player = await friends.on_turn()
+    token, session = player.snapshot.turn.token, player.session
+    deadline, session.held = session.turn_deadline, True
+    assert deadline <= session.now() + 1
+    await player.until(lambda snapshot: not snapshot.turn or snapshot.turn.token != token)
+    assert session.turn_deadline != deadline
+
+
+async def test_play_for_me_stops_when_it_is_switched_off(friends):
+    player = await practise(friends)
+    await friends.reach_turn_of(player)
+    turn, player.session.pace = player.snapshot.turn, 0.05
+    player.autoplay()
+    await asyncio.sleep(0)
+    player.autoplay(False)
+    assert not await player.session.until(lambda: player.snapshot.turn != turn, 0.3)
+
+
+async def test_a_thinking_bot_holds_up_nothing(lobby, friends, monkeypatch):
+    thinking, done = threading.Event(), threading.Event()
+
+    class Slow:
+        def choose(self, view):
+            thinking.set()
+            done.wait(60)
+            return Pass()
+
+        def close(self):
+            done.set()
+
+    monkeypatch.setattr(mover, "make_bot", lambda level: Slow())
+    await friends.sit_down(lobby, bots=2)
+    for player in friends.seated:
+        player.autoplay()
+    await eventually(thinking.is_set)
+    friends[1].do(lambda table: table.say("hurry up"))
+    await friends[0].until(lambda snapshot: snapshot.chat)
+    done.set()
+
+
+async def test_another_program_plays_and_is_not_remembered(friends):
+    command = " ".join([*PITCHNET, "bot", "--stdio", "--level", "easy"])
+    player = await practise(friends, level=f"exec:{command}")
+    await friends.reach_turn_of(player)
+    await friends.move()
+    await friends.reach_turn_of(player)
+    await player.leave()
+    assert b"stdio" not in player.games[0].path.read_bytes()
+    await player.resume()
+    assert "--level exec:COMMAND was not repeated" in player.notices
+
+
+async def test_a_program_that_dies_stops_the_game_and_keeps_it(friends):
+    player = await practise(friends, level=f"exec:{sys.executable} -c pass")
+    player.autoplay()
+    await eventually(lambda: player.session.error)
+    with pytest.raises(PitchError, match="exited with status 0"):
+        await player.leave()
+    assert player.games[0].started

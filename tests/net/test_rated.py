@@ -1,0 +1,82 @@
+"""Real sessions at a club that keeps a ladder."""
+
+import asyncio
+
+import pytest
+
+from pitchnet.errors import PitchError
+from pitchnet.invite import parse_lobby
+from pitchnet_client.session import duties, open_quick_match
+from tests.support.clients import QUICK, eventually
+from tests.support.lobby import LobbyProcess, identity_of
+
+
+@pytest.fixture
+def club(tmp_path, request):
+    seconds = getattr(request, "param", 3600)
+    flags = ("--data", tmp_path / "club", "--ladder", "--forfeit-seconds", seconds)
+    with LobbyProcess(*flags) as process:
+        process.address = parse_lobby(process.url)
+        yield process
+
+
+async def test_a_rated_quick_match_is_reported_and_has_no_hints(club, friends):
+    players = [friends.player() for _ in range(4)]
+    await asyncio.gather(
+        *(
+            it.open(open_quick_match(club.address, it.options(), QUICK, rated=True))
+            for it in players
+        )
+    )
+    assert not any(player.session.hints_allowed for player in players)
+    await friends.finish(players)
+    await asyncio.gather(*(player.leave() for player in players))
+    notices = sorted(player.notices for player in players)
+    assert notices == ["The game is rated.", *["This game is on the ladder."] * 3]
+    assert not any(player.games for player in players)
+
+
+@pytest.mark.parametrize("club", [1], indirect=True)
+async def test_a_quitter_forfeits_and_learns_of_it_on_resuming(club, friends):
+    await friends.sit_down(club.address, rated=True, terms={"grace_seconds": 2})
+    quitter = await friends.on_turn()
+    await quitter.interrupt()
+    others = [player for player in friends.seated if player is not quitter]
+    await friends.all(lambda snapshot: snapshot.ending, others)
+    ending = others[0].snapshot.ending
+    assert (ending.kind, ending.seat) == ("forfeited", quitter.snapshot.me)
+    await asyncio.gather(*(player.leave() for player in others))
+    await quitter.resume()
+    await quitter.until(lambda snapshot: snapshot.ending == ending)
+
+
+async def test_a_slow_player_is_summoned_and_plays_on(club, friends):
+    await friends.sit_down(club.address, rated=True, terms={"grace_seconds": 1})
+    slow = await friends.on_turn()
+    await eventually(lambda: "or you forfeit the game" in slow.notices)
+    assert (await friends.finish()).state.ending.kind == "won"
+
+
+async def test_a_result_waits_in_the_journal_while_the_lobby_is_down(club, friends):
+    await friends.sit_down(club.address, rated=True)
+    await eventually(lambda: {it.session.link.kind for it in friends.seated} == {"direct"})
+    club.kill()
+    await friends.finish()
+    await friends.close()
+    club.start()
+    await friends[1].resume()
+    await friends[1].leave()
+    assert friends[1].notices == "The game is rated." and not friends[1].games
+
+
+async def test_a_host_cannot_name_its_own_referee(club, friends):
+    async def stay_away(*_):
+        pass
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(duties, "_attend_hall", stay_away)
+        await friends.host(club.address, terms={"referee": identity_of("Mal").key})
+    guest = await friends.player().join(friends.invite)
+    await eventually(lambda: guest.session.error)
+    with pytest.raises(PitchError, match="names a referee other than this lobby's"):
+        await guest.leave()
