@@ -12,7 +12,7 @@ from typing import Any, Final, get_args, get_origin
 
 from msgspec import Meta
 
-from pitchnet.decoding import MAX_FILE_BYTES, decode_toml
+from pitchnet.decoding import MAX_FILE_BYTES, decode_text, decode_toml
 from pitchnet.errors import PitchError
 from pitchnet.invite import parse_lobby
 from pitchnet.rules import Rules
@@ -99,7 +99,12 @@ def _read_bytes(path: Path) -> bytes:
 def _read_config(path: Path) -> dict[str, Any]:
     values: dict[str, Any] = {}
     try:
-        for key, raw in _flattened(decode_toml(_read_bytes(path))):
+        content = _read_bytes(path)
+        if not decode_text(content).strip():  # A failed save must not open a private club.
+            raise SettingError(
+                "The file is empty. `pitchnet-lobby sample` prints one to start from."
+            )
+        for key, raw in _flattened(decode_toml(content)):
             name = _read_name(key)
             if name in values:
                 raise SettingError(f"{name} is given twice.")

@@ -141,23 +141,26 @@ class Lobby:
     async def keep_time(self) -> None:
         """Tick once a second: ping the quiet, drop the dead, and let the limits recover."""
         while True:
-            peers = list(self.peers)
-            slices = min(TICK_SLICES, 1 + len(peers) // 250)
-            backlog: list[tuple[int, Peer]] = []
-            for first in range(slices):
-                await asyncio.sleep(1 / slices)
-                for peer in peers[first::slices]:
-                    if peer in self.peers:
-                        if size := peer.buffered_bytes:
-                            backlog.append((size, peer))
-                        peer.tick()
-            self._shed(backlog)
+            await self._tick_peers()
             self.tally.tick()
             for usage in list(self._usage.values()):
                 if usage.guesses:
                     usage.tick()
                 elif usage.unused:
                     del self._usage[usage.address]
+
+    async def _tick_peers(self) -> None:
+        peers = list(self.peers)
+        slices = min(TICK_SLICES, 1 + len(peers) // 250)
+        backlog: list[tuple[int, Peer]] = []
+        for first in range(slices):
+            await asyncio.sleep(1 / slices)
+            for peer in peers[first::slices]:
+                if peer in self.peers:
+                    if size := peer.buffered_bytes:
+                        backlog.append((size, peer))
+                    peer.tick()
+        self._shed(backlog)
 
     def _shed(self, backlog: list[tuple[int, Peer]]) -> None:
         total = sum(size for size, _ in backlog)

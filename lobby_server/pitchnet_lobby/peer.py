@@ -83,6 +83,11 @@ class Peer(ServerConnection):
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
+        # These refer back to the connection, which would then wait for a full garbage collection.
+        self.protocol.parser.close()
+        self.protocol.parser_exc = self.protocol.handshake_exc = None
+        if exc:
+            exc.__traceback__ = exc.__context__ = None
         self.keeper.disconnected(self)
 
     def data_received(self, data: bytes) -> None:

@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import gc
+import itertools
 import logging
 import signal
 import ssl
@@ -11,6 +12,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Final
 
 from pitchnet.invite import LobbyAddress
 from pitchnet.rules import rules_title
@@ -20,6 +22,8 @@ from pitchnet_lobby.lobby import Lobby
 from pitchnet_lobby.server import serving
 from pitchnet_lobby.settings import Settings
 from pitchnet_lobby.tally import Tally, log
+
+FULL_COLLECTION_SECONDS: Final = 900
 
 
 def check(settings: Settings, args: argparse.Namespace) -> None:
@@ -52,10 +56,11 @@ async def _serve(settings: Settings) -> None:
     _on_signal("SIGINT", stop.set)
     _on_signal("SIGHUP", lambda: _reload_certificate(tls, settings) if tls else None)
     async with running(settings, tls) as (lobby, port):
-        _shorten_collections()
+        collector = asyncio.create_task(_collect_in_small_steps())
         everywhere = " and on this machine's other addresses" if _is_everywhere(settings) else ""
         print(f"Lobby ready at {_url(settings, port)}{everywhere}", flush=True)
         await stop.wait()
+        collector.cancel()
         log.info("Stopping: closing %d connections", len(lobby.peers))
 
 
@@ -156,7 +161,15 @@ def _allow_many_files(connections: int) -> None:
                 resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
 
 
-def _shorten_collections() -> None:
-    """What start-up made stays for good, so the garbage collector need not look at it again."""
-    gc.collect()
-    gc.freeze()
+async def _collect_in_small_steps() -> None:
+    """Set aside what has survived one collection, and look at it again only rarely.
+
+    Walking the objects of 10,000 connections stops the relay for a third of a second, and finds
+    next to nothing, since a connection that closes is freed without the collector.
+    """
+    for second in itertools.count(1):
+        if second % FULL_COLLECTION_SECONDS == 0:
+            gc.unfreeze()
+        gc.collect()
+        gc.freeze()
+        await asyncio.sleep(1)

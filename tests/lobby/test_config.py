@@ -86,6 +86,7 @@ def test_house_rules_from_a_preset_a_file_or_a_table(file):
         (f'name = "{"x" * 61}"', "name may have 60 characters"),
         ("port = 1\nPort = 2", "port is given twice"),
         ('name = "cut', "cut off"),
+        ("", "The file is empty"),
     ],
 )
 def test_a_wrong_setting_is_named(file, capsys, text, said):

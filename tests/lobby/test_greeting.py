@@ -1,13 +1,18 @@
 import asyncio
 import socket
+from pathlib import Path
+from typing import get_args
 
+import msgpack
 import pytest
 from msgspec.structs import replace
+from nacl.signing import SigningKey
 from websockets.asyncio.client import connect
 
 from pitchnet.wire.codec import encode
-from pitchnet.wire.greeting import RefusedError, answer_challenge
-from pitchnet.wire.hall import Welcome, decode_from_hall
+from pitchnet.wire.greeting import Challenge, Hello, Reason, RefusedError, answer_challenge
+from pitchnet.wire.hall import FromHall, ToHall, Welcome, decode_from_hall
+from pitchnet.wire.room import FromRoom, Send
 from pitchnet_lobby.server import ListenError, PortInUseError, embedded_lobby
 from tests.support.lobby import fetch, identity_of, refusal_of, visit
 
@@ -110,3 +115,30 @@ async def test_ipv6():
 async def test_a_port_that_cannot_be_is_named():
     with pytest.raises(ListenError, match="no port 70000"):
         await embedded_lobby("127.0.0.1", 70000).__aenter__()
+
+
+async def test_a_client_written_from_the_protocol_page_alone(serve):
+    signer = SigningKey(bytes(32))
+    key = bytes(signer.verify_key)
+    async with connect(f"{(await serve()).url}/table/oak-1", proxy=None) as link:
+
+        async def ask(**message):
+            await link.send(msgpack.packb(message))
+            return msgpack.unpackb(await link.recv())
+
+        nonce = msgpack.unpackb(await link.recv())["nonce"]
+        pieces = (b"pitchnet/1/lobby-hello", nonce, b"127.0.0.1", b"/table/oak-1")
+        proof = signer.sign(b"".join(len(piece).to_bytes(4) + piece for piece in pieces)).signature
+        me = {"key": key, "name": "Ann", "host": "127.0.0.1", "signature": proof}
+        entered = await ask(type="hello", version=1, intent="open", **me)
+        assert entered == {"type": "entered", "present": []}
+        echo = await ask(type="send", to=[key], payload=b"hi")
+        assert echo == {"type": "delivery", "sender": key, "payload": b"hi"}
+
+
+def test_the_protocol_page_names_every_message_key_and_reason():
+    page = (Path(__file__).parents[2] / "docs/lobby-protocol.md").read_text("utf-8")
+    kinds = [Challenge, Hello, Send, *get_args(FromRoom), *get_args(ToHall), *get_args(FromHall)]
+    words = {*Reason, *(kind.__name__.lower() for kind in kinds)}
+    words |= {field for kind in kinds for field in kind.__struct_fields__}
+    assert [word for word in words if f"`{word}`" not in page] == []

@@ -1,4 +1,6 @@
 import asyncio
+import gc
+import weakref
 from ipaddress import ip_network
 
 import pytest
@@ -186,3 +188,20 @@ async def test_a_connection_that_never_greets_is_dropped(serve, stopped_clock):
 async def test_idleness_is_refused_by_the_real_clock(serve):
     ann = await visit((await serve(idle_seconds=1)).url, "Ann")
     assert (await refusal_of(ann)).reason == "idle"
+
+
+@pytest.mark.parametrize("last_words", [b"", b"\x87\x80\0\0\0\0", b"\x82\x81\0\0\0\0\xc1"])
+async def test_a_connection_that_ends_badly_is_freed_without_the_collector(serve, last_words):
+    lobby = await serve()
+    ann = await visit(lobby.url, "Ann", "oak-1", "open")
+    remains = [weakref.ref(part) for peer in lobby.peers for part in (peer, peer.protocol)]
+    gc.disable()
+    try:
+        ann.socket.transport.write(last_words)
+        ann.socket.transport.close()
+        async with asyncio.timeout(20):
+            while any(part() for part in remains):
+                await asyncio.sleep(0.01)
+    finally:
+        gc.enable()
+    assert (len(remains), lobby.rooms.by_code) == (2, {})
