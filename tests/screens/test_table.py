@@ -130,9 +130,9 @@ async def test_an_absent_player_is_shown_then_voted_out_and_the_hand_is_void():
         party.wait(40)
         party.arrive()
         text = await seat.press("v")
-        assert "give Dev's seat to Eve" in text
+        assert "seat newcomer Eve for Dev" in text
         assert "End the game as a loss for Dev" in text
-        assert "Waiting for Ben and Cleo." in flat(await seat.click("seat to a bot"))
+        assert "Waiting for Ben and Cleo." in flat(await seat.click("seat a bot for Dev"))
         for index in (1, 2):
             party[index].table.vote(Motion(3))
             party.settle()
@@ -229,9 +229,13 @@ async def test_link_timer_notices_and_warnings():
         party.now += 5
         text = await seat.look()
         assert all(part in text for part in ("0:25 left", "reconnecting 0:05", "is down"))
-        session.notices += [Notice("Ben has a new key.", warning=True), Notice("Counted.")]
+        session.notices += [Notice("Counted.")]
+        assert "Counted." in await seat.look()
+        session.notices += [Notice("Ben has a new key.", warning=True)]
+        await seat.look()
+        party.now += 20
         assert "Warning: Ben has a new key." in await seat.look()
-        assert "Counted." in await seat.press("escape")
+        assert "Warning" not in await seat.press("escape")
         assert "Warning: Ben has a new key." in await seat.press("escape") + await seat.click(
             "Notices"
         )

@@ -42,7 +42,7 @@ def draw_felt(canvas: Canvas, scene: Scene) -> None:
     canvas = canvas.filled("felt")
     felt = canvas.box(_contract(scene))
     scale = next(s for s in _SCALES if felt.width >= s.least[0] and felt.height >= s.least[1])
-    bottom, hand = scene.me or 0, scene.hand
+    bottom, hand = scene.bottom, scene.hand
     cards = in_order(scene.cards.get(bottom, ()), hand) if hand else ()
     table = felt.part(0, 0, None, felt.height - scale.held[1] - 3)
     for seat, place in zip(

@@ -16,7 +16,9 @@ class Scene:
     names: Sequence[str]
     scores: Sequence[int]
     me: int | None = None
-    """Who is "you", and sits at the bottom. For an onlooker seat 0 sits there."""
+    """Who is "you", and sits at the bottom."""
+    onlooker_at: int = 0
+    """Who sits at the bottom when nobody is "you"."""
     hand: Hand | None = None
     """None while the cards are being dealt."""
     cards: Mapping[int, Cards] = field(default_factory=dict)
@@ -35,6 +37,10 @@ class Scene:
     """By seat, what replaces its usual second line: `away 0:12`."""
 
     @property
+    def bottom(self) -> int:
+        return self.onlooker_at if self.me is None else self.me
+
+    @property
     def narrator(self) -> Narrator:
         return Narrator(self.rules, self.names, self.me)
 
@@ -49,7 +55,7 @@ class Scene:
     @property
     def sides(self) -> list[int]:
         """Every side, the player's own first."""
-        own = self.rules.side_of(self.me or 0)
+        own = self.rules.side_of(self.bottom)
         return [(own + step) % self.rules.sides for step in range(self.rules.sides)]
 
     def side_name(self, side: int, width: int = 20) -> str:

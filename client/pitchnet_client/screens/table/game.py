@@ -127,7 +127,8 @@ class GameScreen(Screen[bool]):
         for text, warning in self.session.notices[self._notices_seen :]:
             if warning:
                 self.warnings.append(text)
-            else:
+                self.message = self.advice = ""
+            elif not self.warnings:
                 self._set_message(text)
         self._notices_seen = len(self.session.notices)
 
@@ -167,6 +168,8 @@ class GameScreen(Screen[bool]):
             pass
         elif self.picker and self.picker.key(key):
             self.message = ""
+        elif key == "escape" and self.warnings and (self.message or self.advice):
+            self.message = self.advice = ""
         elif key == "escape" and self.warnings:
             del self.warnings[0]
         elif (pacer.summary or pacer.over) and self.page.key(key):

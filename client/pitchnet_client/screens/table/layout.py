@@ -118,10 +118,10 @@ def _detail(game: "GameScreen") -> Text:
     """The most pressing of all else that there is to say."""
     if game.picker and game.picker.refusal:
         return inked(game.picker.refusal, "bad")
-    if game.warnings:
-        return [("warn", f"Warning: {game.warnings[0]}"), ("dim", " (Esc)")]
     if said := game.message or game.advice:
         return said
+    if game.warnings:
+        return [("warn", f"Warning: {game.warnings[0]}"), ("dim", " (Esc)")]
     if trouble := status.trouble(game.session):
         return [("warn", trouble)]
     return "" if game.pacer.over else status.intention(game.session)

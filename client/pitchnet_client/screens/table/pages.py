@@ -87,7 +87,7 @@ def hand_lines(scene: Scene, past: PastHand, width: int) -> list[Line]:
         )
     lines = [*summary_lines(scene, past.result, width), []]
     column = min(max(map(width_of, [*scene.names, "You"])), 20) + 11
-    for seat in scene.rules.clockwise_from(scene.me or 0):
+    for seat in scene.rules.clockwise_from(scene.bottom):
         held = card_row(in_order(past.transcript.layout.held[seat], past.hand))
         who = [("dim", f"Dealt to {scene.narrator.seat(seat, capital=False)}")]
         lines += wrap([*padded(who, column), *held], width, indent=column)

@@ -68,8 +68,8 @@ def motion_words(snapshot: Snapshot, motion: Motion) -> str:
     name = snapshot.names[motion.against]
     if motion.end:
         return f"end the game as a loss for {name}"
-    heir = clean_name(motion.newcomer.name) if motion.newcomer else "a bot"
-    return f"void the hand and give {name}'s seat to {heir}"
+    heir = f"newcomer {clean_name(motion.newcomer.name)}" if motion.newcomer else "a bot"
+    return f"void the hand and seat {heir} for {name}"
 
 
 def proposal_words(snapshot: Snapshot, proposal: Proposal) -> str:
