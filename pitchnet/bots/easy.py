@@ -91,22 +91,30 @@ def _ours_first(cards: int, theirs: float, ours: float) -> float:
     return none + (1 - none) * ours / (ours + theirs)
 
 
+def must_end_redeals(view: View) -> bool:
+    """Under rules where nobody dares the lowest bid, the cards would be dealt again for ever.
+
+    So a dealer to whom all have passed takes the bid whenever it holds the deck's last card.
+    """
+    hand = view.hand
+    last_word = hand.phase == "bid" and view.seat == hand.dealer and hand.auction.high is None
+    return last_word and view.rules.all_pass == "redeal" and view.rules.deck[-1] in view.cards
+
+
 def _call(view: View) -> Action:
     rules, auction, legal = view.rules, view.hand.auction, view.legal
     bids = [call.value for call in legal if isinstance(call, Bid)]
     if not bids:
         return Pass()
-    if Pass() not in legal:
+    if Pass() not in legal or must_end_redeals(view):
         return Bid(bids[0])
     worth = expected_points(view, best_suit(view)) * (1 - _BID_MARGIN)
-    if auction.bidder is None:
-        # Were nobody ever to dare the lowest bid, the cards would be dealt again for ever.
-        if rules.all_pass == "redeal" and view.seat == auction.dealer:
-            worth = max(worth, bids[0] * (worth >= 0.45 * rules.total_points or rules.deal < 3))
-    elif rules.side_of(auction.bidder) == rules.side_of(view.seat):
-        worth -= 0.25 * rules.total_points
-    elif view.scores[rules.side_of(auction.bidder)] + (auction.high or 0) >= rules.target:
-        worth += 0.2 * rules.total_points
+    if auction.bidder is not None and auction.high is not None:
+        side = rules.side_of(auction.bidder)
+        if side == rules.side_of(view.seat):
+            worth -= 0.25 * rules.total_points
+        elif view.scores[side] + auction.high >= rules.target:
+            worth += 0.2 * rules.total_points
     if bids[0] == MOON or bids[0] > worth + 0.25:
         return Pass()
     if rules.auction == "open" or view.seat == auction.dealer:

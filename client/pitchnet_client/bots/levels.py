@@ -1,12 +1,16 @@
 """From a level's name to a bot."""
 
-from typing import Final, Protocol
+import secrets
+from typing import TYPE_CHECKING, Final, Protocol
 
 from pitchnet.actions import Action
 from pitchnet.bots import Hint, Remark, easy
 from pitchnet.engine import Transcript, View
 from pitchnet.rules import Rules
 from pitchnet_client.bots.program import BotError, Program
+
+if TYPE_CHECKING:
+    from pitchnet.bots.neural.player import Player
 
 LEVELS: Final = ("easy", "normal", "expert")
 DEFAULT_LEVEL: Final = "normal"
@@ -20,9 +24,21 @@ class Bot(Protocol):
     def close(self) -> None: ...
 
 
-class _Easy:
+def _player(rules: Rules, seed: int) -> "Player":
+    from pitchnet_client.bots.brains import player_for  # It imports numpy.
+
+    return player_for(rules, seed)
+
+
+class _BuiltIn:
+    def __init__(self, level: str, seed: int) -> None:
+        self._level, self._seed = level, seed
+
     def choose(self, view: View) -> Action:
-        return easy.choose(view)
+        if self._level == "easy":
+            return easy.choose(view)
+        player = _player(view.rules, self._seed)
+        return player.normal(view) if self._level == "normal" else player.expert(view)
 
     def close(self) -> None:
         pass
@@ -42,14 +58,16 @@ def make_bot(level: str, seed: int | None = None) -> Bot:
     level = check_level(level)
     if level.startswith(EXEC_PREFIX):
         return Program(level.removeprefix(EXEC_PREFIX))
-    return _Easy()
+    return _BuiltIn(level, secrets.randbits(64) if seed is None else seed)
 
 
 def hint(view: View) -> Hint:
-    return easy.advise(view)
+    """What `expert` would do, and why. The same view always gets the same hint."""
+    return _player(view.rules, 0).hint(view)
 
 
 def review(
     rules: Rules, scores: tuple[int, ...], transcript: Transcript, seat: int
 ) -> list[Remark]:
-    return []
+    """The costly moves of one seat in a hand that began at these scores, in the order made."""
+    return _player(rules, 0).review(rules, scores, transcript, seat)

@@ -1,0 +1,86 @@
+"""Bot against bot, on duplicate deals: each deal is played again with the bots' seats changed."""
+
+import math
+import random
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Final
+
+from pitchnet.actions import MOON, Action, Discard
+from pitchnet.engine import Game, Hand, OpenHand, View, deal_out
+from pitchnet.rules import Rules
+from pitchnet_client.bots.levels import Bot
+
+MOST_HANDS: Final = 200
+"""A game that lasts longer is called a draw: some rules and bots only ever lose points."""
+
+
+class Aimless:
+    """The floor to measure from: it passes whenever it may, and otherwise acts at random."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+
+    def choose(self, view: View) -> Action:
+        dice = random.Random(f"{self._seed} {view.cards} {len(view.hand.actions)}")
+        if view.hand.phase == "discard":
+            choice = view.discard_choice
+            more = dice.randint(choice.least, choice.most) - len(choice.must)
+            return Discard((*choice.must, *dice.sample(choice.may, more)))
+        return view.legal[0] if view.hand.phase == "bid" else dice.choice(view.legal)
+
+    def close(self) -> None:
+        pass
+
+
+@dataclass(frozen=True)
+class Mean:
+    value: float
+    error: float | None
+    """The standard error, which one result alone does not have."""
+
+    @classmethod
+    def of(cls, results: Sequence[float]) -> "Mean":
+        error = statistics.stdev(results) / math.sqrt(len(results)) if results[1:] else None
+        return cls(statistics.fmean(results), error)
+
+
+def duplicate_deal(rules: Rules, first: Bot, second: Bot, seed: int, number: int) -> float:
+    """The first bot's net points a hand on this deal, at no score, from each side in turn."""
+    game, net = Game.start(rules, number % rules.players), 0.0
+    for side in range(rules.sides):
+        bots = _seated(rules, first, second, side)
+        hand = _play_hand(game, bots, random.Random(f"deal {seed} {number}"))
+        after = game.after(hand)
+        scores = list(after.scores)
+        if hand.auction.high == MOON and after.winner is not None:
+            scores[after.winner] += rules.total_points  # A moon changes no score by itself.
+        net += scores[side] - (sum(scores) - scores[side]) / (rules.sides - 1)
+    return net / rules.sides
+
+
+def duplicate_game(rules: Rules, first: Bot, second: Bot, seed: int, number: int) -> float:
+    """The first bot's share of the wins over this run of deals, from each side in turn."""
+    wins = 0.0
+    for side in range(rules.sides):
+        bots, dice = _seated(rules, first, second, side), random.Random(f"game {seed} {number}")
+        game = Game.start(rules, number % rules.players)
+        while game.winner is None and len(game.results) < MOST_HANDS:
+            game = game.after(_play_hand(game, bots, dice))
+        wins += 1 / rules.sides if game.winner is None else game.winner == side
+    return wins / rules.sides
+
+
+def _seated(rules: Rules, first: Bot, second: Bot, side: int) -> list[Bot]:
+    return [first if rules.side_of(seat) == side else second for seat in range(rules.players)]
+
+
+def _play_hand(game: Game, bots: Sequence[Bot], dice: random.Random) -> Hand:
+    rules, deck = game.rules, game.rules.deck
+    layout = deal_out(rules, game.dealer, dice.sample(deck, len(deck)))
+    table = OpenHand.start(rules, game.dealer, layout)
+    while table.hand.phase != "over":
+        seat = table.hand.turn
+        table = table.after(bots[seat].choose(table.view(seat, game.scores)))
+    return table.hand

@@ -1,0 +1,35 @@
+"""The networks' weights, which ship in the package as plain arrays."""
+
+import os
+import zipfile
+import zlib
+from functools import cache
+from importlib import resources
+
+# Extra threads only slow matrices this small, and badly so on a busy machine.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import numpy as np
+
+from pitchnet.bots.neural.network import Brain
+from pitchnet.bots.neural.player import Player
+from pitchnet.bots.schooling import brain_name
+from pitchnet.rules import Rules
+from pitchnet_client.bots.program import BotError
+
+
+@cache
+def load_brain(name: str) -> Brain:
+    path = resources.files("pitchnet_client.bots") / "weights" / f"{name}.npz"
+    try:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+            return Brain.from_arrays(arrays)
+    except (OSError, EOFError, ValueError, zipfile.BadZipFile, zlib.error):
+        raise BotError(
+            f"The bots' weights in {path} are missing or damaged. "
+            "Install pitchnet again, or use the level easy."
+        ) from None
+
+
+def player_for(rules: Rules, seed: int) -> Player:
+    return Player(load_brain(brain_name(rules)), seed)

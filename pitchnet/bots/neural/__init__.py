@@ -1,0 +1,12 @@
+"""The `normal` and `expert` levels. Importing anything in here imports numpy.
+
+bits, hands    the rules again, for thousands of hands at once (tested against the engine)
+stakes         what an outcome is worth, given the score
+observe        what the seat on turn knows, as a network's input: auction_view and play_view,
+               built from context, fields, traits and discards
+network        the networks, and playing hands out with them
+position       between the engine's terms and the simulator's
+beliefs        deals that fit what a seat has seen
+search         rollouts over those deals
+player         moves, hints and the coach
+"""

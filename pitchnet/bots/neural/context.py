@@ -1,0 +1,94 @@
+"""What every question to a network has in it: the rules, the score and the bids."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Final
+
+import numpy as np
+from msgspec import Struct
+
+from pitchnet.actions import MOON
+from pitchnet.bots.neural import bits, stakes
+from pitchnet.bots.neural.bits import (
+    Ints,
+)
+from pitchnet.bots.neural.fields import Field, level, pack, steps
+from pitchnet.bots.neural.hands import Hands
+from pitchnet.rules import POINTS, Rules
+
+_SCORE_BITS: Final = 36
+
+
+class Question(Struct, frozen=True):
+    words: Ints
+    """The input: rows of bits, with a column for each hand."""
+    options: Ints
+    """The legal options, as bits."""
+    traits: Ints
+    """By trait, the options that have it. It has no rows where the options are not cards."""
+    move: Callable[[Ints], Ints]
+    """From rows of one option for each hand to the moves that `Hands.after` takes."""
+
+
+@lru_cache(maxsize=64)
+def rule_fields(rules: Rules) -> Field:
+    """One bit for each way in which the rules differ from `family`."""
+    family = Rules()
+    plain = ("teams", "low", "game_tie", "auction", "steal", "all_pass", "smudge", "moon")
+    flags = [
+        *(getattr(rules, o) != getattr(family, o) for o in (*plain, "set_bonus", "win")),
+        rules.trump == "named",
+        rules.trump == "named" and rules.first_lead == "any",
+        *(rules.players == players for players in (2, 3, 5, 6)),
+        *(rules.exchange == exchange for exchange in ("draw", "discard", "refill")),
+        *(rules.follow == follow for follow in ("suit", "suit-then-trump", "trumps-only")),
+        *((name in rules.points) != (name in family.points) for name in POINTS),
+        *(rules.deal < size for size in (4, 6)),
+        *(rules.deal > size for size in (6, 9)),
+        *(len(rules.ranks) < size for size in (9, 13)),
+    ]
+    return bits.mask_of(bit for bit, flag in enumerate(flags) if flag), len(flags)
+
+
+def score_fields(hands: Hands, side: Ints) -> list[Field]:
+    """How near the end each side is. Early in a game the score changes nothing but a moon."""
+    rules = hands.rules
+    late = ~stakes.is_early(rules, hands.scores)
+    if not (rules.moon or late.any()):
+        return [(0, _SCORE_BITS)]
+    ours = hands.of(hands.scores, side)
+    others = np.where(np.arange(rules.sides)[:, None] == side, -(1 << 40), hands.scores)
+    theirs = others.max(axis=0)
+
+    def nearness(score: Ints, width: int) -> Field:
+        quarters_to_go = -((score - rules.target) * 4 // rules.total_points)
+        return level((width - quarters_to_go) * late, width)
+
+    lead = (ours - theirs) * 4 // rules.total_points * (late | rules.moon)
+    fields = [
+        (late, 1),
+        nearness(ours, 10),
+        nearness(theirs, 10),
+        nearness(hands.of(hands.scores, hands.side_of(hands.bidder)), 6 * (rules.sides > 2)),
+        steps(lead, (1, 3, 6, 10)),
+        steps(-lead, (1, 3, 6, 10)),
+        ((ours < 0) & rules.moon, 1),
+    ]
+    return [(pack(late.shape, fields)[0], _SCORE_BITS)]
+
+
+def bid_size(rules: Rules, value: Ints) -> Ints:
+    """0 for no bid, 1 for the lowest, and so on up to 7."""
+    return _bid_sizes(rules).take(value)
+
+
+@lru_cache(maxsize=64)
+def _bid_sizes(rules: Rules) -> Ints:
+    span, values = max(rules.total_points + 1 - rules.min_bid, 6), np.arange(MOON + 1)
+    return np.minimum((values - rules.min_bid) * 6 // span + 1, 7) * (values >= rules.min_bid)
+
+
+def other_seats(hands: Hands) -> Ints:
+    """The other seats, from the left."""
+    players = hands.rules.players
+    return ((np.arange(players) + np.arange(1, players)[:, None]) % players).take(hands.turn, 1)

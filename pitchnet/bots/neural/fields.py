@@ -1,0 +1,47 @@
+"""Numbers as bits for a network, packed into words."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Final, TypeAlias
+
+import numpy as np
+
+from pitchnet.bots.neural.bits import Bools, Ints
+
+Field: TypeAlias = tuple[Ints | Bools | int, int]
+"""A value and its width in bits."""
+
+_WORD_BITS: Final = 63
+_POWERS: Final = 1 << np.arange(_WORD_BITS)
+_LEVELS: Final = _POWERS - 1
+
+
+def level(value: Ints, width: int) -> Field:
+    """As many bits as the value, so that near values look alike."""
+    return _LEVELS[: width + 1].take(value, mode="clip"), width
+
+
+def one_of(value: Ints | int, width: int) -> Field:
+    return _POWERS[:width].take(value, mode="clip"), width
+
+
+def steps(value: Ints, edges: tuple[int, ...]) -> Field:
+    """One bit for each edge that the value reaches."""
+    return _step_table(edges).take(value, mode="clip"), len(edges)
+
+
+@lru_cache
+def _step_table(edges: tuple[int, ...]) -> Ints:
+    return _LEVELS.take(np.searchsorted(edges, np.arange(edges[-1] + 1), "right"))
+
+
+def pack(shape: tuple[int, ...], fields: Sequence[Field]) -> Ints:
+    """Words of this shape, as many as the fields need."""
+    words, used = [np.zeros(shape, np.int64)], 0
+    for value, width in fields:
+        if used + width > _WORD_BITS:
+            words.append(np.zeros(shape, np.int64))
+            used = 0
+        words[-1] |= value * _POWERS[used]
+        used += width
+    return np.array(words)

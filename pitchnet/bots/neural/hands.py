@@ -1,0 +1,247 @@
+# mypy: warn-return-any=False
+"""Many hands under one set of rules, played in step.
+
+The last axis of every array runs over the hands. The dealer is always the last seat. To keep the
+hands in step, a seat with nothing to do still gets its turn, with one possible move: it passes
+again in an open auction, and plays no card once it is out. Trump is always named, and where the
+rules have it led instead, the pitcher must then lead it. A hand that all pass is played for
+nothing.
+
+A move is a bid's value (0 to pass), a suit's number, or the slots discarded or played.
+"""
+
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pitchnet.actions import MOON
+from pitchnet.bots.neural import bits
+from pitchnet.bots.neural.bits import TRUMPS, Bools, Ints, slots_for
+from pitchnet.engine.hand import Phase
+from pitchnet.rules import KEPT_CARDS, Rules
+
+RICH_TRICK_PIPS = 10
+
+
+class Hands(Struct, frozen=True):
+    rules: Rules
+    phase: Phase
+    step: int
+    """How many turns of this phase have gone."""
+    scores: Ints
+    """By side."""
+    turn: Ints
+    held: Ints
+    """By seat, as are the other arrays of two axes unless they say otherwise."""
+    stock: Ints
+    """Row n holds the top n cards of the stock, by card number."""
+    drawn: Ints
+    calls: Ints
+    """Each seat's highest bid, or 0."""
+    passed: Ints
+    high: Ints
+    bidder: Ints
+    suit: Ints
+    thrown: Ints
+    kept: Ints
+    """How many cards each seat kept in the exchange, plus one; 0 until it has discarded."""
+    played: Ints
+    voids: Ints
+    """The lanes in which each seat has shown that it has no card."""
+    ducked: Ints
+    """1 if a seat has let opponents have a plain trick, and 3 if that trick was rich."""
+    taken: Ints
+    """By side."""
+    trick: Ints
+    led: Ints
+    best: Ints
+    taker: Ints
+
+    @classmethod
+    def start(cls, rules: Rules, scores: Ints, held: Ints, stock: Ints) -> "Hands":
+        one, by_seat = np.zeros_like(held[0]), np.zeros_like(held)
+        return cls(
+            rules, "bid", 0, scores, turn=one, held=held, stock=stock, drawn=one,
+            calls=by_seat, passed=by_seat, high=one, bidder=one, suit=one,
+            thrown=by_seat, kept=by_seat, played=by_seat, voids=by_seat, ducked=by_seat,
+            taken=np.zeros_like(scores), trick=one, led=one, best=one, taker=one,
+        )  # fmt: skip
+
+    def __len__(self) -> int:
+        return len(self.turn)
+
+    def select(self, rows: Ints) -> "Hands":
+        """These hands, in this order; a row may repeat."""
+        arrays = self.__struct_fields__[3:]
+        return replace(self, **{name: getattr(self, name).take(rows, -1) for name in arrays})
+
+    def of(self, array: Ints, which: Ints) -> Ints:
+        """From an array by seat or by side, the entry of `which` in each hand."""
+        return array.take(which * len(self) + np.arange(len(self)))
+
+    def side_of(self, seats: Ints) -> Ints:
+        # A look-up is several times faster than numpy's remainder.
+        return (np.arange(self.rules.players) % self.rules.sides).take(seats)
+
+    @property
+    def mine(self) -> Ints:
+        return self.of(self.held, self.turn)
+
+    @property
+    def hand_size(self) -> int:
+        """How many cards each seat has when play starts."""
+        return KEPT_CARDS if self.rules.exchange in ("discard", "refill") else self.rules.deal
+
+    def bid_floor(self) -> Ints:
+        """The lowest value that the seat on turn may bid, which may be more than any bid."""
+        rules = self.rules
+        stealing = rules.steal and self.step == rules.players - 1
+        floor = np.maximum(self.high + (not stealing), rules.min_bid)
+        if rules.auction == "open":
+            floor[self._silent(self.step % rules.players)] = MOON + 1
+        return floor
+
+    def stuck(self) -> Bools:
+        dealing = self.step == self.rules.players - 1
+        return (self.high == 0) & (dealing and self.rules.all_pass == "stick")
+
+    def _silent(self, seat: int) -> Bools:
+        leading = (self.high > 0) & (self.bidder == seat)
+        return leading | (self.passed[seat] != 0) | (self.high == self.rules.bids[-1])
+
+    def playable(self) -> Ints:
+        rules, mine = self.rules, self.mine
+        trumps = mine & TRUMPS
+        if rules.follow == "trumps-only":
+            return trumps
+        if self.step % rules.players == 0:
+            must_trump = self.step == 0 and leads_trump(rules)
+            return np.where(trumps != 0, trumps, mine) if must_trump else mine
+        following = mine & self.led
+        if rules.follow == "suit-then-trump":
+            mine = np.where(trumps != 0, trumps, mine)
+        allowed = following | trumps if rules.follow == "suit-or-trump" else following
+        return np.where(following != 0, allowed, mine)
+
+    def after(self, move: Ints) -> "Hands":
+        match self.phase:
+            case "bid":
+                return self._after_call(move)
+            case "trump":
+                return self._after_trump(move)
+            case "discard":
+                return self._after_discard(move)
+        return self._after_card(move)
+
+    def _after_call(self, value: Ints) -> "Hands":
+        rules, seat, step = self.rules, self.step % self.rules.players, self.step + 1
+        calls, passed = self.calls.copy(), self.passed.copy()
+        calls[seat] = np.maximum(calls[seat], value)
+        passed[seat] |= (value == 0) & (rules.auction == "once" or ~self._silent(seat))
+        hands = replace(
+            self,
+            step=step,
+            turn=np.full_like(value, step % rules.players),
+            calls=calls,
+            passed=passed,
+            high=np.maximum(self.high, value),
+            bidder=np.where(value > 0, seat, self.bidder),
+        )
+        if rules.auction == "once":
+            over = step == rules.players
+        else:
+            over = all(hands._silent(other).all() for other in range(rules.players))
+        return replace(hands, phase="trump", step=0, turn=hands.bidder) if over else hands
+
+    def _after_trump(self, suit: Ints) -> "Hands":
+        rules = self.rules
+        hands = replace(self, suit=suit, held=slots_for(rules).place(self.held, suit))
+        if rules.exchange == "none":
+            return replace(hands, phase="play")
+        first = (self.bidder + 1) % rules.players * (rules.exchange == "refill")
+        return replace(hands, phase="discard", turn=first)
+
+    def _after_discard(self, thrown: Ints) -> "Hands":
+        rules, on_turn = self.rules, self._on_turn()
+        kept = bits.count(self.mine & ~thrown)
+        hands = replace(
+            self,
+            step=self.step + 1,
+            turn=(self.turn + 1) % rules.players,
+            held=self.held & ~(thrown * on_turn),
+            thrown=self.thrown | thrown * on_turn,
+            kept=self.kept + (kept + 1) * on_turn,
+        )._dealt(on_turn, self.hand_size - kept)
+        if rules.exchange == "refill" and hands.step == rules.players - 1:
+            hands = hands._dealt(hands._on_turn(), len(self.stock) - 1 - hands.drawn)
+        if hands.step == rules.players:
+            return replace(hands, phase="play", step=0, turn=self.bidder)
+        return hands
+
+    def _dealt(self, to: Bools, count: Ints) -> "Hands":
+        drawn = self.drawn + count
+        cards = self.of(self.stock, drawn) ^ self.of(self.stock, self.drawn)
+        placed = slots_for(self.rules).place(cards, self.suit)
+        return replace(self, held=self.held | placed * to, drawn=drawn)
+
+    def _on_turn(self) -> Bools:
+        return np.arange(self.rules.players)[:, None] == self.turn
+
+    def _after_card(self, card: Ints) -> "Hands":
+        rules, on_turn, step = self.rules, self._on_turn(), self.step + 1
+        led = np.where(self.led == 0, bits.lane_of(card), self.led)
+        wins = card & (led | TRUMPS) > self.best
+        taker = np.where(wins, self.turn, self.taker)
+        trick, opening = self.trick | card, self.step == 0 and leads_trump(rules)
+        changes: dict[str, Any] = {
+            "step": step,
+            "held": self.held & ~card,
+            "played": self.played | card * on_turn,
+            "voids": self.voids | shown_void(rules, card, led, opening) * on_turn,
+        }
+        if self.step % rules.players and rules.follow != "trumps-only":
+            ducks = ((card | self.best) & TRUMPS == 0) & (
+                self.side_of(taker) != self.side_of(self.turn)
+            )
+            rich = bits.pips(trick) >= RICH_TRICK_PIPS
+            changes["ducked"] = self.ducked | ducks * (1 + 2 * rich) * on_turn
+        if step % rules.players:
+            best, turn = np.where(wins, card, self.best), (self.turn + 1) * ~on_turn[-1]
+            return replace(self, **changes, turn=turn, trick=trick, led=led, best=best, taker=taker)
+        winners = np.arange(rules.sides)[:, None] == self.side_of(taker)
+        none = np.zeros_like(card)
+        changes |= {"taken": self.taken | trick * winners, "trick": none, "led": none, "best": none}
+        if step == rules.players * self.hand_size:
+            changes["phase"] = "over"
+        return replace(self, **changes, turn=taker, taker=taker)
+
+
+def shown_void(rules: Rules, card: Any, led: Any, must_be_trump: bool) -> Any:
+    """The lanes in which this card shows its seat to have none. For arrays or plain numbers."""
+    plain, shown = card & TRUMPS == 0, led * (card & led == 0)
+    if must_be_trump or rules.follow == "trumps-only":
+        return TRUMPS * plain
+    if rules.follow == "suit-or-trump":
+        return shown * plain
+    if rules.follow == "suit-then-trump":
+        return shown | TRUMPS * (plain & (shown != 0))
+    return shown
+
+
+def leads_trump(rules: Rules) -> bool:
+    return rules.trump == "lead" or rules.first_lead == "trump"
+
+
+def deal(rules: Rules, scores: Ints, decks: Ints) -> Hands:
+    """Each column of `decks` holds card numbers: seat 0's cards, seat 1's, ..., then the stock."""
+    cards, dealt = 1 << decks, rules.players * rules.deal
+    held = cards[:dealt].reshape(rules.players, rules.deal, -1).sum(axis=1)
+    return Hands.start(rules, scores, held, stack_stock(rules, cards[dealt:]))
+
+
+def stack_stock(rules: Rules, cards: Ints) -> Ints:
+    """`Hands.stock`, from one row of single cards for each place in the stock."""
+    none = np.zeros((1, cards.shape[1]), np.int64)
+    return none if rules.exchange == "none" else np.concatenate([none, cards.cumsum(axis=0)])

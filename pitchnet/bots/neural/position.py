@@ -1,0 +1,145 @@
+"""Between the engine's terms and the simulator's."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from pitchnet.actions import Action, Bid, Discard, NameTrump, Out, Pass, Play
+from pitchnet.bots.neural.bits import LANES, PLAIN_WIDTH, TRUMPS, Ints, bits_of, mask_of, slots_for
+from pitchnet.bots.neural.hands import RICH_TRICK_PIPS, Hands, leads_trump, shown_void
+from pitchnet.cards import SUITS, Card
+from pitchnet.engine import Hand, View
+
+
+def chair(hand: Hand, seat: int) -> int:
+    """The simulator's number for this seat."""
+    return (seat - hand.dealer - 1) % hand.rules.players
+
+
+def position(view: View, suit: str | None = None) -> Hands:
+    """One hand in which only this seat's cards are known.
+
+    Where trump is led and not named, the first lead takes two steps. `suit` is the first.
+    """
+    hand, rules = view.hand, view.rules
+    suit = hand.trump or suit
+    seats = rules.clockwise_from(rules.left_of(hand.dealer))
+    fields = _auction_fields(hand)
+    phase, step = hand.phase, _auction_step(hand) if hand.phase == "bid" else 0
+    held, thrown = [0] * rules.players, [0] * rules.players
+    if suit is None:
+        held[chair(hand, view.seat)] = mask_of(view.cards)
+        phase = "bid" if phase == "bid" else "trump"
+    else:
+        slot = slots_for(rules).of_card[SUITS.index(suit)]
+        held[chair(hand, view.seat)] = mask_of(slot[card] for card in view.cards)
+        thrown[chair(hand, view.seat)] = mask_of(slot[card] for card in view.discarded)
+        fields |= _exchange_fields(hand) | _play_fields(hand, slot) | {"suit": SUITS.index(suit)}
+        step = len(hand.tricks) * rules.players + _turns_in_trick(hand)
+        if phase == "discard":
+            step = sum(isinstance(action, Discard) for _, action in hand.actions)
+    fields |= {"turn": chair(hand, hand.turn), "held": held, "thrown": thrown}
+    scores = _column(view.scores[rules.side_of(seat)] for seat in seats[: rules.sides])
+    blank = Hands.start(rules, scores, _column(held), _column([0]))
+    arrays = {name: getattr(blank, name) for name in Hands.__struct_fields__[3:]}
+    arrays |= {name: np.array(value, np.int64)[..., None] for name, value in fields.items()}
+    return Hands(rules, phase, step, **arrays)
+
+
+def _column(values: Iterable[int]) -> Ints:
+    return np.array(list(values), np.int64)[:, None]
+
+
+def _auction_step(hand: Hand) -> int:
+    later_round = len(hand.actions) >= hand.rules.players
+    return chair(hand, hand.turn) + hand.rules.players * later_round
+
+
+def _auction_fields(hand: Hand) -> dict[str, int | list[int]]:
+    calls, passed = [0] * hand.rules.players, [0] * hand.rules.players
+    for seat, action in hand.actions:
+        if isinstance(action, Bid):
+            calls[chair(hand, seat)] = action.value
+        elif isinstance(action, Pass):
+            passed[chair(hand, seat)] = 1
+    bidder = 0 if hand.auction.bidder is None else chair(hand, hand.pitcher)
+    return {"calls": calls, "passed": passed, "high": hand.auction.high or 0, "bidder": bidder}
+
+
+def _exchange_fields(hand: Hand) -> dict[str, int | list[int]]:
+    rules = hand.rules
+    kept = [0] * rules.players
+    for seat, action in hand.actions:
+        if isinstance(action, Discard):
+            count = rules.deal - len(action.cards)
+            if rules.exchange == "refill" and seat == hand.pitcher:
+                count = hand.counts[seat] + sum(s == seat for s, _ in _plays(hand))
+            kept[chair(hand, seat)] = count + 1
+    return {"kept": kept}
+
+
+def _plays(hand: Hand) -> list[tuple[int, Card]]:
+    return [(seat, action.card) for seat, action in hand.actions if isinstance(action, Play)]
+
+
+def _turns_in_trick(hand: Hand) -> int:
+    """The turns gone in this trick, with those of seats that are out."""
+    if hand.phase != "play":
+        return 0
+    leader = hand.tricks[-1].winner if hand.tricks else hand.pitcher
+    return (hand.turn - leader) % hand.rules.players
+
+
+def _play_fields(hand: Hand, slot: dict[Card, int]) -> dict[str, int | list[int]]:
+    rules = hand.rules
+    played, voids, ducked = ([0] * rules.players for _ in range(3))
+    taken, taker, trick, led, best = [0] * rules.sides, 0, 0, 0, 0
+    for number, plays in enumerate((*(trick.plays for trick in hand.tricks), hand.trick)):
+        trick = led = best = pips = 0
+        for seat, card in plays:
+            at, bit = chair(hand, seat), 1 << slot[card]
+            opening = number == 0 and not trick and leads_trump(rules)
+            led = led or LANES[min(slot[card] // PLAIN_WIDTH, 3)]
+            if bit & (led | TRUMPS) > best:
+                best, taker = bit, at
+            trick, pips = trick | bit, pips + card.pips
+            played[at] |= bit
+            voids[at] |= shown_void(rules, bit, led, opening)
+            if not best & TRUMPS and (taker - at) % rules.sides:
+                ducked[at] |= 3 if pips >= RICH_TRICK_PIPS else 1
+        if number < len(hand.tricks):
+            taken[taker % rules.sides] |= trick
+    for seat in hand.out:
+        voids[chair(hand, seat)] |= TRUMPS
+    return {
+        "played": played, "voids": voids, "ducked": ducked, "taken": taken,
+        "trick": trick, "led": led, "best": best, "taker": taker,
+    }  # fmt: skip
+
+
+def to_move(hands: Hands, action: Action) -> int:
+    """An action as the simulator takes it, in a batch of one."""
+    slot = slots_for(hands.rules).of_card[int(hands.suit[0])]
+    match action:
+        case Pass() | Out():
+            return 0
+        case Bid(value):
+            return value
+        case NameTrump(suit):
+            return SUITS.index(suit)
+        case Discard(cards):
+            return mask_of(slot[card] for card in cards)
+        case Play(card):
+            return SUITS.index(card.suit) if hands.phase == "trump" else 1 << slot[card]
+
+
+def to_action(hands: Hands, move: int) -> Action:
+    if hands.phase == "bid":
+        return Bid(move) if move else Pass()
+    if hands.phase == "trump":
+        return NameTrump(SUITS[move])
+    card_at = slots_for(hands.rules).card_at[int(hands.suit[0])]
+    cards = tuple(card_at[slot] for slot in bits_of(move))
+    if hands.phase == "discard":
+        return Discard(cards)
+    return Play(cards[0]) if cards else Out()

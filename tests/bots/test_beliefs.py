@@ -1,0 +1,47 @@
+import random
+
+import numpy as np
+import pytest
+
+from pitchnet.bots.neural import bits
+from pitchnet.bots.neural.beliefs import sample_deals
+from pitchnet.bots.neural.position import chair, position
+from pitchnet.cards import parse_card
+from pitchnet.rules import PRESETS
+from pitchnet_client.bots.brains import player_for
+from tests.support.bots import holding, views_on_turn
+from tests.support.rules import random_hand
+
+
+def deals_for(view, count=200):
+    return sample_deals(
+        player_for(view.rules, 1).brain, view, count, count, np.random.default_rng(1)
+    )
+
+
+@pytest.mark.parametrize("preset", ["family", "five-point", "draw", "six-player", "ten-point"])
+def test_sampled_deals_are_whole_deals_that_fit_the_view(preset):
+    rules = PRESETS[preset]
+    _, states = random_hand(rules, 2, random.Random(3))
+    for view in views_on_turn(states, (0,) * rules.sides)[1::5]:
+        deals, known = deals_for(view, 100), position(view)
+        assert (deals.mine == known.mine).all()
+        for seat, count in enumerate(view.hand.counts):
+            assert (bits.count(deals.held[chair(view.hand, seat)]) == count).all()
+        piles = np.concatenate([deals.held, deals.played, deals.thrown])
+        assert (piles.sum(axis=0) == np.bitwise_or.reduce(piles, axis=0)).all()
+        assert not (deals.held & known.voids).any()
+
+
+def test_a_high_bid_suggests_aces():
+    aces = bits.mask_of(parse_card(f"A{suit}") for suit in "CDHS")
+
+    def share_with_an_ace(call):
+        return (deals_for(holding("9S 7H 8D 6D 4C 7C", call), 400).held[0] & aces != 0).mean()
+
+    assert share_with_an_ace("bid 3") > share_with_an_ace("pass") + 0.2
+
+
+def test_a_bid_that_the_network_would_never_make_leaves_many_deals_possible():
+    view = holding("AS AH AD AC KS KH", "bid 4")
+    assert len(set(deals_for(view).held[0].tolist())) > 20
