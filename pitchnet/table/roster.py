@@ -1,9 +1,14 @@
 """Who holds each seat, as seats change hands during a game."""
 
+from typing import Final
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from pitchnet.table.opening import Player, bot_of
+
+MAX_EVER_SEATED: Final = 16
+"""Every step keeps its roster, so an endless run of newcomers would fill any memory."""
 
 
 class Roster(Struct, frozen=True):
@@ -36,7 +41,8 @@ class Roster(Struct, frozen=True):
         return tuple(seat for seat in self.humans if seat != against)
 
     def may_sit(self, newcomer: Player) -> bool:
-        return newcomer.has_client and self.seat_of(newcomer.key) is None
+        has_room = newcomer.key in self.ever_seated or len(self.ever_seated) < MAX_EVER_SEATED
+        return has_room and newcomer.has_client and self.seat_of(newcomer.key) is None
 
     def may_hand_over(self, seat: int, to: Player) -> bool:
         if not self.players[seat].has_client:
