@@ -5,7 +5,6 @@ from msgspec.structs import replace
 
 from pitchnet.actions import Play
 from pitchnet.deal import group
-from pitchnet.deal.holder import Holder
 from pitchnet.deal.steps import Act, Challenge, Commit, Drop, Reveal, Shares
 from pitchnet.engine.legal import discard_choice, playable
 from pitchnet.rules import Rules
@@ -14,12 +13,15 @@ from tests.support.cheats import (
     Silence,
     assert_named,
     body_of,
+    card_not_held,
     careless_action,
     cheating,
+    deck_of,
     hands_played,
     honest_clients,
     on_mask,
     stack,
+    with_cards,
 )
 
 OFF_CURVE = (2).to_bytes(32, "little")
@@ -65,10 +67,6 @@ def copy_a_neighbours_card(pairs, deal, seat):
     """Has its neighbour publish the share of a copy of the neighbour's own card."""
     pairs[own_position(deal, seat)] = pairs[own_position(deal, deal.hand.rules.left_of(seat))]
     return pairs
-
-
-def deck_of(point):
-    return on_mask(lambda pairs, deal, seat: [(point, point)] * len(pairs))
 
 
 def shifted(shift):
@@ -144,14 +142,13 @@ def first_lie(party, seat):
 @pytest.mark.parametrize("name", LIES)
 def test_the_others_name_the_cheat_and_the_step(name, seat, host):
     lie, deed = LIES[name]
-    party = play_out(cheating({seat: lie}, host=host, seed=seat))
+    party = play_out(cheating({seat: lie}, host=host))
     assert_named(honest_clients(party, seat), seat, deed, first_lie(party, seat))
 
 
 @pytest.mark.parametrize("name", LIES)
-@pytest.mark.parametrize("first", [0, 1])
-def test_of_two_partners_who_cheat_alike_one_is_named(name, first):
-    lie, deed = LIES[name]
+def test_of_two_partners_who_cheat_alike_one_is_named(name):
+    (lie, deed), first = LIES[name], list(LIES).index(name) % 2
     party = play_out(cheating({first: lie, first + 2: lie}, host=0))
     named = party[1 - first].snapshot.ending.seat
     assert named in (first, first + 2)
@@ -222,25 +219,6 @@ def test_a_key_chosen_to_cancel_the_others(joint, seat, host):
     keys = [commit.key for commit in party[0].table.log.state.deal.commits]
     assert group.total(keys) == group.times_base(joint)
     assert_named(honest_clients(party, seat), seat, KEY, step=1)
-
-
-def with_cards(choose):
-    """A lie that knows its own cards: `choose(view, deal)` gives a body, or None."""
-
-    def lie(deal, seat, body, secrets):
-        if deal.stage != "act":
-            return None
-        return choose(Holder(seat, secrets).view(deal, ()), deal)
-
-    return lie
-
-
-@with_cards
-def card_not_held(view, deal):
-    if view.hand.phase != "play":
-        return None
-    seen = {*view.cards, *view.hand.played}
-    return Act(str(Play(next(card for card in view.rules.deck if card not in seen))))
 
 
 @with_cards

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from pitchnet.deal.steps import Act, Commit
 from pitchnet.errors import IllegalActionError
 from pitchnet.identity import Identity
-from pitchnet.table import REFEREE, Entry, Forfeit, Motion, read_record
+from pitchnet.table import REFEREE, Entry, Forfeit, Motion, Player, read_record
 from pitchnet.table.entries import MAX_ROUNDS, Ballot, HandOver, Resign
 from pitchnet.table.messages import Entries, Knock
 from pitchnet.table.opening import bot_of
@@ -98,6 +98,16 @@ def test_the_only_other_person_can_vote_alone_and_the_record_says_whose_word_it_
     log = read_record(party[1].record)
     assert log.state.ending.kind == "voted"
     assert [entry.seat for entry in log.steps[-2].entries] == [0]
+
+
+def test_a_lone_voter_cannot_seat_newcomers_without_end():
+    party = until_turn(Party(TINY, bots=2), 1)
+    log = party[0].table.log
+    with pytest.raises(IllegalActionError):
+        for number in range(100):
+            newcomer = Player(bytes([number]) * 32, bytes(32), "Mal")
+            log.add(signed(party[0], 0, Ballot(0, Motion(1, newcomer=newcomer))))
+    assert len(log.state.roster.ever_seated) == 16
 
 
 def test_a_rated_table_takes_no_vote_and_no_forfeit_but_the_referees():

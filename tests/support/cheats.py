@@ -4,8 +4,10 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from pitchnet.actions import Play
 from pitchnet.deal import group
-from pitchnet.deal.steps import Mask
+from pitchnet.deal.holder import Holder
+from pitchnet.deal.steps import Act, Mask
 from pitchnet.identity import Identity
 from pitchnet.rules import Rules
 from pitchnet.table import Entry, Table, read_record
@@ -109,6 +111,29 @@ def stack(pairs, deal, seat):
         (group.times_base(mask), group.add(group.card_point(card), group.times(mask, joint_key)))
         for mask, card in enumerate(reversed(deal.hand.rules.deck), 1000)
     ]
+
+
+def deck_of(point):
+    return on_mask(lambda pairs, deal, seat: [(point, point)] * len(pairs))
+
+
+def with_cards(choose):
+    """A lie that knows its own cards: `choose(view, deal)` gives a body, or None."""
+
+    def lie(deal, seat, body, secrets):
+        if deal.stage != "act":
+            return None
+        return choose(Holder(seat, secrets).view(deal, ()), deal)
+
+    return lie
+
+
+@with_cards
+def card_not_held(view, deal):
+    if view.hand.phase != "play":
+        return None
+    seen = {*view.cards, *view.hand.played}
+    return Act(str(Play(next(card for card in view.rules.deck if card not in seen))))
 
 
 def until_turn(party, seat):

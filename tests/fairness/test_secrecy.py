@@ -1,0 +1,167 @@
+"""What the host and the relay can learn before the reveal."""
+
+from itertools import combinations
+
+import pytest
+from msgspec.structs import replace
+
+from pitchnet.deal import group
+from pitchnet.deal.steps import Commit, Mask, Shares
+from pitchnet.errors import PitchError, WireError
+from pitchnet.table import Table, notes, read_record
+from pitchnet.table.messages import Chat, Entries, decode_payload
+from tests.support.cheats import TINY, body_of, content_of, letter
+from tests.support.tables import Party
+
+DRAW = replace(TINY, trump="named", exchange="draw", ranks="JQA")
+
+
+def notes_of(client, kind):
+    return [note for note in map(notes.decode_note, client.journal) if isinstance(note, kind)]
+
+
+def before_the_last_card(**options):
+    party = Party(DRAW, **options)
+    if options.get("open_hands"):
+        for client in party.clients:
+            client.table.accept_open_hands()
+        party.settle()
+    return party.play(until=lambda: len(party[0].snapshot.hand.played) == 3)
+
+
+def opened(party, *spies):
+    """The cards by position that all the traffic gives, with the hand keys of the spies.
+
+    A card opens when some of the points in sight, taken off its ciphertext, leave a card's point.
+    This tries every choice of one published share from each seat, and of the spies' own shares.
+    """
+    payloads = [decode_payload(data) for _, _, data in party.wire]
+    seen = {e for payload in payloads if isinstance(payload, Entries) for e in payload.entries}
+    bodies = [(entry.seat, body_of(entry)) for entry in sorted(seen, key=lambda e: e.step)]
+    deal = party[0].table.log.state.deal
+    keys = [deal.secrets(spy, notes_of(party[spy], notes.Seed)[0].seed).key for spy in spies]
+    deck = group.split_points([body for _, body in bodies if isinstance(body, Mask)][-1].deck)
+    published = {seat: [] for seat in range(4) if seat not in spies}
+    for seat, body in bodies:
+        if seat in published and isinstance(body, Shares):
+            published[seat] += group.split_points(body.points)
+    sums = {group.IDENTITY}
+    for points in published.values():
+        sums |= {group.add(total, point) for total in sums for point in points}
+    found = {}
+    for position in range(deal.size):
+        own = [group.times(key, deck[2 * position]) for key in keys]
+        for chosen in (c for size in range(len(own) + 1) for c in combinations(own, size)):
+            rest = group.subtract(deck[2 * position + 1], group.total(chosen))
+            for card in DRAW.deck:
+                if group.subtract(rest, group.card_point(card)) in sums:
+                    found[position] = card
+    return found
+
+
+def dealt_to(party, *seats):
+    """Every position that these seats have held, with their discards."""
+    deals = [step.state.deal for step in party[0].table.log.steps if step.state.deal]
+    return {position for deal in deals for seat in seats for position in deal.layout.held[seat]}
+
+
+def test_the_host_with_all_the_traffic_opens_its_own_cards_and_no_others(seat):
+    party = before_the_last_card(host=seat, seed=seat)
+    found = opened(party, seat)
+    assert found.keys() == dealt_to(party, seat)
+    view = party[seat].snapshot.view
+    assert {*view.cards, *view.discarded} <= set(found.values())
+
+
+def test_three_seats_together_open_neither_the_fourths_cards_nor_the_stock():
+    party = before_the_last_card()
+    assert opened(party, 0, 1, 2).keys() == dealt_to(party, 0, 1, 2)
+
+
+def test_the_relay_opens_nothing_unless_the_table_chose_open_hands():
+    assert opened(before_the_last_card()) == {}
+    party = before_the_last_card(open_hands=True)
+    assert opened(party).keys() == dealt_to(party, 0, 1, 2, 3)
+
+
+def test_every_mask_changes_every_point():
+    """Otherwise a card could be followed through a shuffle."""
+    moves = Party(DRAW)[0].table.log.state.deal.moves
+    decks = [group.split_points(move.body.deck) for move in moves if isinstance(move.body, Mask)]
+    points = [point for deck in decks for point in deck] + [*map(group.card_point, DRAW.deck)]
+    assert len(set(points)) == len(points) == 4 * 24 + 12
+
+
+def test_each_hand_has_fresh_seeds_and_keys():
+    party = Party(TINY, bots=2)
+    party.play(until=lambda: len(party[0].snapshot.past) == 2)
+    bodies = map(body_of, party[0].table.log.entries_from(0))
+    seeds = [note.seed for client in party.clients for note in notes_of(client, notes.Seed)]
+    assert len({body.key for body in bodies if isinstance(body, Commit)}) == len(set(seeds)) == 12
+
+
+def spellings(secret):
+    number = int.from_bytes(secret, "little")
+    return [secret, *(text.encode() for text in (secret.hex(), repr(secret)[2:-1], str(number)))]
+
+
+def secrets_of(client):
+    deal, seed = client.table.log.state.deal, notes_of(client, notes.Seed)[0].seed
+    hand = deal.secrets(client.snapshot.me, seed)
+    scalars = [number.to_bytes(32, "little") for number in (hand.key, *hand.masks)]
+    secrets = [client.identity._signing[:32], seed, *scalars]
+    return [spelling for secret in secrets for spelling in spellings(secret)]
+
+
+def assert_no_secret(client, text):
+    assert [secret for secret in secrets_of(client) if secret in text] == []
+
+
+def test_no_secret_is_sent_or_recorded_before_the_reveal():
+    party = before_the_last_card()
+    for client in party.clients:
+        assert_no_secret(client, b"".join(data for _, _, data in party.wire) + client.record)
+    seed = notes_of(party[1], notes.Seed)[0].seed
+    party.move()
+    assert seed in party[0].record
+    assert read_record(party[0].record).state.past[0].result
+
+
+def test_no_secret_is_in_a_repr_or_an_error():
+    party = Party(TINY)
+    client = party[1]
+    signer = client.table._sitting.signer
+    holder = signer.holder(client.table.log.state.deal, 1)
+    fresh = Table(client.identity, client.setup, lambda: 0, lambda size: holder.secrets.seed)
+    shown = [client.identity, client.table, client.snapshot, client.table.log.state, signer, holder]
+    shown += [holder.secrets, fresh.drain(), *map(notes.decode_note, client.journal)]
+    for note in client.journal:
+        for damaged in (note[:-1], note + b"\x00", note.replace(b"\xa4type", b"\xa4tyre")):
+            with pytest.raises(PitchError) as refusal:
+                Table(client.identity, client.setup, lambda: 0, bytes, [damaged])
+            shown += [refusal.value, refusal.value.__cause__]
+    assert_no_secret(client, " ".join(f"{thing} {thing!r}" for thing in shown).encode())
+
+
+def test_neither_the_relay_nor_a_spectator_reads_chat():
+    party = Party(TINY)
+    spectator = party.arrive(watching=True)
+    party[1].table.say("meet at the mill")
+    party.settle()
+    assert [line.text for line in party[3].snapshot.chat] == ["meet at the mill"]
+    assert not any(b"mill" in data for _, _, data in party.wire)
+    sent = next(data for _, _, data in party.wire if isinstance(content_of(data), Chat))
+    spectator.table.receive(party[1].key, sent)
+    assert spectator.snapshot.chat == ()
+    for _, boxed in content_of(sent).boxes:
+        with pytest.raises(WireError):
+            spectator.identity.unbox(party[1].key, boxed)
+
+
+def test_nobody_chats_in_anothers_name_or_without_a_seat():
+    party = Party(TINY)
+    spectator, reader = party.arrive(watching=True), party[0]
+    for author in (spectator, party[2]):
+        boxed = author.identity.box(reader.key, b"I fold", author.key[:24])
+        reader.table.receive(party[1].key, letter(author.identity, Chat(((reader.key, boxed),))))
+    assert [(line.name, line.text) for line in reader.snapshot.chat] == [("Cleo", "I fold")]

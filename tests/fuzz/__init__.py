@@ -1,0 +1,1 @@
+"""Seeded fuzzing of everything that reads a peer's bytes. `python -m tests.fuzz` runs it long."""
