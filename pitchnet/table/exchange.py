@@ -11,7 +11,7 @@ from typing import Final
 
 from pitchnet.errors import PitchError, WireError
 from pitchnet.table.entries import Entry
-from pitchnet.table.log import Added, Log
+from pitchnet.table.log import Added, Log, LogStep
 from pitchnet.table.messages import Entries, Fetch, Have, Mark
 from pitchnet.table.notes import Logged
 from pitchnet.table.post import Allowance, Post
@@ -168,8 +168,28 @@ class Exchange:
         known_tags = {entry.tag for entry in self._log.steps[shared[0].step].entries}
         if shared[0] != have.marks[0] or not known_tags.issuperset(have.tags):
             self._post.write([sender], Fetch(shared[0].step))
+        if shared[0] == have.marks[0]:
+            self._seek_answers(sender, self._log.steps[shared[0].step])
         if have.ask:
             self.tell([sender], ask=False)
+
+    def _seek_answers(self, sender: bytes, step: LogStep) -> None:
+        """The sender's ballot holds it at a step that is over, and it may reach only this client.
+
+        Logs that end alike never compare the ballots of earlier steps, so go and ask the voters.
+        """
+        if step.decision is None:
+            return
+        roster = step.state.roster
+        voters = {
+            roster.players[voter].key
+            for proposal in step.ballots.proposals()
+            if roster.seat_of(sender) in proposal.backers
+            for voter in proposal.undecided
+        }
+        if voters and self._questions.allows(sender, self._post.clock()):
+            self._send(voters, step.entries)
+            self._post.write(voters, Fetch(step.number))
 
     def hear_fetch(self, sender: bytes, fetch: Fetch) -> None:
         if sender not in self.audience or not self._fetches.allows(sender, self._post.clock()):

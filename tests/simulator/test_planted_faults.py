@@ -92,7 +92,7 @@ FAULTS = [
     (journal_garbles_seeds, CRASHES, "no cheat"),
     (journal_leaves_out_seeds, CRASHES, "no exception"),
     (journal_leaves_out_the_entries_of_others, CRASHES, "no lost move"),
-    (voter_ignores_its_lock, VOTES, "no lost move"),
+    (voter_ignores_its_lock, replace(VOTES, delay_seconds=1.5), "no lost move"),
     (one_ballot_carries_a_vote, VOTES, "no lost move"),
     (carried_votes_are_ignored, VOTES, "no lost move"),
     (log_never_goes_back, RATED, "agreement"),

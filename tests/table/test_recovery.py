@@ -76,3 +76,23 @@ def test_a_player_who_missed_the_waiting_room_is_let_in_without_the_creator(rule
     party.tamper = lambda sender, recipient, data: data
     leave_only(party, 1, 2)
     assert party[2].snapshot.stage == stage
+
+
+@pytest.mark.parametrize("lost", ["the motion", "the answer"])
+def test_a_voter_is_released_through_the_host_while_the_lobby_is_down(lost):
+    """Ben moves against Ann, the host, just as she plays. Only Cleo's ballot can free him."""
+    party = Party(TRIO)
+    ann, ben, cleo = party.clients
+    party.play(until=lambda: ann.snapshot.turn)
+    party.wait(180)
+    party.tamper = lambda sender, recipient, data: None if ben in (sender, recipient) else data
+    ben.table.vote(Motion(0))
+    party.move()
+    dropped = (ann, cleo) if lost == "the motion" else (cleo, ann)
+    cut = [(ben, cleo), (cleo, ben)]
+    party.tamper = lambda *frame: None if frame[:2] in [dropped, *cut] else frame[2]
+    party.wait(60)
+    assert ben.table.log.head.number < ann.table.log.head.number
+    party.tamper = lambda *frame: None if frame[:2] in cut else frame[2]
+    party.wait(60)
+    assert ben.record == ann.record == cleo.record
