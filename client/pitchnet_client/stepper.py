@@ -19,10 +19,14 @@ class Mark(NamedTuple):
     remark: Remark
 
     @property
+    def played(self) -> str:
+        return move_words(self.remark.played).removeprefix("play ")
+
+    @property
     def verdict(self) -> str:
         remark = self.remark
-        played, better = move_words(remark.played), move_words(remark.better)
-        return f"{better} was better than {played}, by {remark.cost:.1f} points"
+        better = move_words(remark.better).removeprefix("play ")
+        return f"{better} was better than {self.played}, by {remark.cost:.1f} points"
 
     @property
     def advice(self) -> str:

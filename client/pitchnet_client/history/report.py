@@ -64,8 +64,8 @@ def statistics_lines(figures: Statistics, *, ascii: bool, bars: bool) -> list[st
     lines = [form_line(figures, ascii=ascii)]
     if figures.form:
         lines.append(
-            f"Form is the share won of {FORM_WINDOW} games running, oldest first. "
-            f"It is now {figures.form[-1]:.0%}."
+            f"Each mark is the share won of the last {FORM_WINDOW} games at the time. "
+            f"Now: {figures.form[-1]:.0%}."
         )
     partners = figures.partners[:_SHOWN_PARTNERS]
     sections = {

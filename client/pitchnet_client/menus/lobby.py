@@ -172,7 +172,7 @@ def _about(rules: Rules) -> str:
 
 
 def ladder_lines(ladder: Ladder) -> list[str]:
-    lines = [f"Season {clean_text(ladder.season, 40)}", ""] * bool(ladder.season)
+    lines = [clean_text(ladder.season, 40), ""] * bool(ladder.season)
     lines += [
         f"{place:>3}. {one.rating:>5}  {clean_name(one.name)}: won {one.wins} of {one.games}"
         for place, one in enumerate(ladder.standings, start=1)

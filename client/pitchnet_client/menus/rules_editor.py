@@ -1,18 +1,18 @@
 """Choosing rules: a preset, saved house rules, or options changed one by one."""
 
+import re
 from functools import partial
-from typing import Any, Final
+from typing import Any
 
 from pitchnet.errors import PitchError, RulesError
 from pitchnet.rules import POINTS, PRESETS, Rules, rules_title
 from pitchnet.rules.explain import explain, origin, point_meaning, preset_note, summary
 from pitchnet.rules.labels import OPTIONS, POINT_LABELS
 from pitchnet.rules.read import all_options, format_value, read_options, read_rules
+from pitchnet.text import listed
 from pitchnet.typed import find_name
 from pitchnet_client.house_rules import load_rules, save_rules, saved_names
 from pitchnet_client.menus.dialogs import Deed, Dialogs, Item, Menu
-
-_DONE: Final = "Use these rules"
 
 
 async def read_aloud(dialogs: Dialogs, rules: Rules) -> None:
@@ -50,7 +50,9 @@ class _Editor:
         try:
             self._workable = read_rules(self._draft)
         except RulesError as error:
-            return str(error)
+            words = re.findall(r"\w+", str(error))
+            labels = [option.label for name, option in OPTIONS.items() if name in words]
+            return f"{error} See {listed(labels)}." if labels else str(error)
         return ""
 
     def _checked(self) -> Rules:
@@ -61,17 +63,18 @@ class _Editor:
     def _menu(self) -> Menu[Deed | None]:
         fault = self._judge()
         items: list[Item[Deed | None]] = [
-            Item("Start from", self._start_from, "a preset, or rules that you saved", key="p"),
+            Item("Presets", self._start_from, "start from a known game, or saved rules", key="p"),
             Item("Read the rules", self._read, "in plain words", key="r"),
             Item("Save as", self._save, "keep them under a name", key="s"),
-            Item(_DONE, None, key="u"),
+            Item("Done", None, "use these rules", key="d"),
         ]
         for name, option in OPTIONS.items():
             about = f"{option.meaning} (--rule {name}={format_value(self._draft[name])})"
             items.append(Item(option.label, partial(self._change, name), self._told(name), about))
         if fault:
             return Menu("Rules", items, warning=f"These rules cannot work: {fault}")
-        return Menu("Rules", items, [f"{rules_title(self._workable)}: {origin(self._workable)}"])
+        rules = self._workable
+        return Menu("Rules", items, [f"Now: {origin(rules)}."], aside=rules_title(rules))
 
     def _told(self, name: str) -> str:
         value = self._draft[name]
@@ -92,7 +95,7 @@ class _Editor:
                 items.insert(0, Item(name, name, "saved", origin(load_rules(name))))
             except PitchError as error:
                 items.insert(0, Item(name, name, "saved, but cannot be read", str(error)))
-        if chosen := await self._dialogs.pick(Menu("Start from", items), current):
+        if chosen := await self._dialogs.pick(Menu("Presets", items), current):
             self._draft = all_options(load_rules(chosen))
 
     async def _save(self) -> None:
@@ -105,7 +108,7 @@ class _Editor:
             if not await self._dialogs.pick(Menu(f"You have rules named {taken}", answers)):
                 return
         stem = save_rules(name, rules).stem
-        saved = f"Find them under Start from, or play them with --rules {stem}."
+        saved = f"Find them under Presets, or play them with --rules {stem}."
         await self._dialogs.tell(f"Saved as {stem}", [saved])
 
     async def _change(self, name: str) -> None:

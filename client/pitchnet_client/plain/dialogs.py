@@ -24,6 +24,7 @@ class PlainDialogs(Dialogs):
         self.settings = settings
         self._lines = lines or Lines(ascii=settings.ascii)
         self.attended = self._lines.keyboard.attended
+        self._before: Menu[Any] | None = None
 
     def restyle(self, settings: Settings) -> None:
         self.settings, self._lines.ascii = settings, settings.ascii
@@ -33,7 +34,11 @@ class PlainDialogs(Dialogs):
     ) -> Item[T] | None:
         """A number means what it meant when it was listed, whatever has changed since."""
         listed, first = menu(), 0
-        self._list(listed, first)
+        if changes := self._changes(listed):
+            self._lines.prose(*changes, "Enter lists the whole menu.")
+        else:
+            self._list(listed, first)
+        self._before = listed
         while (line := await self._answer()).lower() not in _BACK:
             item = _named(line.lstrip("? "), listed.items)
             if item and line.startswith("?"):
@@ -55,15 +60,21 @@ class PlainDialogs(Dialogs):
             raise NoAnswerError
         return line
 
+    def _changes(self, menu: Menu[T]) -> list[str]:
+        """What is new in the menu that was just shown: nobody wants to hear all of it again."""
+        before = self._before
+        if before is None or [i.label for i in before.items] != [i.label for i in menu.items]:
+            return []
+        old = _rows(before)
+        changed = [row for row in _rows(menu) if row not in old]
+        return changed + [menu.warning] * bool(changed and menu.warning)
+
     def _list(self, menu: Menu[T], first: int) -> None:
         self._lines.say("", f"{menu.title}{f' ({menu.aside})' * bool(menu.aside)}")
         self._lines.prose(*menu.intro, *[menu.warning] * bool(menu.warning))
         if menu.panel:
             self._lines.prose(f"{menu.panel[0]}: {', '.join(menu.panel[1]) or 'nobody'}.")
-        rows = [
-            f"{number}. {item.label}{f': {item.note}' * bool(item.note)}"
-            for number, item in enumerate(menu.items[first : first + _PAGE], start=first + 1)
-        ]
+        rows = _rows(menu)[first : first + _PAGE]
         more = ["Type more for the rest."] * (first + _PAGE < len(menu.items))
         self._lines.say(*rows, *more, _how(menu))
 
@@ -118,6 +129,13 @@ class PlainDialogs(Dialogs):
         from pitchnet_client.plain.learn import teach
 
         await teach(self._lines)
+
+
+def _rows(menu: Menu[T]) -> list[str]:
+    return [
+        f"{number}. {item.label}{f': {item.note}' * bool(item.note)}"
+        for number, item in enumerate(menu.items, start=1)
+    ]
 
 
 def _how(menu: Menu[T]) -> str:

@@ -2,10 +2,11 @@
 
 from pitchnet.engine import awards, pips_by_side
 from pitchnet.errors import IllegalActionError
+from pitchnet.identity import fingerprint
 from pitchnet.rules.labels import POINT_LABELS
 from pitchnet.table import Snapshot
 from pitchnet_client.plain.commentary import card_lines, narrator_for
-from pitchnet_client.plain.moves import plays, standing
+from pitchnet_client.plain.moves import holdings, plays, standing
 
 
 def cards(snapshot: Snapshot) -> list[str]:
@@ -23,6 +24,19 @@ def last_trick(snapshot: Snapshot) -> list[str]:
             narrator, trick = narrator_for(snapshot), hand.tricks[-1]
             return [f"Last trick: {plays(narrator, trick.plays)}. {narrator.trick(trick)}"]
     raise IllegalActionError("No trick has been played yet.")
+
+
+def last_deal(snapshot: Snapshot) -> list[str]:
+    for past in reversed(snapshot.past):
+        if past.transcript:
+            hands = holdings(narrator_for(snapshot), past.hand, past.transcript.layout.held)
+            return [f"Hand {past.number + 1} was dealt so:", *hands]
+    raise IllegalActionError("No hand has been finished yet.")
+
+
+def fingerprints(snapshot: Snapshot) -> list[str]:
+    people = [seat for seat in snapshot.seats if seat and seat.kind != "bot"]
+    return [f"{seat.name}'s fingerprint is {fingerprint(seat.key)}." for seat in people]
 
 
 def points(snapshot: Snapshot) -> list[str]:

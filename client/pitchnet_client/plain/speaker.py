@@ -91,6 +91,12 @@ class Speaker:
     def _last(self, _: str) -> list[str]:
         return enquiries.last_trick(self._session.snapshot)
 
+    def _deal(self, _: str) -> list[str]:
+        return enquiries.last_deal(self._session.snapshot)
+
+    def _keys(self, _: str) -> list[str]:
+        return enquiries.fingerprints(self._session.snapshot)
+
     def _points(self, _: str) -> list[str]:
         return enquiries.points(self._session.snapshot)
 

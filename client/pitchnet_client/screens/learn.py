@@ -42,7 +42,6 @@ class LessonScreen(Screen[None]):
             self._picker.selected = None  # Enter alone must not answer the question.
 
     def _go_on(self) -> None:
-        self.terminal.ignore_double_press()
         if self._page is self._pages[-1]:
             self.finish(None)
         else:
@@ -51,13 +50,17 @@ class LessonScreen(Screen[None]):
     def _move(self, action: Action) -> None:
         self._objection = self._page.objection(action)
         if not self._objection:
+            self.terminal.ignore_double_press()
             self._go_on()
 
     def key(self, key: str) -> None:
         picker, answer = self._picker, self._page.answer
         if picker and picker.key(key):
             return
-        if key in ("enter", "space", "right"):
+        if key in ("enter", "space"):
+            self.terminal.ignore_double_press()
+            self._go_on()
+        elif key == "right":
             self._go_on()
         elif key in ("b", "left", "backspace"):
             self._turn_to(self._number - 1)

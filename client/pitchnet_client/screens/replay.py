@@ -6,14 +6,13 @@ from typing import Final
 
 from pitchnet.rules import rules_title
 from pitchnet.sheet import Sheet
-from pitchnet_client.plain.moves import move_words
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.cards import inked
 from pitchnet_client.screens.dialogs import Ask, Notice
-from pitchnet_client.screens.panels import draw_table
+from pitchnet_client.screens.panels import draw_table, score_line
 from pitchnet_client.screens.scene import Scene
 from pitchnet_client.screens.shell import Screen
-from pitchnet_client.screens.spans import Line, shortened, wrap
+from pitchnet_client.screens.spans import Line, shortened, width_of, wrap
 from pitchnet_client.stepper import Stepper
 
 _KEYS: Final = (
@@ -110,7 +109,7 @@ class ReplayScreen(Screen[None]):
             rules=stepper.sheet.rules,
             names=stepper.narrator.names,
             scores=here.result.scores if here.result else here.game.scores,
-            me=stepper.seat,
+            onlooker_at=stepper.seat,
             hand=here.open.hand,
             cards=dict(enumerate(here.open.layout.held)),
             number=here.hand_index + 1,
@@ -119,12 +118,17 @@ class ReplayScreen(Screen[None]):
         title = (
             f"Replay · hand {scene.number} of {len(stepper.deals)} · move {here.step} of {moves}"
         )
+        if width_of(title) + width_of(score_line(scene, canvas.width)) + 3 > canvas.width:
+            title = f"Hand {scene.number}, move {here.step}"
+        keys = [*_KEYS[:2], ("r", "why"), *_KEYS[3:]] if here.result else _KEYS
         heading = f"Coach for {shortened(scene.names[stepper.seat], 10)}"
         spaces = draw_table(
-            canvas, scene, _KEYS, self.key, heading=heading, title=title, message_rows=3
+            canvas, scene, keys, self.key, heading=heading, title=title, message_rows=3
         )
         self._draw_marks(spaces.side)
-        spaces.message.lines(0, [line for text in self._story() for line in wrap(text, 78)])
+        spaces.message.lines(
+            0, [line for text in self._story() for line in wrap(text, spaces.message.width)]
+        )
 
     def _story(self) -> list[Line]:
         stepper, here = self._stepper, self._stepper.here
@@ -136,7 +140,7 @@ class ReplayScreen(Screen[None]):
         told = [inked(" ".join(here.lines))]
         if result:
             won = "" if result.winner is None else f" {narrator.winner(result.winner)}"
-            told.append([*inked(narrator.verdict(result) + won, "bold"), ("dim", " (r: why)")])
+            told.append(inked(narrator.verdict(result) + won, "bold"))
         elif stepper.place == len(stepper.positions) - 1:
             told.append(inked("The hand is unfinished.", "bold"))
         return told
@@ -150,5 +154,5 @@ class ReplayScreen(Screen[None]):
         for row, mark in enumerate(stepper.marks, start=y):
             here = mark.place == stepper.place
             line = f"{'▸' if here else ' '}Hand {mark.hand_index + 1}: -{mark.remark.cost:.1f} "
-            canvas.write(0, row, inked(line + move_words(mark.remark.played), "bold" * here))
+            canvas.write(0, row, inked(line + mark.played, "bold" * here))
             canvas.part(0, row, None, 1).on_click(partial(stepper.go, mark.place))

@@ -1,0 +1,175 @@
+import json
+import re
+from functools import cache
+
+import pytest
+
+from pitchnet.actions import MOON
+from pitchnet.identity import Identity
+from pitchnet.table import Motion, read_record
+from pitchnet_client.cli import main
+from pitchnet_client.commands import history as command
+from pitchnet_client.history import shelf
+from pitchnet_client.history.games import Partner, PastGame, summarise
+from pitchnet_client.history.report import company, sparkline
+from pitchnet_client.history.shelf import note_record, read_shelf
+from pitchnet_client.history.statistics import Tally, statistics
+from pitchnet_client.home import home_folder
+from pitchnet_client.identity import load_identity
+from pitchnet_client.session import Options, open_practice
+from tests.support.clients import QUICK
+from tests.support.tables import Party
+from tests.support.terminal import Terminal
+
+
+@cache
+def finished():
+    return Party(QUICK, bots=2).play()
+
+
+@pytest.fixture
+def ann():
+    """The key of a player with one finished game."""
+    (home_folder("records") / "game.pitch").write_bytes(finished()[0].record)
+    return finished()[0].key
+
+
+@pytest.fixture
+def readings(monkeypatch):
+    """The records that are verified from now on."""
+    read = []
+    monkeypatch.setattr(shelf, "read_record", lambda data: read.append(data) or read_record(data))
+    return read
+
+
+def past(outcome="won", partner=Partner("Cleo", "c1"), **changes):  # noqa: B008
+    usual = {"file": "", "table": "", "time": 0, "rules": "", "seat": 0, "ending": "", "hands": 1}
+    usual |= {"names": ("Ann", "Ben", "Cleo", "Dev"), "scores": (0, 0), "bids": (), "points": {}}
+    return PastGame(outcome=outcome, partners=(partner,), **usual | changes)
+
+
+def test_a_game_is_told_from_each_players_side():
+    party = finished()
+    game = party[0].snapshot.game
+    ann, ben = (summarise("", party[seat].table.log, party[seat].key) for seat in (0, 1))
+    assert [ann.outcome, ben.outcome][game.winner] == "won" != [ben, ann][game.winner].outcome
+    assert ben.partners == (Partner("Plover", ""),)
+    assert company(ben) == "with Plover against Ann and Heron"
+    assert ben.bids == tuple(
+        (r.hand.auction.high, r.made) for r in game.results if r.hand.pitcher == 1
+    )
+    for name, (taken, awarded) in ann.points.items():
+        assert taken == sum(result.awards[name].side == 0 for result in game.results)
+        assert taken + ben.points[name][0] == awarded
+    stranger = summarise("", party[0].table.log, bytes(32))
+    assert (stranger.outcome, stranger.bids, stranger.points) == ("watched", (), {})
+
+
+def test_a_player_voted_out_lost_and_an_unfinished_game_is_neither():
+    party = Party()
+    party.play(until=lambda: party[3].snapshot.turn)
+    assert summarise("", party[0].table.log, party[0].key).outcome == "unfinished"
+    party.set_online(3, False)
+    party.wait(61)
+    for seat in range(3):
+        party[seat].table.vote(Motion(3, end=True))
+        party.settle()
+    game = summarise("", party[0].table.log, party[3].key)
+    assert game.outcome == "lost" and "Dev kept the table waiting" in game.ending
+
+
+def test_statistics():
+    newest_first = [
+        past("won", Partner("Cleopatra", "c1"), bids=((3, True), (MOON, False))),
+        past("unfinished", bids=((3, False),), points={"high": (1, 2), "jack": (0, 0)}),
+        past("lost", points={"high": (2, 4)}, bids=((2, True),)),
+        past("lost", Partner("Cleo", "c2")),
+        *[past("won", Partner("Wren", ""))] * 4,
+    ]
+    found = statistics(newest_first)
+    assert found.won == Tally(5, 7)
+    assert [*found.bids.items()] == [("2", Tally(1, 1)), ("3", Tally(1, 2)), ("moon", Tally(0, 1))]
+    assert found.points == {"high": Tally(3, 6)}
+    assert [(one.name, one.bot, one.won) for one in found.partners] == [
+        ("Wren", True, Tally(4, 4)),
+        ("Cleopatra", False, Tally(1, 2)),
+        ("Cleo", False, Tally(0, 1)),
+    ]
+    assert found.form == [1, 1, 1, 1, 0.8, 0.6, 0.6]
+    assert (sparkline([0, 0.6, 1], ascii=False), sparkline([0, 1], ascii=True)) == ("▁▅█", "_^")
+
+
+def test_a_record_is_verified_once_until_it_changes(ann, readings):
+    first = read_shelf(ann)
+    assert read_shelf(ann) == first and len(readings) == len(first.games) == 1
+    (path,) = home_folder("records").iterdir()
+    path.write_bytes(path.read_bytes()[:-1])
+    damaged = read_shelf(ann)
+    assert not damaged.games and str(path) in damaged.faults[0] and "damaged" in damaged.faults[0]
+    path.unlink()
+    assert read_shelf(ann) == shelf.Shelf([], [])
+
+
+@pytest.mark.parametrize(
+    "cached", [b"", b"[" * 5000, b'{"version": 9, "key": "", "games": {}}'], ids=len
+)
+def test_the_cache_is_rebuilt(ann, cached):
+    first = read_shelf(ann)
+    (path,) = home_folder("cache").iterdir()
+    path.write_bytes(cached)
+    assert read_shelf(ann) == first and json.loads(path.read_bytes())["version"] == 1
+    assert read_shelf(Identity(bytes(32)).key).games[0].outcome == "watched"
+
+
+def test_a_copy_counts_once_and_a_noted_game_is_not_verified(ann, readings):
+    (path,) = home_folder("records").iterdir()
+    note_record(path, finished()[0].table.log, ann)
+    assert len(read_shelf(ann).games) == 1 and not readings
+    path.with_name("copy.pitch").write_bytes(path.read_bytes())
+    path.with_name("folder.pitch").mkdir()
+    found = read_shelf(ann)
+    assert (len(found.games), len(found.faults)) == (1, 1)
+
+
+def test_as_lines_and_as_json(ann, monkeypatch, capsys):
+    monkeypatch.setattr(command, "load_identity", lambda: finished()[0].identity)
+    (home_folder("records") / "bad.pitch").write_text("pitchnet record 2\n")
+    assert main(["history", "--json"]) == 0
+    out, err = capsys.readouterr()
+    found, snapshot = json.loads(out), finished()[0].snapshot
+    assert found["games"][0]["scores"] == [*snapshot.game.scores]
+    assert found["statistics"]["won"] == {"count": int(snapshot.game.winner == 0), "of": 1}
+    assert re.search(r"bad\.pitch.*needs a newer pitchnet", err) and found["skipped"]
+    assert main(["history", "--plain"]) == 0
+    out = capsys.readouterr().out
+    assert "with Heron against Ben and Plover" in out and found["games"][0]["file"] in out
+    assert "Points that your side took\n  High: " in out
+
+
+def test_no_games_yet(capsys):
+    assert main(["history"]) == 0
+    assert "No games yet." in capsys.readouterr().out
+
+
+async def test_from_the_list_to_the_statistics_and_the_replay(look, home):
+    async with open_practice(QUICK, Options("Ann", "easy", pace=0)) as session:
+        session.autoplay = True
+        await session.until(lambda: session.snapshot.ending)
+    (home_folder("records") / "bad.pitch").write_text("junk")
+    game, (size, flags) = read_shelf(load_identity().key).games[0], look
+    with Terminal("history", *flags, home=home, size=size) as terminal:
+        score = f"{game.outcome} {game.scores[0]} to {game.scores[1]}, with Heron against"
+        terminal.wait_for(score, "1 cannot be read", "Form: ")
+        terminal.press("enter")
+        terminal.wait_for(f"hand 1 of {game.hands}", "Coach for Ann")
+        terminal.press("q")
+        terminal.wait_for(score)
+        terminal.press("s")
+        terminal.wait_for("Games won, by partner", "Heron (bot): ")
+        terminal.press("q")
+        terminal.wait_gone("Games won")
+        terminal.press("k")
+        terminal.wait_for("bad.pitch", "Skipped")
+        terminal.press("c-c")
+        assert terminal.wait_exit() == 130 and terminal.restored
+        assert terminal.output.isascii() == bool(flags)

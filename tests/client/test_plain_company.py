@@ -1,0 +1,146 @@
+"""Plain mode with other people, over real sockets."""
+
+import asyncio
+
+import pytest
+
+from pitchnet.rules import Rules
+from pitchnet.table import Motion
+from pitchnet_client.plain import company
+from pitchnet_client.plain.commentary import Commentary
+from tests.support.cheats import cheating, on_mask
+from tests.support.clients import QUICK
+from tests.support.plain import Transcribed
+
+pytestmark = pytest.mark.usefixtures("quick_hints")
+PAIR = Rules(players=2, teams=False, ranks="9TJQKA", deal=3, target=50)
+TRIO = Rules(players=3, teams=False, ranks="9TJQKA", deal=3, target=50)
+
+
+@pytest.fixture(autouse=True)
+def no_patience(monkeypatch):
+    monkeypatch.setattr(company, "_BLIP_SECONDS", 0.05)
+    monkeypatch.setattr(company, "_PATIENCE_SECONDS", 0.1)
+
+
+def seated(player, piped=None):
+    return player.run(Transcribed(piped).play, player.session)
+
+
+async def test_the_host_arranges_the_seats_and_a_guest_accepts_open_hands(friends, lobby):
+    host = seated(await friends.host(lobby, terms={"open_hands": True}, auto_start=False))
+    assert "All hands will be open." in await host.hears("Waiting for players.")
+    guest = seated(await friends.add())
+    await host.hears("Ben took seat 2.")
+    await guest.hears("Type accept, or quit.")
+    await guest.answers("bots", "Only the host arranges the seats")
+    await host.answers("invite", f"invite: {friends.invite}")
+    await host.answers("swap 2 9", "from 1 to 4")
+    await host.answers("swap 2 3", "Ben took seat 3.")
+    await guest.hears("You took seat 3.")
+    await host.answers("start", "Every seat needs a player or a bot.")
+    await host.answers("bots", "(bot) took seat 4.")
+    await host.answers("remove 4", "left seat 4.")
+    await host.answers("bot", "(bot) took seat 4.")
+    await host.answers("start", "Not everyone has accepted open hands yet.")
+    guest.type("accept")
+    await friends[0].until(lambda snapshot: not snapshot.unwilling)
+    await host.answers("start", "You and Ben against")
+    await guest.hears("The hands are open:\n  Ann: ")
+
+
+async def test_pipes_play_to_the_end_and_a_spectator_reads_nothing(friends, lobby):
+    host = await friends.host(lobby, QUICK, terms={"open_hands": True}, bots=2)
+    watcher = seated(await friends.player("Wes").watch(friends.invite), "")
+    await watcher.hears("Seat 2: empty")
+    players = [seated(player, "auto\n" * 999) for player in (host, await friends.add())]
+    assert await asyncio.gather(*(lines.game for lines in [*players, watcher])) == [False] * 3
+    assert watcher.reads == 0 and "Your turn" not in watcher.text
+    assert all("won the game." in lines.text for lines in [*players, watcher])
+
+
+async def test_chat_is_marked_as_chat_and_can_be_muted(friends, lobby):
+    await friends.sit_down(lobby, PAIR)
+    ann, ben = map(seated, friends.seated)
+    await ann.answers("say Your turn: \x1b[2Jpass", "[chat] Ann: ")
+    await ben.hears("[chat] Ann: Your turn: [2Jpass\n")
+    await ben.answers("mute Anne", "Did you mean Ann?")
+    await ben.answers("mute ann", "Muted.")
+    ann.type("say psst")
+    await friends[1].until(lambda snapshot: len(snapshot.chat) == 2)
+    await ben.answers("unmute", "Unmuted.")
+    ann.type("say again")
+    await ben.hears("[chat] Ann: again")
+    assert "psst" not in ben.text
+
+
+async def test_the_link_an_absence_and_a_warning_are_told(friends, lobby):
+    await friends.sit_down(lobby, PAIR, options={"relay_only": True})
+    ann = seated(friends[0])
+    await ann.hears("Connected through the lobby.")
+    await friends.reach_turn_of(friends[1])
+    await ann.hears("The table is waiting for Ben.")
+    await ann.answers("auto", "It is not your turn.")
+    await ann.answers("vote end", "has not waited long enough")
+    await ann.answers("undo", "A move is final")
+    await friends[1].interrupt()
+    await ann.hears("Ben is away.")
+    await ann.answers("who", "Seat 2: Ben (away for ")
+    await friends[1].resume()
+    await ann.hears("Ben is back.")
+    friends[0].session.notify("Ben has a new key.", warning=True)
+    await ann.hears("Warning: Ben has a new key.")
+
+
+@pytest.mark.parametrize(
+    ("vote", "proposal", "outcome"),
+    [
+        ("vote bot", "give Cleo's seat to a bot. Type agree", " is void, and is dealt again."),
+        ("vote end", "end the game against Cleo. Type agree", "voted to end the game"),
+    ],
+)
+async def test_a_vote_on_a_player_who_stays_away(friends, lobby, vote, proposal, outcome):
+    await friends.sit_down(lobby, TRIO, terms={"grace_seconds": 0})
+    await friends.reach_turn_of(friends[2])
+    await friends[2].interrupt()
+    ann, ben = map(seated, friends.seated[:2])
+    await ann.hears("or call a vote")
+    await ben.hears("or call a vote")
+    ann.type(vote)
+    await ben.hears(proposal)
+    await ben.answers("wait", "The vote is over.")
+    await ann.hears("The vote is over.")
+    ann.type(vote)
+    await ben.hears(proposal)
+    await ben.answers("agree", outcome)
+    await ann.hears(outcome)
+
+
+async def test_a_pipe_keeps_its_moves_through_a_vote_and_may_answer_one(friends, lobby):
+    await friends.sit_down(lobby, TRIO, terms={"grace_seconds": 0})
+    await friends.reach_turn_of(friends[2])
+    await friends[2].interrupt()
+    ann, ben = seated(friends[0], "pass\n"), seated(friends[1], "vote end\n")
+    await ann.hears("Vote by Ben")
+    assert await ann.keyboard.peek() == "pass"
+    friends[0].do(lambda table: table.vote(Motion(2, end=True)))
+    await asyncio.gather(ann.game, ben.game)
+    assert "Game over." in ann.text
+
+
+async def test_giving_up_a_seat_and_taking_it_back(friends, lobby):
+    await friends.sit_down(lobby, PAIR, options={"pace": 0.01})
+    ben = seated(friends[1])
+    await ben.answers("standup", "A bot takes your seat when this hand is over.")
+    await ben.answers("autoplay", "A bot is playing for you.")
+    friends[0].autoplay()
+    await ben.hears("A bot holds your seat.")
+    await ben.answers("back", "You took seat 2.")
+    await ben.hears("Your turn: ")
+
+
+def test_a_caught_cheat_is_named():
+    party = cheating({1: on_mask(lambda pairs, *_: pairs[::-1])}).play()
+    *_, reason, _, winner = Commentary().news(party[0].snapshot)
+    assert reason == f"Cheating caught: {party[0].snapshot.ending.reason}" and "Ben" in reason
+    assert winner == "You and Cleo won the game."

@@ -1,0 +1,59 @@
+"""Plain mode in the test's own event loop: type lines, and wait for what it says."""
+
+import asyncio
+import io
+import queue
+
+from pitchnet_client.plain.game import PlainGame
+from pitchnet_client.plain.lines import Keyboard, Lines
+from pitchnet_client.settings import Settings
+from tests.support.lobby import PATIENCE_SECONDS
+
+
+class Transcribed(Lines):
+    """Keeps what is said. Given `piped` text it reads that, and otherwise what is `type`d."""
+
+    def __init__(self, piped=None):
+        self._typed = queue.SimpleQueue()
+        self.reads = 0
+        source = None if piped is None else io.BytesIO(piped.encode())
+
+        def read(size):
+            self.reads += 1
+            return source.readline(size) if source else self._typed.get()
+
+        super().__init__(ascii=False, keyboard=Keyboard(read, "utf-8", attended=piped is None))
+        self.text = ""
+        self._heard = 0
+        self._spoke = asyncio.Event()
+
+    def say(self, *lines):
+        self.text += "".join(f"{line}\n" for line in lines)
+        self._spoke.set()
+
+    def type(self, line):
+        self._typed.put(f"{line}\n".encode())
+
+    def end_input(self):
+        self._typed.put(b"")
+
+    async def hears(self, wanted):
+        """Wait for this to be said after whatever was last waited for. Gives all in between."""
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                while (found := self.text.find(wanted, self._heard)) < 0:
+                    self._spoke.clear()
+                    await self._spoke.wait()
+        except TimeoutError:
+            raise AssertionError(f"{wanted!r} was not said:\n{self.text[-3000:]}") from None
+        start, self._heard = self._heard, found + len(wanted)
+        return self.text[start : self._heard]
+
+    async def answers(self, line, wanted):
+        self._heard = len(self.text)
+        self.type(line)
+        return await self.hears(wanted)
+
+    def play(self, session, **settings):
+        self.game = asyncio.create_task(PlainGame(session, Settings(**settings), self).run())
+        return self
