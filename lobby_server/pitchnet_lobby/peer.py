@@ -1,6 +1,8 @@
 """One connection. Sending never waits, so a peer that stops reading holds up nobody."""
 
 import asyncio
+from contextlib import suppress
+from socket import IPPROTO_TCP, TCP_NODELAY
 from typing import Final, Protocol
 
 from websockets.asyncio.server import ServerConnection
@@ -70,6 +72,8 @@ class Peer(ServerConnection):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
+        with suppress(OSError):  # asyncio leaves Nagle on for a listener that it did not make.
+            transport.get_extra_info("socket").setsockopt(IPPROTO_TCP, TCP_NODELAY, 1)
         self.place: Place | None = None
         self.dismissed = False
         self.idle = 0

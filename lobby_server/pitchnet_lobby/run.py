@@ -162,14 +162,18 @@ def _allow_many_files(connections: int) -> None:
 
 
 async def _collect_in_small_steps() -> None:
-    """Set aside what has survived one collection, and look at it again only rarely.
+    """Set aside what has survived one collection, and look again rarely, or if memory doubles.
 
     Walking the objects of 10,000 connections stops the relay for a third of a second, and finds
     next to nothing, since a connection that closes is freed without the collector.
     """
-    for second in itertools.count(1):
-        if second % FULL_COLLECTION_SECONDS == 0:
+    blocks = 0
+    for second in itertools.count():
+        full = second % FULL_COLLECTION_SECONDS == 0 or sys.getallocatedblocks() > 2 * blocks
+        if full:
             gc.unfreeze()
         gc.collect()
         gc.freeze()
+        if full:
+            blocks = sys.getallocatedblocks()
         await asyncio.sleep(1)

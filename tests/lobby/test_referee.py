@@ -1,6 +1,7 @@
 import asyncio
 import csv
 import io
+import sqlite3
 
 import pytest
 
@@ -8,6 +9,7 @@ from pitchnet.identity import Identity
 from pitchnet.rules import Rules
 from pitchnet.table import REFEREE, Entry, Forfeit, Log, read_record, write_record
 from pitchnet.wire.hall import Receipt, Summons
+from pitchnet_lobby.club import ladder
 from pitchnet_lobby.club.examine import find
 from tests.support.club import enter_hall, fold_evidence, rated_party, show
 from tests.support.tables import Party, random_action
@@ -47,7 +49,8 @@ def cut_off_on_turn(party):
     return party[seat], party[(seat + 1) % len(party.clients)]
 
 
-async def test_a_quitter_is_forfeited_and_told_on_coming_back(club, clocks, command):
+@pytest.mark.parametrize("purpose", ["claim", "answer"])
+async def test_a_quitter_is_forfeited_and_told_on_coming_back(club, clocks, command, purpose):
     quitter, claimant = cut_off_on_turn(await rated_party(club.url))
     await quitter.hall.close()
     for _ in range(2):
@@ -61,7 +64,7 @@ async def test_a_quitter_is_forfeited_and_told_on_coming_back(club, clocks, comm
     assert int(rows[quitter.setup.name]["rating"]) < 1000 < int(rows[claimant.setup.name]["rating"])
 
     await enter_hall(club.url, quitter)
-    await show(quitter, "claim")
+    await show(quitter, purpose)
     await fold_evidence(quitter)
     assert quitter.record == claimant.record
 
@@ -130,11 +133,32 @@ def test_a_game_thrown_at_step_0_does_not_count_as_accepted():
     assert finding.result and not finding.accepted_by_all
 
 
-def test_a_quitter_ranks_below_every_other_side():
+def test_a_quitter_ranks_last_and_cannot_choose_a_winner():
     referee = Identity(bytes(32))
-    log = Party(Rules(players=3, teams=False), referee=referee.key)[0].table.log
+    party = Party(Rules(players=3, teams=False, ranks="TJQKA", deal=3), referee=referee.key)
+    log = party[0].table.log
+    party.play(until=lambda: len(set(log.state.game.scores)) == 3)
+    assert log.state.ending is None
     (seat,) = log.head.awaited
     place = (log.table_id, log.head.number, REFEREE, log.head.after)
     ruling = Entry.signed(referee, *place, Forfeit(seat))
     ranks = list(find(write_record(log), None, ruling).result.ranks)
-    assert (ranks.pop(seat), ranks) == (2, [0, 0])
+    assert (ranks.pop(seat), ranks) == (1, [0, 0])
+
+
+async def test_no_forfeit_is_announced_until_it_is_on_disk(club, clocks, monkeypatch):
+    _, claimant = cut_off_on_turn(await rated_party(club.url))
+    await show(claimant, "claim")
+    await claimant.hall.expect(Receipt)
+
+    def full_disk(*_):
+        raise sqlite3.OperationalError("database or disk is full")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(ladder, "rate", full_disk)
+        clocks()
+        last_call, fresh_call = await claimant.hall.next(), await claimant.hall.next()
+        assert type(last_call) is type(fresh_call) is Summons
+    clocks()
+    await fold_evidence(claimant)
+    assert (await claimant.hall.next()).outcome == "rated"

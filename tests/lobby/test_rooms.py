@@ -1,3 +1,5 @@
+import socket
+
 from websockets.frames import Frame, Opcode
 
 from pitchnet.wire.codec import encode
@@ -106,3 +108,11 @@ def test_our_frames_are_those_of_websockets():
     for size in (*range(300), *range(65_480, 65_540)):
         message = Delivery(b"", bytes(size))
         assert wire_frame(message) == Frame(Opcode.BINARY, encode(message)).serialize(mask=False)
+
+
+async def test_no_frame_waits_for_the_acknowledgement_of_the_last(serve):
+    lobby = await serve()
+    await seated(lobby, "Ann")
+    (peer,) = lobby.peers
+    link = peer.transport.get_extra_info("socket")
+    assert link.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)

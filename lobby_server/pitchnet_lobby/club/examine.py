@@ -83,13 +83,14 @@ def _flaw(log: Log) -> str:
 
 
 def _result(log: Log, people: tuple[Person, ...]) -> Result | None:
-    """The winner ranks first and whoever threw the game away last, so leaving never pays."""
     ending, rules = log.state.ending, log.state.terms.rules
     if ending is None:
         return None
-    ranks = [int(ending.winner not in (side, None)) for side in range(rules.sides)]
-    if ending.seat is not None:
-        ranks[rules.side_of(ending.seat)] = 2
+    if ending.seat is None:
+        ranks = [int(side != ending.winner) for side in range(rules.sides)]
+    else:
+        # The others rank level: a seat could throw the game at any old step, to crown who led then.
+        ranks = [int(side == rules.side_of(ending.seat)) for side in range(rules.sides)]
     sides = tuple(map(rules.side_of, range(rules.players)))
     how = _ENDINGS.get(ending.kind, ending.kind)
     scores = tuple(log.state.game.scores)

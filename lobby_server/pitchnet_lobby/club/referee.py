@@ -106,9 +106,9 @@ class Referee:
 
     async def _take(self, parcel: Parcel) -> None:
         peer, table, case = parcel.peer, parcel.table, self._cases.get(parcel.table)
-        if parcel.purpose == "answer" and case is None:
-            return
         rated = ladder.stored_record(self._store.reader, table)
+        if parcel.purpose == "answer" and not (case or rated):
+            return
         if rated and parcel.purpose == "result":
             self._reply([peer], table, _REPEATED)
             return
