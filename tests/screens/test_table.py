@@ -1,10 +1,17 @@
 """The table's screens over real tables in memory, where a test decides every move and second."""
 
+import asyncio
 import re
+from types import SimpleNamespace
 
+import pytest
+
+from pitchnet.actions import Bid
+from pitchnet.bots import Hint
 from pitchnet.bots.easy import choose
 from pitchnet.rules import Rules
 from pitchnet.table import Motion
+from pitchnet_client.screens import shell
 from pitchnet_client.session import LinkStatus, Notice
 from pitchnet_client.settings import load_settings
 from tests.support.cheats import cheating, stack
@@ -67,6 +74,66 @@ async def test_where_others_wait_the_summary_closes_and_a_late_enter_bids_nothin
         party.now += 4
         assert "bid the points" in await seat.press("enter")
         assert hand_of(party).actions == ()
+
+
+@pytest.fixture
+def tap(monkeypatch):
+    """Presses Enter after each of these pauses, by a clock that only it moves."""
+    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
+    monkeypatch.setattr(shell, "time", clock)
+
+    def tap(seat, *pauses):
+        for pause in pauses:
+            clock.now += pause
+            seat.shell.press("enter")
+
+    return tap
+
+
+def winning_card(party):
+    """One with which the player takes the first trick from the last seat, and so leads at once."""
+    if has_choice(party, "play") and hand_of(party).trick and not hand_of(party).tricks:
+        view = party[0].snapshot.view
+        return next((move for move in view.legal if view.hand.after(move).turn == 0), None)
+    return None
+
+
+@pytest.mark.parametrize(
+    ("pauses", "played"), [([1, 0.1], 1), ([1, 0.25] + [0.03] * 40, 1), ([1, 0.2, 0.2], 2)]
+)
+async def test_a_double_press_or_a_held_key_plays_one_card(tap, pauses, played):
+    party = Party(Rules(players=2, teams=False, ranks="JQKA", deal=6, target=999), bots=1)
+    party.play(lambda: winning_card(party))
+    async with seated(party) as seat:
+        await seat.press(*winning_card(party).card.pretty)
+        tap(seat, *pauses)
+        assert hand_of(party).counts[0] == 6 - played
+
+
+async def test_a_double_press_on_a_dialog_does_not_land_on_the_table(tap):
+    party = Party(LONG, bots=3)
+    party.play(lambda: has_choice(party, "bid"))
+    before = hand_of(party)
+    async with seated(party) as seat:
+        await seat.press("?")
+        tap(seat, 1, 0.1)
+        assert "Keys and rules" not in await seat.look()
+        assert hand_of(party) == before
+
+
+async def test_a_hint_shows_the_chance_under_each_bid(monkeypatch):
+    found = Hint(Bid(3), "Three is safe.", {2: 0.9, 3: 0.625, 4: 0.08})
+    monkeypatch.setattr("pitchnet_client.screens.table.game.hint", lambda view: found)
+    party = Party(LONG, bots=3)
+    party.play(lambda: has_choice(party, "bid") and hand_of(party).auction.high is None)
+    async with seated(party) as seat:
+        await seat.press("h")
+        while "Three is safe." not in (text := await seat.look()):
+            await asyncio.sleep(0.01)
+        buttons, chances = text.splitlines()[13:15]
+        assert chances.index("62%") == buttons.index("▸ 3 ◂") + 1
+        await seat.press("enter")
+        assert hand_of(party).auction.high == 3
 
 
 async def test_undo_open_hands_last_trick_and_pace_in_practice():

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.support.lobby import LobbyProcess
-from tests.support.terminal import KEYS, Terminal, seeded
+from tests.support.terminal import Terminal, seeded
 
 QUICK = ("--level", "easy", "--pace", "instant")
 OFF_THE_LAN = ("--bind", "127.0.0.1", "--no-discovery")
@@ -86,18 +86,6 @@ def test_naming_trump_discarding_and_playing_by_key_name_and_mouse(home):
         terminal.wait_for(f"You do not hold {gone}.")
         terminal.click(held[0])  # Trumps come first, and the pitcher leads one.
         terminal.wait_until(lambda _: held[0] not in own_cards(terminal), "the card to go")
-
-
-def test_a_double_press_plays_one_card(home):
-    # With two seats, the next turn comes at once.
-    rules = ("--rule", "players=2", "--rule", "teams=false", "--rule", "deal=12")
-    with practice(home, *rules) as terminal:
-        play_until(terminal, lambda what: what == "play")
-        before = own_cards(terminal)
-        terminal.send(KEYS["right"] + "\r\r\r")
-        terminal.wait_until(lambda text: own_cards(terminal) != before and ASKED.search(text))
-        terminal.press("u")
-        terminal.wait_until(lambda _: own_cards(terminal) == before, "one undo to restore the hand")
 
 
 def test_a_hint_gives_a_reason_and_readies_its_move(home):

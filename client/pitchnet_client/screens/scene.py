@@ -7,7 +7,7 @@ from pitchnet.engine import Cards, Hand, Trick
 from pitchnet.narration import Narrator
 from pitchnet.rules import Rules
 from pitchnet_client.screens.picker import Picker
-from pitchnet_client.screens.spans import Text, shortened
+from pitchnet_client.screens.spans import Text, head, shortened, width_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,5 +66,6 @@ class Scene:
         if self.me is not None and rules.teams and rules.sides == 2:
             return "Them"
         names = self.names[side :: rules.sides]
-        each = (width + 1) // len(names) - 1
-        return "+".join(shortened(name, max(each, 2)) for name in names)
+        if len(names) == 1 or width_of("+".join(names)) <= width:
+            return shortened("+".join(names), width)
+        return "+".join(head(name, max(2, (width - 1) // 2)) for name in names)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Final
 
 from pitchnet.errors import IllegalActionError
 from pitchnet.identity import fingerprint
@@ -18,7 +19,7 @@ from pitchnet_client.screens.table.talk import TYPING_KEYS, Talk
 from pitchnet_client.screens.widgets import Choices, ScrollText, draw_page
 from pitchnet_client.session import Session
 
-_SEATS_WIDTH = 58
+_SEATS_WIDTH: Final = 58
 
 
 class WaitingScreen(Screen[bool]):
@@ -62,7 +63,7 @@ class WaitingScreen(Screen[bool]):
             body.centre(body.height // 2 - 1, "Asking the table's host for a place…")
             body.centre(body.height // 2, str(session.invite or ""), "dim")
             return
-        top = body.inset(1).paragraph(0, self._invite_words())
+        top = body.inset(1).paragraph(0, self._invite_words(body.width - 2))
         messages = [line for text in self._messages() for line in wrap(text, body.width - 2)][:5]
         bottom = body.height - max(2, len(messages))
         body.inset(1).lines(bottom, messages)
@@ -87,11 +88,11 @@ class WaitingScreen(Screen[bool]):
         self._rules.draw(rules.box(f"Rules: {origin(snapshot.terms.rules)}").part(1, 0))
         self._talk.draw(chat.box("Chat").inset(1))
 
-    def _invite_words(self) -> Line:
-        invite = self._session.invite
-        return (
-            [("", "Friends join with: "), ("accent", f"pitchnet join {invite}")] if invite else []
-        )
+    def _invite_words(self, width: int) -> Line:
+        """The command keeps to one line where it can, so that it is easy to copy."""
+        lead, command = "Friends join with:", f"pitchnet join {self._session.invite}"
+        gap = " " if len(lead) + len(command) < width else "\n"
+        return [("", lead + gap), ("accent", command)] if self._session.invite else []
 
     def _seat_row(self, snapshot: Snapshot, number: int) -> Line:
         assert snapshot.terms is not None
