@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from pitchnet.errors import PitchError
+from pitchnet.text import clean_text
 from pitchnet_client.cli import UsageError
 from pitchnet_client.settings import LEVEL_NOTES, Settings
 
@@ -37,13 +38,19 @@ def add_network_arguments(parser: argparse.ArgumentParser, lobby_help: str | Non
     if lobby_help:
         group.add_argument("--lobby", metavar="URL", help=lobby_help)
     group.add_argument(
-        "--member-code", metavar="CODE", default="", help="a club's one-time code for a new member"
+        "--member-code",
+        metavar="CODE",
+        type=clean_text,
+        default="",
+        help="a club's one-time code for a new member",
     )
     group.add_argument("--relay-only", action="store_true", help="no direct links")
     group.add_argument(
         "--no-discovery", action="store_true", help="neither announce nor look for LAN tables"
     )
-    group.add_argument("--bind", metavar="ADDRESS", help="listen on this address alone")
+    group.add_argument(
+        "--bind", metavar="ADDRESS", type=clean_text, help="listen on this address alone"
+    )
     group.add_argument(
         "--port",
         metavar="N",

@@ -10,7 +10,7 @@ from benchmarks.cable import Cable
 from pitchnet.errors import PitchError
 from pitchnet.table import Table
 from pitchnet_client.net.embedded import own_lobby
-from pitchnet_client.session import session as session_module
+from pitchnet_client.session import farewell, open_resume
 from tests.support.clients import eventually, same_game
 
 RELAY = {"relay_only": True}
@@ -165,7 +165,7 @@ async def test_a_client_lingers_for_a_seat_that_lacks_the_end(lobby, friends):
 async def test_lingering_is_bounded_and_the_journal_is_kept_for_one_more_try(
     lobby, friends, monkeypatch
 ):
-    monkeypatch.setattr(session_module, "LINGER_SECONDS", 0.1)
+    monkeypatch.setattr(farewell, "LINGER_SECONDS", 0.1)
     async with AsyncExitStack() as stack:
         host, _, _ = await resign_unheard(friends, lobby, stack)
         await host.leave()
@@ -195,3 +195,27 @@ async def test_a_seat_in_the_waiting_room_leaves_no_journal_behind(lobby, friend
     await host.until(lambda snapshot: snapshot.seats.count(None) == 3)
     await host.leave()
     assert not list(host.home.glob("journals/*")) + list(guest.home.glob("journals/*"))
+
+
+async def test_a_guest_who_missed_the_start_keeps_its_claim_to_the_seat(lobby, friends):
+    async with Cable(lobby.port) as cable:
+        host = await friends.host(lobby, bots=2, options=RELAY, auto_start=False)
+        guest = await friends.add(lobby=replace(lobby, port=cable.port))
+        cable.cut("reset")
+        host.do(Table.start)
+        await guest.interrupt()
+        await guest.resume()
+        assert guest.snapshot.stage == "knocking"
+        await guest.leave()
+        cable.mend()
+        await guest.resume()
+        await friends.finish()
+
+
+async def test_a_table_follows_its_lobby_to_a_new_address(lobby, friends):
+    async with own_lobby("127.0.0.1", 0) as old:
+        await friends.sit_down(old, bots=2)
+        await friends.close()
+    for player in friends.seated:
+        await player.open(open_resume(player.games[0], player.options(), lobby=lobby))
+    await friends.finish()

@@ -156,7 +156,12 @@ async def test_a_rematch_keeps_the_seats_and_the_hosts_own_lobby(friends):
         await until(session, lambda snapshot: snapshot.ending)
         return session.snapshot.table_id == first.table_id
 
-    games = [it.run(asyncio.create_task, play_on(it.session, show)) for it in friends.seated[::-1]]
+    def begin(player):
+        return player.run(asyncio.create_task, play_on(player.session, show))
+
+    games = [begin(friends[2])]
+    await friends[0].until(lambda snapshot: snapshot.rematch == (2,))
+    games += map(begin, friends.seated[:2])
     sessions = await asyncio.gather(*games)
     second = same_game(session.record_path for session in sessions)
     assert len(shown) == 6 and second.opening.code == derived_code(first.table_id)

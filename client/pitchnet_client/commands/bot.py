@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from pitchnet.rules import rules_title
 from pitchnet.table import Snapshot
-from pitchnet.text import listed
+from pitchnet.text import clean_name, listed
 from pitchnet_client.bots import DEFAULT_LEVEL, serve_stdio
 from pitchnet_client.cli import UsageError
 from pitchnet_client.console import say
@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
         return serve_stdio(level or DEFAULT_LEVEL, args.seed)
     if args.seed is not None:
         raise UsageError("--seed goes with --stdio. A game's deal is never seeded.")
-    settings = Settings(name=args.name or "Bot", level=DEFAULT_LEVEL, pace=args.delay)
+    settings = Settings(name=clean_name(args.name or "Bot"), level=DEFAULT_LEVEL, pace=args.delay)
     options = replace(options_from(args, settings), kind="program")
     if args.resume:
         opener = open_resume(pick_unfinished(None), options, level, lobby_from(args))

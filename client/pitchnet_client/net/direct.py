@@ -19,6 +19,7 @@ from pitchnet_client.net.cipher import Cipher, Handshake, Offer, box_offer, unbo
 from pitchnet_client.net.sockets import SOCKET_OPTIONS, AcceptedSocket, Socket, backoff, dial
 
 LINK_PATH: Final = "/link"
+_DIAL_SECONDS: Final = 2.5
 _HANDSHAKE_SECONDS: Final = 5.0
 _MAX_STRANGERS: Final = 32
 _FIRST_TRIES: Final = 3
@@ -161,7 +162,7 @@ class DirectLinks:
         """Carry a link for as long as it lasts. False if none came about."""
         url = LobbyAddress(host, offer.port).url + LINK_PATH
         with suppress(*_FAILURES):
-            connection = await dial(url, _HANDSHAKE_SECONDS)
+            connection = await dial(url, _DIAL_SECONDS)
             async with connection.kept():
                 handshake = Handshake(self._identity, self._code, os.urandom(32))
                 connection.push(handshake.call(offer.host))

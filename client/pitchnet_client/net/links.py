@@ -1,7 +1,6 @@
 """All of one client's ways to the others at its table: the room, and any direct links."""
 
 import asyncio
-import os
 from collections.abc import Iterable
 from typing import Protocol
 
@@ -45,6 +44,7 @@ class Links(Watched):
         self._host: bytes | None = None
         self._invited = False
         self._offered: set[bytes] = set()
+        self._offers_heard: dict[bytes, bytes] = {}
         self._receiver: Receiver | None = None
 
     @property
@@ -67,28 +67,30 @@ class Links(Watched):
         """Who else has a seat, which is nobody for a client without one, and who hosts."""
         if (members, host) != (self._direct.members, self._host):
             self._direct.members, self._host = members, host
+            self._take_offer()
             self.announce()
 
-    async def run(self, receiver: Receiver, *, invited: bool, bind: str | None, port: int) -> None:
-        """`invited` is whether this client opened the table, for friends. The other seats learn
-        that from its offer, and make their own only then."""
-        self._receiver, self._invited = receiver, invited
-        offering = asyncio.create_task(self._keep_offering(bind, port))
-        try:
-            await self.room.run(self)
-        finally:
-            offering.cancel()
+    def _take_offer(self) -> None:
+        """A new host may make its offer before this client has missed the old one."""
+        if self._host and (offer := self._offers_heard.pop(self._host, None)):
+            self._invited |= self._direct.hear_offer(self._host, offer)
+
+    async def run(self, receiver: Receiver) -> None:
+        self._receiver = receiver
+        await self.room.run(self)
 
     async def close(self) -> None:
         self._receiver = None
         await asyncio.gather(self._direct.close(), self.room.close())
 
-    async def _keep_offering(self, bind: str | None, port: int) -> None:
+    async def keep_offering(self, bind: str | None, port: int, *, opened_table: bool) -> None:
+        """Whenever this client hosts. Only its creator knows that a table is for invited friends,
+        so another seat offers only once it has had an offer itself."""
+        self._invited |= opened_table
         listening_at = None
         while self._allow_direct:
             await self.until(lambda: self.relayed and self._invited and self._host == self._me)
-            if self.room.socket is None:
-                return
+            assert self.room.socket is not None
             address = one_address(bind) or self.room.socket.local_address[0]
             if address != listening_at:
                 listening_at = address
@@ -103,15 +105,10 @@ class Links(Watched):
     async def _listen(self, address: str, port: int) -> None:
         try:
             await self._direct.listen(address, port)
-        except OSError as error:
+        except (OSError, UnicodeError):
             if self._receiver:
-                cause = (
-                    os.strerror(error.errno)
-                    if error.errno and error.errno > 0
-                    else "no such address"
-                )
                 self._receiver.notify(
-                    f"Cannot listen for direct links on {address}, port {port} ({cause}), "
+                    f"Cannot listen for direct links on {address}, port {port}, "
                     "so the game goes through the lobby."
                 )
 
@@ -120,8 +117,9 @@ class Links(Watched):
             case wire.Delivery(sender, payload):
                 if not payload.startswith(OFFER_PREFIX):
                     self._pass_on(sender, payload)
-                elif self._allow_direct and sender == self._host:
-                    self._invited |= self._direct.hear_offer(sender, payload)
+                elif self._allow_direct and sender in self._direct.members:
+                    self._offers_heard[sender] = payload
+                    self._take_offer()
             case wire.Entered(present):
                 self.relayed = True
                 self.in_room = {person.key for person in present}

@@ -14,8 +14,8 @@ from pitchnet_client.session.strangers import check_keys
 
 def take_up_duties(session: Session, links: Links, caller: Caller) -> None:
     plan = session.plan
-    invited = plan.setup.hosting is not None
-    session.spawn(links.run(session, invited=invited, bind=plan.bind, port=plan.port))
+    session.spawn(links.run(session))
+    session.spawn(links.keep_offering(plan.bind, plan.port, opened_table=bool(plan.setup.hosting)))
     session.spawn(check_keys(session))
     if not plan.setup.watching:
         session.spawn(_attend_hall(session, caller))

@@ -68,6 +68,8 @@ class Ladder:
         place = (log.head.after, log.head.awaited)
         if self._session.reporting:
             return self._unless_sent("result", place, _RESULT_AGAIN_SECONDS)
+        if log.state.ending:
+            return None
         if self._summoned_after is not None and self._last_signed(log) > self._summoned_after:
             self._summoned_after, self._answer_due = None, True
         # On each new connection too: the referee may have ruled while this seat was away.

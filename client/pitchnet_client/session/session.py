@@ -12,8 +12,9 @@ from pitchnet.errors import PitchError
 from pitchnet.identity import Identity
 from pitchnet.invite import Invite
 from pitchnet.table import Log, Snapshot, Table, Turn
-from pitchnet_client.journal import Journal
+from pitchnet_client.journal import Journal, JournalError
 from pitchnet_client.records import save_record
+from pitchnet_client.session.farewell import Farewell
 from pitchnet_client.session.mover import Mover
 from pitchnet_client.session.plan import Options, Plan
 from pitchnet_client.watched import Watched
@@ -21,9 +22,6 @@ from pitchnet_client.watched import Watched
 if TYPE_CHECKING:
     from pitchnet_client.net.links import Links
 
-LINGER_SECONDS: Final = 20.0
-"""How long after the game's end a client stays for a seat that may lack the last entries."""
-_RETURN_LINGER_SECONDS: Final = 3.0
 _MAX_NOTICES: Final = 1000
 
 LinkKind = Literal["offline", "relay", "direct", "reconnecting"]
@@ -75,11 +73,8 @@ class Session(Watched):
         self._alarm: asyncio.TimerHandle | None = None
         self._fault: BaseException | None = None
         self._stopped = False
-        self._saved_end: bytes | None = None
-        self._left_to_host = False
-        self._was_over = bool(self.log and self.log.state.ending)
-        self._linger_until = 0.0
-        self._lingered = False
+        self._resumed = bool(notes)
+        self._farewell = Farewell(self, links)
 
     now = staticmethod(time.monotonic)
 
@@ -135,7 +130,7 @@ class Session(Watched):
                 for send in output.sends:
                     self._links.send(send.to, send.data)
             self.snapshot = self._table.snapshot()
-            self._note_ending()
+            self._farewell.follow()
             if self.snapshot.refusal:
                 raise PitchError(self.snapshot.refusal)
         except PitchError as error:
@@ -216,43 +211,16 @@ class Session(Watched):
         delay = self._table.wake_at - self.now()
         self._alarm = asyncio.get_running_loop().call_later(delay, self.do, Table.wake)
 
-    # The end
-
-    def _note_ending(self) -> None:
-        log, snapshot = self.log, self.snapshot
-        if log is None or snapshot.ending is None:
-            return
-        if log.head.after != self._saved_end:
-            if self.had_seat:
-                self.record_path = save_record(log, self.key)
-            self._saved_end, self._left_to_host = log.head.after, False
-            self._linger_until = self.now() + LINGER_SECONDS
-        if self._links and not self._links.relayed:
-            # With the lobby down a guest hears only the host, which stays for the rest.
-            self._left_to_host |= snapshot.host not in (None, snapshot.me, *snapshot.unsettled)
-
-    @property
-    def _end_is_known(self) -> bool:
-        """To every other seat, except one that lost the game by staying away."""
-        snapshot, ending = self.snapshot, self.snapshot.ending
-        absentee = ending.seat if ending and ending.kind in ("voted", "forfeited") else None
-        return snapshot.me is None or self._left_to_host or set(snapshot.unsettled) <= {absentee}
+    # Leaving
 
     @property
     def owes_others(self) -> bool:
         """Whether the game is over, and leaving now might keep that from a seat or the ladder."""
-        if self._stopped or self._lingered or not self.snapshot.ending:
-            return False
-        return self.reporting or not self._end_is_known
+        return not self._stopped and self._farewell.is_owed
 
     async def linger(self) -> None:
         """Stay, for a bounded time, until the other seats and the ladder have the game's end."""
-        if self._was_over and (links := self._links):
-            # The others have most likely finished and gone. Any who wait are in the room.
-            await self.until(lambda: links.present or not self.owes_others, _RETURN_LINGER_SECONDS)
-            self._lingered |= not (links.present or self.reporting)
-        await self.until(lambda: not self.owes_others, self._linger_until - self.now())
-        self._lingered = self.snapshot.ending is not None
+        await self._farewell.linger()
 
     @property
     def resumable(self) -> bool:
@@ -260,14 +228,14 @@ class Session(Watched):
         snapshot = self.snapshot
         if self._journal is None or self.abandoned:
             return False
-        if not self.had_seat:
-            # A full table may have been started, and a vote may be seating a newcomer.
-            expected = snapshot.stage == "waiting" and snapshot.me is not None
-            return (expected and all(snapshot.seats)) or bool(snapshot.proposals)
-        if self.log is None or self.log.head.after != self._saved_end or self.reporting:
+        if self.had_seat:
+            return not self._farewell.is_done
+        # The game may have started, or a vote have carried, with a seat for this journal alone.
+        if isinstance(self.error, JournalError) or snapshot.proposals:
             return True
-        # A seat that missed the end gets one more chance, when this player resumes.
-        return not (self._end_is_known or (self._was_over and self._lingered))
+        if snapshot.stage == "waiting" and snapshot.me is not None:
+            return all(snapshot.seats) or self.link.kind == "reconnecting"
+        return snapshot.stage == "knocking" and self._resumed
 
     def _stop(self) -> None:
         if not self._stopped:

@@ -157,7 +157,10 @@ class Visit:
         plan = replace(old.plan, setup=_rematch_setup(old), public=False)
         self.options = replace(self.options, pace=old.pace)
         journal = None if plan.setup.watching else self.lock(plan.setup.code)
-        return await self.begin(plan, journal, None)
+        session = await self.begin(plan, journal, None)
+        if not plan.setup.hosting:
+            session.notify("The rematch starts once everyone has asked for it.")
+        return session
 
     async def finish(self) -> None:
         if (session := self.session) is None:
