@@ -105,7 +105,7 @@ def test_the_menu_opens_without_the_network_the_table_or_the_bots(named):
         "print({'websockets', 'zeroconf', 'numpy', 'prompt_toolkit'} & {*sys.modules})"
     )
     done = subprocess.run([sys.executable, "-c", probe], input=b"quit\n", capture_output=True)
-    assert b"Lobby: a.invalid" in done.stdout and done.stdout.strip().endswith(b"set()")
+    assert b"players at a.invalid" in done.stdout and done.stdout.strip().endswith(b"set()")
 
 
 def test_with_no_input_the_menu_says_what_to_do():

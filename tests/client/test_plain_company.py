@@ -116,6 +116,18 @@ async def test_a_vote_on_a_player_who_stays_away(friends, lobby, vote, proposal,
     await ann.hears(outcome)
 
 
+async def test_a_newcomer_is_voted_into_the_seat(friends, lobby):
+    await friends.sit_down(lobby, PAIR, terms={"grace_seconds": 0})
+    await friends.reach_turn_of(friends[1])
+    await friends[1].interrupt()
+    ann = seated(friends[0])
+    await ann.hears("Ben is away.")
+    newcomer = seated(await friends.player("Nina").join(friends.invite))
+    await ann.hears("Nina offers to take a seat: vote seat Nina.")
+    await ann.answers("vote seat nina", "Nina took seat 2.")
+    await newcomer.hears("Your cards: ")
+
+
 async def test_a_pipe_keeps_its_moves_through_a_vote_and_may_answer_one(friends, lobby):
     await friends.sit_down(lobby, TRIO, terms={"grace_seconds": 0})
     await friends.reach_turn_of(friends[2])

@@ -8,11 +8,12 @@ import pytest
 
 from pitchnet.rules import PRESETS, Rules
 from pitchnet.rules.read import read_rules
+from pitchnet_client import bots
 from pitchnet_client.menus.dialogs import InputError
 from pitchnet_client.plain.lines import MAX_IDLE_LINES, MAX_LINE_BYTES, Keyboard
 from pitchnet_client.plain.speaker import Speaker
 from pitchnet_client.plain.words import ALIASES, WORDS
-from pitchnet_client.session import Options, open_practice, unfinished_games
+from pitchnet_client.session import Options, Session, open_practice, unfinished_games
 from tests.support.clients import PITCHNET, QUICK
 from tests.support.plain import Transcribed
 from tests.support.terminal import Terminal
@@ -83,6 +84,14 @@ async def test_auto_makes_the_hinted_move_and_undo_takes_it_back():
         else:
             await lines.answers("undo", "There is no move to undo.")
         lines.game.cancel()
+
+
+async def test_where_hints_are_barred_auto_does_not_ask_the_expert(monkeypatch):
+    monkeypatch.setattr(Session, "hints_allowed", False)
+    monkeypatch.delattr(bots, "hint")
+    async with practice() as session:
+        await (lines := Transcribed("hint\n" + "auto\n" * 999).play(session)).game
+    assert "There are no hints at a rated table." in lines.text and session.snapshot.ending
 
 
 async def test_the_questions_are_answered_and_change_nothing():

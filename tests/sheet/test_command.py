@@ -106,7 +106,7 @@ def test_a_record_says_what_its_sheet_cannot(replay, saved):
 def test_without_a_terminal_the_whole_game_is_printed_even_in_ascii(saved):
     done = process(saved(CASES[0]["sheet"]), PYTHONIOENCODING="ascii")
     assert (done.returncode, done.stderr) == (0, "")
-    assert "Hand 1. South dealt.\n  South: 5S 2S 8H 6H 3D 4C\n" in done.stdout
+    assert "Hand 1. South dealt.\n  South: 5S 2S 8H 6H 4C 3D\n" in done.stdout
     assert "West led AS, so spades are trump.\n" in done.stdout
     assert done.stdout.endswith("Score: South and North 1; West and East 3.\n")
 
@@ -114,7 +114,7 @@ def test_without_a_terminal_the_whole_game_is_printed_even_in_ascii(saved):
 @pytest.mark.parametrize(
     ("keys", "last_line"),
     [
-        ("", "  East: 5♥ 2♥ 5♦ 10♣ 7♣ 6♣"),
+        ("", "  East: 5♥ 2♥ 10♣ 7♣ 6♣ 5♦"),
         ("\n\n", "North passed."),
         ("\n" * 7 + "b\n", "West bid 2. Trump is spades. On the table: West A♠, North J♠. East"),
         ("\n\nb\n\n", "North passed."),

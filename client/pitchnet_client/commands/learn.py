@@ -1,9 +1,11 @@
 """`pitchnet learn`: the tutorial."""
 
 import argparse
+import sys
 from typing import Final
 
-from pitchnet_client.menus.dialogs import Dialogs, run_dialogs
+from pitchnet_client.console import say
+from pitchnet_client.menus.dialogs import run_dialogs
 from pitchnet_client.settings import add_display_arguments, settings_for
 
 EXAMPLES: Final = """\
@@ -17,8 +19,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    async def learn(dialogs: Dialogs) -> None:
-        await dialogs.learn()
-
-    run_dialogs(settings_for(args), learn)
+    run_dialogs(settings_for(args), lambda dialogs: dialogs.learn())
+    say("For a game against three bots, with hints: pitchnet play", sys.stderr)
     return 0

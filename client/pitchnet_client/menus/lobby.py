@@ -76,7 +76,7 @@ class _Lobby:
             intro,
             trouble * (not hall.online or bool(hall.error)),
             str(self._address),
-            (f"Online: {listing.online_count}", names),
+            (f"{listing.online_count} online", names),
         )
 
     def _deeds(self, listing: Listing) -> list[Item[Deed]]:

@@ -40,7 +40,7 @@ class _Main:
         dialogs, settings = self._dialogs, self._dialogs.settings
         unfinished = len(list(home_folder("journals").glob("*.journal")))
         games = "your unfinished game" if unfinished == 1 else f"{unfinished} unfinished games"
-        lobby = settings.lobby or "find players on the internet, or at your club"
+        lobby = f"find players at {settings.lobby or 'your club, or on the internet'}"
         rows: list[tuple[str, str, Deed | None, str]] = [
             ("r", "Resume", lambda: self._tables.resume(), games),
             (

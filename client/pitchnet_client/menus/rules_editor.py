@@ -16,7 +16,7 @@ from pitchnet_client.menus.dialogs import Deed, Dialogs, Item, Menu
 
 
 async def read_aloud(dialogs: Dialogs, rules: Rules) -> None:
-    paragraphs = [origin(rules).capitalize()]
+    paragraphs = [f"These are the rules of {origin(rules)}."]
     for heading, texts in explain(rules):
         paragraphs += ["", heading.upper(), *texts]
     await dialogs.tell(rules_title(rules), paragraphs)
@@ -132,7 +132,7 @@ class _Editor:
                 label,
                 partial(self._toggle, name),
                 f"played, worth {POINTS[name].worth}" if name in self._draft["points"] else "no",
-                point_meaning(self._workable, name),
+                f"Scored for {point_meaning(self._workable, name)}.",
             )
             for name, label in POINT_LABELS.items()
         ]

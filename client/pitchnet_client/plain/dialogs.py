@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _BACK: Final = ("back", "quit", "q", "cancel")
-_HOW: Final = "Type a number or a name; ? and a number says more; Enter lists again"
 _PAGE: Final = 30
+_QUICK_SECONDS: Final = 2.0
 
 
 class PlainDialogs(Dialogs):
@@ -99,26 +99,24 @@ class PlainDialogs(Dialogs):
     async def wait(
         self, heading: str, work: Callable[[Callable[[str], None]], Coroutine[Any, Any, T]]
     ) -> T | None:
-        keyboard, said = self._lines.keyboard, [""]
-
-        def report(progress: str) -> None:
-            if progress != said[0]:
-                self._lines.say(progress + " Enter cancels." * (keyboard.attended and not said[0]))
-                said[0] = progress
-
-        if not keyboard.attended:
-            return await work(report)
-        working, typing = asyncio.create_task(work(report)), asyncio.create_task(keyboard.peek())
+        keyboard = self._lines.keyboard
+        working = asyncio.create_task(work(self._lines.say))
+        tasks: list[asyncio.Task[Any]] = [working]
         try:
-            await asyncio.wait([working, typing], return_when=asyncio.FIRST_COMPLETED)
+            # Whatever is typed ahead of quick work is meant for what comes after it.
+            await asyncio.wait(tasks, timeout=_QUICK_SECONDS if keyboard.attended else None)
+            if not working.done():
+                self._lines.say(f"{heading}: Enter cancels.")
+                tasks.append(asyncio.create_task(keyboard.peek()))
+                await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             if working.done():
                 return working.result()
             await self._answer()
             return None
         finally:
-            working.cancel()
-            typing.cancel()
-            await asyncio.wait([working, typing])
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
 
     async def replay(self, sheet: "Sheet", title: str, seat: int | None) -> None:
         from pitchnet_client.plain.replay import step_replay
@@ -139,7 +137,8 @@ def _rows(menu: Menu[T]) -> list[str]:
 
 
 def _how(menu: Menu[T]) -> str:
-    return f"{_HOW}; {'quit' if menu.home else 'back'} leaves."
+    leave = "quit" if menu.home else "back"
+    return f"Type a number or a name. ?2 explains item 2, Enter lists again, {leave} leaves."
 
 
 def _named(typed: str, items: Sequence[Item[T]]) -> Item[T] | None:

@@ -71,7 +71,7 @@ class PlainGame:
         return self._choice is not None or snapshot.me in snapshot.unwilling
 
     def _tell_news(self) -> None:
-        self._lines.say(*self._company.news(), *self._commentary.news(self._session.snapshot))
+        self._lines.prose(*self._company.news(), *self._commentary.news(self._session.snapshot))
 
     def _ask(self) -> None:
         """Put the question once, and again after each line that leaves it open."""

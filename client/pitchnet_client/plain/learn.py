@@ -1,12 +1,14 @@
 """The tutorial as lines."""
 
+from typing import Final
+
 from pitchnet.errors import NotationError
 from pitchnet_client.learn.tutor import NARRATOR, Page, pages
 from pitchnet_client.menus.dialogs import InputError
 from pitchnet_client.plain.lines import Lines
 from pitchnet_client.plain.moves import held, holdings, move_words, question, read_move, standing
 
-_HELP = (
+_HELP: Final = (
     "Type a move such as pass, bid 2 or play 10S (or just 10S). Or type hint, auto to be shown "
     "the move, cards to see the table, or quit."
 )
@@ -36,7 +38,7 @@ async def teach(lines: Lines) -> None:
                 await _next_line(lines, page)
     except _Quit:
         return
-    lines.say("That is the end of the lesson. Now try a game against the bots.")
+    lines.say("That is the end of the lesson.")
 
 
 async def _await_answer(lines: Lines, page: Page) -> None:

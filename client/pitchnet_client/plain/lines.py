@@ -95,9 +95,11 @@ class Lines:
             say(text.translate(_IN_LETTERS) if self.ascii else text)
 
     def prose(self, *paragraphs: str) -> None:
-        """Broken between words, where there is a window to fit."""
+        """Broken between words to fit a window. The indent keeps chat from posing as news."""
         width = shutil.get_terminal_size().columns - 1 if sys.stdout.isatty() else sys.maxsize
-        self.say(*(textwrap.fill(paragraph, max(width, 20)) for paragraph in paragraphs))
+        self.say(
+            *(textwrap.fill(text, max(width, 20), subsequent_indent=" ") for text in paragraphs)
+        )
 
     def ring(self) -> None:
         if sys.stdout.isatty():

@@ -10,16 +10,11 @@ from pitchnet.engine import Hand, View, playable
 from pitchnet.errors import NotationError
 from pitchnet.narration import Narrator, bid_words, pretty_cards
 from pitchnet.text import listed
-
-
-def in_order(hand: Hand, cards: Sequence[Card]) -> list[Card]:
-    """Trumps first, then suit by suit, each from the top."""
-    trumps = [card for card in hand.trumps.order[::-1] if card in cards] if hand.trump else []
-    return trumps + sorted((card for card in cards if card not in trumps), reverse=True)
+from pitchnet_client.screens.cards import in_order
 
 
 def held(hand: Hand, cards: Sequence[Card]) -> str:
-    return pretty_cards(in_order(hand, cards)) or "no cards"
+    return pretty_cards(in_order(cards, hand)) or "no cards"
 
 
 def holdings(narrator: Narrator, hand: Hand, cards: Sequence[Sequence[Card]]) -> list[str]:
@@ -61,7 +56,7 @@ def question(view: View) -> str:
         return "lead any card. Its suit becomes trump."
     if not duty:
         return f"{'play' if hand.trick else 'lead'} any card."
-    return f"{duty}: {listed([card.pretty for card in in_order(hand, allowed)], 'or')}."
+    return f"{duty}: {listed([card.pretty for card in in_order(allowed, hand)], 'or')}."
 
 
 def _discard_question(view: View) -> str:

@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 from typing import Final
 
-from pitchnet.rules import rules_title
+from pitchnet.rules.explain import explain
 from pitchnet.sheet import Sheet
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.cards import inked
@@ -76,8 +76,8 @@ class ReplayScreen(Screen[None]):
             self._show_result()
         elif key == "?":
             rows = [[("key", f"{keys:<10}"), ("", means)] for keys, means in _HELP.items()]
-            rules = f"{rules_title(stepper.sheet.rules)}."
-            self.open(Notice("Replay", [*rows, "", _ABOUT_COACH, "", rules], 70))
+            rules = [text for _, texts in explain(stepper.sheet.rules) for text in ("", *texts)]
+            self.open(Notice("Keys and rules", [*rows, "", _ABOUT_COACH, *rules], 72))
         elif key in ("escape", "q"):
             self.finish(None)
 
