@@ -192,6 +192,9 @@ def _any_body(party, rng, known):
 def _carry_on(party, honest, rng):
     client, luck = rng.choice(honest), rng.random()
     if luck < 0.3:
+        for turn in filter(None, (seat.snapshot.turn for seat in honest)):
+            held = turn.view.hand.counts[turn.view.seat]
+            assert len(set(turn.view.cards)) == held, "An honest seat must move with bad cards."
         party.move(careless_action)
     elif luck < 0.33:
         party.wait(4)

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from pitchnet.actions import Play
+from pitchnet.actions import Discard, Play
 from pitchnet.deal import group
 from pitchnet.deal.holder import Holder
 from pitchnet.deal.steps import Act, Mask
@@ -78,7 +78,9 @@ def cheating(lies, rules=TINY, **options):
 
 def careless_action(view, rng):
     """A cheat that spoiled its own cards may have none to play, so it names any that is left."""
-    if view.hand.phase == "play" and not view.cards:
+    if view.hand.phase == "discard" and len(view.cards) < view.hand.counts[view.seat]:
+        return Discard()
+    if view.hand.phase == "play" and not view.cards and view.rules.follow != "trumps-only":
         return next(f"play {card}" for card in view.rules.deck if card not in view.hand.played)
     return random_action(view, rng)
 
