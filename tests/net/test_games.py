@@ -6,6 +6,7 @@ import pytest
 import trustme
 from msgspec.structs import replace
 
+from benchmarks.cable import Cable
 from pitchnet.errors import IllegalActionError
 from pitchnet.invite import derived_code, parse_invite, parse_lobby
 from pitchnet.rules import PRESETS
@@ -236,3 +237,14 @@ async def test_wss_needs_a_trusted_certificate_and_never_falls_back(friends, tmp
         await friends.sit_down(lobby, bots=2, options={"relay_only": True})
         assert parse_invite(str(friends.invite)).lobby.secure
         await friends.finish()
+
+
+async def test_a_web_proxy_is_not_asked_for_nearby_addresses(lobby, friends, monkeypatch):
+    async with Cable(lobby.port) as proxy:
+        for name in ("http_proxy", "https_proxy", "ws_proxy"):
+            monkeypatch.setenv(name, f"http://127.0.0.1:{proxy.port}")
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        await friends.sit_down(lobby, bots=2)
+        await eventually(lambda: friends[1].session.link.kind == "direct")
+        assert not proxy.carried

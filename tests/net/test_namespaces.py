@@ -1,5 +1,6 @@
 """A LAN of network namespaces: discovery, direct links, a firewall and packet loss."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -86,8 +87,8 @@ class Lan:
         assert server.stdout.readline()
         return machine, f"{machine.address}:7424"
 
-    def sit(self, machine, name, *words):
-        return self._processes.sit(name, *words, network=[], prefix=machine.prefix)
+    def sit(self, machine, name, *words, **options):
+        return self._processes.sit(name, *words, network=[], prefix=machine.prefix, **options)
 
 
 @pytest.fixture
@@ -106,6 +107,23 @@ def test_a_table_is_found_with_nothing_to_type(lan, ipv6_only):
     guest = lan.sit(there, "Ben", "join")
     same_game(player.exit().record for player in (host, guest))
     assert re.search(rf"1\. Ann's table: .*1 free seat \({re.escape(host.invite)}\)", guest.err)
+
+
+def test_a_player_chooses_among_the_tables_that_are_announced_and_have_room(lan):
+    here, there = lan.machine(), lan.machine()
+    names = {"Ann": [], "Ben": [], "Cleo": ["--no-discovery"], "Dev": ["--bots", "2"]}
+    hosts = {name: lan.sit(here, name, "host", "--port", "0", *names[name]) for name in names}
+    assert all(host.invite for host in hosts.values())
+    lan.sit(here, "Eve", "bot", hosts["Dev"].invite, "--delay", "999").wait_for("In seat")
+    keyboard, terminal = os.openpty()
+    guest = lan.sit(there, "Flo", "join", stdin=terminal)
+    guest.wait_for("Which table")
+    listed = re.findall(r"(?m)^\d\. (\w+)'s table", guest.err)
+    assert sorted(listed) == ["Ann", "Ben"]
+    os.write(keyboard, b"2\n")
+    hosts[listed[1]].wait_for("Flo")
+    os.close(keyboard)
+    os.close(terminal)
 
 
 def test_one_guest_links_directly_and_a_firewalled_one_uses_the_relay(lan):

@@ -2,11 +2,12 @@
 
 import os
 import signal
+import subprocess
 
 import pytest
 
 from tests.support.clients import LOOPBACK, same_game
-from tests.support.lobby import LobbyProcess
+from tests.support.lobby import LOBBY, LobbyProcess
 
 LONG = ["--rule", "target=9"]
 """Three hands at the least."""
@@ -105,3 +106,12 @@ def test_a_full_disk_stops_a_client_and_costs_nothing(processes):
     guest = processes.sit("Ben", "bot", host.invite, preexec_fn=small_disk)
     assert "the disk is full. Nothing was sent that is not saved." in guest.exit(1).err
     agreed([host, processes.sit("Ben", "bot", "--resume")])
+
+
+def test_a_member_code_lets_a_player_into_a_closed_club(processes, tmp_path):
+    flags = ["--data", tmp_path / "club", "--membership", "invitation"]
+    invited = subprocess.check_output([*LOBBY, "members", "invite", "Ann", *flags], text=True)
+    with LobbyProcess(*flags) as club:
+        hosting = ["host", "--lobby", club.url, "--bots", "3", "--rule", "target=1"]
+        assert "member" in processes.sit("Ann", *hosting).exit(1).err
+        agreed([processes.sit("Ann", *hosting, "--member-code", invited.strip())])

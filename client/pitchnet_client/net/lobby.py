@@ -10,12 +10,18 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Final, Generic, NamedTuple, Protocol, TypeVar
 
-from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.exceptions import (
+    ConnectionClosed,
+    InvalidProxy,
+    InvalidStatus,
+    ProxyError,
+    WebSocketException,
+)
 
 from pitchnet.errors import PitchError, WireError
 from pitchnet.identity import Identity
 from pitchnet.invite import LobbyAddress
-from pitchnet.text import clean_name, clean_text
+from pitchnet.text import clean_name
 from pitchnet.wire.codec import Message, UnknownMessageError, encode
 from pitchnet.wire.greeting import Intent, Refused, RefusedError, answer_challenge
 from pitchnet_client.net.addresses import is_nearby
@@ -216,6 +222,6 @@ def _cause(error: Exception) -> str:
         case InvalidStatus():
             status = error.response.status_code
             return f"the server answered with HTTP {status}. Check the address and its path."
-        case ImportError():
-            return f"the proxy that is set cannot be used ({clean_text(str(error))})."
+        case ProxyError() | InvalidProxy() | ImportError():
+            return "the proxy that this environment sets did not get through."
     return "what answers there is not a pitchnet lobby. Check the address, and ws:// or wss://."

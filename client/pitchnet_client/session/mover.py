@@ -97,5 +97,6 @@ class Mover:
     def _think(self, view: View) -> Action:
         if self._bot is None:
             # Where hints are barred, being away must not bring a stronger player to the seat.
-            self._bot = make_bot(self._level if self._session.hints_allowed else "easy")
+            fair = self._session.hints_allowed or self._session.plan.setup.kind == "program"
+            self._bot = make_bot(self._level if fair else "easy")
         return self._bot.choose(view)
