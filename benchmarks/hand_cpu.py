@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Callable
+from statistics import mean, median
 from typing import Any
 
 from nacl import bindings
 
 from benchmarks.figure import Figure
-from benchmarks.tables import least_cpu_seconds, party_after
+from benchmarks.tables import party_after, play_until
 from pitchnet.table import Table
 
 _GOAL = 250
@@ -33,24 +34,26 @@ class MeteredTable(Table):
 def _multiplication_seconds() -> float:
     scalar = bindings.crypto_core_ed25519_scalar_reduce(bytes(range(64)))
     point = bindings.crypto_scalarmult_ed25519_base_noclamp(scalar)
-
-    def multiply() -> None:
-        for _ in range(200):
-            bindings.crypto_scalarmult_ed25519_noclamp(scalar, point)
-
-    return least_cpu_seconds(multiply, 3) / 200
+    start = time.process_time()
+    for _ in range(_GOAL):
+        bindings.crypto_scalarmult_ed25519_noclamp(scalar, point)
+    return (time.process_time() - start) / _GOAL
 
 
 def measure(quick: bool) -> list[Figure]:
-    hands, samples, units = 5, [], []
-    for seed in range(2 if quick else 8):
+    party = party_after(1, classes=dict.fromkeys(range(4), MeteredTable))
+    tables = [client.table for client in party.clients]
+    hands, units = [], []
+    for played in range(2, 12 if quick else 62):
+        for table in tables:
+            table.seconds = 0.0
+        play_until(party, played)
+        hands.append(mean(table.seconds for table in tables))
         units.append(_multiplication_seconds())
-        party = party_after(hands, seed=seed, classes=dict.fromkeys(range(4), MeteredTable))
-        samples.append(max(client.table.seconds for client in party.clients) / hands)
-    hand, unit = min(samples), min(units)
+    hand, unit = median(hands), median(units)
     return [
         Figure(
-            "CPU of the busiest seat for one hand",
+            "CPU of one seat for one hand",
             hand * 1000,
             "ms",
             "one variable-base scalar multiplication",

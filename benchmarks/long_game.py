@@ -1,10 +1,18 @@
 """Verifying and resuming must take time in proportion to a game's length."""
 
+import time
+from collections.abc import Callable
 from functools import partial
 
 from benchmarks.figure import Figure
-from benchmarks.tables import least_cpu_seconds, party_after
+from benchmarks.tables import party_after
 from pitchnet.table import read_record
+
+
+def _cpu_seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
 
 
 def measure(quick: bool) -> list[Figure]:
@@ -19,8 +27,8 @@ def measure(quick: bool) -> list[Figure]:
         # Ten short runs to each long one, in turns, so that noise falls on both alike.
         baselines, values = [], []
         for _ in range(3):
-            baselines.append(sum(least_cpu_seconds(short_job, 1) for _ in range(10)) / 10)
-            values.append(least_cpu_seconds(long_job, 1))
+            baselines.append(sum(_cpu_seconds(short_job) for _ in range(10)) / 10)
+            values.append(_cpu_seconds(long_job))
         value, baseline = min(values), min(baselines)
         what, against = f"{name} a game of {10 * hands} hands", f"one of {hands}"
         goal = "11 times or less"

@@ -16,9 +16,11 @@ BOX_NONCE_BYTES: Final = 24
 
 def framed(label: str, *parts: bytes | int) -> bytes:
     """The one encoding of whatever is hashed or signed: each piece behind its 4-byte length."""
-    pieces = [f"pitchnet/1/{label}".encode()]
-    pieces += [part.to_bytes(8) if isinstance(part, int) else part for part in parts]
-    return b"".join(len(piece).to_bytes(4) + piece for piece in pieces)
+    joined = bytearray()
+    for part in (f"pitchnet/1/{label}".encode(), *parts):
+        piece = part.to_bytes(8) if isinstance(part, int) else part
+        joined += len(piece).to_bytes(4) + piece
+    return bytes(joined)
 
 
 def digest(label: str, *parts: bytes | int) -> bytes:

@@ -196,9 +196,9 @@ class Hand(Struct, frozen=True):
         return replace(self, tricks=tricks, trick=(), turn=winner)._passed_on()
 
     def _next_in(self, start: int) -> int | None:
-        done = self.out.union(seat for seat, _ in self.trick)
+        played = dict(self.trick)
         for seat in self.rules.clockwise_from(start):
-            if self.counts[seat] and seat not in done:
+            if self.counts[seat] and seat not in played and seat not in self.out:
                 return seat
         return None
 

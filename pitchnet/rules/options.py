@@ -1,6 +1,7 @@
 """The options that make up a set of rules. A `Rules` that exists is one that can be played."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Final, Literal
 
 from msgspec import Struct
@@ -40,7 +41,7 @@ POINTS: Final = {
 }
 
 
-class Rules(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
+class Rules(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True, dict=True):
     """Every option, with the values of the `family` preset as defaults."""
 
     players: int = 4
@@ -82,11 +83,11 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
     def clockwise_from(self, seat: int) -> list[int]:
         return [(seat + step) % self.players for step in range(self.players)]
 
-    @property
+    @cached_property
     def total_points(self) -> int:
         return sum(POINTS[name].worth for name in self.points)
 
-    @property
+    @cached_property
     def bids(self) -> tuple[int, ...]:
         """Every bid, lowest first."""
         numbers = range(self.min_bid, self.total_points + self.smudge + 1)
@@ -97,7 +98,7 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
         listed = (POINTS[name].joker for name in self.points)
         return tuple(sorted(joker for joker in listed if joker is not None))
 
-    @property
+    @cached_property
     def deck(self) -> tuple[Card, ...]:
         """The cards in use, in their public order."""
         plain = (card for card in map(Card, range(52)) if card.rank in self.ranks)

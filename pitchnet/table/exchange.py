@@ -14,13 +14,27 @@ from pitchnet.table.entries import Entry
 from pitchnet.table.log import Added, Log, LogStep
 from pitchnet.table.messages import Entries, Fetch, Have, Mark
 from pitchnet.table.notes import Logged
+from pitchnet.table.opening import Opening
 from pitchnet.table.post import Allowance, Post
+from pitchnet.table.roster import Roster
 
 ECHO_SECONDS: Final = 1.0
 QUIET_SECONDS: Final = 4.0
 LONGEST_QUIET_SECONDS: Final = 30.0
 _PAGE_BYTES: Final = 40 * 1024
 _ENTRY_OVERHEAD_BYTES: Final = 120
+
+
+class _Reach:
+    """The seats that this client can reach, for one roster and one set of peers."""
+
+    def __init__(self, opening: Opening, roster: Roster, post: Post) -> None:
+        self.roster, self.peers = roster, post.present
+        keys = post.present | {post.identity.key}
+        self.seats = tuple(seat for seat in roster.clients if roster.players[seat].key in keys)
+        creator = roster.seat_of(opening.players[opening.creator].key)
+        self.host = creator if creator in self.seats else min(self.seats, default=None)
+        self.host_key = None if self.host is None else roster.players[self.host].key
 
 
 class Exchange:
@@ -32,6 +46,7 @@ class Exchange:
         self.heads: dict[bytes, bytes] = {}
         """The digest that each member last said its log ends with."""
         self._seen_by_host: tuple[bytes, tuple[int, ...]] = (b"", ())
+        self._reach = _Reach(log.opening, log.state.roster, post)
         self._outgoing: list[Entry] = []
         self._unechoed: list[Entry] = []
         self._fetches = Allowance(burst=200, per_second=20)
@@ -49,22 +64,20 @@ class Exchange:
         """A nominee may believe itself seated, and so never knocks: only the log can tell it."""
         return self._log.state.roster.ever_seated | self._log.nominees | self.admitted
 
-    def _reachable_seats(self) -> tuple[int, ...]:
-        keys = self._post.present | {self._post.identity.key}
+    def _reach_now(self) -> _Reach:
         roster = self._log.state.roster
-        return tuple(seat for seat in roster.clients if roster.players[seat].key in keys)
+        if self._reach.roster is not roster or self._reach.peers is not self._post.present:
+            self._reach = _Reach(self._log.opening, roster, self._post)
+        return self._reach
 
     @property
     def host(self) -> int | None:
         """The creator, or while it is away the lowest seat in reach that has its own client."""
-        opening, seats = self._log.opening, self._reachable_seats()
-        creator = self._log.state.roster.seat_of(opening.players[opening.creator].key)
-        return creator if creator in seats else min(seats, default=None)
+        return self._reach_now().host
 
     @property
     def host_key(self) -> bytes | None:
-        host = self.host
-        return None if host is None else self._log.state.key_of(host)
+        return self._reach_now().host_key
 
     @property
     def hosting(self) -> bool:
@@ -73,7 +86,7 @@ class Exchange:
     def present_seats(self) -> set[int]:
         """The seats with clients that this one can reach, by itself or through the host."""
         teller, seats = self._seen_by_host
-        return {*self._reachable_seats(), *(seats if teller == self.host_key else ())}
+        return {*self._reach_now().seats, *(seats if teller == self.host_key else ())}
 
     def publish(self, entry: Entry) -> None:
         """Log, journal and send an entry that this client has just signed."""
@@ -143,7 +156,7 @@ class Exchange:
         numbers = dict.fromkeys([*(head.number - distance for distance in distances), 0])
         marks = tuple(Mark(number, self._log.steps[number].after) for number in numbers)
         tags = tuple(entry.tag for entry in head.entries)
-        self._post.write(to, Have(marks, tags, self._reachable_seats(), ask))
+        self._post.write(to, Have(marks, tags, self._reach_now().seats, ask))
 
     def hear_entries(self, sender: bytes, message: Entries) -> None:
         placed = self.take(message.entries)

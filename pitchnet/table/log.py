@@ -51,6 +51,9 @@ class LogStep:
         self.slots: dict[tuple[int, int], Statement] = {}
         self.contradictions: dict[int, tuple[Statement, Statement]] = {}
         self.decision: _Decision | None = None
+        self.awaited = state.authors
+        """The authors whose entries are missing."""
+        self.has_ballots = False
 
     @property
     def entries(self) -> list[Entry]:
@@ -61,10 +64,14 @@ class LogStep:
     def ballots(self) -> Ballots:
         return Ballots(self.state.roster, self.slots.values())
 
-    @property
-    def awaited(self) -> tuple[int, ...]:
-        """The authors whose entries are missing."""
-        return tuple(seat for seat in self.state.authors if (seat, _ORDINARY) not in self.slots)
+    def place(self, statement: Statement) -> Statement:
+        """Put a statement in its slot if that is free, and give what is then in the slot."""
+        seat, body = statement.entry.seat, statement.body
+        if isinstance(body, Ballot):
+            self.has_ballots = True
+            return self.slots.setdefault((seat, body.round), statement)
+        self.awaited = tuple([other for other in self.awaited if other != seat])
+        return self.slots.setdefault((seat, _ORDINARY), statement)
 
     def body_of(self, seat: int) -> Body | None:
         """What this seat said here, ballots apart."""
@@ -123,10 +130,9 @@ class Log:
         body = decode_body(entry.body)
         step.state.check(entry.seat, body)
         statement = Statement(entry, body)
-        slot = (entry.seat, body.round if isinstance(body, Ballot) else _ORDINARY)
-        if isinstance(body, Ballot) or any(number != _ORDINARY for _, number in step.slots):
+        first = step.place(statement)
+        if step.has_ballots:
             self.voted_on.add(entry.step)
-        first = step.slots.setdefault(slot, statement)
         if first is statement and isinstance(body, Ballot) and body.motion and body.motion.newcomer:
             self.nominees.add(body.motion.newcomer.key)
         if first is not statement:
@@ -179,12 +185,8 @@ class Log:
             yield _Decision(
                 (2,), [ruling], lambda: state.lost_by(forfeit.seat, number, "forfeited", deed)
             )
-        ballots = step.ballots
-        carried = [
-            proposal
-            for proposal in ballots.proposals()
-            if proposal.carried and not self._played_on(step, proposal.backers)
-        ]
+        proposals = step.ballots.proposals() if step.has_ballots else []
+        carried = [p for p in proposals if p.carried and not self._played_on(step, p.backers)]
         if carried:
             vote = min(carried, key=lambda proposal: proposal.motion.against)
             yield _Decision(
@@ -193,7 +195,7 @@ class Log:
                 lambda: state.after_motion(vote.motion, number),
             )
         voter = state.roster.seat_of(self._voter) if self._voter else None
-        if not step.awaited and not ballots.binds(voter):
+        if not step.awaited and not (proposals and step.ballots.binds(voter)):
             statements = [step.slots[seat, _ORDINARY] for seat in state.authors]
             yield _Decision((4,), statements, lambda: state.after(statements))
 

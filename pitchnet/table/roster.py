@@ -1,5 +1,6 @@
 """Who holds each seat, as seats change hands during a game."""
 
+from functools import cached_property
 from typing import Final
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ MAX_EVER_SEATED: Final = 16
 """Every step keeps its roster, so an endless run of newcomers would fill any memory."""
 
 
-class Roster(Struct, frozen=True):
+class Roster(Struct, frozen=True, dict=True):
     players: tuple[Player, ...]
     owed: tuple[bytes | None, ...]
     """For each seat that a bot took over, the key of the player who may have it back."""
@@ -21,7 +22,7 @@ class Roster(Struct, frozen=True):
     def start(cls, players: tuple[Player, ...]) -> "Roster":
         return cls(players, (None,) * len(players), frozenset(player.key for player in players))
 
-    @property
+    @cached_property
     def clients(self) -> tuple[int, ...]:
         """The seats that have a client of their own."""
         return tuple(seat for seat, player in enumerate(self.players) if player.has_client)
@@ -31,7 +32,23 @@ class Roster(Struct, frozen=True):
         return tuple(seat for seat, player in enumerate(self.players) if player.kind == "human")
 
     def seat_of(self, key: bytes) -> int | None:
-        return next((seat for seat in self.clients if self.players[seat].key == key), None)
+        return self._seats_by_key.get(key)
+
+    def seats_run_by(self, player: Player) -> tuple[int, ...]:
+        """The seats for which this player's client signs."""
+        return self._seats_by_client.get((player.key, player.commitment), ())
+
+    @cached_property
+    def _seats_by_key(self) -> dict[bytes, int]:
+        return {self.players[seat].key: seat for seat in self.clients}
+
+    @cached_property
+    def _seats_by_client(self) -> dict[tuple[bytes, bytes], tuple[int, ...]]:
+        seats: dict[tuple[bytes, bytes], tuple[int, ...]] = {}
+        for seat, player in enumerate(self.players):
+            client = (player.key, player.commitment)
+            seats[client] = (*seats.get(client, ()), seat)
+        return seats
 
     def runner_of(self, seat: int) -> int:
         """The seat whose client signs for this one."""

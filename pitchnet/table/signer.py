@@ -40,11 +40,12 @@ class Signer:
         self.resigning = False
         self.giving_up_seat = False
 
-    def seats(self, roster: Roster) -> list[int]:
-        return [seat for seat, player in enumerate(roster.players) if self._me.runs(player)]
+    def seats(self, roster: Roster) -> tuple[int, ...]:
+        return roster.seats_run_by(self._me)
 
     def own_seat(self, roster: Roster) -> int | None:
-        return next((seat for seat in self.seats(roster) if seat in roster.clients), None)
+        seat = roster.seat_of(self._me.key)
+        return seat if seat in self.seats(roster) else None
 
     def holder(self, deal: Deal, seat: int) -> Holder:
         """The secrets to which this seat committed in this deal."""
@@ -80,12 +81,12 @@ class Signer:
         """Sign all that needs no choice, until the log awaits a choice or another client."""
         while True:
             head = self._log.head
-            due = (seat for seat in self.seats(head.state.roster) if seat in head.awaited)
-            duties = ((seat, self._duty(seat, seat_seekers)) for seat in due)
-            seat, body = next((duty for duty in duties if duty[1]), (0, None))
-            if body is None:
+            for seat in self.seats(head.state.roster):
+                if seat in head.awaited and (body := self._duty(seat, seat_seekers)):
+                    self.sign(head, seat, body)
+                    break
+            else:
                 return
-            self.sign(head, seat, body)
 
     def _duty(self, seat: int, seat_seekers: dict[bytes, Player]) -> Body | None:
         roster, deal = self._log.state.roster, self._log.state.deal

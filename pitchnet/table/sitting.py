@@ -59,7 +59,8 @@ class Sitting:
             self.signer.giving_up_seat = self.signer.resigning = False
         self.exchange.flush()
         self._keep_time()
-        self._turn_away_newcomers()
+        if self._seat_seekers:
+            self._turn_away_newcomers()
 
     def _keep_time(self) -> None:
         now, roster = self._post.clock(), self.log.state.roster

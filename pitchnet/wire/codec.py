@@ -41,7 +41,9 @@ class Decoder(Generic[T]):
     """Reads one type, or one union of `Message` types: `Decoder[A | B](A | B)`."""
 
     def __init__(self, kind: Any, max_bytes: int = MAX_FRAME_BYTES) -> None:
-        self._kind = kind
+        self.kind = kind
+        # msgspec studies a union anew on every call, but a struct's fields only once.
+        self._holder: Any = msgspec.defstruct("Holder", [("value", kind)], array_like=True)
         self._max_bytes = max_bytes
 
     def __call__(self, data: bytes | str) -> T:
@@ -62,9 +64,9 @@ class Decoder(Generic[T]):
             raise WireError("The message is not msgpack within the limits.") from None
         _check_depth(plain, MAX_DEPTH)
         try:
-            value: T = msgspec.convert(plain, self._kind, builtin_types=(bytes,))
+            value: T = msgspec.convert([plain], self._holder, builtin_types=(bytes,)).value
         except (msgspec.ValidationError, RulesError) as error:
-            reason = str(error)
+            reason = str(error).replace(" - at `$[0]`", "").replace("`$[0]", "`$")
             unknown = reason.startswith("Invalid value") and reason.endswith("at `$.type`")
             refusal = UnknownMessageError if unknown else WireError
             raise refusal(f"The message is malformed: {ascii(reason)[1:-1][:200]}") from None
@@ -81,5 +83,5 @@ def _check_depth(value: object, levels_left: int) -> None:
     if not levels_left:
         raise WireError(f"The message is nested more than {MAX_DEPTH} deep.")
     for child in children:
-        if isinstance(child, dict | list):
+        if isinstance(child, (dict, list)):
             _check_depth(child, levels_left - 1)

@@ -51,7 +51,7 @@ def all_decoders():
 
 
 def one_decoder(decoder, rng):
-    kind = inspect.type_info(decoder._kind)
+    kind = inspect.type_info(decoder.kind)
     while True:
         try:
             value = decoder(nearly(sample(kind, rng), rng))
