@@ -78,15 +78,11 @@ class Signer:
         self.sign(self._log.head, seat, holder.body_for(deal, action))
 
     def do_duties(self, seat_seekers: dict[bytes, Player]) -> None:
-        """Sign all that needs no choice, until the log awaits a choice or another client."""
-        while True:
-            head = self._log.head
-            for seat in self.seats(head.state.roster):
-                if seat in head.awaited and (body := self._duty(seat, seat_seekers)):
-                    self.sign(head, seat, body)
-                    break
-            else:
-                return
+        """Sign whatever the open step needs from this client that is no matter of choice."""
+        head = self._log.head
+        for seat in self.seats(head.state.roster):
+            if seat in head.awaited and (body := self._duty(seat, seat_seekers)):
+                self.sign(head, seat, body)
 
     def _duty(self, seat: int, seat_seekers: dict[bytes, Player]) -> Body | None:
         roster, deal = self._log.state.roster, self._log.state.deal

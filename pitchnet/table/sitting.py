@@ -27,6 +27,8 @@ class Sitting:
         self.log = Log(start.opening, me.key)
         self.exchange = Exchange(post, self.log)
         self.signer = Signer(post, self.log, self.exchange, me, nonce)
+        self.busy = False
+        """The last `advance` opened a step that may need more from this client."""
         self.peeking = False
         self.rematch: set[bytes] = set()
         self._seat_seekers: dict[bytes, Player] = {}
@@ -43,18 +45,16 @@ class Sitting:
         return self.log.state.roster.ever_seated == {self._post.identity.key}
 
     def advance(self) -> None:
-        """Do all that follows from the last input."""
+        """Do what follows from the last input, one step at a time so that a screen stays quick."""
         self._seat_seekers = {
             key: player
             for key, player in self._seat_seekers.items()
             if key in self._post.present and self.log.state.roster.may_sit(player)
         }
-        while True:
-            head = self.log.head
-            self.signer.release_voters()
-            self.signer.do_duties(self._seat_seekers)
-            if self.log.head is head:
-                break
+        head = self.log.head
+        self.signer.release_voters()
+        self.signer.do_duties(self._seat_seekers)
+        self.busy = self.log.head is not head
         if self.seat is None:
             self.signer.giving_up_seat = self.signer.resigning = False
         self.exchange.flush()
@@ -175,7 +175,7 @@ class Sitting:
         head, state, me = self.log.head, self.log.state, self.seat
         deal, roster, own_key = state.deal, state.roster, self._post.identity.key
         dealt = deal is not None and bool(deal.shares) and deal.stage != "audit"
-        on_turn = self.signer.seat_on_turn()
+        on_turn = None if self.busy else self.signer.seat_on_turn()  # It may yet challenge.
         view = self.signer.view(me) if dealt and me is not None else None
         turn_view = view if on_turn in (None, me) else self.signer.view(on_turn or 0)
         turn = Turn(turn_view, head.after) if on_turn is not None and turn_view else None

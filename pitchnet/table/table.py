@@ -108,7 +108,7 @@ class Table:
     # What arrives
 
     def drain(self) -> Output:
-        """Do all that follows from the inputs so far, and give what to write and send."""
+        """Do what follows from the inputs so far, and give what to write and send."""
         if self._room and self._room.starts_itself:
             self.start()
         if self._sitting:
@@ -137,10 +137,17 @@ class Table:
             self._sitting.exchange.wake()
 
     @property
+    def busy(self) -> bool:
+        """Whether another `drain` has work to do at once, as in a deal among bots."""
+        return self._sitting is not None and self._sitting.busy
+
+    @property
     def wake_at(self) -> float:
         """When, by the clock, to call `wake`."""
         if self._sitting is None:
             return self._knock_at
+        if self.busy:
+            return self._post.clock()
         quiet_at = self._sitting.exchange.wake_at
         return quiet_at if self._sitting.seat is not None else min(quiet_at, self._knock_at)
 

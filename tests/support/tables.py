@@ -96,6 +96,8 @@ class Party:
         client.journal += output.notes
         for send in output.sends:
             self.in_flight += [(client, key, send.data) for key in send.to]
+        if client.table.busy:
+            self._drain(client)
 
     def settle(self):
         """Deliver until nothing is left to say."""

@@ -137,6 +137,7 @@ class Session(Watched):
             self.fail(error)
             return
         self._follow_links()
+        self._set_alarm()
         self._mover.follow()
         self.announce()
 
@@ -206,10 +207,13 @@ class Session(Watched):
             kind = "direct"
         if kind != self.link.kind:
             self.link = LinkStatus(kind, self.now())
+
+    def _set_alarm(self) -> None:
         if self._alarm:
             self._alarm.cancel()
-        delay = self._table.wake_at - self.now()
-        self._alarm = asyncio.get_running_loop().call_later(delay, self.do, Table.wake)
+        if self._links or self._table.busy:
+            delay = self._table.wake_at - self.now()
+            self._alarm = asyncio.get_running_loop().call_later(delay, self.do, Table.wake)
 
     # Leaving
 
