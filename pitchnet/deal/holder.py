@@ -1,5 +1,7 @@
 """One seat's private side of a deal: its seed, its cards, and what it must publish."""
 
+from contextlib import suppress
+
 from pitchnet.actions import Action, Discard, Play
 from pitchnet.cards import HIDDEN, Card
 from pitchnet.deal import group
@@ -14,6 +16,7 @@ class Holder:
         self.seat = seat
         self.secrets = secrets
         self._opened: dict[int, Card] = {}
+        self._blinds: list[tuple[bytes, bytes]] = []
 
     def duty(self, deal: Deal) -> DealBody | None:
         """What this seat, as an author of the next step, must publish; None if it has a choice."""
@@ -45,17 +48,27 @@ class Holder:
         discarded = tuple(card for at, card in dealt.items() if at not in kept)
         return View(deal.hand, self.seat, scores, tuple(c for c in cards if c != HIDDEN), discarded)
 
+    def prepare_mask(self, deal: Deal) -> None:
+        """Most of the work needs only the keys, so it can be done while another seat masks."""
+        with suppress(group.GroupError):  # It comes again on this seat's turn, as a challenge.
+            self._blinds_for(deal)
+
+    def _blinds_for(self, deal: Deal) -> list[tuple[bytes, bytes]]:
+        if not self._blinds:
+            joint_key = group.total(commit.key for commit in deal.commits)
+            masks = self.secrets.masks
+            self._blinds = [(group.times_base(r), group.times(r, joint_key)) for r in masks]
+        return self._blinds
+
     def _masked(self, deal: Deal) -> bytes:
-        joint_key = group.total(commit.key for commit in deal.commits)
         deck = deal.deck or [
             point
             for card in deal.hand.rules.deck
             for point in (group.IDENTITY, group.card_point(card))
         ]
         return b"".join(
-            group.add(deck[2 * source], group.times_base(mask))
-            + group.add(deck[2 * source + 1], group.times(mask, joint_key))
-            for source, mask in zip(self.secrets.permutation, self.secrets.masks, strict=True)
+            group.add(deck[2 * source], blind[0]) + group.add(deck[2 * source + 1], blind[1])
+            for source, blind in zip(self.secrets.permutation, self._blinds_for(deal), strict=True)
         )
 
     def _share(self, deal: Deal, position: int) -> bytes:

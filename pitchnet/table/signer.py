@@ -83,6 +83,10 @@ class Signer:
         for seat in self.seats(head.state.roster):
             if seat in head.awaited and (body := self._duty(seat, seat_seekers)):
                 self.sign(head, seat, body)
+        deal = head.state.deal
+        waiting = deal and deal.stage == "mask" and self._log.head is head
+        if deal and waiting and deal.masked + 1 in self.seats(head.state.roster):
+            self.holder(deal, deal.masked + 1).prepare_mask(deal)
 
     def _duty(self, seat: int, seat_seekers: dict[bytes, Player]) -> Body | None:
         roster, deal = self._log.state.roster, self._log.state.deal

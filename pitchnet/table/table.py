@@ -27,6 +27,7 @@ from pitchnet.text import clean_name
 from pitchnet.wire.codec import PROTOCOL_VERSION, encode
 
 _KNOCK_SECONDS: Final = 5.0
+_SPECTATOR_KNOCK_SECONDS: Final = 30.0
 
 
 class Table:
@@ -224,7 +225,9 @@ class Table:
                     self._guest.refusal = refusal_text(content)
 
     def _knock(self) -> None:
-        self._knock_at = self._post.clock() + _KNOCK_SECONDS
+        admitted = self._sitting is not None and not self._guest.wants_seat
+        pause = _SPECTATOR_KNOCK_SECONDS if admitted else _KNOCK_SECONDS
+        self._knock_at = self._post.clock() + pause
         if self._room is None and (self._sitting is None or self._sitting.seat is None):
             self._guest.knock()
 
