@@ -9,6 +9,7 @@ from typing import Final
 
 from pitchnet.errors import PitchError
 from pitchnet.version import __version__
+from pitchnet_client.errors import UsageError
 
 COMMANDS: Final = {
     "menu": "open the menu (the same as no command)",
@@ -32,10 +33,6 @@ pitchnet learn           the tutorial
 pitchnet play            a game against three bots
 pitchnet COMMAND --help  that command's options and examples
 """
-
-
-class UsageError(PitchError):
-    """A wrong call, which exits with 2."""
 
 
 def build_parser(loaded: Collection[str] = COMMANDS) -> argparse.ArgumentParser:

@@ -16,9 +16,10 @@ from pitchnet.rules import rules_title
 from pitchnet.text import listed
 from pitchnet.typed import shown
 from pitchnet.wire.hall import Pool
-from pitchnet_client.cli import UsageError
 from pitchnet_client.console import say
-from pitchnet_client.house_rules import rules_from_args
+from pitchnet_client.errors import UsageError
+from pitchnet_client.flags.rules import rules_from_args
+from pitchnet_client.flags.table import invite_from, lobby_from
 from pitchnet_client.session import (
     NearbyTable,
     Options,
@@ -29,7 +30,6 @@ from pitchnet_client.session import (
     open_quick_match,
     unfinished_games,
 )
-from pitchnet_client.table_flags import invite_from, lobby_from
 
 _LOOK_SECONDS: Final = 15.0
 _STRAGGLER_SECONDS: Final = 1.0

@@ -10,8 +10,8 @@ from pitchnet.errors import PitchError
 from pitchnet.table import write_record
 from pitchnet_client.console import say
 from pitchnet_client.session import Session, play_on
-from pitchnet_client.settings import Settings
 from pitchnet_client.stopping import run_stoppable
+from pitchnet_client.storage.settings import Settings
 
 
 async def sit(

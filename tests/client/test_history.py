@@ -14,9 +14,9 @@ from pitchnet_client.history.games import Partner, PastGame, summarise
 from pitchnet_client.history.report import company, sparkline
 from pitchnet_client.history.shelf import note_record, read_shelf
 from pitchnet_client.history.statistics import Tally, statistics
-from pitchnet_client.home import home_folder
-from pitchnet_client.identity import load_identity
 from pitchnet_client.session import Options, open_practice
+from pitchnet_client.storage.home import home_folder
+from pitchnet_client.storage.identity import load_identity
 from tests.support.clients import QUICK
 from tests.support.tables import Party
 from tests.support.terminal import Terminal

@@ -16,7 +16,7 @@ from pitchnet_client.menus.lobby import ladder_lines
 from pitchnet_client.menus.main import main_menu
 from pitchnet_client.plain.dialogs import PlainDialogs
 from pitchnet_client.session import Nearby, NearbyTable
-from pitchnet_client.settings import Settings, load_settings
+from pitchnet_client.storage.settings import Settings, load_settings
 from tests.support.clients import LOOPBACK, Processes
 from tests.support.lobby import LOBBY, LobbyProcess, visit
 from tests.support.plain import Transcribed

@@ -6,17 +6,16 @@ import pytest
 
 from pitchnet.rules import PRESETS, Rules
 from pitchnet_client import bots
-from pitchnet_client.settings import (
+from pitchnet_client.flags.display import add_display_arguments, settings_for
+from pitchnet_client.storage.settings import (
     LEVEL_NOTES,
     Settings,
     SettingsError,
-    add_display_arguments,
     load_settings,
     read_settings,
     remember,
     save_settings,
     set_aside,
-    settings_for,
     settings_path,
     write_settings,
 )

@@ -23,7 +23,7 @@ from pitchnet.table.entries import MAX_ROUNDS, Ballot, Body, HandOver
 from pitchnet.table.messages import Content, Entries
 from pitchnet.table.opening import bot_of
 from pitchnet.wire.codec import Decoder, encode
-from pitchnet_client.verdict import Verdict
+from pitchnet_client.history.verdict import Verdict
 from tests.fuzz.inputs import nearly, sample, spoiled_bytes
 from tests.support.cheats import TINY, careless_action, cheating, letter
 

@@ -13,7 +13,7 @@ from pitchnet.rules import Rules
 from pitchnet.table import Motion
 from pitchnet_client.screens import shell
 from pitchnet_client.session import LinkStatus, Notice
-from pitchnet_client.settings import load_settings
+from pitchnet_client.storage.settings import load_settings
 from tests.support.cheats import cheating, stack
 from tests.support.table_screen import seated
 from tests.support.tables import SHORT, Party

@@ -6,7 +6,7 @@ import queue
 
 from pitchnet_client.plain.game import PlainGame
 from pitchnet_client.plain.lines import Keyboard, Lines
-from pitchnet_client.settings import Settings
+from pitchnet_client.storage.settings import Settings
 from tests.support.lobby import PATIENCE_SECONDS
 
 

@@ -8,15 +8,15 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from pitchnet.invite import parse_invite
+from pitchnet_client.observable import Observable
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.shell import terminal
 from pitchnet_client.screens.table import run_table
 from pitchnet_client.session import LinkStatus, Session
-from pitchnet_client.settings import Settings
-from pitchnet_client.watched import Watched
+from pitchnet_client.storage.settings import Settings
 
 
-class PartySession(Watched):
+class PartySession(Observable):
     """What the screens use of a `Session`. It makes no moves, and keeps the party's time."""
 
     hints_allowed = Session.hints_allowed

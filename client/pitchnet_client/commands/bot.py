@@ -13,15 +13,11 @@ from pitchnet.rules import rules_title
 from pitchnet.table import Snapshot
 from pitchnet.text import clean_name, listed
 from pitchnet_client.bots import DEFAULT_LEVEL, serve_stdio
-from pitchnet_client.cli import UsageError
 from pitchnet_client.console import say
+from pitchnet_client.errors import UsageError
 from pitchnet_client.finding import open_as_asked, pick_unfinished
-from pitchnet_client.house_rules import add_rules_arguments
-from pitchnet_client.seat import finish, say_where
-from pitchnet_client.session import Session, open_resume
-from pitchnet_client.settings import Settings
-from pitchnet_client.stopping import run_stoppable
-from pitchnet_client.table_flags import (
+from pitchnet_client.flags.rules import add_rules_arguments
+from pitchnet_client.flags.table import (
     add_network_arguments,
     add_seat_arguments,
     between,
@@ -29,6 +25,10 @@ from pitchnet_client.table_flags import (
     lobby_from,
     options_from,
 )
+from pitchnet_client.seat import finish, say_where
+from pitchnet_client.session import Session, open_resume
+from pitchnet_client.stopping import run_stoppable
+from pitchnet_client.storage.settings import Settings
 
 EXAMPLES: Final = """\
 pitchnet bot maple-otter-42@cards.example.org --level expert   take a seat at that table

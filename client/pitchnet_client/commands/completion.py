@@ -9,7 +9,7 @@ from pitchnet.rules import PRESETS
 from pitchnet_client.bots import LEVELS
 from pitchnet_client.cli import build_parser
 from pitchnet_client.console import say
-from pitchnet_client.settings import PACES
+from pitchnet_client.storage.settings import PACES
 
 EXAMPLES: Final = """\
 eval "$(pitchnet completion bash)"              in ~/.bashrc

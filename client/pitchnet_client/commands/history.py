@@ -8,13 +8,13 @@ from typing import Final
 from msgspec import to_builtins
 
 from pitchnet_client.console import say
+from pitchnet_client.flags.display import add_display_arguments, settings_for
 from pitchnet_client.history.report import NO_GAMES, game_line, statistics_lines
 from pitchnet_client.history.shelf import Shelf, read_shelf, record_path
 from pitchnet_client.history.statistics import statistics
-from pitchnet_client.identity import load_identity
 from pitchnet_client.menus.dialogs import run_dialogs
 from pitchnet_client.menus.history import browse_history
-from pitchnet_client.settings import add_display_arguments, settings_for
+from pitchnet_client.storage.identity import load_identity
 
 EXAMPLES: Final = """\
 pitchnet history           choose a game to replay, or see your statistics

@@ -7,19 +7,20 @@ from typing import Final
 
 from pitchnet.rules import DEFAULT_PRESET, PRESETS
 from pitchnet.table import Terms
-from pitchnet_client.cli import UsageError
 from pitchnet_client.console import say
-from pitchnet_client.house_rules import add_rules_arguments, rules_from_args
-from pitchnet_client.seat import run_seated
-from pitchnet_client.session import Session, open_host
-from pitchnet_client.settings import add_display_arguments, remember, settings_for
-from pitchnet_client.table_flags import (
+from pitchnet_client.errors import UsageError
+from pitchnet_client.flags.display import add_display_arguments, settings_for
+from pitchnet_client.flags.rules import add_rules_arguments, rules_from_args
+from pitchnet_client.flags.table import (
     add_network_arguments,
     add_seat_arguments,
     between,
     lobby_from,
     options_from,
 )
+from pitchnet_client.seat import run_seated
+from pitchnet_client.session import Session, open_host
+from pitchnet_client.storage.settings import remember
 
 EXAMPLES: Final = """\
 pitchnet host                                       a table on this network; no server is needed

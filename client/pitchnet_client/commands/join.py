@@ -5,13 +5,14 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Final
 
-from pitchnet_client.cli import UsageError
+from pitchnet_client.errors import UsageError
 from pitchnet_client.finding import open_as_asked
-from pitchnet_client.house_rules import add_rules_arguments
+from pitchnet_client.flags.display import add_display_arguments, settings_for
+from pitchnet_client.flags.rules import add_rules_arguments
+from pitchnet_client.flags.table import add_network_arguments, add_seat_arguments, options_from
 from pitchnet_client.seat import run_seated
 from pitchnet_client.session import Session
-from pitchnet_client.settings import add_display_arguments, remember, settings_for
-from pitchnet_client.table_flags import add_network_arguments, add_seat_arguments, options_from
+from pitchnet_client.storage.settings import remember
 
 EXAMPLES: Final = """\
 pitchnet join maple-otter-42@cards.example.org   the table that you were invited to

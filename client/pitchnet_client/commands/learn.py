@@ -5,8 +5,8 @@ import sys
 from typing import Final
 
 from pitchnet_client.console import say
+from pitchnet_client.flags.display import add_display_arguments, settings_for
 from pitchnet_client.menus.dialogs import run_dialogs
-from pitchnet_client.settings import add_display_arguments, settings_for
 
 EXAMPLES: Final = """\
 pitchnet learn           two hands and three bids, with the reason for every move

@@ -7,16 +7,17 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from pitchnet_client.cli import UsageError
-from pitchnet_client.house_rules import add_rules_arguments, rules_from_args
-from pitchnet_client.menus.dialogs import NoAnswerError, run_dialogs
-from pitchnet_client.menus.main import main_menu
-from pitchnet_client.settings import LEVEL_NOTES, add_display_arguments, settings_for
-from pitchnet_client.table_flags import (
+from pitchnet_client.errors import NoAnswerError, UsageError
+from pitchnet_client.flags.display import add_display_arguments, settings_for
+from pitchnet_client.flags.rules import add_rules_arguments, rules_from_args
+from pitchnet_client.flags.table import (
     add_network_arguments,
     level_from,
     lobby_from,
 )
+from pitchnet_client.menus.dialogs import run_dialogs
+from pitchnet_client.menus.main import main_menu
+from pitchnet_client.storage.settings import LEVEL_NOTES
 
 EXAMPLES: Final = """\
 pitchnet                              the menu

@@ -6,11 +6,12 @@ from contextlib import asynccontextmanager
 from typing import Final
 
 from pitchnet.rules import DEFAULT_PRESET, PRESETS
-from pitchnet_client.house_rules import add_rules_arguments, rules_from_args
+from pitchnet_client.flags.display import add_display_arguments, settings_for
+from pitchnet_client.flags.rules import add_rules_arguments, rules_from_args
+from pitchnet_client.flags.table import add_seat_arguments, options_from
 from pitchnet_client.seat import run_seated
 from pitchnet_client.session import Session, open_practice
-from pitchnet_client.settings import add_display_arguments, remember, settings_for
-from pitchnet_client.table_flags import add_seat_arguments, options_from
+from pitchnet_client.storage.settings import remember
 
 EXAMPLES: Final = """\
 pitchnet play                              Family Pitch with three bots

@@ -10,10 +10,10 @@ from pitchnet.sheet import Replay, Sheet, SheetError, replay_file, write_sheet
 from pitchnet.sheet.played import left_out, result_of, sheet_of
 from pitchnet.table import MAX_RECORD_BYTES, TableState, is_record, read_record
 from pitchnet.text import clean_text
-from pitchnet_client.cli import UsageError
 from pitchnet_client.console import say
-from pitchnet_client.settings import add_display_arguments, settings_for
-from pitchnet_client.user_files import read_user_file
+from pitchnet_client.errors import UsageError
+from pitchnet_client.flags.display import add_display_arguments, settings_for
+from pitchnet_client.storage.user_files import read_user_file
 
 EXAMPLES: Final = """\
 pitchnet replay RECORD                       step through a game with all hands open
@@ -82,11 +82,11 @@ def _present(game: Replay | TableState, title: str, args: argparse.Namespace) ->
 def _show(sheet: Sheet, title: str, args: argparse.Namespace, table: TableState | None) -> None:
     # These bring in asyncio and the bots, which printing results does without.
     from pitchnet_client.history.games import seat_held
-    from pitchnet_client.identity import load_identity
     from pitchnet_client.menus.dialogs import run_dialogs
     from pitchnet_client.plain.lines import Lines
     from pitchnet_client.plain.replay import print_replay
     from pitchnet_client.stopping import run_stoppable
+    from pitchnet_client.storage.identity import load_identity
 
     settings, seat = settings_for(args), args.coach
     if seat is not None and seat >= sheet.rules.players:

@@ -8,16 +8,16 @@ from typing import Final
 
 from pitchnet_client.console import say
 from pitchnet_client.finding import describe, pick_unfinished
-from pitchnet_client.seat import run_seated
-from pitchnet_client.session import Session, abandon_game, open_resume, unfinished_games
-from pitchnet_client.settings import add_display_arguments, settings_for
-from pitchnet_client.table_flags import (
+from pitchnet_client.flags.display import add_display_arguments, settings_for
+from pitchnet_client.flags.table import (
     add_network_arguments,
     add_seat_arguments,
     level_from,
     lobby_from,
     options_from,
 )
+from pitchnet_client.seat import run_seated
+from pitchnet_client.session import Session, abandon_game, open_resume, unfinished_games
 
 EXAMPLES: Final = """\
 pitchnet resume                            the game that you played last

@@ -12,9 +12,10 @@ from pitchnet.rules import DEFAULT_PRESET, PRESETS, Rules, rules_title
 from pitchnet.rules.explain import explain_lines, origin, preset_note, summary
 from pitchnet.rules.labels import OPTIONS, POINT_LABELS
 from pitchnet.rules.read import all_options, format_value
-from pitchnet_client.cli import UsageError
 from pitchnet_client.console import say
-from pitchnet_client.house_rules import add_rules_arguments, load_rules, save_rules, saved_names
+from pitchnet_client.errors import UsageError
+from pitchnet_client.flags.rules import add_rules_arguments
+from pitchnet_client.storage.house_rules import load_rules, save_rules, saved_names
 
 EXAMPLES: Final = """\
 pitchnet rules ten-point                      a preset in plain words

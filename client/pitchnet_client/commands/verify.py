@@ -9,8 +9,8 @@ from pitchnet.errors import PitchError
 from pitchnet.table import MAX_RECORD_BYTES, read_record
 from pitchnet.text import clean_text
 from pitchnet_client.console import say
-from pitchnet_client.user_files import read_user_file
-from pitchnet_client.verdict import Verdict
+from pitchnet_client.history.verdict import Verdict
+from pitchnet_client.storage.user_files import read_user_file
 
 EXAMPLES: Final = """\
 pitchnet verify game.pitch       what was checked, or who cheated, or where the file is damaged

@@ -3,15 +3,15 @@
 import argparse
 from typing import Final
 
-from pitchnet_client.seat import run_seated
-from pitchnet_client.session import open_watch
-from pitchnet_client.settings import add_display_arguments, settings_for
-from pitchnet_client.table_flags import (
+from pitchnet_client.flags.display import add_display_arguments, settings_for
+from pitchnet_client.flags.table import (
     add_network_arguments,
     add_seat_arguments,
     invite_from,
     options_from,
 )
+from pitchnet_client.seat import run_seated
+from pitchnet_client.session import open_watch
 
 EXAMPLES: Final = """\
 pitchnet watch maple-otter-42@cards.example.org           at any point of the game

@@ -1,1 +1,1 @@
-"""Past games: what each record says about this player, and the statistics over them."""
+"""Past games: their records, what those prove, stepping through them, and statistics."""

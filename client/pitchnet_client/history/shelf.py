@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Final
 
@@ -9,11 +10,11 @@ import msgspec
 from msgspec import Struct
 
 from pitchnet.errors import PitchError
-from pitchnet.table import MAX_RECORD_BYTES, Log, read_record
+from pitchnet.table import MAX_RECORD_BYTES, Log, read_record, write_record
 from pitchnet.text import clean_text
 from pitchnet_client.history.games import PastGame, summarise
-from pitchnet_client.home import home_folder, write_private
-from pitchnet_client.user_files import read_user_file
+from pitchnet_client.storage.home import home_folder, write_private
+from pitchnet_client.storage.user_files import read_user_file
 
 CACHE_VERSION: Final = 1
 """It is in the file's name, so releases that differ leave each other's cache alone."""
@@ -37,8 +38,27 @@ class Shelf(Struct, frozen=True):
     """A message for each record that was skipped."""
 
 
+def _records_folder() -> Path:
+    return home_folder("records")
+
+
+def save_record(log: Log, key: bytes) -> Path:
+    """A table always has the same file, so saving it again replaces the earlier state."""
+    opened = datetime.fromtimestamp(0, UTC) + timedelta(seconds=log.opening.opened_at)
+    try:
+        path = _records_folder() / f"{opened:%Y-%m-%d-%H%M}-{log.table_id[:6].hex()}.pitch"
+        write_private(path, write_record(log))
+    except OSError as error:
+        raise PitchError(
+            f"The game's record could not be saved: {error.strerror or error}. "
+            "Nothing is lost: put that right, then run pitchnet resume."
+        ) from None
+    note_record(path, log, key)
+    return path
+
+
 def record_path(game: PastGame) -> Path:
-    return home_folder("records") / game.file
+    return _records_folder() / game.file
 
 
 def open_record(path: Path) -> Log:
@@ -49,7 +69,7 @@ def read_shelf(key: bytes, progress: Callable[[int, int], None] = lambda *_: Non
     """`progress(done, all)` is called before each record that has to be verified."""
     cache = _load_cache(key)
     before = dict(cache.games)
-    stamps = {path: _stamp(path) for path in sorted(home_folder("records").glob("*.pitch"))}
+    stamps = {path: _stamp(path) for path in sorted(_records_folder().glob("*.pitch"))}
     cache.games = {
         path.name: known
         for path, stamp in stamps.items()
@@ -73,7 +93,7 @@ def read_shelf(key: bytes, progress: Callable[[int, int], None] = lambda *_: Non
 
 def note_record(path: Path, log: Log, key: bytes) -> None:
     """Spare the history from verifying a record that was written from this log just now."""
-    if path.parent == home_folder("records"):
+    if path.parent == _records_folder():
         cache = _load_cache(key)
         cache.games[path.name] = _Cached(_stamp(path), summarise(path.name, log, key))
         _save_cache(cache)

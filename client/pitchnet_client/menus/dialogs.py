@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 from msgspec import Struct
 
 from pitchnet.errors import PitchError
-from pitchnet_client.settings import Settings
+from pitchnet_client.errors import InputError
 from pitchnet_client.stopping import run_stoppable
+from pitchnet_client.storage.settings import Settings
 
 if TYPE_CHECKING:
     from pitchnet.sheet import Sheet
@@ -108,15 +109,6 @@ class Dialogs(ABC):
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             await self.tell(heading, [f"{place}{error.strerror or error}."])
-
-
-class InputError(PitchError):
-    """Input has ended or leads nowhere, so no menu can carry on."""
-
-
-class NoAnswerError(InputError):
-    def __init__(self) -> None:
-        super().__init__("The input ended before anything was chosen.")
 
 
 def run_dialogs(settings: Settings, talk: Callable[[Dialogs], Awaitable[object]]) -> None:

@@ -13,8 +13,8 @@ from pitchnet_client.history import report
 from pitchnet_client.history.games import PastGame
 from pitchnet_client.history.shelf import Shelf, open_record, read_shelf, record_path
 from pitchnet_client.history.statistics import statistics
-from pitchnet_client.identity import load_identity
 from pitchnet_client.menus.dialogs import Deed, Dialogs, Item, Menu
+from pitchnet_client.storage.identity import load_identity
 
 
 async def browse_history(dialogs: Dialogs) -> None:

@@ -11,8 +11,9 @@ from pitchnet.rules import Rules, rules_title
 from pitchnet.rules.explain import origin, summary
 from pitchnet.text import clean_name, clean_text, listed
 from pitchnet.wire.hall import Advert, Ladder, Listing, Pool, RatedGame
+from pitchnet_client.errors import InputError
 from pitchnet_client.history.report import when
-from pitchnet_client.menus.dialogs import Deed, InputError, Item, Menu
+from pitchnet_client.menus.dialogs import Deed, Item, Menu
 from pitchnet_client.menus.hosting import host_table
 from pitchnet_client.menus.rules_editor import edit_rules, read_aloud
 from pitchnet_client.menus.tables import Report, Tables, Way, seats_left

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from pitchnet.rules import rules_title
-from pitchnet_client.home import home_folder
 from pitchnet_client.menus.dialogs import Deed, Dialogs, Item, Menu
 from pitchnet_client.menus.preferences import ask_name, edit_settings
-from pitchnet_client.settings import load_settings, remember
+from pitchnet_client.storage.home import home_folder
+from pitchnet_client.storage.settings import load_settings, remember
 
 if TYPE_CHECKING:
     from pitchnet_client.menus.tables import Tables

@@ -11,8 +11,8 @@ from pitchnet.rules.labels import OPTIONS, POINT_LABELS
 from pitchnet.rules.read import all_options, format_value, read_options, read_rules
 from pitchnet.text import listed
 from pitchnet.typed import find_name
-from pitchnet_client.house_rules import load_rules, save_rules, saved_names
 from pitchnet_client.menus.dialogs import Deed, Dialogs, Item, Menu
+from pitchnet_client.storage.house_rules import load_rules, save_rules, saved_names
 
 
 async def read_aloud(dialogs: Dialogs, rules: Rules) -> None:

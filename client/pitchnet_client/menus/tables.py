@@ -14,6 +14,7 @@ from pitchnet.rules import rules_title
 from pitchnet.text import listed
 from pitchnet.wire.greeting import Reason, RefusedError
 from pitchnet_client.console import say
+from pitchnet_client.flags.table import options_from
 from pitchnet_client.history.report import when
 from pitchnet_client.menus.dialogs import Deed, Dialogs, Item, Menu
 from pitchnet_client.menus.rules_editor import edit_rules
@@ -31,8 +32,7 @@ from pitchnet_client.session import (
     open_watch,
     unfinished_games,
 )
-from pitchnet_client.settings import remember
-from pitchnet_client.table_flags import options_from
+from pitchnet_client.storage.settings import remember
 
 T = TypeVar("T")
 Report: TypeAlias = Callable[[str], None]

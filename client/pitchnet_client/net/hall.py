@@ -12,12 +12,12 @@ from pitchnet.invite import LobbyAddress
 from pitchnet.wire import hall as wire
 from pitchnet.wire.codec import encode
 from pitchnet_client.net.lobby import Caller, LobbyConnection, UnreachableError
-from pitchnet_client.watched import Watched
+from pitchnet_client.observable import Observable
 
 _QUIET_SECONDS: Final = 8.0
 
 
-class Hall(Watched):
+class Hall(Observable):
     """What the lobby last said. Its names and sentences are as it sent them."""
 
     def __init__(self, address: LobbyAddress, caller: Caller) -> None:

@@ -10,7 +10,7 @@ from pitchnet_client.net.addresses import is_loopback, one_address
 from pitchnet_client.net.cipher import OFFER_PREFIX
 from pitchnet_client.net.direct import DirectLinks
 from pitchnet_client.net.lobby import Caller, LobbyConnection
-from pitchnet_client.watched import Watched
+from pitchnet_client.observable import Observable
 
 
 class Receiver(Protocol):
@@ -22,7 +22,7 @@ class Receiver(Protocol):
     def notify(self, text: str, *, warning: bool = False) -> None: ...
 
 
-class Links(Watched):
+class Links(Observable):
     def __init__(
         self, lobby: LobbyAddress, code: str, caller: Caller, *, allow_direct: bool
     ) -> None:

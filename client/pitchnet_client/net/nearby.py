@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pitchnet.invite import Invite
-from pitchnet_client.watched import Watched
+from pitchnet_client.observable import Observable
 
 
 class NearbyTable(NamedTuple):
@@ -15,7 +15,7 @@ class NearbyTable(NamedTuple):
     started: bool
 
 
-class Nearby(Watched):
+class Nearby(Observable):
     def __init__(self) -> None:
         super().__init__()
         self._by_service: dict[str, NearbyTable] = {}

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from pitchnet_client.settings import Settings
+from pitchnet_client.storage.settings import Settings
 
 if TYPE_CHECKING:
     from pitchnet_client.session import Session

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from pitchnet.errors import PitchError
 from pitchnet.typed import fold, shown, whole_number
-from pitchnet_client.menus.dialogs import Changed, Dialogs, Item, Menu, NoAnswerError
+from pitchnet_client.errors import NoAnswerError
+from pitchnet_client.menus.dialogs import Changed, Dialogs, Item, Menu
 from pitchnet_client.plain.lines import Lines
-from pitchnet_client.settings import Settings
+from pitchnet_client.storage.settings import Settings
 
 if TYPE_CHECKING:
     from pitchnet.sheet import Sheet

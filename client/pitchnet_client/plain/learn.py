@@ -3,8 +3,8 @@
 from typing import Final
 
 from pitchnet.errors import NotationError
+from pitchnet_client.errors import InputError
 from pitchnet_client.learn.tutor import NARRATOR, Page, pages
-from pitchnet_client.menus.dialogs import InputError
 from pitchnet_client.plain.lines import Lines
 from pitchnet_client.plain.moves import held, holdings, move_words, question, read_move, standing
 

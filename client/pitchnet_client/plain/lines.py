@@ -12,7 +12,7 @@ from io import BufferedReader, TextIOWrapper
 from typing import Final, cast
 
 from pitchnet_client.console import say
-from pitchnet_client.menus.dialogs import InputError
+from pitchnet_client.errors import InputError
 
 MAX_LINE_BYTES: Final = 4096
 MAX_IDLE_LINES: Final = 200

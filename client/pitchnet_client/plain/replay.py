@@ -5,9 +5,9 @@ from typing import Final
 from pitchnet.narration import Narrator
 from pitchnet.rules import rules_title
 from pitchnet.sheet import Position, Sheet
+from pitchnet_client.history.stepper import Stepper
 from pitchnet_client.plain.lines import Lines
 from pitchnet_client.plain.moves import holdings, standing
-from pitchnet_client.stepper import Stepper
 
 _KEYS: Final = (
     "Enter: forward. b: back. n: next hand. p: previous hand. c: the cards. "

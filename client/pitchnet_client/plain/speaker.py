@@ -16,7 +16,7 @@ from pitchnet_client.plain.company import LINKS, Company, overdue, seat_lines, t
 from pitchnet_client.plain.lines import Lines
 from pitchnet_client.plain.moves import hint_lines
 from pitchnet_client.plain.words import help_lines, is_playing
-from pitchnet_client.settings import read_setting
+from pitchnet_client.storage.settings import read_setting
 
 if TYPE_CHECKING:
     from pitchnet_client.session import Session

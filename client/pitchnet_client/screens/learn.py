@@ -7,9 +7,9 @@ from pitchnet.rules.explain import explain
 from pitchnet_client.learn.script import NAMES
 from pitchnet_client.learn.tutor import LEARNER, RULES, Page, pages
 from pitchnet_client.plain.moves import move_words
+from pitchnet_client.screens.boxes import Notice
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.cards import inked
-from pitchnet_client.screens.dialogs import Notice
 from pitchnet_client.screens.panels import draw_table
 from pitchnet_client.screens.picker import Picker
 from pitchnet_client.screens.scene import Scene

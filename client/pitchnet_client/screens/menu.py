@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from pitchnet.errors import PitchError
 from pitchnet_client.menus.dialogs import Changed, Dialogs, Item, Menu
+from pitchnet_client.screens.boxes import Notice, Prompt, draw_dialog
 from pitchnet_client.screens.canvas import Canvas
-from pitchnet_client.screens.dialogs import Notice, Prompt, draw_dialog
 from pitchnet_client.screens.shell import Screen, Terminal, show
 from pitchnet_client.screens.spans import Line, padded, width_of, wrap
 from pitchnet_client.screens.widgets import Choices, draw_page
-from pitchnet_client.settings import Settings
+from pitchnet_client.storage.settings import Settings
 
 if TYPE_CHECKING:
     from pitchnet.sheet import Sheet

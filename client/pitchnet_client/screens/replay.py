@@ -6,14 +6,14 @@ from typing import Final
 
 from pitchnet.rules.explain import explain
 from pitchnet.sheet import Sheet
+from pitchnet_client.history.stepper import Stepper
+from pitchnet_client.screens.boxes import Ask, Notice
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.cards import inked
-from pitchnet_client.screens.dialogs import Ask, Notice
 from pitchnet_client.screens.panels import draw_table, score_line
 from pitchnet_client.screens.scene import Scene
 from pitchnet_client.screens.shell import Screen
 from pitchnet_client.screens.spans import Line, shortened, width_of, wrap
-from pitchnet_client.stepper import Stepper
 
 _KEYS: Final = (
     ("←→", "move"),

@@ -22,7 +22,7 @@ from pitchnet.text import clean_text
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.spans import wrap
 from pitchnet_client.screens.surface import application
-from pitchnet_client.settings import Settings
+from pitchnet_client.storage.settings import Settings
 
 T = TypeVar("T")
 R = TypeVar("R")

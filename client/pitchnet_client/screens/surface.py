@@ -19,7 +19,7 @@ from prompt_toolkit.styles import DynamicStyle
 
 from pitchnet_client.screens import theme
 from pitchnet_client.screens.canvas import Canvas
-from pitchnet_client.settings import Settings
+from pitchnet_client.storage.settings import Settings
 
 _KEY_NAMES: Final = {
     "c-m": "enter",

@@ -14,7 +14,7 @@ from pitchnet.rules import Rules
 from pitchnet.table import Hosting, Setup, Terms
 from pitchnet.wire.greeting import Reason, RefusedError
 from pitchnet.wire.hall import Browse, Matched, Pool, Seek, Welcome
-from pitchnet_client.cli import UsageError
+from pitchnet_client.errors import UsageError
 from pitchnet_client.net.nearby import Nearby
 from pitchnet_client.session.plan import Options
 from pitchnet_client.session.session import Session

@@ -12,12 +12,12 @@ from pitchnet.errors import PitchError
 from pitchnet.identity import Identity
 from pitchnet.invite import Invite
 from pitchnet.table import Log, Snapshot, Table, Turn
-from pitchnet_client.journal import Journal, JournalError
-from pitchnet_client.records import save_record
+from pitchnet_client.history.shelf import save_record
+from pitchnet_client.observable import Observable
 from pitchnet_client.session.farewell import Farewell
 from pitchnet_client.session.mover import Mover
 from pitchnet_client.session.plan import Options, Plan
-from pitchnet_client.watched import Watched
+from pitchnet_client.storage.journal import Journal, JournalError
 
 if TYPE_CHECKING:
     from pitchnet_client.net.links import Links
@@ -37,7 +37,7 @@ class Notice(NamedTuple):
     warning: bool = False
 
 
-class Session(Watched):
+class Session(Observable):
     def __init__(
         self,
         identity: Identity,

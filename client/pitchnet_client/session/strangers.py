@@ -3,8 +3,8 @@
 import re
 
 from pitchnet.errors import PitchError
-from pitchnet_client.known_keys import KnownKeys
 from pitchnet_client.session.session import Session
+from pitchnet_client.storage.known_keys import KnownKeys
 
 
 async def check_keys(session: Session) -> None:

@@ -24,7 +24,7 @@ from pitchnet_client.screens.table.pacer import Pacer
 from pitchnet_client.screens.table.talk import Talk
 from pitchnet_client.screens.widgets import ScrollText
 from pitchnet_client.session import Session
-from pitchnet_client.settings import PACES, SettingsError, save_settings
+from pitchnet_client.storage.settings import PACES, SettingsError, save_settings
 
 _THINKING: Final = "Thinking…"
 _MESSAGE_SECONDS: Final = 8.0

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from pitchnet.identity import fingerprint
 from pitchnet.table import Motion, Table
-from pitchnet_client.screens.dialogs import Ask, Notice
+from pitchnet_client.screens.boxes import Ask, Notice
 from pitchnet_client.screens.shell import Screen
 from pitchnet_client.screens.spans import Text, padded
 from pitchnet_client.screens.table import status

@@ -6,9 +6,9 @@ from pitchnet.rules import rules_title
 from pitchnet.rules.explain import explain
 from pitchnet.table import PastHand, Snapshot, Terms
 from pitchnet.text import clean_text, listed
+from pitchnet_client.screens.boxes import Notice, draw_dialog
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.cards import card_row, draw_card, in_order, inked
-from pitchnet_client.screens.dialogs import Notice, draw_dialog
 from pitchnet_client.screens.scene import Scene
 from pitchnet_client.screens.shell import Screen
 from pitchnet_client.screens.spans import Line, Text, joined, padded, spans, width_of, wrap

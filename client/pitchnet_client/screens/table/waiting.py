@@ -10,8 +10,8 @@ from pitchnet.rules import rules_title
 from pitchnet.rules.explain import origin
 from pitchnet.table import Snapshot, Table
 from pitchnet.text import listed
+from pitchnet_client.screens.boxes import Notice
 from pitchnet_client.screens.canvas import Canvas
-from pitchnet_client.screens.dialogs import Notice
 from pitchnet_client.screens.shell import Screen
 from pitchnet_client.screens.spans import Line, Text, padded, shortened, wrap
 from pitchnet_client.screens.table import menu, pages, status

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from pitchnet.errors import PitchError
 from pitchnet.text import clean_text
-from pitchnet_client.cli import UsageError
-from pitchnet_client.settings import LEVEL_NOTES, Settings
+from pitchnet_client.errors import UsageError
+from pitchnet_client.storage.settings import LEVEL_NOTES, Settings
 
 if TYPE_CHECKING:
     from pitchnet.invite import Invite, LobbyAddress

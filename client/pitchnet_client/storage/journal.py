@@ -18,7 +18,7 @@ from typing import BinaryIO, Final, NamedTuple
 from filelock import FileLock, Timeout
 
 from pitchnet.errors import PitchError
-from pitchnet_client.home import home_folder, sync_folder, write_private
+from pitchnet_client.storage.home import home_folder, sync_folder, write_private
 
 JOURNAL_VERSION: Final = 1
 _PREFIX: Final = b"pitchnet journal "

@@ -8,7 +8,7 @@ from filelock import FileLock
 
 from pitchnet.errors import PitchError
 from pitchnet.identity import Identity
-from pitchnet_client.home import home_folder, write_private
+from pitchnet_client.storage.home import home_folder, write_private
 
 _VERSION: Final = 1
 

@@ -120,9 +120,7 @@ class Verdict:
             match step.decision and step.decision.statements[0].body:
                 case Ballot(motion=motion) if motion and not following.state.ending:
                     void = following.state.past[len(step.state.past) :]
-                    lost = (
-                        f"Hand {void[0].number + 1} is void, and unchecked. " if void else ""
-                    )
+                    lost = f"Hand {void[0].number + 1} is void, and unchecked. " if void else ""
                     yield (
                         f"{lost}At step {step.number} a vote gave away the seat of "
                         f"{step.state.names[motion.against]}. {_word_of_voters(step)}"

@@ -1,6 +1,5 @@
-"""Rules from the command line, from a file, or saved under a name."""
+"""Rules by name: a preset, a file, or house rules that the player has saved."""
 
-import argparse
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,31 +10,9 @@ from pitchnet.rules import PRESETS, Rules
 from pitchnet.rules.file import NewerRulesError, read_change, read_rules_file, write_rules_file
 from pitchnet.rules.read import read_rules
 from pitchnet.typed import find_name, shown, suggestion
-from pitchnet_client.cli import UsageError
-from pitchnet_client.home import home_folder, write_private
-from pitchnet_client.user_files import read_user_file
-
-
-def add_rules_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--rules",
-        metavar="PRESET|FILE",
-        help="a preset, saved house rules or a TOML file (see `pitchnet rules --list`)",
-    )
-    parser.add_argument(
-        "--rule",
-        metavar="KEY=VALUE",
-        action="append",
-        default=[],
-        help="change one option, as in target=21; may be repeated",
-    )
-
-
-def rules_from_args(args: argparse.Namespace) -> Rules | None:
-    """None when neither flag is given."""
-    if args.rules is None and not args.rule:
-        return None
-    return load_rules(args.rules, args.rule)
+from pitchnet_client.errors import UsageError
+from pitchnet_client.storage.home import home_folder, write_private
+from pitchnet_client.storage.user_files import read_user_file
 
 
 def load_rules(source: str | None, changes: Sequence[str] = ()) -> Rules:

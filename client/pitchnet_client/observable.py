@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 
-class Watched:
+class Observable:
     def __init__(self) -> None:
         self._callbacks: dict[object, Callable[[], object]] = {}
 

@@ -1,9 +1,7 @@
-"""What a player prefers and used last: `settings.toml`, and the flags that override it."""
+"""What a player prefers and used last: `settings.toml`."""
 
-import argparse
 import json
 import os
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
@@ -19,9 +17,8 @@ from pitchnet.rules import Rules
 from pitchnet.rules.read import read_rules, short_options
 from pitchnet.text import clean_name, clean_text, listed
 from pitchnet.typed import find_name, shown, suggestion, whole_number, yes_or_no
-from pitchnet_client.console import say
-from pitchnet_client.home import home_folder, write_private
-from pitchnet_client.user_files import read_user_file
+from pitchnet_client.storage.home import home_folder, write_private
+from pitchnet_client.storage.user_files import read_user_file
 
 SETTINGS_VERSION: Final = 1
 PACES: Final = {"instant": 0.0, "fast": 0.3, "normal": 0.7, "slow": 1.5}
@@ -33,6 +30,7 @@ LEVEL_NOTES: Final = {
 }
 """The levels that a file may name. It never names a program to run."""
 _SLOWEST_PACE: Final = 10.0
+PACE_WANTED: Final = f"{', '.join(PACES)} or 0 to {_SLOWEST_PACE:g} seconds"
 _HEADING: Final = "# pitchnet rewrites this file when a setting changes, and keeps no comments."
 
 
@@ -151,7 +149,7 @@ def _read_lobby(typed: object) -> str | None:
     return clean_text(typed, 300) if isinstance(typed, str) else None
 
 
-def _read_pace(typed: object) -> float | None:
+def read_pace(typed: object) -> float | None:
     if name := find_name(typed, PACES):
         return PACES[name]
     try:
@@ -169,14 +167,14 @@ _READERS: Final[dict[str, Callable[[Any], object]]] = {
     "name": _read_name,
     "lobby": _read_lobby,
     "level": lambda typed: find_name(typed, LEVEL_NOTES),
-    "pace": _read_pace,
+    "pace": read_pace,
     "rules": _read_rules,
 }
 _WANTED: Final = {
     "name": "text",
     "lobby": "text",
     "level": listed([*LEVEL_NOTES], "or"),
-    "pace": f"{', '.join(PACES)} or 0 to {_SLOWEST_PACE:g} seconds",
+    "pace": PACE_WANTED,
 }
 
 
@@ -194,38 +192,3 @@ def write_settings(settings: Settings) -> bytes:
 
 def _line(setting: tuple[str, object]) -> str:
     return f"{setting[0]} = {json.dumps(setting[1], ensure_ascii=False)}"
-
-
-def add_display_arguments(parser: argparse.ArgumentParser, *, pace: bool = True) -> None:
-    parser.add_argument("--plain", action="store_true", help="lines instead of a full screen")
-    parser.add_argument("--ascii", action="store_true", help="letters for suits; ASCII lines")
-    if pace:
-        parser.add_argument(
-            "--pace",
-            type=_pace_argument,
-            help=f"the pause before others' moves: {', '.join(PACES)} or seconds",
-        )
-
-
-def _pace_argument(typed: str) -> float:
-    if (seconds := _read_pace(typed)) is None:
-        raise argparse.ArgumentTypeError(f"must be {_WANTED['pace']}, not {shown(typed)}")
-    return seconds
-
-
-def settings_for(args: argparse.Namespace) -> Settings:
-    """The settings in force: the file's, under the flags, within what the terminal can do."""
-    settings, fault = load_settings()
-    if fault:
-        say(fault, sys.stderr)
-    attended = sys.stdin is not None and sys.stdin.isatty()
-    has_screen = attended and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
-    has_signs = "♠".encode(sys.stdout.encoding or "ascii", "ignore") != b""
-    name, pace = getattr(args, "name", None), getattr(args, "pace", None)
-    return replace(
-        settings,
-        name=clean_name(name) if name else settings.name,
-        plain=args.plain or settings.plain or not has_screen,
-        ascii=args.ascii or settings.ascii or not has_signs,
-        pace=pace if pace is not None else settings.pace * attended,
-    )

@@ -9,7 +9,7 @@ import msgspec
 
 from pitchnet.errors import PitchError
 from pitchnet.identity import fingerprint
-from pitchnet_client.home import home_folder, write_private
+from pitchnet_client.storage.home import home_folder, write_private
 
 _VERSION: Final = 1
 _MAX_NAMES: Final = 5000

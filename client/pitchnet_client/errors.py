@@ -1,0 +1,16 @@
+"""The client's own kinds of refusal."""
+
+from pitchnet.errors import PitchError
+
+
+class UsageError(PitchError):
+    """A wrong call, which exits with 2."""
+
+
+class InputError(PitchError):
+    """Input has ended or leads nowhere, so no menu can carry on."""
+
+
+class NoAnswerError(InputError):
+    def __init__(self) -> None:
+        super().__init__("The input ended before anything was chosen.")
