@@ -31,8 +31,8 @@ class Recipe:
 
 RECIPES = {
     "four-point": Recipe(rounds=900, deals=2048, rate=0.0015),
-    "general": Recipe(rounds=400, deals=512, rate=0.0012, start="four-point"),
-    "ten-point": Recipe(rounds=200, deals=2048, rate=0.0012, start="general"),
+    "general": Recipe(rounds=300, deals=512, rate=0.0012, start="four-point"),
+    "ten-point": Recipe(rounds=150, deals=2048, rate=0.0012, start="general"),
 }
 
 

@@ -10,6 +10,7 @@ from pitchnet.rules import PRESETS, Rules
 BRAINS: Final = ("four-point", "ten-point", "general")
 
 
+@lru_cache(maxsize=64)
 def brain_name(rules: Rules) -> str:
     family = Rules()
     if (rules.players, set(rules.ranks)) != (family.players, set(family.ranks)):

@@ -32,7 +32,7 @@ _SLIPS: Final = np.array([0.03, 0.12])[:, None]
 _AUCTION_CARELESSNESS: Final = 4
 _PARTNER_TYPES: Final = np.array([0.7, 0.28, 0.02])
 _OPPONENT_TYPES: Final = np.array([0.25, 0.72, 0.03])
-_MOST_CARDS_WEIGHED: Final = 15
+_MOST_CARDS_WEIGHED: Final = 12
 _LEAST_ROOM: Final = 0.02
 _PITCHERS_TRUMPS: Final = (3, 6)
 """The range of trumps that a pitcher who takes the stock is sure of."""
@@ -49,10 +49,10 @@ class _Guess(Struct):
 
 def sample_deals(brain: Brain, view: View, count: int, tries: int, rng: Generator) -> Hands:
     """Up to `count` deals, put together from `tries` hands for each other seat."""
-    if _has_room(view):
+    if (room := _room(view)) >= _LEAST_ROOM:
         guesses = _guess(view, tries, rng, together=False)
         weights = {seat: _weigh(brain, view, seat, guess) for seat, guess in guesses.items()}
-        rows = _combine(guesses, weights, count, round(count / _LEAST_ROOM), rng)
+        rows = _combine(guesses, weights, count, round(2 * count / room), rng)
         if len(next(iter(rows.values()))):
             return _assemble(view, guesses, rows, rng)
     guesses = _guess(view, tries, rng, together=True)
@@ -63,17 +63,17 @@ def sample_deals(brain: Brain, view: View, count: int, tries: int, rng: Generato
     return _assemble(view, guesses, dict.fromkeys(guesses, chosen), rng)
 
 
-def _has_room(view: View) -> bool:
-    """Whether hands drawn apart from each other often turn out to share no card."""
+def _room(view: View) -> float:
+    """The chance that hands drawn apart from each other fit together; 0 after an exchange."""
     if any(isinstance(action, Discard) for _, action in view.hand.actions):
-        return False
+        return 0
     left = unseen = len(unseen_cards(view))
     chance = 1.0
     for seat in view.rules.clockwise_from(view.seat)[1:]:
         size = view.hand.counts[seat]
         chance *= comb(left, size) / comb(unseen, size)
         left -= size
-    return chance >= _LEAST_ROOM
+    return chance
 
 
 def _draw(pool: Ints, count: Ints | int, rng: Generator, *preferred: int) -> Ints:

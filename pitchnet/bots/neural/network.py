@@ -13,6 +13,7 @@ from pitchnet.bots.neural.observe import OPTIONS, Question, observe
 from pitchnet.rules import Rules
 
 _ROWS_IN_CACHE = 512
+_MIXER = 0x5851F42D4C957F2D
 
 
 class Network:
@@ -26,7 +27,8 @@ class Network:
         rows, options = np.nonzero(bits.spread(question.options))
         values = np.full((len(question.options), OPTIONS), -np.inf, np.float32)
         has = traits_of(question.traits, rows, options)
-        values[rows, options] = rate(self._outputs(question.words), rows, options, has)
+        words, column = _distinct(question.words)
+        values[rows, options] = rate(self._outputs(words), column[rows], options, has)
         return values
 
     def best(self, question: Question) -> Ints:
@@ -48,6 +50,17 @@ class Network:
                 flow += layer[-1]
             parts.append(flow)
         return np.concatenate(parts)
+
+
+def _distinct(words: Ints) -> tuple[Ints, Ints]:
+    """The columns that differ, and where each went. In a search, many hands look the same."""
+    if words.shape[1] == 1:
+        return words, np.zeros(1, np.int64)
+    digests = np.zeros_like(words[0])
+    for word in words:
+        digests = (digests ^ digests >> 29 ^ word) * _MIXER
+    _, firsts, column = np.unique(digests, return_index=True, return_inverse=True)
+    return words.take(firsts, 1), column
 
 
 def traits_of(traits: Ints, rows: Ints, options: Ints) -> Floats:

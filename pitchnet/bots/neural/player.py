@@ -19,14 +19,13 @@ from pitchnet.bots.schooling import is_familiar
 from pitchnet.engine import OpenHand, Transcript, View
 from pitchnet.rules import Rules
 
-EXPERT_TURNS: Final = 20_000
+EXPERT_TURNS: Final = 12_000
 """The search budget: rollouts, times the turns in each."""
 _NORMAL_TURNS: Final = 3_000
 """What `normal` spends under rules that its network does not know."""
-_COACH_TURNS: Final = 12_000
 _MOST_CANDIDATES: Final = 4
 _WORTH_A_REMARK: Final = 0.15
-_REACH: Final = 3.5
+_REACH: Final = 2.5
 """An action is searched if the network has it within this many doubts of the best."""
 
 
@@ -72,7 +71,7 @@ class Player(Struct, frozen=True):
         return remarks
 
     def _judge(self, view: View, index: int, played: Action) -> Remark | None:
-        estimates = self._estimates(view, _COACH_TURNS, played)
+        estimates = self._estimates(view, EXPERT_TURNS, played)
         better = max(estimates, key=lambda action: estimates[action].gain)
         cost, error = estimates[better].gain, estimates[better].error
         if cost < max(_WORTH_A_REMARK * value_unit(view.rules), 2 * error):
@@ -120,8 +119,9 @@ def _without_thought(view: View) -> Action | None:
 
 def _doubt(view: View) -> float:
     """How far off the network's values tend to be, in points."""
-    doubt = 0.1 if view.hand.phase in ("play", "discard") else 0.25
-    return doubt * value_unit(view.rules) * (1 if is_familiar(view.rules) else 3)
+    # Late in a hand the answer turns on exact counts, at which a network is poor.
+    doubt = 0.12 + 0.04 * min(len(view.hand.tricks), 3) if view.hand.phase == "play" else 0.2
+    return doubt * value_unit(view.rules) * (1 if is_familiar(view.rules) else 2.5)
 
 
 def _blend(rolled: Estimate, instinct: float, doubt: float) -> Estimate:

@@ -19,9 +19,9 @@ from pitchnet.bots.neural.position import position, to_action, to_move
 from pitchnet.cards import SUITS
 from pitchnet.engine import View
 
-_MOST_DEALS: Final = 2500
+_MOST_DEALS: Final = 600
 _LEAST_DEALS: Final = 24
-_HANDS_TRIED_SHARE: Final = 1 / 40
+_HANDS_TRIED_SHARE: Final = 1 / 32
 _DEALS_FOR_CHANCES: Final = 300
 
 
@@ -51,11 +51,9 @@ def instincts(brain: Brain, view: View, suit_margin: float = 0) -> dict[Action, 
 def _rate(brain: Brain, hands: Hands) -> dict[Action, float]:
     question = observe(hands)
     values = brain.network(hands).values(question)[0] * value_unit(hands.rules)
-    values -= values.max()
-    return {
-        to_action(hands, int(question.move(option)[0])): float(values[option[0]])
-        for option in np.argwhere(np.isfinite(values))
-    }
+    options = np.flatnonzero(np.isfinite(values))
+    moves, gaps = question.move(options[:, None])[:, 0], values[options] - values.max()
+    return {to_action(hands, m): gap for m, gap in zip(moves.tolist(), gaps.tolist(), strict=True)}
 
 
 def compare(
