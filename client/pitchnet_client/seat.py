@@ -22,9 +22,9 @@ async def sit(
     async def show(current: Session) -> bool:
         on_each(current)
         if settings.plain:
-            from pitchnet_client.plain import run_plain
+            from pitchnet_client.plain.game import PlainGame
 
-            return await run_plain(current, settings)
+            return await PlainGame(current, settings).run()
         from pitchnet_client.screens.table import run_table
 
         return await run_table(current)

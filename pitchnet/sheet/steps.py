@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from pitchnet.actions import Action
 from pitchnet.engine import Game, HandResult, OpenHand
 from pitchnet.narration import Narrator
 from pitchnet.sheet.sheet import Sheet
@@ -15,8 +14,6 @@ class Position(Struct, frozen=True):
     game: Game
     """As it stood before this hand."""
     open: OpenHand
-    action: Action | None
-    """The action that led here."""
     lines: tuple[str, ...]
     """What just happened, in sentences. `Narrator.result` tells the `result`."""
     result: HandResult | None
@@ -31,12 +28,12 @@ def positions(sheet: Sheet) -> list[Position]:
     for index, transcript in enumerate(sheet.hands):
         before, now = game, OpenHand.start(sheet.rules, transcript.dealer, transcript.layout)
         dealt = f"{narrator.seat(transcript.dealer)} dealt."
-        found.append(Position(index, 0, before, now, None, (dealt,), None))
+        found.append(Position(index, 0, before, now, (dealt,), None))
         for step, action in enumerate(transcript.actions, start=1):
             lines, result = tuple(narrator.step(now.hand, action)), None
             now = now.after(action)
             if now.hand.phase == "over":
                 game = before.after(now.hand)
                 result = game.results[-1]
-            found.append(Position(index, step, before, now, action, lines, result))
+            found.append(Position(index, step, before, now, lines, result))
     return found

@@ -2,15 +2,13 @@
 
 from collections.abc import Hashable, Iterator
 from math import inf
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from pitchnet.rules import rules_title
 from pitchnet.rules.explain import origin, summary
 from pitchnet.table import Motion, SeatInfo, Snapshot, Terms, Wait
 from pitchnet.text import clean_name, listed
-
-if TYPE_CHECKING:
-    from pitchnet_client.session import Session
+from pitchnet_client.session import Session
 
 LINKS: Final = {
     "offline": "You are playing offline.",
@@ -68,7 +66,7 @@ def overdue(snapshot: Snapshot, now: float) -> list[Wait]:
 
 
 class Company:
-    def __init__(self, session: "Session") -> None:
+    def __init__(self, session: Session) -> None:
         self.muted: set[bytes] = set()
         self.all_muted = False
         self.next_news_at = inf

@@ -7,7 +7,7 @@ the questions that they were written for.
 import asyncio
 from functools import partial
 from math import inf
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from pitchnet.errors import NotationError, PitchError
 from pitchnet.table import Turn
@@ -19,17 +19,15 @@ from pitchnet_client.plain.lines import Lines
 from pitchnet_client.plain.moves import held, move_words, question, read_move
 from pitchnet_client.plain.speaker import Speaker
 from pitchnet_client.plain.words import ALIASES, WORDS
+from pitchnet_client.session import Session
 from pitchnet_client.storage.settings import Settings
-
-if TYPE_CHECKING:
-    from pitchnet_client.session import Session
 
 _VOTING_WORDS: Final = ("vote", "agree", "wait", "abandon")
 _VERBS: Final = ("pass", "bid", "trump", "discard", "play", "out")
 
 
 class PlainGame:
-    def __init__(self, session: "Session", settings: Settings, lines: Lines | None = None) -> None:
+    def __init__(self, session: Session, settings: Settings, lines: Lines | None = None) -> None:
         self._session, self._settings = session, settings
         self._lines = lines or Lines(ascii=settings.ascii)
         self._keyboard = self._lines.keyboard
@@ -40,6 +38,7 @@ class PlainGame:
         self._changed = asyncio.Event()
 
     async def run(self) -> bool:
+        """Play or watch to the end, or until the player leaves. True asks for a rematch."""
         session = self._session
         unsubscribe = session.subscribe(self._changed.set)
         try:

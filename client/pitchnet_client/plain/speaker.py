@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from pitchnet.bots import Hint, easy
 from pitchnet.errors import IllegalActionError
@@ -16,11 +16,8 @@ from pitchnet_client.plain.company import LINKS, Company, overdue, seat_lines, t
 from pitchnet_client.plain.lines import Lines
 from pitchnet_client.plain.moves import hint_lines
 from pitchnet_client.plain.words import help_lines, is_playing
+from pitchnet_client.session import Session
 from pitchnet_client.storage.settings import read_setting
-
-if TYPE_CHECKING:
-    from pitchnet_client.session import Session
-
 
 T = TypeVar("T")
 
@@ -28,7 +25,7 @@ T = TypeVar("T")
 class Speaker:
     """Does what a word says: the word `x` is the method `_x`, given the rest of the line."""
 
-    def __init__(self, session: "Session", lines: Lines, company: Company) -> None:
+    def __init__(self, session: Session, lines: Lines, company: Company) -> None:
         self.leaving: bool | None = None
         """Set once the player leaves: whether for a rematch."""
         self.unconfirmed: Callable[[], object] | None = None

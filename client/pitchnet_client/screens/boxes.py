@@ -93,11 +93,9 @@ class Prompt(Screen[str | None]):
         text: str = "",
         *,
         check: Callable[[str], object] = str,
-        limit: int = 200,
-        placeholder: str = "",
     ) -> None:
         self._heading, self._question, self._check = heading, question, check
-        self._field = TextField(text, limit, placeholder)
+        self._field = TextField(text)
         self._refusal = ""
 
     def draw(self, canvas: Canvas) -> None:

@@ -118,9 +118,6 @@ class Terminal:
                     task.cancel()
             self._changed_screen()
 
-    def is_on_top(self, screen: Screen[Any]) -> bool:
-        return self._stack[-1:] == [screen]
-
     def _changed_screen(self) -> None:
         if self._last_key in _DECIDING_KEYS:
             self.ignore_double_press()
@@ -314,13 +311,3 @@ async def show(screen: Screen[T]) -> T:
         return await result
     finally:
         shell.remove(screen)
-
-
-def run(screen: Screen[T], settings: Settings) -> T:
-    """`show`, for a caller with no event loop."""
-
-    async def main() -> T:
-        async with terminal(settings):
-            return await show(screen)
-
-    return asyncio.run(main())

@@ -63,13 +63,11 @@ def _step(key: str, page: int, whole: int) -> int | None:
 class Choices:
     """A list with one row selected. Enter or a click passes its index to `on_pick`."""
 
-    def __init__(
-        self, rows: Sequence[Text], on_pick: Callable[[int], object], index: int = 0
-    ) -> None:
+    def __init__(self, rows: Sequence[Text], on_pick: Callable[[int], object]) -> None:
         self.rows = rows
         """Assign to it at any time."""
         self._on_pick = on_pick
-        self._index = index
+        self._index = 0
         self._top = 0
         self._height = 1
 
@@ -116,10 +114,9 @@ class Choices:
 class TextField:
     """One line of typing."""
 
-    def __init__(self, text: str = "", limit: int = 200, placeholder: str = "") -> None:
+    def __init__(self, text: str = "", limit: int = 200) -> None:
         self.text = text
         self._limit = limit
-        self._placeholder = placeholder
         self._after = 0
         """How many characters follow the cursor."""
 
@@ -153,14 +150,12 @@ class TextField:
             return False
         return True
 
-    def draw(self, canvas: Canvas, *, focused: bool = True) -> None:
+    def draw(self, canvas: Canvas) -> None:
         before, after = self._halves
         while before and width_of(before) >= canvas.width - 1:
             before = before[1:]
-        text: Text = before + after if self.text else [("dim", self._placeholder)]
-        canvas.write(0, 0, padded(text, canvas.width), "field")
-        if focused:
-            canvas.show_cursor(width_of(before), 0)
+        canvas.write(0, 0, padded(before + after, canvas.width), "field")
+        canvas.show_cursor(width_of(before), 0)
 
 
 class ScrollText:
