@@ -10,6 +10,10 @@ MOON: Final = 100
 """The value of `bid moon`: above every number that can be written."""
 
 
+def bid_name(value: int) -> str:
+    return "moon" if value == MOON else str(value)
+
+
 @dataclass(frozen=True, slots=True)
 class Pass:
     def __str__(self) -> str:
@@ -21,7 +25,7 @@ class Bid:
     value: int
 
     def __str__(self) -> str:
-        return "bid moon" if self.value == MOON else f"bid {self.value}"
+        return f"bid {bid_name(self.value)}"
 
 
 @dataclass(frozen=True, slots=True)

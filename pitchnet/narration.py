@@ -1,15 +1,16 @@
-"""Sentences for what happens at the table. Plain mode, the screens and replays share them."""
+"""Cards, moves and results as people read them. Plain mode, the screens and replays share them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Final
 
 from pitchnet.actions import MOON, Action, Bid, Discard, NameTrump, Out, Pass, Play
 from pitchnet.cards import HIDDEN, SUIT_NAMES, Card
-from pitchnet.engine import Award, Hand, HandResult, Trick, pips_by_side
+from pitchnet.engine import Award, Cards, Hand, HandResult, Trick, pips_by_side
 from pitchnet.rules import POINTS, Rules
 from pitchnet.rules.labels import POINT_LABELS
-from pitchnet.text import listed
+from pitchnet.text import counted, listed
 
+_SUIT_ORDER: Final = "SHCD"
 _COMPASS: Final = {
     2: "South North",
     3: "South West East",
@@ -17,6 +18,19 @@ _COMPASS: Final = {
     5: "South West Northwest Northeast East",
     6: "South Southwest Northwest North Northeast Southeast",
 }
+
+
+def in_order(cards: Iterable[Card], hand: Hand) -> Cards:
+    """Trumps first, then the suits in alternate colours, each from high to low."""
+    held = list(cards)
+    trumps = [card for card in reversed(hand.trumps.order) if card in held] if hand.trump else []
+    start = _SUIT_ORDER.index(hand.trump or "S")
+    suits = ["", *_SUIT_ORDER[start:], *_SUIT_ORDER[:start]]
+    plain = sorted(
+        (card for card in held if card not in trumps),
+        key=lambda card: (suits.index(card.suit), -card if card.suit else card),
+    )
+    return (*trumps, *plain)
 
 
 def pretty_cards(cards: Sequence[Card]) -> str:
@@ -28,6 +42,18 @@ def bid_words(rules: Rules, bid: int) -> str:
     if bid == MOON:
         return "the moon"
     return f"{bid} (smudge)" if bid > rules.total_points else str(bid)
+
+
+def move_words(action: Action) -> str:
+    """The action as it can be typed, with suit signs."""
+    match action:
+        case Play(card):
+            return f"play {card.pretty}"
+        case Discard(cards):
+            return f"discard {pretty_cards(cards)}".strip()
+        case NameTrump(suit):
+            return f"trump {SUIT_NAMES[suit]}"
+    return str(action)
 
 
 class Narrator:
@@ -77,11 +103,11 @@ class Narrator:
                 return f"{who} went out, with no trump left."
 
     def _discard(self, before: Hand, cards: tuple[Card, ...]) -> str:
-        thrown = _cards_count(len(cards)) if HIDDEN in cards else pretty_cards(cards)
+        thrown = counted(len(cards), "card") if HIDDEN in cards else pretty_cards(cards)
         sentence = f"{self.seat(before.turn)} discarded {thrown or 'nothing'}"
         for seat, count in before.draws(len(cards)):
             if seat != before.turn:
-                sentence += f". {self.seat(seat)} took the stock, {_cards_count(count)}"
+                sentence += f". {self.seat(seat)} took the stock, {counted(count, 'card')}"
             elif count:
                 sentence += f" and drew {count}"
         return f"{sentence}."
@@ -164,17 +190,13 @@ class Narrator:
         by_side = (f"{self.side(side, capital=False)} {n}" for side, n in enumerate(scores))
         return f"Score: {'; '.join(by_side)}."
 
-    def winner(self, side: int) -> str:
-        return f"{self.side(side)} won the game."
-
-
-def _cards_count(count: int) -> str:
-    return f"{count} card{'s' * (count != 1)}"
+    def winner(self, side: int | None) -> str:
+        return f"{'Nobody' if side is None else self.side(side)} won the game."
 
 
 def _game_reason(hand: Hand, award: Award) -> str:
     best, *others = sorted(pips_by_side(hand), reverse=True)
-    pips = f"{best} pip{'s' * (best != 1)}"
+    pips = counted(best, "pip")
     if best > others[0]:
         return f"{pips} against {listed([str(count) for count in others])}"
     broken = ", which goes to the first tied side from the pitcher" * (award.side is not None)

@@ -1,4 +1,4 @@
-"""Text for people: lists in sentences, and making others' words safe to show."""
+"""Text for people: lists and counts in sentences, and making others' words safe to show."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -20,6 +20,11 @@ def listed(words: Sequence[str], conjunction: str = "and") -> str:
     if len(words) < 2:
         return "".join(words)
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+
+
+def counted(number: int, thing: str) -> str:
+    """`1 card`, `2 cards`."""
+    return f"{number} {thing}{'s' * (number != 1)}"
 
 
 def clean_text(text: str, limit: int = MAX_CHAT_CHARS) -> str:

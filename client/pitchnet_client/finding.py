@@ -13,7 +13,7 @@ from typing import Final
 from pitchnet.errors import PitchError
 from pitchnet.invite import Invite
 from pitchnet.rules import rules_title
-from pitchnet.text import listed
+from pitchnet.text import counted, listed
 from pitchnet.typed import shown
 from pitchnet.wire.hall import Pool
 from pitchnet_client.console import say
@@ -74,7 +74,7 @@ async def _pick_nearby(options: Options) -> Invite:
         found = "Every table on this network is full." if others else "No table was found nearby."
         raise PitchError(f"{found} Give an invite or --lobby URL, or open one with pitchnet host.")
     for number, table in enumerate(tables, 1):
-        seats = f"{table.free_seats} free seat{'s' * (table.free_seats > 1)}"
+        seats = counted(table.free_seats, "free seat")
         say(f"{number}. {table.host}'s table: {table.rules}, {seats} ({table.invite})", sys.stderr)
     chosen = await _ask_number(len(tables)) if attended and len(tables) > 1 else 1
     return tables[chosen - 1].invite

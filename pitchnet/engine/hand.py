@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pitchnet.actions import MOON, Action, Bid, Discard, NameTrump, Out, Pass, Play
+from pitchnet.actions import Action, Bid, Discard, NameTrump, Out, Pass, Play, bid_name
 from pitchnet.cards import Card
 from pitchnet.engine.auction import Auction
 from pitchnet.engine.trumps import Trumps, trumps_for
@@ -207,7 +207,7 @@ def _calls_allowed(legal: tuple[Pass | Bid, ...]) -> str:
     values = [call.value for call in legal if isinstance(call, Bid)]
     if not values:
         return "That bid cannot be beaten: you must pass."
-    bids = listed(["moon" if value == MOON else str(value) for value in values], "or")
+    bids = listed([bid_name(value) for value in values], "or")
     if Pass() in legal:
         return f"You may pass, or bid {bids}."
     return f"Everyone else passed, so the dealer must bid {bids}."

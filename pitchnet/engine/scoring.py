@@ -62,7 +62,7 @@ def awards(hand: Hand) -> dict[str, Award]:
 
 def _game_side(hand: Hand) -> int | None:
     rules, pips = hand.rules, pips_by_side(hand)
-    sides = map(rules.side_of, rules.clockwise_from(hand.pitcher)[: rules.sides])
+    sides = rules.sides_from(hand.pitcher)
     leaders = [side for side in sides if pips[side] == max(pips)]
     return leaders[0] if len(leaders) == 1 or rules.game_tie == "bidder" else None
 

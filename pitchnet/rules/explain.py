@@ -10,7 +10,7 @@ from pitchnet.rules.labels import OPTIONS, POINT_LABELS
 from pitchnet.rules.options import KEPT_CARDS, POINTS, Rules
 from pitchnet.rules.presets import PRESETS, nearest_preset
 from pitchnet.rules.read import format_value
-from pitchnet.text import listed
+from pitchnet.text import counted, listed
 
 _RANK_WORDS: Final = {"A": "ace", "J": "jack", "T": "ten", "5": "five", "3": "three"}
 _FOLLOWING: Final = {
@@ -67,8 +67,8 @@ def explain_lines(rules: Rules, width: int = 78) -> list[str]:
 def summary(rules: Rules) -> str:
     """`4 players in pairs, 6 cards, 4 points, bids from 2, to 12`."""
     return (
-        f"{rules.players} players{' in pairs' * rules.teams}, {_count(rules.deal, 'card')}, "
-        f"{_count(rules.total_points, 'point')}, bids from {rules.min_bid}, to {rules.target}"
+        f"{rules.players} players{' in pairs' * rules.teams}, {counted(rules.deal, 'card')}, "
+        f"{counted(rules.total_points, 'point')}, bids from {rules.min_bid}, to {rules.target}"
     )
 
 
@@ -124,10 +124,6 @@ def point_meaning(rules: Rules, name: str) -> str:
         "the most pips, in any suit (ten 10, ace 4, king 3, queen 2, jack 1); "
         f"a tie goes to {tie or 'nobody'}"
     )
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'s' * (number != 1)}"
 
 
 def _table(rules: Rules) -> Iterator[str]:

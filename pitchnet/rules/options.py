@@ -83,6 +83,10 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True, di
     def clockwise_from(self, seat: int) -> list[int]:
         return [(seat + step) % self.players for step in range(self.players)]
 
+    def sides_from(self, seat: int) -> list[int]:
+        """Every side once, clockwise, beginning with this seat's."""
+        return [self.side_of(seat + step) for step in range(self.sides)]
+
     @cached_property
     def total_points(self) -> int:
         return sum(POINTS[name].worth for name in self.points)

@@ -57,7 +57,7 @@ def sparkline(shares: Sequence[float], *, ascii: bool) -> str:
 def form_line(figures: Statistics, *, ascii: bool) -> str:
     if not figures.won.of:
         return "No finished games yet."
-    return f"Won {_counted(figures.won)}. Form: {sparkline(figures.form, ascii=ascii)}"
+    return f"Won {_fraction(figures.won)}. Form: {sparkline(figures.form, ascii=ascii)}"
 
 
 def statistics_lines(figures: Statistics, *, ascii: bool, bars: bool) -> list[str]:
@@ -78,11 +78,11 @@ def statistics_lines(figures: Statistics, *, ascii: bool, bars: bool) -> list[st
             lines += ["", heading]
         for label, tally in rows:
             bar = f"{_bar(tally.share, ascii=ascii)}  " * bars
-            lines.append(f"  {bar}{label}: {_counted(tally)}")
+            lines.append(f"  {bar}{label}: {_fraction(tally)}")
     return lines
 
 
-def _counted(tally: Tally) -> str:
+def _fraction(tally: Tally) -> str:
     return f"{tally.count} of {tally.of} ({tally.share:.0%})"
 
 

@@ -5,7 +5,7 @@ from typing import Final, TypeVar
 
 from msgspec import Struct
 
-from pitchnet.actions import MOON
+from pitchnet.actions import bid_name
 from pitchnet.rules import POINTS
 from pitchnet_client.history.games import PastGame
 
@@ -50,7 +50,7 @@ def statistics(games: Sequence[PastGame]) -> Statistics:
     windows = (wins[max(0, end - FORM_WINDOW) : end] for end in range(1, len(wins) + 1))
     return Statistics(
         won=Tally(sum(wins), len(wins)),
-        bids={"moon" if bid == MOON else str(bid): bids[bid] for bid in sorted(bids)},
+        bids={bid_name(bid): bids[bid] for bid in sorted(bids)},
         points={name: points[name] for name in POINTS if name in points and points[name].of},
         partners=_by_partner(finished),
         form=[round(sum(window) / len(window), 2) for window in windows][-FORM_GAMES:],

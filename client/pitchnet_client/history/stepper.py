@@ -4,10 +4,9 @@ import asyncio
 from typing import Final, NamedTuple
 
 from pitchnet.bots import Remark
-from pitchnet.narration import Narrator
+from pitchnet.narration import Narrator, move_words
 from pitchnet.sheet import Position, Sheet, positions
 from pitchnet_client import bots
-from pitchnet_client.plain.moves import move_words
 
 COSTLIEST: Final = 10
 

@@ -11,7 +11,7 @@ from pitchnet.rules import rules_title
 from pitchnet.table import Ending, Log, Player
 from pitchnet.table.entries import Ballot
 from pitchnet.table.log import LogStep
-from pitchnet.text import listed
+from pitchnet.text import counted, listed
 
 _KINDS: Final = {"human": "", "program": ", a program", "bot": ", a bot run by that key"}
 
@@ -64,8 +64,8 @@ class Verdict:
         if terms.open_hands:
             yield "The table played with open hands."
         yield (
-            f"Checked {_count(self._signatures, 'signature')}, and dealt, played and scored "
-            f"{_count(self._audited, 'hand')} again from the revealed seeds."
+            f"Checked {counted(self._signatures, 'signature')}, and dealt, played and scored "
+            f"{counted(self._audited, 'hand')} again from the revealed seeds."
         )
         yield from self._changes_by_vote()
         ending = self._state.ending
@@ -178,7 +178,3 @@ def _word_of_voters(step: LogStep) -> str:
 
 def _named(step: LogStep, seats: Iterable[int]) -> str:
     return listed([step.state.names[seat] for seat in seats])
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'s' * (number != 1)}"

@@ -9,6 +9,7 @@ from functools import partial
 from pitchnet.errors import PitchError
 from pitchnet.sheet import Sheet
 from pitchnet.sheet.played import sheet_of
+from pitchnet.text import counted
 from pitchnet_client.history import report
 from pitchnet_client.history.games import PastGame
 from pitchnet_client.history.shelf import Shelf, open_record, read_shelf, record_path
@@ -40,7 +41,7 @@ async def browse_history(dialogs: Dialogs) -> None:
             report.when(game.time),
             partial(replay_game, dialogs, game),
             f"{game.outcome} {report.score_line(game)}, {report.company(game)}",
-            f"{game.rules}, {game.hands} hand{'s' * (game.hands != 1)}. "
+            f"{game.rules}, {counted(game.hands, 'hand')}. "
             f"Enter replays it. {game.ending}\n{record_path(game)}",
             id=game.file,
         )

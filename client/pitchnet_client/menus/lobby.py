@@ -15,7 +15,7 @@ from pitchnet_client.errors import InputError
 from pitchnet_client.history.report import when
 from pitchnet_client.menus.dialogs import Deed, Item, Menu
 from pitchnet_client.menus.hosting import host_table
-from pitchnet_client.menus.rules_editor import edit_rules, read_aloud
+from pitchnet_client.menus.rules_editor import edit_rules, show_rules
 from pitchnet_client.menus.tables import Report, Tables, Way, seats_left
 from pitchnet_client.session import open_hall, open_join, open_quick_match, open_watch
 
@@ -128,7 +128,7 @@ class _Lobby:
             label, ways, [f"{_title(table.rules, table.rated)}: {players}.", _about(table.rules)]
         )
         while (item := await self._dialogs.choose(lambda: menu)) and item.value is None:
-            await read_aloud(self._dialogs, table.rules)
+            await show_rules(self._dialogs, table.rules)
         if item and (way := item.value):
             # Strangers never learn each other's addresses.
             invite = Invite(table.code, self._address)

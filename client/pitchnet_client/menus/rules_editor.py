@@ -15,7 +15,7 @@ from pitchnet_client.menus.dialogs import Deed, Dialogs, Item, Menu
 from pitchnet_client.storage.house_rules import load_rules, save_rules, saved_names
 
 
-async def read_aloud(dialogs: Dialogs, rules: Rules) -> None:
+async def show_rules(dialogs: Dialogs, rules: Rules) -> None:
     paragraphs = [f"These are the rules of {origin(rules)}."]
     for heading, texts in explain(rules):
         paragraphs += ["", heading.upper(), *texts]
@@ -83,7 +83,7 @@ class _Editor:
         return OPTIONS[name].choices.get(value, str(value))
 
     async def _read(self) -> None:
-        await read_aloud(self._dialogs, self._checked())
+        await show_rules(self._dialogs, self._checked())
 
     async def _start_from(self) -> None:
         items = [

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from pitchnet.errors import PitchError
 from pitchnet.invite import Invite, InviteError, LobbyAddress, parse_invite, parse_lobby
 from pitchnet.rules import rules_title
-from pitchnet.text import listed
+from pitchnet.text import counted, listed
 from pitchnet.wire.greeting import Reason, RefusedError
 from pitchnet_client.console import say
 from pitchnet_client.flags.table import options_from
@@ -206,7 +206,7 @@ class Tables:
 def seats_left(free: int, started: bool) -> str:
     if started:
         return "playing"
-    return f"{free} seat{'s' * (free != 1)} free" if free else "full"
+    return f"{counted(free, 'seat')} free" if free else "full"
 
 
 def _game_item(game: UnfinishedGame, value: T) -> Item[T]:

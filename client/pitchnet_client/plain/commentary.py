@@ -16,9 +16,8 @@ def narrator_for(snapshot: Snapshot) -> Narrator:
 
 def sides_line(snapshot: Snapshot) -> str:
     narrator = narrator_for(snapshot)
-    first = narrator.rules.side_of(snapshot.me or 0)
-    sides = [(first + step) % narrator.rules.sides for step in range(narrator.rules.sides)]
-    names = [narrator.side(side, capital=side == first) for side in sides]
+    sides = narrator.rules.sides_from(snapshot.me or 0)
+    names = [narrator.side(side, capital=side == sides[0]) for side in sides]
     return f"{rules_title(narrator.rules)}. {' against '.join(names)}."
 
 
@@ -99,6 +98,5 @@ def _ending_lines(narrator: Narrator, snapshot: Snapshot) -> list[str]:
     if ending is None or game is None:
         return []
     reason = f"Cheating caught: {ending.reason}" if ending.kind == "cheated" else ending.reason
-    winner = "Nobody won the game." if ending.winner is None else narrator.winner(ending.winner)
     final = f"Game over. {narrator.scores(game.scores)}"
-    return ["", *[reason] * bool(reason), final, winner]
+    return ["", *[reason] * bool(reason), final, narrator.winner(ending.winner)]

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from pitchnet.actions import Action, Bid, Discard, NameTrump, Play, parse_action
+from pitchnet.actions import Action, Bid, parse_action
 from pitchnet.bots import Hint
 from pitchnet.cards import SUIT_NAMES, Card
 from pitchnet.engine import Hand, View, playable
 from pitchnet.errors import NotationError
-from pitchnet.narration import Narrator, bid_words, pretty_cards
+from pitchnet.narration import Narrator, bid_words, in_order, move_words, pretty_cards
 from pitchnet.text import listed
-from pitchnet_client.screens.cards import in_order
 
 
 def held(hand: Hand, cards: Sequence[Card]) -> str:
@@ -76,18 +75,6 @@ def read_move(line: str, phase: str) -> Action:
         with suppress(NotationError):
             return parse_action(f"{verb} {line}")
     return parse_action(line)
-
-
-def move_words(action: Action) -> str:
-    """The action as it can be typed, with suit signs."""
-    match action:
-        case Play(card):
-            return f"play {card.pretty}"
-        case Discard(cards):
-            return f"discard {pretty_cards(cards)}".strip()
-        case NameTrump(suit):
-            return f"trump {SUIT_NAMES[suit]}"
-    return str(action)
 
 
 def hint_lines(hint: Hint) -> list[str]:

@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from typing import Final
 
 from pitchnet.cards import HIGH_JOKER, SUIT_NAMES, SUIT_SIGNS, Card
-from pitchnet.engine import Cards, Hand
+from pitchnet.engine import Hand
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.spans import Line, joined
 
-_SUIT_ORDER: Final = "SHCD"
 _STYLE_OF_SIGN: Final = {sign: SUIT_NAMES[suit] for suit, sign in SUIT_SIGNS.items()}
 _CARD_IN_TEXT: Final = re.compile(r"((?:\b(?:10|[2-9JQKA]))?[♣♦♥♠])")
 # The middle three rows of a large card. `o` is the suit's sign.
@@ -26,19 +25,6 @@ _PIPS: Final = {
     "T": ("o o o", "o o o o", "o o o"),
     **{rank: ("╭───╮", f"│{rank} o│", "╰───╯") for rank in "JQK"},
 }
-
-
-def in_order(cards: Iterable[Card], hand: Hand) -> Cards:
-    """Trumps first, then the suits in alternate colours, each from high to low."""
-    held = list(cards)
-    trumps = [card for card in reversed(hand.trumps.order) if card in held] if hand.trump else []
-    start = _SUIT_ORDER.index(hand.trump or "S")
-    suits = ["", *_SUIT_ORDER[start:], *_SUIT_ORDER[:start]]
-    plain = sorted(
-        (card for card in held if card not in trumps),
-        key=lambda card: (suits.index(card.suit), -card if card.suit else card),
-    )
-    return (*trumps, *plain)
 
 
 def ink(card: Card) -> str:

@@ -2,11 +2,13 @@
 
 from typing import Final, NamedTuple
 
-from pitchnet.actions import MOON, Bid, Discard, Pass
+from pitchnet.actions import Bid, Discard, Pass, bid_name
 from pitchnet.cards import SUIT_NAMES, SUIT_SIGNS
 from pitchnet.engine import Hand
+from pitchnet.narration import in_order
+from pitchnet.text import counted
 from pitchnet_client.screens.canvas import Canvas
-from pitchnet_client.screens.cards import card_row, draw_card, in_order, inked
+from pitchnet_client.screens.cards import card_row, draw_card, inked
 from pitchnet_client.screens.own_cards import draw_buttons, draw_own_cards, rows_needed
 from pitchnet_client.screens.scene import Scene
 from pitchnet_client.screens.spans import Line, fitted, joined, shortened, width_of, wrap
@@ -69,14 +71,10 @@ def _contract(scene: Scene) -> Line:
     if hand is None or hand.auction.high is None:
         return [("", "Bidding")] if hand and hand.phase == "bid" else []
     who = shortened(scene.narrator.seat(hand.pitcher), 16)
-    bid = f"{who} bid {_bid(hand.auction.high)}"
+    bid = f"{who} bid {bid_name(hand.auction.high)}"
     if hand.trump is None:
         return [("", f"Bidding · {bid}" if hand.phase == "bid" else bid)]
     return inked(f"Trump {SUIT_SIGNS[hand.trump]} {SUIT_NAMES[hand.trump]} · {bid}")
-
-
-def _bid(value: int) -> str:
-    return "moon" if value == MOON else str(value)
 
 
 def _taken_by(scene: Scene) -> str:
@@ -155,7 +153,7 @@ def _standing(scene: Scene, seat: int, room: int = 40) -> Line:
     facts = [
         ("accent", "pitcher" * (hand.phase != "bid" and hand.auction.bidder == seat)),
         ("dim", "out" * (seat in hand.out)),
-        ("dim", f"{tricks} trick{'s' * (tricks > 1)}" * (tricks > 0)),
+        ("dim", counted(tricks, "trick") * (tricks > 0)),
         ("dim", "dealer" * (hand.dealer == seat)),
     ]
     shown = [[fact] for fact in facts if fact[1]]
@@ -189,7 +187,7 @@ def _last_word(hand: Hand, seat: int) -> list[Line]:
                 return [[("dim", "pass")]]
             case Bid(value):
                 style = "accent" if hand.auction.bidder == seat else "dim"
-                words = [f"bid {value}"] if value < 10 else ["bid", _bid(value)]
+                words = [f"bid {value}"] if value < 10 else ["bid", bid_name(value)]
                 return [[(style, word)] for word in words]
             case Discard(cards):
                 return [[("dim", "threw")], [("dim", str(len(cards) or "none"))]]

@@ -87,13 +87,15 @@ def score_line(scene: Scene, room: int) -> Line:
     )
 
 
+def point_label(name: str) -> str:
+    """`Jack`, or `Three ×3`."""
+    return POINT_LABELS[name] + f" ×{POINTS[name].worth}" * (POINTS[name].worth > 1)
+
+
 def point_lines(scene: Scene, width: int) -> list[Line]:
     """Each point, its card and who has it. One that may still move says so."""
     rules, hand = scene.rules, scene.hand
-    labels = {
-        name: POINT_LABELS[name] + f" ×{POINTS[name].worth}" * (POINTS[name].worth > 1)
-        for name in rules.points
-    }
+    labels = {name: point_label(name) for name in rules.points}
     column = max(map(len, labels.values())) + 1
     found = awards(hand) if hand else {}
     lines: list[Line] = []

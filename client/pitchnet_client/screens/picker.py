@@ -12,7 +12,8 @@ from pitchnet.actions import MOON, Action, Bid, Discard, NameTrump, Out, Pass, P
 from pitchnet.cards import RANKS, SUIT_NAMES, SUIT_SIGNS, Card, parse_card
 from pitchnet.engine import Cards, View, playable
 from pitchnet.errors import IllegalActionError
-from pitchnet_client.screens.cards import in_order
+from pitchnet.narration import in_order
+from pitchnet.text import counted
 
 _RANK_KEYS: Final = (*"23456789", "10", *"jqka")
 _SUIT_KEYS: Final = {key: suit for suit, sign in SUIT_SIGNS.items() for key in (suit.lower(), sign)}
@@ -209,9 +210,7 @@ class Picker:
             case Discard(cards) if len(cards) < (least := self.view.discard_choice.least):
                 return f"Marked {len(cards)} of {least}"
             case Discard(cards):
-                return (
-                    f"Discard {len(cards)} card{'s' * (len(cards) != 1)}" if cards else "Keep all"
-                )
+                return f"Discard {counted(len(cards), 'card')}" if cards else "Keep all"
             case Play(card):
                 return f"Play {card.pretty}"
             case Pass() | Out():

@@ -55,8 +55,7 @@ class Scene:
     @property
     def sides(self) -> list[int]:
         """Every side, the player's own first."""
-        own = self.rules.side_of(self.bottom)
-        return [(own + step) % self.rules.sides for step in range(self.rules.sides)]
+        return self.rules.sides_from(self.bottom)
 
     def side_name(self, side: int, width: int = 20) -> str:
         """`Us` and `Them` where that is clear, else `You`, `Ben` or `Ben+Dev`."""

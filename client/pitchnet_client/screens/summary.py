@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from pitchnet.actions import MOON
+from pitchnet.actions import bid_name
 from pitchnet.cards import SUIT_SIGNS
 from pitchnet.engine import HandResult
-from pitchnet.rules import POINTS
-from pitchnet.rules.labels import POINT_LABELS
 from pitchnet_client.screens.cards import inked
+from pitchnet_client.screens.panels import point_label
 from pitchnet_client.screens.scene import Scene
 from pitchnet_client.screens.spans import Line, joined, padded, shortened, width_of, wrap
 
@@ -21,7 +20,7 @@ def summary_lines(scene: Scene, result: HandResult, width: int) -> list[Line]:
         return lines
     rows = [
         (
-            POINT_LABELS[name] + f" ×{POINTS[name].worth}" * (POINTS[name].worth > 1),
+            point_label(name),
             "nobody" if award.side is None else scene.side_name(award.side, 13),
             narrator.reason(hand, name, award),
         )
@@ -60,8 +59,7 @@ def score_sheet(scene: Scene, results: Sequence[HandResult | None], width: int) 
         if result is None or result.hand.auction.high is None:
             lines.append([*line, ("dim", "all passed" if result else "void: not scored")])
             continue
-        hand = result.hand
-        bid = "moon" if hand.auction.high == MOON else hand.auction.high
+        hand, bid = result.hand, bid_name(result.hand.auction.high)
         taken = result.taken[scene.rules.side_of(hand.pitcher)]
         line += padded(shortened(scene.narrator.seat(hand.pitcher), 12), 13)
         line += padded(inked(f"{bid} {SUIT_SIGNS.get(hand.trump or '', '')}"), 8)

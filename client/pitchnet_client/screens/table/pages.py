@@ -2,13 +2,14 @@
 
 from typing import Final
 
+from pitchnet.narration import in_order
 from pitchnet.rules import rules_title
 from pitchnet.rules.explain import explain
 from pitchnet.table import PastHand, Snapshot, Terms
-from pitchnet.text import clean_text, listed
+from pitchnet.text import clean_text, counted, listed
 from pitchnet_client.screens.boxes import Notice, draw_dialog
 from pitchnet_client.screens.canvas import Canvas
-from pitchnet_client.screens.cards import card_row, draw_card, in_order, inked
+from pitchnet_client.screens.cards import card_row, draw_card, inked
 from pitchnet_client.screens.scene import Scene
 from pitchnet_client.screens.shell import Screen
 from pitchnet_client.screens.spans import Line, Text, joined, padded, spans, width_of, wrap
@@ -104,7 +105,7 @@ def ending_lines(scene: Scene, session: Session, width: int) -> list[Line]:
     ending = snapshot.ending
     assert ending is not None
     ours = scene.me is not None and ending.winner == scene.rules.side_of(scene.me)
-    won = "Nobody won the game." if ending.winner is None else narrator.winner(ending.winner)
+    won = narrator.winner(ending.winner)
     paragraphs: list[Text] = [[("accent", f"★ {won} ★") if ours else ("bold", won)], ""]
     if ending.reason:
         paragraphs += [inked(ending.reason, "bad" * (ending.kind == "cheated")), ""]
@@ -135,7 +136,7 @@ def _standings(scene: Scene, winner: int | None) -> list[Text]:
 def _audit_words(snapshot: Snapshot) -> Line:
     verified = sum(past.result is not None for past in snapshot.past)
     void = len(snapshot.past) - verified
-    counts = [[("good", f"{verified} hand{'s' * (verified != 1)} verified ✓")]] * (verified > 0)
+    counts = [[("good", f"{counted(verified, 'hand')} verified ✓")]] * (verified > 0)
     return joined(counts + [[("warn", f"{void} void")]] * (void > 0), ", ") or spans(
         "No hand was finished."
     )

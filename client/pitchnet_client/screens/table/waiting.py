@@ -9,7 +9,7 @@ from pitchnet.identity import fingerprint
 from pitchnet.rules import rules_title
 from pitchnet.rules.explain import origin
 from pitchnet.table import Snapshot, Table
-from pitchnet.text import listed
+from pitchnet.text import counted, listed
 from pitchnet_client.screens.boxes import Notice
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.shell import Screen
@@ -132,7 +132,7 @@ class WaitingScreen(Screen[bool]):
             return [("warn", "Everyone will see your cards at this table. Press y to agree.")]
         if empty:
             bots = " Enter starts now, with bots." * self._hosting
-            return f"Waiting for {empty} more player{'s' * (empty > 1)}.{bots}"
+            return f"Waiting for {counted(empty, 'more player')}.{bots}"
         if snapshot.unwilling:
             names = listed([snapshot.names[seat] for seat in snapshot.unwilling])
             return f"Waiting for {names} to agree to open hands."
