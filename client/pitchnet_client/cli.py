@@ -9,7 +9,7 @@ from typing import Final
 
 from pitchnet.errors import PitchError
 from pitchnet.version import __version__
-from pitchnet_client.errors import UsageError
+from pitchnet_client.errors import UsageError, os_error_words
 
 COMMANDS: Final = {
     "menu": "open the menu (the same as no command)",
@@ -75,8 +75,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        print(f"{place}{error.strerror or error}.", file=sys.stderr)
+        print(os_error_words(error), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

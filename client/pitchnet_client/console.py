@@ -1,9 +1,14 @@
-"""Printing lines to a terminal or pipe that may not know the suit signs."""
+"""The standard streams: who is at them, and printing to one that may not know the suit signs."""
 
 import sys
 from typing import Final, TextIO
 
 _IN_ASCII: Final = str.maketrans("♣♦♥♠·–—", "CDHS---")
+
+
+def is_attended() -> bool:
+    """Whether a person is typing, as against a pipe or a file."""
+    return sys.stdin is not None and sys.stdin.isatty()
 
 
 def say(text: str = "", stream: TextIO | None = None) -> None:

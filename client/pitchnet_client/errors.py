@@ -1,4 +1,4 @@
-"""The client's own kinds of refusal."""
+"""The client's own kinds of refusal, and the system's as a sentence."""
 
 from pitchnet.errors import PitchError
 
@@ -14,3 +14,8 @@ class InputError(PitchError):
 class NoAnswerError(InputError):
     def __init__(self) -> None:
         super().__init__("The input ended before anything was chosen.")
+
+
+def os_error_words(error: OSError) -> str:
+    place = f"{error.filename}: " if error.filename else ""
+    return f"{place}{error.strerror or error}."

@@ -2,12 +2,9 @@
 
 import argparse
 import asyncio
-import os
 import sys
-import threading
-import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import Final
 
 from pitchnet.errors import PitchError
@@ -16,10 +13,12 @@ from pitchnet.rules import rules_title
 from pitchnet.text import counted, listed
 from pitchnet.typed import shown
 from pitchnet.wire.hall import Pool
-from pitchnet_client.console import say
+from pitchnet_client.console import is_attended, say
 from pitchnet_client.errors import UsageError
 from pitchnet_client.flags.rules import rules_from_args
 from pitchnet_client.flags.table import invite_from, lobby_from
+from pitchnet_client.history.report import when
+from pitchnet_client.plain.lines import standard_keyboard
 from pitchnet_client.session import (
     NearbyTable,
     Options,
@@ -60,7 +59,7 @@ def _say_waiting(pool: Pool) -> None:
 async def _pick_nearby(options: Options) -> Invite:
     if not options.discovery:
         raise UsageError("With --no-discovery, give an invite or --lobby URL.")
-    attended = options.kind == "human" and sys.stdin is not None and sys.stdin.isatty()
+    attended = options.kind == "human" and is_attended()
     say("Looking for tables on this network...", sys.stderr)
     async with open_nearby(options) as nearby:
 
@@ -81,19 +80,11 @@ async def _pick_nearby(options: Options) -> Invite:
 
 
 async def _ask_number(count: int) -> int:
-    loop, lines = asyncio.get_running_loop(), asyncio.Queue[str]()
-
-    def read() -> None:
-        # Not through sys.stdin, whose lock a waiting thread would hold when the program exits.
-        with suppress(RuntimeError, OSError):
-            loop.call_soon_threadsafe(lines.put_nowait, os.read(0, 1024).decode(errors="replace"))
-
     while True:
         say(f"Which table? Type 1 to {count}, or Enter for the first.", sys.stderr)
-        threading.Thread(target=read, daemon=True).start()
-        if not (line := await lines.get()):
+        if (line := await standard_keyboard().line()) is None:
             raise PitchError("No table was chosen.")
-        if (typed := line.strip() or "1") in map(str, range(1, count + 1)):
+        if (typed := line or "1") in map(str, range(1, count + 1)):
             return int(typed)
 
 
@@ -114,7 +105,7 @@ def pick_unfinished(wanted: str | None) -> UnfinishedGame:
 
 
 def describe(game: UnfinishedGame) -> str:
-    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.saved_at))
+    saved = when(int(game.saved_at))
     players = listed(game.names) if game.started else "not started"
     about = game.problem or f"{rules_title(game.rules) if game.rules else 'A table'}: {players}"
-    return f"{game.code}  {when}  {about}{' (open in another window)' * game.in_use}"
+    return f"{game.code}  {saved}  {about}{' (open in another window)' * game.in_use}"

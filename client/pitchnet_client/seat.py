@@ -14,6 +14,12 @@ from pitchnet_client.stopping import run_stoppable
 from pitchnet_client.storage.settings import Settings
 
 
+def say_invite(session: Session, settings: Settings) -> None:
+    """A plain host's first line. A script waits for it."""
+    if settings.plain and session.plan.setup.hosting and session.invite:
+        say(f"invite: {session.invite}")
+
+
 async def sit(
     session: Session, settings: Settings, on_each: Callable[[Session], object] = lambda _: None
 ) -> Session:

@@ -186,3 +186,10 @@ def test_the_example_in_the_docs_is_what_the_command_prints(verify, monkeypatch)
         f"$ pitchnet verify tests/data/family.pitch\n{verify('tests/data/family.pitch')[1]}```"
         in page
     )
+
+
+@pytest.mark.parametrize("command", ["verify", "replay"])
+def test_a_closed_standard_input_is_refused_with_a_sentence(command, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", None)
+    assert main([command, "-"]) == 1
+    assert "standard input is closed" in capsys.readouterr().err

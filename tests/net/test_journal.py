@@ -11,8 +11,9 @@ from pitchnet.wire.codec import encode
 from pitchnet_client.cli import main
 from pitchnet_client.session import open_practice
 from pitchnet_client.session.plan import decode_plan
+from pitchnet_client.storage.home import journal_path
 from pitchnet_client.storage.identity import load_identity
-from pitchnet_client.storage.journal import Journal, JournalError, journal_path, read_journal
+from pitchnet_client.storage.journal import Journal, JournalError, read_journal
 from pitchnet_client.storage.known_keys import KnownKeys
 from tests.support.clients import QUICK, Player
 

@@ -7,7 +7,6 @@ from typing import Final
 
 from pitchnet.rules import DEFAULT_PRESET, PRESETS
 from pitchnet.table import Terms
-from pitchnet_client.console import say
 from pitchnet_client.errors import UsageError
 from pitchnet_client.flags.display import add_display_arguments, settings_for
 from pitchnet_client.flags.rules import add_rules_arguments, rules_from_args
@@ -18,7 +17,7 @@ from pitchnet_client.flags.table import (
     lobby_from,
     options_from,
 )
-from pitchnet_client.seat import run_seated
+from pitchnet_client.seat import run_seated, say_invite
 from pitchnet_client.session import Session, open_host
 from pitchnet_client.storage.settings import remember
 
@@ -90,8 +89,7 @@ def run(args: argparse.Namespace) -> int:
             house_rules=rules is None,
         ) as session:
             remember(name=args.name and options.name, lobby=lobby and str(lobby), rules=rules)
-            if settings.plain:
-                say(f"invite: {session.invite}")
+            say_invite(session, settings)
             yield session
 
     return run_seated(opener(), settings, args)

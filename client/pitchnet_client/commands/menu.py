@@ -1,12 +1,12 @@
 """`pitchnet`: the menu. It imports only what its first screen needs."""
 
 import argparse
-import sys
 from functools import partial
 from typing import Final
 
 from msgspec.structs import replace
 
+from pitchnet_client.console import is_attended
 from pitchnet_client.errors import NoAnswerError, UsageError
 from pitchnet_client.flags.display import add_display_arguments, settings_for
 from pitchnet_client.flags.rules import add_rules_arguments, rules_from_args
@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     try:
         run_dialogs(settings, partial(main_menu, args=args))
     except NoAnswerError:
-        if not (sys.stdin and sys.stdin.isatty()):
+        if not is_attended():
             raise UsageError(
                 "The menu's input ended. Run pitchnet in a terminal, or see pitchnet --help."
             ) from None

@@ -10,10 +10,10 @@ from pitchnet.sheet import Replay, Sheet, SheetError, replay_file, write_sheet
 from pitchnet.sheet.played import left_out, result_of, sheet_of
 from pitchnet.table import MAX_RECORD_BYTES, TableState, is_record, read_record
 from pitchnet.text import clean_text
-from pitchnet_client.console import say
+from pitchnet_client.console import is_attended, say
 from pitchnet_client.errors import UsageError
 from pitchnet_client.flags.display import add_display_arguments, settings_for
-from pitchnet_client.storage.user_files import read_user_file
+from pitchnet_client.storage.user_files import read_argument
 
 EXAMPLES: Final = """\
 pitchnet replay RECORD                       step through a game with all hands open
@@ -57,10 +57,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _load(path: str) -> Replay | TableState:
-    if path == "-":
-        data = sys.stdin.buffer.read(MAX_RECORD_BYTES + 1)
-    else:
-        data = read_user_file(path, MAX_RECORD_BYTES)
+    data = read_argument(path, MAX_RECORD_BYTES)
     return read_record(data).state if is_record(data) else replay_file(data)
 
 
@@ -91,7 +88,7 @@ def _show(sheet: Sheet, title: str, args: argparse.Namespace, table: TableState 
     settings, seat = settings_for(args), args.coach
     if seat is not None and seat >= sheet.rules.players:
         raise UsageError(f"{title} has seats 0 to {sheet.rules.players - 1}, and no seat {seat}.")
-    if sheet.hands and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
+    if sheet.hands and is_attended() and sys.stdout.isatty():
         seat = seat_held(table, load_identity().key) if table and seat is None else seat
         run_dialogs(settings, lambda dialogs: dialogs.replay(sheet, title, seat))
     else:

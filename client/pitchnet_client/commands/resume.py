@@ -16,7 +16,7 @@ from pitchnet_client.flags.table import (
     lobby_from,
     options_from,
 )
-from pitchnet_client.seat import run_seated
+from pitchnet_client.seat import run_seated, say_invite
 from pitchnet_client.session import Session, abandon_game, open_resume, unfinished_games
 
 EXAMPLES: Final = """\
@@ -56,8 +56,7 @@ def run(args: argparse.Namespace) -> int:
     @asynccontextmanager
     async def opener() -> AsyncIterator[Session]:
         async with open_resume(game, options, level_from(args), lobby_from(args)) as session:
-            if settings.plain and session.plan.setup.hosting and session.invite:
-                say(f"invite: {session.invite}")
+            say_invite(session, settings)
             yield session
 
     return run_seated(opener(), settings, args)

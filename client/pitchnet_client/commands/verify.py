@@ -10,7 +10,7 @@ from pitchnet.table import MAX_RECORD_BYTES, read_record
 from pitchnet.text import clean_text
 from pitchnet_client.console import say
 from pitchnet_client.history.verdict import Verdict
-from pitchnet_client.storage.user_files import read_user_file
+from pitchnet_client.storage.user_files import read_argument
 
 EXAMPLES: Final = """\
 pitchnet verify game.pitch       what was checked, or who cheated, or where the file is damaged
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
 def _verify(path: str, *, as_json: bool) -> bool:
     title = clean_text(path, limit=1000)
     try:
-        verdict = Verdict(read_record(_read(path)))
+        verdict = Verdict(read_record(read_argument(path, MAX_RECORD_BYTES)))
     except PitchError as error:
         if as_json:
             say(json.dumps({"file": path, "ok": False, "status": "refused", "message": str(error)}))
@@ -48,9 +48,3 @@ def _verify(path: str, *, as_json: bool) -> bool:
         for line in verdict.details():
             say(f"  {line}")
     return verdict.ok
-
-
-def _read(path: str) -> bytes:
-    if path == "-":
-        return sys.stdin.buffer.read(MAX_RECORD_BYTES + 1)
-    return read_user_file(path, MAX_RECORD_BYTES)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from pitchnet.text import clean_name
 from pitchnet.typed import shown
-from pitchnet_client.console import say
+from pitchnet_client.console import is_attended, say
 from pitchnet_client.storage.settings import PACE_WANTED, PACES, Settings, load_settings, read_pace
 
 
@@ -34,7 +34,7 @@ def settings_for(args: argparse.Namespace) -> Settings:
     settings, fault = load_settings()
     if fault:
         say(fault, sys.stderr)
-    attended = sys.stdin is not None and sys.stdin.isatty()
+    attended = is_attended()
     has_screen = attended and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
     has_signs = "♠".encode(sys.stdout.encoding or "ascii", "ignore") != b""
     name, pace = getattr(args, "name", None), getattr(args, "pace", None)

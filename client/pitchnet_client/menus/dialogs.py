@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 from msgspec import Struct
 
 from pitchnet.errors import PitchError
-from pitchnet_client.errors import InputError
+from pitchnet_client.errors import InputError, os_error_words
 from pitchnet_client.stopping import run_stoppable
 from pitchnet_client.storage.settings import Settings
 
@@ -107,8 +107,7 @@ class Dialogs(ABC):
         except PitchError as error:
             await self.tell(heading, [str(error)])
         except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            await self.tell(heading, [f"{place}{error.strerror or error}."])
+            await self.tell(heading, [os_error_words(error)])
 
 
 def run_dialogs(settings: Settings, talk: Callable[[Dialogs], Awaitable[object]]) -> None:

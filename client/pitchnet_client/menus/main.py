@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pitchnet.rules import rules_title
 from pitchnet_client.menus.dialogs import Deed, Dialogs, Item, Menu
 from pitchnet_client.menus.preferences import ask_name, edit_settings
-from pitchnet_client.storage.home import home_folder
+from pitchnet_client.storage.home import journal_paths
 from pitchnet_client.storage.settings import load_settings, remember
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class _Main:
 
     def menu(self) -> Menu[Deed | None]:
         dialogs, settings = self._dialogs, self._dialogs.settings
-        unfinished = len(list(home_folder("journals").glob("*.journal")))
+        unfinished = len(journal_paths())
         games = "your unfinished game" if unfinished == 1 else f"{unfinished} unfinished games"
         lobby = f"find players at {settings.lobby or 'your club, or on the internet'}"
         rows: list[tuple[str, str, Deed | None, str]] = [

@@ -13,12 +13,11 @@ from pitchnet.invite import Invite, InviteError, LobbyAddress, parse_invite, par
 from pitchnet.rules import rules_title
 from pitchnet.text import counted, listed
 from pitchnet.wire.greeting import Reason, RefusedError
-from pitchnet_client.console import say
 from pitchnet_client.flags.table import options_from
 from pitchnet_client.history.report import when
 from pitchnet_client.menus.dialogs import Deed, Dialogs, Item, Menu
 from pitchnet_client.menus.rules_editor import edit_rules
-from pitchnet_client.seat import sit
+from pitchnet_client.seat import say_invite, sit
 from pitchnet_client.session import (
     Nearby,
     Options,
@@ -104,8 +103,7 @@ class Tables:
         async with self.entered(heading, opener) as first:
             if first is None:
                 return
-            if settings.plain and first.plan.setup.hosting and first.invite:
-                say(f"invite: {first.invite}")
+            say_invite(first, settings)
             last = await sit(first, settings)
             if last.owes_others:
                 await self.dialogs.wait("Sending the end of the game", lambda _: last.linger())

@@ -16,14 +16,9 @@ from pitchnet.table.opening import display_names, read_opening
 from pitchnet_client.bots import LEVELS
 from pitchnet_client.history.shelf import save_record
 from pitchnet_client.session.plan import Plan, decode_plan
+from pitchnet_client.storage.home import journal_paths
 from pitchnet_client.storage.identity import load_identity
-from pitchnet_client.storage.journal import (
-    Journal,
-    JournalError,
-    is_in_use,
-    journal_paths,
-    read_journal,
-)
+from pitchnet_client.storage.journal import Journal, JournalError, is_in_use, read_journal
 
 _OPENING_NOTES: Final = 8
 """The opening is among a journal's first notes."""

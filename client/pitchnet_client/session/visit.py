@@ -16,8 +16,9 @@ from pitchnet_client.bots import DEFAULT_LEVEL, LEVELS
 from pitchnet_client.session.plan import Options, Plan
 from pitchnet_client.session.session import Session
 from pitchnet_client.session.unfinished import reopen
+from pitchnet_client.storage.home import journal_path
 from pitchnet_client.storage.identity import load_identity
-from pitchnet_client.storage.journal import Journal, journal_path
+from pitchnet_client.storage.journal import Journal
 
 if TYPE_CHECKING:
     from pitchnet_client.net.hall import Hall

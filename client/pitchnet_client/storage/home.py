@@ -18,6 +18,14 @@ def home_folder(*parts: str) -> Path:
     return folder
 
 
+def journal_path(code: str) -> Path:
+    return home_folder("journals") / f"{code}.journal"
+
+
+def journal_paths() -> list[Path]:
+    return list(home_folder("journals").glob("*.journal"))
+
+
 def write_private(path: Path, data: bytes) -> None:
     """Replace a file whole or not at all, readable by the user alone."""
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")

@@ -18,7 +18,7 @@ from typing import BinaryIO, Final, NamedTuple
 from filelock import FileLock, Timeout
 
 from pitchnet.errors import PitchError
-from pitchnet_client.storage.home import home_folder, sync_folder, write_private
+from pitchnet_client.storage.home import sync_folder, write_private
 
 JOURNAL_VERSION: Final = 1
 _PREFIX: Final = b"pitchnet journal "
@@ -35,14 +35,6 @@ class Contents(NamedTuple):
     plan: bytes
     notes: list[bytes]
     sound_bytes: int
-
-
-def journal_path(code: str) -> Path:
-    return home_folder("journals") / f"{code}.journal"
-
-
-def journal_paths() -> list[Path]:
-    return list(home_folder("journals").glob("*.journal"))
 
 
 def _frame(body: bytes) -> bytes:

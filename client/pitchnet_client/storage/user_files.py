@@ -1,5 +1,6 @@
 """Reading the files that a user names."""
 
+import sys
 from pathlib import Path
 
 from pitchnet.decoding import MAX_FILE_BYTES, DecodeError
@@ -14,3 +15,12 @@ def read_user_file(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
         raise DecodeError(f"The file cannot be read: {error.strerror or error}.") from None
     except (ValueError, RuntimeError):
         raise DecodeError("The file cannot be read: that is not a path.") from None
+
+
+def read_argument(path: str, limit: int) -> bytes:
+    """As `read_user_file`, for a command line, where `-` is standard input."""
+    if path != "-":
+        return read_user_file(path, limit)
+    if sys.stdin is None:
+        raise DecodeError("The file cannot be read: standard input is closed.")
+    return sys.stdin.buffer.read(limit + 1)
