@@ -12,6 +12,7 @@ from pitchnet.bots.easy import choose
 from pitchnet.rules import Rules
 from pitchnet.table import Motion
 from pitchnet_client.screens import shell
+from pitchnet_client.screens.menu import ScreenDialogs
 from pitchnet_client.session import LinkStatus, Notice
 from pitchnet_client.storage.settings import load_settings
 from tests.support.cheats import cheating, stack
@@ -155,6 +156,23 @@ async def test_undo_open_hands_last_trick_and_pace_in_practice():
         assert seat.session.pace == load_settings()[0].pace == 0.3
 
 
+async def test_the_menu_keeps_a_pace_that_was_set_at_the_table():
+    async with seated(Party(LONG, bots=3)) as seat:
+        dialogs = ScreenDialogs(seat.shell)
+        await seat.press("-")
+        assert dialogs.settings.pace == 0.3
+
+
+async def test_hands_that_the_command_line_opened_close_with_one_key():
+    party = Party(LONG, bots=3)
+    party.play(lambda: has_choice(party, "bid"), sensibly)
+    party[0].table.peek(True)
+    async with seated(party) as seat:
+        assert "Hide the hands" in await seat.press("escape")
+        await seat.press("escape", "o")
+        assert party[0].snapshot.open_cards is None
+
+
 async def test_a_shared_table_refuses_undo_and_peeking_and_a_rated_one_hints():
     party = Party(LONG, referee=bytes(32))
     party.play(lambda: has_choice(party, "bid"))
@@ -217,6 +235,17 @@ async def test_a_proposal_can_be_turned_down():
         assert "Ben voted to end the game as a loss for Dev. Press v" in await seat.look()
         await seat.press("v", "enter")
         assert party[1].snapshot.proposals == ()
+
+
+async def test_a_vote_names_the_absent_player_in_full(monkeypatch):
+    monkeypatch.setattr("tests.support.tables.NAMES", ("Ann", "Ben", "Cleo", "Al Pressley"))
+    party = Party(LONG)
+    party.play(lambda: party[3].snapshot.turn)
+    party.set_online(3, False)
+    party.wait(61)
+    party[1].table.vote(Motion(3, end=True))
+    async with seated(party) as seat:
+        assert re.search(r"│ Ben voted to .* for Al Pressley\. +│", await seat.press("v"))
 
 
 async def test_giving_up_a_seat_and_asking_for_it_back():

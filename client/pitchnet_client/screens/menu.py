@@ -169,10 +169,15 @@ class _Waiting(Screen[T | PitchError | OSError | None]):
 class ScreenDialogs(Dialogs):
     def __init__(self, terminal: Terminal) -> None:
         self._terminal = terminal
-        self.settings = terminal.settings
 
-    def restyle(self, settings: Settings) -> None:
-        self.settings = self._terminal.settings = settings
+    @property
+    def settings(self) -> Settings:
+        """The terminal's, since the table changes them too."""
+        return self._terminal.settings
+
+    @settings.setter
+    def settings(self, settings: Settings) -> None:
+        self._terminal.settings = settings
 
     async def choose(
         self, menu: Callable[[], Menu[T]], changed: Changed | None = None, start: str = ""

@@ -74,6 +74,7 @@ class GameScreen(Screen[bool]):
             self._summary_closed_at = now
         due = pacer.advance(session.snapshot, now, self.terminal.settings.pace)
         session.held = pacer.holding
+        self._follow_peeking()
         self._follow_turn()
         self._follow_notices()
         if now >= self._message_until:
@@ -107,6 +108,12 @@ class GameScreen(Screen[bool]):
         """The turn that waits for a key, even if the screen has yet to get there."""
         turn = self.session.snapshot.turn
         return turn if turn and not self.session.autoplay and turn.view.forced is None else None
+
+    def _follow_peeking(self) -> None:
+        """`--open-hands` peeks before this screen exists, which shows once cards are dealt."""
+        snapshot = self.session.snapshot
+        if snapshot.hand and snapshot.terms and not snapshot.terms.open_hands:
+            self.peeking = snapshot.open_cards is not None
 
     def _follow_turn(self) -> None:
         turn = self.choice

@@ -133,7 +133,7 @@ def open_vote(game: "GameScreen") -> None:
         items.append((words[0].upper() + words[1:], partial(vote, motion)))
     question = "A vote carries only if all the other people at the table agree."
     if snapshot.proposals:
-        question = status.proposal_words(snapshot, snapshot.proposals[0]).split(" Press")[0]
+        question = status.proposal_words(snapshot, snapshot.proposals[0])
     elif game.session.invite:
         question += f" A newcomer asks for the seat by joining {game.session.invite}"
     offer(game, "Vote", question, items)

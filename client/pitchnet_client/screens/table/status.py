@@ -78,7 +78,7 @@ def proposal_words(snapshot: Snapshot, proposal: Proposal) -> str:
         undecided = listed([snapshot.names[seat] for seat in proposal.undecided])
         return f"You voted to {what}." + f" Waiting for {undecided}." * bool(undecided)
     backers = listed([snapshot.names[seat] for seat in proposal.backers])
-    return f"{backers} voted to {what}." + " Press v to vote." * (snapshot.me in proposal.undecided)
+    return f"{backers} voted to {what}."
 
 
 def trouble(session: Session) -> str:
@@ -89,7 +89,9 @@ def trouble(session: Session) -> str:
     if session.link.kind == "reconnecting":
         return "The connection is down. pitchnet keeps trying, and no move is lost."
     if snapshot.proposals:
-        return proposal_words(snapshot, snapshot.proposals[0])
+        proposal = snapshot.proposals[0]
+        ask = " Press v to vote." * (snapshot.me in proposal.undecided)
+        return proposal_words(snapshot, proposal) + ask
     away = absences(snapshot, now)
     for wait in votable(snapshot, now):
         state = "is away" if wait.seat in away else "has not moved"
