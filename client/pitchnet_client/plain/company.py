@@ -6,9 +6,10 @@ from typing import Final
 
 from pitchnet.rules import rules_title
 from pitchnet.rules.explain import origin, summary
-from pitchnet.table import Motion, SeatInfo, Snapshot, Terms, Wait
+from pitchnet.table import Motion, SeatInfo, Snapshot, Terms
 from pitchnet.text import clean_name, listed
 from pitchnet_client.session import Session
+from pitchnet_client.session.situation import is_hosting
 
 LINKS: Final = {
     "offline": "You are playing offline.",
@@ -58,11 +59,6 @@ def motion_words(snapshot: Snapshot, motion: Motion) -> str:
         return f"end the game against {name}"
     taker = clean_name(motion.newcomer.name) if motion.newcomer else "a bot"
     return f"void the hand and give {name}'s seat to {taker}"
-
-
-def overdue(snapshot: Snapshot, now: float) -> list[Wait]:
-    """The seats that this player may call a vote on."""
-    return [wait for wait in snapshot.waits if wait.vote_at is not None and wait.vote_at <= now]
 
 
 class Company:
@@ -185,6 +181,6 @@ class Company:
 
 
 def _waiting_words(snapshot: Snapshot) -> str:
-    if snapshot.me is not None and snapshot.me == snapshot.host:
+    if is_hosting(snapshot):
         return "Waiting for players. Type bots to fill the empty seats, or help for more."
     return "Waiting for the game to start. Type help for what you can do."

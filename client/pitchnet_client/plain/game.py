@@ -11,16 +11,16 @@ from typing import Final
 
 from pitchnet.errors import NotationError, PitchError
 from pitchnet.narration import move_words
-from pitchnet.table import Turn
 from pitchnet.typed import nearest_name, shown, yes_or_no
 from pitchnet_client.errors import InputError
 from pitchnet_client.plain.commentary import Commentary
-from pitchnet_client.plain.company import Company, overdue
+from pitchnet_client.plain.company import Company
 from pitchnet_client.plain.lines import Lines
 from pitchnet_client.plain.moves import held, question, read_move
 from pitchnet_client.plain.speaker import Speaker
 from pitchnet_client.plain.words import ALIASES, WORDS
 from pitchnet_client.session import Session
+from pitchnet_client.session.situation import choice_due, votable
 from pitchnet_client.storage.settings import Settings
 
 _VOTING_WORDS: Final = ("vote", "agree", "wait", "abandon")
@@ -60,22 +60,16 @@ class PlainGame:
         return self._keyboard.attended and self._session.snapshot.me is not None
 
     @property
-    def _choice(self) -> Turn | None:
-        """The turn, unless the session will take it."""
-        turn = self._session.snapshot.turn
-        return turn if turn and turn.view.forced is None and not self._session.autoplay else None
-
-    @property
     def _answer_due(self) -> bool:
         snapshot = self._session.snapshot
-        return self._choice is not None or snapshot.me in snapshot.unwilling
+        return choice_due(self._session) is not None or snapshot.me in snapshot.unwilling
 
     def _tell_news(self) -> None:
         self._lines.prose(*self._company.news(), *self._commentary.news(self._session.snapshot))
 
     def _ask(self) -> None:
         """Put the question once, and again after each line that leaves it open."""
-        session, turn = self._session, self._choice
+        session, turn = self._session, choice_due(self._session)
         asking = turn.token if turn else session.snapshot.ending
         is_new, self._asked = asking != self._asked, asking
         if self._speaker.unconfirmed or not (is_new or self._ask_again):
@@ -116,7 +110,7 @@ class PlainGame:
         if self._keyboard.attended or self._answer_due:
             await self._keyboard.peek()
             return
-        may_vote = snapshot.proposals or overdue(snapshot, self._session.now())
+        may_vote = snapshot.proposals or votable(snapshot, self._session.now())
         if not (may_vote and _split(await self._keyboard.peek() or "")[0] in _VOTING_WORDS):
             await asyncio.Event().wait()
 

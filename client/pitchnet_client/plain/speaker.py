@@ -12,11 +12,12 @@ from pitchnet.text import clean_name
 from pitchnet.typed import find_name, shown, suggestion, whole_number
 from pitchnet_client import bots
 from pitchnet_client.plain import enquiries
-from pitchnet_client.plain.company import LINKS, Company, overdue, seat_lines, terms_lines
+from pitchnet_client.plain.company import LINKS, Company, seat_lines, terms_lines
 from pitchnet_client.plain.lines import Lines
 from pitchnet_client.plain.moves import hint_lines
 from pitchnet_client.plain.words import help_lines, is_playing
 from pitchnet_client.session import Session
+from pitchnet_client.session.situation import unanswered_motions, votable
 from pitchnet_client.storage.settings import read_setting
 
 T = TypeVar("T")
@@ -176,7 +177,7 @@ class Speaker:
         kind, _, name = rest.partition(" ")
         if (kind := kind.lower()) == "wait":
             return self._wait("")
-        if not (waits := overdue(snapshot, self._session.now())):
+        if not (waits := votable(snapshot, self._session.now())):
             raise IllegalActionError("The table has not waited long enough for anyone to vote on.")
         if kind not in ("bot", "end", "seat"):
             raise IllegalActionError("Type vote bot, vote end, vote seat NAME or vote wait.")
@@ -187,8 +188,7 @@ class Speaker:
         return self._session.do(lambda table: table.vote(Motion(against, kind == "end", newcomer)))
 
     def _agree(self, _: str) -> None:
-        snapshot = self._session.snapshot
-        motions = [one.motion for one in snapshot.proposals if snapshot.me in one.undecided]
+        motions = unanswered_motions(self._session.snapshot)
         if not motions:
             raise IllegalActionError("No vote is waiting for your answer.")
         self._session.do(lambda table: table.vote(motions[0]))

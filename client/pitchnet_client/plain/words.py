@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Final, NamedTuple
 
 from pitchnet.table import Snapshot
+from pitchnet_client.session.situation import has_company, is_hosting
 
 
 class Word(NamedTuple):
@@ -17,12 +18,8 @@ def is_playing(snapshot: Snapshot) -> bool:
     return snapshot.stage == "playing" and snapshot.me is not None
 
 
-def _in_company(snapshot: Snapshot) -> bool:
-    return snapshot.me is not None and not snapshot.practice
-
-
-def _hosting(snapshot: Snapshot) -> bool:
-    return snapshot.stage == "waiting" and snapshot.me is not None and snapshot.me == snapshot.host
+def _arranging(snapshot: Snapshot) -> bool:
+    return snapshot.stage == "waiting" and is_hosting(snapshot)
 
 
 WORDS: Final = {
@@ -37,26 +34,26 @@ WORDS: Final = {
     "who": Word("", "the seats, who is away, and your connection"),
     "keys": Word("", "each player's fingerprint, to compare by ear", lambda s: not s.practice),
     "invite": Word("", "the table's invite", lambda s: not s.practice),
-    "say": Word("TEXT", "chat to the other players", _in_company),
-    "mute": Word("[NAME]", "hide one player's chat, or everyone's", _in_company),
-    "unmute": Word("[NAME]", "show it again", _in_company),
+    "say": Word("TEXT", "chat to the other players", has_company),
+    "mute": Word("[NAME]", "hide one player's chat, or everyone's", has_company),
+    "unmute": Word("[NAME]", "show it again", has_company),
     "undo": Word("", "take back your last move in this hand", lambda s: s.practice),
     "open": Word("", "show or hide the bots' cards", lambda s: s.practice),
     "pace": Word("PACE", "instant, fast, normal, slow, or seconds for a bot's move", is_playing),
     "autoplay": Word("", "let a bot play for you, or stop it", is_playing),
-    "standup": Word("", "give your seat to a bot after this hand, and watch", _in_company),
+    "standup": Word("", "give your seat to a bot after this hand, and watch", has_company),
     "back": Word("", "have your seat back, or stop autoplay", lambda s: s.game),
     "vote": Word(
-        "bot|end|seat NAME", "deal with a player who keeps the table waiting", _in_company
+        "bot|end|seat NAME", "deal with a player who keeps the table waiting", has_company
     ),
     "agree": Word("", "back the vote that is open", lambda s: s.proposals),
     "wait": Word("", "vote to go on waiting", lambda s: s.proposals),
     "accept": Word("", "agree to play with all hands open", lambda s: s.me in s.unwilling),
-    "bot": Word("[SEAT]", "put a bot in an empty seat", _hosting),
-    "bots": Word("", "fill every empty seat with a bot", _hosting),
-    "remove": Word("SEAT", "take a bot away", _hosting),
-    "swap": Word("SEAT SEAT", "swap two seats, to choose partners", _hosting),
-    "start": Word("", "start the game once the table is full", _hosting),
+    "bot": Word("[SEAT]", "put a bot in an empty seat", _arranging),
+    "bots": Word("", "fill every empty seat with a bot", _arranging),
+    "remove": Word("SEAT", "take a bot away", _arranging),
+    "swap": Word("SEAT SEAT", "swap two seats, to choose partners", _arranging),
+    "start": Word("", "start the game once the table is full", _arranging),
     "resign": Word("", "lose the game for your side", is_playing),
     "abandon": Word("", "leave for good, and keep the game as unfinished", is_playing),
     "rematch": Word("", "play again at this table", lambda s: s.ending),

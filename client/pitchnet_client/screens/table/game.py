@@ -24,6 +24,7 @@ from pitchnet_client.screens.table.pacer import Pacer
 from pitchnet_client.screens.table.talk import Talk
 from pitchnet_client.screens.widgets import ScrollText
 from pitchnet_client.session import Session
+from pitchnet_client.session.situation import choice_due
 from pitchnet_client.storage.settings import PACES, SettingsError, save_settings
 
 _THINKING: Final = "Thinking…"
@@ -103,12 +104,6 @@ class GameScreen(Screen[bool]):
         latest = deadline - terms.turn_seconds / 2 if deadline and terms else float("inf")
         return min(self.pacer.summary_since + seconds, latest)
 
-    @property
-    def choice(self) -> Turn | None:
-        """The turn that waits for a key, even if the screen has yet to get there."""
-        turn = self.session.snapshot.turn
-        return turn if turn and not self.session.autoplay and turn.view.forced is None else None
-
     def _follow_peeking(self) -> None:
         """`--open-hands` peeks before this screen exists, which shows once cards are dealt."""
         snapshot = self.session.snapshot
@@ -116,7 +111,7 @@ class GameScreen(Screen[bool]):
             self.peeking = snapshot.open_cards is not None
 
     def _follow_turn(self) -> None:
-        turn = self.choice
+        turn = choice_due(self.session)
         self.title = "Your turn - pitchnet" if turn else "pitchnet"
         pressing = self.pacer.caught_up or not self.session.snapshot.practice
         if turn and pressing and turn.token != self._rung_for:

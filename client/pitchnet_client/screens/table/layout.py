@@ -14,6 +14,7 @@ from pitchnet_client.screens.scene import Scene
 from pitchnet_client.screens.spans import Line, Text, spans, width_of, wrap
 from pitchnet_client.screens.table import pages, status
 from pitchnet_client.screens.table.talk import TYPING_KEYS, draw_latest
+from pitchnet_client.session.situation import choice_due, votable
 
 if TYPE_CHECKING:
     from pitchnet_client.screens.table.game import GameScreen
@@ -55,7 +56,7 @@ def _keys(game: "GameScreen") -> list[tuple[str, str]]:
     hand = game.pacer.hand
     optional = [
         (picker and session.hints_allowed, ("i" if naming else "h", "hint")),
-        (status.votable(session.snapshot, session.now()), ("v", "vote")),
+        (votable(session.snapshot, session.now()), ("v", "vote")),
         (game.talk.open_to_player, ("t", "chat")),
         (not (picker and picker.confirming), ("Esc", "menu")),
         (not naming, ("s", "scores")),
@@ -94,7 +95,7 @@ def _headline(game: "GameScreen") -> Line:
         return [*inked(f"{picker.label(picker.confirming)}? Press Enter again.", "bold"), *left]
     if picker:
         return [("turn", " Your turn "), *inked(f" {picker.question}"), *left]
-    if pacer.summary and game.choice and not snapshot.practice:
+    if pacer.summary and choice_due(session) and not snapshot.practice:
         return [("turn", " Your turn "), ("", " in the next hand. Press Enter."), *left]
     if pacer.summary:
         return spans(

@@ -13,6 +13,7 @@ from pitchnet_client.screens.table import status
 from pitchnet_client.screens.table.pages import PAGE_WIDTH
 from pitchnet_client.screens.table.talk import Talk
 from pitchnet_client.session import Session
+from pitchnet_client.session.situation import unanswered_motions, votable
 
 if TYPE_CHECKING:
     from pitchnet_client.screens.table.game import GameScreen
@@ -52,7 +53,7 @@ def open_menu(game: "GameScreen") -> None:
     may_give_up = playing and friendly and not snapshot.giving_up_seat
     items: list[tuple[object, Item]] = [
         (True, ("Back to the table", lambda: None)),
-        (status.votable(snapshot, session.now()) or snapshot.proposals, keyed("Vote", "v")),
+        (votable(snapshot, session.now()) or snapshot.proposals, keyed("Vote", "v")),
         (True, keyed("Keys and rules", "?")),
         (True, keyed("Score sheet", "s")),
         (playing, keyed("Stop playing for me" if session.autoplay else "Play for me", "f")),
@@ -115,8 +116,8 @@ def open_players(screen: Screen[bool], session: Session, talk: Talk) -> None:
 
 def open_vote(game: "GameScreen") -> None:
     snapshot = game.session.snapshot
-    motions = [p.motion for p in snapshot.proposals if snapshot.me in p.undecided]
-    for wait in status.votable(snapshot, game.session.now()):
+    motions = unanswered_motions(snapshot)
+    for wait in votable(snapshot, game.session.now()):
         motions += [Motion(wait.seat, newcomer=newcomer) for newcomer in snapshot.newcomers[:4]]
         motions += [Motion(wait.seat), Motion(wait.seat, end=True)]
     if not motions:
@@ -124,7 +125,7 @@ def open_vote(game: "GameScreen") -> None:
         return
 
     def vote(motion: Motion | None) -> None:
-        if motion or any(snapshot.me in p.undecided for p in game.session.snapshot.proposals):
+        if motion or unanswered_motions(game.session.snapshot):
             game.do(lambda table: table.vote(motion))
 
     items: list[Item] = [("Keep waiting", partial(vote, None))]

@@ -3,11 +3,12 @@
 import math
 from typing import Final
 
-from pitchnet.table import Motion, Snapshot, Terms, Wait
+from pitchnet.table import Motion, Snapshot, Terms
 from pitchnet.table.votes import Proposal
 from pitchnet.text import clean_name, listed
 from pitchnet_client.screens.spans import Line
 from pitchnet_client.session import Session
+from pitchnet_client.session.situation import votable
 
 _TO_DO: Final = {"bid": "bid", "trump": "name trump", "discard": "discard", "play": "play"}
 SLOW_SECONDS: Final = 2.0
@@ -58,10 +59,6 @@ def awaiting(snapshot: Snapshot, now: float) -> str:
         doing = "Dealing" if stage == "share" else "Shuffling"
     slow = [snapshot.names[w.seat] for w in snapshot.waits if now - w.since >= SLOW_SECONDS]
     return f"{doing}: waiting for {listed(slow)}." if slow else f"{doing}…"
-
-
-def votable(snapshot: Snapshot, now: float) -> list[Wait]:
-    return [wait for wait in snapshot.waits if wait.vote_at is not None and now >= wait.vote_at]
 
 
 def motion_words(snapshot: Snapshot, motion: Motion) -> str:

@@ -5,6 +5,7 @@ from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.spans import Line, Text, shortened, wrap
 from pitchnet_client.screens.widgets import TextField
 from pitchnet_client.session import Session
+from pitchnet_client.session.situation import has_company
 
 TYPING_KEYS = (("Enter", "send"), ("Esc", "cancel"))
 
@@ -17,8 +18,7 @@ class Talk:
 
     @property
     def open_to_player(self) -> bool:
-        snapshot = self._session.snapshot
-        return snapshot.me is not None and not snapshot.practice
+        return has_company(self._session.snapshot)
 
     @property
     def typing(self) -> bool:

@@ -18,6 +18,7 @@ from pitchnet_client.screens.table import menu, pages, status
 from pitchnet_client.screens.table.talk import TYPING_KEYS, Talk
 from pitchnet_client.screens.widgets import Choices, ScrollText, draw_page
 from pitchnet_client.session import Session
+from pitchnet_client.session.situation import is_hosting
 
 _SEATS_WIDTH: Final = 58
 
@@ -47,8 +48,7 @@ class WaitingScreen(Screen[bool]):
 
     @property
     def _hosting(self) -> bool:
-        snapshot = self._session.snapshot
-        return snapshot.me is not None and snapshot.me == snapshot.host
+        return is_hosting(self._session.snapshot)
 
     def draw(self, canvas: Canvas) -> None:
         session, snapshot = self._session, self._session.snapshot
