@@ -9,6 +9,7 @@ from typing import Final
 
 from pitchnet.errors import PitchError
 from pitchnet.version import __version__
+from pitchnet_client.console import open_closed_outputs
 from pitchnet_client.errors import UsageError, os_error_words
 
 COMMANDS: Final = {
@@ -50,7 +51,7 @@ def build_parser(loaded: Collection[str] = COMMANDS) -> argparse.ArgumentParser:
             module = import_module(f"pitchnet_client.commands.{name}")
             module.add_arguments(command)
             _add_examples(command, module.EXAMPLES)
-            command.set_defaults(run=module.run)
+            command.set_defaults(run=module.run, refuse=command.error)
     return parser
 
 
@@ -59,12 +60,33 @@ def _add_examples(parser: argparse.ArgumentParser, examples: str) -> None:
     parser.epilog = "examples:\n" + "".join(f"  {line}\n" for line in examples.strip().splitlines())
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+def _parse(words: list[str]) -> argparse.Namespace:
+    """Flags may stand before the command, and between its files."""
+    if words[:1] == ["help"]:
+        words = [*words[1:], "--help"]
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
-        words.insert(0, "menu")
+        words = _command_first(words)
+    args, strays = build_parser(words[:1]).parse_known_args(words)
+    if "files" in args and not any(word.startswith("-") and word != "-" for word in strays):
+        args.files += strays
+    elif strays:
+        args.refuse(f"unrecognized arguments: {' '.join(strays)}")
+    return args
+
+
+def _command_first(words: list[str]) -> list[str]:
+    """The menu's flags are read first, since a name or a level may look like a command."""
+    _, strays = build_parser(["menu"]).parse_known_args(["menu", *words])
+    for at, word in enumerate(words):
+        if word in COMMANDS and word in strays:
+            return [word, *words[:at], *words[at + 1 :]]
+    return ["menu", *words]
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    open_closed_outputs()
     try:
-        args = build_parser(words[:1]).parse_args(words)
+        args = _parse(list(sys.argv[1:] if argv is None else argv))
         status: int = args.run(args)
         sys.stdout.flush()
     except PitchError as error:

@@ -1,5 +1,6 @@
 """The standard streams: who is at them, and printing to one that may not know the suit signs."""
 
+import os
 import sys
 from typing import Final, TextIO
 
@@ -9,6 +10,13 @@ _IN_ASCII: Final = str.maketrans("♣♦♥♠·–—", "CDHS---")
 def is_attended() -> bool:
     """Whether a person is typing, as against a pipe or a file."""
     return sys.stdin is not None and sys.stdin.isatty()
+
+
+def open_closed_outputs() -> None:
+    """A service may start a program with no output at all. What it says is then dropped."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
 
 
 def say(text: str = "", stream: TextIO | None = None) -> None:

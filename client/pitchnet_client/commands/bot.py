@@ -16,6 +16,7 @@ from pitchnet_client.bots import DEFAULT_LEVEL, serve_stdio
 from pitchnet_client.console import say
 from pitchnet_client.errors import UsageError
 from pitchnet_client.finding import open_as_asked, pick_unfinished
+from pitchnet_client.flags.idle import allow_idle_flags
 from pitchnet_client.flags.rules import add_rules_arguments
 from pitchnet_client.flags.table import (
     add_network_arguments,
@@ -53,6 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--seed", metavar="N", type=between(0, 2**63), help="with --stdio: repeat the same choices"
     )
     add_network_arguments(parser, "where to seek a quick match, or the table of a bare code")
+    allow_idle_flags(parser, "--plain")
 
 
 def _seconds(typed: str) -> float:
@@ -68,6 +70,8 @@ def _seconds(typed: str) -> float:
 def run(args: argparse.Namespace) -> int:
     level = level_from(args)
     if args.stdio:
+        if sys.stdin is None:
+            raise UsageError("--stdio reads requests, but standard input is closed.")
         return serve_stdio(level or DEFAULT_LEVEL, args.seed)
     if args.seed is not None:
         raise UsageError("--seed goes with --stdio. A game's deal is never seeded.")

@@ -7,6 +7,7 @@ from typing import Final
 
 from pitchnet.rules import DEFAULT_PRESET, PRESETS
 from pitchnet_client.flags.display import add_display_arguments, settings_for
+from pitchnet_client.flags.idle import allow_idle_flags
 from pitchnet_client.flags.rules import add_rules_arguments, rules_from_args
 from pitchnet_client.flags.table import add_seat_arguments, options_from
 from pitchnet_client.seat import run_seated
@@ -25,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_seat_arguments(parser)
     parser.add_argument("--open-hands", action="store_true", help="show the bots' cards")
     add_display_arguments(parser)
+    allow_idle_flags(parser, "--no-discovery", "--relay-only")
 
 
 def run(args: argparse.Namespace) -> int:

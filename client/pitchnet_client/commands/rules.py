@@ -14,6 +14,7 @@ from pitchnet.rules.labels import OPTIONS, POINT_LABELS
 from pitchnet.rules.read import all_options, format_value
 from pitchnet_client.console import say
 from pitchnet_client.errors import UsageError
+from pitchnet_client.flags.idle import allow_idle_flags
 from pitchnet_client.flags.rules import add_rules_arguments
 from pitchnet_client.storage.house_rules import load_rules, save_rules, saved_names
 
@@ -31,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_rules_arguments(parser)
     parser.add_argument("--save", metavar="NAME", help="keep these rules, for --rules NAME")
-    parser.add_argument("--plain", action="store_true", help=argparse.SUPPRESS)
+    allow_idle_flags(parser, "--plain")
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print every option as JSON")
     form.add_argument("--options", action="store_true", help="list every option and its choices")

@@ -9,6 +9,7 @@ from pitchnet.errors import PitchError
 from pitchnet.table import MAX_RECORD_BYTES, read_record
 from pitchnet.text import clean_text
 from pitchnet_client.console import say
+from pitchnet_client.flags.idle import allow_idle_flags
 from pitchnet_client.history.verdict import Verdict
 from pitchnet_client.storage.user_files import read_argument
 
@@ -20,16 +21,17 @@ pitchnet verify --json *.pitch   one line a record; exits 0 only if all are whol
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "records", nargs="+", metavar="RECORD", help="a game's record; - reads standard input"
+        "files", nargs="+", metavar="RECORD", help="a game's record; - reads standard input"
     )
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each record")
+    allow_idle_flags(parser, "--plain")
 
 
 def run(args: argparse.Namespace) -> int:
-    passed = sum(_verify(path, as_json=args.json) for path in args.records)
-    if len(args.records) > 1 and not args.json:
-        say(f"{passed} of {len(args.records)} records are whole and name no cheat.")
-    return int(passed < len(args.records))
+    passed = sum(_verify(path, as_json=args.json) for path in args.files)
+    if len(args.files) > 1 and not args.json:
+        say(f"{passed} of {len(args.files)} records are whole and name no cheat.")
+    return int(passed < len(args.files))
 
 
 def _verify(path: str, *, as_json: bool) -> bool:

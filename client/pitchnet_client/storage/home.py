@@ -7,14 +7,24 @@ from pathlib import Path
 import platformdirs
 
 
-def home_folder(*parts: str) -> Path:
-    """A folder, private to the user, inside `PITCHNET_HOME` or the system's place for data."""
+def home_path() -> Path:
+    """`PITCHNET_HOME` or the system's place for data. It need not exist, so it is for reading."""
     moved = os.environ.get("PITCHNET_HOME")
-    folder = Path(moved).expanduser() if moved else platformdirs.user_data_path("pitchnet", False)
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for part in parts:
-        folder /= part
-        folder.mkdir(mode=0o700, exist_ok=True)
+    return Path(moved).expanduser() if moved else platformdirs.user_data_path("pitchnet", False)
+
+
+def home_folder(*parts: str) -> Path:
+    """A folder in there, made if need be, and private to the user."""
+    folder = home_path()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for part in parts:
+            folder /= part
+            folder.mkdir(mode=0o700, exist_ok=True)
+    except OSError as error:
+        cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+        cure = "Set PITCHNET_HOME to a folder that you can write to"
+        raise OSError(error.errno, f"Cannot keep files in {folder}: {cause}. {cure}") from None
     return folder
 
 

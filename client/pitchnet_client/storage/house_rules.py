@@ -11,7 +11,7 @@ from pitchnet.rules.file import NewerRulesError, read_change, read_rules_file, w
 from pitchnet.rules.read import read_rules
 from pitchnet.typed import find_name, shown, suggestion
 from pitchnet_client.errors import UsageError
-from pitchnet_client.storage.home import home_folder, write_private
+from pitchnet_client.storage.home import home_folder, home_path, write_private
 from pitchnet_client.storage.user_files import read_user_file
 
 
@@ -31,7 +31,7 @@ def load_rules(source: str | None, changes: Sequence[str] = ()) -> Rules:
 
 
 def saved_names() -> list[str]:
-    return sorted(path.stem for path in home_folder("rules").glob("*.toml"))
+    return sorted(path.stem for path in home_path().glob("rules/*.toml"))
 
 
 def save_rules(name: str, rules: Rules) -> Path:
@@ -60,7 +60,7 @@ def _file_for(source: str) -> Path | None:
         return Path(source)
     saved = saved_names()
     if name := find_name(source, saved):
-        return home_folder("rules") / f"{name}.toml"
+        return home_path() / "rules" / f"{name}.toml"
     with suppress(OSError):
         if Path(source).is_file():
             return Path(source)
