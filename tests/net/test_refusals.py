@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from websockets.asyncio.server import serve
 
 from pitchnet.errors import PitchError
-from pitchnet.invite import Invite, LobbyAddress
+from pitchnet.invite import Invite, LobbyAddress, parse_lobby
 from pitchnet.rules import PRESETS
 from pitchnet.wire.codec import encode
 from pitchnet.wire.greeting import Challenge
@@ -49,6 +49,11 @@ async def test_a_wrong_invite(lobby, friends):
 async def test_a_wrong_path(lobby, friends):
     invite = Invite("maple-otter-42", replace(lobby, path="/nowhere"))
     assert "HTTP 404" in await turned_away(friends, invite)
+
+
+async def test_tls_to_a_lobby_that_has_none(lobby, friends):
+    invite = Invite("maple-otter-42", parse_lobby(f"wss://127.0.0.1:{lobby.port}"))
+    assert "ws:// or wss://" in await turned_away(friends, invite)
 
 
 async def test_a_full_table(lobby, friends):

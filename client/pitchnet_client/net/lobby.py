@@ -217,6 +217,8 @@ def _cause(error: Exception) -> str:
             return "it did not answer in time. Check the address, and any firewall before it."
         case OSError(errno=errno.ENETUNREACH | errno.EHOSTUNREACH):
             return "there is no route to it. Check that you are on its network."
+        case ConnectionResetError() | ConnectionAbortedError():
+            return "what answers there hung up. Check the address, and ws:// or wss://."
         case OSError():
             return "nothing answers there. Check the address, and that the lobby is running."
         case InvalidStatus():
