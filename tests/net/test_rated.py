@@ -54,7 +54,21 @@ async def test_a_slow_player_is_summoned_and_plays_on(club, friends):
     await friends.sit_down(club.address, rated=True, terms={"grace_seconds": 1})
     slow = await friends.on_turn()
     await eventually(lambda: "or you forfeit the game" in slow.notices)
+    [summons] = [notice for notice in slow.session.notices if notice.warning]
+    assert summons.holds()
     assert (await friends.finish()).state.ending.kind == "won"
+    assert not summons.holds()
+
+
+async def test_a_bot_at_a_rated_table_draws_a_warning_while_it_sits(club, friends):
+    await friends.host(club.address, rated=True, auto_start=False)
+    session = friends[0].session
+    session.do(lambda table: table.waiting_room.seat_bot(1))
+    await eventually(lambda: session.notices)
+    [notice] = session.notices
+    assert notice.text == "A game with a bot is not rated." and notice.holds()
+    session.do(lambda table: table.waiting_room.remove_bot(1))
+    assert not notice.holds()
 
 
 async def test_a_result_waits_in_the_journal_while_the_lobby_is_down(club, friends):

@@ -337,6 +337,18 @@ async def test_link_timer_notices_and_warnings():
         )
 
 
+@pytest.mark.parametrize("started", [False, True])
+async def test_a_notice_goes_once_it_no_longer_holds(started):
+    party, reasons = Party(LONG, start=started), ["summoned"]
+    async with seated(party) as seat:
+        seat.session.notices += [Notice("Long past.", holds=lambda: False)]
+        assert "Long past." not in await seat.look()
+        seat.session.notices += [Notice("Move now.", warning=True, holds=lambda: reasons)]
+        assert "Warning: Move now." in await seat.look()
+        reasons.clear()
+        assert "Move now." not in await seat.look()
+
+
 async def test_the_host_arranges_the_waiting_room():
     party = Party(LONG, bots=1, start=False)
     async with seated(party) as seat:

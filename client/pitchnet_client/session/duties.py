@@ -34,6 +34,7 @@ async def _attend_hall(session: Session, caller: Caller) -> None:
     try:
         if rated():
             session.spawn(Ladder(session, hall).run())
+            session.spawn(_warn_of_bots(session))
         listed = None
         while True:
             advert = _advert(session.plan.setup.code, session.snapshot)
@@ -42,6 +43,16 @@ async def _attend_hall(session: Session, caller: Caller) -> None:
             await session.changed()
     finally:
         await hall.close()
+
+
+async def _warn_of_bots(session: Session) -> None:
+    def has_bot() -> bool:
+        return any(seat and seat.kind != "human" for seat in session.snapshot.seats)
+
+    while True:
+        await session.until(has_bot)
+        session.notify("A game with a bot is not rated.", warning=True, holds=has_bot)
+        await session.until(lambda: not has_bot())
 
 
 def _advert(code: str, snapshot: Snapshot) -> Advert | None:

@@ -106,14 +106,25 @@ class Ladder:
             case Summons(awaited=awaited, seconds=seconds):
                 self._answer_due = True
                 if session.key in awaited:
-                    self._summoned_after = self._last_signed(log)
-                    self._say(f"Move within {seconds} seconds, or you forfeit the game.", True)
+                    self._obey_summons(log, seconds)
             case Receipt(outcome=outcome, message=sentence):
                 if outcome in ("rated", "repeated", "refused") and log.state.ending:
                     self._reported, session.reporting = log.head.after, False
                 if outcome != "later":
                     self._say(clean_text(sentence, 400), outcome == "refused")
         session.announce()
+
+    def _obey_summons(self, log: Log, seconds: int) -> None:
+        session, signed = self._session, self._last_signed(log)
+
+        def unmoved() -> bool:
+            now = session.log
+            return now is not None and not now.state.ending and self._last_signed(now) == signed
+
+        if signed != self._summoned_after:
+            self._summoned_after = signed
+            warning = f"Move within {seconds} seconds, or you forfeit the game."
+            session.notify(warning, warning=True, holds=unmoved)
 
     def _say(self, text: str, warning: bool) -> None:
         if text != self._said:

@@ -35,6 +35,8 @@ class LinkStatus(NamedTuple):
 class Notice(NamedTuple):
     text: str
     warning: bool = False
+    holds: Callable[[], object] = lambda: True
+    """Whether it is still true. A screen stops showing it once it is not."""
 
 
 class Session(Observable):
@@ -147,9 +149,11 @@ class Session(Observable):
     def act(self, turn: Turn, action: Action) -> None:
         self.do(lambda table: table.act(turn.token, action))
 
-    def notify(self, text: str, *, warning: bool = False) -> None:
+    def notify(
+        self, text: str, *, warning: bool = False, holds: Callable[[], object] = lambda: True
+    ) -> None:
         if len(self.notices) < _MAX_NOTICES:
-            self.notices.append(Notice(text, warning))
+            self.notices.append(Notice(text, warning, holds))
             self.announce()
 
     def abandon(self) -> None:

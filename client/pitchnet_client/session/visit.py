@@ -160,7 +160,8 @@ class Visit:
         journal = None if plan.setup.watching else self.lock(plan.setup.code)
         session = await self.begin(plan, journal, None)
         if not plan.setup.hosting:
-            session.notify("The rematch starts once everyone has asked for it.")
+            told = "The rematch starts once everyone has asked for it."
+            session.notify(told, holds=lambda: session.log is None)
         return session
 
     async def finish(self) -> None:

@@ -23,7 +23,7 @@ from pitchnet_client.screens.table.layout import draw_game
 from pitchnet_client.screens.table.pacer import Pacer
 from pitchnet_client.screens.table.talk import Talk
 from pitchnet_client.screens.widgets import ScrollText
-from pitchnet_client.session import Session
+from pitchnet_client.session import Notice, Session
 from pitchnet_client.session.situation import choice_due
 from pitchnet_client.storage.settings import PACES, SettingsError, save_settings
 
@@ -47,8 +47,8 @@ class GameScreen(Screen[bool]):
         self.peeking = False
         self.advice: Text = ""
         self.message: Text = ""
-        self.warnings: list[str] = []
-        """They stay until the player has dismissed each."""
+        self.warnings: list[Notice] = []
+        """Each stays until it no longer holds, or the player dismisses it."""
         self._message_until = self._summary_closed_at = float("-inf")
         self._notices_seen = 0
         self._token: bytes | None = None
@@ -126,12 +126,15 @@ class GameScreen(Screen[bool]):
                 self.picker = Picker(turn.view, partial(self._act, turn), confirm=confirm)
 
     def _follow_notices(self) -> None:
-        for text, warning in self.session.notices[self._notices_seen :]:
-            if warning:
-                self.warnings.append(text)
+        self.warnings = [notice for notice in self.warnings if notice.holds()]
+        for notice in self.session.notices[self._notices_seen :]:
+            if not notice.holds():
+                continue
+            if notice.warning:
+                self.warnings.append(notice)
                 self.message = self.advice = ""
             elif not self.warnings:
-                self._set_message(text)
+                self._set_message(notice.text)
         self._notices_seen = len(self.session.notices)
 
     @property

@@ -122,7 +122,7 @@ def _detail(game: "GameScreen") -> Text:
     if said := game.message or game.advice:
         return said
     if game.warnings:
-        return [("warn", f"Warning: {game.warnings[0]}"), ("dim", " (Esc)")]
+        return [("warn", f"Warning: {game.warnings[0].text}"), ("dim", " (Esc)")]
     if trouble := status.trouble(game.session):
         return [("warn", trouble)]
     return "" if game.pacer.over else status.intention(game.session)

@@ -91,7 +91,7 @@ def _open_chat(game: "GameScreen") -> None:
 
 
 def _open_notices(game: "GameScreen") -> None:
-    notices = [notice_words(text, warning) for text, warning in game.session.notices]
+    notices = [notice_words(text, warning) for text, warning, _ in game.session.notices]
     game.open(Notice("Notices", notices, PAGE_WIDTH, indent=2, at_end=True))
 
 

@@ -118,8 +118,10 @@ class WaitingScreen(Screen[bool]):
         ]
 
     def _messages(self) -> list[Text]:
-        notices = self._session.notices
-        warnings = [menu.notice_words(*notice) for notice in notices if notice.warning][-2:]
+        notices = [notice for notice in self._session.notices if notice.holds()]
+        warnings = [menu.notice_words(notice.text, True) for notice in notices if notice.warning][
+            -2:
+        ]
         plain = [notice.text for notice in notices if not notice.warning][-1:]
         return [self._headline(), *([self._message] if self._message else []), *(warnings or plain)]
 
@@ -233,7 +235,9 @@ class WaitingScreen(Screen[bool]):
                 ("Yes, start with bots", partial(self._do, with_bots)),
                 ("No, keep waiting", lambda: None),
             ]
-            menu.offer(self, "Start now?", "Bots will take the empty seats.", answers)
+            terms = self._session.snapshot.terms
+            unrated = ", and the game will not be rated" * bool(terms and terms.rated)
+            menu.offer(self, "Start now?", f"Bots will take the empty seats{unrated}.", answers)
 
     def _ask_to_leave(self) -> None:
         answers: list[menu.Item] = [("Leave", partial(self.finish, False)), ("Stay", lambda: None)]
