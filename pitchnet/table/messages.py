@@ -10,8 +10,7 @@ from msgspec import Meta, Struct
 from pitchnet.table.entries import Entry, Step
 from pitchnet.table.opening import Player, Seat, Terms
 from pitchnet.wire.codec import Bytes32, Decoder, Key, Message, Signature
-
-MAX_PAYLOAD_BYTES: Final = 48 * 1024
+from pitchnet.wire.room import MAX_PAYLOAD_BYTES
 
 _Box: TypeAlias = Annotated[bytes, Meta(max_length=900)]
 RefusalReason: TypeAlias = Literal[

@@ -12,9 +12,10 @@ from pitchnet.table.messages import Knock, RefusalReason, Seating, Start
 from pitchnet.table.notes import Undone
 from pitchnet.table.opening import Player
 from pitchnet.table.post import Post
+from pitchnet.table.refusals import refuse
 from pitchnet.table.signer import Signer
 from pitchnet.table.snapshot import Snapshot, Turn, Wait, seat_infos
-from pitchnet.table.waiting import MAX_WATCHERS, refuse
+from pitchnet.table.waiting import MAX_WATCHERS
 
 _THINKING_GRACES: Final = 3
 """A player who is here and choosing a move gets this many times the grace."""

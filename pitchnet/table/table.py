@@ -16,13 +16,15 @@ from pitchnet.identity import Identity
 from pitchnet.table import messages, notes
 from pitchnet.table.chat import Conversation
 from pitchnet.table.entries import Entry, Motion
+from pitchnet.table.guest import Guest
 from pitchnet.table.log import Log
 from pitchnet.table.opening import Player, nonce_commitment
 from pitchnet.table.post import Allowance, Output, Post
+from pitchnet.table.refusals import refusal_text, refuse
 from pitchnet.table.setup import Setup
 from pitchnet.table.sitting import Sitting
 from pitchnet.table.snapshot import Snapshot, seat_infos
-from pitchnet.table.waiting import Guest, WaitingRoom, refusal_text, refuse
+from pitchnet.table.waiting import WaitingRoom
 from pitchnet.text import clean_name
 from pitchnet.wire.codec import PROTOCOL_VERSION, encode
 

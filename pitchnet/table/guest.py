@@ -1,0 +1,90 @@
+"""The way to a table, for anyone but its creator."""
+
+from pitchnet.identity import is_signed
+from pitchnet.rules import rules_title
+from pitchnet.table.messages import Knock, Refusal, Seating, Start
+from pitchnet.table.notes import Shown
+from pitchnet.table.opening import Player, read_opening
+from pitchnet.table.post import Post
+from pitchnet.table.refusals import REFUSALS, refusal_text
+from pitchnet.table.setup import Setup
+from pitchnet.wire.codec import PROTOCOL_VERSION
+
+
+class Guest:
+    """Holds the host to the terms that it first showed."""
+
+    def __init__(self, post: Post, me: Player, setup: Setup) -> None:
+        self._post = post
+        self._me = me
+        self._setup = setup
+        self.shown: Shown | None = None
+        self.seating: Seating | None = None
+        self.wants_seat = not setup.watching
+        self._accepts_open_hands = setup.kind == "program"
+        self.refusal: str | None = None
+
+    def knock(self) -> None:
+        knock = Knock(PROTOCOL_VERSION, self._me, not self.wants_seat, self._accepts_open_hands)
+        self._post.write(self._post.present, knock)
+
+    def accept_open_hands(self) -> None:
+        if self.shown:
+            self.restore(Shown(self.shown.terms, self.shown.host, accepted=True))
+            self._post.note(self.shown)
+            self.knock()
+
+    def restore(self, shown: Shown) -> None:
+        self.shown = shown
+        self._accepts_open_hands |= shown.accepted
+
+    def hear_seating(self, sender: bytes, seating: Seating) -> None:
+        seats, rules = seating.seats, seating.terms.rules
+        creator = seats[seating.creator] if seating.creator < len(seats) == rules.players else None
+        if creator is None or not self._may_be_host(creator.key):
+            return
+        if not all(seat < len(seats) and seats[seat] for seat in seating.unwilling):
+            return
+        # Once the game is on, any seat may show a latecomer the table, for its creator may be away.
+        if sender != creator.key and (self.shown or self._setup.expected_host):
+            return
+        if self._setup.expected_rules not in (None, rules):
+            self.refusal = f"That table plays {rules_title(rules)}, not the rules you asked for."
+        elif self.shown and self.shown.terms != seating.terms:
+            self.refusal = REFUSALS["terms"]
+        else:
+            if self.shown is None:
+                self.shown = Shown(seating.terms, creator.key)
+                self._post.note(self.shown)
+            self.seating = seating
+
+    def hear_refusal(self, sender: bytes, refusal: Refusal) -> None:
+        # Once the game is on, another of the seats that were shown may be the host.
+        seats = self.seating.seats if self.seating and refusal.reason == "started" else ()
+        outside = self._me not in seats and any(player and player.key == sender for player in seats)
+        if refusal.commitment == self._me.commitment and (outside or self._may_be_host(sender)):
+            self.refusal = refusal_text(refusal)
+
+    def _may_be_host(self, key: bytes) -> bool:
+        return (self.shown.host if self.shown else self._setup.expected_host) in (None, key)
+
+    def accepts(self, start: Start) -> bool:
+        """Whether to take up this opening. One that seats this client must be as shown."""
+        opening = read_opening(start.opening)
+        creator = opening.players[opening.creator].key
+        if not is_signed(creator, start.signature, "opening", start.opening):
+            return False
+        if opening.code != self._post.code or not self._may_be_host(creator):
+            return False
+        mine = [player for player in opening.players if self._me.runs(player)]
+        if not mine:
+            return True
+        if self.shown is None:
+            # The creator may be gone before it can show the table again; its signature will do.
+            self.hear_seating(creator, Seating(opening.terms, opening.players, opening.creator))
+        if self.shown is None or not self.wants_seat:
+            return False
+        unwilling = opening.terms.open_hands and not self._accepts_open_hands
+        if opening.terms != self.shown.terms or unwilling or mine != [self._me]:
+            self.refusal = REFUSALS["terms"]
+        return self.refusal is None

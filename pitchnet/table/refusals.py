@@ -1,0 +1,26 @@
+"""Why a table turns someone away."""
+
+from pitchnet.table.messages import Refusal, RefusalReason
+from pitchnet.table.opening import Player, other_version
+from pitchnet.table.post import Post
+from pitchnet.wire.codec import PROTOCOL_VERSION
+
+REFUSALS = {
+    "full": "That table is full.",
+    "started": "That table has already started its game.",
+    "reserved": "The seats at that table are kept for other players.",
+    "no-spectators": "That table does not allow spectators.",
+    "no-journal": (
+        "Your key already has a seat at that table. Return to it with pitchnet resume; "
+        "several players on one account each need their own PITCHNET_HOME."
+    ),
+    "terms": "The host changed the rules after showing them, so this client signed nothing.",
+}
+
+
+def refusal_text(refusal: Refusal) -> str:
+    return REFUSALS.get(refusal.reason) or other_version(refusal.protocol)
+
+
+def refuse(post: Post, player: Player, reason: RefusalReason) -> None:
+    post.write([player.key], Refusal(player.commitment, reason, PROTOCOL_VERSION))
