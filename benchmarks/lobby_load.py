@@ -1,7 +1,7 @@
 """Ten thousand players on one lobby process for ten minutes, beside one thousand.
 
 Each table of four moves every two seconds: a frame from a guest to the host, and one from the
-host to the three guests. Every table is replaced by a new one once in each fifth of the run.
+host to the three guests. Every table is replaced by a new one after two minutes.
 A delay runs from the sender's write to the receiver's read, so it includes the players' process.
 """
 
@@ -87,9 +87,9 @@ def run(players: int, seconds: float, table_seconds: float) -> _Run:
 
 
 def measure(quick: bool) -> list[Figure]:
-    players, seconds = (2000, 20) if quick else (10_000, 600)
-    few = run(players // 10, seconds / 5, table_seconds=seconds / 5)
-    many = run(players, seconds, table_seconds=seconds / 5)
+    players, seconds, life = (2000, 20, 20) if quick else (10_000, 600, 120)
+    few = run(players // 10, seconds / 5, life)
+    many = run(players, seconds, life)
 
     def beside_few(what: str, unit: str, field: str, goal: str, most: float) -> Figure:
         value, baseline = getattr(many, field), getattr(few, field)
