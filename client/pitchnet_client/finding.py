@@ -88,7 +88,7 @@ async def _ask_number(count: int) -> int:
             return int(typed)
 
 
-def pick_unfinished(wanted: str | None) -> UnfinishedGame:
+def pick_unfinished(wanted: str | None, *, to_play: bool = True) -> UnfinishedGame:
     """The game with that code or invite, or else the latest that is not open elsewhere."""
     games = unfinished_games()
     if wanted is not None:
@@ -98,7 +98,7 @@ def pick_unfinished(wanted: str | None) -> UnfinishedGame:
     if not games:
         raise PitchError("There is no unfinished game to return to.")
     game = min(games, key=lambda game: game.in_use)
-    if game.problem:
+    if game.problem and to_play:
         other = " For your other games, see pitchnet resume --list." if len(games) > 1 else ""
         raise PitchError(game.problem + other)
     return game

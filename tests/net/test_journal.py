@@ -67,6 +67,16 @@ def test_a_newer_journal_is_refused_and_left_alone(path, capsys):
     assert path.read_bytes() == newer
 
 
+def test_a_damaged_journal_is_set_aside_when_its_game_is_abandoned(path, capsys):
+    path.write_bytes(damaged := path.read_bytes().replace(b"seed", b"weed"))
+    assert main(["resume"]) == 1
+    assert "can only be abandoned" in capsys.readouterr().err
+    assert main(["resume", "--abandon"]) == 0
+    assert [file.read_bytes() for file in path.parent.iterdir()] == [damaged]
+    assert main(["resume"]) == 1
+    assert "There is no unfinished game" in capsys.readouterr().err
+
+
 async def practise(friends, **options):
     player = friends.player()
     await player.open(open_practice(QUICK, player.options(**options)))

@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
         if not games:
             say("There is no unfinished game.", sys.stderr)
         return 0
-    game = pick_unfinished(args.code)
+    game = pick_unfinished(args.code, to_play=not args.abandon)
     if args.abandon:
         record = abandon_game(game)
         say(f"Abandoned {game.code}." + (f" The record is in {record}" if record else ""))

@@ -18,7 +18,13 @@ from pitchnet_client.history.shelf import save_record
 from pitchnet_client.session.plan import Plan, decode_plan
 from pitchnet_client.storage.home import journal_paths
 from pitchnet_client.storage.identity import load_identity
-from pitchnet_client.storage.journal import Journal, JournalError, is_in_use, read_journal
+from pitchnet_client.storage.journal import (
+    DamagedJournalError,
+    Journal,
+    JournalError,
+    is_in_use,
+    read_journal,
+)
 
 _OPENING_NOTES: Final = 8
 """The opening is among a journal's first notes."""
@@ -87,7 +93,7 @@ def reopen(journal: Journal, identity: Identity) -> tuple[Plan, list[bytes]]:
 
 
 def abandon_game(game: UnfinishedGame) -> Path | None:
-    """Give the game up for good. Gives its record, if it had started."""
+    """Give the game up for good. Gives its record, if it had started and can be read."""
     journal, identity, path = Journal(game.path), load_identity(), None
     try:
         plan, notes = reopen(journal, identity)
@@ -95,6 +101,8 @@ def abandon_game(game: UnfinishedGame) -> Path | None:
         if log and identity.key in log.state.roster.ever_seated:
             path = save_record(log, identity.key)
         journal.close(discard=True)
+    except DamagedJournalError:
+        game.path.replace(game.path.with_suffix(".damaged"))
     finally:
         journal.close()
     return path

@@ -30,6 +30,10 @@ class JournalError(PitchError):
     """A journal that is in use, damaged, too new, or cannot be written."""
 
 
+class DamagedJournalError(JournalError):
+    """One that no release will ever read."""
+
+
 class Contents(NamedTuple):
     mark: bytes
     plan: bytes
@@ -57,9 +61,9 @@ def read_journal(path: Path) -> Contents:
         offset = end
     # A damaged mark still shows its own body, so the search starts behind it.
     if len(bodies) < 2 or bodies[0] in data[offset + _FRAME_HEAD_BYTES + 1 :]:
-        raise JournalError(
+        raise DamagedJournalError(
             f"{path} is damaged at byte {offset}. Playing on from it could sign one step twice, "
-            "so it is left as it is."
+            "so the game can only be abandoned."
         )
     mark, plan, *rest = bodies
     return Contents(mark, plan, [body for body in rest if body != mark], offset)
