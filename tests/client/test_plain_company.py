@@ -74,6 +74,14 @@ async def test_chat_is_marked_as_chat_and_can_be_muted(friends, lobby):
     assert "psst" not in ben.text
 
 
+async def test_a_guest_is_told_that_the_waiting_room_has_lost_its_host(friends, lobby):
+    host = await friends.host(lobby, auto_start=False)
+    guest = seated(await friends.add())
+    await guest.hears("Waiting for the game to start.")
+    await host.interrupt()
+    await guest.hears("The host, Ann, is away.")
+
+
 async def test_the_link_an_absence_and_a_warning_are_told(friends, lobby):
     await friends.sit_down(lobby, PAIR, options={"relay_only": True})
     ann = seated(friends[0])

@@ -349,6 +349,25 @@ async def test_a_notice_goes_once_it_no_longer_holds(started):
         assert "Move now." not in await seat.look()
 
 
+async def test_a_long_warning_never_hides_that_it_is_your_turn():
+    party = Party(LONG)
+    party.play(lambda: has_choice(party, "bid"))
+    async with seated(party) as seat:
+        seat.session.notices += [Notice(f"Ben has a new key, {'beef ' * 20}indeed.", warning=True)]
+        text = await seat.look()
+        assert "Your turn" in text and "Warning: Ben has a new key" in text
+        assert "indeed. (Esc)" in await seat.press("enter")
+
+
+async def test_a_guest_is_told_that_the_waiting_room_has_lost_its_host():
+    party = Party(LONG, start=False)
+    async with seated(party, 1) as seat:
+        party.set_online(0, False)
+        assert "The host, Ann, is away. This game cannot start" in await seat.look()
+        party.set_online(0, True)
+        assert "Waiting for Ann to start the game." in await seat.look()
+
+
 async def test_the_host_arranges_the_waiting_room():
     party = Party(LONG, bots=1, start=False)
     async with seated(party) as seat:

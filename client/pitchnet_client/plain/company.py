@@ -9,7 +9,7 @@ from pitchnet.rules.explain import origin, summary
 from pitchnet.table import Motion, SeatInfo, Snapshot, Terms
 from pitchnet.text import clean_name, listed
 from pitchnet_client.session import Session
-from pitchnet_client.session.situation import is_hosting
+from pitchnet_client.session.situation import hostless_words, is_hosting
 
 LINKS: Final = {
     "offline": "You are playing offline.",
@@ -146,12 +146,13 @@ class Company:
         yield from self._votes(snapshot)
 
     def _absences(self, snapshot: Snapshot) -> Iterator[tuple[Hashable, str, str]]:
-        for seat in snapshot.seats:
+        for number, seat in enumerate(snapshot.seats):
             if not seat or seat.kind == "bot":
                 continue
             away = ("away", seat.key)
             if seat.away_since is not None and self._is_past(seat.away_since + _BLIP_SECONDS):
-                yield away, f"{seat.name} is away.", ""
+                hostless = hostless_words(snapshot) * (number == snapshot.host)
+                yield away, hostless or f"{seat.name} is away.", ""
             elif away in self._standing:
                 yield ("back", seat.key), f"{seat.name} is back.", ""
         for wait in snapshot.waits:

@@ -8,6 +8,15 @@ def is_hosting(snapshot: Snapshot) -> bool:
     return snapshot.me is not None and snapshot.me == snapshot.host
 
 
+def hostless_words(snapshot: Snapshot) -> str:
+    """Nobody can take over a waiting room, and its host may have left for good."""
+    waiting = snapshot.stage == "waiting" and snapshot.host is not None
+    host = snapshot.seats[snapshot.host or 0] if waiting else None
+    if host is None or host.away_since is None:
+        return ""
+    return f"The host, {host.name}, is away. This game cannot start unless they come back."
+
+
 def has_company(snapshot: Snapshot) -> bool:
     """The player has a seat among other people, and so may chat."""
     return snapshot.me is not None and not snapshot.practice

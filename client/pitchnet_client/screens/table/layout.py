@@ -11,7 +11,7 @@ from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.cards import inked
 from pitchnet_client.screens.panels import draw_table, section
 from pitchnet_client.screens.scene import Scene
-from pitchnet_client.screens.spans import Line, Text, spans, width_of, wrap
+from pitchnet_client.screens.spans import Line, Text, shortened, spans, width_of, wrap
 from pitchnet_client.screens.table import pages, status
 from pitchnet_client.screens.table.talk import TYPING_KEYS, draw_latest
 from pitchnet_client.session.situation import choice_due, votable
@@ -115,21 +115,24 @@ def _headline(game: "GameScreen") -> Line:
     return spans(status.awaiting(snapshot, now))
 
 
-def _detail(game: "GameScreen") -> Text:
+def _detail(game: "GameScreen", width: int) -> Text:
     """The most pressing of all else that there is to say."""
     if game.picker and game.picker.refusal:
         return inked(game.picker.refusal, "bad")
     if said := game.message or game.advice:
         return said
     if game.warnings:
-        return [("warn", f"Warning: {game.warnings[0].text}"), ("dim", " (Esc)")]
+        warning, key = f"Warning: {game.warnings[0].text}", " (Esc)"
+        # A second line would hide the question and its countdown.
+        shown = shortened(warning, width - len(key)) if game.picker else warning
+        return [("warn", shown), ("dim", key)]
     if trouble := status.trouble(game.session):
         return [("warn", trouble)]
     return "" if game.pacer.over else status.intention(game.session)
 
 
 def _draw_messages(canvas: Canvas, game: "GameScreen") -> None:
-    headline, detail = _headline(game), _detail(game)
+    headline, detail = _headline(game), _detail(game, canvas.width)
     lines = wrap(detail, canvas.width) if detail else []
     if game.talk.typing or len(lines) < canvas.height:
         lines.insert(0, headline)

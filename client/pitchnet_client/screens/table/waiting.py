@@ -18,7 +18,7 @@ from pitchnet_client.screens.table import menu, pages, status
 from pitchnet_client.screens.table.talk import TYPING_KEYS, Talk
 from pitchnet_client.screens.widgets import Choices, ScrollText, draw_page
 from pitchnet_client.session import Session
-from pitchnet_client.session.situation import is_hosting
+from pitchnet_client.session.situation import hostless_words, is_hosting
 
 _SEATS_WIDTH: Final = 58
 
@@ -130,6 +130,8 @@ class WaitingScreen(Screen[bool]):
         empty = snapshot.seats.count(None)
         if self._moving is not None:
             return "Choose the seat to swap with, and press Space."
+        if hostless := hostless_words(snapshot):
+            return [("warn", hostless)]
         if snapshot.me in snapshot.unwilling:
             return [("warn", "Everyone will see your cards at this table. Press y to agree.")]
         if empty:
