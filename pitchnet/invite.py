@@ -87,7 +87,9 @@ def parse_code(text: str) -> str:
 
 def parse_invite(text: str, lobby: LobbyAddress | None = None) -> Invite:
     """`lobby` is where to look for a code that comes without one."""
-    bare = re.sub(r"(?i)^invite:", "", text.strip(_WRAPPING)).strip(_WRAPPING)
+    bare = re.sub(r"(?i)^(invite:|pitchnet\s+(join|watch|bot)\s)", "", text.strip(_WRAPPING)).strip(
+        _WRAPPING
+    )
     code, at, address = bare.partition("@")
     if at:
         return Invite(parse_code(code), parse_lobby(address))

@@ -61,14 +61,17 @@ def _add_examples(parser: argparse.ArgumentParser, examples: str) -> None:
 
 
 def _parse(words: list[str]) -> argparse.Namespace:
-    """Flags may stand before the command, and between its files."""
+    """Flags may stand before the command, and between its files. An invite may have spaces."""
     if words[:1] == ["help"]:
         words = [*words[1:], "--help"]
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words = _command_first(words)
     args, strays = build_parser(words[:1]).parse_known_args(words)
-    if "files" in args and not any(word.startswith("-") and word != "-" for word in strays):
+    flagless = not any(word.startswith("-") and word != "-" for word in strays)
+    if flagless and "files" in args:
         args.files += strays
+    elif flagless and getattr(args, "invite", None) and "@" not in args.invite:
+        args.invite = " ".join([args.invite, *strays])
     elif strays:
         args.refuse(f"unrecognized arguments: {' '.join(strays)}")
     return args

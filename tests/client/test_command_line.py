@@ -20,6 +20,7 @@ RECORD = str(Path(__file__).parents[1] / "data/family.pitch")
         ("--name play", menu, {"name": "play"}),
         ("--json verify a", verify, {"json": True, "files": ["a"]}),
         ("verify a --json b -", verify, {"json": True, "files": ["a", "b", "-"]}),
+        ("bot Maple otter 42 @ host --json", bot, {"invite": "Maple otter 42 @ host"}),
         ("verify --plain a", verify, {"files": ["a"]}),
         ("bot --plain --resume", bot, {"resume": True}),
         ("play --no-discovery --relay-only", play, {"plain": False}),

@@ -44,6 +44,7 @@ def test_a_lobby_address_reads_back(typed, url, short):
         " Maple Otter 42 @ Cards.Example.org\n",
         "invite: MAPLE_OTTER–42@cards.example.org.",
         '"mapleotter42@wss://cards.example.org"',
+        "pitchnet join maple-otter-42@cards.example.org",
     ],
 )
 def test_an_invite_forgives_how_it_was_typed(typed):
