@@ -3,8 +3,11 @@
 import argparse
 import sys
 import time
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -27,12 +30,16 @@ class Recipe:
     rate: float
     start: str | None = None
     """The brain whose weights it starts from."""
+    fade: float = 1
+    """The share of the rate that is lost by the last round."""
+    checkpoints: int = 1
+    """How many of the last checkpoints are averaged."""
 
 
 RECIPES = {
-    "four-point": Recipe(rounds=900, deals=2048, rate=0.0015),
-    "general": Recipe(rounds=300, deals=512, rate=0.0012, start="four-point"),
-    "ten-point": Recipe(rounds=150, deals=2048, rate=0.0012, start="general"),
+    "four-point": Recipe(rounds=650, deals=2048, rate=0.0015, fade=13 / 18, checkpoints=7),
+    "general": Recipe(rounds=250, deals=512, rate=0.0012, start="four-point"),
+    "ten-point": Recipe(rounds=100, deals=2048, rate=0.0012, start="four-point"),
 }
 
 
@@ -50,14 +57,16 @@ def train(name: str, folder: Path, seed: int, share: float) -> None:
     auction = Learner(layers[0], memory=400_000, batch=1024, reuse=3, cards=False)
     play = Learner(layers[1], memory=1_500_000, batch=2048, reuse=2, cards=True)
     rounds = max(1, round(recipe.rounds * share))
+    recent: deque[dict[str, Floats]] = deque(maxlen=recipe.checkpoints)
     for done in range(1, rounds + 1):
         brain = Brain(CompiledNetwork(auction.average), CompiledNetwork(play.average))
         for lessons in self_play(brain, TABLES[name](rng), recipe.deals, rng):
             (auction if lessons.auction else play).remember(lessons)
         for learner in auction, play:
-            learner.study(recipe.rate * (1.01 - done / rounds), rng)
+            learner.study(recipe.rate * (1.01 - recipe.fade * done / rounds), rng)
         if done % 25 == 0 or done == rounds:
-            save(folder / f"{name}.npz", auction=auction, play=play)
+            recent.append(checkpoint(auction=auction, play=play))
+            save(folder / f"{name}.npz", recent)
             print(
                 f"{name}: round {done} of {rounds}, {auction.lessons + play.lessons} decisions, "
                 f"error {auction.error():.1f} and {play.error():.2f}, "
@@ -66,7 +75,7 @@ def train(name: str, folder: Path, seed: int, share: float) -> None:
             )
 
 
-def save(path: Path, **learners: Learner) -> None:
+def checkpoint(**learners: Learner) -> dict[str, Floats]:
     arrays: dict[str, Floats] = {}
     for part, learner in learners.items():
         for index, layer in enumerate(learner.average):
@@ -74,8 +83,16 @@ def save(path: Path, **learners: Learner) -> None:
         # An input that was never set has learnt nothing, and should say nothing.
         unseen = set_bits(~learner.seen)
         arrays[f"{part}0"][unseen] = 0
-    with path.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, **arrays)
+    return arrays
+
+
+def save(path: Path, checkpoints: Sequence[dict[str, Floats]]) -> None:
+    """Write the mean of these checkpoints."""
+    arrays: dict[str, Any] = {
+        name: np.mean([each[name] for each in checkpoints], 0, np.float32).astype(np.float16)
+        for name in checkpoints[0]
+    }
+    np.savez_compressed(path, **arrays)
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+from functools import lru_cache
 from typing import Annotated, Any, Final, TypeVar
 
 import msgspec
@@ -11,14 +12,15 @@ from pitchnet.actions import Action, Discard, parse_action
 from pitchnet.cards import HIDDEN, parse_card
 from pitchnet.engine import Cards, Hand, View
 from pitchnet.errors import NotationError, PitchError
-from pitchnet.rules import DEFAULT_PRESET, PRESETS, Rules
+from pitchnet.rules import Rules
+from pitchnet.rules.read import read_rules
 
 MAX_LINE_BYTES: Final = 65_536
 T = TypeVar("T")
 
 
 class _Request(Struct):
-    rules: dict[str, Any]
+    rules: msgspec.Raw
     seat: int
     dealer: int
     scores: tuple[Annotated[int, Meta(ge=-(10**9), le=10**9)], ...]
@@ -61,7 +63,7 @@ def read_answer(line: bytes) -> Action:
 def read_request(line: bytes) -> View:
     """The view that a request describes. Its `legal` is not needed: the engine knows."""
     request = _decode(line, _Request, "a request")
-    rules = _read_rules(request.rules)
+    rules = _read_rules(bytes(request.rules))
     if not (0 <= request.seat < rules.players and 0 <= request.dealer < rules.players):
         raise NotationError(f"seat and dealer must be from 0 to {rules.players - 1}.")
     if len(request.scores) != rules.sides:
@@ -97,14 +99,11 @@ def _check_view(view: View) -> None:
             raise NotationError(f"{card} appears twice.")
 
 
-def _read_rules(options: dict[str, Any]) -> Rules:
-    preset = options.pop("preset", DEFAULT_PRESET)
-    if not isinstance(preset, str) or preset not in PRESETS:
-        raise NotationError(f"There is no preset {str(preset)[:30]!r}.")
-    try:
-        return msgspec.convert(msgspec.to_builtins(PRESETS[preset]) | options, Rules)
-    except msgspec.ValidationError as error:
-        raise NotationError(f"These rules cannot be read: {error}.") from None
+@lru_cache(maxsize=16)
+def _read_rules(text: bytes) -> Rules:
+    options = _decode(text, dict[str, Any], "a set of rules")
+    known = ("preset", *Rules.__struct_fields__)
+    return read_rules({name: value for name, value in options.items() if name in known})
 
 
 def _line(**fields: object) -> bytes:

@@ -64,13 +64,18 @@ def test_a_request_carries_the_view_and_no_other_card(preset):
         ({"actions": [[0, "bid 9"]]}, "Action 0: You may pass"),
         ({"actions": [[2, "pass"]]}, "Action 0: It is the turn of seat 0"),
         ({"rules": {"players": 7}}, "players must be"),
-        ({"rules": {"colour": 1}}, "colour"),
-        ({"rules": {"preset": []}}, "no preset"),
+        ({"rules": {"follow": 1}}, "follow"),
+        ({"rules": {"preset": []}}, "preset"),
     ],
 )
 def test_a_bad_request_is_refused_with_its_cause(change, message):
     with pytest.raises(PitchError, match=message):
         read_request(json.dumps(REQUEST | change).encode())
+
+
+def test_unknown_keys_are_ignored():
+    request = REQUEST | {"clock": 3, "rules": {"players": 4, "...": "every option"}}
+    assert read_request(json.dumps(request).encode()) == VIEW
 
 
 def test_the_server_answers_every_line_and_outlives_bad_ones(monkeypatch, capsysbinary):

@@ -7,7 +7,7 @@ from pitchnet.bots.neural.stakes import outcome, payoffs, winning_chances
 from pitchnet.bots.schooling import BRAINS
 from pitchnet.rules import PRESETS
 from pitchnet_client.bots.brains import load_brain
-from training.__main__ import RECIPES, save
+from training.__main__ import RECIPES, checkpoint, save
 from training.kernel import CompiledNetwork, load_kernel
 from training.learner import Learner, fresh_layers
 from training.selfplay import random_hands, self_play
@@ -44,7 +44,7 @@ def test_a_learner_fits_its_lessons_and_is_saved(tmp_path):
         before = learner.error()
         learner.study(0.005, rng)
         assert learner.error() < before / 2
-    save(tmp_path / "brain.npz", auction=auction, play=play)
+    save(tmp_path / "brain.npz", [checkpoint(auction=auction, play=play)])
     with np.load(tmp_path / "brain.npz") as arrays:
         assert Brain.from_arrays(arrays).play.layers[1] == pytest.approx(play.average[1], abs=1e-3)
 

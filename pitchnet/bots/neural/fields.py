@@ -13,7 +13,6 @@ Field: TypeAlias = tuple[Ints | Bools | int, int]
 
 _WORD_BITS: Final = 63
 _POWERS: Final = 1 << np.arange(_WORD_BITS)
-_SHIFTS: Final = [np.array(power) for power in _POWERS]  # Quicker to multiply by than scalars.
 _LEVELS: Final = _POWERS - 1
 
 
@@ -43,6 +42,6 @@ def pack(shape: tuple[int, ...], fields: Sequence[Field]) -> Ints:
         if used + width > _WORD_BITS:
             words.append(np.zeros(shape, np.int64))
             used = 0
-        words[-1] |= value * _SHIFTS[used]
+        words[-1] |= value * _POWERS[used]
         used += width
     return np.array(words)
