@@ -25,7 +25,8 @@ class Guest:
         self.refusal: str | None = None
 
     def knock(self) -> None:
-        knock = Knock(PROTOCOL_VERSION, self._me, not self.wants_seat, self._accepts_open_hands)
+        watching, rules = not self.wants_seat, self._setup.expected_rules
+        knock = Knock(PROTOCOL_VERSION, self._me, watching, self._accepts_open_hands, rules)
         self._post.write(self._post.present, knock)
 
     def accept_open_hands(self) -> None:

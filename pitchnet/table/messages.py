@@ -7,6 +7,7 @@ from typing import Annotated, Final, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
+from pitchnet.rules import Rules
 from pitchnet.table.entries import Entry, Step
 from pitchnet.table.opening import Player, Seat, Terms
 from pitchnet.wire.codec import Bytes32, Decoder, Key, Message, Signature
@@ -14,7 +15,7 @@ from pitchnet.wire.room import MAX_PAYLOAD_BYTES
 
 _Box: TypeAlias = Annotated[bytes, Meta(max_length=900)]
 RefusalReason: TypeAlias = Literal[
-    "full", "started", "reserved", "no-spectators", "no-journal", "version", "terms"
+    "full", "started", "reserved", "no-spectators", "no-journal", "version", "terms", "closed"
 ]
 
 
@@ -25,6 +26,8 @@ class Knock(Message, frozen=True):
     player: Player
     watching: bool = False
     accepts_open_hands: bool = False
+    rules: Rules | None = None
+    """The only rules that it will play, if it has asked for any."""
 
 
 class Seating(Message, frozen=True):

@@ -14,6 +14,7 @@ REFUSALS = {
         "Your key already has a seat at that table. Return to it with pitchnet resume; "
         "several players on one account each need their own PITCHNET_HOME."
     ),
+    "closed": "The host closed the table before the game began.",
     "terms": "The host changed the rules after showing them, so this client signed nothing.",
 }
 

@@ -258,7 +258,7 @@ class Table:
 
     @property
     def waiting_room(self) -> WaitingRoom:
-        """For its `swap`, `seat_bot` and `remove_bot`."""
+        """For its `swap`, `seat_bot`, `remove_bot` and `close`."""
         if self._room is None:
             raise IllegalActionError("Only the host arranges the seats, before the game starts.")
         return self._room
@@ -271,7 +271,7 @@ class Table:
             start = messages.Start(opening, self._post.identity.sign("opening", opening))
             self._post.note(notes.Opened(opening, start.signature))
             exchange = self._sit(start).exchange
-            exchange.admitted = room.watchers
+            exchange.admitted = set(room.watchers)
             self._post.write(exchange.audience, start)
 
     def accept_open_hands(self) -> None:

@@ -23,7 +23,7 @@ class WaitingRoom:
         self._seats: list[Player | None] = [None] * count
         self._seats[self._reserved.index(me.key) if me.key in self._reserved else 0] = me
         self._willing = {me.key}
-        self.watchers: set[bytes] = set()
+        self.watchers: dict[bytes, Player] = {}
         for seat in hosting.bot_seats:
             self.seat_bot(seat)
 
@@ -55,7 +55,10 @@ class WaitingRoom:
 
     def hear(self, knock: Knock) -> None:
         before, player = self.seating, knock.player
-        reason = self._admit_watcher(player) if knock.watching else self._admit(knock)
+        if knock.rules not in (None, before.terms.rules):
+            reason = None  # It is shown the rules and leaves. A seat for it might start the game.
+        else:
+            reason = self._admit_watcher(player) if knock.watching else self._admit(knock)
         if reason:
             refuse(self._post, player, reason)
         elif self.seating == before:
@@ -66,9 +69,9 @@ class WaitingRoom:
     def _admit_watcher(self, player: Player) -> RefusalReason | None:
         if not self._hosting.terms.spectators:
             return "no-spectators"
-        if len(self.watchers - {player.key}) >= MAX_WATCHERS:
+        if len(self.watchers.keys() - {player.key}) >= MAX_WATCHERS:
             return "full"
-        self.watchers.add(player.key)
+        self.watchers[player.key] = player
         return None
 
     def _admit(self, knock: Knock) -> RefusalReason | None:
@@ -86,7 +89,7 @@ class WaitingRoom:
 
     def drop_absent(self) -> None:
         here = self._post.present | {self._me.key}
-        self.watchers &= here
+        self.watchers = {key: player for key, player in self.watchers.items() if key in here}
         seats = [player if player and player.key in here else None for player in self._seats]
         if seats != self._seats:
             self._seats = seats
@@ -113,5 +116,10 @@ class WaitingRoom:
         self._seats[seat] = None
         self._announce()
 
+    def close(self) -> None:
+        """Tell everyone that the table is gone for good, as a crash would not."""
+        for player in (*filter(None, self._seats), *self.watchers.values()):
+            refuse(self._post, player, "closed")
+
     def _announce(self) -> None:
-        self._post.write({p.key for p in self._seats if p} | self.watchers, self.seating)
+        self._post.write({p.key for p in self._seats if p} | self.watchers.keys(), self.seating)

@@ -75,7 +75,7 @@ async def test_chat_is_marked_as_chat_and_can_be_muted(friends, lobby):
 
 
 async def test_a_guest_is_told_that_the_waiting_room_has_lost_its_host(friends, lobby):
-    host = await friends.host(lobby, auto_start=False)
+    host = await friends.host(lobby, bots=2, auto_start=False)
     guest = seated(await friends.add())
     await guest.hears("Waiting for the game to start.")
     await host.interrupt()

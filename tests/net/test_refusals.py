@@ -67,8 +67,11 @@ async def test_a_join_in_mid_game_even_under_a_players_name(lobby, friends):
     assert (await friends.finish()).state.roster == friends[0].session.log.steps[0].state.roster
 
 
-async def test_other_rules_than_those_asked_for_leave_the_last_seat_free(lobby, friends):
-    host = await friends.host(lobby, bots=2)
+@pytest.mark.parametrize("spectators", [True, False])
+async def test_other_rules_than_those_asked_for_leave_the_last_seat_free(
+    lobby, friends, spectators
+):
+    host = await friends.host(lobby, bots=2, terms={"spectators": spectators})
     sentence = await turned_away(friends, friends.invite, rules=PRESETS["smear"])
     assert "not the rules you asked for" in sentence
     assert host.snapshot.stage == "waiting"
@@ -80,6 +83,14 @@ async def test_the_rules_asked_for_get_a_seat(lobby, friends, spectators):
     guest = friends.player()
     await guest.join(friends.invite, rules=host.snapshot.terms.rules)
     await guest.until(lambda snapshot: snapshot.hand and snapshot.me == 1)
+
+
+async def test_a_host_that_closes_its_waiting_room_says_so(lobby, friends):
+    host = await friends.host(lobby)
+    guest = await friends.add()
+    await guest.until(lambda snapshot: snapshot.me == 1)
+    assert "closed the table" in await refusal(guest, host.interrupt())
+    assert not list(guest.home.glob("journals/*"))
 
 
 async def test_a_table_with_no_spectators(lobby, friends):

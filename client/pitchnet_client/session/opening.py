@@ -12,7 +12,6 @@ from pitchnet.errors import PitchError
 from pitchnet.invite import Invite, LobbyAddress, new_code
 from pitchnet.rules import Rules
 from pitchnet.table import Hosting, Setup, Terms
-from pitchnet.table.refusals import REFUSALS
 from pitchnet.wire.greeting import Reason, RefusedError
 from pitchnet.wire.hall import Browse, Matched, Pool, Seek, Welcome
 from pitchnet_client.errors import UsageError
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
 MUSTER_SECONDS: Final = 45.0
 """How long matched players wait for each other before they seek again."""
 _CODE_DRAWS: Final = 5
-_LOOK_SECONDS: Final = 3.0
 
 
 @asynccontextmanager
@@ -105,28 +103,14 @@ async def open_join(
         if journal.exists:
             yield await visit.resume(journal, options.level, invite.lobby)
         else:
-            if rules:
-                await _refuse_other_rules(invite, options, rules)
             setup = Setup(invite.code, options.name, options.kind, expected_rules=rules)
             yield await visit.begin(visit.plan(setup, invite.lobby, direct=True), journal, "join")
 
 
-async def _refuse_other_rules(invite: Invite, options: Options, rules: Rules) -> None:
-    """Look before sitting: the last seat taken may start a game that then waits for ever."""
-    try:
-        async with open_watch(invite, options, rules) as session:
-            await session.until(lambda: session.snapshot.terms or session.error, _LOOK_SECONDS)
-    except PitchError as error:
-        if str(error) not in REFUSALS.values():  # A player may be let in where a watcher is not.
-            raise
-
-
 @asynccontextmanager
-async def open_watch(
-    invite: Invite, options: Options, rules: Rules | None = None
-) -> AsyncIterator[Session]:
+async def open_watch(invite: Invite, options: Options) -> AsyncIterator[Session]:
     async with visiting(options) as visit:
-        setup = Setup(invite.code, options.name, options.kind, watching=True, expected_rules=rules)
+        setup = Setup(invite.code, options.name, options.kind, watching=True)
         yield await visit.begin(visit.plan(setup, invite.lobby), None, "join")
 
 

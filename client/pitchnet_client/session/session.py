@@ -256,6 +256,8 @@ class Session(Observable):
 
     async def close(self) -> None:
         self._callbacks.clear()
+        if self.plan.setup.hosting and self.snapshot.stage == "waiting" and not self.resumable:
+            self.do(lambda table: table.waiting_room.close())
         self._stop()
         try:
             await asyncio.gather(*self._tasks, return_exceptions=True)
