@@ -81,7 +81,7 @@ class Terminal:
         self._set_size(*size)
         self._modes_before = termios.tcgetattr(self._slave)
         environment = {key: value for key, value in os.environ.items() if key not in _INHERITED}
-        environment |= {"TERM": "xterm-256color", "LANG": "C.UTF-8"}
+        environment |= {"TERM": "xterm-256color", "LANG": "C.UTF-8", "PYTHON_COLORS": "0"}
         environment |= {"PITCHNET_HOME": str(home)} if home else {}
         self.process = subprocess.Popen(
             [sys.executable, *(["-m", module] if module else []), *map(str, args)],

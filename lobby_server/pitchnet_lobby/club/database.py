@@ -111,7 +111,7 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
 def _connect(path: Path) -> sqlite3.Connection:
     """Never creates the file."""
     uri = f"{path.resolve().as_uri()}?mode=rw"
-    return sqlite3.connect(uri, _LOCK_PATIENCE_SECONDS, isolation_level=None, uri=True)
+    return sqlite3.connect(uri, timeout=_LOCK_PATIENCE_SECONDS, isolation_level=None, uri=True)
 
 
 def _version_of(db: sqlite3.Connection, path: Path) -> int:
