@@ -125,7 +125,10 @@ class Referee:
         self._summoning = False
 
     def hear_claim(self, node):
-        if not self._summoning:
+        if self._log and self._log.head.number > node.log.head.number:
+            # The awaited seat may have answered the referee alone, and then left.
+            node.do(lambda table: table.receive_entries(self._log.entries_from(0)))
+        elif not self._summoning:
             self._log = self._log or Log(node.log.opening_bytes)
             self._learn_from(node)
             self._summoning = True
