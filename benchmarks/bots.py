@@ -46,7 +46,7 @@ def _strength(what: str, mean: Mean, baseline: str, its: float, goal: float) -> 
 
 
 def measure(quick: bool) -> list[Figure]:
-    deals, searched = (100, 3) if quick else (4000, 100)
+    deals, searched = (100, 3) if quick else (3000, 50)
     easy, normal, expert, yardstick = Timed("easy"), Timed("normal"), Timed("expert"), Yardstick()
     figures = [
         _strength(

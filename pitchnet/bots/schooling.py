@@ -1,4 +1,4 @@
-"""Which brain plays under which rules, and whether it was trained on them."""
+"""Which brain plays under which rules, and how far it can be trusted."""
 
 from functools import lru_cache
 from typing import Final
@@ -19,10 +19,14 @@ def brain_name(rules: Rules) -> str:
         plain = rules.follow != "trumps-only" and rules.exchange in ("none", "draw")
         return "four-point" if plain else "general"
     trumps_only = (rules.follow, rules.exchange) == ("trumps-only", "refill")
-    return "ten-point" if trumps_only and is_familiar(rules) else "general"
+    return "ten-point" if trumps_only and _is_preset(rules) else "general"
 
 
 @lru_cache(maxsize=64)
 def is_familiar(rules: Rules) -> bool:
-    """A preset, to any target. Under other rules a network's choices are checked by search."""
+    """Whether a network plays these rules well by itself. If not, search checks its choices."""
+    return _is_preset(rules) and brain_name(rules) != "general"
+
+
+def _is_preset(rules: Rules) -> bool:
     return any(replace(rules, target=preset.target) == preset for preset in PRESETS.values())
