@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from statistics import mean
 
 from benchmarks.figure import Figure
 from benchmarks.tables import party_after
@@ -26,10 +27,10 @@ def measure(quick: bool) -> list[Figure]:
     for name, (short_job, long_job) in jobs.items():
         # Ten short runs to each long one, in turns, so that noise falls on both alike.
         baselines, values = [], []
-        for _ in range(3):
+        for _ in range(2 if quick else 7):
             baselines.append(sum(_cpu_seconds(short_job) for _ in range(10)) / 10)
             values.append(_cpu_seconds(long_job))
-        value, baseline = min(values), min(baselines)
+        value, baseline = mean(values), mean(baselines)
         what, against = f"{name} a game of {10 * hands} hands", f"one of {hands}"
         goal = "11 times or less"
         figures.append(Figure(what, value, "s", against, baseline, goal, value <= 11 * baseline))

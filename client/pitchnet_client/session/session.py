@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from pitchnet_client.net.links import Links
 
 _MAX_NOTICES: Final = 1000
+_BREATH_SECONDS: Final = 0.002
+"""Between the steps of a deal, since a key takes several turns of the loop to reach the screen."""
 
 LinkKind = Literal["offline", "relay", "direct", "reconnecting"]
 
@@ -216,7 +218,7 @@ class Session(Observable):
         if self._alarm:
             self._alarm.cancel()
         if self._links or self._table.busy:
-            delay = self._table.wake_at - self.now()
+            delay = max(self._table.wake_at - self.now(), _BREATH_SECONDS)
             self._alarm = asyncio.get_running_loop().call_later(delay, self.do, Table.wake)
 
     # Leaving
