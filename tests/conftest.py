@@ -3,6 +3,10 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from benchmarks.seats import separate_homes
+from pitchnet_client.net.embedded import own_lobby
+from tests.support.clients import Friends
+
 # Idle BLAS threads spin, and starve the other test workers.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
@@ -18,3 +22,17 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("PITCHNET_HOME", str(folder))
     return folder
+
+
+@pytest.fixture
+async def lobby():
+    async with own_lobby("127.0.0.1", 0) as address:
+        yield address
+
+
+@pytest.fixture
+async def friends(tmp_path, home):
+    with separate_homes():
+        friends = Friends(tmp_path)
+        yield friends
+        await friends.close()
