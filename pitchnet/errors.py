@@ -5,6 +5,10 @@ class PitchError(Exception):
     """Something was refused, and the message says why."""
 
 
+class UsageError(PitchError):
+    """A wrong flag, variable or argument, which exits with 2."""
+
+
 class RulesError(PitchError):
     """Rules that are mistyped or cannot work."""
 
@@ -19,3 +23,8 @@ class IllegalActionError(PitchError):
 
 class WireError(PitchError):
     """Bytes from a peer or a file that are malformed, too large or wrongly signed."""
+
+
+def os_error_words(error: OSError) -> str:
+    place = f"{error.filename}: " if error.filename else ""
+    return f"{place}{error.strerror or error}."

@@ -1,16 +1,14 @@
 """The `pitchnet` command: picks a module of `commands`, and turns refusals into sentences."""
 
 import argparse
-import os
 import sys
 from collections.abc import Collection, Sequence
 from importlib import import_module
 from typing import Final
 
-from pitchnet.errors import PitchError
+from pitchnet.exit_status import exit_status_of
 from pitchnet.version import __version__
 from pitchnet_client.console import open_closed_outputs
-from pitchnet_client.errors import UsageError, os_error_words
 
 COMMANDS: Final = {
     "menu": "open the menu (the same as no command)",
@@ -86,22 +84,13 @@ def _command_first(words: list[str]) -> list[str]:
     return ["menu", *words]
 
 
+def _run(words: list[str]) -> int:
+    args = _parse(words)
+    status: int = args.run(args)
+    return status
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     open_closed_outputs()
-    try:
-        args = _parse(list(sys.argv[1:] if argv is None else argv))
-        status: int = args.run(args)
-        sys.stdout.flush()
-    except PitchError as error:
-        print(error, file=sys.stderr)
-        return 2 if isinstance(error, UsageError) else 1
-    except BrokenPipeError:
-        # Python flushes once more at exit, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
-    except OSError as error:
-        print(os_error_words(error), file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return 130
-    return status
+    words = list(sys.argv[1:] if argv is None else argv)
+    return exit_status_of(lambda: _run(words), sys.stdout, sys.stderr)

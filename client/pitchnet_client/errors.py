@@ -1,10 +1,7 @@
-"""The client's own kinds of refusal, and the system's as a sentence."""
+"""The client's own kinds of refusal."""
 
 from pitchnet.errors import PitchError
-
-
-class UsageError(PitchError):
-    """A wrong call, which exits with 2."""
+from pitchnet.errors import UsageError as UsageError
 
 
 class InputError(PitchError):
@@ -14,8 +11,3 @@ class InputError(PitchError):
 class NoAnswerError(InputError):
     def __init__(self) -> None:
         super().__init__("The input ended before anything was chosen.")
-
-
-def os_error_words(error: OSError) -> str:
-    place = f"{error.filename}: " if error.filename else ""
-    return f"{place}{error.strerror or error}."

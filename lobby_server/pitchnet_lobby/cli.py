@@ -7,11 +7,11 @@ import sys
 from collections.abc import Sequence
 from typing import Any, Final
 
-from pitchnet.errors import PitchError
+from pitchnet.exit_status import exit_status_of
 from pitchnet.version import __version__
 from pitchnet_lobby import run
 from pitchnet_lobby.club import commands as club
-from pitchnet_lobby.config import CallError, add_setting_flags, load_settings, sample
+from pitchnet_lobby.config import add_setting_flags, load_settings, sample
 from pitchnet_lobby.settings import Settings
 
 _EXAMPLES: Final = """\
@@ -82,21 +82,14 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _run(args: argparse.Namespace) -> int:
+    wants_settings = args.run is not _print_sample
+    args.run(load_settings(vars(args), os.environ) if wants_settings else Settings(), args)
+    return 0
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     args = build_parser().parse_args(argv)
-    try:
-        wants_settings = args.run is not _print_sample
-        args.run(load_settings(vars(args), os.environ) if wants_settings else Settings(), args)
-        sys.stdout.flush()
-    except PitchError as error:
-        print(error, file=sys.stderr)
-        return 2 if isinstance(error, CallError) else 1
-    except BrokenPipeError:
-        # Python flushes once more at exit, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
-    except KeyboardInterrupt:
-        return 130
-    return 0
+    return exit_status_of(lambda: _run(args), sys.stdout, sys.stderr)

@@ -13,7 +13,7 @@ from typing import Any, Final, get_args, get_origin
 from msgspec import Meta
 
 from pitchnet.decoding import MAX_FILE_BYTES, decode_text, decode_toml
-from pitchnet.errors import PitchError
+from pitchnet.errors import PitchError, UsageError
 from pitchnet.invite import parse_lobby
 from pitchnet.rules import Rules
 from pitchnet.rules.file import read_change, read_rules_file
@@ -33,10 +33,6 @@ _DEFAULTS: Final = Settings()
 
 class SettingError(PitchError):
     """A setting that is wrong, or that does not fit another."""
-
-
-class CallError(PitchError):
-    """A wrong flag, variable or argument, which exits with 2."""
 
 
 def add_setting_flags(parser: argparse.ArgumentParser, *, listed_in_help: bool) -> None:
@@ -81,7 +77,7 @@ def load_settings(flags: Mapping[str, object], environment: Mapping[str, str]) -
             name = _read_name(key)
             values[name] = _read_value(name, raw)
         except PitchError as error:
-            raise CallError(f"{source}: {error}") from None
+            raise UsageError(f"{source}: {error}") from None
     settings = Settings(**values)
     for clash in _clashes(settings):
         raise SettingError(clash)

@@ -9,12 +9,12 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from pitchnet.errors import UsageError
 from pitchnet.rules import rules_title
 from pitchnet.table import Snapshot
 from pitchnet.text import clean_name, listed
 from pitchnet_client.bots import DEFAULT_LEVEL, serve_stdio
 from pitchnet_client.console import say
-from pitchnet_client.errors import UsageError
 from pitchnet_client.finding import open_as_asked, pick_unfinished
 from pitchnet_client.flags.idle import allow_idle_flags
 from pitchnet_client.flags.rules import add_rules_arguments

@@ -5,9 +5,9 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Final
 
+from pitchnet.errors import UsageError
 from pitchnet.rules import DEFAULT_PRESET, PRESETS
 from pitchnet.table import Terms
-from pitchnet_client.errors import UsageError
 from pitchnet_client.flags.display import add_display_arguments, settings_for
 from pitchnet_client.flags.rules import add_rules_arguments, rules_from_args
 from pitchnet_client.flags.table import (

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Final
 
-from pitchnet_client.errors import UsageError
+from pitchnet.errors import UsageError
 from pitchnet_client.finding import open_as_asked
 from pitchnet_client.flags.display import add_display_arguments, settings_for
 from pitchnet_client.flags.rules import add_rules_arguments

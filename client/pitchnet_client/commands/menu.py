@@ -6,8 +6,9 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from pitchnet.errors import UsageError
 from pitchnet_client.console import is_attended
-from pitchnet_client.errors import NoAnswerError, UsageError
+from pitchnet_client.errors import NoAnswerError
 from pitchnet_client.flags.display import add_display_arguments, settings_for
 from pitchnet_client.flags.rules import add_rules_arguments, rules_from_args
 from pitchnet_client.flags.table import (

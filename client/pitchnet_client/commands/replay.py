@@ -5,13 +5,12 @@ import json
 import sys
 from typing import Final
 
-from pitchnet.errors import PitchError
+from pitchnet.errors import PitchError, UsageError
 from pitchnet.sheet import Replay, Sheet, SheetError, replay_file, write_sheet
 from pitchnet.sheet.played import left_out, result_of, sheet_of
 from pitchnet.table import MAX_RECORD_BYTES, TableState, is_record, read_record
 from pitchnet.text import clean_text
 from pitchnet_client.console import is_attended, say
-from pitchnet_client.errors import UsageError
 from pitchnet_client.flags.display import add_display_arguments, settings_for
 from pitchnet_client.storage.user_files import read_argument
 

@@ -9,9 +9,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from pitchnet.errors import PitchError
+from pitchnet.errors import PitchError, UsageError
 from pitchnet.text import clean_text
-from pitchnet_client.errors import UsageError
 from pitchnet_client.storage.settings import LEVEL_NOTES, Settings
 
 if TYPE_CHECKING:

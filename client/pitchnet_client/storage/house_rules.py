@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from pitchnet.errors import PitchError, RulesError
+from pitchnet.errors import PitchError, RulesError, UsageError
 from pitchnet.rules import PRESETS, Rules
 from pitchnet.rules.file import NewerRulesError, read_change, read_rules_file, write_rules_file
 from pitchnet.rules.read import read_rules
 from pitchnet.typed import find_name, shown, suggestion
-from pitchnet_client.errors import UsageError
 from pitchnet_client.storage.home import home_folder, home_path, write_private
 from pitchnet_client.storage.user_files import read_user_file
 

@@ -9,15 +9,15 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from pitchnet.errors import UsageError
 from pitchnet_lobby.club import database, ladder, members
 from pitchnet_lobby.club.export import games_csv, standings_csv
-from pitchnet_lobby.config import CallError
 from pitchnet_lobby.settings import Settings
 
 
 def _folder(settings: Settings) -> Path:
     if not settings.data:
-        raise CallError(
+        raise UsageError(
             "This needs the club's data folder. Give --config with the lobby's settings, or --data."
         )
     return Path(settings.data)
@@ -130,7 +130,7 @@ def export(settings: Settings, args: Namespace) -> None:
         text = write(db, ladder.find_season(db, args.season))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
-    sys.stdout.write(text)
+    print(text, end="")
 
 
 def backup(settings: Settings, args: Namespace) -> None:
