@@ -1,34 +1,28 @@
 """Settings from a TOML file, the environment and flags, each overriding the one before."""
 
 import argparse
-import json
 import os
 import re
-import textwrap
 from collections.abc import Iterator, Mapping
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Any, Final, get_args, get_origin
 
-from msgspec import Meta
-
 from pitchnet.decoding import MAX_FILE_BYTES, decode_text, decode_toml
 from pitchnet.errors import PitchError, UsageError
+from pitchnet.file_version import check_version
 from pitchnet.invite import parse_lobby
 from pitchnet.rules import Rules
 from pitchnet.rules.file import read_change, read_rules_file
 from pitchnet.rules.read import format_value, read_options, read_rules
 from pitchnet.text import listed
 from pitchnet.typed import find_name, nearest_name, shown, whole_number, yes_or_no
-from pitchnet_lobby.settings import Settings, read_member
+from pitchnet_lobby.settings import DEFAULTS, FIELDS, Settings, read_member
 
 ENVIRONMENT_PREFIX: Final = "PITCHNET_LOBBY_"
+FILE_VERSION: Final = 1
 
-_FIELDS: Final[dict[str, tuple[Any, Meta]]] = {
-    name: get_args(annotation) for name, annotation in Settings.__annotations__.items()
-}
 _PATHS: Final = ("data", "tls_certificate", "tls_key", "rules")
-_DEFAULTS: Final = Settings()
 
 
 class SettingError(PitchError):
@@ -45,13 +39,13 @@ def add_setting_flags(parser: argparse.ArgumentParser, *, listed_in_help: bool) 
         help="A TOML file of settings. Each setting is also a flag, and a variable such as "
         f"{ENVIRONMENT_PREFIX}PORT.",
     )
-    for name, (kind, meta) in _FIELDS.items():
+    for name, (kind, meta) in FIELDS.items():
         options: dict[str, Any] = {"metavar": "N" if kind is int else "TEXT"}
         if kind is bool:
             options = {"action": argparse.BooleanOptionalAction}
         elif get_origin(kind) is tuple:
             options["action"] = "append"
-        default = getattr(_DEFAULTS, name)
+        default = getattr(DEFAULTS, name)
         about = f"{meta.description}{f' Default: {default}.' if default else ''}"
         help_text = about if listed_in_help else argparse.SUPPRESS
         group.add_argument(_flag(name), default=argparse.SUPPRESS, help=help_text, **options)
@@ -71,7 +65,7 @@ def load_settings(flags: Mapping[str, object], environment: Mapping[str, str]) -
     given: list[tuple[str, str, object]] = [
         (name, name.removeprefix(ENVIRONMENT_PREFIX), raw) for name, raw in variables.items()
     ]
-    given += [(_flag(name), name, raw) for name, raw in flags.items() if name in _FIELDS]
+    given += [(_flag(name), name, raw) for name, raw in flags.items() if name in FIELDS]
     for source, key, raw in given:
         try:
             name = _read_name(key)
@@ -100,7 +94,7 @@ def _read_config(path: Path) -> dict[str, Any]:
             raise SettingError(
                 "The file is empty. `pitchnet-lobby sample` prints one to start from."
             )
-        for key, raw in _flattened(decode_toml(content)):
+        for key, raw in _flattened(_without_version(decode_toml(content))):
             name = _read_name(key)
             if name in values:
                 raise SettingError(f"{name} is given twice.")
@@ -111,6 +105,13 @@ def _read_config(path: Path) -> dict[str, Any]:
         if values.get(name) and (name != "rules" or _is_file_name(values[name])):
             values[name] = str(path.parent / values[name])
     return values
+
+
+def _without_version(table: dict[str, Any]) -> dict[str, Any]:
+    """The version is checked first, since a newer file's other keys may mean nothing here."""
+    for key in [key for key in table if find_name(key, ["version"])]:
+        check_version(table.pop(key), FILE_VERSION, "settings")
+    return table
 
 
 def _is_file_name(rules: str) -> bool:
@@ -130,16 +131,16 @@ def _flattened(table: dict[str, Any]) -> Iterator[tuple[str, object]]:
 
 
 def _read_name(key: str) -> str:
-    name = find_name(key, _FIELDS)
+    name = find_name(key, FIELDS)
     if name is None:
-        near = nearest_name(key, _FIELDS)
+        near = nearest_name(key, FIELDS)
         advice = f"Did you mean {near}?" if near else "`pitchnet-lobby sample` lists them all."
         raise SettingError(f"There is no setting {shown(key)}. {advice}")
     return name
 
 
 def _read_value(name: str, raw: object) -> object:
-    kind, meta = _FIELDS[name]
+    kind, meta = FIELDS[name]
     value: object
     if kind is bool:
         value, wanted = yes_or_no(raw), "true or false"
@@ -225,21 +226,3 @@ def house_rules(settings: Settings) -> Rules | None:
         return read_rules(base, *map(read_change, settings.rule))
     except PitchError as error:
         raise SettingError(f"rules{f' ({source})' if source else ''}: {error}") from None
-
-
-def sample() -> str:
-    """A settings file that changes nothing until a line is uncommented."""
-    opening = (
-        "Settings for pitchnet-lobby, each at its default. Give this file with --config, and try "
-        "it with `pitchnet-lobby check`. Each key is also a flag (--max-connections) and a "
-        f"variable ({ENVIRONMENT_PREFIX}MAX_CONNECTIONS). Paths start from this file's folder."
-    )
-    blocks = [_comment(opening)]
-    for name, (_, meta) in _FIELDS.items():
-        default = json.dumps(getattr(_DEFAULTS, name))
-        blocks.append(f"{_comment(meta.description or '')}\n#{name} = {default}")
-    return "\n\n".join(blocks) + "\n"
-
-
-def _comment(text: str) -> str:
-    return textwrap.fill(text, 88, initial_indent="# ", subsequent_indent="# ")

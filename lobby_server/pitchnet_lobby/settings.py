@@ -1,7 +1,7 @@
 """Every setting, once: the flags, the environment's names and the sample are made from this."""
 
 import re
-from typing import Annotated, Any, Final, Literal
+from typing import Annotated, Any, Final, Literal, get_args
 
 from msgspec import Meta, Struct
 
@@ -85,6 +85,13 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     max_record_bytes: Annotated[int, _about(
         "The largest record that the ladder takes.", ge=1024)] = 8 * 2**20
 # fmt: on
+
+
+DEFAULTS: Final = Settings()
+FIELDS: Final[dict[str, tuple[Any, Meta]]] = {
+    name: get_args(annotation) for name, annotation in Settings.__annotations__.items()
+}
+"""Each setting's type, and its description and bounds."""
 
 
 def read_member(line: str) -> tuple[bytes, str]:

@@ -5,15 +5,12 @@ from typing import Any, Final
 
 from pitchnet.decoding import decode_json, decode_text, decode_toml
 from pitchnet.errors import RulesError
+from pitchnet.file_version import check_version
 from pitchnet.rules.options import Rules
 from pitchnet.rules.read import read_options, short_options
-from pitchnet.typed import fold, shown, whole_number
+from pitchnet.typed import fold, shown
 
 FILE_VERSION: Final = 1
-
-
-class NewerRulesError(RulesError):
-    """A rules file of a later version, which must be left as it is."""
 
 
 def read_rules_file(data: bytes) -> dict[str, Any]:
@@ -26,18 +23,10 @@ def read_rules_file(data: bytes) -> dict[str, Any]:
         pairs += value.items() if is_table else [(key, value)]
     for key, value in pairs:
         if fold(key) == "version":
-            _check_version(value)
+            check_version(value, FILE_VERSION, "rules")
     if not pairs:
         raise RulesError('The file is empty. Write a line like preset = "classic" or target = 21.')
     return read_options((key, value) for key, value in pairs if fold(key) != "version")
-
-
-def _check_version(typed: object) -> None:
-    version = whole_number(typed)
-    if version is not None and version > FILE_VERSION:
-        raise NewerRulesError("These rules were saved by a newer pitchnet. Upgrade to use them.")
-    if version != FILE_VERSION:
-        raise RulesError(f"version must be {FILE_VERSION}, not {shown(typed)}.")
 
 
 def write_rules_file(rules: Rules) -> bytes:

@@ -5,7 +5,8 @@ import pytest
 
 from pitchnet.rules import PRESETS
 from pitchnet_lobby.cli import build_parser, main
-from pitchnet_lobby.config import house_rules, load_settings, sample
+from pitchnet_lobby.config import house_rules, load_settings
+from pitchnet_lobby.sample import sample
 from pitchnet_lobby.settings import Settings
 
 ROOT = Path(__file__).parents[2]
@@ -87,6 +88,8 @@ def test_house_rules_from_a_preset_a_file_or_a_table(file):
         ("port = 1\nPort = 2", "port is given twice"),
         ('name = "cut', "cut off"),
         ("", "The file is empty"),
+        ("novelty = true\nversion = 2", "saved by a newer pitchnet"),
+        ("version = 0", "version must be 1"),
     ],
 )
 def test_a_wrong_setting_is_named(file, capsys, text, said):
@@ -111,7 +114,7 @@ def test_check_makes_nothing(command, data):
 def test_the_shipped_sample_holds_every_default(file):
     assert (ROOT / "deploy/lobby.toml").read_text() == sample()
     uncommented = re.sub(r"(?m)^#(?=\w)", "", sample())
-    assert len(re.findall(r"(?m)^\w+ = ", uncommented)) == len(Settings.__struct_fields__)
+    assert re.findall(r"(?m)^(\w+) = ", uncommented) == ["version", *Settings.__struct_fields__]
     assert load("--config", file(uncommented)) == Settings()
 
 

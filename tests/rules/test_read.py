@@ -3,6 +3,7 @@ import random
 import pytest
 
 from pitchnet.errors import RulesError
+from pitchnet.file_version import FileVersionError, NewerFileError
 from pitchnet.rules import PRESETS, Rules
 from pitchnet.rules.file import read_change, read_rules_file, write_rules_file
 from pitchnet.rules.read import all_options, format_value, read_rules, short_options
@@ -111,9 +112,13 @@ def test_a_rules_file_as_people_save_it(data):
 
 
 @pytest.mark.parametrize(
-    ("data", "message"),
-    [(b"", "empty"), (b"novel = 3\nversion = 2", "newer pitchnet"), (b"version = 0", "must be 1")],
+    ("data", "error", "message"),
+    [
+        (b"", RulesError, "empty"),
+        (b"novel = 3\nversion = 2", NewerFileError, "newer pitchnet"),
+        (b"version = 0", FileVersionError, "must be 1"),
+    ],
 )
-def test_a_rules_file_that_is_empty_or_of_another_version(data, message):
-    with pytest.raises(RulesError, match=message):
+def test_a_rules_file_that_is_empty_or_of_another_version(data, error, message):
+    with pytest.raises(error, match=message):
         read_rules_file(data)

@@ -6,8 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from pitchnet.errors import PitchError, RulesError, UsageError
+from pitchnet.file_version import NewerFileError
 from pitchnet.rules import PRESETS, Rules
-from pitchnet.rules.file import NewerRulesError, read_change, read_rules_file, write_rules_file
+from pitchnet.rules.file import read_change, read_rules_file, write_rules_file
 from pitchnet.rules.read import read_rules
 from pitchnet.typed import find_name, shown, suggestion
 from pitchnet_client.storage.home import home_folder, home_path, write_private
@@ -43,7 +44,7 @@ def save_rules(name: str, rules: Rules) -> Path:
     path = home_folder("rules") / f"{find_name(stem, saved_names()) or stem}.toml"
     try:
         read_rules_file(read_user_file(path))
-    except NewerRulesError as error:
+    except NewerFileError as error:
         raise RulesError(f"{path}: {error}") from None
     except PitchError:
         pass  # Absent or broken, so there is nothing to keep.

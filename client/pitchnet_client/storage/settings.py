@@ -13,10 +13,11 @@ from msgspec.structs import replace
 
 from pitchnet.decoding import decode_text, decode_toml
 from pitchnet.errors import PitchError
+from pitchnet.file_version import check_version
 from pitchnet.rules import Rules
 from pitchnet.rules.read import read_rules, short_options
 from pitchnet.text import clean_name, clean_text, listed
-from pitchnet.typed import find_name, shown, suggestion, whole_number, yes_or_no
+from pitchnet.typed import find_name, shown, suggestion, yes_or_no
 from pitchnet_client.storage.home import home_folder, write_private
 from pitchnet_client.storage.user_files import read_user_file
 
@@ -107,7 +108,7 @@ def read_settings(data: bytes) -> tuple[Settings, list[str]]:
     faults = []
     for key, typed in document.items():
         if find_name(key, ["version"]):
-            _check_version(typed)
+            check_version(typed, SETTINGS_VERSION, "settings")
             continue
         try:
             name, value = read_setting(key, typed)
@@ -116,14 +117,6 @@ def read_settings(data: bytes) -> tuple[Settings, list[str]]:
         except PitchError as error:
             faults.append(str(error))
     return Settings(**values), faults
-
-
-def _check_version(typed: object) -> None:
-    version = whole_number(typed)
-    if version is not None and version > SETTINGS_VERSION:
-        raise SettingsError("These settings were saved by a newer pitchnet. Upgrade to use them.")
-    if version != SETTINGS_VERSION:
-        raise SettingsError(f"version must be {SETTINGS_VERSION}, not {shown(typed)}.")
 
 
 def read_setting(key: str, typed: object) -> tuple[str, Any]:
