@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from http import HTTPStatus
+from contextlib import suppress
 from ipaddress import ip_network
 from typing import Final
 
@@ -10,33 +10,25 @@ from websockets.datastructures import Headers
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
-from pitchnet.invite import is_code
 from pitchnet.rules import Rules
 from pitchnet.text import clean_name, clean_text
 from pitchnet.wire.codec import PROTOCOL_VERSION
 from pitchnet.wire.greeting import Challenge, Person, Reason, read_hello, refusal
 from pitchnet.wire.hall import HALL_PATH, Welcome
-from pitchnet.wire.room import room_path
 from pitchnet_lobby.hall import Hall
 from pitchnet_lobby.hooks import Hooks
 from pitchnet_lobby.limits import Usage, client_address, is_trusted
 from pitchnet_lobby.peer import Peer
 from pitchnet_lobby.rooms import Rooms
+from pitchnet_lobby.routes import ROOMS_PATH, answer_request, is_socket_path, local_path
 from pitchnet_lobby.settings import Settings
-from pitchnet_lobby.tally import Tally
+from pitchnet_lobby.tally import Tally, log
 
 SHARED_BUFFERS: Final = 16
 SPARE_CONNECTIONS: Final = 64
 """Past a limit, this many more are let in far enough to be told so."""
 TICK_SLICES: Final = 20
 """Peers are looked over in slices, so that a full lobby never stops for all of them at once."""
-
-_ROOMS: Final = room_path("")
-_PAGE_HEADERS: Final = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-cache",
-}
 
 
 class Lobby:
@@ -77,29 +69,10 @@ class Lobby:
             peer.usage.connections -= 1
             forwarded = request.headers.get_all("X-Forwarded-For")
             self._count(peer, client_address(_direct_address(peer), forwarded, self._proxies))
-        path = self._local_path(request)
-        is_hall = path == HALL_PATH and not self.settings.rooms_only
-        if is_hall or (path.startswith(_ROOMS) and is_code(path.removeprefix(_ROOMS))):
+        path = local_path(request, self.settings)
+        if is_socket_path(path, self.settings):
             return None
-        if path == "/healthz":
-            return peer.respond(HTTPStatus.OK, "ok\n")
-        if not path:
-            response = peer.respond(HTTPStatus.MOVED_PERMANENTLY, "")
-            response.headers["Location"] = f"{self.settings.path}/"
-        elif page := self._hooks.page(path):
-            response = peer.respond(HTTPStatus.OK, page[1])
-            del response.headers["Content-Type"]
-            response.headers.update({"Content-Type": page[0], **_PAGE_HEADERS})
-        elif path == "/":
-            response = peer.respond(HTTPStatus.OK, "This is a pitchnet lobby.\n")
-        else:
-            response = peer.respond(HTTPStatus.NOT_FOUND, "There is nothing here.\n")
-        return response
-
-    def _local_path(self, request: Request) -> str:
-        """A proxy may strip the sub-path or leave it."""
-        path, prefix = request.path.partition("?")[0], self.settings.path
-        return path.removeprefix(prefix) if f"{path}/".startswith(f"{prefix}/") else path
+        return answer_request(peer, path, self.settings, self._hooks)
 
     async def attend(self, peer: Peer) -> None:
         try:
@@ -115,7 +88,7 @@ class Lobby:
 
     async def _greet(self, peer: Peer) -> None:
         assert peer.request is not None and peer.response is not None
-        path = self._local_path(peer.request)
+        path = local_path(peer.request, self.settings)
         for headers in (peer.request.headers, peer.response.headers):
             Headers.__init__(headers)  # They are a quarter of a connection's memory.
         if len(self.peers) > self.settings.max_connections:
@@ -136,7 +109,7 @@ class Lobby:
         if path == HALL_PATH:
             self.hall.enter(peer, hello)
         else:
-            self.rooms.enter(peer, hello, path.removeprefix(_ROOMS))
+            self.rooms.enter(peer, hello, path.removeprefix(ROOMS_PATH))
 
     async def keep_time(self) -> None:
         """Tick once a second: ping the quiet, drop the dead, and let the limits recover."""
@@ -156,10 +129,16 @@ class Lobby:
         for first in range(slices):
             await asyncio.sleep(1 / slices)
             for peer in peers[first::slices]:
-                if peer in self.peers:
+                if peer not in self.peers:
+                    continue
+                try:
                     if size := peer.buffered_bytes:
                         backlog.append((size, peer))
                     peer.tick()
+                except Exception as error:  # Without the clock, no limit would ever recover.
+                    log.error("A fault closed one connection", exc_info=error)
+                    with suppress(Exception):
+                        peer.drop(Reason.UNAVAILABLE)
         self._shed(backlog)
 
     def _shed(self, backlog: list[tuple[int, Peer]]) -> None:

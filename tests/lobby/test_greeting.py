@@ -81,6 +81,15 @@ async def test_routes_work_with_and_without_the_sub_path(serve):
     assert (await visit(lobby.url, "Ben", "oak-1")).greeting.present
 
 
+@pytest.mark.parametrize("path", ["/lobby", "/table"])
+async def test_a_sub_path_may_be_named_like_a_route(serve, path):
+    lobby = await serve(path=path)
+    for base in (lobby.url, lobby.url + path):
+        await visit(base, "Ann")
+        await visit(base, "Ann", "oak-1", "return")
+        assert (await fetch(base))[::2] == (200, "This is a pitchnet lobby.\n")
+
+
 async def test_a_process_for_rooms_has_no_hall(serve):
     lobby = await serve(rooms_only=True)
     assert (await fetch(f"{lobby.url}/lobby"))[0] == 404

@@ -190,6 +190,18 @@ async def test_idleness_is_refused_by_the_real_clock(serve):
     assert (await refusal_of(ann)).reason == "idle"
 
 
+async def test_a_fault_in_one_connection_does_not_stop_the_clock(serve, caplog):
+    lobby = await serve(idle_seconds=1)
+    ann = await visit(lobby.url, "Ann")
+    (faulty,) = lobby.peers
+    faulty.tick = lambda: 1 / 0
+    ben = await visit(lobby.url, "Ben")
+    async with asyncio.timeout(20):
+        assert (await refusal_of(ben)).reason == "idle"
+        await ann.socket.wait_closed()
+    assert "A fault closed one connection" in caplog.text
+
+
 @pytest.mark.parametrize("last_words", [b"", b"\x87\x80\0\0\0\0", b"\x82\x81\0\0\0\0\xc1"])
 async def test_a_connection_that_ends_badly_is_freed_without_the_collector(serve, last_words):
     lobby = await serve()

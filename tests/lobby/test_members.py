@@ -6,6 +6,7 @@ import pytest
 
 from pitchnet.identity import fingerprint
 from pitchnet.wire.room import Left
+from pitchnet_lobby.cli import main
 from tests.support.lobby import fetch, identity_of, refusal_of, visit
 
 
@@ -42,6 +43,20 @@ async def test_a_code_from_before_the_first_start_admits_one_key_once(serve, com
     assert await reason(club, "Ben", member_code=code) == "not-a-member"
     assert command("members").split() == ["Ann", "member", identity_of("Ann").key.hex()]
     assert "already a member" in command("members", "invite", "ann", status=1)
+
+
+@pytest.mark.parametrize(
+    ("flags", "address"),
+    [
+        ("", "ADDRESS"),
+        ("--hosts example.org --path pitch", "example.org/pitch"),
+        ("--hosts example.org --tls-certificate a.pem", "wss://example.org:7424"),
+        ("--hosts example.org --tls-certificate a.pem --port 443", "example.org"),
+    ],
+)
+def test_a_code_comes_with_the_address_that_players_dial(data, capsys, flags, address):
+    assert main(["members", "invite", "Ann", "--data", data, *flags.split()]) == 0
+    assert f"pitchnet join --lobby {address} --member-code" in capsys.readouterr().err
 
 
 async def test_two_keys_racing_for_one_code(club, command):

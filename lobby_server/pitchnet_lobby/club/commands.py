@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from pitchnet.errors import UsageError
+from pitchnet.invite import LobbyAddress
 from pitchnet_lobby.club import database, ladder, members
 from pitchnet_lobby.club.export import games_csv, standings_csv
 from pitchnet_lobby.settings import Settings
@@ -59,12 +60,19 @@ def list_members(settings: Settings, args: Namespace) -> None:
         _note("The club knows nobody yet. Try `pitchnet-lobby members invite NAME`.")
 
 
+def _public_address(settings: Settings) -> str:
+    """A lobby with a name and no certificate of its own is taken to be behind a proxy."""
+    if not settings.hosts:
+        return "ADDRESS"
+    port = settings.port if settings.tls_certificate else 443
+    return str(LobbyAddress(settings.hosts[0], port, secure=True, path=settings.path))
+
+
 def _hand_out(settings: Settings, player: members.Player, code: str) -> None:
-    lobby = f"{settings.hosts[0]}{settings.path}" if settings.hosts else "ADDRESS"
     print(code, flush=True)
     _note(
         f"This code admits {player.name} once, within {members.CODE_DAYS} days:\n"
-        f"    pitchnet join --lobby {lobby} --member-code {code}"
+        f"    pitchnet join --lobby {_public_address(settings)} --member-code {code}"
     )
 
 
