@@ -15,14 +15,15 @@ from pitchnet.text import clean_name, clean_text
 from pitchnet.wire.codec import PROTOCOL_VERSION
 from pitchnet.wire.greeting import Challenge, Person, Reason, read_hello, refusal
 from pitchnet.wire.hall import HALL_PATH, Welcome
+from pitchnet_lobby.addresses import client_address, is_trusted
 from pitchnet_lobby.hall import Hall
 from pitchnet_lobby.hooks import Hooks
-from pitchnet_lobby.limits import Usage, client_address, is_trusted
 from pitchnet_lobby.peer import Peer
 from pitchnet_lobby.rooms import Rooms
 from pitchnet_lobby.routes import ROOMS_PATH, answer_request, is_socket_path, local_path
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import MAX_MOTD_CHARS, Settings
 from pitchnet_lobby.tally import Tally, log
+from pitchnet_lobby.usage import Usage
 
 SHARED_BUFFERS: Final = 16
 SPARE_CONNECTIONS: Final = 64
@@ -37,7 +38,7 @@ class Lobby:
         self.tally = tally
         self.peers: set[Peer] = set()
         self.rooms = Rooms(settings, self.tally)
-        name, motd = clean_text(settings.name), clean_text(settings.motd, len(settings.motd))
+        name, motd = clean_text(settings.name), clean_text(settings.motd, MAX_MOTD_CHARS)
         self.hall = Hall(Welcome(name, motd, rules), hooks)
         self._hooks = hooks
         self._usage: dict[str, Usage] = {}

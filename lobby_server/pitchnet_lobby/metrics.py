@@ -26,7 +26,7 @@ class _LobbyCollector(Collector):
         yield CounterMetricFamily("pitchnet_payload_bytes", "Bytes in those", tally.payload_bytes)
         for name, about, label, counts in (
             ("pitchnet_refusals", "Connections refused or cut off", "reason", tally.refusals),
-            ("pitchnet_uploads", "Records sent to the ladder", "outcome", tally.results),
+            ("pitchnet_uploads", "Records sent to the ladder", "outcome", tally.uploads),
         ):
             family = CounterMetricFamily(name, about, labels=[label])
             for value, count in dict(counts).items():  # A copy, since this runs in a thread.

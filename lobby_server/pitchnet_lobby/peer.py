@@ -12,9 +12,9 @@ from websockets.protocol import Event, State
 from pitchnet.errors import WireError
 from pitchnet.wire.codec import Message, UnknownMessageError, encode
 from pitchnet.wire.greeting import Person, Reason, RefusedError, refusal
-from pitchnet_lobby.limits import Usage
 from pitchnet_lobby.settings import Settings
 from pitchnet_lobby.tally import Tally, log
+from pitchnet_lobby.usage import Usage
 
 PING_AFTER_SECONDS: Final = 5
 DEAD_AFTER_SECONDS: Final = 15
@@ -62,8 +62,8 @@ class Peer(ServerConnection):
 
     # Slots keep the base class's attributes in a dictionary that all instances share keys with.
     __slots__ = (
-        "_allowance", "_deadline", "_outbox", "_queued", "_spent", "dismissed", "idle", "keeper",
-        "person", "place", "silent", "usage",
+        "_allowance", "_deadline", "_outbox", "_queued", "_spent", "dismissed", "idle_seconds",
+        "keeper", "person", "place", "silent_seconds", "usage",
     )  # fmt: skip
 
     keeper: Keeper
@@ -76,8 +76,8 @@ class Peer(ServerConnection):
             transport.get_extra_info("socket").setsockopt(IPPROTO_TCP, TCP_NODELAY, 1)
         self.place: Place | None = None
         self.dismissed = False
-        self.idle = 0
-        self.silent = 0
+        self.idle_seconds = 0
+        self.silent_seconds = 0
         self._outbox: list[bytes] = []
         self._queued = 0
         self._spent = 0.0
@@ -97,7 +97,7 @@ class Peer(ServerConnection):
     def data_received(self, data: bytes) -> None:
         if self.dismissed and self._spent > 2 * self._allowance:
             self.transport.pause_reading()  # Until its farewell runs out.
-        self.silent = 0
+        self.silent_seconds = 0
         self._spent += len(data) / BYTES_PER_MESSAGE
         super().data_received(data)
         if self.protocol.parser_exc is not None and not self.dismissed:
@@ -125,7 +125,7 @@ class Peer(ServerConnection):
         return frame
 
     def take(self, frame: bytes | str) -> None:
-        self.idle = 0
+        self.idle_seconds = 0
         try:
             if self.place:
                 self.place.receive(self, frame)
@@ -204,17 +204,17 @@ class Peer(ServerConnection):
 
     def tick(self) -> None:
         settings = self.keeper.settings
-        self.silent += 1
-        self.idle += 1
+        self.silent_seconds += 1
+        self.idle_seconds += 1
         self._spent = max(0.0, self._spent - settings.messages_per_second)
         if self._deadline is not None:
             self._deadline -= 1
             if self._deadline < 0:
                 self.drop("no-greeting")
-        elif self.silent >= DEAD_AFTER_SECONDS:
+        elif self.silent_seconds >= DEAD_AFTER_SECONDS:
             self.drop("silent")
-        elif self.idle > settings.idle_seconds:
+        elif self.idle_seconds > settings.idle_seconds:
             self.dismiss(refusal(Reason.IDLE, "The lobby closed this connection as idle."))
-        elif self.silent % PING_AFTER_SECONDS == 0 and self.protocol.state is _OPEN:
+        elif self.silent_seconds % PING_AFTER_SECONDS == 0 and self.protocol.state is _OPEN:
             self.protocol.send_ping(b"")
             self.send_data()

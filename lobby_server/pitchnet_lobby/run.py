@@ -1,9 +1,7 @@
-"""The lobby as a process of its own: start-up checks, TLS, logs and signals."""
+"""The lobby as a process of its own: start-up checks, logs and signals."""
 
 import argparse
 import asyncio
-import gc
-import itertools
 import logging
 import signal
 import ssl
@@ -12,7 +10,6 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Final
 
 from pitchnet.invite import LobbyAddress
 from pitchnet.rules import rules_title
@@ -22,13 +19,13 @@ from pitchnet_lobby.lobby import Lobby
 from pitchnet_lobby.server import serving
 from pitchnet_lobby.settings import Settings
 from pitchnet_lobby.tally import Tally, log
-
-FULL_COLLECTION_SECONDS: Final = 900
+from pitchnet_lobby.tls import reload_certificate, tls_context
+from pitchnet_lobby.tuning import allow_many_files, collect_in_small_steps, fastest_loop
 
 
 def check(settings: Settings, args: argparse.Namespace) -> None:
     _check_extras(settings)
-    rules, tls = house_rules(settings), _tls_context(settings)
+    rules, tls = house_rules(settings), tls_context(settings)
     if settings.data:
         from pitchnet_lobby.club.database import check_database
 
@@ -45,18 +42,18 @@ def serve(settings: Settings, args: argparse.Namespace) -> None:
     _check_extras(settings)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", stream=sys.stderr)
     log.setLevel(settings.log_level.upper())
-    _allow_many_files(settings.max_connections)
-    with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
+    allow_many_files(settings.max_connections)
+    with asyncio.Runner(loop_factory=fastest_loop()) as runner:
         runner.run(_serve(settings))
 
 
 async def _serve(settings: Settings) -> None:
-    tls, stop = _tls_context(settings), asyncio.Event()
+    tls, stop = tls_context(settings), asyncio.Event()
     _on_signal("SIGTERM", stop.set)
     _on_signal("SIGINT", stop.set)
-    _on_signal("SIGHUP", lambda: _reload_certificate(tls, settings) if tls else None)
+    _on_signal("SIGHUP", lambda: reload_certificate(tls, settings) if tls else None)
     async with running(settings, tls) as (lobby, port):
-        collector = asyncio.create_task(_collect_in_small_steps())
+        collector = asyncio.create_task(collect_in_small_steps())
         everywhere = " and on this machine's other addresses" if _is_everywhere(settings) else ""
         print(f"Lobby ready at {_url(settings, port)}{everywhere}", flush=True)
         await stop.wait()
@@ -102,78 +99,6 @@ def _check_extras(settings: Settings) -> None:
             )
 
 
-def _tls_context(settings: Settings) -> ssl.SSLContext | None:
-    if not settings.tls_certificate:
-        return None
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    _load_certificate(context, settings)
-    return context
-
-
-def _load_certificate(context: ssl.SSLContext, settings: Settings) -> None:
-    for name in ("tls_certificate", "tls_key"):
-        if path := getattr(settings, name):
-            try:
-                Path(path).open("rb").close()
-            except OSError as error:
-                raise SettingError(f"{name}: {path} cannot be read: {error.strerror}.") from None
-    try:
-        context.load_cert_chain(settings.tls_certificate, settings.tls_key or None, password="")
-    except ssl.SSLError:
-        raise SettingError(
-            "tls_certificate and tls_key must be a PEM certificate and its own private key, "
-            "with no password."
-        ) from None
-
-
-def _reload_certificate(context: ssl.SSLContext, settings: Settings) -> None:
-    try:
-        _tls_context(settings)  # A load that fails half-way would spoil the context in use.
-        _load_certificate(context, settings)
-        log.info("Reloaded the certificate")
-    except SettingError as error:
-        log.error("Kept the old certificate. %s", error)
-
-
 def _on_signal(name: str, action: Callable[[], None]) -> None:
     with suppress(AttributeError, NotImplementedError):  # Windows has only Ctrl-C.
         asyncio.get_running_loop().add_signal_handler(getattr(signal, name), action)
-
-
-def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop] | None:
-    try:
-        import uvloop
-    except ImportError:
-        return None
-    return uvloop.new_event_loop
-
-
-def _allow_many_files(connections: int) -> None:
-    """The usual limit of 1,024 open files is far below what a lobby can serve."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = connections + 256
-        allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-        if 0 <= soft < allowed:
-            with suppress(ValueError, OSError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
-
-
-async def _collect_in_small_steps() -> None:
-    """Set aside what has survived one collection, and look again rarely, or if memory doubles.
-
-    Walking the objects of 10,000 connections stops the relay for a third of a second, and finds
-    next to nothing, since a connection that closes is freed without the collector.
-    """
-    blocks = 0
-    for second in itertools.count():
-        full = second % FULL_COLLECTION_SECONDS == 0 or sys.getallocatedblocks() > 2 * blocks
-        if full:
-            gc.unfreeze()
-        gc.collect()
-        gc.freeze()
-        if full:
-            blocks = sys.getallocatedblocks()
-        await asyncio.sleep(1)

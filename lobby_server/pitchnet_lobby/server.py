@@ -36,6 +36,8 @@ class PortInUseError(ListenError):
 
 def listen(bind: str, port: int, flag: str = "--port") -> socket.socket:
     """One socket, so that port 0 is one port. With no `bind` it takes IPv4 and IPv6."""
+    if not 0 <= port <= 65535:
+        raise ListenError(f"There is no port {port}: ports go from 0 to 65535.")
     try:
         if not bind and socket.has_dualstack_ipv6():
             return socket.create_server(("", port), family=socket.AF_INET6, dualstack_ipv6=True)
@@ -43,7 +45,7 @@ def listen(bind: str, port: int, flag: str = "--port") -> socket.socket:
         family, _, _, _, address = min(found, key=lambda row: row[0] != socket.AF_INET)
         both = address[0] == "::" and socket.has_dualstack_ipv6()
         return socket.create_server(address, family=family, dualstack_ipv6=both)
-    except (OSError, OverflowError, UnicodeError) as error:
+    except (OSError, UnicodeError) as error:
         number = getattr(error, "errno", None)
         if number == errno.EADDRINUSE:
             raise PortInUseError(
@@ -51,8 +53,6 @@ def listen(bind: str, port: int, flag: str = "--port") -> socket.socket:
             ) from None
         if number == errno.EACCES:
             cause = "this user may not use that port"
-        elif isinstance(error, OverflowError):
-            cause = "ports go from 0 to 65535"
         else:
             cause = "that is not an address of this machine"
         raise ListenError(
@@ -70,8 +70,6 @@ async def serving(lobby: Lobby, tls: ssl.SSLContext | None = None) -> AsyncItera
         return peer
 
     settings = lobby.settings
-    if not 0 <= settings.port <= 65535:
-        raise ListenError(f"There is no port {settings.port}: ports go from 0 to 65535.")
     listener = listen(settings.bind, settings.port)
     server = await serve(
         cast(Any, lobby.attend),

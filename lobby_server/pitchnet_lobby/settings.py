@@ -12,6 +12,7 @@ from pitchnet.typed import shown
 from pitchnet.wire.codec import MAX_FRAME_BYTES
 
 DEFAULT_PORT: Final = 7424
+MAX_MOTD_CHARS: Final = 400
 
 
 def _about(description: str, **bounds: Any) -> Meta:
@@ -39,7 +40,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
         "Serve rooms and no hall, as one of several processes behind a proxy.")] = False
 
     name: Annotated[str, _about("The club's name.", max_length=60)] = ""
-    motd: Annotated[str, _about("The message of the day.", max_length=400)] = ""
+    motd: Annotated[str, _about("The message of the day.", max_length=MAX_MOTD_CHARS)] = ""
     rules: Annotated[str, _about(
         "The house rules, for players who ask for none: a preset or a rules file.")] = ""
     rule: Annotated[tuple[str, ...], _about(
@@ -100,4 +101,9 @@ def read_member(line: str) -> tuple[bytes, str]:
     if not match:
         raise PitchError(f"{shown(line)} is not a key of 64 hex digits and then a name.")
     key = bytes.fromhex(match[1])
-    return key, clean_name(match[2] or fingerprint(key)[:9])
+    return key, clean_name(match[2] or stand_in_name(key))
+
+
+def stand_in_name(key: bytes) -> str:
+    """For a key that came with no name: the start of its fingerprint."""
+    return fingerprint(key)[:9]

@@ -15,7 +15,7 @@ class Tally:
         self.frames = 0
         self.payload_bytes = 0
         self.refusals: Counter[str] = Counter()
-        self.results: Counter[str] = Counter()
+        self.uploads: Counter[str] = Counter()
         self._lines = 0
 
     def refused(self, address: str, reason: str) -> None:

@@ -7,9 +7,10 @@ import pytest
 from websockets.asyncio.client import connect
 
 from pitchnet.wire.room import MAX_PAYLOAD_BYTES, Delivery, Left, Send
-from pitchnet_lobby.limits import Usage, client_address
+from pitchnet_lobby.addresses import client_address
 from pitchnet_lobby.lobby import Lobby
 from pitchnet_lobby.peer import DEAD_AFTER_SECONDS, GREETING_SECONDS, PING_AFTER_SECONDS
+from pitchnet_lobby.usage import Usage
 from tests.support.lobby import refusal_of, visit
 
 
@@ -169,7 +170,7 @@ async def test_a_dead_peer_is_noticed_and_a_quiet_one_is_not(serve, stopped_cloc
     for _ in range(DEAD_AFTER_SECONDS // PING_AFTER_SECONDS):
         assert not lobby.tally.refusals
         tick(lobby, PING_AFTER_SECONDS)
-        while quiet.silent:  # Until her pong arrives.
+        while quiet.silent_seconds:  # Until her pong arrives.
             await asyncio.sleep(0.001)
     assert await ann.expect(Left) == Left(ben.key)
     assert lobby.tally.refusals == {"silent": 1}

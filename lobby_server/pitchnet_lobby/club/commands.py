@@ -111,9 +111,8 @@ def ban(settings: Settings, args: Namespace) -> None:
 def unban(settings: Settings, args: Namespace) -> None:
     with _opened(settings) as db:
         player = members.unban(db, args.who)
-        may_enter = any(
-            not members.Door(settings).objection(db, key) for key in members.keys_of(db, player)
-        )
+        door = members.Door(settings)
+        may_enter = any(not door.objection(db, key) for key in members.keys_of(db, player))
     print(f"{player.name} is no longer banned.")
     if not may_enter:
         _note("To come back in, they need a new code from `members invite`.")

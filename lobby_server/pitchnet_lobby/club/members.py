@@ -13,7 +13,7 @@ from pitchnet.text import MAX_NAME_CHARS, clean_name
 from pitchnet.typed import nearest_name, shown
 from pitchnet.wire.greeting import Reason, RefusedError, refusal
 from pitchnet_lobby.club.database import ClubError, transaction
-from pitchnet_lobby.settings import Settings, read_member
+from pitchnet_lobby.settings import Settings, read_member, stand_in_name
 
 CODE_DAYS: Final = 14
 
@@ -206,7 +206,7 @@ def ban(db: sqlite3.Connection, who: str) -> Player:
     """A key can be banned though the club has never rated or invited it."""
     with transaction(db):
         key = _as_key(who.strip())
-        player = enrol(db, key, fingerprint(key)[:9]) if key else find(db, who)
+        player = enrol(db, key, stand_in_name(key)) if key else find(db, who)
         return _set_status(db, player, "banned")
 
 

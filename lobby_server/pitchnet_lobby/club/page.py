@@ -10,7 +10,7 @@ from pitchnet.text import clean_text
 from pitchnet.wire.hall import RatedGame, Standing
 from pitchnet_lobby.club.export import standings_csv
 from pitchnet_lobby.club.ladder import Season, recent_games, seasons, standings
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import MAX_MOTD_CHARS, Settings
 
 RECENT_GAMES: Final = 30
 MAX_STANDINGS: Final = 1000
@@ -47,6 +47,7 @@ def render(db: sqlite3.Connection, settings: Settings, path: str) -> tuple[str, 
 
 def _page(db: sqlite3.Connection, settings: Settings, season: Season, known: list[Season]) -> str:
     club = escape(clean_text(settings.name) or "Pitch club")
+    motd = escape(clean_text(settings.motd, MAX_MOTD_CHARS))
     ranked = enumerate(standings(db, season, MAX_STANDINGS), 1)
     table = _table(
         '<th class="number">#<th>Player<th class="number">Rating<th class="number">Games'
@@ -66,7 +67,7 @@ def _page(db: sqlite3.Connection, settings: Settings, season: Season, known: lis
 <link rel="icon" href="data:,">
 <title>{club}: {escape(season.name)}</title>
 <style>{_STYLE}</style>
-<header><div><h1>♠ {club}</h1><p>{escape(clean_text(settings.motd, 400))}</p></div></header>
+<header><div><h1>♠ {club}</h1><p>{motd}</p></div></header>
 <main>
 <h2>Standings: {escape(season.name)}</h2>
 {table}

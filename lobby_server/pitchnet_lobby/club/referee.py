@@ -224,6 +224,6 @@ class Referee:
                 peer.tell(Evidence(table, entry))
 
     def _reply(self, peers: Iterable[Peer], table: bytes, outcome: _Outcome) -> None:
-        self._tally.results[outcome[0]] += 1
+        self._tally.uploads[outcome[0]] += 1
         for peer in peers:
             peer.tell(Receipt(table, *outcome))

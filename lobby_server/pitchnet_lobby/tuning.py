@@ -1,0 +1,50 @@
+"""Fitting the process to thousands of connections: its loop, its open files, its collector."""
+
+import asyncio
+import gc
+import itertools
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Final
+
+FULL_COLLECTION_SECONDS: Final = 900
+
+
+def fastest_loop() -> Callable[[], asyncio.AbstractEventLoop] | None:
+    try:
+        import uvloop
+    except ImportError:
+        return None
+    return uvloop.new_event_loop
+
+
+def allow_many_files(connections: int) -> None:
+    """The usual limit of 1,024 open files is far below what a lobby can serve."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = connections + 256
+        allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        if 0 <= soft < allowed:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+
+
+async def collect_in_small_steps() -> None:
+    """Set aside what has survived one collection, and look again rarely, or if memory doubles.
+
+    Walking the objects of 10,000 connections stops the relay for a third of a second, and finds
+    next to nothing, since a connection that closes is freed without the collector.
+    """
+    blocks = 0
+    for second in itertools.count():
+        full = second % FULL_COLLECTION_SECONDS == 0 or sys.getallocatedblocks() > 2 * blocks
+        if full:
+            gc.unfreeze()
+        gc.collect()
+        gc.freeze()
+        if full:
+            blocks = sys.getallocatedblocks()
+        await asyncio.sleep(1)
