@@ -225,12 +225,17 @@ async def test_an_absent_player_is_shown_then_voted_out_and_the_hand_is_void():
         assert "Plover (bot)" in await seat.press("enter")
 
 
-async def test_a_proposal_can_be_turned_down():
+def party_where_ben_votes_to_end():
     party = Party(LONG)
     party.play(lambda: party[3].snapshot.turn)
     party.set_online(3, False)
     party.wait(61)
     party[1].table.vote(Motion(3, end=True))
+    return party
+
+
+async def test_a_proposal_can_be_turned_down():
+    party = party_where_ben_votes_to_end()
     async with seated(party) as seat:
         assert "Ben voted to end the game as a loss for Dev. Press v" in await seat.look()
         await seat.press("v", "enter")
@@ -239,11 +244,7 @@ async def test_a_proposal_can_be_turned_down():
 
 async def test_a_vote_names_the_absent_player_in_full(monkeypatch):
     monkeypatch.setattr("tests.support.tables.NAMES", ("Ann", "Ben", "Cleo", "Al Pressley"))
-    party = Party(LONG)
-    party.play(lambda: party[3].snapshot.turn)
-    party.set_online(3, False)
-    party.wait(61)
-    party[1].table.vote(Motion(3, end=True))
+    party = party_where_ben_votes_to_end()
     async with seated(party) as seat:
         assert re.search(r"│ Ben voted to .* for Al Pressley\. +│", await seat.press("v"))
 
