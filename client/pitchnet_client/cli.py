@@ -37,14 +37,16 @@ pitchnet COMMAND --help  that command's options and examples
 def build_parser(loaded: Collection[str] = COMMANDS) -> argparse.ArgumentParser:
     """Only the `loaded` commands get their options, since importing them all is slow."""
     parser = argparse.ArgumentParser(
-        prog="pitchnet", description="The card game Pitch (Setback) in the terminal."
+        prog="pitchnet",
+        description="The card game Pitch (Setback) in the terminal.",
+        allow_abbrev=False,
     )
     _add_examples(parser, _EXAMPLES)
     parser.add_argument("--version", action="version", version=f"pitchnet {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, summary in COMMANDS.items():
         sentence = f"{summary[0].upper()}{summary[1:]}."
-        command = commands.add_parser(name, help=summary, description=sentence)
+        command = commands.add_parser(name, help=summary, description=sentence, allow_abbrev=False)
         if name in loaded:
             module = import_module(f"pitchnet_client.commands.{name}")
             module.add_arguments(command)

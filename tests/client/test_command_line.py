@@ -33,7 +33,9 @@ def test_words_are_taken_in_any_natural_order(typed, command, seen, monkeypatch)
     assert {name: calls[0][name] for name in seen} == seen
 
 
-@pytest.mark.parametrize("typed", ["play classic", "verify a --jsn b", "--bots 3 play"])
+@pytest.mark.parametrize(
+    "typed", ["play classic", "verify a --jsn b", "--bots 3 play", "play --asc"]
+)
 def test_a_stray_word_is_refused_with_the_usage_of_its_command(typed, capsys):
     with pytest.raises(SystemExit, match="2"):
         main(typed.split())

@@ -9,9 +9,9 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
-import shtab
 
 from pitchnet_client.cli import COMMANDS, build_parser, main
+from pitchnet_client.commands.completion import SHELLS
 from pitchnet_client.plain.lines import MAX_IDLE_LINES
 from pitchnet_client.plain.words import WORDS
 from pitchnet_client.storage.settings import Settings, read_settings
@@ -64,7 +64,7 @@ def test_the_manual_has_every_word_and_setting():
     assert f"{MAX_IDLE_LINES} lines in a row" in MANUAL
 
 
-@pytest.mark.parametrize("shell", shtab.SUPPORTED_SHELLS)
+@pytest.mark.parametrize("shell", SHELLS)
 def test_a_completion_script_names_the_commands(shell, capsys):
     assert main(["completion", shell]) == 0
     script = capsys.readouterr().out

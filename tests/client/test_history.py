@@ -138,6 +138,8 @@ def test_as_lines_and_as_json(ann, monkeypatch, capsys):
     out, err = capsys.readouterr()
     found, snapshot = json.loads(out), finished()[0].snapshot
     assert found["games"][0]["scores"] == [*snapshot.game.scores]
+    assert " ".join(found["games"][0]) == "file table time rules names seat outcome scores hands"
+    assert [*found["statistics"]] == ["won", "bids", "points", "partners", "form"]
     assert found["statistics"]["won"] == {"count": int(snapshot.game.winner == 0), "of": 1}
     assert re.search(r"bad\.pitch.*needs a newer pitchnet", err) and found["skipped"]
     assert main(["history", "--plain"]) == 0

@@ -15,12 +15,13 @@ EXAMPLES: Final = """\
 eval "$(pitchnet completion bash)"              in ~/.bashrc
 pitchnet completion zsh > ~/.zfunc/_pitchnet    with ~/.zfunc in your fpath
 """
+SHELLS: Final = ("bash", "zsh", "fish")
 _WORDS: Final = {"preset": [*PRESETS], "rules": [*PRESETS], "level": [*LEVELS], "pace": [*PACES]}
 _FILE_METAVARS: Final = ("FILE", "RECORD")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("shell", choices=shtab.SUPPORTED_SHELLS, help="the shell to write for")
+    parser.add_argument("shell", choices=SHELLS, help="the shell to write for")
 
 
 def run(args: argparse.Namespace) -> int:

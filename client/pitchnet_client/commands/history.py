@@ -22,6 +22,8 @@ pitchnet history --plain   print the games, with their records, and the statisti
 pitchnet history --json    the same for a program
 """
 _GAMES_PER_REPORT: Final = 20
+_JSON_KEYS: Final = ("table", "time", "rules", "names", "seat", "outcome", "scores", "hands")
+"""The rest of a `PastGame` only feeds the statistics, and is free to change."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +49,10 @@ def _report(done: int, count: int) -> None:
 
 
 def _as_json(shelf: Shelf) -> str:
-    games = [to_builtins(game) | {"file": str(record_path(game))} for game in shelf.games]
+    games = [
+        {"file": str(record_path(game))} | {key: getattr(game, key) for key in _JSON_KEYS}
+        for game in shelf.games
+    ]
     figures = to_builtins(statistics(shelf.games))
     return json.dumps({"games": games, "statistics": figures, "skipped": shelf.faults})
 

@@ -4,8 +4,9 @@ import argparse
 from typing import Final
 
 from pitchnet_client.flags.display import add_display_arguments, settings_for
+from pitchnet_client.flags.idle import allow_idle_flags
 from pitchnet_client.flags.table import (
-    add_network_arguments,
+    add_lobby_arguments,
     add_seat_arguments,
     invite_from,
     options_from,
@@ -23,7 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("invite", metavar="INVITE", help="the same that the players got")
     add_seat_arguments(parser, level=False)
     add_display_arguments(parser)
-    add_network_arguments(parser, "the lobby of a bare code")
+    add_lobby_arguments(parser, "the lobby of a bare code")
+    allow_idle_flags(parser, "--relay-only", "--no-discovery")
+    parser.add_argument("--bind", help=argparse.SUPPRESS)  # Idle too: a spectator never listens.
 
 
 def run(args: argparse.Namespace) -> int:

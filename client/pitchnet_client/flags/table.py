@@ -32,10 +32,11 @@ def add_seat_arguments(parser: argparse.ArgumentParser, *, level: bool = True) -
     )
 
 
-def add_network_arguments(parser: argparse.ArgumentParser, lobby_help: str | None) -> None:
+def add_lobby_arguments(
+    parser: argparse.ArgumentParser, lobby_help: str
+) -> argparse._ArgumentGroup:
     group = parser.add_argument_group("network")
-    if lobby_help:
-        group.add_argument("--lobby", metavar="URL", help=lobby_help)
+    group.add_argument("--lobby", metavar="URL", help=lobby_help)
     group.add_argument(
         "--member-code",
         metavar="CODE",
@@ -43,6 +44,12 @@ def add_network_arguments(parser: argparse.ArgumentParser, lobby_help: str | Non
         default="",
         help="a club's one-time code for a new member",
     )
+    return group
+
+
+def add_network_arguments(parser: argparse.ArgumentParser, lobby_help: str) -> None:
+    """The lobby's flags, and those of a client that may listen."""
+    group = add_lobby_arguments(parser, lobby_help)
     group.add_argument("--relay-only", action="store_true", help="no direct links")
     group.add_argument(
         "--no-discovery", action="store_true", help="neither announce nor look for LAN tables"
