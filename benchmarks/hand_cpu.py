@@ -47,6 +47,7 @@ def measure(quick: bool) -> list[Figure]:
     for played in range(2, 12 if quick else 62):
         for table in tables:
             table.seconds = 0.0
+            _metered(Table.snapshot)(table)  # A seat opens its new cards when it first looks.
         play_until(party, played)
         hands.append(mean(table.seconds for table in tables))
         units.append(_multiplication_seconds())

@@ -16,11 +16,13 @@ BOX_NONCE_BYTES: Final = 24
 
 def framed(label: str, *parts: bytes | int) -> bytes:
     """The one encoding of whatever is hashed or signed: each piece behind its 4-byte length."""
-    joined = bytearray()
+    pieces: list[bytes] = []
     for part in (f"pitchnet/1/{label}".encode(), *parts):
-        piece = part.to_bytes(8) if isinstance(part, int) else part
-        joined += len(piece).to_bytes(4) + piece
-    return bytes(joined)
+        if isinstance(part, bytes):
+            pieces += (len(part).to_bytes(4), part)
+        else:
+            pieces += (b"\0\0\0\x08", part.to_bytes(8))
+    return b"".join(pieces)
 
 
 def digest(label: str, *parts: bytes | int) -> bytes:

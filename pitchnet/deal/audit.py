@@ -1,20 +1,21 @@
 """The replay of a hand from its seeds. The first entry that differs names its author.
 
 With every seed known, so is the exponent of every point, and each check needs only a
-multiplication of the base point.
+multiplication of the base point. A deck or shares that this process made itself are not worked out
+again: the moves before them have passed, so the same seed would give the same bytes.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec import Struct
 
 from pitchnet.actions import Action, Discard, Play
 from pitchnet.cards import Card
-from pitchnet.deal.group import times_base
+from pitchnet.deal.group import ORDER, times_base
 from pitchnet.deal.public import Deal, public_action
 from pitchnet.deal.seed import HandSecrets
 from pitchnet.deal.steps import Act, Challenge, Commit, Drop, Mask, Move, Shares
-from pitchnet.engine import OpenHand, Transcript, deal_out, playable
+from pitchnet.engine import Transcript, cards_after, check_cards, deal_out, playable
 from pitchnet.errors import IllegalActionError
 
 
@@ -25,20 +26,6 @@ class Fault(Struct, frozen=True):
     """What the seat did, as it would follow a name: `published a false share`."""
 
 
-def audit(deal: Deal) -> Transcript | Fault:
-    """Check a deal that has all its seeds."""
-    secrets = [deal.secrets(seat, deal.seeds[seat]) for seat in range(len(deal.commits))]
-    for move in reversed(deal.moves):
-        wrong = secrets[move.seat].commitment != deal.commits[move.seat].commitment
-        if wrong:
-            return Fault(move.seat, move.step, "revealed a seed other than the one committed to")
-    replay = _Replay(deal, secrets)
-    for move in deal.moves:
-        if deed := replay.misdeed(move):
-            return Fault(move.seat, move.step, deed)
-    return Transcript(deal.hand.dealer, replay.layout, tuple(replay.actions))
-
-
 def shuffled(deck: Sequence[Card], secrets: Sequence[HandSecrets]) -> list[Card]:
     """The cards by position, once each of these seats has masked the deck."""
     cards = list(deck)
@@ -47,57 +34,82 @@ def shuffled(deck: Sequence[Card], secrets: Sequence[HandSecrets]) -> list[Card]
     return cards
 
 
-class _Replay:
-    def __init__(self, deal: Deal, secrets: list[HandSecrets]) -> None:
-        rules, dealer = deal.hand.rules, deal.hand.dealer
-        self._secrets = secrets
-        self._open_hands = deal.open_hands
-        self._deck = rules.deck
-        self._joint_key = sum(seat.key for seat in secrets)
-        self._exponents = [0] * deal.size
-        self._cards = shuffled(self._deck, secrets)
-        self.layout = deal_out(rules, dealer, self._cards)
-        self._open = OpenHand.start(rules, dealer, self.layout)
-        self._dealt_before: set[Card] = set()
-        self.actions: list[Action] = []
+class Audit:
+    """The check of a deal that has all its seeds, a slice at a time."""
 
-    def misdeed(self, move: Move) -> str | None:
-        own = self._secrets[move.seat]
-        match move.body:
-            case Commit(key=key) if key != times_base(own.key):
+    def __init__(self, deal: Deal, made_here: Collection[Move] = ()) -> None:
+        """`made_here`: moves that this process worked out from its seed and these very moves."""
+        rules, dealer = deal.hand.rules, deal.hand.dealer
+        self._deal = deal
+        self._made_here = made_here
+        self._secrets = [deal.secrets(seat, deal.seeds[seat]) for seat in range(rules.players)]
+        self._checked = 0
+        self._exponents = [0] * deal.size
+        self._cards = list(rules.deck)
+        self._dealt = self._layout = deal_out(rules, dealer, shuffled(rules.deck, self._secrets))
+        self._shared: set[Card] = set()
+        self._actions: list[Action] = []
+
+    def advance(self) -> Transcript | Fault | None:
+        """Check about one deck's worth. None until there is a finding."""
+        if not self._checked and (fault := self._wrong_seed()):
+            return fault
+        for move in self._deal.moves[self._checked :]:
+            if deed := self._misdeed(move):
+                return Fault(move.seat, move.step, deed)
+            self._checked += 1
+            if isinstance(move.body, Mask) and move not in self._made_here:
+                return None
+        return Transcript(self._deal.hand.dealer, self._dealt, tuple(self._actions))
+
+    def _wrong_seed(self) -> Fault | None:
+        for move in reversed(self._deal.moves):
+            if self._secrets[move.seat].commitment != self._deal.commits[move.seat].commitment:
+                deed = "revealed a seed other than the one committed to"
+                return Fault(move.seat, move.step, deed)
+        return None
+
+    def _misdeed(self, move: Move) -> str | None:
+        own, body = self._secrets[move.seat], move.body
+        match body:
+            case Act():
+                return self._take(public_action(body.action))
+            case Drop():
+                self._shared = {card for held in self._layout.held for card in held}
+                return self._take(Discard(tuple(self._cards[at] for at in body.positions)))
+            case Commit() if body.key != times_base(own.key):
                 return "published a key that does not come from the committed seed"
-            case Mask(deck) if deck != self._next_deck(move.seat):
-                return "tampered with the deck instead of shuffling it as committed"
-            case Shares(points) if points != self._shares(move.seat):
+            case Mask():
+                self._shuffle(own)
+                if move not in self._made_here and body.deck != self._deck():
+                    return "tampered with the deck instead of shuffling it as committed"
+            case Shares() if move not in self._made_here and body.points != self._shares(move.seat):
                 return "published a false share of a card"
             case Challenge():
                 return "challenged a hand in which nothing was wrong"
-            case Act(text):
-                return self._take(public_action(text))
-            case Drop(positions):
-                self._dealt_before = {card for held in self._open.layout.held for card in held}
-                return self._take(Discard(tuple(self._cards[at] for at in positions)))
         return None
 
-    def _next_deck(self, seat: int) -> bytes:
-        own = self._secrets[seat]
+    def _shuffle(self, seat: HandSecrets) -> None:
+        self._cards = shuffled(self._cards, [seat])
         self._exponents = [
             self._exponents[source] + mask
-            for source, mask in zip(own.permutation, own.masks, strict=True)
+            for source, mask in zip(seat.permutation, seat.masks, strict=True)
         ]
-        cards = shuffled(self._deck, self._secrets[: seat + 1])
+
+    def _deck(self) -> bytes:
+        joint_key = sum(seat.key for seat in self._secrets) % ORDER
         return b"".join(
-            times_base(exponent) + times_base(card + 1 + exponent * self._joint_key)
-            for card, exponent in zip(cards, self._exponents, strict=True)
+            times_base(exponent) + times_base(card + 1 + exponent * joint_key)
+            for card, exponent in zip(self._cards, self._exponents, strict=True)
         )
 
     def _shares(self, seat: int) -> bytes:
         owed = {
             card
-            for owner, held in enumerate(self._open.layout.held)
-            if owner != seat or self._open_hands
+            for owner, held in enumerate(self._layout.held)
+            if owner != seat or self._deal.open_hands
             for card in held
-        } - self._dealt_before
+        } - self._shared
         key = self._secrets[seat].key
         return b"".join(
             times_base(key * exponent)
@@ -106,10 +118,11 @@ class _Replay:
         )
 
     def _take(self, action: Action) -> str | None:
-        hand = self._open.hand
-        held = self._open.layout.held[hand.turn]
+        """All that is public was checked as the hand was played, which leaves the seat's cards."""
+        hand = self._deal.earlier_hands[len(self._actions)]
+        held = self._layout.held[hand.turn]
         try:
-            self._open = self._open.after(action)
+            check_cards(hand, held, action)
         except IllegalActionError:
             if isinstance(action, Discard):
                 return "made a discard that the rules forbid"
@@ -118,5 +131,6 @@ class _Replay:
             if action.card not in held:
                 return f"played {action.card.pretty} without holding it"
             return f"played {action.card.pretty} when bound to {playable(hand, held)[1]}"
-        self.actions.append(action)
+        self._layout = cards_after(self._layout, hand, action)
+        self._actions.append(action)
         return None

@@ -1,5 +1,6 @@
 """The prime-order subgroup of Ed25519, with scalars as integers and points as 32 bytes."""
 
+import struct
 from collections.abc import Callable, Iterable
 from functools import cache, reduce
 from typing import Final
@@ -18,25 +19,22 @@ class GroupError(Exception):
     """A point was off the curve, outside the subgroup, or the identity where that is no use."""
 
 
-def _checked(operation: Callable[..., bytes], *operands: bytes) -> bytes:
+def _checked(operation: Callable[[bytes, bytes], bytes], left: bytes, right: bytes) -> bytes:
     try:
-        return operation(*operands)
+        return operation(left, right)
     except CryptoError:
         raise GroupError from None
 
 
-def _scalar(number: int) -> bytes:
-    return (number % ORDER).to_bytes(32, "little")
-
-
 def times_base(number: int) -> bytes:
-    if number % ORDER == 0:
+    if not (number := number % ORDER):
         return IDENTITY
-    return bindings.crypto_scalarmult_ed25519_base_noclamp(_scalar(number))
+    return bindings.crypto_scalarmult_ed25519_base_noclamp(number.to_bytes(32, "little"))
 
 
 def times(number: int, point: bytes) -> bytes:
-    return _checked(bindings.crypto_scalarmult_ed25519_noclamp, _scalar(number), point)
+    scalar = (number % ORDER).to_bytes(32, "little")
+    return _checked(bindings.crypto_scalarmult_ed25519_noclamp, scalar, point)
 
 
 def add(left: bytes, right: bytes) -> bytes:
@@ -51,8 +49,8 @@ def total(points: Iterable[bytes]) -> bytes:
     return reduce(add, points, IDENTITY)
 
 
-def split_points(joined: bytes) -> list[bytes]:
-    return [joined[start : start + POINT_BYTES] for start in range(0, len(joined), POINT_BYTES)]
+def split_points(joined: bytes) -> tuple[bytes, ...]:
+    return struct.unpack(f"{POINT_BYTES}s" * (len(joined) // POINT_BYTES), joined)
 
 
 @cache

@@ -1,6 +1,6 @@
 """One seat's private side of a deal: its seed, its cards, and what it must publish."""
 
-from contextlib import suppress
+from typing import Final
 
 from pitchnet.actions import Action, Discard, Play
 from pitchnet.cards import HIDDEN, Card
@@ -10,12 +10,15 @@ from pitchnet.deal.seed import HandSecrets
 from pitchnet.deal.steps import Act, Challenge, Commit, DealBody, Drop, Mask, Reveal, Shares
 from pitchnet.engine import Cards, View
 
+_BLINDS_PER_SLICE: Final = 18
+
 
 class Holder:
     def __init__(self, seat: int, secrets: HandSecrets) -> None:
         self.seat = seat
         self.secrets = secrets
         self._opened: dict[int, Card] = {}
+        self._joint_key = b""
         self._blinds: list[tuple[bytes, bytes]] = []
 
     def duty(self, deal: Deal) -> DealBody | None:
@@ -48,19 +51,23 @@ class Holder:
         discarded = tuple(card for at, card in dealt.items() if at not in kept)
         return View(deal.hand, self.seat, scores, tuple(c for c in cards if c != HIDDEN), discarded)
 
-    def prepare_mask(self, deal: Deal) -> None:
-        """Most of the work needs only the keys, so it can be done while another seat masks."""
-        with suppress(group.GroupError):  # It comes again on this seat's turn, as a challenge.
-            self._blinds_for(deal)
+    def prepare_mask(self, deal: Deal) -> bool:
+        """Do a slice of the work that needs only the keys. False if none was left to do."""
+        if len(self._blinds) == deal.size:
+            return False
+        try:
+            self._add_blinds(deal, _BLINDS_PER_SLICE)
+        except group.GroupError:
+            return False  # It comes again on this seat's turn, as a challenge.
+        return True
 
-    def _blinds_for(self, deal: Deal) -> list[tuple[bytes, bytes]]:
-        if not self._blinds:
-            joint_key = group.total(commit.key for commit in deal.commits)
-            masks = self.secrets.masks
-            self._blinds = [(group.times_base(r), group.times(r, joint_key)) for r in masks]
-        return self._blinds
+    def _add_blinds(self, deal: Deal, count: int) -> None:
+        self._joint_key = self._joint_key or group.total(commit.key for commit in deal.commits)
+        masks = self.secrets.masks[len(self._blinds) :][:count]
+        self._blinds += [(group.times_base(r), group.times(r, self._joint_key)) for r in masks]
 
     def _masked(self, deal: Deal) -> bytes:
+        self._add_blinds(deal, deal.size)
         deck = deal.deck or [
             point
             for card in deal.hand.rules.deck
@@ -68,7 +75,7 @@ class Holder:
         ]
         return b"".join(
             group.add(deck[2 * source], blind[0]) + group.add(deck[2 * source + 1], blind[1])
-            for source, blind in zip(self.secrets.permutation, self._blinds_for(deal), strict=True)
+            for source, blind in zip(self.secrets.permutation, self._blinds, strict=True)
         )
 
     def _share(self, deal: Deal, position: int) -> bytes:

@@ -12,6 +12,7 @@ A Challenge may stand in for any body from `mask` to `act`.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -46,6 +47,8 @@ class Deal(Struct, frozen=True):
     """(position, owner) for each card that awaits its shares."""
     shares: dict[int, tuple[bytes, ...]] = {}
     moves: tuple[Move, ...] = ()
+    earlier_hands: tuple[Hand, ...] = ()
+    """The hand as it stood before each of its actions."""
     seeds: dict[int, bytes] = {}
 
     @classmethod
@@ -65,7 +68,7 @@ class Deal(Struct, frozen=True):
             return (self.masked,)
         seats = range(self.hand.rules.players)
         if self.stage == "share":
-            return tuple(seat for seat in seats if self.owed_by(seat))
+            return tuple(filter(self.owed_by, seats))
         return tuple(seat for seat in seats if seat not in self.seeds)
 
     def owed_by(self, seat: int) -> list[int]:
@@ -78,6 +81,8 @@ class Deal(Struct, frozen=True):
     def check(self, seat: int, body: DealBody) -> None:
         """Raise a `PitchError` unless public knowledge allows this from one of the `authors`."""
         match self.stage, body:
+            case "act", Act():
+                self.hand.check(public_action(body.action))
             case ("commit", Commit()) | ("reveal", Reveal()):
                 return
             case "mask" | "share" | "act", Challenge():
@@ -86,39 +91,41 @@ class Deal(Struct, frozen=True):
                 return
             case "share", Shares(points) if len(points) == POINT_BYTES * len(self.owed_by(seat)):
                 return
-            case "act", Act(text):
-                self.hand.after(public_action(text))
             case "act", Drop(positions):
                 if list(positions) != sorted(set(positions) & set(self.layout.held[seat])):
                     raise IllegalActionError("The discard names a card that the seat lacks.")
-                self.hand.after(Discard.face_down(len(positions)))
+                self.hand.check(Discard.face_down(len(positions)))
             case _:
                 raise IllegalActionError(f"The entry does not fit the {self.stage} stage.")
 
     def after(self, moves: Sequence[Move]) -> "Deal":
         """Fold one step: a checked move from each of the `authors`, in seat order."""
-        deal = replace(self, moves=(*self.moves, *moves))
+        deal, first = replace(self, moves=(*self.moves, *moves)), moves[0].body
+        if isinstance(first, Act):
+            return deal._after_action(public_action(first.action))
         seeds = {m.seat: m.body.seed for m in moves if isinstance(m.body, Challenge | Reveal)}
         if seeds:
             seeds |= self.seeds
             complete = len(seeds) == self.hand.rules.players
             return replace(deal, seeds=seeds, stage="audit" if complete else "reveal")
-        match moves[0].body:
+        match first:
             case Commit():
                 commits = tuple(move.body for move in moves if isinstance(move.body, Commit))
                 return replace(deal, commits=commits, stage="mask")
             case Mask(deck):
-                deal = replace(deal, deck=tuple(split_points(deck)), masked=self.masked + 1)
+                deal = replace(deal, deck=split_points(deck), masked=self.masked + 1)
                 return deal._dealing() if deal.masked == self.hand.rules.players else deal
-            case Act(text):
-                hand = self.hand.after(public_action(text))
-                return replace(deal, hand=hand, stage="reveal" if hand.phase == "over" else "act")
             case Drop(positions):
-                hand = self.hand.after(Discard.face_down(len(positions)))
+                deal = deal._after_action(Discard.face_down(len(positions)))
                 layout = self.layout.after_discard(self.hand, positions)
-                return replace(deal, hand=hand, layout=layout)._dealing()
+                return replace(deal, layout=layout)._dealing()
             case _:
                 return deal._after_shares(moves)
+
+    def _after_action(self, action: Action) -> "Deal":
+        hand, earlier = self.hand.after(action), (*self.earlier_hands, self.hand)
+        stage = "reveal" if hand.phase == "over" else "act"
+        return replace(self, hand=hand, earlier_hands=earlier, stage=stage)
 
     def _dealing(self) -> "Deal":
         """Call for the shares of each position that has just come into a hand."""
@@ -140,7 +147,9 @@ class Deal(Struct, frozen=True):
         return replace(self, shares=shares, due=(), stage="act")
 
 
+@cache
 def public_action(text: str) -> Action:
+    """Each action has one spelling, and a refusal is not cached, so the cache stays small."""
     action = parse_action(text)
     if isinstance(action, Discard) or str(action) != text:
         raise IllegalActionError("The action is not written as the protocol writes it.")

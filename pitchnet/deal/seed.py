@@ -15,10 +15,7 @@ class HandSecrets:
         self.seed = seed
         self._context = (seed, table_id, number, seat)
         self._size = size
-
-    @property
-    def commitment(self) -> bytes:
-        return digest("seed", *self._context)
+        self.commitment = digest("seed", *self._context)
 
     @cached_property
     def key(self) -> int:

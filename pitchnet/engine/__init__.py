@@ -2,8 +2,8 @@
 
 from pitchnet.engine.game import Game
 from pitchnet.engine.hand import Hand, Trick
-from pitchnet.engine.legal import Cards, DiscardChoice, playable
-from pitchnet.engine.open_hand import Layout, OpenHand, Transcript, deal_out
+from pitchnet.engine.legal import Cards, DiscardChoice, check_cards, playable
+from pitchnet.engine.open_hand import Layout, OpenHand, Transcript, cards_after, deal_out
 from pitchnet.engine.scoring import Award, HandResult, awards, pips_by_side, score_hand
 from pitchnet.engine.trumps import Trumps, trumps_for
 from pitchnet.engine.view import View
@@ -22,6 +22,8 @@ __all__ = [
     "Trumps",
     "View",
     "awards",
+    "cards_after",
+    "check_cards",
     "deal_out",
     "pips_by_side",
     "playable",

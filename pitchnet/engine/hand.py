@@ -3,7 +3,7 @@
     bid ─→ trump ─→ discard ─→ play ─→ over
 
 `trump` and `discard` are skipped where the rules have none; a hand that all pass is over at once.
-`Hand.after` checks all that public knowledge allows. What depends on a seat's cards is in `legal`.
+`Hand.check` checks all that public knowledge allows. What depends on a seat's cards is in `legal`.
 """
 
 from typing import Literal, TypeAlias
@@ -54,6 +54,7 @@ class Hand(Struct, frozen=True):
     """The seats that said `out`."""
     actions: tuple[tuple[int, Action], ...] = ()
     """(seat, action) so far, with discards face down."""
+    played: tuple[Card, ...] = ()
 
     @classmethod
     def start(cls, rules: Rules, dealer: int) -> "Hand":
@@ -84,10 +85,6 @@ class Hand(Struct, frozen=True):
         """The suit to follow in this trick."""
         return self.trumps.suit_of(self.trick[0][1]) if self.trick else None
 
-    @property
-    def played(self) -> list[Card]:
-        return [action.card for _, action in self.actions if isinstance(action, Play)]
-
     def taker(self, plays: Plays) -> int:
         """The seat whose card is the best of these."""
         seats = {card: seat for seat, card in plays}
@@ -114,28 +111,55 @@ class Hand(Struct, frozen=True):
             return [(seat, refill), (self.pitcher, self.stock - refill)]
         return [(seat, refill)]
 
-    def after(self, action: Action) -> "Hand":
-        """The hand once the seat on turn has done this. Raises `IllegalActionError`."""
+    def check(self, action: Action) -> None:
+        """Raise `IllegalActionError` unless the seat on turn may do this, for all anyone knows."""
         match self.phase, action:
+            case "play", Play():
+                self._check_card(action.card)
             case "bid", Pass() | Bid():
-                hand = self._after_call(action)
-            case "trump", NameTrump(suit):
-                hand = self._after_trump(suit)
-            case "discard", Discard(cards):
-                hand = self._after_discard(len(cards))
-                action = Discard.face_down(len(cards))
-            case "play", Play(card):
-                hand = self._after_card(card)
+                if action not in (legal := self.auction.legal(self.rules)):
+                    raise IllegalActionError(_calls_allowed(legal))
+            case "discard", Discard():
+                self._check_discard(len(action.cards))
+            case "trump", NameTrump():
+                pass
             case "play", Out() if self.rules.follow == "trumps-only":
-                hand = replace(self, out=self.out | {self.turn})._passed_on()
+                pass
             case _:
                 raise IllegalActionError(_DUE[self.phase])
+
+    def _check_card(self, card: Card) -> None:
+        if not self.rules.in_deck(card):
+            raise IllegalActionError(f"{card.pretty} is not in this deck.")
+        if card in self.played:
+            raise IllegalActionError(f"{card.pretty} has already been played.")
+        if self.rules.follow == "trumps-only" and card not in self.trumps:
+            raise IllegalActionError("Only trumps are played. With none left, say out.")
+
+    def _check_discard(self, count: int) -> None:
+        allowed = self.discard_range()
+        if count not in allowed:
+            span = f"{allowed[0]}" if len(allowed) == 1 else f"{allowed[0]} to {allowed[-1]}"
+            raise IllegalActionError(f"You must discard {span} of your cards, not {count}.")
+
+    def after(self, action: Action) -> "Hand":
+        """The hand once the seat on turn has done this. Raises `IllegalActionError`."""
+        self.check(action)
+        match action:
+            case Play():
+                hand = self._after_card(action.card)
+            case Pass() | Bid():
+                hand = self._after_call(action)
+            case NameTrump():
+                hand = self._after_trump(action.suit)
+            case Discard():
+                hand = self._after_discard(len(action.cards))
+                action = Discard.face_down(len(action.cards))
+            case Out():
+                hand = replace(self, out=self.out | {self.turn})._passed_on()
         return replace(hand, actions=(*self.actions, (self.turn, action)))
 
     def _after_call(self, call: Pass | Bid) -> "Hand":
-        legal = self.auction.legal(self.rules)
-        if call not in legal:
-            raise IllegalActionError(_calls_allowed(legal))
         auction = self.auction.after(self.rules, self.turn, call)
         if auction.turn is not None:
             return replace(self, auction=auction, turn=auction.turn)
@@ -157,10 +181,6 @@ class Hand(Struct, frozen=True):
         return self.pitcher if self.rules.exchange == "refill" else self.dealer
 
     def _after_discard(self, count: int) -> "Hand":
-        allowed = self.discard_range()
-        if count not in allowed:
-            span = f"{allowed[0]}" if len(allowed) == 1 else f"{allowed[0]} to {allowed[-1]}"
-            raise IllegalActionError(f"You must discard {span} of your cards, not {count}.")
         counts, stock = list(self.counts), self.stock
         counts[self.turn] -= count
         for seat, drawn in self.draws(count):
@@ -172,17 +192,12 @@ class Hand(Struct, frozen=True):
         return replace(hand, turn=self.rules.left_of(self.turn))
 
     def _after_card(self, card: Card) -> "Hand":
-        if not self.rules.in_deck(card):
-            raise IllegalActionError(f"{card.pretty} is not in this deck.")
-        if card in self.played:
-            raise IllegalActionError(f"{card.pretty} has already been played.")
-        if self.rules.follow == "trumps-only" and card not in self.trumps:
-            raise IllegalActionError("Only trumps are played. With none left, say out.")
         counts = list(self.counts)
         counts[self.turn] -= 1
         trick = (*self.trick, (self.turn, card))
-        trump = self.trump or card.suit
-        return replace(self, counts=tuple(counts), trick=trick, trump=trump)._passed_on()
+        trump, played = self.trump or card.suit, (*self.played, card)
+        hand = replace(self, counts=tuple(counts), trick=trick, trump=trump, played=played)
+        return hand._passed_on()
 
     def _passed_on(self) -> "Hand":
         """Give the turn to the next seat that is still in, gathering the trick if it is whole."""
@@ -196,8 +211,9 @@ class Hand(Struct, frozen=True):
         return replace(self, tricks=tricks, trick=(), turn=winner)._passed_on()
 
     def _next_in(self, start: int) -> int | None:
-        played = dict(self.trick)
-        for seat in self.rules.clockwise_from(start):
+        played, players = dict(self.trick), self.rules.players
+        for step in range(players):
+            seat = (start + step) % players
             if self.counts[seat] and seat not in played and seat not in self.out:
                 return seat
         return None

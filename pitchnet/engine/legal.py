@@ -48,7 +48,7 @@ def playable(hand: Hand, cards: Cards) -> tuple[Cards, str]:
     rules = hand.rules
     if hand.trump is None:
         return cards, ""
-    trumps = tuple(card for card in cards if card in hand.trumps)
+    trumps = hand.trumps.among(cards)
     if rules.follow == "trumps-only":
         return trumps, "play a trump"
     led = hand.led
@@ -57,7 +57,7 @@ def playable(hand: Hand, cards: Cards) -> tuple[Cards, str]:
         return (trumps, "lead a trump") if must_lead_trump else (cards, "")
     if led == hand.trump:
         return (trumps, "follow with a trump") if trumps else (cards, "")
-    following = tuple(card for card in cards if card.suit == led and card not in trumps)
+    following = tuple([card for card in cards if card.suit == led and card not in trumps])
     if following and trumps and rules.follow == "suit-or-trump":
         return following + trumps, f"follow {SUIT_NAMES[led]} or trump"
     if following:
@@ -83,7 +83,7 @@ def legal_actions(hand: Hand, cards: Cards) -> tuple[Action, ...]:
 
 
 def check_cards(hand: Hand, cards: Cards, action: Action) -> None:
-    """Raise `IllegalActionError` if these cards forbid the action. `Hand.after` checks the rest."""
+    """Raise `IllegalActionError` if these cards forbid the action. `Hand.check` checks the rest."""
     match hand.phase, action:
         case "discard", Discard(thrown):
             _check_held(cards, thrown)

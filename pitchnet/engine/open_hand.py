@@ -25,7 +25,7 @@ class Layout(Struct, Generic[T], frozen=True):
 
     def without(self, seat: int, gone: Sequence[T]) -> "Layout[T]":
         held = list(self.held)
-        held[seat] = tuple(item for item in held[seat] if item not in gone)
+        held[seat] = tuple([item for item in held[seat] if item not in gone])
         return Layout(tuple(held), self.stock)
 
     def after_discard(self, hand: Hand, thrown: Sequence[T]) -> "Layout[T]":
@@ -51,6 +51,13 @@ def deal_out(rules: Rules, dealer: int, deck: Sequence[T]) -> Layout[T]:
     return Layout(tuple(held), tuple(deck[top:]))
 
 
+def cards_after(layout: Layout[Card], hand: Hand, action: Action) -> Layout[Card]:
+    """Where the cards lie once the seat on turn in `hand` has taken a legal action."""
+    if isinstance(action, Play):
+        return layout.without(hand.turn, (action.card,))
+    return layout.after_discard(hand, action.cards) if isinstance(action, Discard) else layout
+
+
 class OpenHand(Struct, frozen=True):
     hand: Hand
     layout: Layout[Card]
@@ -68,12 +75,9 @@ class OpenHand(Struct, frozen=True):
         seat, layout, discarded = self.hand.turn, self.layout, self.discarded
         check_cards(self.hand, layout.held[seat], action)
         hand = self.hand.after(action)
-        if isinstance(action, Play):
-            layout = layout.without(seat, (action.card,))
-        elif isinstance(action, Discard):
-            layout = layout.after_discard(self.hand, action.cards)
+        if isinstance(action, Discard):
             discarded = (*discarded[:seat], action.cards, *discarded[seat + 1 :])
-        return OpenHand(hand, layout, discarded)
+        return OpenHand(hand, cards_after(layout, self.hand, action), discarded)
 
 
 class Transcript(Struct, frozen=True):

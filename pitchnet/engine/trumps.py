@@ -1,6 +1,6 @@
 """Which cards are trumps, and how they rank."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from pitchnet.cards import HIGH_JOKER, LOW_JOKER, RANKS, SAME_COLOUR, Card, parse_card
@@ -37,6 +37,9 @@ class Trumps:
     def __contains__(self, card: Card) -> bool:
         return card in self._power
 
+    def among(self, cards: Iterable[Card]) -> tuple[Card, ...]:
+        return tuple(filter(self._power.__contains__, cards))
+
     def suit_of(self, card: Card) -> str:
         return self.suit if card in self._power else card.suit
 
@@ -44,9 +47,9 @@ class Trumps:
         """Orders the cards of one suit, and puts every trump above every plain card."""
         return self._power.get(card, card % len(RANKS))
 
-    def best(self, cards: Iterable[Card], led: str) -> Card:
+    def best(self, cards: Collection[Card], led: str) -> Card:
         """The card that takes a trick in which `led` was led."""
-        return max((card for card in cards if card in self or card.suit == led), key=self.power)
+        return max(self.among(cards) or [c for c in cards if c.suit == led], key=self.power)
 
 
 def _ranking(suit: str) -> Iterable[Card]:

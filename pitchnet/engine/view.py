@@ -55,4 +55,4 @@ class View(Struct, frozen=True):
         if not self.on_turn:
             raise IllegalActionError("It is not your turn.")
         check_cards(self.hand, self.cards, action)
-        self.hand.after(action)
+        self.hand.check(action)

@@ -88,10 +88,15 @@ class Exchange:
         teller, seats = self._seen_by_host
         return {*self._reach_now().seats, *(seats if teller == self.host_key else ())}
 
+    @property
+    def reaches_all(self) -> bool:
+        reach = self._reach_now()
+        return reach.seats == reach.roster.clients
+
     def publish(self, entry: Entry) -> None:
         """Log, journal and send an entry that this client has just signed."""
         head = self._log.head
-        self._log.add(entry, own=True)
+        self._log.take(entry, own=True)
         if self._log.head is not head:
             self._moved()
         self._post.note(Logged(entry))
@@ -102,7 +107,7 @@ class Exchange:
         placed, head = True, self._log.head
         for entry in entries:
             try:
-                added = self._log.add(entry)
+                added = self._log.take(entry)
             except WireError:
                 break  # No honest client passes on a forgery, and each one is slow to check.
             except PitchError:
@@ -126,7 +131,7 @@ class Exchange:
         if not entries:
             return
         host_key = self.host_key
-        if self.hosting or host_key is None:
+        if host_key in (self._post.identity.key, None):
             self._send(self.audience, entries)
         else:
             self._send([host_key], entries)
@@ -160,12 +165,12 @@ class Exchange:
 
     def hear_entries(self, sender: bytes, message: Entries) -> None:
         placed = self.take(message.entries)
-        if sender not in self.audience:
+        if (placed and message.more is None) or sender not in self.audience:
             return
         if message.more is not None:
             if self._fetches.allows(sender, self._post.clock()):
                 self._post.write([sender], Fetch(message.more))
-        elif not (placed or message.fetched):
+        elif not message.fetched:
             self._wake_within(ECHO_SECONDS)
             if self._questions.allows(sender, self._post.clock()):
                 self.tell([sender])

@@ -8,6 +8,8 @@ A step is decided by the first of these that its entries hold:
 4. one entry from each seat that the game awaits.
 
 One of the first three may come after the step was folded. The log then goes back to that step.
+
+The step after a hand's last seed opens with no authors, and gets them once the hand is audited.
 """
 
 from collections.abc import Callable, Iterator
@@ -15,7 +17,8 @@ from enum import Enum, auto
 
 from msgspec import Struct
 
-from pitchnet.deal.audit import Fault
+from pitchnet.deal.audit import Audit, Fault
+from pitchnet.deal.steps import Move
 from pitchnet.errors import WireError
 from pitchnet.identity import digest
 from pitchnet.table.entries import REFEREE, Ballot, Body, Entry, Forfeit, Statement, decode_body
@@ -54,6 +57,9 @@ class LogStep:
         self.awaited = state.authors
         """The authors whose entries are missing."""
         self.has_ballots = False
+        self.made_here: list[Move] = []
+        """What this process worked out for this step from its own seeds. It is never stored."""
+        self.audit: Audit | None = None
 
     @property
     def entries(self) -> list[Entry]:
@@ -63,6 +69,11 @@ class LogStep:
     @property
     def ballots(self) -> Ballots:
         return Ballots(self.state.roster, self.slots.values())
+
+    def holds(self, entry: Entry) -> bool:
+        if not self.slots:
+            return False
+        return any(entry.seat == known.seat and entry.body == known.body for known in self.entries)
 
     def place(self, statement: Statement) -> Statement:
         """Put a statement in its slot if that is free, and give what is then in the slot."""
@@ -88,14 +99,11 @@ class Log:
         self._voter = voter
         self.steps = [LogStep(0, self.table_id, TableState.start(self.table_id, self.opening))]
         """The decided steps, and then the one that is open."""
+        self.head = self.steps[0]
         self.voted_on: set[int] = set()
         """The steps with ballots that have had an entry since the voter last looked."""
         self.nominees: set[bytes] = set()
         """The key of each newcomer that a ballot has named, even in a step since taken back."""
-
-    @property
-    def head(self) -> LogStep:
-        return self.steps[-1]
 
     @property
     def state(self) -> TableState:
@@ -103,11 +111,6 @@ class Log:
 
     def follows(self, step: int, after: bytes) -> bool:
         return step < len(self.steps) and self.steps[step].after == after
-
-    def entries_from(self, step: int) -> Iterator[Entry]:
-        """All that is known from this step on, in an order in which another log can add it."""
-        for known in self.steps[step:]:
-            yield from known.entries
 
     def deciding_entries(self) -> Iterator[Entry]:
         """Only what decided each step, which is the same at every seat, and then the open step."""
@@ -117,12 +120,20 @@ class Log:
             else:
                 yield from step.entries
 
-    def add(self, entry: Entry, *, own: bool = False) -> Added:
-        """Take an entry, or raise a `PitchError`. `own` skips checking a signature just made."""
+    def add(self, entry: Entry) -> Added:
+        """Take an entry and fold all that follows from it, or raise a `PitchError`."""
+        added = self.take(entry)
+        self._finish_audit()
+        return added
+
+    def take(self, entry: Entry, *, own: bool = False) -> Added:
+        """Like `add`, but leaves an audit to `advance_audit`. `own` trusts a new signature."""
         if not self.follows(entry.step, entry.after):
             return Added.UNPLACED
+        if entry.step == self.head.number:
+            self._finish_audit()
         step = self.steps[entry.step]
-        if any(entry.seat == known.seat and entry.body == known.body for known in step.entries):
+        if step.holds(entry):
             return Added.KNOWN
         key = step.state.key_of(entry.seat)
         if key is None or not (own or entry.is_signed_by(key, self.table_id)):
@@ -142,10 +153,28 @@ class Log:
         self._decide(step)
         return Added.NEW
 
+    def advance_audit(self) -> None:
+        """Do a slice of the audit that the open step waits for, if it waits for one."""
+        head = self.head
+        if head.audit and (found := head.audit.advance()):
+            self._open(head.number, head.after, head.state.audited(found))
+
+    def _finish_audit(self) -> None:
+        while self.head.audit:
+            self.advance_audit()
+
+    def _open(self, number: int, after: bytes, state: TableState) -> None:
+        """Make this the open step, in place of any that were there or later."""
+        self.head = LogStep(number, after, state)
+        self.steps[number:] = [self.head]
+        if deal := state.unaudited:
+            steps = self.steps[deal.moves[0].step :]
+            self.head.audit = Audit(deal, {move for step in steps for move in step.made_here})
+
     def take_back(self, step: int) -> None:
         """Forget this step and all after it. Only a practice table may."""
         old = self.steps[step]
-        self.steps[step:] = [LogStep(step, old.after, old.state)]
+        self._open(step, old.after, old.state)
 
     def _can_be_blamed(self, step: LogStep, seat: int) -> bool:
         """Once the others have all committed to a deal without it, a player cannot end their game.
@@ -161,7 +190,7 @@ class Log:
         return not any(s.deal and s.deal.commits and s.roster.seat_of(key) is None for s in states)
 
     def _decide(self, step: LogStep) -> None:
-        decision = min(self._decisions(step), key=lambda found: found.rank, default=None)
+        decision = next(self._decisions(step), None)
         if decision is None or (step.decision and step.decision.rank <= decision.rank):
             return
         step.decision = decision
@@ -171,9 +200,10 @@ class Log:
         if step.contradictions:
             parts = [min(step.contradictions)]  # Seats may hold different proofs against it.
         after = digest("step", step.after, *parts)
-        self.steps[step.number + 1 :] = [LogStep(step.number + 1, after, decision.outcome())]
+        self._open(step.number + 1, after, decision.outcome())
 
     def _decisions(self, step: LogStep) -> Iterator[_Decision]:
+        """In order of rank."""
         state, number = step.state, step.number
         if step.contradictions:
             seat = min(step.contradictions)
@@ -194,10 +224,13 @@ class Log:
                 [step.slots[voter, vote.round] for voter in vote.backers],
                 lambda: state.after_motion(vote.motion, number),
             )
-        voter = state.roster.seat_of(self._voter) if self._voter else None
-        if not step.awaited and not (proposals and step.ballots.binds(voter)):
+        if not step.awaited and not (proposals and self._is_bound(step)):
             statements = [step.slots[seat, _ORDINARY] for seat in state.authors]
             yield _Decision((4,), statements, lambda: state.after(statements))
+
+    def _is_bound(self, step: LogStep) -> bool:
+        voter = step.state.roster.seat_of(self._voter) if self._voter else None
+        return step.ballots.binds(voter)
 
     def _played_on(self, step: LogStep, voters: tuple[int, ...]) -> bool:
         """Voters who have signed a later step cannot go back and vote on this one."""

@@ -8,6 +8,7 @@ from pitchnet.actions import Action
 from pitchnet.deal.holder import Holder
 from pitchnet.deal.public import Deal
 from pitchnet.deal.seed import SEED_BYTES
+from pitchnet.deal.steps import Mask, Move, Shares
 from pitchnet.engine import View
 from pitchnet.errors import IllegalActionError
 from pitchnet.table.entries import (
@@ -82,11 +83,19 @@ class Signer:
         head = self._log.head
         for seat in self.seats(head.state.roster):
             if seat in head.awaited and (body := self._duty(seat, seat_seekers)):
+                if isinstance(body, Mask | Shares):
+                    head.made_here.append(Move(head.number, seat, body))
                 self.sign(head, seat, body)
-        deal = head.state.deal
-        waiting = deal and deal.stage == "mask" and self._log.head is head
-        if deal and waiting and deal.masked + 1 in self.seats(head.state.roster):
-            self.holder(deal, deal.masked + 1).prepare_mask(deal)
+
+    def prepare_mask(self) -> bool:
+        """Do a slice of this client's mask, if it is due now or next. False if there was none."""
+        state = self._log.state
+        deal = state.deal
+        if deal is None or deal.stage != "mask" or state.ending:
+            return False
+        seats = self.seats(state.roster)
+        seat = deal.masked if deal.masked in seats else deal.masked + 1
+        return seat in seats and self.holder(deal, seat).prepare_mask(deal)
 
     def _duty(self, seat: int, seat_seekers: dict[bytes, Player]) -> Body | None:
         roster, deal = self._log.state.roster, self._log.state.deal

@@ -29,7 +29,7 @@ class Sitting:
         self.exchange = Exchange(post, self.log)
         self.signer = Signer(post, self.log, self.exchange, me, nonce)
         self.busy = False
-        """The last `advance` opened a step that may need more from this client."""
+        """The last `advance` may have left work for the next."""
         self.peeking = False
         self.rematch: set[bytes] = set()
         self._seat_seekers: dict[bytes, Player] = {}
@@ -46,29 +46,40 @@ class Sitting:
         return self.log.state.roster.ever_seated == {self._post.identity.key}
 
     def advance(self) -> None:
-        """Do what follows from the last input, one step at a time so that a screen stays quick."""
-        self._seat_seekers = {
-            key: player
-            for key, player in self._seat_seekers.items()
-            if key in self._post.present and self.log.state.roster.may_sit(player)
-        }
-        head = self.log.head
-        self.signer.release_voters()
-        self.signer.do_duties(self._seat_seekers)
-        self.busy = self.log.head is not head
-        if self.seat is None:
-            self.signer.giving_up_seat = self.signer.resigning = False
+        """Do what follows from the last input, a slice at a time so that a screen stays quick."""
+        if self._seat_seekers:
+            self._forget_seekers()
+        head, signer = self.log.head, self.signer
+        signer.release_voters()
+        if head.audit and head is self._head:  # The last seed is sent on before the audit starts.
+            self.log.advance_audit()
+        preparing = signer.prepare_mask()
+        if not preparing:
+            signer.do_duties(self._seat_seekers)
+        self.busy = preparing or self.log.head is not head or head.audit is not None
+        if (signer.giving_up_seat or signer.resigning) and self.seat is None:
+            signer.giving_up_seat = signer.resigning = False
         self.exchange.flush()
         self._keep_time()
         if self._seat_seekers:
             self._turn_away_newcomers()
 
+    def _forget_seekers(self) -> None:
+        self._seat_seekers = {
+            key: player
+            for key, player in self._seat_seekers.items()
+            if key in self._post.present and self.log.state.roster.may_sit(player)
+        }
+
     def _keep_time(self) -> None:
-        now, roster = self._post.clock(), self.log.state.roster
         if self.log.head is not self._head:
-            self._head, self._head_since = self.log.head, now
-            if self.log.state.ending:
+            self._head, self._head_since = self.log.head, self._post.clock()
+            if self._head.state.ending:
                 self.exchange.tell(self.exchange.audience)
+        if self.exchange.reaches_all:
+            self._away_since = {}
+            return
+        now, roster = self._post.clock(), self.log.state.roster
         away = (roster.players[s].key for s in set(roster.clients) - self.exchange.present_seats())
         self._away_since = {key: self._away_since.get(key, now) for key in away}
 
@@ -175,7 +186,9 @@ class Sitting:
     def snapshot(self) -> Snapshot:
         head, state, me = self.log.head, self.log.state, self.seat
         deal, roster, own_key = state.deal, state.roster, self._post.identity.key
-        dealt = deal is not None and bool(deal.shares) and deal.stage != "audit"
+        dealt = (
+            deal is not None and bool(deal.shares) and (deal.stage != "audit" or bool(head.audit))
+        )
         on_turn = None if self.busy else self.signer.seat_on_turn()  # It may yet challenge.
         view = self.signer.view(me) if dealt and me is not None else None
         turn_view = view if on_turn in (None, me) else self.signer.view(on_turn or 0)

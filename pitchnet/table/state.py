@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pitchnet.deal.audit import Fault, audit
+from pitchnet.deal.audit import Fault
 from pitchnet.deal.public import Deal
 from pitchnet.deal.steps import DealBody, Move
 from pitchnet.engine import Game, Hand, HandResult, Transcript
@@ -75,6 +75,12 @@ class TableState(Struct, frozen=True):
             return ()
         return self.deal.authors if self.deal else self.roster.clients
 
+    @property
+    def unaudited(self) -> Deal | None:
+        """The deal, if it has all its seeds and the game waits only for its audit."""
+        deal = self.deal
+        return deal if deal and deal.stage == "audit" and not self.ending else None
+
     def key_of(self, seat: int) -> bytes | None:
         if seat == REFEREE:
             return self.terms.referee
@@ -120,20 +126,20 @@ class TableState(Struct, frozen=True):
 
     def after(self, statements: Sequence[Statement]) -> "TableState":
         """Fold an ordinary step: one checked entry from each of the `authors`, in seat order."""
-        step = statements[0].entry.step
-        bodies = {statement.entry.seat: statement.body for statement in statements}
         if self.deal is None:
-            nonces = [body.nonce for body in bodies.values() if isinstance(body, Nonce)]
+            nonces = [said.body.nonce for said in statements if isinstance(said.body, Nonce)]
             return self._with_dealer_drawn(*nonces)._dealing(0)
-        moves = [Move(step, s, body) for s, body in bodies.items() if isinstance(body, DealBody)]
-        if len(moves) < len(bodies):
-            return self._interrupted(step, bodies)
-        deal = self.deal.after(moves)
-        return self._audited(deal) if deal.stage == "audit" else replace(self, deal=deal)
+        moves = []
+        for said in statements:
+            if not isinstance(said.body, DealBody):
+                return self._interrupted(statements)
+            moves.append(Move(said.entry.step, said.entry.seat, said.body))
+        return replace(self, deal=self.deal.after(moves))
 
-    def _interrupted(self, step: int, bodies: dict[int, Body]) -> "TableState":
+    def _interrupted(self, statements: Sequence[Statement]) -> "TableState":
         roster = self.roster
-        for seat, body in bodies.items():
+        for said in statements:
+            step, seat, body = said.entry.step, said.entry.seat, said.body
             if isinstance(body, Resign):
                 return self.lost_by(seat, step, "resigned", "resigned")
             # Two players may each have handed a seat to the other; the first stands.
@@ -141,13 +147,14 @@ class TableState(Struct, frozen=True):
                 roster = roster.with_player(seat, body.to)
         return replace(self, roster=roster)
 
-    def _audited(self, deal: Deal) -> "TableState":
-        found = audit(deal)
+    def audited(self, found: Transcript | Fault) -> "TableState":
+        deal = self.deal
+        assert deal is not None
         if isinstance(found, Fault):
-            return replace(self, deal=deal).caught(found)
+            return self.caught(found)
         game = self.game.after(deal.hand)
         past = (*self.past, PastHand(deal.number, deal.hand, self.roster, found, game.results[-1]))
-        state = replace(self, game=game, deal=deal, past=past)
+        state = replace(self, game=game, past=past)
         if game.winner is None:
             return state._dealing(deal.number + 1)
         return replace(state, ending=Ending("won", game.winner))

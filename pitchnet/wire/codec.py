@@ -33,8 +33,7 @@ class UnknownMessageError(WireError):
 
 
 def encode(value: object) -> bytes:
-    packed: bytes = msgpack.packb(msgspec.to_builtins(value, builtin_types=(bytes,)))
-    return packed
+    return msgspec.msgpack.encode(value)
 
 
 class Decoder(Generic[T]):

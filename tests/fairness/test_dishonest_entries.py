@@ -25,7 +25,7 @@ from tests.support.cheats import (
     stack,
     until_turn,
 )
-from tests.support.tables import Party
+from tests.support.tables import Party, entries_of
 
 TWO_ENTRIES = "signed two different entries"
 
@@ -193,7 +193,7 @@ def test_entries_replayed_from_another_hand_or_table_are_refused(seat, host):
     finish_hand(elsewhere)
     until_turn(party, seat)
     log = party[seat - 1].table.log
-    old = [*elsewhere[0].table.log.entries_from(0), *log.entries_from(0)]
+    old = [*entries_of(elsewhere[0].table.log), *entries_of(log)]
     old = [entry for entry in old if entry.seat == seat and isinstance(body_of(entry), Act)]
     moved = [replace(entry, step=log.head.number, after=log.head.after) for entry in old]
     assert_refused(party, party[seat], [*old, *moved])

@@ -21,7 +21,7 @@ from tests.support.cheats import (
     until_turn,
     with_entries,
 )
-from tests.support.tables import Party
+from tests.support.tables import Party, entries_of
 
 STRANGER = Identity(b"s" * 32)
 
@@ -74,7 +74,7 @@ def test_a_host_that_reorders_and_repeats_entries_changes_nothing(seat):
     party = Party(TINY, host=seat)
 
     def tamper(sender, recipient, data):
-        backwards = list(sender.table.log.entries_from(0))[:-12:-1]
+        backwards = entries_of(sender.table.log)[:-12:-1]
         return with_entries(data, lambda _: backwards * 2) if sender is party[seat] else data
 
     party.tamper = tamper

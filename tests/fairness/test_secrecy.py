@@ -11,7 +11,7 @@ from pitchnet.errors import PitchError, WireError
 from pitchnet.table import Table, notes, read_record
 from pitchnet.table.messages import Chat, Entries, decode_payload
 from tests.support.cheats import TINY, body_of, content_of, letter
-from tests.support.tables import Party
+from tests.support.tables import Party, entries_of
 
 DRAW = replace(TINY, trump="named", exchange="draw", ranks="JQA")
 
@@ -95,7 +95,7 @@ def test_every_mask_changes_every_point():
 def test_each_hand_has_fresh_seeds_and_keys():
     party = Party(TINY, bots=2)
     party.play(until=lambda: len(party[0].snapshot.past) == 2)
-    bodies = map(body_of, party[0].table.log.entries_from(0))
+    bodies = map(body_of, entries_of(party[0].table.log))
     seeds = [note.seed for client in party.clients for note in notes_of(client, notes.Seed)]
     assert len({body.key for body in bodies if isinstance(body, Commit)}) == len(set(seeds)) == 12
 

@@ -58,13 +58,16 @@ class Invariants:
 
     def stepped(self, node):
         log, before = node.log, self._heads.get(node)
-        if log is None or log.head.after == before:
+        if log is None:
+            return
+        # An audit ends between two steps.
+        ending = log.state.ending
+        demand(not ending or ending.kind != "cheated", "no cheat", ending and ending.reason)
+        if log.head.after == before:
             return
         self._heads[node], self.last_progress = log.head.after, self._world.now
         self._map(log)
         self._world.trace(node.name, f"at step {log.head.number} {log.head.after[:2].hex()}")
-        ending = log.state.ending
-        demand(not ending or ending.kind != "cheated", "no cheat", ending and ending.reason)
         if before and not log.follows(self._places[before].step, before):
             self._check_going_back(node, before)
         self._check_cards(node)

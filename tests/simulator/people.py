@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from pitchnet.errors import IllegalActionError
 from pitchnet.table import REFEREE, Entry, Forfeit, Log, Motion
-from tests.support.tables import random_action
+from tests.support.tables import entries_of, random_action
 
 
 class People:
@@ -127,7 +127,7 @@ class Referee:
     def hear_claim(self, node):
         if self._log and self._log.head.number > node.log.head.number:
             # The awaited seat may have answered the referee alone, and then left.
-            node.do(lambda table: table.receive_entries(self._log.entries_from(0)))
+            node.do(lambda table: table.receive_entries(entries_of(self._log)))
         elif not self._summoning:
             self._log = self._log or Log(node.log.opening_bytes)
             self._learn_from(node)
@@ -141,7 +141,7 @@ class Referee:
         return not self._summoning and (not ended or log.head.after == self._log.head.after)
 
     def _learn_from(self, node):
-        for entry in list(node.log.entries_from(self._log.head.number)):
+        for entry in entries_of(node.log, self._log.head.number):
             self._log.add(entry)
 
     def _rule(self, claimed):
@@ -171,5 +171,5 @@ class Referee:
             node = world.rng.choice(self._simulation.nodes)
             if node.log and node.key in node.log.state.roster.ever_seated:
                 world.trace(node.name, f"< referee forfeit {forfeit.step}")
-                node.do(lambda table: table.receive_entries(self._log.entries_from(0)))
+                node.do(lambda table: table.receive_entries(entries_of(self._log)))
         world.later(2, self._pass_on, forfeit)

@@ -17,6 +17,7 @@ from tests.simulator import invariants
 from tests.simulator.node import Disk
 from tests.simulator.plan import Plan
 from tests.simulator.simulation import simulate
+from tests.support.tables import entries_of
 
 RULES = Rules(players=3, teams=False, ranks="A", deal=1, points=("high",), min_bid=1, target=1)
 CALM = Plan(RULES, ("human",) * 3, grace_seconds=0)
@@ -76,7 +77,7 @@ def nobody_answers_a_fetch(patch):
 
 
 def record_holds_every_entry_heard(patch):
-    patch(Log, "deciding_entries", lambda log: log.entries_from(0))
+    patch(Log, "deciding_entries", entries_of)
 
 
 def record_lacks_an_entry(patch):

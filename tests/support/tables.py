@@ -24,6 +24,11 @@ def random_action(view, rng):
     return rng.choice(view.legal)
 
 
+def entries_of(log, first_step=0):
+    """All that a log holds from this step on, in an order in which another can add it."""
+    return [entry for step in log.steps[first_step:] for entry in step.entries]
+
+
 class Client:
     def __init__(self, party, setup, identity, table_class=Table):
         self.party, self.setup, self.identity = party, setup, identity
