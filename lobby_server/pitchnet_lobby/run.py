@@ -13,10 +13,11 @@ from pathlib import Path
 
 from pitchnet.invite import LobbyAddress
 from pitchnet.rules import rules_title
+from pitchnet.typed import shown
 from pitchnet_lobby.config import SettingError, house_rules
 from pitchnet_lobby.hooks import Hooks
 from pitchnet_lobby.lobby import Lobby
-from pitchnet_lobby.server import serving
+from pitchnet_lobby.server import ListenError, listen, serving
 from pitchnet_lobby.settings import Settings
 from pitchnet_lobby.tally import Tally, log
 from pitchnet_lobby.tls import reload_certificate, tls_context
@@ -25,6 +26,7 @@ from pitchnet_lobby.tuning import allow_many_files, collect_in_small_steps, fast
 
 def check(settings: Settings, args: argparse.Namespace) -> None:
     _check_extras(settings)
+    _check_addresses(settings)
     rules, tls = house_rules(settings), tls_context(settings)
     if settings.data:
         from pitchnet_lobby.club.database import check_database
@@ -97,6 +99,18 @@ def _check_extras(settings: Settings) -> None:
             raise SettingError(
                 f"{setting} needs the club extra. In pitchnet's folder, run: pip install '.[club]'"
             )
+
+
+def _check_addresses(settings: Settings) -> None:
+    """Any free port will do, since a running lobby may have the real one."""
+    for name in ("bind", "metrics_bind") if settings.metrics_port else ("bind",):
+        if address := getattr(settings, name):
+            try:
+                listen(address, 0).close()
+            except ListenError:
+                raise SettingError(
+                    f"{name}: {shown(address)} is not an address of this machine."
+                ) from None
 
 
 def _on_signal(name: str, action: Callable[[], None]) -> None:

@@ -71,6 +71,8 @@ def test_house_rules_from_a_preset_a_file_or_a_table(file):
     [
         ("prot = 1", "There is no setting 'prot'. Did you mean port?"),
         ("port = 70000", "port must be a whole number from 0 to 65535, not 70000"),
+        ('bind = "192.0.2.1"', "bind: '192.0.2.1' is not an address of this machine"),
+        ('metrics_bind = "192.0.2.1"\nmetrics_port = 9000', "metrics_bind: '192.0.2.1' is not"),
         ('ladder = "maybe"', "ladder must be true or false"),
         ("ladder = true", "ladder needs data"),
         ('membership = "closed"', "membership must be open or invitation"),
