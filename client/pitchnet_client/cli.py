@@ -17,7 +17,7 @@ COMMANDS: Final = {
     "join": "sit at a table: by invite, by quick match, or on the LAN",
     "resume": "return to the unfinished game",
     "watch": "watch a table",
-    "learn": "learn Pitch by playing a hand",
+    "learn": "learn Pitch by playing two hands",
     "rules": "explain a set of rules",
     "history": "list past games, with statistics",
     "replay": "step through a record or a sheet",
