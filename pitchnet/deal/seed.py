@@ -1,7 +1,9 @@
 """All that follows from one seat's seed. Nothing in a seat's part of the deal is left to choice."""
 
 import hashlib
+import struct
 from functools import cached_property
+from itertools import repeat
 
 from pitchnet.deal.group import ORDER
 from pitchnet.identity import digest, framed
@@ -33,5 +35,5 @@ class HandSecrets:
 
     def _words(self, label: str, count: int) -> list[int]:
         stream = hashlib.shake_256(framed(label, *self._context)).digest(count * _WORD_BYTES)
-        starts = range(0, len(stream), _WORD_BYTES)
-        return [int.from_bytes(stream[at : at + _WORD_BYTES], "little") for at in starts]
+        words = struct.unpack(f"{_WORD_BYTES}s" * count, stream)
+        return list(map(int.from_bytes, words, repeat("little")))

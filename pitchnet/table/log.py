@@ -12,8 +12,9 @@ One of the first three may come after the step was folded. The log then goes bac
 The step after a hand's last seed opens with no authors, and gets them once the hand is audited.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
+from functools import partial
 
 from msgspec import Struct
 
@@ -40,7 +41,7 @@ class Added(Enum):
 class _Decision(Struct):
     rank: tuple[int, ...]
     """Of two decisions for one step, the lower stands."""
-    statements: list[Statement]
+    statements: Sequence[Statement]
     outcome: Callable[[], TableState]
 
 
@@ -54,7 +55,8 @@ class LogStep:
         self.slots: dict[tuple[int, int], Statement] = {}
         self.contradictions: dict[int, tuple[Statement, Statement]] = {}
         self.decision: _Decision | None = None
-        self.awaited = state.authors
+        self.authors = state.authors
+        self.awaited = self.authors
         """The authors whose entries are missing."""
         self.has_ballots = False
         self.made_here: list[Move] = []
@@ -73,7 +75,7 @@ class LogStep:
     def holds(self, entry: Entry) -> bool:
         if not self.slots:
             return False
-        return any(entry.seat == known.seat and entry.body == known.body for known in self.entries)
+        return (entry.seat, entry.body) in [(known.seat, known.body) for known in self.entries]
 
     def place(self, statement: Statement) -> Statement:
         """Put a statement in its slot if that is free, and give what is then in the slot."""
@@ -130,7 +132,7 @@ class Log:
         """Like `add`, but leaves an audit to `advance_audit`. `own` trusts a new signature."""
         if not self.follows(entry.step, entry.after):
             return Added.UNPLACED
-        if entry.step == self.head.number:
+        if self.head.audit and entry.step == self.head.number:
             self._finish_audit()
         step = self.steps[entry.step]
         if step.holds(entry):
@@ -190,7 +192,7 @@ class Log:
         return not any(s.deal and s.deal.commits and s.roster.seat_of(key) is None for s in states)
 
     def _decide(self, step: LogStep) -> None:
-        decision = next(self._decisions(step), None)
+        decision = self._best_decision(step)
         if decision is None or (step.decision and step.decision.rank <= decision.rank):
             return
         step.decision = decision
@@ -202,31 +204,35 @@ class Log:
         after = digest("step", step.after, *parts)
         self._open(step.number + 1, after, decision.outcome())
 
-    def _decisions(self, step: LogStep) -> Iterator[_Decision]:
-        """In order of rank."""
+    def _best_decision(self, step: LogStep) -> _Decision | None:
         state, number = step.state, step.number
         if step.contradictions:
             seat = min(step.contradictions)
             fault = Fault(seat, number, "signed two different entries for one step")
-            yield _Decision((1, seat), list(step.contradictions[seat]), lambda: state.forked(fault))
+            return _Decision((1, seat), step.contradictions[seat], partial(state.forked, fault))
         ruling = step.slots.get((REFEREE, _ORDINARY))
-        if ruling and isinstance(forfeit := ruling.body, Forfeit):
+        if ruling and isinstance(ruling.body, Forfeit):
             deed = "did not answer the referee, and forfeited the game"
-            yield _Decision(
-                (2,), [ruling], lambda: state.lost_by(forfeit.seat, number, "forfeited", deed)
-            )
-        proposals = step.ballots.proposals() if step.has_ballots else []
+            loss = partial(state.lost_by, ruling.body.seat, number, "forfeited", deed)
+            return _Decision((2,), [ruling], loss)
+        if step.has_ballots and (carried := self._carried_vote(step)):
+            return carried
+        if step.awaited or (step.has_ballots and self._is_bound(step)):
+            return None
+        statements = [step.slots[seat, _ORDINARY] for seat in step.authors]
+        return _Decision((4,), statements, partial(state.after, statements))
+
+    def _carried_vote(self, step: LogStep) -> _Decision | None:
+        proposals = step.ballots.proposals()
         carried = [p for p in proposals if p.carried and not self._played_on(step, p.backers)]
-        if carried:
-            vote = min(carried, key=lambda proposal: proposal.motion.against)
-            yield _Decision(
-                (3, vote.motion.against, vote.round),
-                [step.slots[voter, vote.round] for voter in vote.backers],
-                lambda: state.after_motion(vote.motion, number),
-            )
-        if not step.awaited and not (proposals and self._is_bound(step)):
-            statements = [step.slots[seat, _ORDINARY] for seat in state.authors]
-            yield _Decision((4,), statements, lambda: state.after(statements))
+        if not carried:
+            return None
+        vote = min(carried, key=lambda proposal: proposal.motion.against)
+        return _Decision(
+            (3, vote.motion.against, vote.round),
+            [step.slots[voter, vote.round] for voter in vote.backers],
+            partial(step.state.after_motion, vote.motion, step.number),
+        )
 
     def _is_bound(self, step: LogStep) -> bool:
         voter = step.state.roster.seat_of(self._voter) if self._voter else None
