@@ -1,5 +1,7 @@
 """Verifying and resuming must take time in proportion to a game's length."""
 
+import gc
+import os
 import time
 from collections.abc import Callable
 from functools import partial
@@ -7,29 +9,39 @@ from statistics import mean
 
 from benchmarks.figure import Figure
 from benchmarks.tables import party_after
-from pitchnet.table import read_record
+from pitchnet.table import Table, read_record
+
+_Job = Callable[[], object]
 
 
-def _cpu_seconds(work: Callable[[], object]) -> float:
+def _jobs(hands: int) -> dict[str, _Job]:
+    """They keep only bytes, as a new process would: the collector walks any tables kept alive."""
+    client = party_after(hands)[1]
+    resume = partial(Table, client.identity, client.setup, time.monotonic, os.urandom)
+    return {
+        "Verifying": partial(read_record, client.record),
+        "Resuming": partial(resume, client.journal),
+    }
+
+
+def _cpu_seconds(job: _Job) -> float:
+    gc.collect()  # Each run pays for the collections that it causes, and for no other run's.
     start = time.process_time()
-    work()
+    job()
     return time.process_time() - start
 
 
 def measure(quick: bool) -> list[Figure]:
     hands = 2 if quick else 10
-    short, long = party_after(hands)[1], party_after(10 * hands)[1]
-    jobs = {
-        "Verifying": [partial(read_record, client.record) for client in (short, long)],
-        "Resuming": [short.restart, long.restart],
-    }
+    short, long = _jobs(hands), _jobs(10 * hands)
     figures = []
-    for name, (short_job, long_job) in jobs.items():
-        # Ten short runs to each long one, in turns, so that noise falls on both alike.
+    for name in short:
+        # Five short runs on either side of each long one, so that drift falls on both alike.
         baselines, values = [], []
         for _ in range(2 if quick else 7):
-            baselines.append(sum(_cpu_seconds(short_job) for _ in range(10)) / 10)
-            values.append(_cpu_seconds(long_job))
+            baselines += [_cpu_seconds(short[name]) for _ in range(5)]
+            values.append(_cpu_seconds(long[name]))
+            baselines += [_cpu_seconds(short[name]) for _ in range(5)]
         value, baseline = mean(values), mean(baselines)
         what, against = f"{name} a game of {10 * hands} hands", f"one of {hands}"
         goal = "11 times or less"
