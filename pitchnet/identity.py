@@ -1,6 +1,7 @@
 """Identity keys: signing, checking, and boxing a message to one other key."""
 
 import hashlib
+from functools import cache
 from typing import Final
 
 from nacl.bindings import crypto_sign, crypto_sign_open, crypto_sign_seed_keypair
@@ -12,17 +13,24 @@ from pitchnet.errors import WireError
 
 SIGNATURE_BYTES: Final = 64
 BOX_NONCE_BYTES: Final = 24
+_NUMBER_LENGTH: Final = (8).to_bytes(4)
 
 
 def framed(label: str, *parts: bytes | int) -> bytes:
     """The one encoding of whatever is hashed or signed: each piece behind its 4-byte length."""
-    pieces: list[bytes] = []
-    for part in (f"pitchnet/1/{label}".encode(), *parts):
+    pieces = [_framed_label(label)]
+    for part in parts:
         if isinstance(part, bytes):
             pieces += (len(part).to_bytes(4), part)
         else:
-            pieces += (b"\0\0\0\x08", part.to_bytes(8))
+            pieces += (_NUMBER_LENGTH, part.to_bytes(8))
     return b"".join(pieces)
+
+
+@cache
+def _framed_label(label: str) -> bytes:
+    text = f"pitchnet/1/{label}".encode()
+    return len(text).to_bytes(4) + text
 
 
 def digest(label: str, *parts: bytes | int) -> bytes:

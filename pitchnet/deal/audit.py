@@ -5,7 +5,7 @@ multiplication of the base point. A deck or shares that this process made itself
 again: the moves before them have passed, so the same seed would give the same bytes.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
@@ -37,12 +37,16 @@ def shuffled(deck: Sequence[Card], secrets: Sequence[HandSecrets]) -> list[Card]
 class Audit:
     """The check of a deal that has all its seeds, a slice at a time."""
 
-    def __init__(self, deal: Deal, made_here: Collection[Move] = ()) -> None:
-        """`made_here`: moves that this process worked out from its seed and these very moves."""
+    def __init__(self, deal: Deal, made_here: Mapping[Move, HandSecrets]) -> None:
+        """`made_here`: what this process worked out for this very deal, and from which secrets."""
         rules, dealer = deal.hand.rules, deal.hand.dealer
         self._deal = deal
-        self._made_here = made_here
         self._secrets = [deal.secrets(seat, deal.seeds[seat]) for seat in range(rules.players)]
+        self._made_here: set[Move] = set()
+        for move, secrets in made_here.items():
+            if secrets.seed == deal.seeds[move.seat]:
+                self._secrets[move.seat] = secrets
+                self._made_here.add(move)
         self._checked = 0
         self._exponents = [0] * deal.size
         self._cards = list(rules.deck)
@@ -98,10 +102,10 @@ class Audit:
 
     def _deck(self) -> bytes:
         joint_key = sum(seat.key for seat in self._secrets) % ORDER
-        return b"".join(
-            times_base(exponent) + times_base(card + 1 + exponent * joint_key)
-            for card, exponent in zip(self._cards, self._exponents, strict=True)
-        )
+        exponents: list[int] = []
+        for card, exponent in zip(self._cards, self._exponents, strict=True):
+            exponents += (exponent, card + 1 + exponent * joint_key)
+        return b"".join(map(times_base, exponents))
 
     def _shares(self, seat: int) -> bytes:
         owed = {

@@ -3,7 +3,6 @@
 import hashlib
 import struct
 from functools import cached_property
-from itertools import repeat
 
 from pitchnet.deal.group import ORDER
 from pitchnet.identity import digest, framed
@@ -35,5 +34,5 @@ class HandSecrets:
 
     def _words(self, label: str, count: int) -> list[int]:
         stream = hashlib.shake_256(framed(label, *self._context)).digest(count * _WORD_BYTES)
-        words = struct.unpack(f"{_WORD_BYTES}s" * count, stream)
-        return list(map(int.from_bytes, words, repeat("little")))
+        words, read = struct.unpack(f"{_WORD_BYTES}s" * count, stream), int.from_bytes
+        return [read(word, "little") for word in words]

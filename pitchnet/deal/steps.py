@@ -42,7 +42,7 @@ class Reveal(Message, frozen=True):
     seed: Bytes32
 
 
-DealBody: TypeAlias = Commit | Mask | Shares | Act | Drop | Challenge | Reveal
+DealBody: TypeAlias = Act | Commit | Mask | Shares | Drop | Challenge | Reveal
 
 
 class Move(Struct, frozen=True):

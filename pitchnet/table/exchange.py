@@ -32,6 +32,7 @@ class _Reach:
         self.roster, self.peers = roster, post.present
         keys = post.present | {post.identity.key}
         self.seats = tuple(seat for seat in roster.clients if roster.players[seat].key in keys)
+        self.is_whole = self.seats == roster.clients
         creator = roster.seat_of(opening.players[opening.creator].key)
         self.host = creator if creator in self.seats else min(self.seats, default=None)
         self.host_key = None if self.host is None else roster.players[self.host].key
@@ -65,7 +66,7 @@ class Exchange:
         return self._log.state.roster.ever_seated | self._log.nominees | self.admitted
 
     def _reach_now(self) -> _Reach:
-        roster = self._log.state.roster
+        roster = self._log.head.state.roster
         if self._reach.roster is not roster or self._reach.peers is not self._post.present:
             self._reach = _Reach(self._log.opening, roster, self._post)
         return self._reach
@@ -81,7 +82,7 @@ class Exchange:
 
     @property
     def hosting(self) -> bool:
-        return self.host_key == self._post.identity.key
+        return self._reach_now().host_key == self._post.identity.key
 
     def present_seats(self) -> set[int]:
         """The seats with clients that this one can reach, by itself or through the host."""
@@ -90,8 +91,7 @@ class Exchange:
 
     @property
     def reaches_all(self) -> bool:
-        reach = self._reach_now()
-        return reach.seats == reach.roster.clients
+        return self._reach_now().is_whole
 
     def publish(self, entry: Entry) -> None:
         """Log, journal and send an entry that this client has just signed."""

@@ -19,6 +19,7 @@ from functools import partial
 from msgspec import Struct
 
 from pitchnet.deal.audit import Audit, Fault
+from pitchnet.deal.seed import HandSecrets
 from pitchnet.deal.steps import Move
 from pitchnet.errors import WireError
 from pitchnet.identity import digest
@@ -59,8 +60,8 @@ class LogStep:
         self.awaited = self.authors
         """The authors whose entries are missing."""
         self.has_ballots = False
-        self.made_here: list[Move] = []
-        """What this process worked out for this step from its own seeds. It is never stored."""
+        self.made_here: dict[Move, HandSecrets] = {}
+        """What this process worked out for this step, and from what. It is never stored."""
         self.audit: Audit | None = None
 
     @property
@@ -170,8 +171,11 @@ class Log:
         self.head = LogStep(number, after, state)
         self.steps[number:] = [self.head]
         if deal := state.unaudited:
-            steps = self.steps[deal.moves[0].step :]
-            self.head.audit = Audit(deal, {move for step in steps for move in step.made_here})
+            made_here: dict[Move, HandSecrets] = {}
+            for step in self.steps[deal.moves[0].step :]:
+                made_here |= step.made_here
+                step.made_here.clear()  # A long game would otherwise keep every hand's secrets.
+            self.head.audit = Audit(deal, made_here)
 
     def take_back(self, step: int) -> None:
         """Forget this step and all after it. Only a practice table may."""

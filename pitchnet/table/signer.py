@@ -83,13 +83,13 @@ class Signer:
         head = self._log.head
         for seat in self.seats(head.state.roster):
             if seat in head.awaited and (body := self._duty(seat, seat_seekers)):
-                if isinstance(body, Mask | Shares):
-                    head.made_here.append(Move(head.number, seat, body))
+                if (deal := head.state.deal) and isinstance(body, (Mask, Shares)):
+                    head.made_here[Move(head.number, seat, body)] = self.holder(deal, seat).secrets
                 self.sign(head, seat, body)
 
     def prepare_mask(self) -> bool:
         """Do a slice of this client's mask, if it is due now or next. False if there was none."""
-        state = self._log.state
+        state = self._log.head.state
         deal = state.deal
         if deal is None or deal.stage != "mask" or state.ending:
             return False

@@ -90,6 +90,8 @@ class TableState(Struct, frozen=True):
         """Raise a `PitchError` unless this seat may say this at the next step."""
         if self.ending:
             raise IllegalActionError("The game is over.")
+        if self.deal and isinstance(body, DealBody) and seat in self.deal.authors:
+            return self.deal.check(seat, body)
         if isinstance(body, Forfeit):
             allowed = seat == REFEREE and self._awaits_client(body.seat)
         elif isinstance(body, Ballot):
@@ -104,10 +106,8 @@ class TableState(Struct, frozen=True):
         elif isinstance(body, HandOver):
             between_hands = self.deal.stage == "commit" and not self.terms.rated
             allowed = between_hands and self.roster.may_hand_over(seat, body.to)
-        elif isinstance(body, Nonce):
-            allowed = False
         else:
-            return self.deal.check(seat, body)
+            allowed = False
         if not allowed:
             raise IllegalActionError(f"A {type(body).__name__.lower()} is not allowed here.")
         return None
