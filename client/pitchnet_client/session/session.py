@@ -23,8 +23,9 @@ if TYPE_CHECKING:
     from pitchnet_client.net.links import Links
 
 _MAX_NOTICES: Final = 1000
-_BREATH_SECONDS: Final = 0.002
-"""Between the steps of a deal, since a key takes several turns of the loop to reach the screen."""
+_BREATH_TURNS: Final = 8
+"""Between the slices of a deal, since a key takes several turns of the loop to reach the screen."""
+_SHORTEST_SLEEP_SECONDS: Final = 0.002
 
 LinkKind = Literal["offline", "relay", "direct", "reconnecting"]
 
@@ -74,7 +75,7 @@ class Session(Observable):
         self._table = Table(identity, plan.setup, self.now, os.urandom, notes)
         self._mover = Mover(self, options.level)
         self._tasks: set[asyncio.Task[None]] = set()
-        self._alarm: asyncio.TimerHandle | None = None
+        self._alarm: asyncio.Handle | None = None
         self._fault: BaseException | None = None
         self._stopped = False
         self._resumed = bool(notes)
@@ -126,7 +127,7 @@ class Session(Observable):
         if self._stopped:
             return
         call(self._table)
-        output = self._table.drain()
+        output, before = self._table.drain(), self.snapshot
         try:
             if self._journal and (output.notes or output.durable):
                 self._journal.append(output.notes, durable=output.durable)
@@ -143,7 +144,8 @@ class Session(Observable):
         self._follow_links()
         self._set_alarm()
         self._mover.follow()
-        self.announce()
+        if not self._table.busy or self.snapshot != before:  # Most slices leave nothing to draw.
+            self.announce()
 
     def refresh(self) -> None:
         self.do(lambda _: None)
@@ -217,9 +219,17 @@ class Session(Observable):
     def _set_alarm(self) -> None:
         if self._alarm:
             self._alarm.cancel()
-        if self._links or self._table.busy:
-            delay = max(self._table.wake_at - self.now(), _BREATH_SECONDS)
+        if self._table.busy:
+            self._breathe(_BREATH_TURNS)
+        elif self._links:
+            delay = max(self._table.wake_at - self.now(), _SHORTEST_SLEEP_SECONDS)
             self._alarm = asyncio.get_running_loop().call_later(delay, self.do, Table.wake)
+
+    def _breathe(self, turns: int) -> None:
+        if turns:
+            self._alarm = asyncio.get_running_loop().call_soon(self._breathe, turns - 1)
+        else:
+            self.do(Table.wake)
 
     # Leaving
 
