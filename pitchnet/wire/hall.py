@@ -105,13 +105,19 @@ class Standing(Struct, frozen=True):
 
 
 class RatedGame(Struct, frozen=True):
-    """`sides` holds each side's names. `ending` is `played`, `resigned`, `forfeit` or `cheat`."""
+    """`sides` holds each side's names. `ending` is `won`, `resigned`, `forfeited` or `cheated`."""
 
     time: Count
     sides: tuple[tuple[Name, ...], ...]
     scores: tuple[int, ...]
     winners: tuple[Count, ...]
     ending: Name
+
+    @property
+    def how_won(self) -> str:
+        """Words to follow the result, where it was not won at cards."""
+        words = {"forfeited": "by forfeit", "cheated": "for cheating", "resigned": "by resignation"}
+        return words.get(self.ending, "")
 
 
 class Ladder(Message, frozen=True):

@@ -35,7 +35,7 @@ async def ladder_of(club):
 
 def rate(data, winner, loser, table):
     people = tuple(Person(identity_of(name).key, name) for name in (winner, loser))
-    result = ladder.Result(bytes([table]), "Duel", people, (0, 1), (7, -2), (0, 1), "played")
+    result = ladder.Result(bytes([table]), "Duel", people, (0, 1), (7, -2), (0, 1), "won")
     with closing(open_database(Path(data))) as db:
         assert ladder.rate(db, result, b"record")
 

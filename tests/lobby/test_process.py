@@ -109,7 +109,7 @@ async def test_a_receipt_survives_kill_9_and_a_quitter_loses_by_the_real_clock(d
         stayer = party[1 - party[0].table.log.head.awaited[0]]
         await show(stayer, "claim")
         await stayer.hall.expect(Receipt, lambda receipt: receipt.outcome == "rated")
-    assert command("export", "games").count('"forfeit"') == 2
+    assert command("export", "games").count('"forfeited"') == 2
 
 
 WRITER = """
@@ -128,7 +128,7 @@ db.execute("PRAGMA cache_size = 1")  # So that half a transaction reaches the fi
 people = (Person(bytes(32), "Ann"), Person(b"b" * 32, "Ben"))
 while True:
     table = os.urandom(32)
-    result = ladder.Result(table, "Duel", people, (0, 1), (7, 0), (0, 1), "played")
+    result = ladder.Result(table, "Duel", people, (0, 1), (7, 0), (0, 1), "won")
     ladder.rate(db, result, bytes(200_000))
     print(table.hex(), flush=True)
 """

@@ -186,5 +186,5 @@ def _game_line(game: RatedGame) -> str:
         f"{listed([clean_name(name) for name in names])} {score}{' (won)' * (side in game.winners)}"
         for side, (names, score) in enumerate(zip(game.sides, game.scores, strict=False))
     ]
-    ending = "" if game.ending == "played" else f", by {clean_text(game.ending, 20)}"
+    ending = f", {game.how_won}" if game.how_won else ""
     return f"{when(game.time)}  {'; '.join(sides)}{ending}"

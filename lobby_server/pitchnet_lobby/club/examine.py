@@ -17,8 +17,6 @@ from pitchnet_lobby.club.ladder import Result
 
 PATIENCE_SECONDS: Final = 600
 
-_ENDINGS: Final = {"won": "played", "forfeited": "forfeit", "cheated": "cheat"}
-
 
 class Finding(Struct, frozen=True):
     """What a verified record shows, once joined with what the referee knew."""
@@ -92,9 +90,10 @@ def _result(log: Log, people: tuple[Person, ...]) -> Result | None:
         # The others rank level: a seat could throw the game at any old step, to crown who led then.
         ranks = [int(side == rules.side_of(ending.seat)) for side in range(rules.sides)]
     sides = tuple(map(rules.side_of, range(rules.players)))
-    how = _ENDINGS.get(ending.kind, ending.kind)
     scores = tuple(log.state.game.scores)
-    return Result(log.table_id, rules_title(rules), people, sides, scores, tuple(ranks), how)
+    return Result(
+        log.table_id, rules_title(rules), people, sides, scores, tuple(ranks), ending.kind
+    )
 
 
 async def examine(record: bytes, known: bytes | None, ruling: Entry | None) -> Finding:

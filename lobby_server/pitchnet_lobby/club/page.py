@@ -30,7 +30,6 @@ th, .number { white-space: nowrap }
 .number { text-align: right; width: 1% }
 footer { margin-top: 1.5rem }
 """
-_ENDINGS: Final = {"forfeit": "by forfeit", "cheat": "for cheating", "resigned": "by resignation"}
 
 
 def render(db: sqlite3.Connection, settings: Settings, path: str) -> tuple[str, str] | None:
@@ -99,6 +98,6 @@ def _game(game: RatedGame) -> str:
     names = [" &amp; ".join(map(_name, side)) for side in game.sides]
     winners, losers = (", ".join(names[side] for side in sides) for sides in (game.winners, lost))
     scores = " : ".join(str(game.scores[side]) for side in (*game.winners, *lost))
-    how = f" <small>{_ENDINGS[game.ending]}</small>" if game.ending in _ENDINGS else ""
+    how = f" <small>{game.how_won}</small>" if game.how_won else ""
     when = time.strftime("%Y-%m-%d %H:%M", time.gmtime(game.time))
     return f'<td><time>{when}</time><td>{winners}<td>{losers}{how}<td class="number">{scores}'
