@@ -1,7 +1,6 @@
 """The client's own kinds of refusal."""
 
 from pitchnet.errors import PitchError
-from pitchnet.errors import UsageError as UsageError
 
 
 class InputError(PitchError):

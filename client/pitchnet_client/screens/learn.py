@@ -14,6 +14,7 @@ from pitchnet_client.screens.panels import draw_table
 from pitchnet_client.screens.picker import Picker
 from pitchnet_client.screens.scene import Scene
 from pitchnet_client.screens.shell import Screen
+from pitchnet_client.screens.table.pages import headed
 
 _TEXT_ROWS: Final = 4
 _TEXT_WIDTH: Final = 100
@@ -68,8 +69,7 @@ class LessonScreen(Screen[None]):
             picker.select(answer)
             self._objection = f"The move is to {move_words(answer)}. It is ready: press Enter."
         elif key == "?":
-            rules = [text for _, texts in explain(RULES) for text in ("", *texts)]
-            self.open(Notice("Keys and rules", [_HELP, *rules], 76))
+            self.open(Notice("Keys and rules", [_HELP, "", *headed(explain(RULES))], 76))
         elif key == "escape" and self._objection:
             self._objection = ""
         elif key in ("escape", "q"):

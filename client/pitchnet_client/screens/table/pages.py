@@ -1,5 +1,6 @@
 """What the table shows on request, and when a hand or the game is over."""
 
+from collections.abc import Iterable, Sequence
 from typing import Final
 
 from pitchnet.narration import in_order
@@ -40,6 +41,10 @@ def rules_paragraphs(terms: Terms, *, practice: bool = False) -> list[Text]:
     sections = explain(terms.rules)
     if not practice:
         sections.insert(0, ("This table", [" ".join(terms_words(terms))]))
+    return headed(sections)
+
+
+def headed(sections: Iterable[tuple[str, Sequence[str]]]) -> list[Text]:
     paragraphs: list[Text] = []
     for heading, texts in sections:
         paragraphs += ["", [("accent", heading)], *map(inked, texts)]
