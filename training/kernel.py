@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from pitchnet.bots.neural.bits import Floats, Ints
 from pitchnet.bots.neural.network import Network
-from pitchnet.bots.neural.observe import Question
+from pitchnet.bots.neural.observe import OPTIONS, Question
 
 LARGEST_WEIGHT = 1.99
+_BLOCK = 32
 
 
 @cache
@@ -41,19 +42,29 @@ def _fixed_point(layer: Floats) -> NDArray[np.int16]:
 class CompiledNetwork(Network):
     def __init__(self, layers: Sequence[Floats]) -> None:
         super().__init__(layers)
-        self._fixed = [_fixed_point(layer) for layer in self.layers]
-        sizes = [len(layer) - 1 for layer in layers] + [layers[-1].shape[1]]
+        padded = [np.pad(layer, ((0, 0), (0, -layer.shape[1] % _BLOCK))) for layer in self.layers]
+        self._fixed = [_fixed_point(layer) for layer in padded]
+        sizes = [len(layer) - 1 for layer in padded] + [padded[-1].shape[1]]
         self._sizes = (ctypes.c_int * len(sizes))(*sizes)
         self._weights = (ctypes.c_void_p * len(layers))(*(f.ctypes.data for f in self._fixed))
 
+    def values(self, question: Question) -> Floats:
+        if (kernel := load_kernel()) is None:
+            return super().values(question)
+        values = np.full((len(question.options), OPTIONS), -np.inf, np.float32)
+        self._run(kernel, question, values.ctypes.data)
+        return values
+
     def best(self, question: Question) -> Ints:
-        kernel = load_kernel()
-        if kernel is None:
+        if (kernel := load_kernel()) is None:
             return super().best(question)
+        return self._run(kernel, question, None)
+
+    def _run(self, kernel: ctypes.CDLL, question: Question, values: int | None) -> Ints:
         best = np.empty_like(question.options)
         inputs = question.words, question.traits, question.options
         arrays = [*map(np.ascontiguousarray, inputs), best]
         counts = len(question.words), len(question.traits), len(best)
-        pointers = (ctypes.c_void_p(array.ctypes.data) for array in arrays)
-        kernel.best_options(len(self.layers), self._sizes, self._weights, *counts, *pointers)
+        pointers = map(ctypes.c_void_p, [*(array.ctypes.data for array in arrays), values])
+        kernel.rate_options(len(self.layers), self._sizes, self._weights, *counts, *pointers)
         return best

@@ -3,31 +3,25 @@
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.random import Generator
 
-from pitchnet.bots.neural import bits
 from pitchnet.bots.neural.bits import Bools, Floats, Ints
+from pitchnet.bots.neural.brain import Brain
 from pitchnet.bots.neural.hands import Hands, deal
-from pitchnet.bots.neural.network import Brain, value_unit
+from pitchnet.bots.neural.network import value_unit
 from pitchnet.bots.neural.observe import OPTIONS, Question, observe
-from pitchnet.bots.neural.stakes import payoffs
+from pitchnet.bots.neural.stakes import smooth_payoffs
 from pitchnet.rules import Rules
+from training.lessons import Lessons
 
-_EARLY_SHARE = 0.55
-_ERRATIC_SHARE = 0.3
-"""In this share of hands one side strays from the network, so that nobody trusts a bid too far."""
+_EARLY_SHARE = 0.65
+_CASUAL_PARTNERS_SHARE = 0.06
+_ERRATIC_SHARE = 0.2
+"""In this share of hands the opponents stray, so that no bid is trusted too far."""
 _MOST_TRIED = 4
-
-
-@dataclass
-class Lessons:
-    """Decisions, with what each option that was tried came to."""
-
-    auction: bool
-    words: Ints
-    traits: Ints
-    tried: Ints
-    values: Floats
+_CLOSE = 0.2
+"""The gap in value that makes an option e times less likely to be tried."""
 
 
 @dataclass
@@ -35,9 +29,9 @@ class _Turn:
     hands: Hands
     question: Question
     tried: Bools
+    taught: Bools
     best: Ints
     chosen: Ints
-    taught: Bools
 
 
 def random_hands(rules: Rules, count: int, rng: Generator, early_share: float = 1) -> Hands:
@@ -51,67 +45,68 @@ def random_hands(rules: Rules, count: int, rng: Generator, early_share: float = 
     return deal(rules, scores, np.ascontiguousarray(decks))
 
 
-def self_play(brain: Brain, rules: Rules, count: int, rng: Generator) -> list[Lessons]:
-    hands = random_hands(rules, count, rng, _EARLY_SHARE)
-    erratic = np.where(rng.random(count) < _ERRATIC_SHARE, rng.integers(0, rules.sides, count), -1)
-    timidity = rng.normal(0.2, 0.7, count)
-    turns = []
+def self_play(
+    brain: Brain, rules: Rules, count: int, casual_share: float, rng: Generator
+) -> list[Lessons]:
+    seats, pupil = np.arange(rules.players)[:, None], rng.integers(0, rules.players, count)
+    opponents = (((seats - pupil) % rules.sides != 0) << seats).sum(axis=0)
+    lot = rng.random(count)
+    casual = opponents * (lot < casual_share)
+    casual |= ((1 << rules.players) - 1 ^ 1 << pupil) * (lot < _CASUAL_PARTNERS_SHARE)
+    erratic = opponents * (rng.random(count) < _ERRATIC_SHARE)
+    timidity = rng.normal(0.3, 0.7, count)
+    hands, turns = replace(random_hands(rules, count, rng, _EARLY_SHARE), casual=casual), []
     while hands.phase != "over":
-        turn = _take_turn(brain, hands, hands.turn % rules.sides == erratic, timidity, rng)
+        turn = _take_turn(brain, hands, erratic >> hands.turn & 1 != 0, timidity, rng)
         turns.append(turn)
         hands = hands.after(turn.question.move(turn.chosen))
-    # Backwards, since the option chosen is worth what best play makes of the next turn.
-    onward, lessons = payoffs(hands), []
+    # Backwards, since the option chosen ends as best play ends from the next turn.
+    lessons = []
     for turn in reversed(turns):
-        lessons.append(_try_options(brain, turn, onward))
+        lesson, hands = _try_options(brain, turn, hands)
+        lessons.append(lesson)
     return lessons
 
 
 def _take_turn(
     brain: Brain, hands: Hands, erratic: Bools, timidity: Floats, rng: Generator
 ) -> _Turn:
-    question, rows = observe(hands), np.arange(len(hands))
-    values = brain.network(hands).values(question)
-    best = values.argmax(axis=1)
+    question, rows, casual = observe(hands), np.arange(len(hands)), hands.casual_turn
+    values = brain.sharp.network(hands).values(question)
+    best = np.where(casual, brain.casual.network(hands).best(question), values.argmax(axis=1))
     gaps = values.max(axis=1, keepdims=True) - values
     scale = 1.0 if hands.phase == "play" else 2.5
     legal = np.isfinite(gaps)
     noise, lots = np.zeros_like(gaps), np.ones_like(gaps)
     noise[legal], lots[legal] = rng.standard_normal(legal.sum()), rng.random(legal.sum())
-    leaning = noise * np.where(erratic, 0.15, 0.02)[:, None] * scale - gaps
+    leaning = noise * np.where(erratic, 0.15, 0.01).astype(np.float32)[:, None] * scale - gaps
     if hands.phase == "bid":
         leaning[:, 0] += timidity * erratic
     # Now and then anything at all, as a beginner might.
     wild = rng.random(len(hands)) < np.where(erratic, 0.04, 0.004)
-    chosen = np.where(wild[:, None], noise + 99 * legal, leaning).argmax(axis=1)
+    chosen = np.where(casual & ~erratic, best, leaning.argmax(axis=1))
+    chosen[wild] = (noise[wild] + 99 * legal[wild]).argmax(axis=1)
     # Close options are tried most: they are where the network can be wrong at a cost.
-    urge = np.where(legal, 0.06 + np.exp(-gaps / (0.25 * scale)), 0)
+    urge = legal * (0.04 + np.exp(-gaps / (_CLOSE * scale)))
     urge *= np.minimum(1, _MOST_TRIED / urge.sum(axis=1, keepdims=True))
-    taught = ~erratic & (hands.phase == "bid" or hands.high > 0)
+    taught = ~(erratic | casual) & (hands.phase == "bid" or hands.high > 0)
     tried = (lots < urge) & taught[:, None]
     tried[rows, best] = tried[rows, chosen] = True
-    return _Turn(hands, question, tried, best, chosen, taught & (tried.sum(axis=1) > 1))
+    return _Turn(hands, question, tried, taught, best, chosen)
 
 
-def _try_options(brain: Brain, turn: _Turn, onward: Floats) -> Lessons:
-    """Also moves `onward`, each side's payoff under best play, back to before this turn."""
+def _try_options(brain: Brain, turn: _Turn, ended: Hands) -> tuple[Lessons, Hands]:
+    """From how each hand ends after the option chosen, to how it ends after the best one."""
     hands, every = turn.hands, np.arange(len(turn.hands))
-    side = hands.turn % hands.rules.sides
-    values = np.zeros((len(hands), OPTIONS), np.float32)
-    values[every, turn.chosen] = onward[side, every]
     untried = turn.tried.copy()
     untried[every, turn.chosen] = False
     rows, options = np.nonzero(untried)
     if len(rows):
-        branches = hands.select(rows)
-        results = payoffs(brain.play_out(branches.after(observe(branches).move(options))))
-        values[rows, options] = results[side[rows], np.arange(len(rows))]
-        is_best = options == turn.best[rows]
-        onward[:, rows[is_best]] = results[:, is_best]
-    return Lessons(
-        hands.phase in ("bid", "trump"),
-        turn.question.words[:, turn.taught],
-        turn.question.traits[:, turn.taught],
-        bits.gather(turn.tried[turn.taught]),
-        values[turn.taught] / value_unit(hands.rules),
-    )
+        moves = turn.question.moves(rows, options)
+        ended = ended.joined([brain.play_out(hands.select(rows).after(moves))])
+    rows, options = np.append(every, rows), np.append(turn.chosen, options)
+    values, sides = np.zeros((len(hands), OPTIONS), np.float32), hands.side_of(hands.turn)[rows]
+    values[rows, options] = ended.of(smooth_payoffs(ended, hands), sides) / value_unit(hands.rules)
+    after_best = np.flatnonzero(options == turn.best[rows])
+    lessons = Lessons.of(hands, turn.question, turn.tried & turn.taught[:, None], values)
+    return lessons, ended.select(after_best[rows[after_best].argsort()])

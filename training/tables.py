@@ -1,6 +1,6 @@
 """The rules under which each brain is trained."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -76,7 +76,7 @@ def any_rules(rng: Generator) -> Rules:
 
 def four_point(rng: Generator) -> Rules:
     others = ("classic", "classic", "cutthroat", "draw", "pitching", "free-lead", "standard")
-    if (lot := rng.random()) < 0.58:
+    if (lot := rng.random()) < 0.6:
         return PRESETS["family"]
     if lot < 0.88:
         return PRESETS[_pick(others, rng)]
@@ -98,10 +98,3 @@ def general(rng: Generator) -> Rules:
             pass
         return rules
     return any_rules(rng)
-
-
-TABLES: dict[str, Callable[[Generator], Rules]] = {
-    "four-point": four_point,
-    "ten-point": ten_point,
-    "general": general,
-}

@@ -1,20 +1,13 @@
 """The `easy` level: rules of thumb that work under any rules."""
 
 from pitchnet.actions import MOON, Action, Bid, Discard, NameTrump, Out, Pass, Play
-from pitchnet.bots.advice import Hint
 from pitchnet.bots.reading import Reading, point_worth
-from pitchnet.bots.reasons import explain
 from pitchnet.cards import SUITS, Card
 from pitchnet.engine import Cards, View, playable, trumps_for
 from pitchnet.rules import POINTS
 
 _BID_MARGIN = 0.08
 """The share of the expected points kept in hand when bidding."""
-
-
-def advise(view: View) -> Hint:
-    action = choose(view)
-    return Hint(action, explain(view, action))
 
 
 def choose(view: View) -> Action:

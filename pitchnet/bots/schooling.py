@@ -1,13 +1,10 @@
 """Which brain plays under which rules, and how far it can be trusted."""
 
 from functools import lru_cache
-from typing import Final
 
 from msgspec.structs import replace
 
 from pitchnet.rules import PRESETS, Rules
-
-BRAINS: Final = ("four-point", "ten-point", "general")
 
 
 @lru_cache(maxsize=64)

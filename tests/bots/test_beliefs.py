@@ -45,3 +45,10 @@ def test_a_high_bid_suggests_aces():
 def test_a_bid_that_the_network_would_never_make_leaves_many_deals_possible():
     view = holding("AS AH AD AC KS KH", "bid 4")
     assert len(set(deals_for(view).held[0].tolist())) > 20
+
+
+def test_an_opponent_is_more_often_taken_to_be_casual_than_a_partner():
+    view = holding("9S 7H 8D 6D 4C 7C", "bid 2, pass, pass, pass, play AS, play 8S")
+    casual = deals_for(view, 400).casual
+    partner, opponent, own = ((casual >> seat & 1).mean() for seat in range(3))
+    assert own == 0 < partner < 0.3 < opponent

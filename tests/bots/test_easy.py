@@ -7,7 +7,7 @@ from pitchnet.bots.reasons import explain
 from pitchnet.rules import PRESETS, Rules
 from pitchnet_client.bots import make_bot
 from pitchnet_client.bots.arena import Aimless, Mean, duplicate_deal
-from tests.support.bots import holding, views_on_turn
+from tests.support.bots import easy_hint, holding, views_on_turn
 from tests.support.rules import any_action, random_hand, random_rules
 
 PITCHED = "bid 2, pass, pass, pass"
@@ -36,7 +36,7 @@ def test_any_rules_get_a_legal_action_and_any_action_a_sentence():
     ],
 )
 def test_rules_of_thumb(cards, after, action, reason):
-    hint = easy.advise(holding(cards, after))
+    hint = easy_hint(holding(cards, after))
     assert str(hint.action) == action
     assert reason in hint.reason
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from pitchnet.actions import Pass
 from pitchnet.bots.neural.stakes import payoffs
-from pitchnet.bots.schooling import BRAINS, brain_name, is_familiar
+from pitchnet.bots.schooling import brain_name, is_familiar
 from pitchnet.engine import Layout
 from pitchnet.rules import PRESETS, Rules
 from pitchnet_client.bots import LEVELS, BotError, brains, check_level, make_bot
@@ -94,8 +94,8 @@ def test_a_brain_beats_the_four_point_one_at_its_own_game(preset):
 
 
 def test_every_brain_is_used_and_together_they_are_small():
-    assert {brain_name(rules) for rules in PRESETS.values()} == set(BRAINS)
-    files = (resources.files("pitchnet_client.bots") / "weights").iterdir()
+    files = list((resources.files("pitchnet_client.bots") / "weights").iterdir())
+    assert {f"{brain_name(rules)}.npz" for rules in PRESETS.values()} == {f.name for f in files}
     assert sum(len(file.read_bytes()) for file in files) <= 3_000_000
 
 

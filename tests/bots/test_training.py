@@ -1,52 +1,107 @@
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
-from pitchnet.bots.neural.network import Brain, Network
-from pitchnet.bots.neural.observe import AUCTION_WORDS, PLAY_WORDS, observe
-from pitchnet.bots.neural.stakes import outcome, payoffs, winning_chances
-from pitchnet.bots.schooling import BRAINS
+from pitchnet.bots.neural import bits
+from pitchnet.bots.neural.brain import Brain
+from pitchnet.bots.neural.observe import Question, observe
+from pitchnet.bots.neural.stakes import outcome, payoffs, smooth_payoffs, winning_chances
+from pitchnet.bots.schooling import brain_name
 from pitchnet.rules import PRESETS
 from pitchnet_client.bots.brains import load_brain
-from training.__main__ import RECIPES, checkpoint, save
+from training.__main__ import train
+from training.imitation import watch_easy
 from training.kernel import CompiledNetwork, load_kernel
-from training.learner import Learner, fresh_layers
+from training.learner import Course, Learner
+from training.recipes import RECIPES, Recipe, Stage
 from training.selfplay import random_hands, self_play
 
 FAMILY = PRESETS["family"]
 
 
 def test_every_brain_has_a_recipe():
-    assert set(RECIPES) == set(BRAINS)
+    assert set(RECIPES) == {brain_name(rules) for rules in PRESETS.values()}
 
 
-def test_the_compiled_network_chooses_as_numpy_does():
+def test_the_compiled_network_rates_and_chooses_as_numpy_does():
     if load_kernel() is None:
         pytest.skip("The kernel needs a C compiler and a processor with AVX2.")
-    brain, hands = (
-        load_brain("four-point"),
-        random_hands(FAMILY, 100, np.random.default_rng(1), 0.5),
-    )
+    hands = random_hands(FAMILY, 100, np.random.default_rng(1), 0.5)
     while hands.phase != "over":
-        question, network = observe(hands), brain.network(hands)
-        values, chosen = network.values(question), CompiledNetwork(network.layers).best(question)
-        assert (values.max(axis=1) - values[np.arange(len(hands)), chosen] < 0.05).all()
+        question = observe(hands)
+        for style in load_brain("four-point").styles:
+            network = style.network(hands)
+            values, compiled = network.values(question), CompiledNetwork(network.layers)
+            chosen = compiled.best(question)
+            assert np.allclose(compiled.values(question), values, rtol=0.02, atol=0.06)
+            assert (values.max(axis=1) - values[np.arange(len(hands)), chosen] < 0.05).all()
         hands = hands.after(question.move(chosen))
 
 
-def test_a_learner_fits_its_lessons_and_is_saved(tmp_path):
+def test_one_hand_is_rated_as_it_is_among_many():
+    brain, hands = load_brain("four-point"), random_hands(FAMILY, 5, np.random.default_rng(1), 0.5)
+    while hands.phase != "over":
+        network = brain.sharp.network(hands)
+        alone = network.values(observe(hands.select(np.array([3]))))[0]
+        assert np.allclose(alone, network.values(observe(hands))[3], atol=1e-4)
+        hands = hands.after(brain.moves(hands))
+
+
+@pytest.mark.parametrize(("auction", "reuse"), [(True, 120), (False, 30)])
+def test_a_learner_fits_its_lessons(auction, reuse):
     rng = np.random.default_rng(1)
-    auction = Learner(fresh_layers(AUCTION_WORDS, (64,), rng), 1000, 32, 30, cards=False)
-    play = Learner(fresh_layers(PLAY_WORDS, (64,), rng), 1000, 64, 20, cards=True)
-    lessons = self_play(Brain(Network(auction.layers), Network(play.layers)), FAMILY, 24, rng)
-    for lesson in lessons:
-        (auction if lesson.auction else play).remember(lesson)
-    for learner in auction, play:
-        before = learner.error()
-        learner.study(0.005, rng)
-        assert learner.error() < before / 2
-    save(tmp_path / "brain.npz", [checkpoint(auction=auction, play=play)])
-    with np.load(tmp_path / "brain.npz") as arrays:
-        assert Brain.from_arrays(arrays).play.layers[1] == pytest.approx(play.average[1], abs=1e-3)
+    learner = Learner(Course((64,), 32, reuse, memory=1000, pace=0.005, decay=0), auction, rng)
+    for lessons in self_play(load_brain("four-point"), FAMILY, 24, 0.5, rng):
+        if lessons.auction == auction:
+            learner.remember(lessons)
+    before = learner.error()
+    learner.study(1)
+    assert learner.error() < before / 2
+
+
+def test_training_writes_a_brain_that_plays_and_a_seed_repeats_it(tmp_path, monkeypatch):
+    course = Course((64,), batch=64, reuse=2, memory=1000, pace=0.005, decay=0.1)
+    stages = [Stage(style, 1, 6, course, course) for style in ("casual", "sharp", "sharp")]
+    monkeypatch.setitem(RECIPES, "tiny", Recipe(lambda _: FAMILY, stages))
+
+    def trained(seed):
+        train("tiny", tmp_path, seed, share=1)
+        with np.load(tmp_path / "tiny.npz") as arrays:
+            return Brain.from_arrays(arrays)
+
+    first, again = trained(1), trained(1)
+    assert (first.sharp.play.layers[0] == again.sharp.play.layers[0]).all()
+    assert not first.play_out(random_hands(FAMILY, 5, np.random.default_rng(1))).held.any()
+
+
+@pytest.mark.parametrize("preset", ["family", "nine-point", "ten-point"])
+def test_the_casual_style_mostly_does_what_easy_does(preset):
+    rules, agreed = PRESETS[preset], []
+    casual = load_brain(brain_name(rules)).casual
+    for seen in watch_easy(rules, 25, np.random.default_rng(1)):
+        if len(seen.tried):
+            network = casual.auction if seen.auction else casual.play
+            chosen = network.best(Question(seen.words, seen.tried, seen.traits, None))
+            agreed += seen.values[np.arange(len(chosen)), chosen].tolist()
+    assert np.mean(agreed) > 0.75
+
+
+def test_only_casual_seats_play_in_the_casual_style():
+    brain, hands = load_brain("four-point"), random_hands(FAMILY, 200, np.random.default_rng(1))
+    sharp, casual = brain.moves(hands), Brain(brain.casual, brain.casual).moves(hands)
+    assert (sharp != casual).any()
+    assert (brain.moves(replace(hands, casual=np.full(200, 0b0001))) == casual).all()
+    assert (brain.moves(replace(hands, casual=np.full(200, 0b1110))) == sharp).all()
+
+
+def test_a_close_game_is_shared_only_while_nobody_could_count_it():
+    start = random_hands(FAMILY, 400, np.random.default_rng(1))
+    ended = load_brain("four-point").play_out(start)
+    lead = abs(np.subtract(*bits.pips(ended.taken)))
+    blur = abs(smooth_payoffs(ended, start) - payoffs(ended))[0]
+    assert blur[lead == 1].min() > 0.5 and blur[lead > 20].max() < 0.05
+    last_two_tricks = replace(ended, phase="play", step=16)
+    assert (smooth_payoffs(ended, last_two_tricks) == payoffs(ended)).all()
 
 
 def test_at_no_score_the_aim_is_net_points_and_near_the_end_the_game():

@@ -1,13 +1,13 @@
 import pytest
 
-from pitchnet.bots import easy
 from pitchnet_client import bots
+from tests.support.bots import easy_hint
 
 
 @pytest.fixture
 def quick_hints(monkeypatch):
     """Where the strength of a hint does not matter."""
-    monkeypatch.setattr(bots, "hint", easy.advise)
+    monkeypatch.setattr(bots, "hint", easy_hint)
 
 
 @pytest.fixture

@@ -1,6 +1,8 @@
 """Positions for the bots' tests, written as a player would tell them."""
 
 from pitchnet.actions import parse_action
+from pitchnet.bots import Hint, easy
+from pitchnet.bots.reasons import explain
 from pitchnet.cards import parse_cards
 from pitchnet.engine import Hand, View
 from pitchnet.rules import PRESETS
@@ -19,3 +21,8 @@ def holding(cards, after="", rules="family", scores=(0, 0)):
 
 def views_on_turn(states, scores):
     return [state.view(state.hand.turn, scores) for state in states[:-1]]
+
+
+def easy_hint(view):
+    action = easy.choose(view)
+    return Hint(action, explain(view, action))

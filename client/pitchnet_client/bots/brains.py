@@ -11,7 +11,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 
-from pitchnet.bots.neural.network import Brain
+from pitchnet.bots.neural.brain import Brain
 from pitchnet.bots.neural.player import Player
 from pitchnet.bots.schooling import brain_name
 from pitchnet.rules import Rules

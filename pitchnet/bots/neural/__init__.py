@@ -4,8 +4,10 @@ bits, hands    the rules again, for thousands of hands at once (tested against t
 stakes         what an outcome is worth, given the score
 observe        what the seat on turn knows, as a network's input: auction_view and play_view,
                built from context, fields, traits and discards
-network        the networks, and playing hands out with them
+network        rates options
+brain          the networks for one family of rules, and playing hands out with them
 position       between the engine's terms and the simulator's
+conduct        how well a guess at a seat's cards explains what it did
 beliefs        deals that fit what a seat has seen
 search         rollouts over those deals
 player         moves, hints and the coach

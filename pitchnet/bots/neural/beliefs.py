@@ -2,8 +2,7 @@
 """Deals that fit what one seat has seen.
 
 Hands are drawn for each other seat, within what it has shown that it lacks, and weighed by how
-likely the network would have been to bid and play them as that seat did. No seat is trusted to
-play like the network: each is taken to be sharp, loose or random, as its own moves suggest.
+well they explain what that seat did.
 """
 
 from math import comb
@@ -14,25 +13,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 from numpy.random import Generator
 
-from pitchnet.actions import Action, Discard, Out, Play
+from pitchnet.actions import Discard, Play
 from pitchnet.bots.neural import bits
 from pitchnet.bots.neural.bits import Floats, Ints, mask_of, slots_for
+from pitchnet.bots.neural.brain import Brain
+from pitchnet.bots.neural.conduct import Fit, fit_of
 from pitchnet.bots.neural.hands import Hands, stack_stock
-from pitchnet.bots.neural.network import Brain
-from pitchnet.bots.neural.observe import observe
-from pitchnet.bots.neural.position import chair, position, to_move
+from pitchnet.bots.neural.position import chair, position
 from pitchnet.bots.reading import unseen_cards
 from pitchnet.cards import SUITS
-from pitchnet.engine import Hand, View
+from pitchnet.engine import View
 
-# For a sharp and a loose player: the gap in value that makes a card e times less likely...
-_CARELESSNESS: Final = np.array([0.04, 0.15])[:, None, None]
-# ...and how often it does just anything.
-_SLIPS: Final = np.array([0.03, 0.12])[:, None]
-_AUCTION_CARELESSNESS: Final = 4
-_PARTNER_TYPES: Final = np.array([0.7, 0.28, 0.02])
-_OPPONENT_TYPES: Final = np.array([0.25, 0.72, 0.03])
-_MOST_CARDS_WEIGHED: Final = 12
 _LEAST_ROOM: Final = 0.02
 _PITCHERS_TRUMPS: Final = (3, 6)
 """The range of trumps that a pitcher who takes the stock is sure of."""
@@ -51,16 +42,17 @@ def sample_deals(brain: Brain, view: View, count: int, tries: int, rng: Generato
     """Up to `count` deals, put together from `tries` hands for each other seat."""
     if (room := _room(view)) >= _LEAST_ROOM:
         guesses = _guess(view, tries, rng, together=False)
-        weights = {seat: _weigh(brain, view, seat, guess) for seat, guess in guesses.items()}
-        rows = _combine(guesses, weights, count, round(2 * count / room), rng)
+        fits = _weigh(brain, view, guesses)
+        rows = _combine(guesses, fits, count, round(2 * count / room), rng)
         if len(next(iter(rows.values()))):
-            return _assemble(view, guesses, rows, rng)
+            return _assemble(view, guesses, fits, rows, rng)
     guesses = _guess(view, tries, rng, together=True)
-    weight = np.prod([_weigh(brain, view, *item) for item in guesses.items()], axis=0)
+    fits = _weigh(brain, view, guesses)
+    weight = np.prod([fit.weight for fit in fits.values()], axis=0)
     while weight.sum() ** 2 < (weight**2).sum() * tries / 6:
         weight = weight**0.7  # A few deals must not speak for all.
     chosen = _resample(weight, min(count, tries), rng)
-    return _assemble(view, guesses, dict.fromkeys(guesses, chosen), rng)
+    return _assemble(view, guesses, fits, dict.fromkeys(guesses, chosen), rng)
 
 
 def _room(view: View) -> float:
@@ -151,56 +143,12 @@ def _possible_cards(view: View) -> dict[int, int]:
     }
 
 
-def _weigh(brain: Brain, view: View, seat: int, guess: _Guess) -> Floats:
-    """How well each guess explains what this seat did."""
-    rules, held = view.rules, guess.held
-    by_type = np.ones((len(_PARTNER_TYPES), len(held)))
-    cards_to_weigh = _MOST_CARDS_WEIGHED // (rules.players - 1)
-    for before, action in reversed(_history(view.hand, seat)):
-        blind = View(before, seat, view.scores, ())
-        if isinstance(action, Play):
-            held = held | 1 << action.card
-            if cards_to_weigh > 0:
-                by_type *= _likelihood(brain, position(blind, action.card.suit), held, action)
-            cards_to_weigh -= 1
-        if before.trump is None:
-            by_type *= _likelihood(brain, position(blind), guess.dealt, action)
-    partner = rules.side_of(seat) == rules.side_of(view.seat)
-    weight: Floats = (_PARTNER_TYPES if partner else _OPPONENT_TYPES) @ by_type
-    impossible = guess.held & ~_possible_cards(view)[seat] != 0
-    return weight / weight.max() * np.where(impossible, 1e-9, 1)
-
-
-def _history(hand: Hand, seat: int) -> list[tuple[Hand, Action]]:
-    """This seat's telling actions, each with the hand as it stood before."""
-    before = Hand.start(hand.rules, hand.dealer)
-    found: list[tuple[Hand, Action]] = []
-    for actor, action in hand.actions:
-        if actor == seat and not isinstance(action, Discard | Out):
-            found.append((before, action))
-        before = before.after(action)
-    return found
-
-
-def _likelihood(brain: Brain, then: Hands, cards: Ints, action: Action) -> Floats:
-    """By type of player, the chance of this action with each of these holdings."""
-    move, hands = to_move(then, action), then.select(np.zeros_like(cards))
-    scale = _AUCTION_CARELESSNESS
-    if then.phase == "play":
-        cards, scale = slots_for(then.rules).place(cards, hands.suit), 1
-    question = observe(replace(hands, held=np.tile(cards, (then.rules.players, 1))))
-    values = brain.network(hands).values(question)
-    rows, options = np.nonzero(np.isfinite(values))
-    gaps = (values.max(axis=1)[rows] - values[rows, options]) / scale
-    urges = np.exp(-np.minimum(gaps / _CARELESSNESS[:, 0], 30))
-    firsts = np.searchsorted(rows, np.arange(len(cards)))
-    places = np.arange(len(rows)) - firsts[rows]
-    by_place = np.tile(options[firsts], (places.max() + 1, 1))
-    by_place[places, rows] = options
-    chosen = question.move(by_place)[places, rows] == move
-    on_purpose = np.add.reduceat(urges * chosen, firsts, 1) / np.add.reduceat(urges, firsts, 1)
-    by_chance = 1 / np.bincount(rows)
-    return np.vstack([on_purpose + _SLIPS * (by_chance - on_purpose), by_chance])
+def _weigh(brain: Brain, view: View, guesses: dict[int, _Guess]) -> dict[int, Fit]:
+    fits, possible = {}, _possible_cards(view)
+    for seat, guess in guesses.items():
+        fits[seat] = fit_of(brain, view, seat, guess.held, guess.dealt)
+        fits[seat].weight[guess.held & ~possible[seat] != 0] *= 1e-9
+    return fits
 
 
 def _resample(weight: Floats, count: int, rng: Generator) -> Ints:
@@ -211,22 +159,26 @@ def _resample(weight: Floats, count: int, rng: Generator) -> Ints:
 
 
 def _combine(
-    guesses: dict[int, _Guess], weights: dict[int, Floats], count: int, most: int, rng: Generator
+    guesses: dict[int, _Guess], fits: dict[int, Fit], count: int, most: int, rng: Generator
 ) -> dict[int, Ints]:
     """By seat, rows whose hands share no card, from at most `most` attempts."""
     rows: dict[int, Ints] = {}
     used = np.zeros(most, np.int64)
     for seat, guess in guesses.items():
-        likely = _resample(weights[seat], 8 * len(guess.held), rng)
+        likely = _resample(fits[seat].weight, 8 * len(guess.held), rng)
         rows[seat] = likely.take(rng.integers(0, len(likely), len(used)))
         held = guess.held.take(rows[seat])
-        fits = np.flatnonzero(used & held == 0)
-        used, rows = (used | held)[fits], {other: picked[fits] for other, picked in rows.items()}
+        apart = np.flatnonzero(used & held == 0)
+        used, rows = (used | held)[apart], {other: picked[apart] for other, picked in rows.items()}
     return {seat: picked[:count] for seat, picked in rows.items()}
 
 
 def _assemble(
-    view: View, guesses: dict[int, _Guess], rows: dict[int, Ints], rng: Generator
+    view: View,
+    guesses: dict[int, _Guess],
+    fits: dict[int, Fit],
+    rows: dict[int, Ints],
+    rng: Generator,
 ) -> Hands:
     rules, count = view.rules, len(next(iter(rows.values())))
     hands = position(view).select(np.zeros(count, np.int64))
@@ -234,6 +186,8 @@ def _assemble(
     for seat, guess in guesses.items():
         held, thrown = guess.held[rows[seat]], guess.thrown[rows[seat]]
         rest &= ~(held | thrown)
+        casual = rng.random(count) < fits[seat].casual[rows[seat]]
+        hands.casual[:] |= casual << chair(view.hand, seat)
         if view.hand.trump is not None:
             suit = np.full(count, SUITS.index(view.hand.trump))
             held, thrown = (slots_for(rules).place(cards, suit) for cards in (held, thrown))

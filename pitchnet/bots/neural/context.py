@@ -1,3 +1,4 @@
+# mypy: warn-return-any=False
 """What every question to a network has in it: the rules, the score and the bids."""
 
 from collections.abc import Callable
@@ -9,9 +10,7 @@ from msgspec import Struct
 
 from pitchnet.actions import MOON
 from pitchnet.bots.neural import bits, stakes
-from pitchnet.bots.neural.bits import (
-    Ints,
-)
+from pitchnet.bots.neural.bits import Ints
 from pitchnet.bots.neural.fields import Field, level, pack, steps
 from pitchnet.bots.neural.hands import Hands
 from pitchnet.rules import POINTS, Rules
@@ -28,6 +27,23 @@ class Question(Struct, frozen=True):
     """By trait, the options that have it. It has no rows where the options are not cards."""
     move: Callable[[Ints], Ints]
     """From rows of one option for each hand to the moves that `Hands.after` takes."""
+
+    def legal(self) -> tuple[Ints, Ints]:
+        """Every legal option of every hand, as the hands' numbers and the options."""
+        places = np.flatnonzero(bits.spread(self.options))
+        return places >> 6, places & 63
+
+    def moves(self, rows: Ints, options: Ints) -> Ints:
+        """`move`, for any number of options in each hand. The hands' numbers must be in order."""
+        places = np.arange(len(rows)) - np.searchsorted(rows, rows)
+        by_place = np.tile(bits.index_of(bits.lowest(self.options)), (places.max() + 1, 1))
+        by_place[places, rows] = options
+        return self.move(by_place)[places, rows]
+
+    def about(self, rows: Ints) -> "Question":
+        """For these hands alone. Its `move` is still for them all."""
+        words, traits = self.words.take(rows, 1), self.traits.take(rows, 1)
+        return Question(words, self.options.take(rows), traits, self.move)
 
 
 @lru_cache(maxsize=64)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Final, TypeAlias
 
 import numpy as np
@@ -37,11 +38,21 @@ def _step_table(edges: tuple[int, ...]) -> Ints:
 
 def pack(shape: tuple[int, ...], fields: Sequence[Field]) -> Ints:
     """Words of this shape, as many as the fields need."""
-    words, used = [np.zeros(shape, np.int64)], 0
-    for value, width in fields:
+    values = np.empty((len(fields), *shape), np.int64)
+    for row, (value, _) in enumerate(fields):
+        values[row] = value
+    powers, words = _layout(tuple(width for _, width in fields))
+    return np.array([np.einsum("i,i...", powers[word], values[word]) for word in words])
+
+
+@lru_cache
+def _layout(widths: tuple[int, ...]) -> tuple[Ints, list[slice]]:
+    """What each field is multiplied by, and the fields of each word."""
+    shifts, starts, used = [], [0], 0
+    for index, width in enumerate(widths):
         if used + width > _WORD_BITS:
-            words.append(np.zeros(shape, np.int64))
+            starts.append(index)
             used = 0
-        words[-1] |= value * _POWERS[used]
+        shifts.append(used)
         used += width
-    return np.array(words)
+    return _POWERS[shifts], [slice(*ends) for ends in pairwise([*starts, len(widths)])]

@@ -10,6 +10,7 @@ nothing.
 A move is a bid's value (0 to pass), a suit's number, or the slots discarded or played.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -58,15 +59,18 @@ class Hands(Struct, frozen=True):
     led: Ints
     best: Ints
     taker: Ints
+    casual: Ints
+    """The seats, as bits, that play by rule of thumb. No network's input shows them."""
 
     @classmethod
     def start(cls, rules: Rules, scores: Ints, held: Ints, stock: Ints) -> "Hands":
-        one, by_seat = np.zeros_like(held[0]), np.zeros_like(held)
+        one, by_seat = np.zeros(held.shape[1], np.int64), np.zeros(held.shape, np.int64)
         return cls(
             rules, "bid", 0, scores, turn=one, held=held, stock=stock, drawn=one,
             calls=by_seat, passed=by_seat, high=one, bidder=one, suit=one,
             thrown=by_seat, kept=by_seat, played=by_seat, voids=by_seat, ducked=by_seat,
-            taken=np.zeros_like(scores), trick=one, led=one, best=one, taker=one,
+            taken=np.zeros(scores.shape, np.int64),
+            trick=one, led=one, best=one, taker=one, casual=one,
         )  # fmt: skip
 
     def __len__(self) -> int:
@@ -77,9 +81,18 @@ class Hands(Struct, frozen=True):
         arrays = self.__struct_fields__[3:]
         return replace(self, **{name: getattr(self, name).take(rows, -1) for name in arrays})
 
+    def joined(self, others: Sequence["Hands"]) -> "Hands":
+        """These hands and then those, which must be at the same step."""
+        arrays = {
+            name: np.concatenate([getattr(each, name) for each in (self, *others)], -1)
+            for name in self.__struct_fields__[3:]
+        }
+        return replace(self, **arrays)
+
     def of(self, array: Ints, which: Ints) -> Ints:
         """From an array by seat or by side, the entry of `which` in each hand."""
-        return array.take(which * len(self) + np.arange(len(self)))
+        count = len(self.turn)
+        return array.take(which if count == 1 else which * count + np.arange(count))
 
     def side_of(self, seats: Ints) -> Ints:
         # A look-up is several times faster than numpy's remainder.
@@ -90,9 +103,22 @@ class Hands(Struct, frozen=True):
         return self.of(self.held, self.turn)
 
     @property
+    def casual_turn(self) -> Bools:
+        return self.casual >> self.turn & 1 != 0
+
+    @property
+    def in_auction(self) -> bool:
+        return self.phase in ("bid", "trump")
+
+    @property
     def hand_size(self) -> int:
         """How many cards each seat has when play starts."""
         return KEPT_CARDS if self.rules.exchange in ("discard", "refill") else self.rules.deal
+
+    @property
+    def tricks_left(self) -> int:
+        """With the one being played."""
+        return self.hand_size - self.step // self.rules.players * (self.phase == "play")
 
     def bid_floor(self) -> Ints:
         """The lowest value that the seat on turn may bid, which may be more than any bid."""

@@ -1,15 +1,13 @@
 # mypy: warn-return-any=False
-"""The networks that rate a seat's options, and playing hands out with them."""
+"""The networks that rate a seat's options."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-from msgspec import Struct
 
 from pitchnet.bots.neural import bits
 from pitchnet.bots.neural.bits import Floats, Ints
-from pitchnet.bots.neural.hands import Hands
-from pitchnet.bots.neural.observe import OPTIONS, Question, observe
+from pitchnet.bots.neural.observe import OPTIONS, Question
 from pitchnet.rules import Rules
 
 _ROWS_IN_CACHE = 512
@@ -23,13 +21,21 @@ class Network:
         self.layers = [layer.astype(np.float32) for layer in layers]
 
     def values(self, question: Question) -> Floats:
-        """For each hand, a row of every option's value in `value_unit`s: -inf if it is illegal."""
-        rows, options = np.nonzero(bits.spread(question.options))
+        """For each hand, a row of every option's value: -inf if it is illegal."""
+        rows, options = question.legal()
         values = np.full((len(question.options), OPTIONS), -np.inf, np.float32)
-        has = traits_of(question.traits, rows, options)
-        words, column = _distinct(question.words)
-        values[rows, options] = rate(self._outputs(words), column[rows], options, has)
+        values[rows, options] = self.rate(question, rows, options)
         return values
+
+    def rate(self, question: Question, rows: Ints, options: Ints) -> Floats:
+        """The value of each of these options, in each of these hands."""
+        has = traits_of(question.traits, rows, options)
+        if len(question.options) == 1:
+            first = self.layers[0]
+            sums = first[set_bits(question.words)].sum(axis=0, keepdims=True) + first[-1]
+            return add_traits(self._onward(sums), rows, options, has)
+        words, column = _distinct(question.words)
+        return add_traits(self._outputs(words), column[rows], options, has)
 
     def best(self, question: Question) -> Ints:
         return self.values(question).argmax(axis=1)
@@ -45,17 +51,19 @@ class Network:
         for start in range(0, len(inputs), _ROWS_IN_CACHE):
             flow = inputs[start : start + _ROWS_IN_CACHE].astype(np.float32) @ weights
             flow += bias
-            for layer in self.layers[1:]:
-                flow = np.maximum(flow, 0, out=flow) @ layer[:-1]
-                flow += layer[-1]
-            parts.append(flow)
+            parts.append(self._onward(flow))
         return np.concatenate(parts)
+
+    def _onward(self, flow: Floats) -> Floats:
+        """From the first layer's sums to the outputs."""
+        for layer in self.layers[1:]:
+            flow = np.maximum(flow, 0, out=flow) @ layer[:-1]
+            flow += layer[-1]
+        return flow
 
 
 def _distinct(words: Ints) -> tuple[Ints, Ints]:
     """The columns that differ, and where each went. In a search, many hands look the same."""
-    if words.shape[1] == 1:
-        return words, np.zeros(1, np.int64)
     digests = np.zeros_like(words[0])
     for word in words:
         digests = (digests ^ digests >> 29 ^ word) * _MIXER
@@ -68,7 +76,7 @@ def traits_of(traits: Ints, rows: Ints, options: Ints) -> Floats:
     return (traits.take(rows, 1) >> options & 1).astype(np.float32).T
 
 
-def rate(outputs: Floats, rows: Ints, options: Ints, has: Floats) -> Floats:
+def add_traits(outputs: Floats, rows: Ints, options: Ints, has: Floats) -> Floats:
     """An option is worth its own output, and that of each trait that it has."""
     of_traits = outputs[rows, OPTIONS : OPTIONS + has.shape[1]]
     return outputs[rows, options] + np.einsum("ij,ij->i", of_traits, has)
@@ -88,43 +96,3 @@ def unpack(words: Ints, inputs: Ints) -> bits.Bools:
 def value_unit(rules: Rules) -> float:
     """The points in one unit of a network's output, which so has one scale under all rules."""
     return rules.total_points / 4
-
-
-class Brain(Struct, frozen=True):
-    auction: Network
-    """Bids and names trump."""
-    play: Network
-    """Discards and plays."""
-
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Floats]) -> "Brain":
-        """From matrices named `auction0`, `auction1`, ..., `play0`, ..."""
-
-        def network(part: str) -> Network:
-            return Network([arrays[name] for name in sorted(arrays) if name.startswith(part)])
-
-        return cls(network("auction"), network("play"))
-
-    def network(self, hands: Hands) -> Network:
-        return self.auction if hands.phase in ("bid", "trump") else self.play
-
-    def moves(self, hands: Hands) -> Ints:
-        """The move that the network rates best, in each hand."""
-        if hands.phase != "play":
-            return self._choose(hands)
-        moves = hands.playable().copy()
-        if len(free := np.flatnonzero(moves & moves - 1)):
-            moves[free] = self._choose(hands if len(free) == len(hands) else hands.select(free))
-        return moves
-
-    def _choose(self, hands: Hands) -> Ints:
-        question = observe(hands)
-        options = question.options
-        if not (options & options - 1).any():
-            return question.move(bits.index_of(options))
-        return question.move(self.network(hands).best(question))
-
-    def play_out(self, hands: Hands) -> Hands:
-        while hands.phase != "over":
-            hands = hands.after(self.moves(hands))
-        return hands

@@ -20,4 +20,4 @@ PLAY_WORDS: Final = 12
 
 
 def observe(hands: Hands) -> Question:
-    return auction_question(hands) if hands.phase in ("bid", "trump") else play_question(hands)
+    return auction_question(hands) if hands.in_auction else play_question(hands)

@@ -12,6 +12,7 @@ from pitchnet.bots.neural import bits, stakes
 from pitchnet.bots.neural.bits import (
     FIRST_TRUMP,
     LANE,
+    PLAIN_STARTS,
     PLAIN_WIDTH,
     SLOTS,
     TRUMP_WIDTH,
@@ -37,10 +38,8 @@ _IN_BRIEF: Final = np.array(
 
 def _sorted_lanes(mine: Ints, gone: Ints, led: Ints) -> Ints:
     """Where the three plain lanes start: the suit led first, then by this seat's holding."""
-    a, b, c = (
-        (led >> at & 1) << 32 | (mine >> at & LANE) << 19 | (gone >> at & LANE) << 6 | at
-        for at in range(0, FIRST_TRUMP, PLAIN_WIDTH)
-    )
+    at = PLAIN_STARTS
+    a, b, c = (led >> at & 1) << 32 | (mine >> at & LANE) << 19 | (gone >> at & LANE) << 6 | at
     first, last = np.maximum(np.maximum(a, b), c), np.minimum(np.minimum(a, b), c)
     return np.array([first, a + b + c - first - last, last]) & 63
 
@@ -50,10 +49,10 @@ def play_question(hands: Hands) -> Question:
     slots, side = slots_for(rules), hands.side_of(hands.turn)
     gone = hands.played.sum(axis=0) | hands.of(hands.thrown, hands.turn)
     starts = _sorted_lanes(mine, gone, hands.led)
-    ignored = 0 if rules.follow == "trumps-only" else -1
+    seen_in_lane = 0 if rules.follow == "trumps-only" else LANE
 
     def in_order(cards: Ints) -> Ints:
-        a, b, c = cards >> starts & LANE & ignored
+        a, b, c = cards >> starts & seen_in_lane
         return cards & TRUMPS | a | b << PLAIN_WIDTH | c << 2 * PLAIN_WIDTH
 
     unseen = slots.deck & ~(mine | gone)
@@ -98,7 +97,7 @@ def _better(hands: Hands) -> Ints:
 
 def _card_fields(cards: Ints) -> list[Field]:
     """Trumps and high plain cards one by one, and the small cards of each suit by number."""
-    lanes = cards >> np.arange(0, FIRST_TRUMP, PLAIN_WIDTH)[:, None] & LANE
+    lanes = cards >> PLAIN_STARTS & LANE
     return [
         (cards >> FIRST_TRUMP, TRUMP_WIDTH),
         *((lane, PLAIN_WIDTH - 4) for lane in _IN_BRIEF.take(lanes)),
@@ -158,13 +157,12 @@ def _tally_fields(hands: Hands, mine: Ints, side: Ints) -> list[Field]:
     won = hands.of(points, bidders)
     goal = np.minimum(hands.high, rules.total_points)
     to_spare = rules.total_points - goal - (points.sum(axis=0) - won)
-    tricks_left = hands.hand_size - hands.step // rules.players * (hands.phase == "play")
     edges = (1, 2, 4, 6, 8, 10, 12, 15, 20, 28)
     return [
         steps(lead, edges),
         steps(-lead, edges),
         steps(bits.pips(mine), (2, 5, 10, 14, 20)),
-        one_of(tricks_left - 1, 9),
+        one_of(hands.tricks_left - 1, 9),
         (hands.bidder == hands.turn, 1),
         (bidders == side, 1),
         (hands.high > rules.total_points, 1),

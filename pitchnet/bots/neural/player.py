@@ -11,7 +11,8 @@ from numpy.random import Generator
 from pitchnet.actions import Action, Play
 from pitchnet.bots import easy
 from pitchnet.bots.advice import Hint, Remark
-from pitchnet.bots.neural.network import Brain, value_unit
+from pitchnet.bots.neural.brain import Brain
+from pitchnet.bots.neural.network import value_unit
 from pitchnet.bots.neural.search import Estimate, compare, instincts, making_chances
 from pitchnet.bots.protocol import write_request
 from pitchnet.bots.reasons import explain

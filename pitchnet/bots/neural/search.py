@@ -11,9 +11,10 @@ from numpy.random import Generator
 from pitchnet.actions import Action, Bid, NameTrump, Play
 from pitchnet.bots.neural import stakes
 from pitchnet.bots.neural.beliefs import sample_deals
-from pitchnet.bots.neural.bits import Floats, slots_for
+from pitchnet.bots.neural.bits import slots_for
+from pitchnet.bots.neural.brain import Brain
 from pitchnet.bots.neural.hands import Hands
-from pitchnet.bots.neural.network import Brain, value_unit
+from pitchnet.bots.neural.network import value_unit
 from pitchnet.bots.neural.observe import observe
 from pitchnet.bots.neural.position import position, to_action, to_move
 from pitchnet.cards import SUITS
@@ -50,9 +51,9 @@ def instincts(brain: Brain, view: View, suit_margin: float = 0) -> dict[Action, 
 
 def _rate(brain: Brain, hands: Hands) -> dict[Action, float]:
     question = observe(hands)
-    values = brain.network(hands).values(question)[0] * value_unit(hands.rules)
-    options = np.flatnonzero(np.isfinite(values))
-    moves, gaps = question.move(options[:, None])[:, 0], values[options] - values.max()
+    rows, options = question.legal()
+    values = brain.sharp.network(hands).rate(question, rows, options) * value_unit(hands.rules)
+    moves, gaps = question.move(options[:, None])[:, 0], values - values.max()
     return {to_action(hands, m): gap for m, gap in zip(moves.tolist(), gaps.tolist(), strict=True)}
 
 
@@ -70,7 +71,7 @@ def compare(
         slots = slots_for(view.rules).of_card
         cards = [action.card for action in actions if isinstance(action, Play)]
         hands = hands.after(np.repeat([1 << slots[SUITS.index(c.suit)][c] for c in cards], count))
-    results: Floats = stakes.payoffs(brain.play_out(hands))[side].reshape(len(actions), count)
+    results = stakes.smooth_payoffs(brain.play_out(hands), deals)[side].reshape(-1, count)
     gains = results - results[0]
     # The deals are made from a limited number of hands, so they are not quite independent.
     errors = gains.std(axis=1) * np.sqrt(1 / count + 1 / (2 * tries))

@@ -13,6 +13,8 @@ from pitchnet.rules import Rules
 NOBODY = -1
 _SHARE_OF_POINTS = 0.1
 """Near the end points still count a little, so that a bot keeps trying in a decided game."""
+_PIP_BLUR = (0, 0, 0, 1.2, 2, 2.7, 3.2)
+"""By tricks left: the lead in pips that makes Game e times as likely."""
 
 
 class Outcome(Struct, frozen=True):
@@ -40,11 +42,14 @@ def low_owners(hands: Hands) -> Ints:
     return hands.played.reshape(-1, hands.rules.sides, len(hands)).sum(axis=0)
 
 
-def outcome(hands: Hands) -> Outcome:
+def outcome(hands: Hands, game_side: int | None = None) -> Outcome:
+    """With `game_side`, as if that side had taken Game."""
     rules, bid = hands.rules, hands.high
     sides, bidders = np.arange(rules.sides)[:, None], hands.bidder % rules.sides
     points = card_points(hands)
-    if "game" in rules.points:
+    if game_side is not None:
+        points += sides == game_side
+    elif "game" in rules.points:
         pips = bits.pips(hands.taken)
         if rules.game_tie == "bidder":
             pips = pips * rules.sides - (sides - bidders) % rules.sides
@@ -88,9 +93,9 @@ def winning_chances(rules: Rules, scores: Floats | Ints) -> Floats:
     return odds / odds.sum(axis=0)
 
 
-def payoffs(hands: Hands) -> Floats:
+def payoffs(hands: Hands, game_side: int | None = None) -> Floats:
     """By side, in net points. Near the end, a change in the chance of winning is priced in them."""
-    rules, before, result = hands.rules, hands.scores, outcome(hands)
+    rules, before, result = hands.rules, hands.scores, outcome(hands, game_side)
     sides, swing = np.arange(rules.sides)[:, None], rules.total_points
     changes = result.scores - before
     points = changes - (changes.sum(axis=0) - changes) / (rules.sides - 1)
@@ -104,3 +109,18 @@ def payoffs(hands: Hands) -> Floats:
     priced = np.clip((chances - now) / a_point, -5 * swing, 5 * swing)
     late = priced + _SHARE_OF_POINTS * (points - priced)
     return np.where(is_early(rules, before) & (result.winner == NOBODY), points, late)
+
+
+def smooth_payoffs(ended: Hands, judged: Hands) -> Floats:
+    """`payoffs` for weighing a choice that was made in `judged`, with less luck in them.
+
+    While several tricks are left nobody can foresee the pips to within a few. So a close Game is
+    shared, and a pip counts a little in many rollouts in place of a lot in a few.
+    """
+    rules = ended.rules
+    blur = _PIP_BLUR[min(judged.tricks_left, len(_PIP_BLUR) - 1)]
+    if not blur or "game" not in rules.points:
+        return payoffs(ended)
+    odds = np.exp(bits.pips(ended.taken) / blur)
+    shares = odds / odds.sum(axis=0)
+    return np.sum([share * payoffs(ended, side) for side, share in enumerate(shares)], axis=0)

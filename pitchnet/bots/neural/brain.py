@@ -1,0 +1,76 @@
+"""The networks for one family of rules, and playing hands out with them."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from msgspec import Struct
+
+from pitchnet.bots.neural import bits
+from pitchnet.bots.neural.bits import Floats, Ints
+from pitchnet.bots.neural.hands import Hands
+from pitchnet.bots.neural.network import Network
+from pitchnet.bots.neural.observe import Question, observe
+
+
+def layers_in(arrays: Mapping[str, Floats], part: str) -> list[Floats]:
+    return [arrays[name] for name in sorted(arrays) if name.startswith(part)]
+
+
+class Style(Struct, frozen=True):
+    """One way of playing a whole hand."""
+
+    auction: Network
+    """Bids and names trump."""
+    play: Network
+    """Discards and plays."""
+
+    def network(self, hands: Hands) -> Network:
+        return self.auction if hands.in_auction else self.play
+
+
+class Brain(Struct, frozen=True):
+    sharp: Style
+    """The bot's own play. Its values are in `value_unit`s."""
+    casual: Style
+    """A model of those who play by rule of thumb. Its values are chances of being chosen."""
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Floats], kind: type[Network] = Network) -> "Brain":
+        """From matrices named `sharp-auction0`, `sharp-auction1`, ..., `casual-play0`, ..."""
+
+        def network(part: str) -> Network:
+            return kind(layers_in(arrays, part))
+
+        return cls(
+            *(Style(network(f"{s}-auction"), network(f"{s}-play")) for s in cls.__struct_fields__)
+        )
+
+    @property
+    def styles(self) -> tuple[Style, Style]:
+        return self.sharp, self.casual
+
+    def best(self, hands: Hands, question: Question) -> Ints:
+        """The option that the seat on turn takes, in its own style."""
+        casual, options = hands.casual_turn, question.options
+        best, free = bits.index_of(bits.lowest(options)), options & options - 1 != 0
+        for style, asked in (self.sharp, free & ~casual), (self.casual, free & casual):
+            if len(rows := np.flatnonzero(asked)):
+                best[rows] = style.network(hands).best(question.about(rows))
+        return best
+
+    def moves(self, hands: Hands) -> Ints:
+        if hands.phase != "play":
+            return self._choose(hands)
+        moves = hands.playable().copy()
+        if len(free := np.flatnonzero(moves & moves - 1)):
+            moves[free] = self._choose(hands if len(free) == len(hands) else hands.select(free))
+        return moves
+
+    def _choose(self, hands: Hands) -> Ints:
+        question = observe(hands)
+        return question.move(self.best(hands, question))
+
+    def play_out(self, hands: Hands) -> Hands:
+        while hands.phase != "over":
+            hands = hands.after(self.moves(hands))
+        return hands

@@ -1,0 +1,61 @@
+"""Lessons in playing as `easy` does, so that a network can stand in for it in rollouts."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+from pitchnet.actions import Action, Pass
+from pitchnet.bots import easy
+from pitchnet.bots.neural import bits
+from pitchnet.bots.neural.bits import Ints
+from pitchnet.bots.neural.hands import Hands
+from pitchnet.bots.neural.observe import OPTIONS, observe
+from pitchnet.bots.neural.position import position, to_move
+from pitchnet.cards import SUITS, Card
+from pitchnet.engine import OpenHand, View, deal_out
+from pitchnet.rules import Rules
+from training.lessons import Lessons
+
+_STRAY_SHARE = 0.12
+"""Of the moves, so that it is also seen in places where it would not put itself."""
+
+
+def watch_easy(rules: Rules, count: int, rng: Generator) -> list[Lessons]:
+    by_step = defaultdict(list)
+    for _ in range(count):
+        for view, action in _choices(rules, rng):
+            hands = position(view)
+            move = to_move(hands, action)
+            by_step[hands.phase, hands.step].append((hands, move))
+            if (hands.phase, view.hand.phase) == ("trump", "play"):
+                hands = position(view, SUITS[move])
+                by_step["play", 0].append((hands, to_move(hands, action)))
+    lessons = []
+    for seen in by_step.values():
+        (first, *rest), moves = zip(*seen, strict=True)
+        lessons.append(_lessons(first.joined(rest), np.array(moves)))
+    return lessons
+
+
+def _choices(rules: Rules, rng: Generator) -> Iterator[tuple[View, Action]]:
+    deck = [Card(number) for number in rng.permutation(rules.deck).tolist()]
+    table = OpenHand.start(rules, 0, deal_out(rules, 0, deck))
+    while table.hand.phase != "over":
+        view = table.view(table.hand.turn, (0,) * rules.sides)
+        if (action := view.forced) is None:
+            yield view, (action := easy.choose(view))
+            if view.hand.phase != "discard" and rng.random() < _STRAY_SHARE:
+                # The highest bids would leave the others nothing to decide.
+                strays = view.legal[:3] if Pass() in view.legal else view.legal
+                action = strays[rng.integers(len(strays))]
+        table = table.after(action)
+
+
+def _lessons(hands: Hands, moves: Ints) -> Lessons:
+    question = observe(hands)
+    legal, values = bits.spread(question.options), np.zeros((len(hands), OPTIONS), np.float32)
+    rows, options = question.legal()
+    values[rows, options] = question.moves(rows, options) == moves[rows]
+    return Lessons.of(hands, question, legal & values.any(axis=1, keepdims=True), values)

@@ -1,0 +1,26 @@
+"""What a network learns from."""
+
+from dataclasses import dataclass
+
+from pitchnet.bots.neural import bits
+from pitchnet.bots.neural.bits import Bools, Floats, Ints
+from pitchnet.bots.neural.hands import Hands
+from pitchnet.bots.neural.observe import Question
+
+
+@dataclass
+class Lessons:
+    """Decisions, with what each option that was tried came to."""
+
+    auction: bool
+    words: Ints
+    traits: Ints
+    tried: Ints
+    values: Floats
+
+    @classmethod
+    def of(cls, hands: Hands, question: Question, tried: Bools, values: Floats) -> "Lessons":
+        """From the hands in which there are options to compare."""
+        rows = tried.sum(axis=1) > 1
+        words, traits = question.words[:, rows], question.traits[:, rows]
+        return cls(hands.in_auction, words, traits, bits.gather(tried[rows]), values[rows])

@@ -1,0 +1,59 @@
+"""How long, and how, each brain is trained."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from numpy.random import Generator
+
+from pitchnet.rules import Rules
+from training import tables
+from training.learner import Course
+
+
+@dataclass(frozen=True)
+class Stage:
+    """It trains one style, going on from the stage before if that trained the same."""
+
+    style: str
+    rounds: int
+    deals: int
+    """In each round, all under one set of rules."""
+    auction: Course
+    play: Course
+    casual_share: float = 0.62
+    """Of the hands of self-play, those against casual opponents."""
+    fade: float = 1
+    """The share of the pace that is lost by the last round."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    table: Callable[[Generator], Rules]
+    stages: Sequence[Stage]
+
+
+def _casual(rounds: int, deals: int) -> Stage:
+    auction = Course((64, 64), batch=256, reuse=6, memory=200_000, pace=0.003, decay=0.05)
+    play = Course((128, 64), batch=1024, reuse=6, memory=400_000, pace=0.003, decay=0.05)
+    return Stage("casual", rounds, deals, auction, play)
+
+
+def _sharp(rounds: int, deals: int, pace: float, decay: float) -> Stage:
+    gentler = min(decay / 2, 0.125)
+    auction = Course((128, 128, 64), 1024, reuse=3, memory=400_000, pace=pace, decay=gentler)
+    play = Course((256, 128, 64), 4096, reuse=3, memory=2_000_000, pace=pace, decay=decay)
+    return Stage("sharp", rounds, deals, auction, play)
+
+
+RECIPES = {
+    "four-point": Recipe(
+        tables.four_point,
+        [
+            _casual(100, 100),
+            replace(_sharp(700, 4096, pace=0.0014, decay=0.15), fade=7 / 12),
+            replace(_sharp(540, 4096, pace=0.0006, decay=0.45), casual_share=0.85),
+        ],
+    ),
+    "ten-point": Recipe(tables.ten_point, [_casual(50, 100), _sharp(500, 2048, 0.0025, 0.25)]),
+    "general": Recipe(tables.general, [_casual(250, 40), _sharp(800, 1024, 0.0025, 0.25)]),
+}
