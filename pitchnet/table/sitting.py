@@ -83,6 +83,10 @@ class Sitting:
         away = (roster.players[s].key for s in set(roster.clients) - self.exchange.present_seats())
         self._away_since = {key: self._away_since.get(key, now) for key in away}
 
+    def answers_knock_of(self, key: bytes) -> bool:
+        """One who was voted a seat may reach nobody but the player who lost it."""
+        return self.seat is not None or self.log.state.roster.seat_of(key) is not None
+
     def hear_knock(self, knock: Knock) -> None:
         key, opening = knock.player.key, self.log.opening
         self._seat_seekers.pop(key, None)

@@ -194,13 +194,13 @@ class Table:
         genuine = knock.player.key == sender != self.me.key and knock.player.has_client
         if not genuine or not self._knocks.allows(sender, self._post.clock()):
             return
-        seated = self._sitting and self._sitting.seat is not None
+        answers = self._sitting and self._sitting.answers_knock_of(sender)
         if knock.protocol != PROTOCOL_VERSION:
-            if self._room or seated:
+            if self._room or answers:
                 refuse(self._post, knock.player, "version")
         elif self._room:
             self._room.hear(knock)
-        elif self._sitting and seated:
+        elif self._sitting and answers:
             self._sitting.hear_knock(knock)
 
     def _hear_as_guest(self, sender: bytes, content: messages.Content) -> None:

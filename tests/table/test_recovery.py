@@ -46,6 +46,23 @@ def test_a_newcomer_learns_that_the_vote_which_seated_it_was_taken_back():
     assert not cleo.table.log.state.roster.ever_seated & {cleo.key}
 
 
+def test_a_newcomer_gets_the_opening_from_the_player_whose_seat_it_was_voted():
+    """Its own copy was lost, and with direct links alone it reaches nobody but the creator."""
+    party = Party(PAIR)
+    party.play(until=lambda: party[1].snapshot.turn)
+    party.move()
+    leave_only(party, 1)
+    party.tamper = lambda sender, recipient, data: None if b"start" in data else data
+    cleo = party.arrive()
+    party.wait(200)
+    party[1].table.vote(Motion(0, newcomer=cleo.table.me))
+    leave_only(party, 0, 1)
+    assert (party[0].snapshot.me, cleo.table.log) == (None, None)
+    party.tamper = lambda sender, recipient, data: data
+    leave_only(party, 0, 2)
+    assert cleo.snapshot.me == 0
+
+
 def test_a_latecomer_hears_no_from_whoever_hosts_now():
     """It was shown the table by the creator, who then left for good."""
     party = Party(TRIO)
