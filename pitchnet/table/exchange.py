@@ -165,12 +165,11 @@ class Exchange:
 
     def hear_entries(self, sender: bytes, message: Entries) -> None:
         placed = self.take(message.entries)
-        if (placed and message.more is None) or sender not in self.audience:
-            return
         if message.more is not None:
+            # Even from a stranger, who may have been seated in the steps that are still to come.
             if self._fetches.allows(sender, self._post.clock()):
                 self._post.write([sender], Fetch(message.more))
-        elif not message.fetched:
+        elif not (placed or message.fetched) and sender in self.audience:
             self._wake_within(ECHO_SECONDS)
             if self._questions.allows(sender, self._post.clock()):
                 self.tell([sender])

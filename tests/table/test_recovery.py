@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from pitchnet.table import Motion
+from pitchnet.table import Motion, exchange
 from tests.support.tables import SHORT, Party
 
 PAIR = replace(SHORT, players=2, teams=False, target=50)
@@ -61,6 +61,23 @@ def test_a_newcomer_gets_the_opening_from_the_player_whose_seat_it_was_voted():
     party.tamper = lambda sender, recipient, data: data
     leave_only(party, 0, 2)
     assert cleo.snapshot.me == 0
+
+
+def test_a_spectator_fetches_every_page_from_a_newcomer_that_it_has_never_met(monkeypatch):
+    monkeypatch.setattr(exchange, "_PAGE_BYTES", 2000)
+    party = Party(PAIR, spectators=True)
+    spectator = party.arrive(watching=True)
+    party.play(until=lambda: party[0].snapshot.turn)
+    leave_only(party, 0, 1)
+    party.play(until=lambda: len(party[0].snapshot.past) == 2)
+    leave_only(party, 0)
+    party.play()
+    newcomer = party.arrive()
+    party[0].table.vote(Motion(1, newcomer=newcomer.table.me))
+    party.settle()
+    assert newcomer.snapshot.me == 1
+    leave_only(party, 2, 3)
+    assert spectator.table.log.head.after == newcomer.table.log.head.after
 
 
 def test_a_latecomer_hears_no_from_whoever_hosts_now():
