@@ -20,13 +20,13 @@ from pitchnet.bots.schooling import is_familiar
 from pitchnet.engine import OpenHand, Transcript, View
 from pitchnet.rules import Rules
 
-EXPERT_TURNS: Final = 12_000
+EXPERT_TURNS: Final = 16_000
 """The search budget: rollouts, times the turns in each."""
 _NORMAL_TURNS: Final = 3_000
 """What `normal` spends under rules that its network does not know."""
 _MOST_CANDIDATES: Final = 4
 _WORTH_A_REMARK: Final = 0.15
-_REACH: Final = 2.5
+_REACH: Final = 3
 """An action is searched if the network has it within this many doubts of the best."""
 
 
@@ -121,8 +121,8 @@ def _without_thought(view: View) -> Action | None:
 def _doubt(view: View) -> float:
     """How far off the network's values tend to be, in points."""
     # Late in a hand the answer turns on exact counts, at which a network is poor.
-    doubt = 0.12 + 0.04 * min(len(view.hand.tricks), 3) if view.hand.phase == "play" else 0.2
-    return doubt * value_unit(view.rules) * (1 if is_familiar(view.rules) else 2.5)
+    doubt = 0.16 + 0.02 * min(len(view.hand.tricks), 3) if view.hand.phase == "play" else 0.15
+    return doubt * value_unit(view.rules) * (1 if is_familiar(view.rules) else 1.4)
 
 
 def _blend(rolled: Estimate, instinct: float, doubt: float) -> Estimate:
