@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from pitchnet.bots.neural import bits
 from pitchnet.bots.neural.brain import Brain
+from pitchnet.bots.neural.network import add_traits, set_bits, traits_of, unpack
 from pitchnet.bots.neural.observe import Question, observe
 from pitchnet.bots.neural.stakes import outcome, payoffs, smooth_payoffs, winning_chances
 from pitchnet.bots.schooling import brain_name
@@ -23,6 +24,19 @@ def test_every_brain_has_a_recipe():
     assert set(RECIPES) == {brain_name(rules) for rules in PRESETS.values()}
 
 
+def rounded_as_the_kernel_rounds(network, question):
+    """Each legal option's value, with every product rounded to 10 bits after the point."""
+    inputs = set_bits(np.bitwise_or.reduce(question.words, axis=1))
+    flow = unpack(question.words, inputs).astype(np.int32) << 11
+    for layer in network.layers[0][np.append(inputs, -1)], *network.layers[1:]:
+        weights = np.rint(layer * (1 << 14)).astype(np.int32)
+        flow = np.pad(flow, ((0, 0), (0, 1)), constant_values=1 << 11)
+        sums = np.array([(row[:, None] * weights + (1 << 14) >> 15).sum(axis=0) for row in flow])
+        flow = 2 * sums.clip(0, 0x3FFF).astype(np.int32)
+    rows, options = question.legal()
+    return add_traits(sums / 1024, rows, options, traits_of(question.traits, rows, options))
+
+
 def test_the_compiled_network_rates_and_chooses_as_numpy_does():
     if load_kernel() is None:
         pytest.skip("The kernel needs a C compiler and a processor with AVX2.")
@@ -33,7 +47,12 @@ def test_the_compiled_network_rates_and_chooses_as_numpy_does():
             network = style.network(hands)
             values, compiled = network.values(question), CompiledNetwork(network.layers)
             chosen = compiled.best(question)
-            assert np.allclose(compiled.values(question), values, rtol=0.02, atol=0.06)
+            rated, legal = compiled.values(question), np.isfinite(values)
+            assert (np.isfinite(rated) == legal).all()
+            assert (
+                rated[question.legal()] == rounded_as_the_kernel_rounds(network, question)
+            ).all()
+            assert abs(rated[legal] - values[legal]).mean() < 0.02
             assert (values.max(axis=1) - values[np.arange(len(hands)), chosen] < 0.05).all()
         hands = hands.after(question.move(chosen))
 
@@ -99,7 +118,9 @@ def test_a_close_game_is_shared_only_while_nobody_could_count_it():
     ended = load_brain("four-point").play_out(start)
     lead = abs(np.subtract(*bits.pips(ended.taken)))
     blur = abs(smooth_payoffs(ended, start) - payoffs(ended))[0]
-    assert blur[lead == 1].min() > 0.5 and blur[lead > 20].max() < 0.05
+    # Game is worth only one point in a hand whose bid is set either way.
+    share = blur / abs(payoffs(ended, 0) - payoffs(ended, 1))[0]
+    assert np.allclose(share[lead == 1], 0.4225, atol=1e-4) and blur[lead > 20].max() < 0.05
     last_two_tricks = replace(ended, phase="play", step=16)
     assert (smooth_payoffs(ended, last_two_tricks) == payoffs(ended)).all()
 
