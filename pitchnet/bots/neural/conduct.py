@@ -78,10 +78,8 @@ def _likelihood(brain: Brain, then: Hands, cards: Ints, action: Action) -> Float
     question = observe(replace(hands, held=np.tile(cards, (then.rules.players, 1))))
     rows, options = question.legal()
     sharp, casual = (style.network(hands).rate(question, rows, options) for style in brain.styles)
-    values, firsts = (
-        np.array([sharp, sharp, casual, 0 * sharp]),
-        np.searchsorted(rows, np.arange(len(cards))),
-    )
+    values = np.array([sharp, sharp, casual, 0 * sharp])
+    firsts = np.searchsorted(rows, np.arange(len(cards)))
     gaps = np.maximum.reduceat(values, firsts, 1)[:, rows] - values
     urges = np.exp(-np.minimum(gaps / carelessness, 30))
     chosen = question.moves(rows, options) == move

@@ -53,7 +53,7 @@ def _rate(brain: Brain, hands: Hands) -> dict[Action, float]:
     question = observe(hands)
     rows, options = question.legal()
     values = brain.sharp.network(hands).rate(question, rows, options) * value_unit(hands.rules)
-    moves, gaps = question.move(options[:, None])[:, 0], values - values.max()
+    moves, gaps = question.moves(rows, options), values - values.max()
     return {to_action(hands, m): gap for m, gap in zip(moves.tolist(), gaps.tolist(), strict=True)}
 
 
