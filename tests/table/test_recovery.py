@@ -28,18 +28,23 @@ def leave_only(party, *indexes):
     party.wait(60)
 
 
+def give_seat_1_to_a_newcomer(party):
+    leave_only(party, 0)
+    party.play()
+    newcomer = party.arrive()
+    party[0].table.vote(Motion(1, newcomer=newcomer.table.me))
+    party.settle()
+    assert newcomer.snapshot.me == 1
+    return newcomer
+
+
 def test_a_newcomer_learns_that_the_vote_which_seated_it_was_taken_back():
     """Two lone humans vote each other out. The earlier vote stands, and the later seated Cleo."""
     party = Party(PAIR)
     party.play(until=lambda: party[0].snapshot.turn)
     leave_only(party, 1)
     party[1].table.vote(Motion(0))
-    leave_only(party, 0)
-    party.play()
-    cleo = party.arrive()
-    party[0].table.vote(Motion(1, newcomer=cleo.table.me))
-    party.settle()
-    assert cleo.snapshot.me == 1
+    cleo = give_seat_1_to_a_newcomer(party)
     leave_only(party, 0, 1)
     leave_only(party, 0, 1, 2)
     assert cleo.snapshot.me is None
@@ -70,12 +75,7 @@ def test_a_spectator_fetches_every_page_from_a_newcomer_that_it_has_never_met(mo
     party.play(until=lambda: party[0].snapshot.turn)
     leave_only(party, 0, 1)
     party.play(until=lambda: len(party[0].snapshot.past) == 2)
-    leave_only(party, 0)
-    party.play()
-    newcomer = party.arrive()
-    party[0].table.vote(Motion(1, newcomer=newcomer.table.me))
-    party.settle()
-    assert newcomer.snapshot.me == 1
+    newcomer = give_seat_1_to_a_newcomer(party)
     leave_only(party, 2, 3)
     assert spectator.table.log.head.after == newcomer.table.log.head.after
 
