@@ -18,9 +18,9 @@ from msgspec.structs import replace
 
 from benchmarks.cable import Cable
 from benchmarks.figure import Figure
-from pitchnet.invite import LobbyAddress
 from pitchnet.rules import Rules
 from pitchnet.table import Log, read_record, write_record
+from pitchnet.wire.invite import LobbyAddress
 from pitchnet_client.net.embedded import own_lobby
 from pitchnet_client.session import Options, open_quick_match
 

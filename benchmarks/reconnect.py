@@ -18,9 +18,9 @@ from benchmarks.cable import Cable
 from benchmarks.figure import Figure
 from benchmarks.seats import Seat, separate_homes
 from pitchnet.bots import easy
-from pitchnet.invite import Invite, LobbyAddress
 from pitchnet.rules import Rules
 from pitchnet.table import Terms
+from pitchnet.wire.invite import Invite, LobbyAddress
 from pitchnet_client.net.embedded import own_lobby
 from pitchnet_client.session import Options, open_host, open_join
 

@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 from importlib import import_module
 from typing import Final
 
-from pitchnet.exit_status import exit_status_of
 from pitchnet.version import __version__
-from pitchnet_client.console import open_closed_outputs
+from pitchnet.wording.exit_status import exit_status_of
+from pitchnet_client.runtime.console import open_closed_outputs
 
 COMMANDS: Final = {
     "menu": "open the menu (the same as no command)",

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Sequence
 from typing import Any, Final
 
-from pitchnet.exit_status import exit_status_of
 from pitchnet.version import __version__
+from pitchnet.wording.exit_status import exit_status_of
 from pitchnet_lobby import run
 from pitchnet_lobby.club import commands as club
 from pitchnet_lobby.config import add_setting_flags, load_settings

@@ -8,15 +8,15 @@ from ipaddress import ip_network
 from pathlib import Path
 from typing import Any, Final, get_args, get_origin
 
-from pitchnet.decoding import MAX_FILE_BYTES, decode_text, decode_toml
 from pitchnet.errors import PitchError, UsageError
-from pitchnet.file_version import check_version
-from pitchnet.invite import parse_lobby
+from pitchnet.parsing.decoding import MAX_FILE_BYTES, decode_text, decode_toml
+from pitchnet.parsing.file_version import check_version
+from pitchnet.parsing.typed import find_name, nearest_name, shown, whole_number, yes_or_no
 from pitchnet.rules import Rules
 from pitchnet.rules.file import read_change, read_rules_file
 from pitchnet.rules.read import format_value, read_options, read_rules
-from pitchnet.text import listed
-from pitchnet.typed import find_name, nearest_name, shown, whole_number, yes_or_no
+from pitchnet.wire.invite import parse_lobby
+from pitchnet.wording.text import listed
 from pitchnet_lobby.settings import DEFAULTS, FIELDS, Settings, read_member
 
 ENVIRONMENT_PREFIX: Final = "PITCHNET_LOBBY_"

@@ -7,11 +7,11 @@ from typing import Final, TypeAlias
 
 from msgspec.structs import replace
 
-from pitchnet.invite import derived_code
 from pitchnet.rules import DEFAULT_PRESET, PRESETS, Rules
-from pitchnet.text import clean_name
 from pitchnet.wire import hall as wire
 from pitchnet.wire.greeting import Hello
+from pitchnet.wire.invite import derived_code
+from pitchnet.wording.text import clean_name
 from pitchnet_lobby.hooks import Hooks
 from pitchnet_lobby.peer import Peer, wire_frame
 from pitchnet_lobby.rooms import duplicate, replaced

@@ -11,10 +11,10 @@ from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
 from pitchnet.rules import Rules
-from pitchnet.text import clean_name, clean_text
 from pitchnet.wire.codec import PROTOCOL_VERSION
 from pitchnet.wire.greeting import Challenge, Person, Reason, read_hello, refusal
 from pitchnet.wire.hall import HALL_PATH, Welcome
+from pitchnet.wording.text import clean_name, clean_text
 from pitchnet_lobby.addresses import client_address, is_trusted
 from pitchnet_lobby.hall import Hall
 from pitchnet_lobby.hooks import Hooks

@@ -5,8 +5,8 @@ from typing import Final
 
 from websockets.http11 import Request, Response
 
-from pitchnet.invite import is_code
 from pitchnet.wire.hall import HALL_PATH
+from pitchnet.wire.invite import is_code
 from pitchnet.wire.room import room_path
 from pitchnet_lobby.hooks import Hooks
 from pitchnet_lobby.peer import Peer

@@ -11,9 +11,9 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
-from pitchnet.invite import LobbyAddress
+from pitchnet.parsing.typed import shown
 from pitchnet.rules import rules_title
-from pitchnet.typed import shown
+from pitchnet.wire.invite import LobbyAddress
 from pitchnet_lobby.config import SettingError, house_rules
 from pitchnet_lobby.hooks import Hooks
 from pitchnet_lobby.lobby import Lobby

@@ -7,9 +7,9 @@ from msgspec import Meta, Struct
 
 from pitchnet.errors import PitchError
 from pitchnet.identity import fingerprint
-from pitchnet.text import clean_name
-from pitchnet.typed import shown
+from pitchnet.parsing.typed import shown
 from pitchnet.wire.codec import MAX_FRAME_BYTES
+from pitchnet.wording.text import clean_name
 
 DEFAULT_PORT: Final = 7424
 MAX_MOTD_CHARS: Final = 400

@@ -4,7 +4,7 @@ from pitchnet.actions import MOON, Action, Bid, Discard, NameTrump, Out, Pass, P
 from pitchnet.bots.reading import Reading, point_worth
 from pitchnet.cards import SUIT_NAMES, SUITS, Card
 from pitchnet.engine import View, trumps_for
-from pitchnet.text import listed
+from pitchnet.wording.text import listed
 
 _SAFE = 0.9
 _NAMED_CARDS = 4

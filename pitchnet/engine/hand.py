@@ -17,7 +17,7 @@ from pitchnet.engine.auction import Auction
 from pitchnet.engine.trumps import Trumps, trumps_for
 from pitchnet.errors import IllegalActionError
 from pitchnet.rules import KEPT_CARDS, Rules
-from pitchnet.text import listed
+from pitchnet.wording.text import listed
 
 Phase: TypeAlias = Literal["bid", "trump", "discard", "play", "over"]
 Plays: TypeAlias = tuple[tuple[int, Card], ...]

@@ -10,7 +10,7 @@ from pitchnet.cards import SUIT_NAMES, SUITS, Card
 from pitchnet.engine.hand import Hand
 from pitchnet.errors import IllegalActionError
 from pitchnet.rules import KEPT_CARDS
-from pitchnet.text import listed
+from pitchnet.wording.text import listed
 
 Cards: TypeAlias = tuple[Card, ...]
 

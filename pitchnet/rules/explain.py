@@ -10,7 +10,7 @@ from pitchnet.rules.labels import OPTIONS, POINT_LABELS
 from pitchnet.rules.options import KEPT_CARDS, POINTS, Rules
 from pitchnet.rules.presets import PRESETS, nearest_preset
 from pitchnet.rules.read import format_value
-from pitchnet.text import counted, listed
+from pitchnet.wording.text import counted, listed
 
 _RANK_WORDS: Final = {"A": "ace", "J": "jack", "T": "ten", "5": "five", "3": "three"}
 _FOLLOWING: Final = {

@@ -3,12 +3,12 @@
 import json
 from typing import Any, Final
 
-from pitchnet.decoding import decode_json, decode_text, decode_toml
 from pitchnet.errors import RulesError
-from pitchnet.file_version import check_version
+from pitchnet.parsing.decoding import decode_json, decode_text, decode_toml
+from pitchnet.parsing.file_version import check_version
+from pitchnet.parsing.typed import fold, shown
 from pitchnet.rules.options import Rules
 from pitchnet.rules.read import read_options, short_options
-from pitchnet.typed import fold, shown
 
 FILE_VERSION: Final = 1
 

@@ -8,10 +8,17 @@ from msgspec.structs import asdict
 
 from pitchnet.cards import RANKS
 from pitchnet.errors import RulesError
+from pitchnet.parsing.typed import (
+    find_name,
+    nearest_name,
+    shown,
+    suggestion,
+    whole_number,
+    yes_or_no,
+)
 from pitchnet.rules.options import POINTS, Rules
 from pitchnet.rules.presets import DEFAULT_PRESET, PRESETS, nearest_preset
-from pitchnet.text import listed
-from pitchnet.typed import find_name, nearest_name, shown, suggestion, whole_number, yes_or_no
+from pitchnet.wording.text import listed
 
 _KINDS: Final[dict[str, Any]] = Rules.__annotations__
 _KEYS: Final = ("preset", *_KINDS)

@@ -5,15 +5,15 @@ from typing import Final
 
 from pitchnet.actions import parse_action
 from pitchnet.cards import Card, parse_card, parse_cards
-from pitchnet.decoding import decode_json
 from pitchnet.engine import Layout
 from pitchnet.errors import NotationError, PitchError
+from pitchnet.parsing.decoding import decode_json
+from pitchnet.parsing.typed import fold, nearest_name, shown, whole_number
 from pitchnet.rules import Rules
 from pitchnet.rules.read import read_rules
 from pitchnet.sheet.replay import Replay
 from pitchnet.sheet.sheet import SHEET_VERSION, Sheet, SheetError
-from pitchnet.text import clean_name
-from pitchnet.typed import fold, nearest_name, shown, whole_number
+from pitchnet.wording.text import clean_name
 
 _SHEET_KEYS: Final = ("sheet", "rules", "dealer", "scores", "hands")
 _HAND_KEYS: Final = ("cards", "stock", "actions")

@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from pitchnet.engine import Game, HandResult, OpenHand
-from pitchnet.narration import Narrator
 from pitchnet.sheet.sheet import Sheet
+from pitchnet.wording.narration import Narrator
 
 
 class Position(Struct, frozen=True):

@@ -2,8 +2,8 @@
 
 from pitchnet.table.entries import REFEREE, Entry, Forfeit, Motion
 from pitchnet.table.log import Added, Log
+from pitchnet.table.mailbox import Output, Send
 from pitchnet.table.opening import Player, Terms
-from pitchnet.table.post import Output, Send
 from pitchnet.table.record import (
     MAX_RECORD_BYTES,
     RecordError,

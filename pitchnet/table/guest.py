@@ -2,10 +2,10 @@
 
 from pitchnet.identity import is_signed
 from pitchnet.rules import rules_title
+from pitchnet.table.mailbox import Mailbox
 from pitchnet.table.messages import Knock, Refusal, Seating, Start
 from pitchnet.table.notes import Shown
 from pitchnet.table.opening import Player, read_opening
-from pitchnet.table.post import Post
 from pitchnet.table.refusals import REFUSALS, refusal_text
 from pitchnet.table.setup import Setup
 from pitchnet.wire.codec import PROTOCOL_VERSION
@@ -14,8 +14,8 @@ from pitchnet.wire.codec import PROTOCOL_VERSION
 class Guest:
     """Holds the host to the terms that it first showed."""
 
-    def __init__(self, post: Post, me: Player, setup: Setup) -> None:
-        self._post = post
+    def __init__(self, mailbox: Mailbox, me: Player, setup: Setup) -> None:
+        self._mailbox = mailbox
         self._me = me
         self._setup = setup
         self.shown: Shown | None = None
@@ -27,12 +27,12 @@ class Guest:
     def knock(self) -> None:
         watching, rules = not self.wants_seat, self._setup.expected_rules
         knock = Knock(PROTOCOL_VERSION, self._me, watching, self._accepts_open_hands, rules)
-        self._post.write(self._post.present, knock)
+        self._mailbox.write(self._mailbox.present, knock)
 
     def accept_open_hands(self) -> None:
         if self.shown:
             self.restore(Shown(self.shown.terms, self.shown.host, accepted=True))
-            self._post.note(self.shown)
+            self._mailbox.note(self.shown)
             self.knock()
 
     def restore(self, shown: Shown) -> None:
@@ -56,7 +56,7 @@ class Guest:
         else:
             if self.shown is None:
                 self.shown = Shown(seating.terms, creator.key)
-                self._post.note(self.shown)
+                self._mailbox.note(self.shown)
             self.seating = seating
 
     def hear_refusal(self, sender: bytes, refusal: Refusal) -> None:
@@ -75,7 +75,7 @@ class Guest:
         creator = opening.players[opening.creator].key
         if not is_signed(creator, start.signature, "opening", start.opening):
             return False
-        if opening.code != self._post.code or not self._may_be_host(creator):
+        if opening.code != self._mailbox.code or not self._may_be_host(creator):
             return False
         mine = [player for player in opening.players if self._me.runs(player)]
         if not mine:

@@ -9,8 +9,8 @@ from msgspec import Meta, Struct
 from pitchnet.errors import WireError
 from pitchnet.identity import digest
 from pitchnet.rules import Rules
-from pitchnet.text import clean_name
 from pitchnet.wire.codec import PROTOCOL_VERSION, Bytes32, Decoder, Key, Name
+from pitchnet.wording.text import clean_name
 
 Seat: TypeAlias = Annotated[int, Meta(ge=0, le=5)]
 Seconds: TypeAlias = Annotated[int, Meta(ge=0, le=86_400)]

@@ -1,8 +1,8 @@
 """Why a table turns someone away."""
 
+from pitchnet.table.mailbox import Mailbox
 from pitchnet.table.messages import Refusal, RefusalReason
 from pitchnet.table.opening import Player, other_version
-from pitchnet.table.post import Post
 from pitchnet.wire.codec import PROTOCOL_VERSION
 
 REFUSALS = {
@@ -23,5 +23,5 @@ def refusal_text(refusal: Refusal) -> str:
     return REFUSALS.get(refusal.reason) or other_version(refusal.protocol)
 
 
-def refuse(post: Post, player: Player, reason: RefusalReason) -> None:
-    post.write([player.key], Refusal(player.commitment, reason, PROTOCOL_VERSION))
+def refuse(mailbox: Mailbox, player: Player, reason: RefusalReason) -> None:
+    mailbox.write([player.key], Refusal(player.commitment, reason, PROTOCOL_VERSION))

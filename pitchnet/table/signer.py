@@ -21,19 +21,19 @@ from pitchnet.table.entries import (
     Nonce,
     Resign,
 )
-from pitchnet.table.exchange import Exchange
 from pitchnet.table.log import Log, LogStep
+from pitchnet.table.log_sync import LogSync
+from pitchnet.table.mailbox import Mailbox
 from pitchnet.table.notes import Seed
 from pitchnet.table.opening import Player, bot_of
-from pitchnet.table.post import Post
 from pitchnet.table.roster import Roster
 
 
 class Signer:
-    def __init__(self, post: Post, log: Log, exchange: Exchange, me: Player, nonce: bytes) -> None:
-        self._post = post
+    def __init__(self, mailbox: Mailbox, log: Log, sync: LogSync, me: Player, nonce: bytes) -> None:
+        self._mailbox = mailbox
         self._log = log
-        self._exchange = exchange
+        self._sync = sync
         self._me = me
         self._nonce = nonce
         self.seeds: dict[bytes, bytes] = {}
@@ -125,15 +125,15 @@ class Signer:
         if seat not in roster.clients:
             seeker = seekers.get(roster.owed[seat] or b"")
             return seeker if seeker and roster.may_hand_over(seat, seeker) else None
-        others = sorted(self._exchange.present_seats().intersection(roster.clients) - {seat})
+        others = sorted(self._sync.present_seats().intersection(roster.clients) - {seat})
         if not (self.giving_up_seat and others):
             return None
         return bot_of(roster.players[others[0]], seat)
 
     def _fresh_holder(self, deal: Deal, seat: int) -> Holder:
-        secrets = deal.secrets(seat, self._post.random(SEED_BYTES))
+        secrets = deal.secrets(seat, self._mailbox.random(SEED_BYTES))
         self.seeds[secrets.commitment] = secrets.seed
-        self._post.note(Seed(secrets.commitment, secrets.seed))
+        self._mailbox.note(Seed(secrets.commitment, secrets.seed))
         return Holder(seat, secrets)
 
     def vote(self, motion: Motion | None) -> None:
@@ -164,7 +164,5 @@ class Signer:
                     self.sign(step, seat, ballot)
 
     def sign(self, step: LogStep, seat: int, body: Body) -> None:
-        identity, table_id = self._post.identity, self._log.table_id
-        self._exchange.publish(
-            Entry.signed(identity, table_id, step.number, seat, step.after, body)
-        )
+        identity, table_id = self._mailbox.identity, self._log.table_id
+        self._sync.publish(Entry.signed(identity, table_id, step.number, seat, step.after, body))

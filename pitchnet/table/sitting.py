@@ -1,4 +1,4 @@
-"""A client at a table whose game has started: it joins the log, the exchange and the signer."""
+"""A client at a table whose game has started: it joins the log, the sync and the signer."""
 
 from typing import Final
 
@@ -6,12 +6,12 @@ from pitchnet.deal.holder import open_hands
 from pitchnet.engine import Cards
 from pitchnet.errors import IllegalActionError
 from pitchnet.table.entries import Motion
-from pitchnet.table.exchange import Exchange
 from pitchnet.table.log import Log
+from pitchnet.table.log_sync import LogSync
+from pitchnet.table.mailbox import Mailbox
 from pitchnet.table.messages import Knock, RefusalReason, Seating, Start
 from pitchnet.table.notes import Undone
 from pitchnet.table.opening import Player
-from pitchnet.table.post import Post
 from pitchnet.table.refusals import refuse
 from pitchnet.table.signer import Signer
 from pitchnet.table.snapshot import Snapshot, Turn, Wait, seat_infos
@@ -22,12 +22,12 @@ _THINKING_GRACES: Final = 3
 
 
 class Sitting:
-    def __init__(self, post: Post, start: Start, me: Player, nonce: bytes) -> None:
-        self._post = post
+    def __init__(self, mailbox: Mailbox, start: Start, me: Player, nonce: bytes) -> None:
+        self._mailbox = mailbox
         self._start = start
         self.log = Log(start.opening, me.key)
-        self.exchange = Exchange(post, self.log)
-        self.signer = Signer(post, self.log, self.exchange, me, nonce)
+        self.sync = LogSync(mailbox, self.log)
+        self.signer = Signer(mailbox, self.log, self.sync, me, nonce)
         self.busy = False
         """The last `advance` may have left work for the next."""
         self.peeking = False
@@ -35,7 +35,7 @@ class Sitting:
         self._seat_seekers: dict[bytes, Player] = {}
         self._away_since: dict[bytes, float] = {}
         self._head = self.log.head
-        self._head_since = post.clock()
+        self._head_since = mailbox.clock()
 
     @property
     def seat(self) -> int | None:
@@ -43,7 +43,7 @@ class Sitting:
 
     @property
     def practice(self) -> bool:
-        return self.log.state.roster.ever_seated == {self._post.identity.key}
+        return self.log.state.roster.ever_seated == {self._mailbox.identity.key}
 
     def advance(self) -> None:
         """Do what follows from the last input, a slice at a time so that a screen stays quick."""
@@ -59,7 +59,7 @@ class Sitting:
         self.busy = preparing or self.log.head is not head or head.audit is not None
         if (signer.giving_up_seat or signer.resigning) and self.seat is None:
             signer.giving_up_seat = signer.resigning = False
-        self.exchange.flush()
+        self.sync.flush()
         self._keep_time()
         if self._seat_seekers:
             self._turn_away_newcomers()
@@ -68,19 +68,19 @@ class Sitting:
         self._seat_seekers = {
             key: player
             for key, player in self._seat_seekers.items()
-            if key in self._post.present and self.log.state.roster.may_sit(player)
+            if key in self._mailbox.present and self.log.state.roster.may_sit(player)
         }
 
     def _keep_time(self) -> None:
         if self.log.head is not self._head:
-            self._head, self._head_since = self.log.head, self._post.clock()
+            self._head, self._head_since = self.log.head, self._mailbox.clock()
             if self._head.state.ending:
-                self.exchange.tell(self.exchange.audience)
-        if self.exchange.reaches_all:
+                self.sync.tell(self.sync.audience)
+        if self.sync.reaches_all:
             self._away_since = {}
             return
-        now, roster = self._post.clock(), self.log.state.roster
-        away = (roster.players[s].key for s in set(roster.clients) - self.exchange.present_seats())
+        now, roster = self._mailbox.clock(), self.log.state.roster
+        away = (roster.players[s].key for s in set(roster.clients) - self.sync.present_seats())
         self._away_since = {key: self._away_since.get(key, now) for key in away}
 
     def answers_knock_of(self, key: bytes) -> bool:
@@ -91,15 +91,15 @@ class Sitting:
         key, opening = knock.player.key, self.log.opening
         self._seat_seekers.pop(key, None)
         if reason := self._objection(knock):
-            if self.exchange.hosting:
-                refuse(self._post, knock.player, reason)
+            if self.sync.hosting:
+                refuse(self._mailbox, knock.player, reason)
             return
-        self.exchange.admitted.add(key)
+        self.sync.admitted.add(key)
         if not knock.watching:
             self._seat_seekers[key] = knock.player
-        self._post.write([key], Seating(opening.terms, opening.players, opening.creator))
-        self._post.write([key], self._start)
-        self.exchange.tell([key], ask=False)
+        self._mailbox.write([key], Seating(opening.terms, opening.players, opening.creator))
+        self._mailbox.write([key], self._start)
+        self.sync.tell([key], ask=False)
 
     def _objection(self, knock: Knock) -> RefusalReason | None:
         roster, key = self.log.state.roster, knock.player.key
@@ -107,7 +107,7 @@ class Sitting:
             return None if roster.players[seat].runs(knock.player) else "no-journal"
         if key in roster.ever_seated:
             return None
-        if len(self.exchange.admitted - {key}) >= MAX_WATCHERS:
+        if len(self.sync.admitted - {key}) >= MAX_WATCHERS:
             return "full"
         if knock.watching:
             return None if self.log.state.terms.spectators else "no-spectators"
@@ -122,14 +122,14 @@ class Sitting:
             return
         for key in sorted(self._seat_seekers.keys() - self.log.state.roster.ever_seated):
             newcomer = self._seat_seekers.pop(key)
-            self.exchange.admitted.discard(key)
+            self.sync.admitted.discard(key)
             # While a ballot is open, a vote that seats this newcomer may have carried elsewhere.
-            if self.exchange.hosting and not self.log.head.ballots.proposals():
-                refuse(self._post, newcomer, "started")
+            if self.sync.hosting and not self.log.head.ballots.proposals():
+                refuse(self._mailbox, newcomer, "started")
 
     def waits(self) -> tuple[Wait, ...]:
         state, me = self.log.state, self.seat
-        may_vote = me in state.roster.humans and self._post.online and not state.terms.rated
+        may_vote = me in state.roster.humans and self._mailbox.online and not state.terms.rated
         choosing = state.deal is not None and state.deal.stage == "act"
         waits = []
         for seat in sorted({state.roster.runner_of(seat) for seat in self.log.head.awaited} - {me}):
@@ -142,7 +142,7 @@ class Sitting:
 
     def vote(self, motion: Motion | None) -> None:
         if motion and not any(
-            wait.seat == motion.against and self._post.clock() >= wait.vote_at
+            wait.seat == motion.against and self._mailbox.clock() >= wait.vote_at
             for wait in self.waits()
             if wait.vote_at is not None
         ):
@@ -154,14 +154,14 @@ class Sitting:
         if step is None:
             raise IllegalActionError("There is no move to undo.")
         self.log.take_back(step)
-        self._post.note(Undone(step))
+        self._mailbox.note(Undone(step))
 
     def _last_choice(self) -> int | None:
         """The step at which the player last had a choice in this hand of a practice game."""
         seat, state = self.seat, self.log.state
         if seat is None or not self.practice or state.ending or state.deal is None:
             return None
-        if self.exchange.admitted:
+        if self.sync.admitted:
             return None  # A spectator's log could not follow.
         for move in reversed(state.deal.moves):
             deal = self.log.steps[move.step].state.deal
@@ -182,14 +182,14 @@ class Sitting:
 
     def _unsettled(self) -> tuple[int, ...]:
         state, end = self.log.state, self.log.head.after
-        heads = {**self.exchange.heads, self._post.identity.key: end}
+        heads = {**self.sync.heads, self._mailbox.identity.key: end}
         return tuple(
             s for s in state.roster.clients if heads.get(state.roster.players[s].key) != end
         )
 
     def snapshot(self) -> Snapshot:
         head, state, me = self.log.head, self.log.state, self.seat
-        deal, roster, own_key = state.deal, state.roster, self._post.identity.key
+        deal, roster, own_key = state.deal, state.roster, self._mailbox.identity.key
         dealt = (
             deal is not None and bool(deal.shares) and (deal.stage != "audit" or bool(head.audit))
         )
@@ -202,7 +202,7 @@ class Sitting:
             terms=state.terms,
             seats=seat_infos(roster.players, self._away_since),
             me=me,
-            host=self.exchange.host,
+            host=self.sync.host,
             table_id=self.log.table_id,
             game=state.game,
             past=state.past,
@@ -218,7 +218,7 @@ class Sitting:
             waits=self.waits(),
             proposals=tuple(head.ballots.proposals()),
             newcomers=tuple(self._seat_seekers.values()),
-            watchers=len(self.exchange.admitted - roster.ever_seated),
+            watchers=len(self.sync.admitted - roster.ever_seated),
             practice=self.practice,
             can_undo=self._last_choice() is not None,
             resigning=self.signer.resigning,

@@ -18,15 +18,15 @@ from pitchnet.table.chat import Conversation
 from pitchnet.table.entries import Entry, Motion
 from pitchnet.table.guest import Guest
 from pitchnet.table.log import Log
+from pitchnet.table.mailbox import Allowance, Mailbox, Output
 from pitchnet.table.opening import Player, nonce_commitment
-from pitchnet.table.post import Allowance, Output, Post
 from pitchnet.table.refusals import refusal_text, refuse
 from pitchnet.table.setup import Setup
 from pitchnet.table.sitting import Sitting
 from pitchnet.table.snapshot import Snapshot, seat_infos
 from pitchnet.table.waiting import WaitingRoom
-from pitchnet.text import clean_name
 from pitchnet.wire.codec import PROTOCOL_VERSION, encode
+from pitchnet.wording.text import clean_name
 
 _KNOCK_SECONDS: Final = 5.0
 _SPECTATOR_KNOCK_SECONDS: Final = 30.0
@@ -43,21 +43,21 @@ class Table:
     ) -> None:
         """`journal` is the notes of earlier `Output`s, to come back after a crash."""
         self.setup = setup
-        self._post = post = Post(identity, setup.code, clock, random)
+        self._mailbox = mailbox = Mailbox(identity, setup.code, clock, random)
         remembered = [notes.decode_note(note) for note in journal]
         begun = next((note for note in remembered if isinstance(note, notes.Begun)), None)
         if begun is None:
             begun = notes.Begun(random(32))
-            post.note(begun)
+            mailbox.note(begun)
         # A client killed between writing and syncing reads back notes that a power cut could take.
-        post.require_sync()
+        mailbox.require_sync()
         self._nonce = begun.nonce
         commitment = nonce_commitment(begun.nonce)
         self.me = Player(identity.key, commitment, clean_name(setup.name), setup.kind)
-        self._room = WaitingRoom(post, self.me, setup.hosting) if setup.hosting else None
-        self._guest = Guest(post, self.me, setup)
+        self._room = WaitingRoom(mailbox, self.me, setup.hosting) if setup.hosting else None
+        self._guest = Guest(mailbox, self.me, setup)
         self._sitting: Sitting | None = None
-        self._conversation = Conversation(post)
+        self._conversation = Conversation(mailbox)
         self._knocks = Allowance(burst=10, per_second=2)
         self._knock_at = clock() + _KNOCK_SECONDS
         for note in remembered:
@@ -104,9 +104,9 @@ class Table:
 
     def _absent_host(self, seating: messages.Seating) -> dict[bytes, float]:
         host = seating.seats[seating.creator]
-        if host is None or host == self.me or host.key in self._post.present:
+        if host is None or host == self.me or host.key in self._mailbox.present:
             return {}
-        return {host.key: self._post.present_since}
+        return {host.key: self._mailbox.present_since}
 
     # What arrives
 
@@ -116,28 +116,28 @@ class Table:
             self.start()
         if self._sitting:
             self._sitting.advance()
-        return self._post.drain()
+        return self._mailbox.drain()
 
     def set_present(self, keys: Iterable[bytes], *, online: bool) -> None:
         """Who can be reached now, on any link. `online` is whether any link is up at all."""
-        post, before = self._post, self._post.present
-        post.set_present(frozenset(keys) - {self.me.key}, online)
+        mailbox, before = self._mailbox, self._mailbox.present
+        mailbox.set_present(frozenset(keys) - {self.me.key}, online)
         if self._room:
             self._room.drop_absent()
         if self._sitting:
-            exchange = self._sitting.exchange
-            exchange.admitted &= post.present
-            exchange.tell(post.present - before)
-            if exchange.hosting and post.present != before:
-                exchange.tell(exchange.audience & before, ask=False)
-        if post.present - before:
+            sync = self._sitting.sync
+            sync.admitted &= mailbox.present
+            sync.tell(mailbox.present - before)
+            if sync.hosting and mailbox.present != before:
+                sync.tell(sync.audience & before, ask=False)
+        if mailbox.present - before:
             self._knock()
 
     def resync(self) -> None:
         """Frames may have been lost though nobody came or went, as when a link changes."""
         self._knock()
         if self._sitting:
-            self._sitting.exchange.wake()
+            self._sitting.sync.wake()
 
     @property
     def busy(self) -> bool:
@@ -150,16 +150,16 @@ class Table:
         if self._sitting is None:
             return self._knock_at
         if self.busy:
-            return self._post.clock()
-        quiet_at = self._sitting.exchange.wake_at
+            return self._mailbox.clock()
+        quiet_at = self._sitting.sync.wake_at
         return quiet_at if self._sitting.seat is not None else min(quiet_at, self._knock_at)
 
     def wake(self) -> None:
-        now = self._post.clock()
+        now = self._mailbox.clock()
         if now >= self._knock_at:
             self._knock()
-        if self._sitting and now >= self._sitting.exchange.wake_at:
-            self._sitting.exchange.wake()
+        if self._sitting and now >= self._sitting.sync.wake_at:
+            self._sitting.sync.wake()
 
     def receive(self, sender: bytes, data: bytes) -> None:
         """Take a payload from a peer. One that is malformed, forged or illegal changes nothing."""
@@ -168,19 +168,19 @@ class Table:
             if isinstance(payload, messages.Letter):
                 self._read(sender, payload)
             elif self._sitting:
-                self._sitting.exchange.hear_entries(sender, payload)
+                self._sitting.sync.hear_entries(sender, payload)
 
     def receive_entries(self, entries: Iterable[Entry]) -> None:
         """Take entries from the referee."""
-        self._started.exchange.take(entries)
+        self._started.sync.take(entries)
 
     def _read(self, sender: bytes, letter: messages.Letter) -> None:
-        content, sitting = self._post.read(letter), self._sitting
+        content, sitting = self._mailbox.read(letter), self._sitting
         if isinstance(content, messages.Chat):
             is_new = self._conversation.hear(letter.key, content, self._players)
-            if is_new and sitting and sitting.exchange.hosting:
+            if is_new and sitting and sitting.sync.hosting:
                 # With the lobby down, guests reach each other only through the host.
-                self._post.send({key for key, _ in content.boxes}, letter)
+                self._mailbox.send({key for key, _ in content.boxes}, letter)
         elif letter.key != sender:
             return
         elif isinstance(content, messages.Knock):
@@ -192,12 +192,12 @@ class Table:
 
     def _hear_knock(self, sender: bytes, knock: messages.Knock) -> None:
         genuine = knock.player.key == sender != self.me.key and knock.player.has_client
-        if not genuine or not self._knocks.allows(sender, self._post.clock()):
+        if not genuine or not self._knocks.allows(sender, self._mailbox.clock()):
             return
         answers = self._sitting and self._sitting.answers_knock_of(sender)
         if knock.protocol != PROTOCOL_VERSION:
             if self._room or answers:
-                refuse(self._post, knock.player, "version")
+                refuse(self._mailbox, knock.player, "version")
         elif self._room:
             self._room.hear(knock)
         elif self._sitting and answers:
@@ -210,16 +210,16 @@ class Table:
             case messages.Refusal():
                 self._guest.hear_refusal(sender, content)
             case messages.Start(opening, signature) if self._guest.accepts(content):
-                self._post.note(notes.Opened(opening, signature))
-                self._sit(content).exchange.tell([sender])
+                self._mailbox.note(notes.Opened(opening, signature))
+                self._sit(content).sync.tell([sender])
 
     def _hear_at_table(self, sitting: Sitting, sender: bytes, content: messages.Content) -> None:
         roster = sitting.log.state.roster
         match content:
             case messages.Have():
-                sitting.exchange.hear_have(sender, content)
+                sitting.sync.hear_have(sender, content)
             case messages.Fetch():
-                sitting.exchange.hear_fetch(sender, content)
+                sitting.sync.hear_fetch(sender, content)
             case messages.Rematch(table_id) if table_id == sitting.log.table_id:
                 sitting.rematch |= {sender} & roster.ever_seated
             case messages.Refusal(commitment) if commitment == self.me.commitment:
@@ -229,12 +229,12 @@ class Table:
     def _knock(self) -> None:
         admitted = self._sitting is not None and not self._guest.wants_seat
         pause = _SPECTATOR_KNOCK_SECONDS if admitted else _KNOCK_SECONDS
-        self._knock_at = self._post.clock() + pause
+        self._knock_at = self._mailbox.clock() + pause
         if self._room is None and (self._sitting is None or self._sitting.seat is None):
             self._guest.knock()
 
     def _sit(self, start: messages.Start) -> Sitting:
-        self._sitting = Sitting(self._post, start, self.me, self._nonce)
+        self._sitting = Sitting(self._mailbox, start, self.me, self._nonce)
         self._room = None
         return self._sitting
 
@@ -268,11 +268,11 @@ class Table:
         if self._sitting is None:
             room = self.waiting_room
             opening = encode(room.opening())
-            start = messages.Start(opening, self._post.identity.sign("opening", opening))
-            self._post.note(notes.Opened(opening, start.signature))
-            exchange = self._sit(start).exchange
-            exchange.admitted = set(room.watchers)
-            self._post.write(exchange.audience, start)
+            start = messages.Start(opening, self._mailbox.identity.sign("opening", opening))
+            self._mailbox.note(notes.Opened(opening, start.signature))
+            sync = self._sit(start).sync
+            sync.admitted = set(room.watchers)
+            self._mailbox.write(sync.audience, start)
 
     def accept_open_hands(self) -> None:
         self._guest.accept_open_hands()
@@ -309,7 +309,7 @@ class Table:
     def ask_for_rematch(self) -> None:
         sitting = self._started
         sitting.rematch.add(self.me.key)
-        self._post.write(sitting.exchange.audience, messages.Rematch(sitting.log.table_id))
+        self._mailbox.write(sitting.sync.audience, messages.Rematch(sitting.log.table_id))
 
     def undo(self) -> None:
         self._started.undo()

@@ -1,9 +1,9 @@
 """The waiting room, as the table's creator keeps it."""
 
 from pitchnet.errors import IllegalActionError
+from pitchnet.table.mailbox import Mailbox
 from pitchnet.table.messages import Knock, RefusalReason, Seating
 from pitchnet.table.opening import Opening, Player, bot_of
-from pitchnet.table.post import Post
 from pitchnet.table.refusals import refuse
 from pitchnet.table.setup import Hosting
 from pitchnet.wire.codec import PROTOCOL_VERSION
@@ -14,8 +14,8 @@ MAX_WATCHERS = 32
 class WaitingRoom:
     """Admits players and arranges the seats."""
 
-    def __init__(self, post: Post, me: Player, hosting: Hosting) -> None:
-        self._post = post
+    def __init__(self, mailbox: Mailbox, me: Player, hosting: Hosting) -> None:
+        self._mailbox = mailbox
         self._me = me
         self._hosting = hosting
         count = hosting.terms.rules.players
@@ -50,7 +50,7 @@ class WaitingRoom:
         players = tuple(player for player in seating.seats if player)
         opened_at = self._hosting.opened_at
         return Opening(
-            PROTOCOL_VERSION, self._post.code, opened_at, seating.terms, players, seating.creator
+            PROTOCOL_VERSION, self._mailbox.code, opened_at, seating.terms, players, seating.creator
         )
 
     def hear(self, knock: Knock) -> None:
@@ -60,9 +60,9 @@ class WaitingRoom:
         else:
             reason = self._admit_watcher(player) if knock.watching else self._admit(knock)
         if reason:
-            refuse(self._post, player, reason)
+            refuse(self._mailbox, player, reason)
         elif self.seating == before:
-            self._post.write([player.key], before)
+            self._mailbox.write([player.key], before)
         else:
             self._announce()
 
@@ -88,7 +88,7 @@ class WaitingRoom:
         return None
 
     def drop_absent(self) -> None:
-        here = self._post.present | {self._me.key}
+        here = self._mailbox.present | {self._me.key}
         self.watchers = {key: player for key, player in self.watchers.items() if key in here}
         seats = [player if player and player.key in here else None for player in self._seats]
         if seats != self._seats:
@@ -119,7 +119,7 @@ class WaitingRoom:
     def close(self) -> None:
         """Tell everyone that the table is gone for good, as a crash would not."""
         for player in (*filter(None, self._seats), *self.watchers.values()):
-            refuse(self._post, player, "closed")
+            refuse(self._mailbox, player, "closed")
 
     def _announce(self) -> None:
-        self._post.write({p.key for p in self._seats if p} | self.watchers.keys(), self.seating)
+        self._mailbox.write({p.key for p in self._seats if p} | self.watchers.keys(), self.seating)

@@ -11,8 +11,8 @@ from msgspec import Meta, Struct
 
 from pitchnet.errors import PitchError, WireError
 from pitchnet.identity import Identity, is_signed
-from pitchnet.text import clean_text
 from pitchnet.wire.codec import PROTOCOL_VERSION, Bytes32, Decoder, Key, Message, Name, Signature
+from pitchnet.wording.text import clean_text
 
 Intent: TypeAlias = Literal["open", "join", "return"]
 Sentence: TypeAlias = Annotated[str, Meta(max_length=1000)]

@@ -5,10 +5,10 @@ from typing import Annotated, Final, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from pitchnet.invite import CODE_PATTERN, MAX_CODE_CHARS
 from pitchnet.rules import Rules
 from pitchnet.wire.codec import Bytes32, Decoder, Key, Message, Name
 from pitchnet.wire.greeting import Person, Refused, Sentence
+from pitchnet.wire.invite import CODE_PATTERN, MAX_CODE_CHARS
 from pitchnet.wire.room import MAX_PAYLOAD_BYTES, Payload
 
 HALL_PATH: Final = "/lobby"

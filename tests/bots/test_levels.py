@@ -8,8 +8,8 @@ import pytest
 from msgspec.structs import replace
 
 from pitchnet.actions import Pass
+from pitchnet.bots.brain_choice import brain_name, is_familiar
 from pitchnet.bots.neural.stakes import payoffs
-from pitchnet.bots.schooling import brain_name, is_familiar
 from pitchnet.engine import Layout
 from pitchnet.rules import PRESETS, Rules
 from pitchnet_client.bots import LEVELS, BotError, brains, check_level, make_bot

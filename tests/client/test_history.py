@@ -9,10 +9,10 @@ from pitchnet.identity import Identity
 from pitchnet.table import Motion, read_record
 from pitchnet_client.cli import main
 from pitchnet_client.commands import history as command
-from pitchnet_client.history import shelf
+from pitchnet_client.history import records
 from pitchnet_client.history.games import Partner, PastGame, summarise
+from pitchnet_client.history.records import note_record, read_history
 from pitchnet_client.history.report import company, sparkline
-from pitchnet_client.history.shelf import note_record, read_shelf
 from pitchnet_client.history.statistics import Tally, statistics
 from pitchnet_client.session import Options, open_practice
 from pitchnet_client.storage.home import home_folder
@@ -38,7 +38,7 @@ def ann():
 def readings(monkeypatch):
     """The records that are verified from now on."""
     read = []
-    monkeypatch.setattr(shelf, "read_record", lambda data: read.append(data) or read_record(data))
+    monkeypatch.setattr(records, "read_record", lambda data: read.append(data) or read_record(data))
     return read
 
 
@@ -100,34 +100,34 @@ def test_statistics():
 
 
 def test_a_record_is_verified_once_until_it_changes(ann, readings):
-    first = read_shelf(ann)
-    assert read_shelf(ann) == first and len(readings) == len(first.games) == 1
+    first = read_history(ann)
+    assert read_history(ann) == first and len(readings) == len(first.games) == 1
     (path,) = home_folder("records").iterdir()
     path.write_bytes(path.read_bytes()[:-1])
-    damaged = read_shelf(ann)
+    damaged = read_history(ann)
     assert not damaged.games and str(path) in damaged.faults[0] and "damaged" in damaged.faults[0]
     path.unlink()
-    assert read_shelf(ann) == shelf.Shelf([], [])
+    assert read_history(ann) == records.History([], [])
 
 
 @pytest.mark.parametrize(
     "cached", [b"", b"[" * 5000, b'{"version": 9, "key": "", "games": {}}'], ids=len
 )
 def test_the_cache_is_rebuilt(ann, cached):
-    first = read_shelf(ann)
+    first = read_history(ann)
     (path,) = home_folder("cache").iterdir()
     path.write_bytes(cached)
-    assert read_shelf(ann) == first and json.loads(path.read_bytes())["version"] == 1
-    assert read_shelf(Identity(bytes(32)).key).games[0].outcome == "watched"
+    assert read_history(ann) == first and json.loads(path.read_bytes())["version"] == 1
+    assert read_history(Identity(bytes(32)).key).games[0].outcome == "watched"
 
 
 def test_a_copy_counts_once_and_a_noted_game_is_not_verified(ann, readings):
     (path,) = home_folder("records").iterdir()
     note_record(path, finished()[0].table.log, ann)
-    assert len(read_shelf(ann).games) == 1 and not readings
+    assert len(read_history(ann).games) == 1 and not readings
     path.with_name("copy.pitch").write_bytes(path.read_bytes())
     path.with_name("folder.pitch").mkdir()
-    found = read_shelf(ann)
+    found = read_history(ann)
     assert (len(found.games), len(found.faults)) == (1, 1)
 
 
@@ -158,7 +158,7 @@ async def test_from_the_list_to_the_statistics_and_the_replay(look, home):
         session.autoplay = True
         await session.until(lambda: session.snapshot.ending)
     (home_folder("records") / "bad.pitch").write_text("junk")
-    game, (size, flags) = read_shelf(load_identity().key).games[0], look
+    game, (size, flags) = read_history(load_identity().key).games[0], look
     with Terminal("history", *flags, home=home, size=size) as terminal:
         score = f"{game.outcome} {game.scores[0]} to {game.scores[1]}, with Heron against"
         terminal.wait_for(score, "1 cannot be read", "Form: ")

@@ -7,9 +7,9 @@ from contextlib import nullcontext
 
 import pytest
 
-from pitchnet.invite import parse_invite
 from pitchnet.rules import PRESETS
 from pitchnet.wire.hall import Advert, Advertise, Ladder, RatedGame, Seek, Standing
+from pitchnet.wire.invite import parse_invite
 from pitchnet_client.cli import build_parser
 from pitchnet_client.menus import tables
 from pitchnet_client.menus.lobby import ladder_lines

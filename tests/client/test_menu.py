@@ -9,10 +9,10 @@ import pytest
 from pitchnet.rules import PRESETS, Rules
 from pitchnet.rules.read import read_rules
 from pitchnet_client.cli import build_parser
-from pitchnet_client.errors import NoAnswerError
 from pitchnet_client.menus.main import main_menu
 from pitchnet_client.menus.rules_editor import edit_rules
 from pitchnet_client.plain.dialogs import PlainDialogs
+from pitchnet_client.runtime.errors import NoAnswerError
 from pitchnet_client.session import Options, open_practice, unfinished_games
 from pitchnet_client.storage.house_rules import load_rules, save_rules
 from pitchnet_client.storage.settings import Settings, load_settings, settings_path

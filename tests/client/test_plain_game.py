@@ -9,10 +9,10 @@ import pytest
 from pitchnet.rules import PRESETS, Rules
 from pitchnet.rules.read import read_rules
 from pitchnet_client import bots
-from pitchnet_client.errors import InputError
 from pitchnet_client.plain.lines import MAX_IDLE_LINES, MAX_LINE_BYTES, Keyboard
 from pitchnet_client.plain.speaker import Speaker
 from pitchnet_client.plain.words import ALIASES, WORDS
+from pitchnet_client.runtime.errors import InputError
 from pitchnet_client.session import Options, Session, open_practice, unfinished_games
 from tests.support.clients import PITCHNET, QUICK
 from tests.support.plain import Transcribed

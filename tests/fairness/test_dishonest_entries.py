@@ -139,7 +139,7 @@ def test_two_entries_for_one_step_sent_to_different_seats(seat, host):
     step = cheat.table.log.head.number
     first, second = (signed(cheat, seat, Act(bid)) for bid in ("bid 3", "bid 4"))
     party.tamper = lambda sender, recipient, data: None if cheat in (sender, recipient) else data
-    honest[0].table._sitting.exchange.take([first])
+    honest[0].table._sitting.sync.take([first])
     send(party, cheat, honest[1:], second)
     party.wait(10)
     assert_named(honest, seat, TWO_ENTRIES, step)

@@ -10,7 +10,7 @@ from pitchnet.identity import Identity
 from pitchnet.table import Player
 from pitchnet.table.messages import Chat, Knock
 from pitchnet.table.opening import display_names
-from pitchnet.text import MAX_CHAT_CHARS, clean_name, clean_text
+from pitchnet.wording.text import MAX_CHAT_CHARS, clean_name, clean_text
 from tests.support.cheats import TINY, letter
 from tests.support.tables import Party
 

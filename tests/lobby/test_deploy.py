@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 import trustme
 
-from pitchnet.invite import parse_invite
 from pitchnet.wire.greeting import RefusedError
+from pitchnet.wire.invite import parse_invite
 from tests.support.clients import Processes, same_game
 from tests.support.lobby import PATIENCE_SECONDS, LobbyProcess, fetch, free_port, refusal_of, visit
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pitchnet.invite import (
+from pitchnet.wire.invite import (
     Invite,
     InviteError,
     derived_code,
@@ -12,7 +12,7 @@ from pitchnet.invite import (
     parse_invite,
     parse_lobby,
 )
-from pitchnet.invite_words import WORDS
+from pitchnet.wire.invite_words import WORDS
 
 
 @pytest.mark.parametrize(

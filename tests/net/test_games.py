@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from benchmarks.cable import Cable
 from pitchnet.errors import IllegalActionError
-from pitchnet.invite import derived_code, parse_invite, parse_lobby
 from pitchnet.rules import PRESETS
 from pitchnet.table import Motion, Table, read_record
 from pitchnet.wire.hall import Matched, Seek
+from pitchnet.wire.invite import derived_code, parse_invite, parse_lobby
 from pitchnet_client.net.embedded import own_lobby
 from pitchnet_client.net.lobby import UnreachableError
 from pitchnet_client.session import open_hall, open_quick_match, opening, play_on

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from pitchnet.errors import PitchError
-from pitchnet.invite import parse_lobby
+from pitchnet.wire.invite import parse_lobby
 from pitchnet_client.session import duties, open_quick_match
 from tests.support.clients import QUICK, eventually
 from tests.support.lobby import LobbyProcess, identity_of

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from websockets.asyncio.server import serve
 
 from pitchnet.errors import PitchError
-from pitchnet.invite import Invite, LobbyAddress, parse_lobby
 from pitchnet.rules import PRESETS
 from pitchnet.wire.codec import encode
 from pitchnet.wire.greeting import Challenge
+from pitchnet.wire.invite import Invite, LobbyAddress, parse_lobby
 from pitchnet.wire.room import Send
 from pitchnet_client.cli import main
 from pitchnet_client.net.cipher import OFFER_PREFIX

@@ -4,8 +4,8 @@ import json
 import re
 from pathlib import Path
 
-from pitchnet import decoding
 from pitchnet.actions import parse_action
+from pitchnet.parsing import decoding
 from pitchnet.rules import POINTS, PRESETS, Rules
 from pitchnet.rules.explain import explain, origin
 from pitchnet.rules.file import read_change, read_rules_file

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from pitchnet.errors import RulesError
-from pitchnet.file_version import FileVersionError, NewerFileError
+from pitchnet.parsing.file_version import FileVersionError, NewerFileError
 from pitchnet.rules import PRESETS, Rules
 from pitchnet.rules.file import read_change, read_rules_file, write_rules_file
 from pitchnet.rules.read import all_options, format_value, read_rules, short_options

@@ -11,7 +11,7 @@ from nacl import bindings
 
 from pitchnet import identity
 from pitchnet.identity import Identity
-from pitchnet.table import Hosting, Setup, Terms, exchange
+from pitchnet.table import Hosting, Setup, Terms, log_sync
 from pitchnet.wire.codec import Decoder
 from tests.simulator.invariants import Invariants, Violation, demand
 from tests.simulator.network import Network
@@ -45,7 +45,7 @@ def simulate(seed, plan=None, show=None):
     world, plan, violation = World(seed, show), plan or draw_plan(seed), None
     with ExitStack() as patches:
         if plan.small_pages:
-            patches.enter_context(patch.object(exchange, "_PAGE_BYTES", 2000))
+            patches.enter_context(patch.object(log_sync, "_PAGE_BYTES", 2000))
         # Every client repeats the same sums and checks, so each is done once in a run.
         for owner, name in _PURE_AND_SLOW:
             patches.enter_context(patch.object(owner, name, cache(getattr(owner, name))))

@@ -8,8 +8,8 @@ from msgspec import structs
 
 from pitchnet.rules import Rules
 from pitchnet.table import Log, notes
-from pitchnet.table.exchange import Exchange
-from pitchnet.table.post import Post
+from pitchnet.table.log_sync import LogSync
+from pitchnet.table.mailbox import Mailbox
 from pitchnet.table.votes import Ballots, Proposal
 from pitchnet.wire.codec import encode
 from tests.simulator import __main__ as command
@@ -32,7 +32,7 @@ def journal_skips_the_sync(patch):
 
 
 def journal_is_trusted_as_read_back(patch):
-    patch(Post, "require_sync", lambda post: None)
+    patch(Mailbox, "require_sync", lambda mailbox: None)
 
 
 def journal_garbles_seeds(patch):
@@ -45,13 +45,17 @@ def journal_garbles_seeds(patch):
 
 
 def journal_leaves_out_seeds(patch):
-    note = Post.note
-    patch(Post, "note", lambda post, n, **how: isinstance(n, notes.Seed) or note(post, n, **how))
+    note = Mailbox.note
+    patch(
+        Mailbox,
+        "note",
+        lambda mailbox, n, **how: isinstance(n, notes.Seed) or note(mailbox, n, **how),
+    )
 
 
 def journal_leaves_out_the_entries_of_others(patch):
-    note = Post.note
-    patch(Post, "note", lambda post, n, durable=True: durable and note(post, n))
+    note = Mailbox.note
+    patch(Mailbox, "note", lambda mailbox, n, durable=True: durable and note(mailbox, n))
 
 
 def voter_ignores_its_lock(patch):
@@ -73,7 +77,7 @@ def log_never_goes_back(patch):
 
 
 def nobody_answers_a_fetch(patch):
-    patch(Exchange, "hear_fetch", lambda exchange, sender, fetch: None)
+    patch(LogSync, "hear_fetch", lambda sync, sender, fetch: None)
 
 
 def record_holds_every_entry_heard(patch):

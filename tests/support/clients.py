@@ -9,9 +9,9 @@ import sys
 import time
 
 from benchmarks.seats import Seat
-from pitchnet.invite import Invite
 from pitchnet.rules import Rules
 from pitchnet.table import Terms, read_record
+from pitchnet.wire.invite import Invite
 from pitchnet_client.bots import make_bot
 from pitchnet_client.session import (
     Options,

@@ -15,10 +15,10 @@ from pathlib import Path
 from websockets.asyncio.client import connect
 
 from pitchnet.identity import Identity, digest
-from pitchnet.invite import parse_lobby
 from pitchnet.wire.codec import encode
 from pitchnet.wire.greeting import Refused, RefusedError, answer_challenge
 from pitchnet.wire.hall import HALL_PATH, decode_from_hall
+from pitchnet.wire.invite import parse_lobby
 from pitchnet.wire.room import decode_from_room, room_path
 
 LOBBY = [sys.executable, "-m", "pitchnet_lobby"]

@@ -7,8 +7,8 @@ from prompt_toolkit.application import create_app_session
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
-from pitchnet.invite import parse_invite
-from pitchnet_client.observable import Observable
+from pitchnet.wire.invite import parse_invite
+from pitchnet_client.runtime.observable import Observable
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.shell import terminal
 from pitchnet_client.screens.table import run_table

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from pitchnet.table import Motion, exchange
+from pitchnet.table import Motion, log_sync
 from tests.support.tables import SHORT, Party
 
 PAIR = replace(SHORT, players=2, teams=False, target=50)
@@ -69,7 +69,7 @@ def test_a_newcomer_gets_the_opening_from_the_player_whose_seat_it_was_voted():
 
 
 def test_a_spectator_fetches_every_page_from_a_newcomer_that_it_has_never_met(monkeypatch):
-    monkeypatch.setattr(exchange, "_PAGE_BYTES", 2000)
+    monkeypatch.setattr(log_sync, "_PAGE_BYTES", 2000)
     party = Party(PAIR, spectators=True)
     spectator = party.arrive(watching=True)
     party.play(until=lambda: party[0].snapshot.turn)

@@ -11,9 +11,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 
+from pitchnet.bots.brain_choice import brain_name
 from pitchnet.bots.neural.brain import Brain
-from pitchnet.bots.neural.player import Player
-from pitchnet.bots.schooling import brain_name
+from pitchnet.bots.neural.player import NeuralPlayer
 from pitchnet.rules import Rules
 from pitchnet_client.bots.program import BotError
 
@@ -31,5 +31,5 @@ def load_brain(name: str) -> Brain:
         ) from None
 
 
-def player_for(rules: Rules, seed: int) -> Player:
-    return Player(load_brain(brain_name(rules)), seed)
+def player_for(rules: Rules, seed: int) -> NeuralPlayer:
+    return NeuralPlayer(load_brain(brain_name(rules)), seed)

@@ -10,7 +10,7 @@ from pitchnet.rules import Rules
 from pitchnet_client.bots.program import BotError, Program
 
 if TYPE_CHECKING:
-    from pitchnet.bots.neural.player import Player
+    from pitchnet.bots.neural.player import NeuralPlayer
 
 LEVELS: Final = ("easy", "normal", "expert")
 DEFAULT_LEVEL: Final = "normal"
@@ -24,7 +24,7 @@ class Bot(Protocol):
     def close(self) -> None: ...
 
 
-def _player(rules: Rules, seed: int) -> "Player":
+def _player(rules: Rules, seed: int) -> "NeuralPlayer":
     from pitchnet_client.bots.brains import player_for  # It imports numpy.
 
     return player_for(rules, seed)

@@ -12,7 +12,7 @@ from pitchnet.actions import Action
 from pitchnet.bots.protocol import MAX_LINE_BYTES, read_answer, write_request
 from pitchnet.engine import View
 from pitchnet.errors import PitchError
-from pitchnet.text import clean_text
+from pitchnet.wording.text import clean_text
 
 ANSWER_SECONDS: Final = 30.0
 _EXIT_SECONDS: Final = 1.0

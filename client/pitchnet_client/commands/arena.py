@@ -14,8 +14,8 @@ from pitchnet.rules import rules_title
 from pitchnet_client.bots import LEVELS, BotError, check_level
 from pitchnet_client.bots.arena import Mean
 from pitchnet_client.bots.match import RANDOM, Match
-from pitchnet_client.console import say
 from pitchnet_client.flags.rules import add_rules_arguments
+from pitchnet_client.runtime.console import say
 from pitchnet_client.storage.house_rules import load_rules
 
 EXAMPLES: Final = """\

@@ -12,10 +12,9 @@ from msgspec.structs import replace
 from pitchnet.errors import UsageError
 from pitchnet.rules import rules_title
 from pitchnet.table import Snapshot
-from pitchnet.text import clean_name, listed
+from pitchnet.wording.text import clean_name, listed
 from pitchnet_client.bots import DEFAULT_LEVEL, serve_stdio
-from pitchnet_client.console import say
-from pitchnet_client.finding import open_as_asked, pick_unfinished
+from pitchnet_client.flags.finding import open_as_asked, pick_unfinished
 from pitchnet_client.flags.idle import allow_idle_flags
 from pitchnet_client.flags.rules import add_rules_arguments
 from pitchnet_client.flags.table import (
@@ -26,9 +25,10 @@ from pitchnet_client.flags.table import (
     lobby_from,
     options_from,
 )
-from pitchnet_client.seat import finish, say_where
+from pitchnet_client.menus.seating import finish, say_where
+from pitchnet_client.runtime.console import say
+from pitchnet_client.runtime.stopping import run_stoppable
 from pitchnet_client.session import Session, open_resume
-from pitchnet_client.stopping import run_stoppable
 from pitchnet_client.storage.settings import Settings
 
 EXAMPLES: Final = """\

@@ -8,7 +8,7 @@ import shtab
 from pitchnet.rules import PRESETS
 from pitchnet_client.bots import LEVELS
 from pitchnet_client.cli import build_parser
-from pitchnet_client.console import say
+from pitchnet_client.runtime.console import say
 from pitchnet_client.storage.settings import PACES
 
 EXAMPLES: Final = """\

@@ -7,13 +7,13 @@ from typing import Final
 
 from msgspec import to_builtins
 
-from pitchnet_client.console import say
 from pitchnet_client.flags.display import add_display_arguments, settings_for
+from pitchnet_client.history.records import History, read_history, record_path
 from pitchnet_client.history.report import NO_GAMES, game_line, statistics_lines
-from pitchnet_client.history.shelf import Shelf, read_shelf, record_path
 from pitchnet_client.history.statistics import statistics
 from pitchnet_client.menus.dialogs import run_dialogs
 from pitchnet_client.menus.history import browse_history
+from pitchnet_client.runtime.console import say
 from pitchnet_client.storage.identity import load_identity
 
 EXAMPLES: Final = """\
@@ -36,10 +36,10 @@ def run(args: argparse.Namespace) -> int:
     if not (args.json or settings.plain):
         run_dialogs(settings, browse_history)
         return 0
-    shelf = read_shelf(load_identity().key, _report)
-    for fault in shelf.faults:
+    history = read_history(load_identity().key, _report)
+    for fault in history.faults:
         say(fault, sys.stderr)
-    say(_as_json(shelf) if args.json else "\n".join(_as_lines(shelf, ascii=settings.ascii)))
+    say(_as_json(history) if args.json else "\n".join(_as_lines(history, ascii=settings.ascii)))
     return 0
 
 
@@ -48,18 +48,18 @@ def _report(done: int, count: int) -> None:
         say(f"Verifying records, once: {done} of {count}...", sys.stderr)
 
 
-def _as_json(shelf: Shelf) -> str:
+def _as_json(history: History) -> str:
     games = [
         {"file": str(record_path(game))} | {key: getattr(game, key) for key in _JSON_KEYS}
-        for game in shelf.games
+        for game in history.games
     ]
-    figures = to_builtins(statistics(shelf.games))
-    return json.dumps({"games": games, "statistics": figures, "skipped": shelf.faults})
+    figures = to_builtins(statistics(history.games))
+    return json.dumps({"games": games, "statistics": figures, "skipped": history.faults})
 
 
-def _as_lines(shelf: Shelf, *, ascii: bool) -> list[str]:
-    if not shelf.games:
+def _as_lines(history: History, *, ascii: bool) -> list[str]:
+    if not history.games:
         return [NO_GAMES]
-    lines = [f"{game_line(game)}\n  {record_path(game)}" for game in reversed(shelf.games)]
-    figures = statistics_lines(statistics(shelf.games), ascii=ascii, bars=False)
+    lines = [f"{game_line(game)}\n  {record_path(game)}" for game in reversed(history.games)]
+    figures = statistics_lines(statistics(history.games), ascii=ascii, bars=False)
     return [*lines, "To step through a game: pitchnet replay RECORD", "", *figures]

@@ -17,7 +17,7 @@ from pitchnet_client.flags.table import (
     lobby_from,
     options_from,
 )
-from pitchnet_client.seat import run_seated, say_invite
+from pitchnet_client.menus.seating import run_seated, say_invite
 from pitchnet_client.session import Session, open_host
 from pitchnet_client.storage.settings import remember
 

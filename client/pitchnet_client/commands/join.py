@@ -6,11 +6,11 @@ from contextlib import asynccontextmanager
 from typing import Final
 
 from pitchnet.errors import UsageError
-from pitchnet_client.finding import open_as_asked
 from pitchnet_client.flags.display import add_display_arguments, settings_for
+from pitchnet_client.flags.finding import open_as_asked
 from pitchnet_client.flags.rules import add_rules_arguments
 from pitchnet_client.flags.table import add_network_arguments, add_seat_arguments, options_from
-from pitchnet_client.seat import run_seated
+from pitchnet_client.menus.seating import run_seated
 from pitchnet_client.session import Session
 from pitchnet_client.storage.settings import remember
 

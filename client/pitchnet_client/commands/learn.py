@@ -4,9 +4,9 @@ import argparse
 import sys
 from typing import Final
 
-from pitchnet_client.console import say
 from pitchnet_client.flags.display import add_display_arguments, settings_for
 from pitchnet_client.menus.dialogs import run_dialogs
+from pitchnet_client.runtime.console import say
 
 EXAMPLES: Final = """\
 pitchnet learn           two hands and three bids, with the reason for every move

@@ -7,8 +7,6 @@ from typing import Final
 from msgspec.structs import replace
 
 from pitchnet.errors import UsageError
-from pitchnet_client.console import is_attended
-from pitchnet_client.errors import NoAnswerError
 from pitchnet_client.flags.display import add_display_arguments, settings_for
 from pitchnet_client.flags.rules import add_rules_arguments, rules_from_args
 from pitchnet_client.flags.table import (
@@ -18,6 +16,8 @@ from pitchnet_client.flags.table import (
 )
 from pitchnet_client.menus.dialogs import run_dialogs
 from pitchnet_client.menus.main import main_menu
+from pitchnet_client.runtime.console import is_attended
+from pitchnet_client.runtime.errors import NoAnswerError
 from pitchnet_client.storage.settings import LEVEL_NOTES
 
 EXAMPLES: Final = """\

@@ -10,7 +10,7 @@ from pitchnet_client.flags.display import add_display_arguments, settings_for
 from pitchnet_client.flags.idle import allow_idle_flags
 from pitchnet_client.flags.rules import add_rules_arguments, rules_from_args
 from pitchnet_client.flags.table import add_seat_arguments, options_from
-from pitchnet_client.seat import run_seated
+from pitchnet_client.menus.seating import run_seated
 from pitchnet_client.session import Session, open_practice
 from pitchnet_client.storage.settings import remember
 

@@ -9,9 +9,9 @@ from pitchnet.errors import PitchError, UsageError
 from pitchnet.sheet import Replay, Sheet, SheetError, replay_file, write_sheet
 from pitchnet.sheet.played import left_out, result_of, sheet_of
 from pitchnet.table import MAX_RECORD_BYTES, TableState, is_record, read_record
-from pitchnet.text import clean_text
-from pitchnet_client.console import is_attended, say
+from pitchnet.wording.text import clean_text
 from pitchnet_client.flags.display import add_display_arguments, settings_for
+from pitchnet_client.runtime.console import is_attended, say
 from pitchnet_client.storage.user_files import read_argument
 
 EXAMPLES: Final = """\
@@ -81,7 +81,7 @@ def _show(sheet: Sheet, title: str, args: argparse.Namespace, table: TableState 
     from pitchnet_client.menus.dialogs import run_dialogs
     from pitchnet_client.plain.lines import Lines
     from pitchnet_client.plain.replay import print_replay
-    from pitchnet_client.stopping import run_stoppable
+    from pitchnet_client.runtime.stopping import run_stoppable
     from pitchnet_client.storage.identity import load_identity
 
     settings, seat = settings_for(args), args.coach

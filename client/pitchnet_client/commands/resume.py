@@ -6,9 +6,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Final
 
-from pitchnet_client.console import say
-from pitchnet_client.finding import describe, pick_unfinished
 from pitchnet_client.flags.display import add_display_arguments, settings_for
+from pitchnet_client.flags.finding import describe, pick_unfinished
 from pitchnet_client.flags.table import (
     add_network_arguments,
     add_seat_arguments,
@@ -16,7 +15,8 @@ from pitchnet_client.flags.table import (
     lobby_from,
     options_from,
 )
-from pitchnet_client.seat import run_seated, say_invite
+from pitchnet_client.menus.seating import run_seated, say_invite
+from pitchnet_client.runtime.console import say
 from pitchnet_client.session import Session, abandon_game, open_resume, unfinished_games
 
 EXAMPLES: Final = """\

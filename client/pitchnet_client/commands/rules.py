@@ -12,9 +12,9 @@ from pitchnet.rules import DEFAULT_PRESET, PRESETS, Rules, rules_title
 from pitchnet.rules.explain import explain_lines, origin, preset_note, summary
 from pitchnet.rules.labels import OPTIONS, POINT_LABELS
 from pitchnet.rules.read import all_options, format_value
-from pitchnet_client.console import say
 from pitchnet_client.flags.idle import allow_idle_flags
 from pitchnet_client.flags.rules import add_rules_arguments
+from pitchnet_client.runtime.console import say
 from pitchnet_client.storage.house_rules import load_rules, save_rules, saved_names
 
 EXAMPLES: Final = """\

@@ -7,10 +7,10 @@ from typing import Final
 
 from pitchnet.errors import PitchError
 from pitchnet.table import MAX_RECORD_BYTES, read_record
-from pitchnet.text import clean_text
-from pitchnet_client.console import say
+from pitchnet.wording.text import clean_text
 from pitchnet_client.flags.idle import allow_idle_flags
 from pitchnet_client.history.verdict import Verdict
+from pitchnet_client.runtime.console import say
 from pitchnet_client.storage.user_files import read_argument
 
 EXAMPLES: Final = """\

@@ -11,7 +11,7 @@ from pitchnet_client.flags.table import (
     invite_from,
     options_from,
 )
-from pitchnet_client.seat import run_seated
+from pitchnet_client.menus.seating import run_seated
 from pitchnet_client.session import open_watch
 
 EXAMPLES: Final = """\

@@ -6,9 +6,9 @@ import sys
 
 from msgspec.structs import replace
 
-from pitchnet.text import clean_name
-from pitchnet.typed import shown
-from pitchnet_client.console import is_attended, say
+from pitchnet.parsing.typed import shown
+from pitchnet.wording.text import clean_name
+from pitchnet_client.runtime.console import is_attended, say
 from pitchnet_client.storage.settings import PACE_WANTED, PACES, Settings, load_settings, read_pace
 
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from pitchnet.errors import PitchError, UsageError
-from pitchnet.text import clean_text
+from pitchnet.wording.text import clean_text
 from pitchnet_client.storage.settings import LEVEL_NOTES, Settings
 
 if TYPE_CHECKING:
-    from pitchnet.invite import Invite, LobbyAddress
+    from pitchnet.wire.invite import Invite, LobbyAddress
     from pitchnet_client.session import Options
 
 T = TypeVar("T")
@@ -100,13 +100,13 @@ def level_from(args: argparse.Namespace) -> str | None:
 def lobby_from(args: argparse.Namespace) -> "LobbyAddress | None":
     if args.lobby is None:
         return None
-    from pitchnet.invite import parse_lobby
+    from pitchnet.wire.invite import parse_lobby
 
     return _as_usage(lambda: parse_lobby(args.lobby))
 
 
 def invite_from(args: argparse.Namespace) -> "Invite":
-    from pitchnet.invite import parse_invite
+    from pitchnet.wire.invite import parse_invite
 
     return _as_usage(lambda: parse_invite(args.invite, lobby_from(args)))
 

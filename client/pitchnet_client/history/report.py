@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from pitchnet.rules.labels import POINT_LABELS
-from pitchnet.text import listed
+from pitchnet.wording.text import listed
 from pitchnet_client.history.games import PastGame
 from pitchnet_client.history.statistics import FORM_WINDOW, Statistics, Tally
 

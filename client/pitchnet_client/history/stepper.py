@@ -4,8 +4,8 @@ import asyncio
 from typing import Final, NamedTuple
 
 from pitchnet.bots import Remark
-from pitchnet.narration import Narrator, move_words
 from pitchnet.sheet import Position, Sheet, positions
+from pitchnet.wording.narration import Narrator, move_words
 from pitchnet_client import bots
 
 COSTLIEST: Final = 10

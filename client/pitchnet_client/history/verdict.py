@@ -6,12 +6,12 @@ from typing import Any, Final
 
 from pitchnet.deal.steps import Challenge
 from pitchnet.identity import fingerprint
-from pitchnet.narration import Narrator
 from pitchnet.rules import rules_title
 from pitchnet.table import Ending, Log, Player
 from pitchnet.table.entries import Ballot
 from pitchnet.table.log import LogStep
-from pitchnet.text import counted, listed
+from pitchnet.wording.narration import Narrator
+from pitchnet.wording.text import counted, listed
 
 _KINDS: Final = {"human": "", "program": ", a program", "bot": ", a bot run by that key"}
 

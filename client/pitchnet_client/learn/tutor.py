@@ -9,8 +9,8 @@ from pitchnet.actions import Action, parse_action
 from pitchnet.cards import parse_cards
 from pitchnet.engine import HandResult, Layout, OpenHand, View, score_hand
 from pitchnet.errors import IllegalActionError
-from pitchnet.narration import Narrator
 from pitchnet.rules import Rules
+from pitchnet.wording.narration import Narrator
 from pitchnet_client.learn.script import NAMES, SCENES, Beat, Scene
 
 LEARNER: Final = 0

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 from msgspec import Struct
 
 from pitchnet.errors import PitchError, os_error_words
-from pitchnet_client.errors import InputError
-from pitchnet_client.stopping import run_stoppable
+from pitchnet_client.runtime.errors import InputError
+from pitchnet_client.runtime.stopping import run_stoppable
 from pitchnet_client.storage.settings import Settings
 
 if TYPE_CHECKING:

@@ -9,21 +9,21 @@ from functools import partial
 from pitchnet.errors import PitchError
 from pitchnet.sheet import Sheet
 from pitchnet.sheet.played import sheet_of
-from pitchnet.text import counted
+from pitchnet.wording.text import counted
 from pitchnet_client.history import report
 from pitchnet_client.history.games import PastGame
-from pitchnet_client.history.shelf import Shelf, open_record, read_shelf, record_path
+from pitchnet_client.history.records import History, open_record, read_history, record_path
 from pitchnet_client.history.statistics import statistics
 from pitchnet_client.menus.dialogs import Deed, Dialogs, Item, Menu
 from pitchnet_client.storage.identity import load_identity
 
 
 async def browse_history(dialogs: Dialogs) -> None:
-    if (shelf := await dialogs.wait("History", _read)) is None:
+    if (history := await dialogs.wait("History", _read)) is None:
         return None
-    if not (shelf.games or shelf.faults):
+    if not (history.games or history.faults):
         return await dialogs.tell("History", [report.NO_GAMES])
-    settings, figures = dialogs.settings, statistics(shelf.games)
+    settings, figures = dialogs.settings, statistics(history.games)
     table = report.statistics_lines(figures, ascii=settings.ascii, bars=not settings.plain)
     items: list[Item[Deed | None]] = [
         Item(
@@ -33,9 +33,11 @@ async def browse_history(dialogs: Dialogs) -> None:
             key="s",
         )
     ]
-    if shelf.faults:
-        tell = partial(dialogs.tell, "Skipped records", shelf.faults)
-        items.append(Item("Skipped records", tell, f"{len(shelf.faults)} cannot be read", key="k"))
+    if history.faults:
+        tell = partial(dialogs.tell, "Skipped records", history.faults)
+        items.append(
+            Item("Skipped records", tell, f"{len(history.faults)} cannot be read", key="k")
+        )
     items += [
         Item(
             report.when(game.time),
@@ -45,13 +47,13 @@ async def browse_history(dialogs: Dialogs) -> None:
             f"Enter replays it. {game.ending}\n{record_path(game)}",
             id=game.file,
         )
-        for game in shelf.games
+        for game in history.games
     ]
     menu = Menu("History", items, [report.form_line(figures, ascii=settings.ascii)])
-    return await dialogs.browse(lambda: menu, start=shelf.games[0].file if shelf.games else "")
+    return await dialogs.browse(lambda: menu, start=history.games[0].file if history.games else "")
 
 
-async def _read(say: Callable[[str], None]) -> Shelf:
+async def _read(say: Callable[[str], None]) -> History:
     loop, called_off = asyncio.get_running_loop(), threading.Event()
 
     def progress(done: int, count: int) -> None:
@@ -61,7 +63,7 @@ async def _read(say: Callable[[str], None]) -> Shelf:
             loop.call_soon_threadsafe(say, f"Verifying records, once: {done} of {count}.")
 
     try:
-        return await asyncio.to_thread(read_shelf, load_identity().key, progress)
+        return await asyncio.to_thread(read_history, load_identity().key, progress)
     finally:
         called_off.set()
 

@@ -3,10 +3,10 @@
 from functools import partial
 from typing import Final
 
-from pitchnet.invite import LobbyAddress
 from pitchnet.rules import Rules, rules_title
 from pitchnet.rules.explain import origin
 from pitchnet.table import Terms
+from pitchnet.wire.invite import LobbyAddress
 from pitchnet_client.menus.dialogs import Deed, Item, Menu
 from pitchnet_client.menus.rules_editor import edit_rules
 from pitchnet_client.menus.tables import Tables

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Final
 from msgspec.structs import replace
 
 from pitchnet.errors import PitchError
-from pitchnet.invite import Invite, LobbyAddress
 from pitchnet.rules import Rules, rules_title
 from pitchnet.rules.explain import origin, summary
-from pitchnet.text import clean_name, clean_text, listed
 from pitchnet.wire.hall import Advert, Ladder, Listing, Pool, RatedGame
-from pitchnet_client.errors import InputError
+from pitchnet.wire.invite import Invite, LobbyAddress
+from pitchnet.wording.text import clean_name, clean_text, listed
 from pitchnet_client.history.report import when
 from pitchnet_client.menus.dialogs import Deed, Item, Menu
 from pitchnet_client.menus.hosting import host_table
 from pitchnet_client.menus.rules_editor import edit_rules, show_rules
 from pitchnet_client.menus.tables import Report, Tables, Way, seats_left
+from pitchnet_client.runtime.errors import InputError
 from pitchnet_client.session import open_hall, open_join, open_quick_match, open_watch
 
 if TYPE_CHECKING:

@@ -5,12 +5,12 @@ from functools import partial
 from typing import Any
 
 from pitchnet.errors import PitchError, RulesError
+from pitchnet.parsing.typed import find_name
 from pitchnet.rules import POINTS, PRESETS, Rules, rules_title
 from pitchnet.rules.explain import explain, origin, point_meaning, preset_note, summary
 from pitchnet.rules.labels import OPTIONS, POINT_LABELS
 from pitchnet.rules.read import all_options, format_value, read_options, read_rules
-from pitchnet.text import listed
-from pitchnet.typed import find_name
+from pitchnet.wording.text import listed
 from pitchnet_client.menus.dialogs import Deed, Dialogs, Item, Menu
 from pitchnet_client.storage.house_rules import load_rules, save_rules, saved_names
 

@@ -9,15 +9,15 @@ from typing import TypeAlias, TypeVar
 from msgspec.structs import replace
 
 from pitchnet.errors import PitchError
-from pitchnet.invite import Invite, InviteError, LobbyAddress, parse_invite, parse_lobby
 from pitchnet.rules import rules_title
-from pitchnet.text import counted, listed
 from pitchnet.wire.greeting import Reason, RefusedError
+from pitchnet.wire.invite import Invite, InviteError, LobbyAddress, parse_invite, parse_lobby
+from pitchnet.wording.text import counted, listed
 from pitchnet_client.flags.table import options_from
 from pitchnet_client.history.report import when
 from pitchnet_client.menus.dialogs import Deed, Dialogs, Item, Menu
 from pitchnet_client.menus.rules_editor import edit_rules
-from pitchnet_client.seat import say_invite, sit
+from pitchnet_client.menus.seating import say_invite, sit
 from pitchnet_client.session import (
     Nearby,
     Options,

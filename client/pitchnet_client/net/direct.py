@@ -12,8 +12,8 @@ from websockets.exceptions import WebSocketException
 
 from pitchnet.errors import WireError
 from pitchnet.identity import Identity
-from pitchnet.invite import LobbyAddress
-from pitchnet.table.post import Allowance
+from pitchnet.table.mailbox import Allowance
+from pitchnet.wire.invite import LobbyAddress
 from pitchnet_client.net.addresses import literal, may_dial
 from pitchnet_client.net.cipher import Cipher, Handshake, Offer, box_offer, unbox_offer
 from pitchnet_client.net.sockets import SOCKET_OPTIONS, AcceptedSocket, Socket, backoff, dial

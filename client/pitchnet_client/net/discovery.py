@@ -13,8 +13,8 @@ from zeroconf import Error, InterfaceChoice, IPVersion, ServiceStateChange, Zero
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
 from pitchnet.errors import PitchError
-from pitchnet.invite import Invite, LobbyAddress, is_code
-from pitchnet.text import clean_name, clean_text
+from pitchnet.wire.invite import Invite, LobbyAddress, is_code
+from pitchnet.wording.text import clean_name, clean_text
 from pitchnet_client.net.addresses import is_loopback, lan_addresses, may_dial, one_address
 from pitchnet_client.net.nearby import Nearby, NearbyTable
 

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from pitchnet.invite import LobbyAddress
+from pitchnet.wire.invite import LobbyAddress
 from pitchnet_client.net.addresses import one_address
 from pitchnet_lobby.server import DEFAULT_PORT, embedded_lobby
 

@@ -8,11 +8,11 @@ from typing import Final
 from websockets.exceptions import ConnectionClosed
 
 from pitchnet.errors import PitchError
-from pitchnet.invite import LobbyAddress
 from pitchnet.wire import hall as wire
 from pitchnet.wire.codec import encode
+from pitchnet.wire.invite import LobbyAddress
 from pitchnet_client.net.lobby import Caller, LobbyConnection, UnreachableError
-from pitchnet_client.observable import Observable
+from pitchnet_client.runtime.observable import Observable
 
 _QUIET_SECONDS: Final = 8.0
 

@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Iterable
 from typing import Protocol
 
-from pitchnet.invite import LobbyAddress
 from pitchnet.wire import room as wire
+from pitchnet.wire.invite import LobbyAddress
 from pitchnet_client.net.addresses import is_loopback, one_address
 from pitchnet_client.net.cipher import OFFER_PREFIX
 from pitchnet_client.net.direct import DirectLinks
 from pitchnet_client.net.lobby import Caller, LobbyConnection
-from pitchnet_client.observable import Observable
+from pitchnet_client.runtime.observable import Observable
 
 
 class Receiver(Protocol):

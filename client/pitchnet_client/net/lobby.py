@@ -20,10 +20,10 @@ from websockets.exceptions import (
 
 from pitchnet.errors import PitchError, WireError
 from pitchnet.identity import Identity
-from pitchnet.invite import LobbyAddress
-from pitchnet.text import clean_name
 from pitchnet.wire.codec import Message, UnknownMessageError, encode
 from pitchnet.wire.greeting import Intent, Refused, RefusedError, answer_challenge
+from pitchnet.wire.invite import LobbyAddress
+from pitchnet.wording.text import clean_name
 from pitchnet_client.net.addresses import is_nearby
 from pitchnet_client.net.sockets import (
     PATIENCE_SECONDS,

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from pitchnet.invite import Invite
-from pitchnet_client.observable import Observable
+from pitchnet.wire.invite import Invite
+from pitchnet_client.runtime.observable import Observable
 
 
 class NearbyTable(NamedTuple):

@@ -3,9 +3,9 @@
 from pitchnet.actions import Action
 from pitchnet.cards import Card
 from pitchnet.engine import Hand
-from pitchnet.narration import Narrator
 from pitchnet.rules import rules_title
 from pitchnet.table import Ending, PastHand, Snapshot
+from pitchnet.wording.narration import Narrator
 from pitchnet_client.plain.moves import held, holdings
 
 

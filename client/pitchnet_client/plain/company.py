@@ -7,7 +7,7 @@ from typing import Final
 from pitchnet.rules import rules_title
 from pitchnet.rules.explain import origin, summary
 from pitchnet.table import Motion, SeatInfo, Snapshot, Terms
-from pitchnet.text import clean_name, listed
+from pitchnet.wording.text import clean_name, listed
 from pitchnet_client.session import Session
 from pitchnet_client.session.situation import hostless_words, is_hosting
 

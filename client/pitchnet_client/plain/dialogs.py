@@ -5,10 +5,10 @@ from collections.abc import Callable, Coroutine, Sequence
 from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from pitchnet.errors import PitchError
-from pitchnet.typed import fold, shown, whole_number
-from pitchnet_client.errors import NoAnswerError
+from pitchnet.parsing.typed import fold, shown, whole_number
 from pitchnet_client.menus.dialogs import Changed, Dialogs, Item, Menu
 from pitchnet_client.plain.lines import Lines
+from pitchnet_client.runtime.errors import NoAnswerError
 from pitchnet_client.storage.settings import Settings
 
 if TYPE_CHECKING:

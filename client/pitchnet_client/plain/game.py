@@ -10,15 +10,15 @@ from math import inf
 from typing import Final
 
 from pitchnet.errors import NotationError, PitchError
-from pitchnet.narration import move_words
-from pitchnet.typed import nearest_name, shown, yes_or_no
-from pitchnet_client.errors import InputError
+from pitchnet.parsing.typed import nearest_name, shown, yes_or_no
+from pitchnet.wording.narration import move_words
 from pitchnet_client.plain.commentary import Commentary
 from pitchnet_client.plain.company import Company
 from pitchnet_client.plain.lines import Lines
 from pitchnet_client.plain.moves import held, question, read_move
 from pitchnet_client.plain.speaker import Speaker
 from pitchnet_client.plain.words import ALIASES, WORDS
+from pitchnet_client.runtime.errors import InputError
 from pitchnet_client.session import Session
 from pitchnet_client.session.situation import choice_due, votable
 from pitchnet_client.storage.settings import Settings

@@ -3,11 +3,11 @@
 from typing import Final
 
 from pitchnet.errors import NotationError
-from pitchnet.narration import move_words
-from pitchnet_client.errors import InputError
+from pitchnet.wording.narration import move_words
 from pitchnet_client.learn.tutor import NARRATOR, Page, pages
 from pitchnet_client.plain.lines import Lines
 from pitchnet_client.plain.moves import held, holdings, question, read_move, standing
+from pitchnet_client.runtime.errors import InputError
 
 _HELP: Final = (
     "Type a move such as pass, bid 2 or play 10S (or just 10S). Or type hint, auto to be shown "

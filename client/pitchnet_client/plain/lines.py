@@ -11,8 +11,8 @@ from functools import cache
 from io import BufferedReader, TextIOWrapper
 from typing import Final, cast
 
-from pitchnet_client.console import say
-from pitchnet_client.errors import InputError
+from pitchnet_client.runtime.console import say
+from pitchnet_client.runtime.errors import InputError
 
 MAX_LINE_BYTES: Final = 4096
 MAX_IDLE_LINES: Final = 200

@@ -8,8 +8,8 @@ from pitchnet.bots import Hint
 from pitchnet.cards import SUIT_NAMES, Card
 from pitchnet.engine import Hand, View, playable
 from pitchnet.errors import NotationError
-from pitchnet.narration import Narrator, bid_words, in_order, move_words, pretty_cards
-from pitchnet.text import listed
+from pitchnet.wording.narration import Narrator, bid_words, in_order, move_words, pretty_cards
+from pitchnet.wording.text import listed
 
 
 def held(hand: Hand, cards: Sequence[Card]) -> str:

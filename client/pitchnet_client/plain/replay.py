@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from pitchnet.narration import Narrator
 from pitchnet.rules import rules_title
 from pitchnet.sheet import Position, Sheet
+from pitchnet.wording.narration import Narrator
 from pitchnet_client.history.stepper import Stepper
 from pitchnet_client.plain.lines import Lines
 from pitchnet_client.plain.moves import holdings, standing

@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from pitchnet.bots import Hint, easy
 from pitchnet.errors import IllegalActionError
+from pitchnet.parsing.typed import find_name, shown, suggestion, whole_number
 from pitchnet.rules.explain import explain
 from pitchnet.table import Motion, Table, Turn
-from pitchnet.text import clean_name
-from pitchnet.typed import find_name, shown, suggestion, whole_number
+from pitchnet.wording.text import clean_name
 from pitchnet_client import bots
 from pitchnet_client.plain import enquiries
 from pitchnet_client.plain.company import LINKS, Company, seat_lines, terms_lines

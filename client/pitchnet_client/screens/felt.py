@@ -5,8 +5,8 @@ from typing import Final, NamedTuple
 from pitchnet.actions import Bid, Discard, Pass, bid_name
 from pitchnet.cards import SUIT_NAMES, SUIT_SIGNS
 from pitchnet.engine import Hand
-from pitchnet.narration import in_order
-from pitchnet.text import counted
+from pitchnet.wording.narration import in_order
+from pitchnet.wording.text import counted
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.cards import card_row, draw_card, inked
 from pitchnet_client.screens.own_cards import draw_buttons, draw_own_cards, rows_needed

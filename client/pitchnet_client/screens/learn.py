@@ -3,8 +3,8 @@
 from typing import Final
 
 from pitchnet.actions import Action
-from pitchnet.narration import move_words
 from pitchnet.rules.explain import explain
+from pitchnet.wording.narration import move_words
 from pitchnet_client.learn.script import NAMES
 from pitchnet_client.learn.tutor import LEARNER, RULES, Page, pages
 from pitchnet_client.screens.boxes import Notice

@@ -12,8 +12,8 @@ from pitchnet.actions import MOON, Action, Bid, Discard, NameTrump, Out, Pass, P
 from pitchnet.cards import RANKS, SUIT_NAMES, SUIT_SIGNS, Card, parse_card
 from pitchnet.engine import Cards, View, playable
 from pitchnet.errors import IllegalActionError
-from pitchnet.narration import in_order
-from pitchnet.text import counted
+from pitchnet.wording.narration import in_order
+from pitchnet.wording.text import counted
 
 _RANK_KEYS: Final = (*"23456789", "10", *"jqka")
 _SUIT_KEYS: Final = {key: suit for suit, sign in SUIT_SIGNS.items() for key in (suit.lower(), sign)}

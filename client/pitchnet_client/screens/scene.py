@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pitchnet.engine import Cards, Hand, Trick
-from pitchnet.narration import Narrator
 from pitchnet.rules import Rules
+from pitchnet.wording.narration import Narrator
 from pitchnet_client.screens.picker import Picker
 from pitchnet_client.screens.spans import Text, head, shortened, width_of
 

@@ -18,7 +18,7 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any, Final, Generic, TypeVar
 
-from pitchnet.text import clean_text
+from pitchnet.wording.text import clean_text
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.spans import wrap
 from pitchnet_client.screens.surface import application

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Final
 
-from pitchnet_client.history.shelf import save_record
+from pitchnet_client.history.records import save_record
 
 if TYPE_CHECKING:
     from pitchnet_client.net.links import Links

@@ -6,9 +6,9 @@ from typing import Final
 
 from pitchnet.errors import PitchError, WireError
 from pitchnet.table import Entry, Log, write_record
-from pitchnet.text import clean_text
 from pitchnet.wire.codec import Decoder
 from pitchnet.wire.hall import Evidence, Purpose, Receipt, Summons
+from pitchnet.wording.text import clean_text
 from pitchnet_client.net.hall import Hall
 from pitchnet_client.session.session import Session
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Final
 from msgspec.structs import replace
 
 from pitchnet.errors import PitchError, UsageError
-from pitchnet.invite import Invite, LobbyAddress, new_code
 from pitchnet.rules import Rules
 from pitchnet.table import Hosting, Setup, Terms
 from pitchnet.wire.greeting import Reason, RefusedError
 from pitchnet.wire.hall import Browse, Matched, Pool, Seek, Welcome
+from pitchnet.wire.invite import Invite, LobbyAddress, new_code
 from pitchnet_client.net.nearby import Nearby
 from pitchnet_client.session.plan import Options
 from pitchnet_client.session.session import Session

@@ -4,9 +4,9 @@ from typing import Final, Literal
 
 from msgspec import Struct
 
-from pitchnet.invite import LobbyAddress
 from pitchnet.table import Setup
 from pitchnet.wire.codec import Decoder, Key
+from pitchnet.wire.invite import LobbyAddress
 from pitchnet_client.bots import DEFAULT_LEVEL
 
 

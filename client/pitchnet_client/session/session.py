@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, Final, Literal, NamedTuple
 from pitchnet.actions import Action
 from pitchnet.errors import PitchError
 from pitchnet.identity import Identity
-from pitchnet.invite import Invite
 from pitchnet.table import Log, Snapshot, Table, Turn
-from pitchnet_client.history.shelf import save_record
-from pitchnet_client.observable import Observable
+from pitchnet.wire.invite import Invite
+from pitchnet_client.history.records import save_record
+from pitchnet_client.runtime.observable import Observable
 from pitchnet_client.session.farewell import Farewell
 from pitchnet_client.session.mover import Mover
 from pitchnet_client.session.plan import Options, Plan

@@ -8,13 +8,13 @@ from typing import Final, NamedTuple
 
 from pitchnet.errors import PitchError, WireError
 from pitchnet.identity import Identity
-from pitchnet.invite import Invite
 from pitchnet.rules import Rules
 from pitchnet.table import Table
 from pitchnet.table.notes import Opened, Shown, decode_note
 from pitchnet.table.opening import display_names, read_opening
+from pitchnet.wire.invite import Invite
 from pitchnet_client.bots import LEVELS
-from pitchnet_client.history.shelf import save_record
+from pitchnet_client.history.records import save_record
 from pitchnet_client.session.plan import Plan, decode_plan
 from pitchnet_client.storage.home import journal_paths
 from pitchnet_client.storage.identity import load_identity

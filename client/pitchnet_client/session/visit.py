@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Final
 
 from msgspec.structs import replace
 
-from pitchnet.invite import Invite, LobbyAddress, derived_code
 from pitchnet.table import Hosting, Setup, Table
 from pitchnet.wire.codec import encode
 from pitchnet.wire.greeting import Intent
+from pitchnet.wire.invite import Invite, LobbyAddress, derived_code
 from pitchnet_client.bots import DEFAULT_LEVEL, LEVELS
 from pitchnet_client.session.plan import Options, Plan
 from pitchnet_client.session.session import Session

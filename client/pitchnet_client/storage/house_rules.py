@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from pitchnet.errors import PitchError, RulesError, UsageError
-from pitchnet.file_version import NewerFileError
+from pitchnet.parsing.file_version import NewerFileError
+from pitchnet.parsing.typed import find_name, shown, suggestion
 from pitchnet.rules import PRESETS, Rules
 from pitchnet.rules.file import read_change, read_rules_file, write_rules_file
 from pitchnet.rules.read import read_rules
-from pitchnet.typed import find_name, shown, suggestion
 from pitchnet_client.storage.home import home_folder, home_path, write_private
 from pitchnet_client.storage.user_files import read_user_file
 

@@ -11,13 +11,13 @@ from typing import Any, Final
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pitchnet.decoding import decode_text, decode_toml
 from pitchnet.errors import PitchError
-from pitchnet.file_version import check_version
+from pitchnet.parsing.decoding import decode_text, decode_toml
+from pitchnet.parsing.file_version import check_version
+from pitchnet.parsing.typed import find_name, shown, suggestion, yes_or_no
 from pitchnet.rules import Rules
 from pitchnet.rules.read import read_rules, short_options
-from pitchnet.text import clean_name, clean_text, listed
-from pitchnet.typed import find_name, shown, suggestion, yes_or_no
+from pitchnet.wording.text import clean_name, clean_text, listed
 from pitchnet_client.storage.home import home_folder, write_private
 from pitchnet_client.storage.user_files import read_user_file
 

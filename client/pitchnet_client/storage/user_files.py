@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from pitchnet.decoding import MAX_FILE_BYTES, DecodeError
+from pitchnet.parsing.decoding import MAX_FILE_BYTES, DecodeError
 
 
 def read_user_file(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:

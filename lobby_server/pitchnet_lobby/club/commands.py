@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from pitchnet.errors import UsageError
-from pitchnet.invite import LobbyAddress
+from pitchnet.wire.invite import LobbyAddress
 from pitchnet_lobby.club import database, ladder, members
 from pitchnet_lobby.club.export import games_csv, standings_csv
 from pitchnet_lobby.settings import Settings
@@ -68,7 +68,7 @@ def _public_address(settings: Settings) -> str:
     return str(LobbyAddress(settings.hosts[0], port, secure=True, path=settings.path))
 
 
-def _hand_out(settings: Settings, player: members.Player, code: str) -> None:
+def _hand_out(settings: Settings, player: members.Member, code: str) -> None:
     print(code, flush=True)
     _note(
         f"This code admits {player.name} once, within {members.CODE_DAYS} days:\n"

@@ -8,10 +8,10 @@ from typing import Final, NamedTuple
 
 from msgspec import Struct
 
-from pitchnet.text import clean_text
-from pitchnet.typed import shown
+from pitchnet.parsing.typed import shown
 from pitchnet.wire.greeting import Person
 from pitchnet.wire.hall import RatedGame, Standing
+from pitchnet.wording.text import clean_text
 from pitchnet_lobby.club.database import ClubError, transaction
 from pitchnet_lobby.club.members import enrol
 

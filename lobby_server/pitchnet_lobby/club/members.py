@@ -8,17 +8,17 @@ import unicodedata
 from typing import Final, NamedTuple
 
 from pitchnet.identity import digest, fingerprint
-from pitchnet.invite import derived_code
-from pitchnet.text import MAX_NAME_CHARS, clean_name
-from pitchnet.typed import nearest_name, shown
+from pitchnet.parsing.typed import nearest_name, shown
 from pitchnet.wire.greeting import Reason, RefusedError, refusal
+from pitchnet.wire.invite import derived_code
+from pitchnet.wording.text import MAX_NAME_CHARS, clean_name
 from pitchnet_lobby.club.database import ClubError, transaction
 from pitchnet_lobby.settings import Settings, read_member, stand_in_name
 
 CODE_DAYS: Final = 14
 
 
-class Player(NamedTuple):
+class Member(NamedTuple):
     """A `guest` is known to the ladder, and has no right to enter a members-only lobby."""
 
     id: int
@@ -56,24 +56,24 @@ def _fold(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
-def _named(db: sqlite3.Connection, name: str) -> Player | None:
+def _named(db: sqlite3.Connection, name: str) -> Member | None:
     query = "SELECT id, name, status FROM players WHERE folded_name = ?"
     row = db.execute(query, (_fold(name),)).fetchone()
-    return Player(*row) if row else None
+    return Member(*row) if row else None
 
 
-def holder_of(db: sqlite3.Connection, key: bytes) -> Player | None:
+def holder_of(db: sqlite3.Connection, key: bytes) -> Member | None:
     query = "SELECT id, name, status FROM keys JOIN players ON id = player WHERE key = ?"
     row = db.execute(query, (key,)).fetchone()
-    return Player(*row) if row else None
+    return Member(*row) if row else None
 
 
-def _create(db: sqlite3.Connection, name: str) -> Player:
+def _create(db: sqlite3.Connection, name: str) -> Member:
     row = db.execute("INSERT INTO players VALUES (NULL, ?, ?, 'guest')", (name, _fold(name)))
-    return Player(row.lastrowid or 0, name, "guest")
+    return Member(row.lastrowid or 0, name, "guest")
 
 
-def enrol(db: sqlite3.Connection, key: bytes, name: str) -> Player:
+def enrol(db: sqlite3.Connection, key: bytes, name: str) -> Member:
     """The key's player, made if need be. A name that is taken gets a number, never its rating."""
     if player := holder_of(db, key):
         return player
@@ -93,17 +93,17 @@ def enrol_listed(db: sqlite3.Connection, door: Door) -> None:
             enrol(db, key, name)
 
 
-def keys_of(db: sqlite3.Connection, player: Player) -> list[bytes]:
+def keys_of(db: sqlite3.Connection, player: Member) -> list[bytes]:
     rows = db.execute("SELECT key FROM keys WHERE player = ? AND NOT retired", (player.id,))
     return [key for (key,) in rows]
 
 
-def players(db: sqlite3.Connection) -> list[Player]:
+def players(db: sqlite3.Connection) -> list[Member]:
     rows = db.execute("SELECT id, name, status FROM players ORDER BY folded_name")
-    return [Player(*row) for row in rows]
+    return [Member(*row) for row in rows]
 
 
-def code_expiry(db: sqlite3.Connection, player: Player) -> int | None:
+def code_expiry(db: sqlite3.Connection, player: Member) -> int | None:
     row = db.execute("SELECT expires FROM codes WHERE player = ?", (player.id,)).fetchone()
     return int(row[0]) if row else None
 
@@ -112,7 +112,7 @@ def _as_key(who: str) -> bytes | None:
     return bytes.fromhex(who) if re.fullmatch(r"[0-9a-fA-F]{64}", who) else None
 
 
-def find(db: sqlite3.Connection, who: str) -> Player:
+def find(db: sqlite3.Connection, who: str) -> Member:
     """By name, key or fingerprint."""
     who = who.strip()
     keys = (key for (key,) in db.execute("SELECT key FROM keys").fetchall())
@@ -129,7 +129,7 @@ def _code_hash(code: str) -> bytes:
     return digest("member-code", re.sub(r"[^a-z0-9]", "", code.lower()).encode())
 
 
-def _issue_code(db: sqlite3.Connection, player: Player) -> str:
+def _issue_code(db: sqlite3.Connection, player: Member) -> str:
     if player.status == "banned":
         raise ClubError(f"{player.name} is banned. Lift that first, with `members unban`.")
     code, expires = derived_code(secrets.token_bytes()), int(time.time()) + CODE_DAYS * 86_400
@@ -137,7 +137,7 @@ def _issue_code(db: sqlite3.Connection, player: Player) -> str:
     return code
 
 
-def invite(db: sqlite3.Connection, name: str) -> tuple[Player, str]:
+def invite(db: sqlite3.Connection, name: str) -> tuple[Member, str]:
     """A one-time code, in place of any earlier one for that name."""
     if clean_name(name) != unicodedata.normalize("NFC", " ".join(name.split())):
         raise ClubError(
@@ -154,7 +154,7 @@ def invite(db: sqlite3.Connection, name: str) -> tuple[Player, str]:
         return player, _issue_code(db, player)
 
 
-def rekey(db: sqlite3.Connection, who: str) -> tuple[Player, str]:
+def rekey(db: sqlite3.Connection, who: str) -> tuple[Member, str]:
     """Shut the player's keys out at once, and give a code that carries the rating to a new one."""
     with transaction(db):
         player = find(db, who)
@@ -185,13 +185,13 @@ def redeem(db: sqlite3.Connection, code: str, key: bytes) -> bool:
         return True
 
 
-def _set_status(db: sqlite3.Connection, player: Player, status: str) -> Player:
+def _set_status(db: sqlite3.Connection, player: Member, status: str) -> Member:
     db.execute("DELETE FROM codes WHERE player = ?", (player.id,))
     db.execute("UPDATE players SET status = ? WHERE id = ?", (status, player.id))
     return player
 
 
-def remove(db: sqlite3.Connection, who: str, door: Door) -> Player:
+def remove(db: sqlite3.Connection, who: str, door: Door) -> Member:
     with transaction(db):
         player = find(db, who)
         if door.listed.keys() & keys_of(db, player):
@@ -202,7 +202,7 @@ def remove(db: sqlite3.Connection, who: str, door: Door) -> Player:
         return _set_status(db, player, "banned" if player.status == "banned" else "guest")
 
 
-def ban(db: sqlite3.Connection, who: str) -> Player:
+def ban(db: sqlite3.Connection, who: str) -> Member:
     """A key can be banned though the club has never rated or invited it."""
     with transaction(db):
         key = _as_key(who.strip())
@@ -210,7 +210,7 @@ def ban(db: sqlite3.Connection, who: str) -> Player:
         return _set_status(db, player, "banned")
 
 
-def unban(db: sqlite3.Connection, who: str) -> Player:
+def unban(db: sqlite3.Connection, who: str) -> Member:
     with transaction(db):
         player = find(db, who)
         if player.status != "banned":

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from html import escape
 from typing import Final
 
-from pitchnet.text import clean_text
 from pitchnet.wire.hall import RatedGame, Standing
+from pitchnet.wording.text import clean_text
 from pitchnet_lobby.club.export import standings_csv
 from pitchnet_lobby.club.ladder import Season, recent_games, seasons, standings
 from pitchnet_lobby.settings import MAX_MOTD_CHARS, Settings

@@ -17,8 +17,8 @@ from msgspec.structs import replace
 
 from pitchnet.errors import PitchError
 from pitchnet.table import REFEREE, Entry, Forfeit
-from pitchnet.text import clean_name, clean_text
 from pitchnet.wire.hall import Evidence, Receipt, Summons, Upload
+from pitchnet.wording.text import clean_name, clean_text
 from pitchnet_lobby.club import ladder
 from pitchnet_lobby.club.database import ClubError
 from pitchnet_lobby.club.examine import Finding, examine

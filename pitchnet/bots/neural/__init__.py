@@ -7,7 +7,7 @@ observe        what the seat on turn knows, as a network's input: auction_view a
 network        rates options
 brain          the networks for one family of rules, and playing hands out with them
 position       between the engine's terms and the simulator's
-conduct        how well a guess at a seat's cards explains what it did
+likelihood     how well a guess at a seat's cards explains what it did
 beliefs        deals that fit what a seat has seen
 search         rollouts over those deals
 player         moves, hints and the coach

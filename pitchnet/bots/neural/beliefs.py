@@ -17,8 +17,8 @@ from pitchnet.actions import Discard, Play
 from pitchnet.bots.neural import bits
 from pitchnet.bots.neural.bits import Floats, Ints, mask_of, slots_for
 from pitchnet.bots.neural.brain import Brain
-from pitchnet.bots.neural.conduct import Fit, fit_of
 from pitchnet.bots.neural.hands import Hands, stack_stock
+from pitchnet.bots.neural.likelihood import Fit, fit_of
 from pitchnet.bots.neural.position import chair, position
 from pitchnet.bots.reading import unseen_cards
 from pitchnet.cards import SUITS

@@ -11,12 +11,12 @@ from numpy.random import Generator
 from pitchnet.actions import Action, Play
 from pitchnet.bots import easy
 from pitchnet.bots.advice import Hint, Remark
+from pitchnet.bots.brain_choice import is_familiar
 from pitchnet.bots.neural.brain import Brain
 from pitchnet.bots.neural.network import value_unit
 from pitchnet.bots.neural.search import Estimate, compare, instincts, making_chances
 from pitchnet.bots.protocol import write_request
 from pitchnet.bots.reasons import explain
-from pitchnet.bots.schooling import is_familiar
 from pitchnet.engine import OpenHand, Transcript, View
 from pitchnet.rules import Rules
 
@@ -30,7 +30,7 @@ _REACH: Final = 3
 """An action is searched if the network has it within this many doubts of the best."""
 
 
-class Player(Struct, frozen=True):
+class NeuralPlayer(Struct, frozen=True):
     """It keeps nothing between moves: one seed and one view always give one action."""
 
     brain: Brain

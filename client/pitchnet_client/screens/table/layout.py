@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from pitchnet.actions import Discard, Out, Pass, Play
 from pitchnet.engine import Hand
-from pitchnet.narration import Narrator
+from pitchnet.wording.narration import Narrator
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.cards import inked
 from pitchnet_client.screens.panels import draw_table, section

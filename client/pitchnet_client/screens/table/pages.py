@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Final
 
-from pitchnet.narration import in_order
 from pitchnet.rules import rules_title
 from pitchnet.rules.explain import explain
 from pitchnet.table import PastHand, Snapshot, Terms
-from pitchnet.text import clean_text, counted, listed
+from pitchnet.wording.narration import in_order
+from pitchnet.wording.text import clean_text, counted, listed
 from pitchnet_client.screens.boxes import Notice, draw_dialog
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.cards import card_row, draw_card, inked

@@ -5,7 +5,7 @@ from typing import Final
 
 from pitchnet.table import Motion, Snapshot, Terms
 from pitchnet.table.votes import Proposal
-from pitchnet.text import clean_name, listed
+from pitchnet.wording.text import clean_name, listed
 from pitchnet_client.screens.spans import Line
 from pitchnet_client.session import Session
 from pitchnet_client.session.situation import votable

@@ -1,6 +1,6 @@
 """Chat. It has a panel to itself and every line bears its author, so it cannot pose as ours."""
 
-from pitchnet.text import MAX_CHAT_CHARS
+from pitchnet.wording.text import MAX_CHAT_CHARS
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.spans import Line, Text, shortened, wrap
 from pitchnet_client.screens.widgets import TextField

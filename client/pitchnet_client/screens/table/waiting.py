@@ -9,7 +9,7 @@ from pitchnet.identity import fingerprint
 from pitchnet.rules import rules_title
 from pitchnet.rules.explain import origin
 from pitchnet.table import Snapshot, Table
-from pitchnet.text import counted, listed
+from pitchnet.wording.text import counted, listed
 from pitchnet_client.screens.boxes import Notice
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.shell import Screen

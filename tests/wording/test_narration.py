@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from pitchnet.narration import Narrator
+from pitchnet.wording.narration import Narrator
 from tests.support.hands import after, dealt, scored
 from tests.support.rules import random_hand, random_rules
 

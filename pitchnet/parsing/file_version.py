@@ -1,7 +1,7 @@
 """The `version` of a file that people edit: rules, a player's settings, or a lobby's."""
 
 from pitchnet.errors import PitchError
-from pitchnet.typed import shown, whole_number
+from pitchnet.parsing.typed import shown, whole_number
 
 
 class FileVersionError(PitchError):

@@ -12,10 +12,10 @@ from typing import Final
 from pitchnet.errors import PitchError, WireError
 from pitchnet.table.entries import Entry
 from pitchnet.table.log import Added, Log, LogStep
+from pitchnet.table.mailbox import Allowance, Mailbox
 from pitchnet.table.messages import Entries, Fetch, Have, Mark
 from pitchnet.table.notes import Logged
 from pitchnet.table.opening import Opening
-from pitchnet.table.post import Allowance, Post
 from pitchnet.table.roster import Roster
 
 ECHO_SECONDS: Final = 1.0
@@ -28,9 +28,9 @@ _ENTRY_OVERHEAD_BYTES: Final = 120
 class _Reach:
     """The seats that this client can reach, for one roster and one set of peers."""
 
-    def __init__(self, opening: Opening, roster: Roster, post: Post) -> None:
-        self.roster, self.peers = roster, post.present
-        keys = post.present | {post.identity.key}
+    def __init__(self, opening: Opening, roster: Roster, mailbox: Mailbox) -> None:
+        self.roster, self.peers = roster, mailbox.present
+        keys = mailbox.present | {mailbox.identity.key}
         self.seats = tuple(seat for seat in roster.clients if roster.players[seat].key in keys)
         self.is_whole = self.seats == roster.clients
         creator = roster.seat_of(opening.players[opening.creator].key)
@@ -38,22 +38,22 @@ class _Reach:
         self.host_key = None if self.host is None else roster.players[self.host].key
 
 
-class Exchange:
-    def __init__(self, post: Post, log: Log) -> None:
-        self._post = post
+class LogSync:
+    def __init__(self, mailbox: Mailbox, log: Log) -> None:
+        self._mailbox = mailbox
         self._log = log
         self.admitted: set[bytes] = set()
         """Spectators and newcomers, who get the log though they never had a seat."""
         self.heads: dict[bytes, bytes] = {}
         """The digest that each member last said its log ends with."""
         self._seen_by_host: tuple[bytes, tuple[int, ...]] = (b"", ())
-        self._reach = _Reach(log.opening, log.state.roster, post)
+        self._reach = _Reach(log.opening, log.state.roster, mailbox)
         self._outgoing: list[Entry] = []
         self._unechoed: list[Entry] = []
         self._fetches = Allowance(burst=200, per_second=20)
         self._questions = Allowance(burst=8, per_second=4)
         self._quiet_seconds = QUIET_SECONDS
-        self._compare_at = post.clock() + ECHO_SECONDS
+        self._compare_at = mailbox.clock() + ECHO_SECONDS
         self._echo_due = inf
 
     @property
@@ -67,8 +67,8 @@ class Exchange:
 
     def _reach_now(self) -> _Reach:
         roster = self._log.head.state.roster
-        if self._reach.roster is not roster or self._reach.peers is not self._post.present:
-            self._reach = _Reach(self._log.opening, roster, self._post)
+        if self._reach.roster is not roster or self._reach.peers is not self._mailbox.present:
+            self._reach = _Reach(self._log.opening, roster, self._mailbox)
         return self._reach
 
     @property
@@ -82,7 +82,7 @@ class Exchange:
 
     @property
     def hosting(self) -> bool:
-        return self._reach_now().host_key == self._post.identity.key
+        return self._reach_now().host_key == self._mailbox.identity.key
 
     def present_seats(self) -> set[int]:
         """The seats with clients that this one can reach, by itself or through the host."""
@@ -99,7 +99,7 @@ class Exchange:
         self._log.take(entry, own=True)
         if self._log.head is not head:
             self._moved()
-        self._post.note(Logged(entry))
+        self._mailbox.note(Logged(entry))
         self._outgoing.append(entry)
 
     def take(self, entries: Iterable[Entry]) -> bool:
@@ -113,7 +113,7 @@ class Exchange:
             except PitchError:
                 continue
             if added is Added.NEW:
-                self._post.note(Logged(entry), durable=False)
+                self._mailbox.note(Logged(entry), durable=False)
                 if self.hosting:
                     self._outgoing.append(entry)
             elif entry in self._unechoed:
@@ -131,21 +131,21 @@ class Exchange:
         if not entries:
             return
         host_key = self.host_key
-        if host_key in (self._post.identity.key, None):
+        if host_key in (self._mailbox.identity.key, None):
             self._send(self.audience, entries)
         else:
             self._send([host_key], entries)
             self._unechoed += entries
-            self._echo_due = min(self._echo_due, self._post.clock() + ECHO_SECONDS)
+            self._echo_due = min(self._echo_due, self._mailbox.clock() + ECHO_SECONDS)
         self._wake_within(QUIET_SECONDS)
         self._quiet_seconds = QUIET_SECONDS
 
     def _moved(self) -> None:
         self._quiet_seconds = QUIET_SECONDS
-        self._compare_at = self._post.clock() + QUIET_SECONDS
+        self._compare_at = self._mailbox.clock() + QUIET_SECONDS
 
     def _wake_within(self, seconds: float) -> None:
-        self._compare_at = min(self._compare_at, self._post.clock() + seconds)
+        self._compare_at = min(self._compare_at, self._mailbox.clock() + seconds)
 
     def wake(self) -> None:
         """The table has gone quiet: go round the host, and compare logs with everyone."""
@@ -153,7 +153,7 @@ class Exchange:
         self._unechoed, self._echo_due = [], inf
         self.tell(self.audience)
         self._quiet_seconds = min(2 * self._quiet_seconds, LONGEST_QUIET_SECONDS)
-        self._compare_at = self._post.clock() + self._quiet_seconds
+        self._compare_at = self._mailbox.clock() + self._quiet_seconds
 
     def tell(self, to: Iterable[bytes], *, ask: bool = True) -> None:
         head = self._log.head
@@ -161,22 +161,22 @@ class Exchange:
         numbers = dict.fromkeys([*(head.number - distance for distance in distances), 0])
         marks = tuple(Mark(number, self._log.steps[number].after) for number in numbers)
         tags = tuple(entry.tag for entry in head.entries)
-        self._post.write(to, Have(marks, tags, self._reach_now().seats, ask))
+        self._mailbox.write(to, Have(marks, tags, self._reach_now().seats, ask))
 
     def hear_entries(self, sender: bytes, message: Entries) -> None:
         placed = self.take(message.entries)
         if message.more is not None:
             # Even from a stranger, who may have been seated in the steps that are still to come.
-            if self._fetches.allows(sender, self._post.clock()):
-                self._post.write([sender], Fetch(message.more))
+            if self._fetches.allows(sender, self._mailbox.clock()):
+                self._mailbox.write([sender], Fetch(message.more))
         elif not (placed or message.fetched) and sender in self.audience:
             self._wake_within(ECHO_SECONDS)
-            if self._questions.allows(sender, self._post.clock()):
+            if self._questions.allows(sender, self._mailbox.clock()):
                 self.tell([sender])
 
     def hear_have(self, sender: bytes, have: Have) -> None:
         shared = [mark for mark in have.marks if self._log.follows(mark.step, mark.after)]
-        if not shared or not self._fetches.allows(sender, self._post.clock()):
+        if not shared or not self._fetches.allows(sender, self._mailbox.clock()):
             return
         if sender in self._log.state.roster.ever_seated:
             self.heads[sender] = have.marks[0].after
@@ -184,7 +184,7 @@ class Exchange:
             self._seen_by_host = (sender, have.present)
         known_tags = {entry.tag for entry in self._log.steps[shared[0].step].entries}
         if shared[0] != have.marks[0] or not known_tags.issuperset(have.tags):
-            self._post.write([sender], Fetch(shared[0].step))
+            self._mailbox.write([sender], Fetch(shared[0].step))
         if shared[0] == have.marks[0]:
             self._seek_answers(sender, self._log.steps[shared[0].step])
         if have.ask:
@@ -204,12 +204,12 @@ class Exchange:
             if roster.seat_of(sender) in proposal.backers
             for voter in proposal.undecided
         }
-        if voters and self._questions.allows(sender, self._post.clock()):
+        if voters and self._questions.allows(sender, self._mailbox.clock()):
             self._send(voters, step.entries)
-            self._post.write(voters, Fetch(step.number))
+            self._mailbox.write(voters, Fetch(step.number))
 
     def hear_fetch(self, sender: bytes, fetch: Fetch) -> None:
-        if sender not in self.audience or not self._fetches.allows(sender, self._post.clock()):
+        if sender not in self.audience or not self._fetches.allows(sender, self._mailbox.clock()):
             return
         entries: list[Entry] = []
         size, more = 0, None
@@ -221,11 +221,11 @@ class Exchange:
             entries += step.entries
         pages = list(_pages(entries))
         for page in pages:
-            self._post.send([sender], Entries(page, True, more if page is pages[-1] else None))
+            self._mailbox.send([sender], Entries(page, True, more if page is pages[-1] else None))
 
     def _send(self, to: Iterable[bytes], entries: Sequence[Entry]) -> None:
         for page in _pages(entries):
-            self._post.send(to, Entries(page))
+            self._mailbox.send(to, Entries(page))
 
 
 def _size(entry: Entry) -> int:

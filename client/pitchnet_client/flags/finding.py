@@ -8,16 +8,16 @@ from contextlib import asynccontextmanager
 from typing import Final
 
 from pitchnet.errors import PitchError, UsageError
-from pitchnet.invite import Invite
+from pitchnet.parsing.typed import shown
 from pitchnet.rules import rules_title
-from pitchnet.text import counted, listed
-from pitchnet.typed import shown
 from pitchnet.wire.hall import Pool
-from pitchnet_client.console import is_attended, say
+from pitchnet.wire.invite import Invite
+from pitchnet.wording.text import counted, listed
 from pitchnet_client.flags.rules import rules_from_args
 from pitchnet_client.flags.table import invite_from, lobby_from
 from pitchnet_client.history.report import when
 from pitchnet_client.plain.lines import standard_keyboard
+from pitchnet_client.runtime.console import is_attended, say
 from pitchnet_client.session import (
     NearbyTable,
     Options,

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pitchnet.text import MAX_NAME_CHARS, clean_name, clean_text, listed
+from pitchnet.wording.text import MAX_NAME_CHARS, clean_name, clean_text, listed
 
 
 def test_lists_in_sentences():

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Collection
 from typing import Final
 
-from pitchnet.text import clean_text, listed
+from pitchnet.wording.text import clean_text, listed
 
 _SHOWN_CHARS: Final = 30
 _LONGEST_WORD: Final = 200

@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from pitchnet.errors import PitchError
 from pitchnet.identity import digest
-from pitchnet.invite_words import WORDS
-from pitchnet.text import clean_text
+from pitchnet.wire.invite_words import WORDS
+from pitchnet.wording.text import clean_text
 
 CODE_PATTERN: Final = r"[a-z0-9]+(?:-[a-z0-9]+)*"
 MAX_CODE_CHARS: Final = 64

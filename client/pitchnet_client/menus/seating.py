@@ -8,9 +8,9 @@ from pathlib import Path
 
 from pitchnet.errors import PitchError
 from pitchnet.table import write_record
-from pitchnet_client.console import say
+from pitchnet_client.runtime.console import say
+from pitchnet_client.runtime.stopping import run_stoppable
 from pitchnet_client.session import Session, play_on
-from pitchnet_client.stopping import run_stoppable
 from pitchnet_client.storage.settings import Settings
 
 

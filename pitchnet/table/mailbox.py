@@ -27,7 +27,7 @@ class Output(Struct):
         return f"Output({len(self.notes)} notes, {len(self.sends)} sends)"
 
 
-class Post:
+class Mailbox:
     def __init__(
         self,
         identity: Identity,

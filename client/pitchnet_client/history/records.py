@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from pitchnet.errors import PitchError
 from pitchnet.table import MAX_RECORD_BYTES, Log, read_record, write_record
-from pitchnet.text import clean_text
+from pitchnet.wording.text import clean_text
 from pitchnet_client.history.games import PastGame, summarise
 from pitchnet_client.storage.home import home_folder, write_private
 from pitchnet_client.storage.user_files import read_user_file
@@ -31,7 +31,7 @@ class _Cache(Struct):
     games: dict[str, _Cached]
 
 
-class Shelf(Struct, frozen=True):
+class History(Struct, frozen=True):
     games: list[PastGame]
     """Newest first, each table once."""
     faults: list[str]
@@ -65,7 +65,7 @@ def open_record(path: Path) -> Log:
     return read_record(read_user_file(path, MAX_RECORD_BYTES))
 
 
-def read_shelf(key: bytes, progress: Callable[[int, int], None] = lambda *_: None) -> Shelf:
+def read_history(key: bytes, progress: Callable[[int, int], None] = lambda *_: None) -> History:
     """`progress(done, all)` is called before each record that has to be verified."""
     cache = _load_cache(key)
     before = dict(cache.games)
@@ -88,7 +88,7 @@ def read_shelf(key: bytes, progress: Callable[[int, int], None] = lambda *_: Non
     finally:
         if cache.games != before:
             _save_cache(cache)
-    return Shelf(_each_table_once([known.game for known in cache.games.values()]), faults)
+    return History(_each_table_once([known.game for known in cache.games.values()]), faults)
 
 
 def note_record(path: Path, log: Log, key: bytes) -> None:

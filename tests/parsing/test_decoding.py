@@ -4,7 +4,13 @@ import random
 
 import pytest
 
-from pitchnet.decoding import MAX_FILE_BYTES, DecodeError, decode_json, decode_text, decode_toml
+from pitchnet.parsing.decoding import (
+    MAX_FILE_BYTES,
+    DecodeError,
+    decode_json,
+    decode_text,
+    decode_toml,
+)
 
 TEXT = "trump = A♠\nname = Zoë\n"
 

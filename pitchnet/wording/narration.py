@@ -8,7 +8,7 @@ from pitchnet.cards import HIDDEN, SUIT_NAMES, Card
 from pitchnet.engine import Award, Cards, Hand, HandResult, Trick, pips_by_side
 from pitchnet.rules import POINTS, Rules
 from pitchnet.rules.labels import POINT_LABELS
-from pitchnet.text import counted, listed
+from pitchnet.wording.text import counted, listed
 
 _SUIT_ORDER: Final = "SHCD"
 _COMPASS: Final = {

@@ -1,0 +1,1 @@
+"""What the whole client stands on: the standard streams, the event loop and the log."""
