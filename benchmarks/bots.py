@@ -9,12 +9,12 @@ from pitchnet.actions import Action
 from pitchnet.engine import View
 from pitchnet.rules import PRESETS
 from pitchnet_client.bots import Bot, make_bot
-from pitchnet_client.bots.arena import Aimless, Mean, duplicate_deal
+from pitchnet_client.bots.arena import Mean, RandomBot, duplicate_deal
 
 UNIT = "points a hand"
 
 
-class Timed:
+class Timed(Bot):
     """A level, with the CPU time of each move at which it had a choice."""
 
     def __init__(self, level: str) -> None:
@@ -27,9 +27,6 @@ class Timed:
         if view.forced is None:
             self.milliseconds.append(1000 * (time.thread_time() - start))
         return action
-
-    def close(self) -> None:
-        pass
 
     @property
     def slow_move(self) -> float:
@@ -51,9 +48,9 @@ def measure(quick: bool) -> list[Figure]:
     figures = [
         _strength(
             "easy against random play",
-            _net(easy, Aimless(1), deals),
+            _net(easy, RandomBot(1), deals),
             "the yardstick against random play",
-            _net(yardstick, Aimless(1), deals).value,
+            _net(yardstick, RandomBot(1), deals).value,
             1.8,
         ),
         _strength(

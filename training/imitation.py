@@ -16,6 +16,7 @@ from pitchnet.bots.neural.position import position, to_move
 from pitchnet.cards import SUITS, Card
 from pitchnet.engine import OpenHand, View, deal_out
 from pitchnet.rules import Rules
+from training.batches import joined
 from training.lessons import Lessons
 
 _STRAY_SHARE = 0.12
@@ -34,8 +35,8 @@ def watch_easy(rules: Rules, count: int, rng: Generator) -> list[Lessons]:
                 by_step["play", 0].append((hands, to_move(hands, action)))
     lessons = []
     for seen in by_step.values():
-        (first, *rest), moves = zip(*seen, strict=True)
-        lessons.append(_lessons(first.joined(rest), np.array(moves)))
+        batches, moves = zip(*seen, strict=True)
+        lessons.append(_lessons(joined(batches), np.array(moves)))
     return lessons
 
 

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pitchnet.bots.neural.bits import Floats, Ints
+from pitchnet.bots.neural.context import Question
 from pitchnet.bots.neural.network import Network
-from pitchnet.bots.neural.observe import OPTIONS, Question
+from pitchnet.bots.neural.observe import OPTIONS
 
 LARGEST_WEIGHT = 1.99
 _BLOCK = 32

@@ -10,12 +10,14 @@ from numpy.random import Generator
 from pitchnet.bots.neural import bits
 from pitchnet.bots.neural.bits import Floats, Ints
 from pitchnet.bots.neural.network import add_traits, set_bits, traits_of, unpack
-from pitchnet.bots.neural.observe import AUCTION_WORDS, OPTIONS, PLAY_WORDS
+from pitchnet.bots.neural.observe import OPTIONS
 from pitchnet.bots.neural.traits import TRAITS
 from training.kernel import LARGEST_WEIGHT
 from training.lessons import Lessons
 from training.optimiser import Optimiser
 
+AUCTION_WORDS, PLAY_WORDS = 5, 12
+"""The most words of input: those of absent seats are left off."""
 _WARM_UP_STEPS = 30
 _AVERAGING = 0.985
 _LATEST = 20_000
@@ -72,14 +74,14 @@ class Learner:
         self._due = np.concatenate([self._due, np.tile(places, self._course.reuse)])
         self.lessons += len(places)
 
-    def study(self, vigour: float) -> None:
+    def study(self, share: float) -> None:
         """Work through what is due, at this share of the course's pace. Some is left to mix."""
         course, due = self._course, self._rng.permutation(self._due)
         while len(due) >= course.batch + min(self.lessons, course.memory) * course.reuse // 6:
             rows, due = due[: course.batch], due[course.batch :]
             self._steps += 1
             warmth = min(1, self._steps / _WARM_UP_STEPS)
-            self._step(self._gradients(rows), course.pace * vigour * warmth)
+            self._step(self._gradients(rows), course.pace * share * warmth)
         self._due = due
 
     def error(self) -> float:

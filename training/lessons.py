@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from pitchnet.bots.neural import bits
 from pitchnet.bots.neural.bits import Bools, Floats, Ints
+from pitchnet.bots.neural.context import Question
 from pitchnet.bots.neural.hands import Hands
-from pitchnet.bots.neural.observe import Question
 
 
 @dataclass

@@ -8,11 +8,13 @@ from numpy.random import Generator
 
 from pitchnet.bots.neural.bits import Bools, Floats, Ints
 from pitchnet.bots.neural.brain import Brain
-from pitchnet.bots.neural.hands import Hands, deal
+from pitchnet.bots.neural.context import Question
+from pitchnet.bots.neural.hands import Hands
 from pitchnet.bots.neural.network import value_unit
-from pitchnet.bots.neural.observe import OPTIONS, Question, observe
+from pitchnet.bots.neural.observe import OPTIONS, observe
 from pitchnet.bots.neural.stakes import smooth_payoffs
 from pitchnet.rules import Rules
+from training.batches import deal, joined
 from training.lessons import Lessons
 
 _EARLY_SHARE = 0.65
@@ -103,7 +105,7 @@ def _try_options(brain: Brain, turn: _Turn, ended: Hands) -> tuple[Lessons, Hand
     rows, options = np.nonzero(untried)
     if len(rows):
         moves = turn.question.moves(rows, options)
-        ended = ended.joined([brain.play_out(hands.select(rows).after(moves))])
+        ended = joined([ended, brain.play_out(hands.select(rows).after(moves))])
     rows, options = np.append(every, rows), np.append(turn.chosen, options)
     values, sides = np.zeros((len(hands), OPTIONS), np.float32), hands.side_of(hands.turn)[rows]
     values[rows, options] = ended.of(smooth_payoffs(ended, hands), sides) / value_unit(hands.rules)

@@ -20,7 +20,7 @@ def brain_name(rules: Rules) -> str:
 
 
 @lru_cache(maxsize=64)
-def is_familiar(rules: Rules) -> bool:
+def is_trained(rules: Rules) -> bool:
     """Whether a network plays these rules well by itself. If not, search checks its choices."""
     return _is_preset(rules) and brain_name(rules) != "general"
 

@@ -85,9 +85,9 @@ def _ours_first(cards: int, theirs: float, ours: float) -> float:
 
 
 def must_end_redeals(view: View) -> bool:
-    """Under rules where nobody dares the lowest bid, the cards would be dealt again for ever.
+    """Whether a dealer to whom all have passed should bid, merely to get a hand played.
 
-    So a dealer to whom all have passed takes the bid whenever it holds the deck's last card.
+    Where nobody dares the lowest bid, redeals would never end. The deck's last card is the signal.
     """
     hand = view.hand
     last_word = hand.phase == "bid" and view.seat == hand.dealer and hand.auction.high is None

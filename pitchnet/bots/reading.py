@@ -21,6 +21,8 @@ def point_worth(trumps: Trumps, card: Card) -> int:
 
 
 class Reading:
+    """Which trumps are still out, who has none, and what each card is likely to do."""
+
     def __init__(self, view: View, trumps: Trumps) -> None:
         self.view, self.hand, self.rules, self.trumps = view, view.hand, view.rules, trumps
 

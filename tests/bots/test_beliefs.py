@@ -5,7 +5,7 @@ import pytest
 
 from pitchnet.bots.neural import bits
 from pitchnet.bots.neural.beliefs import sample_deals
-from pitchnet.bots.neural.position import chair, position
+from pitchnet.bots.neural.position import batch_seat, position
 from pitchnet.cards import parse_card
 from pitchnet.rules import PRESETS
 from pitchnet_client.bots.brains import player_for
@@ -27,7 +27,7 @@ def test_sampled_deals_are_whole_deals_that_fit_the_view(preset):
         deals, known = deals_for(view, 100), position(view)
         assert (deals.mine == known.mine).all()
         for seat, count in enumerate(view.hand.counts):
-            assert (bits.count(deals.held[chair(view.hand, seat)]) == count).all()
+            assert (bits.count(deals.held[batch_seat(view.hand, seat)]) == count).all()
         piles = np.concatenate([deals.held, deals.played, deals.thrown])
         assert (piles.sum(axis=0) == np.bitwise_or.reduce(piles, axis=0)).all()
         assert not (deals.held & known.voids).any()

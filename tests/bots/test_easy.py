@@ -6,7 +6,7 @@ from pitchnet.bots import easy
 from pitchnet.bots.reasons import explain
 from pitchnet.rules import PRESETS, Rules
 from pitchnet_client.bots import make_bot
-from pitchnet_client.bots.arena import Aimless, Mean, duplicate_deal
+from pitchnet_client.bots.arena import Mean, RandomBot, duplicate_deal
 from tests.support.bots import easy_hint, holding, views_on_turn
 from tests.support.rules import any_action, random_hand, random_rules
 
@@ -49,6 +49,6 @@ def test_a_dealer_ends_redeals_that_nobody_else_would():
 
 @pytest.mark.parametrize("preset", ["family", "ten-point"])
 def test_it_beats_random_play(preset):
-    bots = make_bot("easy"), Aimless(1)
+    bots = make_bot("easy"), RandomBot(1)
     mean = Mean.of([duplicate_deal(PRESETS[preset], *bots, 1, n) for n in range(60)])
     assert mean.value > 3 * mean.error

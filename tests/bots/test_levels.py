@@ -8,9 +8,8 @@ import pytest
 from msgspec.structs import replace
 
 from pitchnet.actions import Pass
-from pitchnet.bots.brain_choice import brain_name, is_familiar
+from pitchnet.bots.brain_choice import brain_name, is_trained
 from pitchnet.bots.neural.stakes import payoffs
-from pitchnet.engine import Layout
 from pitchnet.rules import PRESETS, Rules
 from pitchnet_client.bots import LEVELS, BotError, brains, check_level, make_bot
 from pitchnet_client.bots.arena import Mean, duplicate_deal
@@ -30,26 +29,55 @@ def test_network_and_search_act_legally_however_the_others_play(rules):
     rng, player = random.Random(1), brains.player_for(rules, 1)
     scores = tuple(rng.randint(-5, rules.target - 1) for _ in range(rules.sides))
     views = [v for v in views_on_turn(random_hand(rules, 1, rng)[1], scores) if not v.forced]
-    for view in views if is_familiar(rules) else views[:1]:
+    for view in views if is_trained(rules) else views[:1]:
         view.check(player.normal(view))
     for view in {view.hand.phase: view for view in rng.sample(views, len(views))}.values():
         view.check(player.expert(view, turns=300))
 
 
+def with_hidden_cards_swapped(hands):
+    """Each other seat takes the cards, the discards and the style of the next."""
+    seats, turn = np.arange(hands.rules.players)[:, None], hands.turn
+    following = (seats + 1 + ((seats + 1 - turn) % len(seats) == 0)) % len(seats)
+    source = np.where(seats == turn, seats, following)
+    held, thrown = (np.take_along_axis(pile, source, 0) for pile in (hands.held, hands.thrown))
+    casual = hands.casual ^ (1 << len(seats)) - 1 ^ 1 << turn
+    return replace(hands, held=held, thrown=thrown, stock=hands.stock[:, ::-1], casual=casual)
+
+
+def moves_that_change_with_hidden_cards(choose, rules):
+    hands, changed = random_hands(rules, 60, np.random.default_rng(1), 0.5), 0
+    while hands.phase != "over":
+        moves = choose(hands)
+        changed += (moves != choose(with_hidden_cards_swapped(hands))).sum()
+        hands = hands.after(moves)
+    return changed
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_no_seat_in_a_rollout_looks_at_the_hidden_cards(preset):
+    # A view holds no hidden card. Only in a rollout do all the hands lie side by side.
+    rules = PRESETS[preset]
+    assert not moves_that_change_with_hidden_cards(brains.player_for(rules, 1).brain.moves, rules)
+
+
+def test_a_seat_that_did_look_would_be_caught():
+    brain = brains.load_brain("four-point")
+
+    def peeking(hands):
+        neighbours = np.roll(hands.held, -1, axis=0)
+        return brain.moves(replace(hands, held=neighbours) if hands.phase == "bid" else hands)
+
+    assert moves_that_change_with_hidden_cards(peeking, PRESETS["family"])
+
+
 @pytest.mark.parametrize("level", LEVELS)
-def test_a_choice_does_not_change_when_hidden_cards_do(level):
-    rng = random.Random(4)
-    for table in random_hand(PRESETS["family"], 0, rng)[1][:16:5]:
-        seat, layout = table.hand.turn, table.layout
-        hidden = [card for other, held in enumerate(layout.held) if other != seat for card in held]
-        hidden = rng.sample([*hidden, *layout.stock], len(hidden) + len(layout.stock))
-        held = tuple(
-            cards[::-1] if other == seat else tuple(hidden.pop() for _ in cards)
-            for other, cards in enumerate(layout.held)
-        )
-        redealt = replace(table, layout=Layout(held, tuple(hidden)))
-        choices = {make_bot(level, 7).choose(each.view(seat, (0, 0))) for each in (table, redealt)}
-        assert len(choices) == 1
+def test_a_choice_does_not_depend_on_the_order_of_the_cards_held(level):
+    for view in views_on_turn(random_hand(PRESETS["family"], 0, random.Random(4))[1], (0, 0))[
+        :16:5
+    ]:
+        reordered = replace(view, cards=view.cards[::-1])
+        assert make_bot(level, 7).choose(view) == make_bot(level, 7).choose(reordered)
 
 
 @pytest.mark.parametrize("level", ["normal", "expert"])

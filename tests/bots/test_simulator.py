@@ -5,12 +5,12 @@ import pytest
 
 from pitchnet.actions import Discard, NameTrump, Out, Pass
 from pitchnet.bots.neural import bits, stakes
-from pitchnet.bots.neural.hands import deal
 from pitchnet.bots.neural.observe import observe
 from pitchnet.bots.neural.position import position, to_action, to_move
 from pitchnet.cards import SUITS, Card
 from pitchnet.engine import Layout, OpenHand, score_hand
 from pitchnet.rules import PRESETS, Rules
+from training.batches import deal
 from training.tables import any_rules
 
 EXTREMES = [

@@ -5,8 +5,9 @@ from msgspec.structs import replace
 from pitchnet.bots.brain_choice import brain_name
 from pitchnet.bots.neural import bits
 from pitchnet.bots.neural.brain import Brain
+from pitchnet.bots.neural.context import Question
 from pitchnet.bots.neural.network import add_traits, set_bits, traits_of, unpack
-from pitchnet.bots.neural.observe import Question, observe
+from pitchnet.bots.neural.observe import observe
 from pitchnet.bots.neural.stakes import outcome, payoffs, smooth_payoffs, winning_chances
 from pitchnet.rules import PRESETS
 from pitchnet_client.bots.brains import load_brain

@@ -16,22 +16,19 @@ MOST_HANDS: Final = 200
 """A game that lasts longer is called a draw: some rules and bots only ever lose points."""
 
 
-class Aimless:
-    """The floor to measure from: it passes whenever it may, and otherwise acts at random."""
+class RandomBot(Bot):
+    """The level `random`, which passes whenever it may and otherwise acts at random."""
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
 
     def choose(self, view: View) -> Action:
-        dice = random.Random(f"{self._seed} {view.cards} {len(view.hand.actions)}")
+        rng = random.Random(f"{self._seed} {view.cards} {len(view.hand.actions)}")
         if view.hand.phase == "discard":
             choice = view.discard_choice
-            more = dice.randint(choice.least, choice.most) - len(choice.must)
-            return Discard((*choice.must, *dice.sample(choice.may, more)))
-        return view.legal[0] if view.hand.phase == "bid" else dice.choice(view.legal)
-
-    def close(self) -> None:
-        pass
+            more = rng.randint(choice.least, choice.most) - len(choice.must)
+            return Discard((*choice.must, *rng.sample(choice.may, more)))
+        return view.legal[0] if view.hand.phase == "bid" else rng.choice(view.legal)
 
 
 @dataclass(frozen=True)
@@ -64,10 +61,10 @@ def duplicate_game(rules: Rules, first: Bot, second: Bot, seed: int, number: int
     """The first bot's share of the wins over this run of deals, from each side in turn."""
     wins = 0.0
     for side in range(rules.sides):
-        bots, dice = _seated(rules, first, second, side), random.Random(f"game {seed} {number}")
+        bots, rng = _seated(rules, first, second, side), random.Random(f"game {seed} {number}")
         game = Game.start(rules, number % rules.players)
         while game.winner is None and len(game.results) < MOST_HANDS:
-            game = game.after(_play_hand(game, bots, dice))
+            game = game.after(_play_hand(game, bots, rng))
         wins += 1 / rules.sides if game.winner is None else game.winner == side
     return wins / rules.sides
 
@@ -76,9 +73,9 @@ def _seated(rules: Rules, first: Bot, second: Bot, side: int) -> list[Bot]:
     return [first if rules.side_of(seat) == side else second for seat in range(rules.players)]
 
 
-def _play_hand(game: Game, bots: Sequence[Bot], dice: random.Random) -> Hand:
+def _play_hand(game: Game, bots: Sequence[Bot], rng: random.Random) -> Hand:
     rules, deck = game.rules, game.rules.deck
-    layout = deal_out(rules, game.dealer, dice.sample(deck, len(deck)))
+    layout = deal_out(rules, game.dealer, rng.sample(deck, len(deck)))
     table = OpenHand.start(rules, game.dealer, layout)
     while table.hand.phase != "over":
         seat = table.hand.turn

@@ -21,7 +21,9 @@ class Bot(Protocol):
     def choose(self, view: View) -> Action:
         """A legal action for a seat on turn. It blocks, and may be called from any thread."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """End the bot's program, if it has one."""
+        return
 
 
 def _player(rules: Rules, seed: int) -> "NeuralPlayer":
@@ -30,7 +32,7 @@ def _player(rules: Rules, seed: int) -> "NeuralPlayer":
     return player_for(rules, seed)
 
 
-class _BuiltIn:
+class _BuiltIn(Bot):
     def __init__(self, level: str, seed: int) -> None:
         self._level, self._seed = level, seed
 
@@ -39,9 +41,6 @@ class _BuiltIn:
             return easy.choose(view)
         player = _player(view.rules, self._seed)
         return player.normal(view) if self._level == "normal" else player.expert(view)
-
-    def close(self) -> None:
-        pass
 
 
 def check_level(level: str) -> str:
@@ -54,7 +53,7 @@ def check_level(level: str) -> str:
 
 
 def make_bot(level: str, seed: int | None = None) -> Bot:
-    """`exec:COMMAND` runs a program, so `level` must come from the user's own command line."""
+    """A bot of this level. `exec:` runs a program, so never pass a level from a peer or a file."""
     level = check_level(level)
     if level.startswith(EXEC_PREFIX):
         return Program(level.removeprefix(EXEC_PREFIX))

@@ -11,7 +11,7 @@ from typing import Final, cast
 
 from pitchnet.errors import PitchError
 from pitchnet.rules import Rules
-from pitchnet_client.bots.arena import Aimless, duplicate_deal, duplicate_game
+from pitchnet_client.bots.arena import RandomBot, duplicate_deal, duplicate_game
 from pitchnet_client.bots.levels import Bot, make_bot
 from pitchnet_client.bots.program import BotError
 
@@ -28,7 +28,7 @@ class Match:
     seed: int
 
     def results(self, jobs: int) -> Generator[float, None, None]:
-        """One for each deal or run of deals, as they finish. `jobs` changes only their order."""
+        """The first bot's result in each deal or game. `jobs` changes only their order."""
         jobs = min(jobs, self.count)
         if jobs == 1:
             yield from self._share(0, 1)
@@ -56,7 +56,7 @@ class Match:
                 yield play(self.rules, first, second, self.seed, number)
 
     def _bot(self, level: str) -> Bot:
-        return Aimless(self.seed) if level == RANDOM else make_bot(level, self.seed)
+        return RandomBot(self.seed) if level == RANDOM else make_bot(level, self.seed)
 
     def _work(self, job: int, jobs: int, pipe: Connection) -> None:
         # Leaving by an exception closes the bots, and so ends their programs.

@@ -47,7 +47,7 @@ class Program:
         self._errors = b""
         # Pipes cannot be read with a time limit on every system, so threads do the waiting.
         pipes = self._process.stdin, self._process.stdout
-        threading.Thread(target=self._converse, args=pipes, daemon=True).start()
+        threading.Thread(target=self._relay_requests, args=pipes, daemon=True).start()
         self._listener = threading.Thread(
             target=self._keep_errors, args=(self._process.stderr,), daemon=True
         )
@@ -66,7 +66,7 @@ class Program:
                 ) from None
             if not line:
                 self._answers.put(b"")
-                raise BotError(self._obituary())
+                raise BotError(self._describe_exit())
         try:
             action = read_answer(line)
         except PitchError as error:
@@ -87,7 +87,7 @@ class Program:
             self._process.kill()
             self._process.wait()
 
-    def _converse(self, stdin: IO[bytes], stdout: IO[bytes]) -> None:
+    def _relay_requests(self, stdin: IO[bytes], stdout: IO[bytes]) -> None:
         with suppress(OSError), stdout, stdin:
             while (request := self._requests.get()) is not None:
                 stdin.write(request)
@@ -96,13 +96,13 @@ class Program:
         self._answers.put(b"")
 
     def _keep_errors(self, stderr: IO[bytes]) -> None:
-        """Its messages would spoil the screen, but the last may say why it failed."""
+        """Keep the program's last error line, which may say why it failed, off the screen."""
         with stderr:
             while line := stderr.readline(_KEPT_ERROR_BYTES):
                 if line.strip():
                     self._errors = line
 
-    def _obituary(self) -> str:
+    def _describe_exit(self) -> str:
         try:
             ending = f"exited with status {self._process.wait(5 * _EXIT_SECONDS)}"
         except subprocess.TimeoutExpired:

@@ -19,12 +19,12 @@ from pitchnet.bots.neural.bits import Floats, Ints, mask_of, slots_for
 from pitchnet.bots.neural.brain import Brain
 from pitchnet.bots.neural.hands import Hands, stack_stock
 from pitchnet.bots.neural.likelihood import Fit, fit_of
-from pitchnet.bots.neural.position import chair, position
+from pitchnet.bots.neural.position import batch_seat, position
 from pitchnet.bots.reading import unseen_cards
 from pitchnet.cards import SUITS
 from pitchnet.engine import View
 
-_LEAST_ROOM: Final = 0.02
+_LEAST_FITTING: Final = 0.02
 _PITCHERS_TRUMPS: Final = (3, 6)
 """The range of trumps that a pitcher who takes the stock is sure of."""
 _DRAWN_TRUMP_SHARE: Final = 0.25
@@ -40,10 +40,10 @@ class _Guess(Struct):
 
 def sample_deals(brain: Brain, view: View, count: int, tries: int, rng: Generator) -> Hands:
     """Up to `count` deals, put together from `tries` hands for each other seat."""
-    if (room := _room(view)) >= _LEAST_ROOM:
+    if (fitting := _chance_of_fitting(view)) >= _LEAST_FITTING:
         guesses = _guess(view, tries, rng, together=False)
         fits = _weigh(brain, view, guesses)
-        rows = _combine(guesses, fits, count, round(2 * count / room), rng)
+        rows = _combine(guesses, fits, count, round(2 * count / fitting), rng)
         if len(next(iter(rows.values()))):
             return _assemble(view, guesses, fits, rows, rng)
     guesses = _guess(view, tries, rng, together=True)
@@ -55,7 +55,7 @@ def sample_deals(brain: Brain, view: View, count: int, tries: int, rng: Generato
     return _assemble(view, guesses, fits, dict.fromkeys(guesses, chosen), rng)
 
 
-def _room(view: View) -> float:
+def _chance_of_fitting(view: View) -> float:
     """The chance that hands drawn apart from each other fit together; 0 after an exchange."""
     if any(isinstance(action, Discard) for _, action in view.hand.actions):
         return 0
@@ -137,7 +137,7 @@ def _possible_cards(view: View) -> dict[int, int]:
     voids = known.voids[:, 0].tolist()
     return {
         seat: mask_of(
-            c for c, slot in slot_of.items() if ~voids[chair(view.hand, seat)] >> slot & 1
+            c for c, slot in slot_of.items() if ~voids[batch_seat(view.hand, seat)] >> slot & 1
         )
         for seat in view.rules.clockwise_from(view.seat)[1:]
     }
@@ -187,11 +187,12 @@ def _assemble(
         held, thrown = guess.held[rows[seat]], guess.thrown[rows[seat]]
         rest &= ~(held | thrown)
         casual = rng.random(count) < fits[seat].casual[rows[seat]]
-        hands.casual[:] |= casual << chair(view.hand, seat)
+        at = batch_seat(view.hand, seat)
+        hands.casual[:] |= casual << at
         if view.hand.trump is not None:
             suit = np.full(count, SUITS.index(view.hand.trump))
             held, thrown = (slots_for(rules).place(cards, suit) for cards in (held, thrown))
-        hands.held[chair(view.hand, seat)], hands.thrown[chair(view.hand, seat)] = held, thrown
+        hands.held[at], hands.thrown[at] = held, thrown
     if rules.exchange == "none" or hands.phase == "play":
         return hands
     order = np.argsort(-rng.random((count, 64)) - bits.spread(rest), axis=1)

@@ -7,9 +7,10 @@ from msgspec import Struct
 
 from pitchnet.bots.neural import bits
 from pitchnet.bots.neural.bits import Floats, Ints
+from pitchnet.bots.neural.context import Question
 from pitchnet.bots.neural.hands import Hands
 from pitchnet.bots.neural.network import Network
-from pitchnet.bots.neural.observe import Question, observe
+from pitchnet.bots.neural.observe import observe
 
 
 def layers_in(arrays: Mapping[str, Floats], part: str) -> list[Floats]:

@@ -19,6 +19,8 @@ _SCORE_BITS: Final = 36
 
 
 class Question(Struct, frozen=True):
+    """A decision in each hand of a batch, as a network takes it."""
+
     words: Ints
     """The input: rows of bits, with a column for each hand."""
     options: Ints
@@ -41,7 +43,7 @@ class Question(Struct, frozen=True):
         return self.move(by_place)[places, rows]
 
     def about(self, rows: Ints) -> "Question":
-        """For these hands alone. Its `move` is still for them all."""
+        """The question for these hands alone. Its `move` is still for the whole batch."""
         words, traits = self.words.take(rows, 1), self.traits.take(rows, 1)
         return Question(words, self.options.take(rows), traits, self.move)
 

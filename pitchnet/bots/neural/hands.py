@@ -10,7 +10,6 @@ nothing.
 A move is a bid's value (0 to pass), a suit's number, or the slots discarded or played.
 """
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -80,14 +79,6 @@ class Hands(Struct, frozen=True):
         """These hands, in this order; a row may repeat."""
         arrays = self.__struct_fields__[3:]
         return replace(self, **{name: getattr(self, name).take(rows, -1) for name in arrays})
-
-    def joined(self, others: Sequence["Hands"]) -> "Hands":
-        """These hands and then those, which must be at the same step."""
-        arrays = {
-            name: np.concatenate([getattr(each, name) for each in (self, *others)], -1)
-            for name in self.__struct_fields__[3:]
-        }
-        return replace(self, **arrays)
 
     def of(self, array: Ints, which: Ints) -> Ints:
         """From an array by seat or by side, the entry of `which` in each hand."""
@@ -258,13 +249,6 @@ def shown_void(rules: Rules, card: Any, led: Any, must_be_trump: bool) -> Any:
 
 def leads_trump(rules: Rules) -> bool:
     return rules.trump == "lead" or rules.first_lead == "trump"
-
-
-def deal(rules: Rules, scores: Ints, decks: Ints) -> Hands:
-    """Each column of `decks` holds card numbers: seat 0's cards, seat 1's, ..., then the stock."""
-    cards, dealt = 1 << decks, rules.players * rules.deal
-    held = cards[:dealt].reshape(rules.players, rules.deal, -1).sum(axis=1)
-    return Hands.start(rules, scores, held, stack_stock(rules, cards[dealt:]))
 
 
 def stack_stock(rules: Rules, cards: Ints) -> Ints:

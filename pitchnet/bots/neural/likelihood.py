@@ -24,7 +24,7 @@ _PARTNER_KINDS: Final = np.array([0.74, 0.18, 0.06, 0.02])
 _OPPONENT_KINDS: Final = np.array([0.36, 0.27, 0.34, 0.03])
 _PLAYED_OUT_AS_CASUAL: Final = np.array([0, 0.5, 1, 1])
 _SLIPS: Final = np.array([0.03, 0.12, 0.12, 1])[:, None]
-"""How often it does just anything."""
+"""How often each kind of player picks a move at random."""
 _CARD_CARELESSNESS: Final = np.array([0.04, 0.15, 0.25, 1])[:, None]
 """The gap in value that makes an option e times less likely."""
 _AUCTION_CARELESSNESS: Final = np.array([0.16, 0.6, 0.25, 1])[:, None]
@@ -32,7 +32,7 @@ _MOST_CARDS_WEIGHED: Final = 12
 
 
 class Fit(Struct, frozen=True):
-    """For each guess."""
+    """How well each guess explains a seat's moves."""
 
     weight: Floats
     casual: Floats
@@ -40,7 +40,7 @@ class Fit(Struct, frozen=True):
 
 
 def fit_of(brain: Brain, view: View, seat: int, held: Ints, dealt: Ints) -> Fit:
-    """For guesses at what the seat holds now and was dealt, by card number."""
+    """Weigh guesses at what the seat holds now and was dealt, given by card number."""
     rules = view.rules
     partner = rules.side_of(seat) == rules.side_of(view.seat)
     by_kind = np.tile((_PARTNER_KINDS if partner else _OPPONENT_KINDS)[:, None], len(held))

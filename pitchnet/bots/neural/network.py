@@ -7,7 +7,8 @@ import numpy as np
 
 from pitchnet.bots.neural import bits
 from pitchnet.bots.neural.bits import Floats, Ints
-from pitchnet.bots.neural.observe import OPTIONS, Question
+from pitchnet.bots.neural.context import Question
+from pitchnet.bots.neural.observe import OPTIONS
 from pitchnet.rules import Rules
 
 _ROWS_IN_CACHE = 512

@@ -11,12 +11,7 @@ from pitchnet.bots.neural.context import Question
 from pitchnet.bots.neural.hands import Hands
 from pitchnet.bots.neural.play_view import play_question
 
-__all__ = ["AUCTION_WORDS", "OPTIONS", "PLAY_WORDS", "Question", "observe"]
-
 OPTIONS: Final = 64
-AUCTION_WORDS: Final = 5
-PLAY_WORDS: Final = 12
-"""The most words of input: those of absent seats are left off."""
 
 
 def observe(hands: Hands) -> Question:

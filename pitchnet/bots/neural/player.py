@@ -11,10 +11,10 @@ from numpy.random import Generator
 from pitchnet.actions import Action, Play
 from pitchnet.bots import easy
 from pitchnet.bots.advice import Hint, Remark
-from pitchnet.bots.brain_choice import is_familiar
+from pitchnet.bots.brain_choice import is_trained
 from pitchnet.bots.neural.brain import Brain
 from pitchnet.bots.neural.network import value_unit
-from pitchnet.bots.neural.search import Estimate, compare, instincts, making_chances
+from pitchnet.bots.neural.search import Estimate, compare, making_chances, network_values
 from pitchnet.bots.protocol import write_request
 from pitchnet.bots.reasons import explain
 from pitchnet.engine import OpenHand, Transcript, View
@@ -31,20 +31,20 @@ _REACH: Final = 3
 
 
 class NeuralPlayer(Struct, frozen=True):
-    """It keeps nothing between moves: one seed and one view always give one action."""
+    """Chooses moves with a brain. The same seed and view always give the same action."""
 
     brain: Brain
     seed: int
 
     def normal(self, view: View) -> Action:
-        if (action := _without_thought(view)) is not None:
+        if (action := _forced_move(view)) is not None:
             return action
-        if is_familiar(view.rules):
-            return next(iter(instincts(self.brain, view)))
+        if is_trained(view.rules):
+            return next(iter(network_values(self.brain, view)))
         return self.expert(view, _NORMAL_TURNS)
 
     def expert(self, view: View, turns: int = EXPERT_TURNS) -> Action:
-        if (action := _without_thought(view)) is not None:
+        if (action := _forced_move(view)) is not None:
             return action
         estimates = self._estimates(view, turns)
         return max(estimates, key=lambda action: estimates[action].gain)
@@ -52,7 +52,7 @@ class NeuralPlayer(Struct, frozen=True):
     def hint(self, view: View) -> Hint:
         action = self.expert(view)
         bidding = view.hand.phase == "bid"
-        chances = making_chances(self.brain, view, self._dice(view)) if bidding else {}
+        chances = making_chances(self.brain, view, self._rng(view)) if bidding else {}
         return Hint(
             action, explain(view, action, easy.best_suit(view) if bidding else None), chances
         )
@@ -86,25 +86,25 @@ class NeuralPlayer(Struct, frozen=True):
         self, view: View, turns: int, baseline: Action | None = None
     ) -> dict[Action, Estimate]:
         """The promising actions against the baseline, or else against the network's choice."""
-        doubt = _doubt(view)
+        doubt = _network_error(view)
         margin = np.inf if baseline else _REACH * doubt
-        values = instincts(self.brain, view, suit_margin=2 * margin)
-        actions = _unlike(view, [action for action in values if values[action] >= -_REACH * doubt])
-        actions = actions[:_MOST_CANDIDATES]
-        if not is_familiar(view.rules):
+        values = network_values(self.brain, view, suit_margin=2 * margin)
+        near = [action for action in values if values[action] >= -_REACH * doubt]
+        actions = _without_equivalents(view, near)[:_MOST_CANDIDATES]
+        if not is_trained(view.rules):
             actions.append(easy.choose(view))
         actions = list(dict.fromkeys([baseline or actions[0], *actions]))
         if len(actions) == 1:
             return {actions[0]: Estimate(0, 0)}
         estimates = {}
-        found = compare(self.brain, view, actions, turns, self._dice(view))
+        found = compare(self.brain, view, actions, turns, self._rng(view))
         for action, rolled in zip(actions, found, strict=True):
             estimates[action] = rolled
             if action in values and actions[0] in values:
                 estimates[action] = _blend(rolled, values[action] - values[actions[0]], doubt)
         return estimates
 
-    def _dice(self, view: View) -> Generator:
+    def _rng(self, view: View) -> Generator:
         tidy = replace(
             view, cards=tuple(sorted(view.cards)), discarded=tuple(sorted(view.discarded))
         )
@@ -112,26 +112,26 @@ class NeuralPlayer(Struct, frozen=True):
         return np.random.default_rng(int.from_bytes(digest))
 
 
-def _without_thought(view: View) -> Action | None:
-    if not is_familiar(view.rules) and easy.must_end_redeals(view):
+def _forced_move(view: View) -> Action | None:
+    if not is_trained(view.rules) and easy.must_end_redeals(view):
         return easy.choose(view)
     return view.forced
 
 
-def _doubt(view: View) -> float:
+def _network_error(view: View) -> float:
     """How far off the network's values tend to be, in points."""
     # Late in a hand the answer turns on exact counts, at which a network is poor.
     doubt = 0.16 + 0.02 * min(len(view.hand.tricks), 3) if view.hand.phase == "play" else 0.15
-    return doubt * value_unit(view.rules) * (1 if is_familiar(view.rules) else 1.4)
+    return doubt * value_unit(view.rules) * (1 if is_trained(view.rules) else 1.4)
 
 
-def _blend(rolled: Estimate, instinct: float, doubt: float) -> Estimate:
+def _blend(rolled: Estimate, rated: float, doubt: float) -> Estimate:
     """The rollouts and the network, each trusted by how exact it is."""
     trust = doubt**2 / (doubt**2 + rolled.error**2)
-    return Estimate(instinct + trust * (rolled.gain - instinct), rolled.error * trust**0.5)
+    return Estimate(rated + trust * (rolled.gain - rated), rolled.error * trust**0.5)
 
 
-def _unlike(view: View, actions: list[Action]) -> list[Action]:
+def _without_equivalents(view: View, actions: list[Action]) -> list[Action]:
     """Only the first of any small plain cards that would do the same to the trick."""
     hand, kinds = view.hand, dict[object, Action]()
     for action in actions:

@@ -1,4 +1,4 @@
-"""Between the engine's terms and the simulator's."""
+"""Turns the engine's views and actions into the simulator's hands and moves, and back."""
 
 from collections.abc import Iterable
 
@@ -11,15 +11,15 @@ from pitchnet.cards import SUITS, Card
 from pitchnet.engine import Hand, View
 
 
-def chair(hand: Hand, seat: int) -> int:
-    """The simulator's number for this seat."""
+def batch_seat(hand: Hand, seat: int) -> int:
+    """The simulator's number for this seat, which counts from the dealer's left."""
     return (seat - hand.dealer - 1) % hand.rules.players
 
 
 def position(view: View, suit: str | None = None) -> Hands:
-    """One hand in which only this seat's cards are known.
+    """The view as a batch of one hand, in which only this seat's cards are known.
 
-    Where trump is led and not named, the first lead takes two steps. `suit` is the first.
+    Where the first lead makes trumps, pass `suit` for the position just before that lead.
     """
     hand, rules = view.hand, view.rules
     suit = hand.trump or suit
@@ -28,17 +28,17 @@ def position(view: View, suit: str | None = None) -> Hands:
     phase, step = hand.phase, _auction_step(hand) if hand.phase == "bid" else 0
     held, thrown = [0] * rules.players, [0] * rules.players
     if suit is None:
-        held[chair(hand, view.seat)] = mask_of(view.cards)
+        held[batch_seat(hand, view.seat)] = mask_of(view.cards)
         phase = "bid" if phase == "bid" else "trump"
     else:
         slot = slots_for(rules).of_card[SUITS.index(suit)]
-        held[chair(hand, view.seat)] = mask_of(slot[card] for card in view.cards)
-        thrown[chair(hand, view.seat)] = mask_of(slot[card] for card in view.discarded)
+        held[batch_seat(hand, view.seat)] = mask_of(slot[card] for card in view.cards)
+        thrown[batch_seat(hand, view.seat)] = mask_of(slot[card] for card in view.discarded)
         fields |= _exchange_fields(hand) | _play_fields(hand, slot) | {"suit": SUITS.index(suit)}
         step = len(hand.tricks) * rules.players + _turns_in_trick(hand)
         if phase == "discard":
             step = sum(isinstance(action, Discard) for _, action in hand.actions)
-    fields |= {"turn": chair(hand, hand.turn), "held": held, "thrown": thrown}
+    fields |= {"turn": batch_seat(hand, hand.turn), "held": held, "thrown": thrown}
     scores = _column(view.scores[rules.side_of(seat)] for seat in seats[: rules.sides])
     blank = Hands.start(rules, scores, _column(held), _column([0]))
     arrays = {name: getattr(blank, name) for name in Hands.__struct_fields__[3:]}
@@ -52,17 +52,17 @@ def _column(values: Iterable[int]) -> Ints:
 
 def _auction_step(hand: Hand) -> int:
     later_round = len(hand.actions) >= hand.rules.players
-    return chair(hand, hand.turn) + hand.rules.players * later_round
+    return batch_seat(hand, hand.turn) + hand.rules.players * later_round
 
 
 def _auction_fields(hand: Hand) -> dict[str, int | list[int]]:
     calls, passed = [0] * hand.rules.players, [0] * hand.rules.players
     for seat, action in hand.actions:
         if isinstance(action, Bid):
-            calls[chair(hand, seat)] = action.value
+            calls[batch_seat(hand, seat)] = action.value
         elif isinstance(action, Pass):
-            passed[chair(hand, seat)] = 1
-    bidder = 0 if hand.auction.bidder is None else chair(hand, hand.pitcher)
+            passed[batch_seat(hand, seat)] = 1
+    bidder = 0 if hand.auction.bidder is None else batch_seat(hand, hand.pitcher)
     return {"calls": calls, "passed": passed, "high": hand.auction.high or 0, "bidder": bidder}
 
 
@@ -74,7 +74,7 @@ def _exchange_fields(hand: Hand) -> dict[str, int | list[int]]:
             count = rules.deal - len(action.cards)
             if rules.exchange == "refill" and seat == hand.pitcher:
                 count = hand.counts[seat] + sum(s == seat for s, _ in _plays(hand))
-            kept[chair(hand, seat)] = count + 1
+            kept[batch_seat(hand, seat)] = count + 1
     return {"kept": kept}
 
 
@@ -97,7 +97,7 @@ def _play_fields(hand: Hand, slot: dict[Card, int]) -> dict[str, int | list[int]
     for number, plays in enumerate((*(trick.plays for trick in hand.tricks), hand.trick)):
         trick = led = best = pips = 0
         for seat, card in plays:
-            at, bit = chair(hand, seat), 1 << slot[card]
+            at, bit = batch_seat(hand, seat), 1 << slot[card]
             opening = number == 0 and not trick and leads_trump(rules)
             led = led or LANES[min(slot[card] // PLAIN_WIDTH, 3)]
             if bit & (led | TRUMPS) > best:
@@ -110,7 +110,7 @@ def _play_fields(hand: Hand, slot: dict[Card, int]) -> dict[str, int | list[int]
         if number < len(hand.tricks):
             taken[taker % rules.sides] |= trick
     for seat in hand.out:
-        voids[chair(hand, seat)] |= TRUMPS
+        voids[batch_seat(hand, seat)] |= TRUMPS
     return {
         "played": played, "voids": voids, "ducked": ducked, "taken": taken,
         "trick": trick, "led": led, "best": best, "taker": taker,

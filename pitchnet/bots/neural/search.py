@@ -33,7 +33,7 @@ class Estimate(Struct, frozen=True):
     error: float
 
 
-def instincts(brain: Brain, view: View, suit_margin: float = 0) -> dict[Action, float]:
+def network_values(brain: Brain, view: View, suit_margin: float = 0) -> dict[Action, float]:
     """The network's value for each action, in net points below the best, best first.
 
     Where the first lead makes trumps, only suits within `suit_margin` of the best are rated.

@@ -43,7 +43,7 @@ def low_owners(hands: Hands) -> Ints:
 
 
 def outcome(hands: Hands, game_side: int | None = None) -> Outcome:
-    """With `game_side`, as if that side had taken Game."""
+    """Score finished hands. With `game_side`, score them as if that side had taken Game."""
     rules, bid = hands.rules, hands.high
     sides, bidders = np.arange(rules.sides)[:, None], hands.bidder % rules.sides
     points = card_points(hands)
@@ -78,12 +78,12 @@ def _sole_leader(by_side: Ints) -> Bools:
 
 
 def is_early(rules: Rules, scores: Ints) -> Bools:
-    """So far from the end that winning the game and winning points are the same aim."""
+    """Whether the end is so far off that winning points is the way to win the game."""
     return scores.max(axis=0) + 2 * rules.total_points < rules.target
 
 
 def winning_chances(rules: Rules, scores: Floats | Ints) -> Floats:
-    """By side, between hands. A race: a lead counts for more the fewer hands are left."""
+    """Each side's chance of the game. A lead counts for more the fewer hands are left."""
     to_go = (rules.target - scores) / rules.total_points
     if rules.win == "made-bid":
         to_go = np.logaddexp(0, 2 * to_go - 1) / 2 + 0.6
@@ -94,7 +94,7 @@ def winning_chances(rules: Rules, scores: Floats | Ints) -> Floats:
 
 
 def payoffs(hands: Hands, game_side: int | None = None) -> Floats:
-    """By side, in net points. Near the end, a change in the chance of winning is priced in them."""
+    """Each side's net points. Near the end, its change in winning chances, priced in points."""
     rules, before, result = hands.rules, hands.scores, outcome(hands, game_side)
     sides, swing = np.arange(rules.sides)[:, None], rules.total_points
     changes = result.scores - before
