@@ -7,6 +7,7 @@ from typing import Annotated, Final, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 from pitchnet.errors import WireError
+from pitchnet.features import Growing
 from pitchnet.identity import digest
 from pitchnet.rules import Rules
 from pitchnet.wire.codec import PROTOCOL_VERSION, Bytes32, Decoder, Key, Name
@@ -36,7 +37,11 @@ class Player(Struct, frozen=True):
         return (self.key, self.commitment) == (other.key, other.commitment)
 
 
-class Terms(Struct, frozen=True):
+class Terms(Growing, frozen=True, forbid_unknown_fields=True):
+    """All that a player agrees to by sitting down. New terms go last."""
+
+    released = ("rules", "spectators", "open_hands", "turn_seconds", "grace_seconds", "referee")
+
     rules: Rules
     spectators: bool = True
     open_hands: bool = False

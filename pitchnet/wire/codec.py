@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Meta
 
 from pitchnet.errors import RulesError, WireError
+from pitchnet.features import trimmed
 
 PROTOCOL_VERSION: Final = 1
 MAX_FRAME_BYTES: Final = 64 * 1024
@@ -33,7 +34,7 @@ class UnknownMessageError(WireError):
 
 
 def encode(value: object) -> bytes:
-    return msgspec.msgpack.encode(value)
+    return msgspec.msgpack.encode(trimmed(value))
 
 
 class Decoder(Generic[T]):
