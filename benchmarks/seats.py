@@ -58,7 +58,7 @@ class Seat:
         return self.session
 
     def autoplay(self, on: bool = True) -> None:
-        self.run(setattr, self.session, "autoplay", on)
+        self.run(setattr, self.session.mover, "autoplay", on)
 
     async def leave(self) -> None:
         """As a player does. It raises the session's error."""

@@ -10,7 +10,7 @@ from benchmarks.cable import Cable
 from pitchnet.errors import PitchError
 from pitchnet.table import Table
 from pitchnet_client.net.embedded import own_lobby
-from pitchnet_client.session import farewell, open_resume
+from pitchnet_client.session import game_end, open_resume
 from tests.support.clients import eventually, same_game
 
 RELAY = {"relay_only": True}
@@ -71,7 +71,7 @@ async def test_direct_links_carry_play_and_chat_while_the_lobby_is_down(friends)
     await friends.all(lambda snapshot: [line.text for line in snapshot.chat] == ["still here?"])
     await friends.finish()
     assert links(friends.seated) == {"direct"}
-    await eventually(lambda: not any(player.session.owes_others for player in friends.seated))
+    await eventually(lambda: not any(player.session.end.owes_others for player in friends.seated))
 
 
 async def test_a_guest_who_refuses_direct_links_stays_on_the_relay(lobby, friends):
@@ -147,7 +147,7 @@ async def resign_unheard(friends, lobby, stack):
     await friends.reach_turn_of(host)
     cable.cut("reset")
     host.do(Table.resign)
-    assert host.snapshot.ending and host.session.owes_others
+    assert host.snapshot.ending and host.session.end.owes_others
     return host, guest, cable
 
 
@@ -159,17 +159,17 @@ async def test_a_client_lingers_for_a_seat_that_lacks_the_end(lobby, friends):
         cable.mend()
         await leaving
         assert host.snapshot.settled and not host.games
-        same_game([host.session.record_path, guest.session.record_path])
+        same_game([host.session.end.record_path, guest.session.end.record_path])
 
 
 async def test_lingering_is_bounded_and_the_journal_is_kept_for_one_more_try(
     lobby, friends, monkeypatch
 ):
-    monkeypatch.setattr(farewell, "LINGER_SECONDS", 0.1)
+    monkeypatch.setattr(game_end, "LINGER_SECONDS", 0.1)
     async with AsyncExitStack() as stack:
         host, _, _ = await resign_unheard(friends, lobby, stack)
         await host.leave()
-        assert host.session.record_path.exists() and not host.snapshot.settled
+        assert host.session.end.record_path.exists() and not host.snapshot.settled
         await host.resume()
         await host.leave()
         assert not host.games
@@ -179,12 +179,12 @@ async def test_a_client_stopped_at_the_end_gets_its_record_and_delivers_the_end(
     async with AsyncExitStack() as stack:
         host, guest, cable = await resign_unheard(friends, lobby, stack)
         await host.interrupt()
-        host.session.record_path.unlink()
+        host.session.end.record_path.unlink()
         cable.mend()
         await host.resume()
         await guest.until(lambda snapshot: snapshot.ending)
         await host.leave()
-        same_game([host.session.record_path, guest.session.record_path])
+        same_game([host.session.end.record_path, guest.session.end.record_path])
         assert not host.games
 
 

@@ -122,7 +122,7 @@ async def test_a_vote_ends_the_game_and_nobody_lingers_for_the_absentee(lobby, f
     await vote(stayers, Motion(2, end=True))
     assert (await friends.finish(stayers)).state.ending.kind == "voted"
     await friends.all(lambda snapshot: snapshot.unsettled == (2,), stayers)
-    assert not any(player.session.owes_others for player in stayers)
+    assert not any(player.session.end.owes_others for player in stayers)
 
 
 async def test_a_bot_keeps_a_seat_until_its_player_resumes(lobby, friends):
@@ -153,7 +153,7 @@ async def test_a_rematch_keeps_the_seats_and_the_hosts_own_lobby(friends):
 
     async def show(session):
         shown.append(session)
-        session.autoplay = True
+        session.mover.autoplay = True
         await until(session, lambda snapshot: snapshot.ending)
         return session.snapshot.table_id == first.table_id
 
@@ -164,7 +164,7 @@ async def test_a_rematch_keeps_the_seats_and_the_hosts_own_lobby(friends):
     await friends[0].until(lambda snapshot: snapshot.rematch == (2,))
     games += map(begin, friends.seated[:2])
     sessions = await asyncio.gather(*games)
-    second = same_game(session.record_path for session in sessions)
+    second = same_game(session.end.record_path for session in sessions)
     assert len(shown) == 6 and second.opening.code == derived_code(first.table_id)
     assert second.state.names == first.state.names and second.table_id != first.table_id
     await asyncio.gather(*(player.leave() for player in friends.seated))
@@ -205,7 +205,7 @@ async def test_abandoning_keeps_an_unfinished_record_and_no_journal(lobby, frien
     await friends.sit_down(lobby, bots=2)
     friends[1].run(friends[1].session.abandon)
     await friends[1].leave()
-    assert read_record(friends[1].session.record_path.read_bytes()).state.ending is None
+    assert read_record(friends[1].session.end.record_path.read_bytes()).state.ending is None
     assert not friends[1].games
     await friends[0].until(lambda snapshot: snapshot.seats[1].away_since)
 

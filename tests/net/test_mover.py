@@ -8,6 +8,7 @@ import pytest
 
 from pitchnet.actions import Pass
 from pitchnet.errors import PitchError
+from pitchnet_client.bots import make_bot
 from pitchnet_client.session import mover, open_practice
 from tests.support.clients import PITCHNET, QUICK, eventually
 
@@ -33,22 +34,22 @@ async def test_only_real_choices_wait_for_the_player(friends):
 async def test_a_hold_keeps_bots_back_until_it_is_let_go(friends):
     player = await practise(friends)
     await friends.reach_turn_of(player)
-    player.session.held = True
+    player.session.mover.held = True
     player.autoplay()
     hand = player.snapshot.hand
     assert not await player.session.until(lambda: player.snapshot.hand != hand, 0.3)
-    player.session.held = False
+    player.session.mover.held = False
     await player.until(lambda snapshot: snapshot.ending)
 
 
 async def test_a_hold_lapses_where_other_people_wait(lobby, friends, monkeypatch):
     monkeypatch.setattr(mover, "LONGEST_HOLD_SECONDS", 0.01)
     await friends.sit_down(lobby, bots=2)
-    friends[0].session.held = True
+    friends[0].session.mover.held = True
     await friends.finish()
 
 
-async def test_a_forced_move_takes_as_long_as_any_other(friends):
+async def test_a_bot_takes_as_long_over_a_forced_move_as_over_any_other(friends):
     player, times = await practise(friends, pace=0.03), {}
 
     def note():
@@ -63,20 +64,49 @@ async def test_a_forced_move_takes_as_long_as_any_other(friends):
     assert pauses and min(pauses) > 0.025
 
 
+async def test_a_persons_forced_move_takes_as_long_as_their_choices(lobby, friends):
+    """A quick card would tell the others that the player had no other to play."""
+    thinking_seconds = 0.2
+    await friends.sit_down(lobby, bots=2)
+    player, session, turns = friends[0], friends[0].session, {}
+    session.mover.pace = 0.001
+    friends[1].autoplay()
+
+    def note():
+        if turn := session.snapshot.turn:
+            turns.setdefault(turn.token, session.now())
+
+    session.subscribe(note)
+    note()
+    has_chosen = False
+    while True:
+        await player.until(lambda snapshot: snapshot.turn)
+        turn = player.snapshot.turn
+        if turn.view.forced is None:
+            await asyncio.sleep(thinking_seconds)
+            player.run(session.act, turn, make_bot("easy").choose(turn.view))
+            has_chosen = True
+        else:
+            await player.until(lambda snapshot, turn=turn: snapshot.turn != turn)
+            if has_chosen:
+                break
+    assert session.now() - turns[turn.token] > 0.75 * thinking_seconds
+
+
 async def test_the_turn_timer_moves_for_the_player_even_during_a_hold(lobby, friends):
     await friends.sit_down(lobby, bots=2, terms={"turn_seconds": 1})
     player = await friends.on_turn()
     token, session = player.snapshot.turn.token, player.session
-    deadline, session.held = session.turn_deadline, True
+    deadline, session.mover.held = session.mover.deadline, True
     assert deadline <= session.now() + 1
     await player.until(lambda snapshot: not snapshot.turn or snapshot.turn.token != token)
-    assert session.turn_deadline != deadline
+    assert session.mover.deadline != deadline
 
 
 async def test_play_for_me_stops_when_it_is_switched_off(friends):
     player = await practise(friends)
     await friends.reach_turn_of(player)
-    turn, player.session.pace = player.snapshot.turn, 0.05
+    turn, player.session.mover.pace = player.snapshot.turn, 0.05
     player.autoplay()
     await asyncio.sleep(0)
     player.autoplay(False)

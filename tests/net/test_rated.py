@@ -1,12 +1,13 @@
 """Real sessions at a club that keeps a ladder."""
 
 import asyncio
+import sys
 
 import pytest
 
 from pitchnet.errors import PitchError
 from pitchnet.wire.invite import parse_lobby
-from pitchnet_client.session import duties, open_quick_match
+from pitchnet_client.session import adverts, open_quick_match
 from tests.support.clients import QUICK, eventually
 from tests.support.lobby import LobbyProcess, identity_of
 
@@ -34,6 +35,15 @@ async def test_a_rated_quick_match_is_reported_and_has_no_hints(club, friends):
     notices = sorted(player.notices for player in players)
     assert notices == ["The game is rated.", *["This game is on the ladder."] * 3]
     assert not any(player.games for player in players)
+
+
+async def test_another_program_never_moves_for_a_person_at_a_rated_table(club, friends):
+    """This program would stop the game if it were asked for a move."""
+    options = {"level": f"exec:{sys.executable} -c pass"}
+    await friends.sit_down(club.address, rated=True, options=options)
+    for player in friends.seated:
+        player.autoplay()
+    await friends.all(lambda snapshot: snapshot.past)
 
 
 @pytest.mark.parametrize("club", [1], indirect=True)
@@ -88,7 +98,7 @@ async def test_a_host_cannot_name_its_own_referee(club, friends):
         pass
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(duties, "_attend_hall", stay_away)
+        patch.setattr(adverts, "attend_hall", stay_away)
         await friends.host(club.address, terms={"referee": identity_of("Mal").key})
     guest = await friends.player().join(friends.invite)
     await eventually(lambda: guest.session.error)

@@ -151,7 +151,7 @@ class Friends:
         for player in players:
             player.autoplay()
         await self.all(lambda snapshot: snapshot.ending, players)
-        return same_game(player.session.record_path for player in players)
+        return same_game(player.session.end.record_path for player in players)
 
     async def close(self):
         await asyncio.gather(*(player.interrupt() for player in self.everyone))

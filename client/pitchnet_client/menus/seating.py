@@ -63,14 +63,14 @@ def run_seated(
 
 async def finish(session: Session, record: Path | None) -> None:
     """Wait for the others, and copy the record while the journal could still make it again."""
-    if not await session.until(lambda: not session.owes_others, 1.5):
+    if not await session.until(lambda: not session.end.owes_others, 1.5):
         say("Making sure that the others have the end of the game...", sys.stderr)
-    await session.linger()
+    await session.end.linger()
     if record and session.log and (session.snapshot.ending or session.abandoned):
         try:
             record.write_bytes(write_record(session.log))
         except OSError as error:
-            kept = f" It is in {session.record_path}." if session.record_path else ""
+            kept = f" It is in {session.end.record_path}." if session.end.record_path else ""
             raise PitchError(
                 f"Cannot write the record to {record}: {error.strerror or error}.{kept}"
             ) from None
@@ -79,11 +79,11 @@ async def finish(session: Session, record: Path | None) -> None:
 def say_where(session: Session) -> None:
     resume = "pitchnet bot --resume" if session.plan.setup.kind == "program" else "pitchnet resume"
     with suppress(OSError):  # The terminal may be gone.
-        if session.record_path:
-            say(f"The record is in {session.record_path}", sys.stderr)
-        if session.resumable and not session.error:
+        if session.end.record_path:
+            say(f"The record is in {session.end.record_path}", sys.stderr)
+        if session.end.resumable and not session.error:
             if not session.snapshot.ending:
                 say(f"The game is kept. Return to it with: {resume}", sys.stderr)
             else:
-                absent = "The ladder" if session.reporting else "A player who is away"
+                absent = "The ladder" if session.ladder.reporting else "A player who is away"
                 say(f"{absent} may lack the game's end. To send it again: {resume}", sys.stderr)

@@ -105,8 +105,8 @@ class Tables:
                 return
             say_invite(first, settings)
             last = await sit(first, settings)
-            if last.owes_others:
-                await self.dialogs.wait("Sending the end of the game", lambda _: last.linger())
+            if last.end.owes_others:
+                await self.dialogs.wait("Sending the end of the game", lambda _: last.end.linger())
 
     async def practise(self) -> None:
         rules = self.dialogs.settings.rules

@@ -1,6 +1,7 @@
 """Everything between the pure table and a screen. Commands and the menu come to a table here."""
 
 from pitchnet_client.net.nearby import Nearby, NearbyTable
+from pitchnet_client.session.driver import LinkStatus, Notice
 from pitchnet_client.session.opening import (
     open_hall,
     open_host,
@@ -13,7 +14,7 @@ from pitchnet_client.session.opening import (
     play_on,
 )
 from pitchnet_client.session.plan import Options
-from pitchnet_client.session.session import LinkStatus, Notice, Session
+from pitchnet_client.session.session import Session
 from pitchnet_client.session.unfinished import UnfinishedGame, abandon_game, unfinished_games
 
 __all__ = [

@@ -1,6 +1,5 @@
 """One stay at a table and its rematches, and whatever must be closed afterwards."""
 
-import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
@@ -8,11 +7,12 @@ from typing import TYPE_CHECKING, Final
 
 from msgspec.structs import replace
 
-from pitchnet.table import Hosting, Setup, Table
+from pitchnet.table import Setup, Table
 from pitchnet.wire.codec import encode
 from pitchnet.wire.greeting import Intent
-from pitchnet.wire.invite import Invite, LobbyAddress, derived_code
+from pitchnet.wire.invite import Invite, LobbyAddress
 from pitchnet_client.bots import DEFAULT_LEVEL, LEVELS
+from pitchnet_client.session.key_check import check_keys
 from pitchnet_client.session.plan import Options, Plan
 from pitchnet_client.session.session import Session
 from pitchnet_client.session.unfinished import reopen
@@ -39,7 +39,6 @@ class Visit:
         self.identity = load_identity()
         self.session: Session | None = None
         self._stack = stack
-        self._links: Links | None = None
 
     @property
     def _caller(self) -> "Caller":
@@ -121,9 +120,9 @@ class Visit:
             return None
         from pitchnet_client.net.links import Links
 
-        self._links = Links(plan.lobby, plan.setup.code, self._caller, allow_direct=plan.direct)
-        self._stack.push_async_callback(self._links.close)
-        return self._links
+        links = Links(plan.lobby, plan.setup.code, self._caller, allow_direct=plan.direct)
+        self._stack.push_async_callback(links.close)
+        return links
 
     async def _sit(
         self, plan: Plan, journal: Journal | None, notes: Sequence[bytes], links: "Links | None"
@@ -138,25 +137,35 @@ class Visit:
             raise
         self.session = session
         self._stack.push_async_callback(session.close)
-        session.rematch = partial(self._rematch, session)
+        session.play_again = partial(self._rematch, session)
         session.refresh()
         if links:
-            from pitchnet_client.session.duties import take_up_duties
-
-            take_up_duties(session, links, self._caller)
+            self._go_online(session, links)
             await session.until(lambda: links.relayed or session.error, _ARRIVAL_SECONDS)
         if session.error:
             raise session.error
         return session
 
+    def _go_online(self, session: Session, links: "Links") -> None:
+        from pitchnet_client.session.adverts import announce_nearby, attend_hall
+
+        plan, opened_table = session.plan, bool(session.plan.setup.hosting)
+        session.spawn(links.run(session))
+        session.spawn(links.keep_offering(plan.bind, plan.port, opened_table=opened_table))
+        session.spawn(check_keys(session))
+        if not plan.setup.watching:
+            session.spawn(attend_hall(session, self._caller, session.ladder))
+        if plan.embedded and plan.discovery and session.invite:
+            session.spawn(announce_nearby(session, session.invite))
+
     async def _rematch(self, old: Session) -> Session:
         old.do(Table.ask_for_rematch)
-        await old.linger()
+        await old.end.linger()
         await old.close()
         if old.error:
             raise old.error
-        plan = replace(old.plan, setup=_rematch_setup(old), public=False)
-        self.options = replace(self.options, pace=old.pace)
+        plan = replace(old.plan, setup=old.rematch.setup(), public=False)
+        self.options = replace(self.options, pace=old.mover.pace)
         journal = None if plan.setup.watching else self.lock(plan.setup.code)
         session = await self.begin(plan, journal, None)
         if not plan.setup.hosting:
@@ -167,10 +176,10 @@ class Visit:
     async def finish(self) -> None:
         if (session := self.session) is None:
             return
-        await session.linger()
+        await session.end.linger()
         if session.error:
             raise session.error
-        if (links := self._links) and session.plan.embedded and session.snapshot.ending:
+        if (links := session.links) and session.plan.embedded and session.snapshot.ending:
             await links.until(lambda: not links.in_room, _LAST_WORD_SECONDS)
 
 
@@ -190,23 +199,3 @@ def _invite(plan: Plan) -> Invite | None:
         if one_address(plan.bind) is None:
             lobby = replace(lobby, host=next(iter(lan_addresses()), lobby.host))
     return Invite(plan.setup.code, lobby) if lobby else None
-
-
-def _rematch_setup(old: Session) -> Setup:
-    """People keep their seats. A program plays only one game, so a bot takes its seat."""
-    log, setup = old.log, old.plan.setup
-    assert log is not None
-    players, terms = log.state.roster.players, log.state.terms
-    keys = tuple(player.key if player.kind == "human" else None for player in players)
-    creator = log.opening.players[log.opening.creator].key
-    host = creator if creator in keys else next(filter(None, keys), old.key)
-    bot_seats = tuple(seat for seat, key in enumerate(keys) if key is None)
-    hosting = Hosting(terms, int(time.time()), bot_seats, keys, auto_start=True)
-    return replace(
-        setup,
-        code=derived_code(log.table_id),
-        hosting=hosting if host == old.key and host in keys else None,
-        watching=old.key not in keys,
-        expected_host=host,
-        expected_rules=terms.rules,
-    )
