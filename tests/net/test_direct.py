@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
+from websockets.exceptions import ConnectionClosed
 from zeroconf.asyncio import AsyncServiceInfo
 
 from benchmarks.cable import Cable
@@ -141,7 +142,9 @@ async def test_neither_a_stranger_nor_a_replayed_call_gets_a_link(ends):
         connection = await dial(f"ws://127.0.0.1:{host.offer.port}{LINK_PATH}", 60)
         connection.push(call)
         connection.push(bytes(16))
-        await connection.wait_closed()
+        with pytest.raises(ConnectionClosed):
+            while True:
+                await connection.recv()
     assert host.channels == before and not heard
 
 

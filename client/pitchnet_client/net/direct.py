@@ -1,13 +1,14 @@
 """Direct links: the host listens and makes offers, and its guests dial."""
 
 import asyncio
+import logging
 import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, Final, NamedTuple, cast
+from typing import Final, NamedTuple
 
-from websockets.asyncio.server import Server, serve
+from websockets.asyncio.server import Server, ServerConnection, serve
 from websockets.exceptions import WebSocketException
 
 from pitchnet.errors import WireError
@@ -16,7 +17,7 @@ from pitchnet.table.mailbox import Allowance
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet_client.net.addresses import literal, may_dial
 from pitchnet_client.net.cipher import Cipher, Handshake, Offer, box_offer, unbox_offer
-from pitchnet_client.net.sockets import SOCKET_OPTIONS, AcceptedSocket, Socket, backoff, dial
+from pitchnet_client.net.sockets import SOCKET_OPTIONS, Socket, backoff, dial
 
 LINK_PATH: Final = "/link"
 _DIAL_SECONDS: Final = 2.5
@@ -25,6 +26,8 @@ _MAX_STRANGERS: Final = 32
 _FIRST_TRIES: Final = 3
 _LONGEST_BACKOFF_SECONDS: Final = 1.0
 _FAILURES: Final = (OSError, EOFError, WebSocketException, WireError)
+
+_log: Final = logging.getLogger(__name__)
 
 
 class _Channel(NamedTuple):
@@ -58,7 +61,7 @@ class DirectLinks:
         self._offers = Allowance(burst=8, per_second=0.2)
 
     def send(self, key: bytes, payload: bytes) -> bool:
-        """False if there is no link to that key."""
+        """Send over the link to that key, or give False if there is none."""
         if channel := self.channels.get(key):
             channel.socket.push(channel.cipher.seal(payload))
         return channel is not None
@@ -76,13 +79,14 @@ class DirectLinks:
 
     async def _carry(self, key: bytes, channel: _Channel) -> None:
         if stale := self.channels.get(key):
-            stale.socket.transport.abort()
+            stale.socket.drop()
         self.channels[key] = channel
         try:
             self._on_change()
-            with suppress(*_FAILURES):
-                while True:
-                    self._on_payload(key, channel.cipher.open(await channel.socket.recv()))
+            async for frame in channel.socket.frames():
+                self._on_payload(key, channel.cipher.open(frame))
+        except _FAILURES as error:
+            _log.info("A direct link ended: %s", type(error).__name__)
         finally:
             if self.channels.get(key) is channel:
                 del self.channels[key]
@@ -96,10 +100,9 @@ class DirectLinks:
             self._server.close(close_connections=False)
         self._server = self.offer = None
         self._server = await serve(
-            cast(Any, self._accept),
+            self._accept,
             address,
             port,
-            create_connection=AcceptedSocket,
             server_header=None,
             open_timeout=_HANDSHAKE_SECONDS,
             **SOCKET_OPTIONS,
@@ -112,33 +115,34 @@ class DirectLinks:
             return box_offer(self._identity, guest, self.offer) if self.offer else None
         return None
 
-    async def _accept(self, connection: AcceptedSocket) -> None:
+    async def _accept(self, accepted: ServerConnection) -> None:
         if len(self._accepted) - len(self.channels) >= _MAX_STRANGERS:
             return
-        self._accepted.add(connection)
+        self._accepted.add(connection := Socket(accepted))
         try:
-            async with connection.kept():
-                with suppress(*_FAILURES):
-                    async with asyncio.timeout(_HANDSHAKE_SECONDS):
-                        handshake = Handshake(self._identity, self._code, os.urandom(32))
-                        key, reply, cipher = handshake.answer(await connection.recv())
-                        if key not in self.members:
-                            return
-                        connection.push(reply)
-                        cipher.open(await connection.recv())  # A replayed call cannot send this.
-                    await self._carry(key, _Channel(connection, cipher))
+            async with asyncio.timeout(_HANDSHAKE_SECONDS):
+                handshake = Handshake(self._identity, self._code, os.urandom(32))
+                key, reply, cipher = handshake.answer(await connection.recv())
+                if key not in self.members:
+                    raise WireError("The caller has no seat.")
+                connection.push(reply)
+                cipher.open(await connection.recv())  # A replayed call cannot send this.
+            await self._carry(key, _Channel(connection, cipher))
+        except _FAILURES as error:
+            _log.info("Refused a direct link: %s", type(error).__name__)
         finally:
             self._accepted.remove(connection)
 
     # A guest's side
 
     def hear_offer(self, sender: bytes, payload: bytes) -> bool:
-        """Whether it was a member's true offer."""
+        """Follow an offer, and give whether it was a member's true one."""
         if sender not in self.members or not self._offers.allows(sender, time.monotonic()):
             return False
         try:
             offer = unbox_offer(self._identity, sender, self._code, payload)
         except WireError:
+            _log.warning("Dropped an offer of a direct link that does not open.")
             return False
         if earlier := self._diallers.get(sender):
             earlier.cancel()
@@ -146,7 +150,7 @@ class DirectLinks:
         return True
 
     async def _keep_dialling(self, offer: Offer) -> None:
-        """An address that never worked gets a few tries; one that did, as many as it takes."""
+        """Dial each address a few times, and one that has worked whenever its link is down."""
         allowed = (host for host in offer.addresses if may_dial(host, loopback=self._loopback))
         hosts = [str(literal(host)) for host in allowed]
         for host in hosts * _FIRST_TRIES:
@@ -163,12 +167,14 @@ class DirectLinks:
         url = LobbyAddress(host, offer.port).url + LINK_PATH
         with suppress(*_FAILURES):
             connection = await dial(url, _DIAL_SECONDS)
-            async with connection.kept():
+            try:
                 handshake = Handshake(self._identity, self._code, os.urandom(32))
                 connection.push(handshake.call(offer.host))
                 async with asyncio.timeout(_HANDSHAKE_SECONDS):
                     cipher = handshake.finish(offer.host, await connection.recv())
                 connection.push(cipher.seal(b""))
                 await self._carry(offer.host, _Channel(connection, cipher))
+            finally:
+                await connection.hang_up()
             return True
         return False

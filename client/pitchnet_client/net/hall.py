@@ -2,10 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Final
-
-from websockets.exceptions import ConnectionClosed
 
 from pitchnet.errors import PitchError
 from pitchnet.wire import hall as wire
@@ -74,11 +71,11 @@ class Hall(Observable):
         self.wish(wire.AskLadder())
 
     async def upload(self, purpose: wire.Purpose, table_id: bytes, record: bytes) -> None:
-        """One at a time. It is lost if the connection is."""
+        """Send one record at a time. It is lost if the connection is."""
         if connection := self._connection.socket:
-            with suppress(ConnectionClosed):
-                for piece in wire.uploads(purpose, table_id, record):
-                    await connection.send(encode(piece))
+            for piece in wire.uploads(purpose, table_id, record):
+                connection.push(encode(piece))
+                await connection.drain()
 
     def hear(self, message: wire.FromHall) -> None:
         match message:

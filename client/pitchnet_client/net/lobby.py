@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import logging
 import random
 import socket
 import ssl
@@ -25,19 +26,15 @@ from pitchnet.wire.greeting import Intent, Refused, RefusedError, answer_challen
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet.wording.text import clean_name
 from pitchnet_client.net.addresses import is_nearby
-from pitchnet_client.net.sockets import (
-    PATIENCE_SECONDS,
-    QUIET_SECONDS,
-    DialledSocket,
-    backoff,
-    dial,
-)
+from pitchnet_client.net.sockets import PATIENCE_SECONDS, QUIET_SECONDS, Socket, backoff, dial
 
 DIAL_SECONDS: Final = 10.0
 LONGEST_BACKOFF_SECONDS: Final = 1.0
 _REFUSED_BACKOFF_SECONDS: Final = 5.0
 _STEADY_SECONDS: Final = 10.0
 _LONGEST_PATIENCE_SECONDS: Final = 20.0
+
+_log: Final = logging.getLogger(__name__)
 
 M = TypeVar("M")
 M_contra = TypeVar("M_contra", contravariant=True)
@@ -70,7 +67,7 @@ class LobbyConnection(Generic[M]):
         quiet_seconds: float = QUIET_SECONDS,
     ) -> None:
         self.address = address
-        self.socket: DialledSocket | None = None
+        self.socket: Socket | None = None
         self._path = path
         self._caller = caller
         self._decode = decode
@@ -80,7 +77,7 @@ class LobbyConnection(Generic[M]):
         self._tls = ssl.create_default_context() if address.secure else None
 
     def send(self, message: Message) -> None:
-        """While there is no connection the message is lost."""
+        """Send without waiting. While there is no connection the message is lost."""
         if self.socket:
             self.socket.push(encode(message))
 
@@ -89,7 +86,7 @@ class LobbyConnection(Generic[M]):
         return await self._greet(await self._dial(), intent, DIAL_SECONDS)
 
     async def close(self) -> None:
-        """For a connection that was opened and never `run`."""
+        """Close a connection that was opened and never `run`."""
         if self.socket:
             await self.socket.hang_up()
 
@@ -103,8 +100,8 @@ class LobbyConnection(Generic[M]):
                     await self._greet(dialled, "return", QUIET_SECONDS + self._patience_seconds)
                 if await self._listen(listener) > _STEADY_SECONDS:
                     pauses = backoff(LONGEST_BACKOFF_SECONDS)
-            except UnreachableError:
-                pass
+            except UnreachableError as error:
+                _log.info("%s", error)
             except RefusedError as error:
                 if not error.refused.retry:
                     raise
@@ -112,18 +109,20 @@ class LobbyConnection(Generic[M]):
             await asyncio.sleep(next(pauses))
 
     async def _listen(self, listener: Listener[M]) -> float:
-        """Gives how long the connection lasted."""
+        """Pass on one connection's messages, and give the seconds that it lasted."""
         connection, began = self.socket, time.monotonic()
         assert connection is not None and self._greeting is not None
-        async with connection.kept(self._quiet_seconds, self._patience_seconds):
-            try:
-                listener.hear(self._greeting)
-                with suppress(ConnectionClosed, WireError):
-                    while True:
-                        listener.hear(await self._next(connection))
-            finally:
-                self.socket = None
-                listener.lost()
+        try:
+            listener.hear(self._greeting)
+            async for frame in connection.frames(self._quiet_seconds, self._patience_seconds):
+                if message := self._read(frame):
+                    listener.hear(message)
+        except (ConnectionClosed, WireError) as error:
+            _log.info("A connection to the lobby ended: %s", type(error).__name__)
+        finally:
+            self.socket = None
+            listener.lost()
+            await connection.hang_up()
         lasted = time.monotonic() - began
         # A line that falls silent at once, time after time, is more likely slow than dead.
         slow = lasted < _STEADY_SECONDS and connection.silent_seconds > self._patience_seconds
@@ -131,21 +130,23 @@ class LobbyConnection(Generic[M]):
         self._patience_seconds = longer if slow else PATIENCE_SECONDS
         return lasted
 
-    async def _next(self, connection: DialledSocket) -> M:
-        while True:
-            with suppress(UnknownMessageError):
-                message = self._decode(await connection.recv())
-                if isinstance(message, Refused):
-                    raise RefusedError(message)
-                return message
+    def _read(self, frame: bytes | str) -> M | None:
+        """Decode a frame. A message of a later version is None."""
+        try:
+            message = self._decode(frame)
+        except UnknownMessageError:
+            return None
+        if isinstance(message, Refused):
+            raise RefusedError(message)
+        return message
 
-    async def _dial_until_answered(self) -> DialledSocket:
-        """Attempts overlap, since one made while the network was down may hang long after."""
-        attempts: set[asyncio.Task[DialledSocket]] = set()
+    async def _dial_until_answered(self) -> Socket:
+        """Dial in overlapping attempts, since one made while the network was down may hang."""
+        attempts: set[asyncio.Task[Socket]] = set()
         pauses = backoff(LONGEST_BACKOFF_SECONDS)
         answered = asyncio.Event()
 
-        def ended(attempt: asyncio.Task[DialledSocket]) -> None:
+        def ended(attempt: asyncio.Task[Socket]) -> None:
             if attempt.cancelled() or attempt.exception():
                 attempts.discard(attempt)
             else:
@@ -164,17 +165,19 @@ class LobbyConnection(Generic[M]):
         finally:
             for attempt in attempts:
                 if _succeeded(attempt):
-                    attempt.result().transport.abort()
+                    attempt.result().drop()
                 attempt.cancel()
 
-    async def _dial(self) -> DialledSocket:
+    async def _dial(self) -> Socket:
         try:
             through_proxy = not is_nearby(self.address.host)
             return await dial(self.address.url + self._path, DIAL_SECONDS, self._tls, through_proxy)
         except (OSError, EOFError, ImportError, ValueError, WebSocketException) as error:
-            raise self._unreachable(error) from None
+            # A redirect that was not followed is raised from the response that asked for it.
+            cause = error.__cause__
+            raise self._unreachable(cause if isinstance(cause, InvalidStatus) else error) from None
 
-    async def _greet(self, connection: DialledSocket, intent: Intent, seconds: float) -> M:
+    async def _greet(self, connection: Socket, intent: Intent, seconds: float) -> M:
         identity, name, member_code = self._caller
         try:
             async with asyncio.timeout(seconds):
@@ -188,20 +191,21 @@ class LobbyConnection(Generic[M]):
                     member_code=member_code,
                 )
                 connection.push(encode(hello))
-                self._greeting = await self._next(connection)
+                while not (greeting := self._read(await connection.recv())):
+                    pass
         except BaseException as error:
-            connection.transport.abort()
+            connection.drop()
             if isinstance(error, TimeoutError | ConnectionClosed | WireError):
                 raise self._unreachable(error) from None
             raise
-        self.socket = connection
-        return self._greeting
+        self.socket, self._greeting = connection, greeting
+        return greeting
 
     def _unreachable(self, error: Exception) -> UnreachableError:
         return UnreachableError(f"Cannot reach the lobby at {self.address.url}: {_cause(error)}")
 
 
-def _succeeded(attempt: asyncio.Task[DialledSocket]) -> bool:
+def _succeeded(attempt: asyncio.Task[Socket]) -> bool:
     return attempt.done() and not attempt.cancelled() and attempt.exception() is None
 
 

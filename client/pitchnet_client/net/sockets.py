@@ -5,12 +5,14 @@ import logging
 import random
 import ssl
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, suppress
-from typing import Any, Final, cast
+from functools import partial
+from typing import Any, Final
+from urllib.parse import urlsplit
+from urllib.request import getproxies
 
-from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.client import connect
 from websockets.asyncio.connection import Connection
-from websockets.asyncio.server import ServerConnection
+from websockets.asyncio.server import broadcast
 from websockets.protocol import State
 
 from pitchnet.wire.codec import MAX_FRAME_BYTES
@@ -18,103 +20,102 @@ from pitchnet.wire.codec import MAX_FRAME_BYTES
 QUIET_SECONDS: Final = 2.0
 PATIENCE_SECONDS: Final = 2.5
 _TICK_SECONDS: Final = 0.5
-_CLOSE_SECONDS: Final = 1.0
-_MAX_BUFFER_BYTES: Final = 8 * 2**20
+_MAX_UNREAD_BYTES: Final = 8 * 2**20
 
 SOCKET_OPTIONS: Final[dict[str, Any]] = {
     "compression": None,
     "max_size": MAX_FRAME_BYTES,
     "ping_interval": None,
-    "close_timeout": _CLOSE_SECONDS,
+    "close_timeout": 1.0,
+    "write_limit": 4 * _MAX_UNREAD_BYTES,  # Never reached, so pings and closing never wait on it.
     # websockets would write its tracebacks over the screen.
     "logger": logging.Logger("pitchnet_client.websockets", logging.CRITICAL + 1),
 }
 
+_closing: Final[set[asyncio.Task[None]]] = set()
 
-class Socket(Connection):
-    silent_seconds = 0.0
 
-    def data_received(self, data: bytes) -> None:
+class Socket:
+    def __init__(self, connection: Connection) -> None:
+        self.local_host: str = (connection.local_address or ("",))[0]
         self.silent_seconds = 0.0
-        super().data_received(data)
-
-    @property
-    def is_open(self) -> bool:
-        return self.protocol.state is State.OPEN and not self.transport.is_closing()
+        self.recv = connection.recv
+        self._connection = connection
+        self._pushed_bytes = self._read_bytes = 0
+        self._pinging = False
+        self._dropped = False
 
     def push(self, frame: bytes) -> None:
         """Send now, or lose the frame with the connection."""
-        if self.transport.get_write_buffer_size() > _MAX_BUFFER_BYTES:
-            self.transport.abort()
-        elif self.is_open:
-            self.protocol.send_binary(frame)
-            self.send_data()
+        self._pushed_bytes += len(frame)
+        if self._pushed_bytes - self._read_bytes > _MAX_UNREAD_BYTES:
+            self.drop()
+        else:
+            broadcast([self._connection], frame)
 
-    @asynccontextmanager
-    async def kept(
+    async def drain(self) -> None:
+        """Wait until the far end has read what was pushed, if that is much, or is gone."""
+        while self._is_behind and self._connection.state is State.OPEN:
+            await asyncio.sleep(_TICK_SECONDS / 10)
+
+    @property
+    def _is_behind(self) -> bool:
+        return self._pushed_bytes - self._read_bytes > _MAX_UNREAD_BYTES / 8
+
+    async def frames(
         self, quiet_seconds: float = QUIET_SECONDS, patience_seconds: float = PATIENCE_SECONDS
-    ) -> AsyncIterator[None]:
-        """Ping when it is quiet, cut it off when that brings nothing, and close it at the end."""
-        watchdog = asyncio.create_task(self._watch(quiet_seconds, patience_seconds))
-        try:
-            yield
-        finally:
-            watchdog.cancel()
-            await self.hang_up()
-
-    async def _watch(self, quiet_seconds: float, patience_seconds: float) -> None:
+    ) -> AsyncIterator[bytes | str]:
+        """Give each frame. Ping when it is quiet, and end when that brings nothing."""
         # Counting ticks, not reading a clock, keeps a stall of our own from looking like silence.
-        while self.silent_seconds < quiet_seconds + patience_seconds:
-            await asyncio.sleep(_TICK_SECONDS)
-            self.silent_seconds += _TICK_SECONDS
-            if self.silent_seconds >= quiet_seconds and self.is_open:
-                self.protocol.send_ping(b"")
-                self.send_data()
-        self.transport.abort()
+        while not self._dropped and self.silent_seconds < quiet_seconds + patience_seconds:
+            if not self._pinging and (self.silent_seconds >= quiet_seconds or self._is_behind):
+                self._pinging = True
+                pong = asyncio.ensure_future(await self._connection.ping())
+                pong.add_done_callback(partial(self._answered, self._pushed_bytes))
+            try:
+                async with asyncio.timeout(_TICK_SECONDS):
+                    frame = await self.recv()
+            except TimeoutError:
+                self.silent_seconds += _TICK_SECONDS
+            else:
+                self.silent_seconds = 0.0
+                yield frame
+        self.drop()
+
+    def _answered(self, pushed_bytes: int, pong: asyncio.Future[float]) -> None:
+        """A pong shows that the far end has read all that was pushed before its ping."""
+        if not pong.cancelled() and not pong.exception():
+            self._pinging, self.silent_seconds, self._read_bytes = False, 0.0, pushed_bytes
+
+    def drop(self) -> None:
+        """Close in the background, since a dead connection takes a second to give up on."""
+        if not self._dropped:
+            _closing.add(closer := asyncio.create_task(self._connection.close()))
+            closer.add_done_callback(_closing.discard)
+            self._dropped = True
 
     async def hang_up(self) -> None:
-        """Give what was pushed a moment to arrive."""
-        try:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_CLOSE_SECONDS):
-                    await self.close()
-        finally:
-            self.transport.abort()
-
-
-class DialledSocket(Socket, ClientConnection):
-    pass
-
-
-class AcceptedSocket(Socket, ServerConnection):
-    pass
+        """Close, and give what was pushed a moment to arrive."""
+        if not self._dropped:
+            await self._connection.close()
 
 
 def backoff(longest_seconds: float) -> Iterator[float]:
-    """Random, so that a lobby's clients do not all come back in the same instant."""
+    """Give growing pauses. They are random, so that clients do not all come back at once."""
     seconds = 0.1
     while True:
         yield random.uniform(seconds / 2, seconds)
         seconds = min(2 * seconds, longest_seconds)
 
 
-class _Connect(connect):
-    def process_redirect(self, exc: Exception) -> Exception | str:
-        """Whoever was dialled may not send this client to an address that nobody checked."""
-        return exc
-
-
 async def dial(
     url: str, seconds: float, tls: ssl.SSLContext | None = None, through_proxy: bool = False
-) -> DialledSocket:
-    """`through_proxy` obeys the environment's proxy settings, if it has any."""
-    connection = await _Connect(
-        url,
-        ssl=tls,
-        proxy=True if through_proxy else None,
-        open_timeout=seconds,
-        create_connection=DialledSocket,
-        user_agent_header=None,
-        **SOCKET_OPTIONS,
-    )
-    return cast(DialledSocket, connection)
+) -> Socket:
+    """Open a WebSocket. `through_proxy` obeys the environment's proxy settings, if it has any."""
+    parts = urlsplit(url)
+    # With the address fixed, no redirect can send this client to one that nobody checked.
+    route: dict[str, Any] = {"proxy": None, "host": parts.hostname, "port": parts.port or 443}
+    if through_proxy and getproxies().keys() - {"no"}:
+        route = {"proxy": True}
+    options = {**SOCKET_OPTIONS, **route, "ssl": tls, "user_agent_header": None}
+    return Socket(await connect(url, open_timeout=seconds, **options))

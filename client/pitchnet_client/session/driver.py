@@ -4,18 +4,16 @@ import asyncio
 import os
 import time
 from collections.abc import Callable, Coroutine, Sequence
-from typing import TYPE_CHECKING, Any, Final, Literal, NamedTuple
+from typing import Any, Final, Literal, NamedTuple
 
 from pitchnet.actions import Action
 from pitchnet.errors import PitchError
 from pitchnet.identity import Identity
 from pitchnet.table import Log, Snapshot, Table, Turn
+from pitchnet_client.net.links import Links
 from pitchnet_client.runtime.observable import Observable
 from pitchnet_client.session.plan import Plan
 from pitchnet_client.storage.journal import Journal
-
-if TYPE_CHECKING:
-    from pitchnet_client.net.links import Links
 
 _MAX_NOTICES: Final = 1000
 _BREATH_TURNS: Final = 8
@@ -46,7 +44,7 @@ class Driver(Observable):
         plan: Plan,
         journal: Journal | None,
         notes: Sequence[bytes],
-        links: "Links | None",
+        links: Links | None,
     ) -> None:
         """A spectator has no journal, and a practice game no links."""
         super().__init__()

@@ -2,10 +2,10 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pitchnet.identity import Identity
 from pitchnet.wire.invite import Invite
+from pitchnet_client.net.links import Links
 from pitchnet_client.session.driver import Driver
 from pitchnet_client.session.game_end import GameEnd
 from pitchnet_client.session.ladder import Ladder
@@ -13,9 +13,6 @@ from pitchnet_client.session.mover import Mover
 from pitchnet_client.session.plan import Options, Plan
 from pitchnet_client.session.rematch import Rematch
 from pitchnet_client.storage.journal import Journal
-
-if TYPE_CHECKING:
-    from pitchnet_client.net.links import Links
 
 
 class Session(Driver):
@@ -31,7 +28,7 @@ class Session(Driver):
         options: Options,
         journal: Journal | None,
         notes: Sequence[bytes] = (),
-        links: "Links | None" = None,
+        links: Links | None = None,
         invite: Invite | None = None,
     ) -> None:
         super().__init__(identity, plan, journal, notes, links)

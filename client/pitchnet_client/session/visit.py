@@ -12,6 +12,7 @@ from pitchnet.wire.codec import encode
 from pitchnet.wire.greeting import Intent
 from pitchnet.wire.invite import Invite, LobbyAddress
 from pitchnet_client.bots import DEFAULT_LEVEL, LEVELS
+from pitchnet_client.net.links import Links
 from pitchnet_client.session.key_check import check_keys
 from pitchnet_client.session.plan import Options, Plan
 from pitchnet_client.session.session import Session
@@ -22,7 +23,6 @@ from pitchnet_client.storage.journal import Journal
 
 if TYPE_CHECKING:
     from pitchnet_client.net.hall import Hall
-    from pitchnet_client.net.links import Links
     from pitchnet_client.net.lobby import Caller
 
 _ARRIVAL_SECONDS: Final = 1.0
@@ -84,7 +84,7 @@ class Visit:
         """With an `intent` the lobby must let this client in now. With none it is waited for."""
         links = self._link(plan)
         if links and intent:
-            await links.room.open(intent)
+            await links.open(intent)
         if journal:
             journal.create(encode(plan))
         return await self._sit(plan, journal, (), links)
@@ -115,17 +115,23 @@ class Visit:
             session.notify(f"The {chosen} bot plays, since --level exec:COMMAND was not repeated.")
         return session
 
-    def _link(self, plan: Plan) -> "Links | None":
+    def _link(self, plan: Plan) -> Links | None:
         if plan.lobby is None:
             return None
-        from pitchnet_client.net.links import Links
+        from pitchnet_client.net.offers import OfferingLinks
+        from pitchnet_client.net.room import RoomLinks
 
-        links = Links(plan.lobby, plan.setup.code, self._caller, allow_direct=plan.direct)
+        room = (plan.lobby, plan.setup.code, self._caller)
+        links = RoomLinks(*room)
+        if plan.direct:
+            links = OfferingLinks(
+                *room, plan.bind, plan.port, opened_table=bool(plan.setup.hosting)
+            )
         self._stack.push_async_callback(links.close)
         return links
 
     async def _sit(
-        self, plan: Plan, journal: Journal | None, notes: Sequence[bytes], links: "Links | None"
+        self, plan: Plan, journal: Journal | None, notes: Sequence[bytes], links: Links | None
     ) -> Session:
         try:
             session = Session(
@@ -146,12 +152,11 @@ class Visit:
             raise session.error
         return session
 
-    def _go_online(self, session: Session, links: "Links") -> None:
+    def _go_online(self, session: Session, links: Links) -> None:
         from pitchnet_client.session.adverts import announce_nearby, attend_hall
 
-        plan, opened_table = session.plan, bool(session.plan.setup.hosting)
+        plan = session.plan
         session.spawn(links.run(session))
-        session.spawn(links.keep_offering(plan.bind, plan.port, opened_table=opened_table))
         session.spawn(check_keys(session))
         if not plan.setup.watching:
             session.spawn(attend_hall(session, self._caller, session.ladder))

@@ -1,0 +1,59 @@
+"""Links through a room of a lobby."""
+
+from collections.abc import Iterable
+
+from pitchnet.wire import room as wire
+from pitchnet.wire.greeting import Intent
+from pitchnet.wire.invite import LobbyAddress
+from pitchnet_client.net.cipher import OFFER_PREFIX
+from pitchnet_client.net.links import Links, Receiver
+from pitchnet_client.net.lobby import Caller, LobbyConnection
+
+
+class RoomLinks(Links):
+    def __init__(self, lobby: LobbyAddress, code: str, caller: Caller) -> None:
+        super().__init__()
+        self._room = LobbyConnection(lobby, wire.room_path(code), caller, wire.decode_from_room)
+        self._receiver: Receiver | None = None
+
+    async def open(self, intent: Intent) -> None:
+        await self._room.open(intent)
+
+    async def run(self, receiver: Receiver) -> None:
+        self._receiver = receiver
+        await self._room.run(self)
+
+    def send(self, to: Iterable[bytes], payload: bytes) -> None:
+        if keys := tuple(to):
+            self._room.send(wire.Send(keys, payload))
+
+    async def close(self) -> None:
+        self._receiver = None
+        await self._room.close()
+
+    def hear(self, message: wire.FromRoom) -> None:
+        match message:
+            case wire.Delivery(sender, payload):
+                self._pass_on(sender, payload)
+            case wire.Entered(present):
+                self.relayed, self.in_room = True, frozenset(person.key for person in present)
+                self._changed(resync=True)
+            case wire.Arrived(key) if len(self.in_room) < wire.MAX_ROOM_MEMBERS:
+                self.in_room |= {key}
+                self._changed(resync=False)
+            case wire.Left(key):
+                self.in_room -= {key}
+                self._changed(resync=False)
+
+    def lost(self) -> None:
+        self.relayed, self.in_room = False, frozenset()
+        self._changed(resync=False)
+
+    def _pass_on(self, sender: bytes, payload: bytes) -> None:
+        if self._receiver and not payload.startswith(OFFER_PREFIX):
+            self._receiver.receive(sender, payload)
+
+    def _changed(self, *, resync: bool) -> None:
+        if self._receiver:
+            self._receiver.links_changed(resync=resync)
+        self.announce()
