@@ -3,20 +3,20 @@
 import argparse
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from ipaddress import ip_network
 from pathlib import Path
-from typing import Any, Final, get_args, get_origin
+from typing import Any, Final, get_origin
 
 from pitchnet.errors import PitchError, UsageError
-from pitchnet.parsing.decoding import MAX_FILE_BYTES, decode_text, decode_toml
-from pitchnet.parsing.file_version import check_version
-from pitchnet.parsing.typed import find_name, nearest_name, shown, whole_number, yes_or_no
+from pitchnet.parsing.decoding import BACKSLASH_HINT, MAX_FILE_BYTES, decode_text, decode_toml
+from pitchnet.parsing.options import OptionReader, UnfitError, read_value, without_version
+from pitchnet.parsing.typed import find_name, shown
 from pitchnet.rules import Rules
 from pitchnet.rules.file import read_change, read_rules_file
 from pitchnet.rules.read import format_value, read_options, read_rules
 from pitchnet.wire.invite import parse_lobby
-from pitchnet.wording.text import listed
 from pitchnet_lobby.settings import DEFAULTS, FIELDS, Settings, read_member
 
 ENVIRONMENT_PREFIX: Final = "PITCHNET_LOBBY_"
@@ -68,8 +68,7 @@ def load_settings(flags: Mapping[str, object], environment: Mapping[str, str]) -
     given += [(_flag(name), name, raw) for name, raw in flags.items() if name in FIELDS]
     for source, key, raw in given:
         try:
-            name = _read_name(key)
-            values[name] = _read_value(name, raw)
+            values |= _READER.read([(key, raw)])
         except PitchError as error:
             raise UsageError(f"{source}: {error}") from None
     settings = Settings(**values)
@@ -87,18 +86,11 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _read_config(path: Path) -> dict[str, Any]:
-    values: dict[str, Any] = {}
     try:
         content = _read_bytes(path)
         if not decode_text(content).strip():  # A failed save must not open a private club.
-            raise SettingError(
-                "The file is empty. `pitchnet-lobby sample` prints one to start from."
-            )
-        for key, raw in _flattened(_without_version(decode_toml(content))):
-            name = _read_name(key)
-            if name in values:
-                raise SettingError(f"{name} is given twice.")
-            values[name] = _read_value(name, raw)
+            raise SettingError("The file is empty. `pitchnet-lobby sample` prints one to edit.")
+        values = _READER.read(_flattened(decode_toml(content)))
     except PitchError as error:
         raise SettingError(f"{path}: {error}") from None
     for name in _PATHS:
@@ -107,20 +99,13 @@ def _read_config(path: Path) -> dict[str, Any]:
     return values
 
 
-def _without_version(table: dict[str, Any]) -> dict[str, Any]:
-    """The version is checked first, since a newer file's other keys may mean nothing here."""
-    for key in [key for key in table if find_name(key, ["version"])]:
-        check_version(table.pop(key), FILE_VERSION, "settings")
-    return table
-
-
 def _is_file_name(rules: str) -> bool:
     return re.search(r"[./\\]", rules) is not None
 
 
 def _flattened(table: dict[str, Any]) -> Iterator[tuple[str, object]]:
     """A `[rules]` table holds house rules as a rules file does."""
-    for key, raw in table.items():
+    for key, raw in without_version(table.items(), FILE_VERSION):
         if isinstance(raw, dict) and find_name(key, ("rules", "rule")):
             options = read_options(raw.items())
             if "preset" in options:
@@ -130,76 +115,48 @@ def _flattened(table: dict[str, Any]) -> Iterator[tuple[str, object]]:
             yield key, raw
 
 
-def _read_name(key: str) -> str:
-    name = find_name(key, FIELDS)
-    if name is None:
-        near = nearest_name(key, FIELDS)
-        advice = f"Did you mean {near}?" if near else "`pitchnet-lobby sample` lists them all."
-        raise SettingError(f"There is no setting {shown(key)}. {advice}")
-    return name
+def _read_url_path(raw: object) -> str:
+    path = read_value(str, raw).strip("/")
+    if not re.fullmatch(r"[\w.~/-]*", path, re.ASCII):
+        raise UnfitError("like /pitch")
+    return f"/{path}" if path else ""
 
 
-def _read_value(name: str, raw: object) -> object:
-    kind, meta = FIELDS[name]
-    value: object
-    if kind is bool:
-        value, wanted = yes_or_no(raw), "true or false"
-    elif kind is int:
-        low, high = int(meta.ge or 0), int(meta.le or 2**40)
-        number = whole_number(raw)
-        value = number if number is not None and low <= number <= high else None
-        wanted = f"a whole number from {low} " + (f"to {high}" if meta.le else "up")
-    elif kind is str:
-        value, wanted = _read_text(name, raw, meta.max_length or 4096), "text"
-    elif get_origin(kind) is tuple:
-        value, wanted = _read_list(name, raw), "a list of texts"
-    else:
-        value, wanted = find_name(raw, get_args(kind)), listed(get_args(kind), "or")
-    if value is None:
-        raise SettingError(f"{name} must be {wanted}, not {shown(raw)}.")
-    return value
+def _read_file_path(raw: object) -> str:
+    path: str = read_value(str, raw)
+    if re.search(r"[\b\t\n\f\r]", path):  # In double quotes, the \t of C:\temp is a tab.
+        raise SettingError(f"The path {shown(path)} holds a control character. {BACKSLASH_HINT}")
+    return os.path.expanduser(path)  # noqa: PTH111 (a Path would turn "" into ".")
 
 
-def _read_text(name: str, raw: object, longest: int) -> str | None:
-    if not isinstance(raw, str | int) or isinstance(raw, bool) or "\0" in str(raw):
-        return None
-    text = str(raw).strip()
-    if len(text) > longest:
-        raise SettingError(f"{name} may have {longest} characters, and has {len(text)}.")
-    if name == "path" and text.strip("/"):
-        if not re.fullmatch(r"[\w.~/-]+", text, re.ASCII):
-            raise SettingError(f"path must be like /pitch, not {shown(raw)}.")
-        return f"/{text.strip('/')}"
-    if name in _PATHS:
-        return os.path.expanduser(text)  # noqa: PTH111 (a Path would turn "" into ".")
-    return text.strip("/") if name == "path" else text
-
-
-def _read_list(name: str, raw: object) -> tuple[str, ...] | None:
-    """In one text, semicolons part the items, and so do commas where no item can hold one."""
-    texts: list[Any] = raw if isinstance(raw, list) else [raw]
+def _read_list(name: str, marks: str, read: Callable[[str], Any], raw: Any) -> tuple[str, ...]:
+    """A list, or one text whose items are parted by any of the `marks`."""
+    texts = raw if isinstance(raw, list) else [raw]
     if not all(isinstance(text, str) for text in texts):
-        return None
-    marks = r"[;\n]" if name in ("rule", "members") else r"[;,\s]"
-    items = [item.strip() for text in texts for item in re.split(marks, text) if item.strip()]
-    return tuple(_read_item(name, item) for item in items)
-
-
-def _read_item(name: str, item: str) -> str:
+        raise UnfitError("a list of texts")
+    items = [item.strip() for text in texts for item in re.split(f"[{marks}]", text)]
     try:
-        if name == "hosts":
-            return parse_lobby(item).host
-        if name == "trusted_proxies":
-            return str(ip_network(item, strict=False))
-        if name == "rule":
-            read_change(item)
-        else:
-            read_member(item)
-    except ValueError:
-        raise SettingError(f"{name}: {shown(item)} is not an IP address or network.") from None
+        return tuple(read(item) for item in items if item)
     except PitchError as error:
         raise SettingError(f"{name}: {error}") from None
-    return item
+
+
+def _read_network(item: str) -> str:
+    try:
+        return str(ip_network(item, strict=False))
+    except ValueError:
+        raise SettingError(f"{shown(item)} is not an IP address or network.") from None
+
+
+_SPECIAL_KINDS: Final = dict.fromkeys(_PATHS, _read_file_path) | {
+    "path": _read_url_path,
+    "hosts": partial(_read_list, "hosts", r";,\s", lambda item: parse_lobby(item).host),
+    "trusted_proxies": partial(_read_list, "trusted_proxies", r";,\s", _read_network),
+    # These two are only checked here, and kept as they were written.
+    "rule": partial(_read_list, "rule", r";\n", lambda item: read_change(item) and item),
+    "members": partial(_read_list, "members", r";\n", lambda item: read_member(item) and item),
+}
+_READER: Final = OptionReader("setting", SettingError, Settings.__annotations__ | _SPECIAL_KINDS)
 
 
 def _clashes(settings: Settings) -> Iterator[str]:

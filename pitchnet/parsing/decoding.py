@@ -1,45 +1,33 @@
 """The one reader of text files as people save them: bytes to text, JSON or TOML.
 
-Every refusal is a `DecodeError` that names the cause and, where there is one, the place.
+A valid file is read by its parser alone. If the parser stops at a slip that docs/formats.md
+forgives, that place is mended and the parser tries again. Any other fault is a `DecodeError`.
 """
 
-import codecs
 import json
 import re
 import tomllib
+from collections import Counter
+from collections.abc import Callable
 from typing import Any, Final
 
 from pitchnet.errors import PitchError
+from pitchnet.parsing.typed import shown
 
 MAX_FILE_BYTES: Final = 10_000_000
-MAX_NESTING: Final = 32
-MAX_DIGITS: Final = 40
 MAX_TOML_CHARS: Final = 100_000
-"""Not counting comments and blank lines. The TOML parser is too slow for megabytes."""
-_MAX_TOML_LINES: Final = 1_000_000
-_MAX_MENDED_CHARS: Final = 1_000_000
+"""Not counting comment lines. The TOML parser is too slow for megabytes."""
+MAX_TOML_DOTS: Final = 500
+"""On one line. The parser's time and memory grow with the square of a dotted key's length."""
+BACKSLASH_HINT: Final = "Write a path with backslashes in single quotes, as in 'C:\\club'."
 
-_BOMS: Final = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
+_ENCODINGS: Final = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_NOISE: Final = r"```\w*|[\u00a0\u2009\u200b\u202f\u3000\ufeff]"  # From chats and web pages.
+_JSON_SLIP: Final = (
+    r'[“”„](?P<quoted>[^"\n]*?)["“”](?=\s*[,:\]}/#]|\s*\Z)|(?P<word>(?i:true|false|null))'
+    rf"|(?://|#).*|,(?=\s*[\]}}])|{_NOISE}"
 )
-_CONTROL: Final = re.compile(r"[\x00-\x08\x0e-\x1f]")
-# What word processors and web pages put in place of quotes and spaces.
-_AS_TYPED: Final = str.maketrans("“”„‘’\u00a0\u2009\u202f\u3000", '"""\'\'    ')
-_STRING: Final = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"?'
-_STRUCTURE: Final = (
-    rf"(?P<open>[\[{{])|(?P<close>[\]}}])|(?P<number>(?:\d|0x)[\da-fA-F_]{{{MAX_DIGITS}}})"
-)
-_JSON_TOKEN: Final = re.compile(rf"(?P<string>{_STRING})(?P<key>\s*:)?|{_STRUCTURE}")
-_TOML_TOKEN: Final = re.compile(rf"{_STRING}|'[^'\n]*'?|#.*|(?P<dot>\.)|(?P<end>\n)|{_STRUCTURE}")
-_JSON_SLIP: Final = re.compile(
-    rf"{_STRING}|(?P<word>(?i:true|false|null))|(?P<spare>(?://|#).*|,(?=\s*[\]}}]))"
-)
-_CODE_FENCE: Final = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
-_TOML_LINE: Final = re.compile(r"\s*(?P<key>\w[\w -]*)[=:](?P<value>[^#]*)(?:#.*)?")
+_WORDS: Final = r" *[\w/~.][\w .,:/@'’!?&\u00a0\u200b-]*"
 
 
 class DecodeError(PitchError):
@@ -47,163 +35,138 @@ class DecodeError(PitchError):
 
 
 def decode_text(data: bytes) -> str:
-    """UTF-8, UTF-16, UTF-32 or Windows-1252, as text whose lines end in `\\n`."""
+    """UTF-8, Windows-1252, or UTF-16 or UTF-32 with its mark, as text whose lines end in `\\n`."""
+    from charset_normalizer import from_bytes  # Slow to import, and many commands read no file.
+
     if len(data) > MAX_FILE_BYTES:
         raise DecodeError(f"The file is too large: the limit is {MAX_FILE_BYTES // 10**6} MB.")
-    encoding = _encoding_of(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        if error.end == len(data) and "invalid" not in error.reason:
-            raise DecodeError(f"The file is cut off at byte {len(data)}.") from None
-        if encoding != "utf-8":
-            raise DecodeError(f"The file is not text: see byte {error.start}.") from None
-        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
-    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x00\x1a")
-    text = text.replace("\ufeff", "").replace("\u200b", "")
-    if control := _CONTROL.search(text):
-        raise DecodeError(f"The file is not text: see {_place(text, control.start())}.")
+    # With no sample to judge, an encoding need only fit. Judged as prose, short files are misread.
+    match = from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    text = str(match).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x00\x1a")
+    if match is None or "\x00" in text:
+        raise DecodeError("The file is not text, or is cut off. Save it as UTF-8.")
     return text
-
-
-def _encoding_of(data: bytes) -> str:
-    for mark, encoding in _BOMS:
-        if data.startswith(mark):
-            return encoding
-    # With no mark, UTF-16 shows in the zero half of each of the first characters.
-    zeros = [byte == 0 for byte in data[:4]]
-    if zeros == [False, True, False, True]:
-        return "utf-16-le"
-    return "utf-16-be" if zeros == [True, False, True, False] else "utf-8"
 
 
 def decode_json(data: bytes) -> Any:
     """JSON, forgiving curly quotes, `True`, comments and a comma after the last item."""
-    text = _unfenced(data)
-    if not text.strip():
+    if not (text := decode_text(data)).strip():
         raise DecodeError("The file is empty.")
-    try:
-        return _load_json(text)
-    except json.JSONDecodeError:
-        if len(text) <= _MAX_MENDED_CHARS:
-            text = _JSON_SLIP.sub(_mend_json, text.translate(_AS_TYPED))
-    try:
-        return _load_json(text)
-    except json.JSONDecodeError as error:
-        # No whole token follows the fault, inside a document that had begun.
-        rest = text[error.pos :].rstrip()
-        unterminated = error.msg.startswith("Unterminated") or re.fullmatch(r"[\w.\\-]*", rest)
-        if unterminated and error.msg != "Extra data" and text.lstrip().startswith(("[", "{")):
-            place = _place(text, len(text.rstrip()))
-            raise DecodeError(f"The file is cut off: the JSON stops short at {place}.") from None
-        cause = error.msg.removesuffix(" at").lower()
-        raise DecodeError(
-            f"The file is not valid JSON: {cause} at {_place(text, error.pos)}."
-        ) from None
-
-
-def _unfenced(data: bytes) -> str:
-    """Without the lines of backticks that come along when text is copied from a chat."""
-    return _CODE_FENCE.sub("", decode_text(data))
-
-
-def _mend_json(match: re.Match[str]) -> str:
-    if match["spare"]:
-        return " " * len(match[0])
-    return match[0].lower() if match["word"] else match[0]
-
-
-def _load_json(text: str) -> Any:
-    """The parser goes first, since it finds the end of a large, cut-off file much sooner."""
-    try:
-        value = json.loads(text, strict=False)
-    except json.JSONDecodeError:
-        raise
-    except (RecursionError, ValueError):
-        _check_shape(text, _JSON_TOKEN)
-        raise DecodeError("The file is nested too deeply, or holds too long a number.") from None
-    _check_shape(text, _JSON_TOKEN)
-    return value
+    return _parse(text, "JSON", _load_json, _mend_json, most_rereading=100_000_000)
 
 
 def decode_toml(data: bytes) -> dict[str, Any]:
-    """TOML, forgiving curly quotes, `True`, and words that lack their quotes."""
-    lines = _unfenced(data).split("\n")
-    if len(lines) > _MAX_TOML_LINES:
-        raise DecodeError(f"The file is too large: over {_MAX_TOML_LINES} lines.")
-    if sum(len(line) for line in lines if not line.lstrip().startswith("#")) > MAX_TOML_CHARS:
-        _check_shape("\n".join(lines)[:MAX_TOML_CHARS], _TOML_TOKEN)
+    """TOML, forgiving curly quotes, `True`, `:` for `=`, and words that lack their quotes."""
+    text = decode_text(data)
+    settings = re.sub(r"(?m)^[ \t]*#.*\n?", "", text)
+    if len(settings) > MAX_TOML_CHARS:
         raise DecodeError(f"The file is too large: over {MAX_TOML_CHARS} characters of settings.")
+    if any(line.count(".") > MAX_TOML_DOTS for line in settings.split("\n")):
+        raise DecodeError(f"The file has a line with over {MAX_TOML_DOTS} full stops.")
+    return dict(_parse(text, "TOML", _load_toml, _mend_toml, most_rereading=5_000_000))
+
+
+class _StoppedError(Exception):
+    """A parser stopped. The arguments are its reason and the offset in the text."""
+
+
+def _parse(
+    text: str,
+    language: str,
+    load: Callable[[str], Any],
+    mend: Callable[[str, int], str],
+    most_rereading: int,
+) -> Any:
+    """Load the text, mending one slip after another, for at most so many characters reread."""
+    while True:
+        try:
+            return load(text)
+        except RecursionError:
+            raise DecodeError("The file is nested too deeply.") from None
+        except ValueError:
+            raise DecodeError("The file holds too long a number.") from None
+        except _StoppedError as stop:
+            reason, at = stop.args
+        most_rereading -= len(text)
+        if most_rereading < 0 or (mended := mend(text, at)) == text:
+            break
+        text = mended
+    line, column = text.rstrip().count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
+    if reason.startswith("Cannot overwrite"):
+        raise DecodeError(f"The key on line {line} is given twice.")
+    if not text[at:].strip():
+        raise DecodeError(f"The file is cut off: the {language} stops short at line {line}.")
+    has_backslash = language == "TOML" and "\\" in text.split("\n")[line - 1]
+    hint = f" {BACKSLASH_HINT}" if has_backslash else ""
+    fault = f"{reason[:1].lower()}{reason[1:80]} at line {line}, column {column}"
+    raise DecodeError(f"The file is not valid {language}: {fault}.{hint}")
+
+
+def _load_json(text: str) -> Any:
     try:
-        return _load_toml("\n".join(lines))
-    except tomllib.TOMLDecodeError:
-        text = "\n".join(_mend_toml(line.translate(_AS_TYPED)) for line in lines)
-    try:
-        return _load_toml(text)
-    except tomllib.TOMLDecodeError as error:
-        cause, _, place = str(error).removesuffix(")").rpartition(" (at ")
-        last_line = text.rstrip().count("\n") + 1
-        if cause.startswith("Cannot overwrite"):
-            line = place.partition(",")[0] if place.startswith("line") else f"line {last_line}"
-            raise DecodeError(f"The key on {line} is given twice.") from None
-        if not place.startswith("line"):
-            raise DecodeError(
-                f"The file is cut off: the TOML stops short at line {last_line}."
-            ) from None
-        raise DecodeError(
-            f"The file is not valid TOML: {cause[:1].lower()}{cause[1:80]} at {place}."
-        ) from None
+        return json.loads(text, strict=False, object_pairs_hook=_each_key_once)
+    except json.JSONDecodeError as error:
+        reason, at = error.msg.removesuffix(" at"), error.pos
+    in_last_word = at and reason != "Extra data" and re.fullmatch(r"[\w.\\-]*", text[at:].rstrip())
+    raise _StoppedError(reason, len(text) if in_last_word or "Unterminated" in reason else at)
+
+
+def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(table := dict(pairs)) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise DecodeError(f"The key {shown(key)} is given twice.")
+    return table
+
+
+def _mend_json(text: str, at: int) -> str:
+    """Mend the slips from `at` to the next straight quote, so that no valid string is touched."""
+
+    def mended(slip: re.Match[str]) -> str:
+        if slip["quoted"] is not None:
+            return f'"{slip["quoted"]}"'
+        return slip["word"].lower() if slip["word"] else " " * len(slip[0])
+
+    start = len(text[:at].rstrip().removesuffix(","))
+    run = re.match(rf'(?:{_JSON_SLIP}|[^"“”„]){{1,10000}}|', text[start:])
+    assert run
+    return text[:start] + re.sub(_JSON_SLIP, mended, run[0]) + text[start + run.end() :]
 
 
 def _load_toml(text: str) -> dict[str, Any]:
-    _check_shape(text, _TOML_TOKEN)
-    return tomllib.loads(text)
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        reason, _, place = str(error).rpartition(" (at ")
+    at = len(text)
+    if numbers := re.match(r"line (\d+), column (\d+)", place):
+        at -= len(text.split("\n", int(numbers[1]) - 1)[-1]) - int(numbers[2]) + 1
+    raise _StoppedError(reason, at)
 
 
-def _mend_toml(line: str) -> str:
-    """Rewrite `min bid: 3`, `steal = True` or `points = [high, low]` as TOML."""
-    match = _TOML_LINE.fullmatch(line)
-    if not match:
-        return line
-    key, value = match["key"].strip(), match["value"].strip()
+def _mend_toml(text: str, at: int) -> str:
+    """Mend the one mark, key or value at `at`."""
+    if noise := re.match(_NOISE, text[at:]):
+        return f"{text[:at]} {text[at + noise.end() :]}"
+    if curly := re.match(r"""([“”„‘’])(.*?)["'“”‘’](?=[^\S\n]*([,:=\]}#\n]|\Z))""", text[at:]):
+        quote = "'" if curly[1] in "‘’" else '"'
+        return f"{text[:at]}{quote}{curly[2]}{quote}{text[at + curly.end() :]}"
+    start = text.rfind("\n", 0, at) + 1
+    line = re.match(r"""[ \t]*("[^"\n]*"|\w[\w -]*)[ \t]*([=:])([^#\n]*)""", text[start:])
+    if not line:
+        return text
+    key, value = line[1].strip('" '), line[3].strip()
+    if at - start <= line.start(2):
+        return f'{text[:start]}"{key}"={text[start + line.end(2) :]}'
     if value.lower() in ("true", "false"):
         value = value.lower()
-    elif re.fullmatch(r"\[[\w\s,-]*\]", value) and re.search(r"[^\W\d]", value):
+    elif re.fullmatch(r'"[^"]*[“”]', value):
+        value = f'{value[:-1]}"'
+    elif re.fullmatch(rf"\[{_WORDS}\]", value):
         value = json.dumps([word.strip() for word in value[1:-1].split(",") if word.strip()])
-    elif re.fullmatch(r"\w[\w\s,-]*", value) and not re.fullmatch(r"0|[1-9][0-9]*", value):
-        value = json.dumps(value)
+    elif re.fullmatch(_WORDS, value):
+        value = f'"{value}"'
     else:
-        value = line[match.start("value") :]
-    return f"{key if re.fullmatch(r'[A-Za-z0-9_-]+', key) else json.dumps(key)} ={value}"
-
-
-def _check_shape(text: str, tokens: re.Pattern[str]) -> None:
-    """Refuse, with its place, what overflows a parser or is silently dropped by it."""
-    keys_by_level: list[set[str]] = []
-    dots = 0
-    for token in tokens.finditer(text):
-        fault = ""
-        match token.lastgroup:
-            case "open":
-                keys_by_level.append(set())
-            case "close" if keys_by_level:
-                keys_by_level.pop()
-            case "dot":
-                dots += 1
-            case "end":
-                dots = 0
-            case "number":
-                fault = f"A number has more than {MAX_DIGITS} digits"
-            case "key" if keys_by_level:
-                if token["string"] in keys_by_level[-1]:
-                    fault = f"The key {token['string'][1:-1][:30]!a} is given twice"
-                keys_by_level[-1].add(token["string"])
-        if len(keys_by_level) + dots > MAX_NESTING:
-            fault = f"The file is nested too deeply, more than {MAX_NESTING} levels,"
-        if fault:
-            raise DecodeError(f"{fault} at {_place(text, token.start())}.")
-
-
-def _place(text: str, offset: int) -> str:
-    line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
-    return f"line {line}, column {column}"
+        return text
+    return f"{text[: start + line.end(2)]} {value}{text[start + line.end() :]}"

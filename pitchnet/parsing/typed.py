@@ -6,19 +6,13 @@ import unicodedata
 from collections.abc import Collection
 from typing import Final
 
+from pitchnet.errors import PitchError
 from pitchnet.wording.text import clean_text, listed
 
+MAX_DIGITS: Final = 40
 _SHOWN_CHARS: Final = 30
 _LONGEST_WORD: Final = 200
-_SPELT: Final = {
-    "5": "five",
-    "6": "six",
-    "7": "seven",
-    "9": "nine",
-    "10": "ten",
-    "11": "eleven",
-    "13": "thirteen",
-}
+_SPELT: Final = ("five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen")
 _YES: Final = ("true", "yes", "y", "on", "1")
 _NO: Final = ("false", "no", "n", "off", "0")
 
@@ -26,8 +20,9 @@ _NO: Final = ("false", "no", "n", "off", "0")
 def fold(name: str) -> str:
     """What `Min Bid`, `min-bid` and `min_bid` have in common, or `10-point` and `ten-point`."""
     plain = unicodedata.normalize("NFKC", name.strip()[:_LONGEST_WORD])
-    spelt = re.sub(r"^\d+", lambda digits: _SPELT.get(digits[0], digits[0]), plain)
-    return re.sub(r"[\s_\-‐–—]", "", spelt).removesuffix(".").casefold()
+    spelt = re.sub(r"^([5-9]|1[0-3])(?!\d)", lambda number: _SPELT[int(number[0]) - 5], plain)
+    word = re.sub(r"[\s_\-‐–—\u200b\ufeff]", "", spelt).removesuffix(".").casefold()
+    return word.replace("color", "colour")
 
 
 def find_name(typed: object, names: Collection[str]) -> str | None:
@@ -35,6 +30,12 @@ def find_name(typed: object, names: Collection[str]) -> str | None:
         return None
     folded = fold(typed)
     return next((name for name in names if fold(name) == folded), None)
+
+
+def read_name(typed: object, names: Collection[str], noun: str) -> str:
+    if (name := find_name(typed, names)) is None:
+        raise PitchError(f"Unknown {noun} {shown(typed)}. {suggestion(typed, names)}")
+    return name
 
 
 def nearest_name(typed: object, names: Collection[str], likeness: float = 0.6) -> str | None:
@@ -53,11 +54,11 @@ def suggestion(typed: object, names: Collection[str]) -> str:
 def whole_number(value: object) -> int | None:
     """`21`, `21.0` or `" 21 "`, but not `true`."""
     if isinstance(value, str):
-        match = re.fullmatch(r"([+-]?\d{1,40})(\.0*)?", value.strip().replace("−", "-"))
-        return int(match[1]) if match else None
-    if isinstance(value, float):
-        return int(value) if value.is_integer() else None
-    return value if isinstance(value, int) and not isinstance(value, bool) else None
+        match = re.fullmatch(r"([+-]?\d{1,99})(\.0*)?", value.strip().replace("−", "-"))
+        value = int(match[1]) if match else None
+    elif isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return value if type(value) is int and abs(value) < 10**MAX_DIGITS else None
 
 
 def yes_or_no(value: object) -> bool | None:

@@ -1,11 +1,11 @@
 """The rules file, and the `KEY=VALUE` of a command line. Both give layers for `read_rules`."""
 
-import json
+import re
 from typing import Any, Final
 
 from pitchnet.errors import RulesError
 from pitchnet.parsing.decoding import decode_json, decode_text, decode_toml
-from pitchnet.parsing.file_version import check_version
+from pitchnet.parsing.options import without_version, write_options
 from pitchnet.parsing.typed import fold, shown
 from pitchnet.rules.options import Rules
 from pitchnet.rules.read import read_options, short_options
@@ -15,23 +15,19 @@ FILE_VERSION: Final = 1
 
 def read_rules_file(data: bytes) -> dict[str, Any]:
     """TOML, or the JSON of `pitchnet rules --json`. The options may stand under `[rules]`."""
-    is_json = decode_text(data).lstrip().startswith("{")
+    is_json = re.match(r"(?:\s|(?:```|//|#).*)*+\{", decode_text(data))
     document = decode_json(data) if is_json else decode_toml(data)
     pairs: list[tuple[str, object]] = []
     for key, value in document.items():
         is_table = fold(key) == "rules" and isinstance(value, dict)
         pairs += value.items() if is_table else [(key, value)]
-    for key, value in pairs:
-        if fold(key) == "version":
-            check_version(value, FILE_VERSION, "rules")
     if not pairs:
         raise RulesError('The file is empty. Write a line like preset = "classic" or target = 21.')
-    return read_options((key, value) for key, value in pairs if fold(key) != "version")
+    return read_options(without_version(pairs, FILE_VERSION))
 
 
 def write_rules_file(rules: Rules) -> bytes:
-    options = {"version": FILE_VERSION} | short_options(rules)
-    return "".join(f"{key} = {json.dumps(value)}\n" for key, value in options.items()).encode()
+    return write_options({"version": FILE_VERSION} | short_options(rules)).encode()
 
 
 def read_change(change: str) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from pitchnet.cards import Card, parse_card, parse_cards
 from pitchnet.engine import Layout
 from pitchnet.errors import NotationError, PitchError
 from pitchnet.parsing.decoding import decode_json
+from pitchnet.parsing.options import without_version
 from pitchnet.parsing.typed import fold, nearest_name, shown, whole_number
 from pitchnet.rules import Rules
 from pitchnet.rules.read import read_rules
@@ -56,18 +57,10 @@ def replay_file(data: bytes) -> Replay:
 
 
 def _read_document(document: object) -> dict[str, object]:
-    """The version is judged first: a later sheet may differ in any other way."""
     if not isinstance(document, dict):
         raise NotationError(f"A sheet is a JSON object, not {shown(document)}.")
-    for typed in (value for key, value in document.items() if key.strip().lower() == "sheet"):
-        version = whole_number(typed)
-        if version is not None and version > SHEET_VERSION:
-            raise NotationError(
-                f"This sheet is of version {shown(version)}, from a newer pitchnet. "
-                "Upgrade to read it."
-            )
-        if version != SHEET_VERSION:
-            raise NotationError(f"sheet must be {SHEET_VERSION}, not {shown(typed)}.")
+    if len(document) <= _MOST_KEYS:
+        without_version(document.items(), SHEET_VERSION, "sheet")
     return _fields(document, _SHEET_KEYS)
 
 
@@ -153,7 +146,7 @@ def _read_cards(typed: object, place: str) -> tuple[Card, ...]:
 def _text(typed: object, what: str) -> str:
     if not isinstance(typed, str):
         raise NotationError(f"{what} must be text in quotes, not {shown(typed)}.")
-    text = " ".join(typed.split(maxsplit=_LONGEST_TEXT))
+    text = " ".join(typed.replace("\u200b", "").split(maxsplit=_LONGEST_TEXT))
     if len(text) > _LONGEST_TEXT:
         raise NotationError(f"{what} is longer than {_LONGEST_TEXT} characters.")
     return unicodedata.normalize("NFKC", text).removesuffix(".")

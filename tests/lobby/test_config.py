@@ -53,6 +53,12 @@ def test_a_file_saved_on_windows(file, encoding):
     assert load("--config", file('name = "Café"\r\n', encoding=encoding)).name == "Café"
 
 
+def test_a_slip_elsewhere_leaves_the_message_of_the_day_alone(file):
+    motd = f"Tonight: pizza\nbring = True “friends”\n{KEY}{'.' * 35}"
+    config = file(f'data: club\nmotd = """\n{motd}"""\nladder = True\n')
+    assert (load("--config", config).motd, load("--config", config).ladder) == (motd, True)
+
+
 def test_house_rules_from_a_preset_a_file_or_a_table(file):
     file('preset = "classic"\ntarget = 15', "house.toml")
     found = {
@@ -69,7 +75,7 @@ def test_house_rules_from_a_preset_a_file_or_a_table(file):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("prot = 1", "There is no setting 'prot'. Did you mean port?"),
+        ("prot = 1", "Unknown setting 'prot'. Did you mean port?"),
         ("port = 70000", "port must be a whole number from 0 to 65535, not 70000"),
         ('bind = "192.0.2.1"', "bind: '192.0.2.1' is not an address of this machine"),
         ('metrics_bind = "192.0.2.1"\nmetrics_port = 9000', "metrics_bind: '192.0.2.1' is not"),
@@ -86,11 +92,15 @@ def test_house_rules_from_a_preset_a_file_or_a_table(file):
         ('tls_certificate = "gone.pem"', "gone.pem cannot be read"),
         ('tls_certificate = "lobby.toml"', "must be a PEM certificate"),
         ('data = "lobby.toml/club"', "cannot keep a database"),
-        (f'name = "{"x" * 61}"', "name may have 60 characters"),
+        (f'name = "{"x" * 61}"', "name must be text of at most 60 characters"),
         ("port = 1\nPort = 2", "port is given twice"),
         ('name = "cut', "cut off"),
         ("", "The file is empty"),
         ("novelty = true\nversion = 2", "saved by a newer pitchnet"),
+        (r'data = "C:\Users\club"', "Write a path with backslashes in single quotes"),
+        (r'data = "C:\temp\new"', "Write a path with backslashes in single quotes"),
+        (r"data = C:\club", "Write a path with backslashes in single quotes"),
+        (f"name = 0x{'f' * 5000}", "not a huge number"),
         ("version = 0", "version must be 1"),
     ],
 )

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from pitchnet.actions import parse_action
-from pitchnet.parsing import decoding
+from pitchnet.parsing import decoding, typed
 from pitchnet.rules import POINTS, PRESETS, Rules
 from pitchnet.rules.explain import explain, origin
 from pitchnet.rules.file import read_change, read_rules_file
@@ -80,6 +80,6 @@ def test_the_limits():
     assert [limit for (limit,) in table(FORMATS, "what").values()][:4] == [
         f"{decoding.MAX_FILE_BYTES // 10**6} MB",
         f"{decoding.MAX_TOML_CHARS:,} characters",
-        f"{decoding.MAX_NESTING} levels",
-        f"{decoding.MAX_DIGITS} digits",
+        f"{decoding.MAX_TOML_DOTS} full stops",
+        f"{typed.MAX_DIGITS} digits",
     ]

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from pitchnet.errors import RulesError
-from pitchnet.parsing.file_version import FileVersionError, NewerFileError
+from pitchnet.errors import PitchError, RulesError
+from pitchnet.parsing.options import NewerFileError
 from pitchnet.rules import PRESETS, Rules
 from pitchnet.rules.file import read_change, read_rules_file, write_rules_file
 from pitchnet.rules.read import all_options, format_value, read_rules, short_options
@@ -116,7 +116,7 @@ def test_a_rules_file_as_people_save_it(data):
     [
         (b"", RulesError, "empty"),
         (b"novel = 3\nversion = 2", NewerFileError, "newer pitchnet"),
-        (b"version = 0", FileVersionError, "must be 1"),
+        (b"version = 0", PitchError, "must be 1"),
     ],
 )
 def test_a_rules_file_that_is_empty_or_of_another_version(data, error, message):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from pitchnet.errors import PitchError, RulesError, UsageError
-from pitchnet.parsing.file_version import NewerFileError
+from pitchnet.parsing.options import NewerFileError
 from pitchnet.parsing.typed import find_name, shown, suggestion
 from pitchnet.rules import PRESETS, Rules
 from pitchnet.rules.file import read_change, read_rules_file, write_rules_file

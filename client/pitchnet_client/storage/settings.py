@@ -1,23 +1,27 @@
 """What a player prefers and used last: `settings.toml`."""
 
-import json
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from pitchnet.errors import PitchError
-from pitchnet.parsing.decoding import decode_text, decode_toml
-from pitchnet.parsing.file_version import check_version
-from pitchnet.parsing.typed import find_name, shown, suggestion, yes_or_no
+from pitchnet.parsing.decoding import decode_toml
+from pitchnet.parsing.options import (
+    OptionReader,
+    UnfitError,
+    read_value,
+    without_version,
+    write_options,
+)
+from pitchnet.parsing.typed import find_name
 from pitchnet.rules import Rules
 from pitchnet.rules.read import read_rules, short_options
-from pitchnet.wording.text import clean_name, clean_text, listed
+from pitchnet.wording.text import clean_name, clean_text
 from pitchnet_client.storage.home import home_folder, write_private
 from pitchnet_client.storage.user_files import read_user_file
 
@@ -103,43 +107,14 @@ def remember(**used: Any) -> None:
 
 def read_settings(data: bytes) -> tuple[Settings, list[str]]:
     """The settings, with the default in place of each that has a fault, and those faults."""
-    document = decode_toml(data) if decode_text(data).strip() else {}
-    values: dict[str, Any] = {}
-    faults = []
-    for key, typed in document.items():
-        if find_name(key, ["version"]):
-            check_version(typed, SETTINGS_VERSION, "settings")
-            continue
-        try:
-            name, value = read_setting(key, typed)
-            if values.setdefault(name, value) != value:
-                faults.append(f"The setting {name} is given twice.")
-        except PitchError as error:
-            faults.append(str(error))
-    return Settings(**values), faults
+    faults: list[str] = []
+    pairs = without_version(decode_toml(data).items(), SETTINGS_VERSION)
+    return Settings(**_READER.read(pairs, faults)), faults
 
 
 def read_setting(key: str, typed: object) -> tuple[str, Any]:
     """One setting's name and value, from the way that a person wrote them."""
-    name = find_name(key.lower().replace("color", "colour"), Settings.__struct_fields__)
-    if name is None:
-        known = Settings.__struct_fields__
-        raise SettingsError(f"Unknown setting {shown(key)}. {suggestion(key, known)}")
-    value = _READERS.get(name, yes_or_no)(typed)
-    if value is None:
-        wanted = _WANTED.get(name, "true or false")
-        raise SettingsError(f"{name} must be {wanted}, not {shown(typed)}.")
-    return name, value
-
-
-def _read_name(typed: object) -> str | None:
-    if isinstance(typed, bool) or not isinstance(typed, str | int):
-        return None
-    return clean_name(str(typed)) if str(typed).strip() else ""
-
-
-def _read_lobby(typed: object) -> str | None:
-    return clean_text(typed, 300) if isinstance(typed, str) else None
+    return _READER.read([(key, typed)]).popitem()
 
 
 def read_pace(typed: object) -> float | None:
@@ -147,28 +122,25 @@ def read_pace(typed: object) -> float | None:
         return PACES[name]
     try:
         seconds = float(str(typed).replace(",", "."))
-    except ValueError:
+    except (ValueError, RecursionError):
         return None
     return seconds if 0 <= seconds <= _SLOWEST_PACE else None
 
 
-def _read_rules(typed: object) -> Rules:
-    return read_rules(typed if isinstance(typed, dict) else {"preset": typed})
+def _read_pace(typed: object) -> float:
+    if (seconds := read_pace(typed)) is None:
+        raise UnfitError(PACE_WANTED)
+    return seconds
 
 
-_READERS: Final[dict[str, Callable[[Any], object]]] = {
-    "name": _read_name,
-    "lobby": _read_lobby,
-    "level": lambda typed: find_name(typed, LEVEL_NOTES),
-    "pace": read_pace,
-    "rules": _read_rules,
+_SPECIAL_KINDS: Final = {
+    "name": lambda typed: (name := read_value(str, typed)) and clean_name(name),
+    "lobby": lambda typed: clean_text(read_value(str, typed), 300),
+    "level": Literal[*LEVEL_NOTES],
+    "pace": _read_pace,
+    "rules": lambda typed: read_rules(typed if isinstance(typed, dict) else {"preset": typed}),
 }
-_WANTED: Final = {
-    "name": "text",
-    "lobby": "text",
-    "level": listed([*LEVEL_NOTES], "or"),
-    "pace": PACE_WANTED,
-}
+_READER: Final = OptionReader("setting", SettingsError, Settings.__annotations__ | _SPECIAL_KINDS)
 
 
 def pace_name(seconds: float) -> str | float:
@@ -176,12 +148,7 @@ def pace_name(seconds: float) -> str | float:
 
 
 def write_settings(settings: Settings) -> bytes:
-    values = {name: getattr(settings, name) for name in Settings.__struct_fields__}
-    values = {"version": SETTINGS_VERSION} | values | {"pace": pace_name(settings.pace)}
-    rules = short_options(values.pop("rules"))
-    lines = [_HEADING, *map(_line, values.items()), "", "[rules]", *map(_line, rules.items()), ""]
-    return "\n".join(lines).encode()
-
-
-def _line(setting: tuple[str, object]) -> str:
-    return f"{setting[0]} = {json.dumps(setting[1], ensure_ascii=False)}"
+    values = {"version": SETTINGS_VERSION} | asdict(settings) | {"pace": pace_name(settings.pace)}
+    del values["rules"]
+    rules = write_options(short_options(settings.rules))
+    return f"{_HEADING}\n{write_options(values)}\n[rules]\n{rules}".encode()
