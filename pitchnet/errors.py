@@ -25,6 +25,10 @@ class WireError(PitchError):
     """Bytes from a peer or a file that are malformed, too large or wrongly signed."""
 
 
+class UpgradeError(PitchError):
+    """Something sound that only a later release understands."""
+
+
 def os_error_words(error: OSError) -> str:
     place = f"{error.filename}: " if error.filename else ""
     return f"{place}{error.strerror or error}."

@@ -6,7 +6,7 @@ as it was, or add a choice. Its name, and leaving it out at its default, follow 
 """
 
 from collections.abc import Collection, Mapping
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, ClassVar, Literal, get_args, get_origin
 
 from msgspec import Struct, structs
@@ -14,7 +14,7 @@ from msgspec import Struct, structs
 _fields = cache(structs.fields)
 
 
-class Growing(Struct, frozen=True):
+class Growing(Struct, frozen=True, dict=True):
     """A struct that is signed or compared, so that its released form must keep its bytes."""
 
     released: ClassVar[Collection[str]]
@@ -30,7 +30,7 @@ class Growing(Struct, frozen=True):
             names |= {f"{field.name}={word}" for word in cls._choices(field)} or {field.name}
         return frozenset(names.difference(cls.released))
 
-    @property
+    @cached_property
     def requires(self) -> frozenset[str]:
         """The features that a program must have to understand this value."""
         names: set[str] = set()

@@ -3,12 +3,11 @@
 from pitchnet.identity import is_signed
 from pitchnet.rules import rules_title
 from pitchnet.table.mailbox import Mailbox
-from pitchnet.table.messages import Knock, Refusal, Seating, Start
+from pitchnet.table.messages import FEATURES, Knock, Refusal, Seating, Start, rules_digest
 from pitchnet.table.notes import Shown
-from pitchnet.table.opening import Player, read_opening
+from pitchnet.table.opening import Player, protocol_for, read_opening
 from pitchnet.table.refusals import REFUSALS, refusal_text
 from pitchnet.table.setup import Setup
-from pitchnet.wire.codec import PROTOCOL_VERSION
 
 
 class Guest:
@@ -26,7 +25,10 @@ class Guest:
 
     def knock(self) -> None:
         watching, rules = not self.wants_seat, self._setup.expected_rules
-        knock = Knock(PROTOCOL_VERSION, self._me, watching, self._accepts_open_hands, rules)
+        wish = (None, rules_digest(rules)) if rules and rules.requires else (rules, b"")
+        knock = Knock(
+            protocol_for(rules), self._me, watching, self._accepts_open_hands, *wish, FEATURES
+        )
         self._mailbox.write(self._mailbox.present, knock)
 
     def accept_open_hands(self) -> None:

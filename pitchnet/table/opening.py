@@ -6,17 +6,20 @@ from typing import Annotated, Final, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from pitchnet.errors import WireError
+from pitchnet.errors import UpgradeError, WireError
 from pitchnet.features import Growing
 from pitchnet.identity import digest
 from pitchnet.rules import Rules
-from pitchnet.wire.codec import PROTOCOL_VERSION, Bytes32, Decoder, Key, Name
+from pitchnet.wire.codec import PROTOCOL_VERSION, Bytes32, Decoder, Features, Key, Name
 from pitchnet.wording.text import clean_name
 
 Seat: TypeAlias = Annotated[int, Meta(ge=0, le=5)]
 Seconds: TypeAlias = Annotated[int, Meta(ge=0, le=86_400)]
 Kind: TypeAlias = Literal["human", "program", "bot"]
 """A `program` is a bot with its own client and key. A `bot` is run by another seat's client."""
+
+FEATURE_PROTOCOL: Final = 2
+"""The `protocol` of a table that requires any feature. The first release can name it as newer."""
 
 _BOT_NAMES: Final = ("Wren", "Finch", "Heron", "Plover", "Lark", "Swift")
 _PROGRAM_WORDS: Final = ("you", "us", "them", "nobody", "pitchnet", "invite", "hint", "warning")
@@ -57,7 +60,9 @@ class Terms(Growing, frozen=True, forbid_unknown_fields=True):
         return self.referee is not None
 
 
-class Opening(Struct, frozen=True):
+class Opening(Growing, frozen=True):
+    released = ("protocol", "code", "opened_at", "terms", "players", "creator")
+
     protocol: int
     code: Annotated[str, Meta(max_length=100)]
     opened_at: Annotated[int, Meta(ge=0, le=2**35)]
@@ -65,20 +70,30 @@ class Opening(Struct, frozen=True):
     terms: Terms
     players: tuple[Player, ...]
     creator: Seat
+    required: Features = ()
+    """The features of the terms, for a reader that cannot make out the terms themselves."""
 
 
-class _Versioned(Struct):
+class _Needs(Struct):
     protocol: int
+    required: Features = ()
 
 
-_decode_version: Final = Decoder[_Versioned](_Versioned)
+_decode_needs: Final = Decoder[_Needs](_Needs)
 _decode_opening: Final = Decoder[Opening](Opening)
 
 
+def protocol_for(agreed: Growing | None) -> int:
+    return FEATURE_PROTOCOL if agreed and agreed.requires else PROTOCOL_VERSION
+
+
 def read_opening(data: bytes) -> Opening:
-    if (version := _decode_version(data).protocol) != PROTOCOL_VERSION:
-        raise WireError(other_version(version))
+    needs = _decode_needs(data)
+    if needs.protocol > FEATURE_PROTOCOL or {*needs.required} - Rules.features() - Terms.features():
+        raise UpgradeError("That game needs a newer pitchnet. Upgrade yours to open it.")
     opening = _decode_opening(data)
+    if needs.protocol != protocol_for(opening.terms) or opening.terms.requires != {*needs.required}:
+        raise WireError("The opening does not name the features that its terms require.")
     players = opening.players
     clients = [player for player in players if player.has_client]
     if len(players) != opening.terms.rules.players:
@@ -90,13 +105,6 @@ def read_opening(data: bytes) -> Opening:
     if opening.creator >= len(players) or not players[opening.creator].has_client:
         raise WireError("The table's creator is not in its roster.")
     return opening
-
-
-def other_version(version: int) -> str:
-    return (
-        f"That table uses protocol version {version} and this pitchnet uses {PROTOCOL_VERSION}. "
-        "Whoever has the older one must update it."
-    )
 
 
 def nonce_commitment(nonce: bytes) -> bytes:

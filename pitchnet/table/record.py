@@ -8,12 +8,13 @@ import hashlib
 import re
 from typing import Final
 
-from pitchnet.errors import PitchError
+from pitchnet.errors import PitchError, UpgradeError
 from pitchnet.table.entries import Entry
 from pitchnet.table.log import Added, Log
 from pitchnet.wire.codec import Decoder, encode
 
-RECORD_VERSION: Final = 1
+RECORD_VERSION: Final = 2
+"""The newest format. Only a game that requires a feature takes it, and the rest stay at 1."""
 RECORD_PREFIX: Final = b"pitchnet record "
 MAX_RECORD_BYTES: Final = 64 * 1024 * 1024
 MAX_RECORD_DEALS: Final = 4000
@@ -32,8 +33,7 @@ def is_record(data: bytes) -> bool:
 
 def write_record(log: Log) -> bytes:
     pieces = [log.opening_bytes, *map(encode, log.deciding_entries()), b""]
-    content = b"%s%d\n" % (RECORD_PREFIX, RECORD_VERSION)
-    content += b"".join(len(piece).to_bytes(4) + piece for piece in pieces)
+    content = _heading(log) + b"".join(len(piece).to_bytes(4) + piece for piece in pieces)
     return content + hashlib.sha256(content).digest()
 
 
@@ -48,13 +48,21 @@ def read_record(data: bytes) -> Log:
                 log = Log(piece)
             else:
                 _add(log, _decode_entry(piece))
+        except UpgradeError as error:
+            raise RecordError(str(error)) from None
         except PitchError as error:
             place = f"step {log.head.number}" if log else "the opening"
             raise RecordError(f"The record is damaged at byte {offset}, {place}. {error}") from None
         offset += 4 + size
     if log is None or data[offset + 4 :] != hashlib.sha256(data[: offset + 4]).digest():
         raise RecordError(f"The record is damaged: its checksum, at byte {offset + 4}, is wrong.")
+    if not data.startswith(_heading(log)):
+        raise RecordError("The record is damaged: its first line names the wrong format.")
     return log
+
+
+def _heading(log: Log) -> bytes:
+    return b"%s%d\n" % (RECORD_PREFIX, log.opening.protocol)
 
 
 def _add(log: Log, entry: Entry) -> None:
@@ -74,7 +82,7 @@ def _check_heading(data: bytes) -> int:
     heading = re.match(RECORD_PREFIX + rb"([1-9]\d{0,5})\n", data)
     if heading is None:
         raise RecordError("This is not a pitchnet record, or its first line is damaged.")
-    if (version := int(heading[1])) != RECORD_VERSION:
+    if (version := int(heading[1])) > RECORD_VERSION:
         raise RecordError(f"This record has format {version}, and needs a newer pitchnet.")
     if len(data) > MAX_RECORD_BYTES:
         raise RecordError(f"A record is at most {MAX_RECORD_BYTES // 2**20} MiB.")

@@ -2,7 +2,7 @@
 
 from pitchnet.table.mailbox import Mailbox
 from pitchnet.table.messages import Refusal, RefusalReason
-from pitchnet.table.opening import Player, other_version
+from pitchnet.table.opening import FEATURE_PROTOCOL, Player
 from pitchnet.wire.codec import PROTOCOL_VERSION
 
 REFUSALS = {
@@ -14,14 +14,17 @@ REFUSALS = {
         "Your key already has a seat at that table. Return to it with pitchnet resume; "
         "several players on one account each need their own PITCHNET_HOME."
     ),
+    "version": "That table needs a newer pitchnet. Upgrade yours, and join again.",
     "closed": "The host closed the table before the game began.",
     "terms": "The host changed the rules after showing them, so this client signed nothing.",
 }
 
 
 def refusal_text(refusal: Refusal) -> str:
-    return REFUSALS.get(refusal.reason) or other_version(refusal.protocol)
+    if (refusal.reason, refusal.protocol) == ("version", PROTOCOL_VERSION):
+        return "The host must upgrade pitchnet to play the rules that you asked for."
+    return REFUSALS.get(refusal.reason, REFUSALS["version"])
 
 
 def refuse(mailbox: Mailbox, player: Player, reason: RefusalReason) -> None:
-    mailbox.write([player.key], Refusal(player.commitment, reason, PROTOCOL_VERSION))
+    mailbox.write([player.key], Refusal(player.commitment, reason, FEATURE_PROTOCOL))

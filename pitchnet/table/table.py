@@ -19,17 +19,18 @@ from pitchnet.table.entries import Entry, Motion
 from pitchnet.table.guest import Guest
 from pitchnet.table.log import Log
 from pitchnet.table.mailbox import Allowance, Mailbox, Output
-from pitchnet.table.opening import Player, nonce_commitment
+from pitchnet.table.opening import Player, Terms, nonce_commitment
 from pitchnet.table.refusals import refusal_text, refuse
 from pitchnet.table.setup import Setup
 from pitchnet.table.sitting import Sitting
 from pitchnet.table.snapshot import Snapshot, seat_infos
 from pitchnet.table.waiting import WaitingRoom
-from pitchnet.wire.codec import PROTOCOL_VERSION, encode
+from pitchnet.wire.codec import encode
 from pitchnet.wording.text import clean_name
 
 _KNOCK_SECONDS: Final = 5.0
 _SPECTATOR_KNOCK_SECONDS: Final = 30.0
+_MAX_OUTDATED: Final = 16
 
 
 class Table:
@@ -58,6 +59,7 @@ class Table:
         self._guest = Guest(mailbox, self.me, setup)
         self._sitting: Sitting | None = None
         self._conversation = Conversation(mailbox)
+        self._outdated: dict[bytes, str] = {}
         self._knocks = Allowance(burst=10, per_second=2)
         self._knock_at = clock() + _KNOCK_SECONDS
         for note in remembered:
@@ -100,7 +102,8 @@ class Table:
         else:
             return Snapshot(stage="knocking")
         wants_seat = snapshot.me is None and self._guest.wants_seat
-        return replace(snapshot, chat=tuple(self._conversation.lines), wants_seat=wants_seat)
+        chat, outdated = tuple(self._conversation.lines), tuple(self._outdated.values())
+        return replace(snapshot, chat=chat, wants_seat=wants_seat, outdated=outdated)
 
     def _absent_host(self, seating: messages.Seating) -> dict[bytes, float]:
         host = seating.seats[seating.creator]
@@ -194,14 +197,23 @@ class Table:
         genuine = knock.player.key == sender != self.me.key and knock.player.has_client
         if not genuine or not self._knocks.allows(sender, self._mailbox.clock()):
             return
-        answers = self._sitting and self._sitting.answers_knock_of(sender)
-        if knock.protocol != PROTOCOL_VERSION:
-            if self._room or answers:
-                refuse(self._mailbox, knock.player, "version")
-        elif self._room:
+        if self._room and self._can_follow(knock, self._room.seating.terms):
             self._room.hear(knock)
-        elif self._sitting and answers:
-            self._sitting.hear_knock(knock)
+        elif (
+            (sitting := self._sitting)
+            and sitting.answers_knock_of(sender)
+            and self._can_follow(knock, sitting.log.state.terms)
+        ):
+            sitting.hear_knock(knock)
+
+    def _can_follow(self, knock: messages.Knock, terms: Terms) -> bool:
+        """Whether the knocker understands these terms. If not, both sides are told."""
+        if terms.requires.issubset(knock.features):
+            return True
+        refuse(self._mailbox, knock.player, "version")
+        if len(self._outdated) < _MAX_OUTDATED:
+            self._outdated.setdefault(knock.player.key, clean_name(knock.player.name))
+        return False
 
     def _hear_as_guest(self, sender: bytes, content: messages.Content) -> None:
         match content:

@@ -2,11 +2,10 @@
 
 from pitchnet.errors import IllegalActionError
 from pitchnet.table.mailbox import Mailbox
-from pitchnet.table.messages import Knock, RefusalReason, Seating
-from pitchnet.table.opening import Opening, Player, bot_of
+from pitchnet.table.messages import Knock, RefusalReason, Seating, rules_digest
+from pitchnet.table.opening import Opening, Player, bot_of, protocol_for
 from pitchnet.table.refusals import refuse
 from pitchnet.table.setup import Hosting
-from pitchnet.wire.codec import PROTOCOL_VERSION
 
 MAX_WATCHERS = 32
 
@@ -48,14 +47,16 @@ class WaitingRoom:
         if seating.unwilling:
             raise IllegalActionError("Not everyone has accepted open hands yet.")
         players = tuple(player for player in seating.seats if player)
-        opened_at = self._hosting.opened_at
+        terms, code, opened_at = seating.terms, self._mailbox.code, self._hosting.opened_at
+        required = tuple(sorted(terms.requires))
         return Opening(
-            PROTOCOL_VERSION, self._mailbox.code, opened_at, seating.terms, players, seating.creator
+            protocol_for(terms), code, opened_at, terms, players, seating.creator, required
         )
 
     def hear(self, knock: Knock) -> None:
         before, player = self.seating, knock.player
-        if knock.rules not in (None, before.terms.rules):
+        rules = before.terms.rules
+        if knock.rules not in (None, rules) or knock.rules_digest not in (b"", rules_digest(rules)):
             reason = None  # It is shown the rules and leaves. A seat for it might start the game.
         else:
             reason = self._admit_watcher(player) if knock.watching else self._admit(knock)

@@ -1,6 +1,6 @@
 """The one encoder and the one decoder, for the network and for stored files."""
 
-from typing import Annotated, Any, Final, Generic, TypeAlias, TypeVar
+from typing import Annotated, Any, Final, Generic, TypeAlias, TypeVar, get_args
 
 import msgpack
 import msgspec
@@ -21,6 +21,8 @@ Key: TypeAlias = Bytes32
 Signature: TypeAlias = Annotated[bytes, Meta(min_length=64, max_length=64)]
 Name: TypeAlias = Annotated[str, Meta(max_length=80)]
 """As a peer sent it: pass it through `clean_name` before showing it."""
+Features: TypeAlias = Annotated[tuple[Name, ...], Meta(max_length=256)]
+"""What a program can do beyond the first release."""
 
 T = TypeVar("T")
 
@@ -31,6 +33,11 @@ class Message(msgspec.Struct, frozen=True, tag_field="type", tag=str.lower):
 
 class UnknownMessageError(WireError):
     """A well-formed message of a type that this version lacks. A later version may send one."""
+
+
+def later_types(union: Any, released: int) -> set[str]:
+    """The features that a union of messages adds: the `type` of each after the released ones."""
+    return {kind.__name__.lower() for kind in get_args(union)[released:]}
 
 
 def encode(value: object) -> bytes:

@@ -11,7 +11,16 @@ from msgspec import Meta, Struct
 
 from pitchnet.errors import PitchError, WireError
 from pitchnet.identity import Identity, is_signed
-from pitchnet.wire.codec import PROTOCOL_VERSION, Bytes32, Decoder, Key, Message, Name, Signature
+from pitchnet.wire.codec import (
+    PROTOCOL_VERSION,
+    Bytes32,
+    Decoder,
+    Features,
+    Key,
+    Message,
+    Name,
+    Signature,
+)
 from pitchnet.wording.text import clean_text
 
 Intent: TypeAlias = Literal["open", "join", "return"]
@@ -56,6 +65,7 @@ class Hello(Message, frozen=True):
     signature: Signature
     intent: Intent = "join"
     member_code: Annotated[str, Meta(max_length=200)] = ""
+    features: Features = ()
 
     def answers(self, nonce: bytes, path: str) -> bool:
         signed = (nonce, self.host.encode(), path.encode())
@@ -102,6 +112,7 @@ def answer_challenge(
     path: str,
     intent: Intent = "join",
     member_code: str = "",
+    features: Features = (),
 ) -> Hello:
     """The reply to a lobby's first frame. Raises `RefusedError` or `WireError`.
 
@@ -113,7 +124,9 @@ def answer_challenge(
     if isinstance(challenge, Refused):
         raise RefusedError(challenge)
     signature = identity.sign("lobby-hello", challenge.nonce, host.encode(), path.encode())
-    return Hello(PROTOCOL_VERSION, identity.key, name, host, signature, intent, member_code)
+    return Hello(
+        PROTOCOL_VERSION, identity.key, name, host, signature, intent, member_code, features
+    )
 
 
 def read_hello(frame: bytes | str, nonce: bytes, path: str) -> Hello:

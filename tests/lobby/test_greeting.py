@@ -11,7 +11,7 @@ from websockets.asyncio.client import connect
 
 from pitchnet.wire.codec import encode
 from pitchnet.wire.greeting import Challenge, Hello, Reason, RefusedError, answer_challenge
-from pitchnet.wire.hall import FromHall, ToHall, Welcome, decode_from_hall
+from pitchnet.wire.hall import HALL_FEATURES, FromHall, ToHall, Welcome, decode_from_hall
 from pitchnet.wire.room import FromRoom, Send
 from pitchnet_lobby.server import ListenError, PortInUseError, embedded_lobby
 from tests.support.lobby import fetch, identity_of, refusal_of, visit
@@ -118,7 +118,9 @@ async def test_ipv6():
     except OSError:
         pytest.skip("this machine has no IPv6 loopback")
     async with embedded_lobby("::1", 0) as port:
-        assert (await visit(f"ws://[::1]:{port}", "Ann")).greeting == Welcome()
+        assert (await visit(f"ws://[::1]:{port}", "Ann")).greeting == Welcome(
+            features=HALL_FEATURES
+        )
 
 
 async def test_a_port_that_cannot_be_is_named():

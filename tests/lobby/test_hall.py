@@ -55,7 +55,7 @@ async def test_quick_match_joins_the_same_rules_and_the_longest_wait_hosts(serve
 async def test_no_rules_means_the_house_rules(serve):
     lobby = await serve(name="The Jacks", motd="Tuesdays", rule=("players=2", "teams=no"))
     ann = await seeking(lobby, "Ann")
-    assert ann.greeting == hall.Welcome("The Jacks", "Tuesdays", DUEL)
+    assert ann.greeting == hall.Welcome("The Jacks", "Tuesdays", DUEL, None, hall.HALL_FEATURES)
     assert (await seeking(lobby, "Ben", DUEL)).answer.rules == DUEL
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pitchnet.errors import PitchError
 from pitchnet.rules import Rules, rules_title
 from pitchnet.rules.explain import origin, summary
-from pitchnet.wire.hall import Advert, Ladder, Listing, Pool, RatedGame
+from pitchnet.wire.hall import Advert, AnyRules, Ladder, Listing, Pool, RatedGame, understood
 from pitchnet.wire.invite import Invite, LobbyAddress
 from pitchnet.wording.text import clean_name, clean_text, listed
 from pitchnet_client.history.report import when
@@ -67,15 +67,16 @@ class _Lobby:
     def _menu(self) -> Menu[Deed]:
         hall, listing = self._hall, self._hall.listing or _NOTHING_LISTED
         title = clean_text(hall.welcome.club, 50) or "Lobby"
-        intro = [clean_text(hall.welcome.motd, 230)] * bool(hall.welcome.motd)
-        intro += ["No table is open. Start a quick match, or create one."] * (not listing.tables)
+        intro = [clean_text(hall.welcome.motd, 230)] if hall.welcome.motd else []
+        if not listing.tables:
+            intro.append("No table is open. Start a quick match, or create one.")
         trouble = str(hall.error or "The connection is down. Reconnecting.")
         names = [clean_name(person.name) for person in listing.online]
         return Menu(
             title,
             [*self._deeds(listing), *map(self._table_item, listing.tables)],
             intro,
-            trouble * (not hall.online or bool(hall.error)),
+            trouble if hall.error or not hall.online else "",
             str(self._address),
             (f"{listing.online_count} online", names),
         )
@@ -103,7 +104,8 @@ class _Lobby:
         return items + [self._pool_item(pool) for pool in listing.pools if pool.rules != rules]
 
     def _pool_item(self, pool: Pool) -> Item[Deed]:
-        note = f"{pool.waiting} of {pool.rules.players}, {_title(pool.rules, pool.rated)}"
+        seats = pool.rules.players if isinstance(pool.rules, Rules) else pool.rules["players"]
+        note = f"{pool.waiting} of {seats}, {_title(pool.rules, pool.rated)}"
         deed = partial(self._match, pool.rules, pool.rated)
         return Item(
             "Match waiting", deed, note, _about(pool.rules), id=repr((pool.rules, pool.rated))
@@ -117,6 +119,7 @@ class _Lobby:
         return Item(label, partial(self._approach, table, label), note, about, id=table.code)
 
     async def _approach(self, table: Advert, label: str) -> None:
+        rules = understood(table.rules)
         ways: list[Item[Way | None]] = []
         if table.free_seats:
             ways.append(Item("Join", open_join, "take a free seat", key="j"))
@@ -128,7 +131,7 @@ class _Lobby:
             label, ways, [f"{_title(table.rules, table.rated)}: {players}.", _about(table.rules)]
         )
         while (item := await self._dialogs.choose(lambda: menu)) and item.value is None:
-            await show_rules(self._dialogs, table.rules)
+            await show_rules(self._dialogs, rules)
         if item and (way := item.value):
             # Strangers never learn each other's addresses.
             invite = Invite(table.code, self._address)
@@ -138,7 +141,9 @@ class _Lobby:
         self._rules = await edit_rules(self._dialogs, self._rules)
         self._tables.keep(rules=self._rules)
 
-    async def _match(self, rules: Rules, rated: bool) -> None:
+    async def _match(self, offered: AnyRules, rated: bool) -> None:
+        rules = understood(offered)
+
         def waiting(report: Report, pool: Pool) -> None:
             report(
                 f"Waiting for {_title(rules, rated)}: {pool.waiting} of {rules.players} players."
@@ -164,26 +169,31 @@ class _Lobby:
             raise PitchError("The lobby did not send its standings.")
 
 
-def _title(rules: Rules, rated: bool) -> str:
-    return f"{'rated ' * rated}{rules_title(rules)}"
+def _title(rules: AnyRules, rated: bool) -> str:
+    if not isinstance(rules, Rules):
+        return "needs an upgrade"
+    return f"rated {rules_title(rules)}" if rated else rules_title(rules)
 
 
-def _about(rules: Rules) -> str:
+def _about(rules: AnyRules) -> str:
+    if not isinstance(rules, Rules):
+        return "These rules need a newer pitchnet."
     return f"{origin(rules).capitalize()}: {summary(rules)}."
 
 
 def ladder_lines(ladder: Ladder) -> list[str]:
-    lines = [clean_text(ladder.season, 40), ""] * bool(ladder.season)
+    lines = [clean_text(ladder.season, 40), ""] if ladder.season else []
     lines += [
         f"{place:>3}. {one.rating:>5}  {clean_name(one.name)}: won {one.wins} of {one.games}"
         for place, one in enumerate(ladder.standings, start=1)
     ] or ["No game has been rated this season."]
-    return lines + ["", "Recent games"] * bool(ladder.recent) + [*map(_game_line, ladder.recent)]
+    return [*lines, "", "Recent games", *map(_game_line, ladder.recent)] if ladder.recent else lines
 
 
 def _game_line(game: RatedGame) -> str:
     sides = [
-        f"{listed([clean_name(name) for name in names])} {score}{' (won)' * (side in game.winners)}"
+        f"{listed([clean_name(name) for name in names])} {score}"
+        + (" (won)" if side in game.winners else "")
         for side, (names, score) in enumerate(zip(game.sides, game.scores, strict=False))
     ]
     ending = f", {game.how_won}" if game.how_won else ""

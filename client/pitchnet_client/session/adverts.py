@@ -2,7 +2,7 @@
 
 from pitchnet.rules import rules_title
 from pitchnet.table import Snapshot
-from pitchnet.wire.hall import Advert, Advertise
+from pitchnet.wire.hall import Advert, Advertise, understood
 from pitchnet.wire.invite import Invite
 from pitchnet_client.net.hall import Hall
 from pitchnet_client.net.lobby import Caller
@@ -24,6 +24,8 @@ async def attend_hall(driver: Driver, caller: Caller, ladder: Ladder) -> None:
     try:
         if rated():
             driver.spawn(ladder.run(hall))
+        else:
+            driver.spawn(_report_unlisted(driver, hall))
         listed = None
         while True:
             advert = _advert(driver.plan.setup.code, driver.snapshot)
@@ -32,6 +34,11 @@ async def attend_hall(driver: Driver, caller: Caller, ladder: Ladder) -> None:
             await driver.changed()
     finally:
         await hall.close()
+
+
+async def _report_unlisted(driver: Driver, hall: Hall) -> None:
+    await hall.until(lambda: hall.error)
+    driver.notify(f"{hall.error} The table is not listed, so guests need the invite.")
 
 
 def _advert(code: str, snapshot: Snapshot) -> Advert | None:
@@ -56,7 +63,7 @@ async def announce_nearby(driver: Driver, invite: Invite) -> None:
     def table() -> NearbyTable | None:
         if (advert := _advert(invite.code, driver.snapshot)) is None:
             return None
-        title = rules_title(advert.rules)
+        title = rules_title(understood(advert.rules))
         return NearbyTable(invite, plan.setup.name, title, advert.free_seats, advert.started)
 
     try:

@@ -55,7 +55,7 @@ async def open_host(
         if lobby and (rated or house_rules):
             async with visit.hall(lobby) as hall:
                 rules = (hall.welcome.rules if house_rules else None) or terms.rules
-                referee = _referee(hall.welcome, lobby) if rated else None
+                referee = _referee(hall.welcome, lobby, rules) if rated else None
                 terms = replace(terms, rules=rules, referee=referee)
         seats = terms.rules.players
         if not 0 <= bots < seats:
@@ -86,9 +86,11 @@ async def _host(
     raise PitchError(f"The lobby at {lobby.url} says that every code is taken.")
 
 
-def _referee(welcome: Welcome, lobby: LobbyAddress) -> bytes:
+def _referee(welcome: Welcome, lobby: LobbyAddress, rules: Rules | None) -> bytes:
     if welcome.referee is None:
         raise PitchError(f"The lobby at {lobby.url} keeps no ladder, so it cannot rate a game.")
+    if rules and not rules.requires.issubset(welcome.features):
+        raise PitchError(f"The lobby at {lobby.url} needs an upgrade to rate those rules.")
     return welcome.referee
 
 
@@ -138,7 +140,7 @@ async def open_quick_match(
     async with visiting(options) as visit:
         while True:
             async with visit.hall(lobby) as hall:
-                referee = _referee(hall.welcome, lobby) if rated else None
+                referee = _referee(hall.welcome, lobby, rules) if rated else None
                 match = await _seek(hall, Seek(rules, rated), on_waiting)
             setup = _matched_setup(visit, match, rules or match.rules, referee)
             journal = visit.lock(setup.code)

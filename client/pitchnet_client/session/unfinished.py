@@ -70,6 +70,8 @@ def _describe(path: Path) -> UnfinishedGame:
                 opening = read_opening(note.opening)
                 names = display_names(opening.players)
                 game = game._replace(rules=opening.terms.rules, names=names, started=True)
+    except WireError:  # Each note has passed its checksum, so it is as it was written.
+        return game._replace(problem=f"{path} needs a newer pitchnet.")
     except PitchError as error:
         return game._replace(problem=str(error))
     return game
@@ -79,7 +81,9 @@ def _read_plan(path: Path, data: bytes) -> Plan:
     with suppress(WireError):
         if (plan := decode_plan(data)).level in (None, *LEVELS):
             return plan
-    raise JournalError(f"{path} does not say how to come back to its table.")
+    raise JournalError(
+        f"{path} does not say how to come back to its table. It may need a newer pitchnet."
+    )
 
 
 def reopen(journal: Journal, identity: Identity) -> tuple[Plan, list[bytes]]:

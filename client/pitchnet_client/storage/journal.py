@@ -20,7 +20,8 @@ from filelock import FileLock, Timeout
 from pitchnet.errors import PitchError
 from pitchnet_client.storage.home import sync_folder, write_private
 
-JOURNAL_VERSION: Final = 1
+JOURNAL_VERSION: Final = 2
+"""The newest format. A journal stays at 1 unless its game requires a feature."""
 _PREFIX: Final = b"pitchnet journal "
 _MARK_BYTES: Final = 56
 _FRAME_HEAD_BYTES: Final = 8
@@ -105,10 +106,17 @@ class Journal:
 
     def create(self, plan: bytes) -> None:
         self._mark = _frame(os.urandom(_MARK_BYTES))
-        heading = b"%s%d\n" % (_PREFIX, JOURNAL_VERSION)
         try:
-            write_private(self.path, heading + self._mark + _frame(plan))
+            write_private(self.path, _PREFIX + b"1\n" + self._mark + _frame(plan))
             self._file = self.path.open("ab", buffering=0)
+        except OSError as error:
+            raise self._unwritable(error) from None
+
+    def take_newest_format(self) -> None:
+        """A guest learns only at the table whether the first release could resume its game."""
+        try:
+            with self.path.open("r+b") as file:
+                file.write(b"%s%d" % (_PREFIX, JOURNAL_VERSION))
         except OSError as error:
             raise self._unwritable(error) from None
 
