@@ -11,7 +11,8 @@ import uvloop
 from benchmarks.figure import Figure
 from benchmarks.lobby_crowd import BARE, LOBBY, Crowd, Player, Server, started
 
-GOAL = 1.25
+MEMORY_GOAL = 1.0
+CPU_GOAL = 1.1
 _BASELINE = "a bare websockets relay, compression off"
 
 
@@ -46,8 +47,8 @@ async def _microseconds_per_frame(servers: list[Server], size: int, rounds: int)
     return [statistics.median(samples) for samples in costs]
 
 
-def _figure(what: str, unit: str, lobby: float, bare: float) -> Figure:
-    return Figure(what, lobby, unit, _BASELINE, bare, f"within {GOAL} times", lobby <= GOAL * bare)
+def _figure(what: str, unit: str, goal: float, lobby: float, bare: float) -> Figure:
+    return Figure(what, lobby, unit, _BASELINE, bare, f"within {goal} times", lobby <= goal * bare)
 
 
 def measure(quick: bool) -> list[Figure]:
@@ -56,9 +57,10 @@ def measure(quick: bool) -> list[Figure]:
     for module in (LOBBY, BARE):
         with started(module) as server:
             memory.append(uvloop.run(_kib_per_player(server, players)))
-    figures = [_figure("lobby memory for each connected player", "KiB", *memory)]
+    figures = [_figure("lobby memory for each connected player", "KiB", MEMORY_GOAL, *memory)]
     for size, whom in ((4, "three seats"), (2, "one seat")):
         with started(LOBBY) as lobby, started(BARE) as bare:
             cpu = uvloop.run(_microseconds_per_frame([lobby, bare], size, rounds))
-        figures.append(_figure(f"lobby CPU for each frame forwarded, sent to {whom}", "µs", *cpu))
+        what = f"lobby CPU for each frame forwarded, sent to {whom}"
+        figures.append(_figure(what, "µs", CPU_GOAL, *cpu))
     return figures

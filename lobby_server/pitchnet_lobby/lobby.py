@@ -1,18 +1,14 @@
 """A connection's way in: its address is counted, its key proven, and its place found."""
 
 import asyncio
-import secrets
-from contextlib import suppress
 from ipaddress import ip_network
 from typing import Final
 
-from websockets.datastructures import Headers
-from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
 from pitchnet.rules import Rules
 from pitchnet.wire.codec import PROTOCOL_VERSION
-from pitchnet.wire.greeting import Challenge, Person, Reason, read_hello, refusal
+from pitchnet.wire.greeting import Challenge, Hello, Person, Reason, read_hello, refusal
 from pitchnet.wire.hall import HALL_PATH, Welcome
 from pitchnet.wording.text import clean_name, clean_text
 from pitchnet_lobby.addresses import client_address, is_trusted
@@ -41,6 +37,7 @@ class Lobby:
         name, motd = clean_text(settings.name), clean_text(settings.motd, MAX_MOTD_CHARS)
         self.hall = Hall(Welcome(name, motd, rules), hooks)
         self._hooks = hooks
+        self._greetings: set[asyncio.Task[None]] = set()
         self._usage: dict[str, Usage] = {}
         self._proxies = [ip_network(text, strict=False) for text in settings.trusted_proxies]
 
@@ -64,53 +61,49 @@ class Lobby:
         peer.usage = self._usage[address]
         peer.usage.connections += 1
 
-    def route(self, peer: Peer, request: Request) -> Response | None:
-        """Answer a plain HTTP request, or give `None` to let a WebSocket through."""
-        if self._proxies and peer in self.peers:
+    def route(self, peer: Peer, request: Request) -> Response:
+        """Answer a plain HTTP request, or let a WebSocket through."""
+        if self._proxies:
             peer.usage.connections -= 1
             forwarded = request.headers.get_all("X-Forwarded-For")
             self._count(peer, client_address(_direct_address(peer), forwarded, self._proxies))
-        path = local_path(request, self.settings)
-        if is_socket_path(path, self.settings):
-            return None
-        return answer_request(peer, path, self.settings, self._hooks)
+        peer.path = local_path(request, self.settings)
+        if not is_socket_path(peer.path, self.settings):
+            return answer_request(peer, self.settings, self._hooks)
+        asyncio.get_running_loop().call_soon(self._challenge, peer)
+        return peer.protocol.accept(request)
 
-    async def attend(self, peer: Peer) -> None:
+    def _challenge(self, peer: Peer) -> None:
+        if len(self.peers) > self.settings.max_connections:
+            peer.dismiss(refusal(Reason.LIMIT, "This lobby is full. Try again later."))
+        elif peer.usage.connections > self.settings.connections_per_address:
+            crowded = "Your address has as many connections as this lobby allows."
+            peer.dismiss(refusal(Reason.LIMIT, crowded))
+        else:
+            peer.tell(Challenge(PROTOCOL_VERSION, peer.nonce))
+
+    def greet(self, peer: Peer, hello: bytes | str) -> None:
+        self._greetings.add(task := asyncio.create_task(self._greet(peer, hello)))
+        task.add_done_callback(self._greetings.discard)
+
+    async def _greet(self, peer: Peer, frame: bytes | str) -> None:
         try:
-            await self._greet(peer)
-            while peer.place:
-                peer.take(await peer.next_frame())
-        except ConnectionClosed:
-            pass
+            await self._admit(peer, read_hello(frame, peer.nonce, peer.path))
         except Exception as error:
             peer.dismiss_for(error)
-        finally:
-            peer.vacate()
+        peer.resume()
 
-    async def _greet(self, peer: Peer) -> None:
-        assert peer.request is not None and peer.response is not None
-        path = local_path(peer.request, self.settings)
-        for headers in (peer.request.headers, peer.response.headers):
-            Headers.__init__(headers)  # They are a quarter of a connection's memory.
-        if len(self.peers) > self.settings.max_connections:
-            raise refusal(Reason.LIMIT, "This lobby is full. Try again later.")
-        if peer.usage.connections > self.settings.connections_per_address:
-            raise refusal(
-                Reason.LIMIT, "Your address has as many connections as this lobby allows."
-            )
-        nonce = secrets.token_bytes(32)
-        peer.tell(Challenge(PROTOCOL_VERSION, nonce))
-        hello = read_hello(await peer.next_frame(), nonce, path)
+    async def _admit(self, peer: Peer, hello: Hello) -> None:
         if self.settings.hosts and hello.host not in self.settings.hosts:
             raise refusal(Reason.BAD_PROOF, f"Reach this lobby as {self.settings.hosts[0]}.")
         peer.person = Person(hello.key, clean_name(hello.name))
         await self._hooks.admit(peer, hello)
         if peer.dismissed:
             return
-        if path == HALL_PATH:
+        if peer.path == HALL_PATH:
             self.hall.enter(peer, hello)
         else:
-            self.rooms.enter(peer, hello, path.removeprefix(ROOMS_PATH))
+            self.rooms.enter(peer, hello, peer.path.removeprefix(ROOMS_PATH))
 
     async def keep_time(self) -> None:
         """Tick once a second: ping the quiet, drop the dead, and let the limits recover."""
@@ -133,13 +126,12 @@ class Lobby:
                 if peer not in self.peers:
                     continue
                 try:
-                    if size := peer.buffered_bytes:
+                    if size := peer.transport.get_write_buffer_size():
                         backlog.append((size, peer))
                     peer.tick()
                 except Exception as error:  # Without the clock, no limit would ever recover.
                     log.error("A fault closed one connection", exc_info=error)
-                    with suppress(Exception):
-                        peer.drop(Reason.UNAVAILABLE)
+                    peer.drop(Reason.UNAVAILABLE)
         self._shed(backlog)
 
     def _shed(self, backlog: list[tuple[int, Peer]]) -> None:
@@ -151,4 +143,4 @@ class Lobby:
 
 
 def _direct_address(peer: Peer) -> str:
-    return str((peer.remote_address or ("",))[0])
+    return str((peer.transport.get_extra_info("peername") or ("",))[0])

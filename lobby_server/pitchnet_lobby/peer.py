@@ -1,13 +1,16 @@
 """One connection. Sending never waits, so a peer that stops reading holds up nobody."""
 
 import asyncio
+import logging
+import secrets
 from contextlib import suppress
 from socket import IPPROTO_TCP, TCP_NODELAY
-from typing import Final, Protocol
+from typing import Final, Protocol, cast
 
-from websockets.asyncio.server import ServerConnection
-from websockets.frames import DATA_OPCODES, CloseCode, Frame, Opcode
-from websockets.protocol import Event, State
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.http11 import Request, Response
+from websockets.protocol import State
+from websockets.server import ServerProtocol
 
 from pitchnet.errors import WireError
 from pitchnet.wire.codec import Message, UnknownMessageError, encode
@@ -23,12 +26,12 @@ FAREWELL_SECONDS: Final = 2
 BURST_SECONDS: Final = 10
 BYTES_PER_MESSAGE: Final = 4096
 
-_OPEN: Final = State.OPEN
-_BINARY: Final = Opcode.BINARY
+# websockets logs every stray request with a traceback, and at its debug level every frame.
+_muted: Final = logging.Logger("pitchnet_lobby.websockets", logging.CRITICAL + 1)
 
 
 def wire_frame(message: Message) -> bytes:
-    """A message as a whole WebSocket frame, made once for any number of peers."""
+    """Encode a message as a whole WebSocket frame, once for any number of peers."""
     data = encode(message)
     size = len(data)
     if size < 126:
@@ -54,44 +57,48 @@ class Keeper(Protocol):
 
     def connected(self, peer: "Peer") -> None: ...
 
+    def route(self, peer: "Peer", request: Request) -> Response: ...
+
+    def greet(self, peer: "Peer", hello: bytes | str) -> None: ...
+
     def disconnected(self, peer: "Peer") -> None: ...
 
 
-class Peer(ServerConnection):
-    """Its clocks count the lobby's ticks, so a lobby that was suspended drops nobody on waking."""
+class Peer(asyncio.Protocol):
+    """Feeds websockets' Sans-I/O protocol, and forwards each message with no task in between.
 
-    # Slots keep the base class's attributes in a dictionary that all instances share keys with.
-    __slots__ = (
-        "_allowance", "_deadline", "_outbox", "_queued", "_spent", "dismissed", "idle_seconds",
-        "keeper", "person", "place", "silent_seconds", "usage",
-    )  # fmt: skip
+    Its clocks count the lobby's ticks, so a lobby that was suspended drops nobody on waking.
+    """
 
-    keeper: Keeper
     person: Person
     usage: Usage
 
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        super().connection_made(transport)
-        with suppress(OSError):  # asyncio leaves Nagle on for a listener that it did not make.
-            transport.get_extra_info("socket").setsockopt(IPPROTO_TCP, TCP_NODELAY, 1)
+    def __init__(self, keeper: Keeper) -> None:
+        self.keeper = keeper
+        self.protocol = ServerProtocol(max_size=keeper.settings.max_frame_bytes, logger=_muted)
+        self.path, self.nonce = "", secrets.token_bytes(32)
         self.place: Place | None = None
         self.dismissed = False
-        self.idle_seconds = 0
-        self.silent_seconds = 0
+        self.idle_seconds = self.silent_seconds = 0
+        self._fragments: list[Frame] = []
+        self._early: list[bytes | str] = []
+        """The hello, and whatever came while the lobby was deciding on it."""
         self._outbox: list[bytes] = []
-        self._queued = 0
         self._spent = 0.0
-        self._allowance = BURST_SECONDS * self.keeper.settings.messages_per_second
+        self._allowance = BURST_SECONDS * keeper.settings.messages_per_second
         self._deadline: int | None = GREETING_SECONDS
+        self._loop = asyncio.get_running_loop()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.Transport, transport)
+        with suppress(OSError):  # asyncio leaves Nagle on for a listener that it did not make.
+            transport.get_extra_info("socket").setsockopt(IPPROTO_TCP, TCP_NODELAY, 1)
         self.keeper.connected(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        super().connection_lost(exc)
-        # These refer back to the connection, which would then wait for a full garbage collection.
-        self.protocol.parser.close()
-        self.protocol.parser_exc = self.protocol.handshake_exc = None
-        if exc:
-            exc.__traceback__ = exc.__context__ = None
+        self.protocol.receive_eof()
+        self.dismissed = True
+        self.vacate()
         self.keeper.disconnected(self)
 
     def data_received(self, data: bytes) -> None:
@@ -99,40 +106,56 @@ class Peer(ServerConnection):
             self.transport.pause_reading()  # Until its farewell runs out.
         self.silent_seconds = 0
         self._spent += len(data) / BYTES_PER_MESSAGE
-        super().data_received(data)
-        if self.protocol.parser_exc is not None and not self.dismissed:
-            # websockets has answered a broken or oversized frame with a close that says why.
-            self.keeper.tally.refusals[Reason.MALFORMED] += 1
-            self.dismissed, self._deadline = True, FAREWELL_SECONDS
+        self.protocol.receive_data(data)
+        for event in self.protocol.events_received():
+            self.spend(1)  # Pings and fragments count too.
+            if self.dismissed:
+                break
+            if isinstance(event, Frame):
+                self._read(event)
+            elif isinstance(event, Request) and not self.protocol.close_expected():
+                self.protocol.send_response(self.keeper.route(self, event))
+        if not self.dismissed and self.protocol.close_expected():
+            if self.protocol.state is State.CONNECTING:
+                self.dismissed = True  # It has its page, and until the deadline to read it.
+            else:  # websockets has answered a broken or oversized frame with a close that says why.
+                self.keeper.tally.refusals[Reason.MALFORMED] += 1
+                self.close(CloseCode.PROTOCOL_ERROR)
+        self._write_protocol_data()
 
-    def process_event(self, event: Event) -> None:
-        """Count every frame, pings and fragments too, and read nothing more from a flood."""
-        self.spend(1)
-        if self.dismissed:
-            return
-        if isinstance(event, Frame) and event.fin and event.opcode in DATA_OPCODES:
-            if self.place and not self._queued and event.opcode is _BINARY:
-                # Waking the connection's task would cost more than the forwarding itself.
-                self.take(bytes(event.data))
-                return
-            self._queued += 1
-        super().process_event(event)
+    def _read(self, frame: Frame) -> None:
+        if frame.fin and frame.opcode is Opcode.BINARY:
+            self._take(bytes(frame.data))
+        elif frame.opcode is Opcode.CLOSE:
+            self.close(CloseCode.NORMAL_CLOSURE)
+        elif frame.opcode not in (Opcode.PING, Opcode.PONG):
+            self._fragments.append(frame)
+            if frame.fin:
+                pieces, self._fragments = self._fragments, []
+                data = b"".join(piece.data for piece in pieces)
+                self._take(data if pieces[0].opcode is Opcode.BINARY else "text")
 
-    async def next_frame(self) -> bytes | str:
-        """The hello, and the rare message that `process_event` leaves to websockets."""
-        frame = await self.recv()
-        self._queued -= 1
-        return frame
-
-    def take(self, frame: bytes | str) -> None:
+    def _take(self, message: bytes | str) -> None:
         self.idle_seconds = 0
-        try:
-            if self.place:
-                self.place.receive(self, frame)
-        except UnknownMessageError:
-            pass
-        except Exception as error:
-            self.dismiss_for(error)
+        if self.place:
+            try:
+                self.place.receive(self, message)
+            except UnknownMessageError:
+                pass
+            except Exception as error:
+                self.dismiss_for(error)
+        elif not self.dismissed:
+            self._early.append(message)
+            if len(self._early) == 1:
+                self.transport.pause_reading()
+                self.keeper.greet(self, message)
+
+    def resume(self) -> None:
+        """Go on reading, once the lobby has answered the hello."""
+        self.transport.resume_reading()
+        early, self._early = self._early[1:], []
+        for message in early:
+            self._take(message)
 
     def dismiss_for(self, error: Exception) -> None:
         if isinstance(error, RefusedError):
@@ -146,10 +169,6 @@ class Peer(ServerConnection):
     @property
     def key(self) -> bytes:
         return self.person.key
-
-    @property
-    def buffered_bytes(self) -> int:
-        return self.transport.get_write_buffer_size()
 
     def settle_in(self, place: Place) -> None:
         self.place, self._deadline = place, None
@@ -165,29 +184,47 @@ class Peer(ServerConnection):
     def push(self, frame: bytes) -> None:
         """Send what `wire_frame` made. One turn of the loop makes one write for each peer."""
         if not self._outbox:
-            self.loop.call_soon(self._flush)
+            self._loop.call_soon(self._flush)
         self._outbox.append(frame)
 
     def _flush(self) -> None:
         transport, frames, self._outbox = self.transport, self._outbox, []
-        if not frames or self.protocol.state is not _OPEN or transport.is_closing():
+        if not frames or self.protocol.state is not State.OPEN or transport.is_closing():
             return
         if transport.get_write_buffer_size() > self.keeper.settings.send_buffer_bytes:
             self.drop("stopped-reading")
         else:
             transport.write(b"".join(frames))
 
+    def _write_protocol_data(self) -> None:
+        """Write what websockets has to send. Empty bytes ask for the end of the stream."""
+        for data in self.protocol.data_to_send():
+            if self.transport.is_closing():
+                return
+            if data:
+                self.transport.write(data)
+            elif self.transport.can_write_eof():
+                with suppress(OSError):
+                    self.transport.write_eof()
+            else:
+                self.transport.close()
+
     def dismiss(self, error: RefusedError) -> None:
         """Say why, and close. The peer is out of its place at once."""
         if self.dismissed:
             return
-        self.dismissed, self._deadline = True, FAREWELL_SECONDS
         self.keeper.tally.refused(self.usage.address, error.refused.reason)
         self.tell(error.refused)
+        self.close(CloseCode.POLICY_VIOLATION, error.refused.reason)
+
+    def close(self, code: CloseCode, reason: str = "") -> None:
+        self.dismissed, self._deadline = True, FAREWELL_SECONDS
         self._flush()
-        if self.protocol.state is _OPEN and not self.transport.is_closing():
-            self.protocol.send_close(CloseCode.POLICY_VIOLATION, error.refused.reason)
-            self.send_data()
+        if self.protocol.state is State.OPEN:
+            self.protocol.send_close(code, reason)
+            self._write_protocol_data()
+        elif self.protocol.state is State.CONNECTING:
+            self.transport.abort()
         self.vacate()
 
     def drop(self, reason: str) -> None:
@@ -215,6 +252,6 @@ class Peer(ServerConnection):
             self.drop("silent")
         elif self.idle_seconds > settings.idle_seconds:
             self.dismiss(refusal(Reason.IDLE, "The lobby closed this connection as idle."))
-        elif self.silent_seconds % PING_AFTER_SECONDS == 0 and self.protocol.state is _OPEN:
+        elif self.silent_seconds % PING_AFTER_SECONDS == 0 and self.protocol.state is State.OPEN:
             self.protocol.send_ping(b"")
-            self.send_data()
+            self._write_protocol_data()

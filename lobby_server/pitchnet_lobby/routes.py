@@ -38,19 +38,20 @@ def is_socket_path(path: str, settings: Settings) -> bool:
     return path.startswith(ROOMS_PATH) and is_code(path.removeprefix(ROOMS_PATH))
 
 
-def answer_request(peer: Peer, path: str, settings: Settings, hooks: Hooks) -> Response:
+def answer_request(peer: Peer, settings: Settings, hooks: Hooks) -> Response:
+    path, respond = peer.path, peer.protocol.reject
     if path == "/healthz":
-        return peer.respond(HTTPStatus.OK, "ok\n")
+        return respond(HTTPStatus.OK, "ok\n")
     if not path:
-        response = peer.respond(HTTPStatus.MOVED_PERMANENTLY, "")
+        response = respond(HTTPStatus.MOVED_PERMANENTLY, "")
         response.headers["Location"] = f"{settings.path}/"
         return response
     if page := hooks.page(path):
         content_type, text = page
-        response = peer.respond(HTTPStatus.OK, text)
+        response = respond(HTTPStatus.OK, text)
         del response.headers["Content-Type"]
         response.headers.update({"Content-Type": content_type, **_PAGE_HEADERS})
         return response
     if path == "/":
-        return peer.respond(HTTPStatus.OK, "This is a pitchnet lobby.\n")
-    return peer.respond(HTTPStatus.NOT_FOUND, "There is nothing here.\n")
+        return respond(HTTPStatus.OK, "This is a pitchnet lobby.\n")
+    return respond(HTTPStatus.NOT_FOUND, "There is nothing here.\n")

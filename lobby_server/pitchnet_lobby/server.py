@@ -2,14 +2,13 @@
 
 import asyncio
 import errno
-import logging
 import socket
 import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from typing import Any, Final, cast
+from typing import Final
 
-from websockets.asyncio.server import serve
+from websockets.frames import CloseCode
 
 from pitchnet.errors import PitchError
 from pitchnet_lobby.hooks import Hooks
@@ -22,9 +21,6 @@ __all__ = ["DEFAULT_PORT", "ListenError", "PortInUseError", "embedded_lobby", "l
 
 _BACKLOG: Final = 1024
 
-# websockets logs every stray request with a traceback, and at its debug level every frame.
-_muted: Final = logging.Logger("pitchnet_lobby.websockets", logging.CRITICAL + 1)
-
 
 class ListenError(PitchError):
     """The address cannot be listened on."""
@@ -35,7 +31,7 @@ class PortInUseError(ListenError):
 
 
 def listen(bind: str, port: int, flag: str = "--port") -> socket.socket:
-    """One socket, so that port 0 is one port. With no `bind` it takes IPv4 and IPv6."""
+    """Open one socket, so that port 0 is one port. With no `bind` it takes IPv4 and IPv6."""
     if not 0 <= port <= 65535:
         raise ListenError(f"There is no port {port}: ports go from 0 to 65535.")
     try:
@@ -63,29 +59,13 @@ def listen(bind: str, port: int, flag: str = "--port") -> socket.socket:
 @asynccontextmanager
 async def serving(lobby: Lobby, tls: ssl.SSLContext | None = None) -> AsyncIterator[int]:
     """Serve until the block ends, and give the port."""
-
-    def create_peer(*args: Any, **options: Any) -> Peer:
-        peer = Peer(*args, **options)
-        peer.keeper = lobby
-        return peer
-
-    settings = lobby.settings
-    listener = listen(settings.bind, settings.port)
-    server = await serve(
-        cast(Any, lobby.attend),
+    listener = listen(lobby.settings.bind, lobby.settings.port)
+    server = await asyncio.get_running_loop().create_server(
+        lambda: Peer(lobby),
         sock=listener,
         backlog=_BACKLOG,
         ssl=tls,
-        create_connection=cast(Any, create_peer),
-        process_request=cast(Any, lobby.route),
-        compression=None,
-        server_header=None,
-        max_size=settings.max_frame_bytes,
-        open_timeout=GREETING_SECONDS,
-        close_timeout=FAREWELL_SECONDS,
-        ping_interval=None,  # One clock for all peers costs less than a task for each.
-        write_limit=2 * settings.send_buffer_bytes,  # Never reached, so closing never waits on it.
-        logger=_muted,
+        ssl_handshake_timeout=GREETING_SECONDS if tls else None,
     )
     clock = asyncio.create_task(lobby.keep_time())
     try:
@@ -94,10 +74,11 @@ async def serving(lobby: Lobby, tls: ssl.SSLContext | None = None) -> AsyncItera
         clock.cancel()
         server.close()
         for peer in list(lobby.peers):
-            if peer.place is None:
-                peer.transport.abort()
+            peer.close(CloseCode.GOING_AWAY)
         with suppress(TimeoutError):
-            await asyncio.wait_for(server.wait_closed(), FAREWELL_SECONDS)
+            async with asyncio.timeout(FAREWELL_SECONDS):
+                while lobby.peers:
+                    await asyncio.sleep(0.01)
         for peer in list(lobby.peers):
             peer.transport.abort()
 

@@ -36,7 +36,7 @@ async def collect_in_small_steps() -> None:
     """Set aside what has survived one collection, and look again rarely, or if memory doubles.
 
     Walking the objects of 10,000 connections stops the relay for a third of a second, and finds
-    next to nothing, since a connection that closes is freed without the collector.
+    little: a connection that closes leaves only websockets' own protocol object behind.
     """
     blocks = 0
     for second in itertools.count():

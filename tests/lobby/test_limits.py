@@ -207,7 +207,7 @@ async def test_a_fault_in_one_connection_does_not_stop_the_clock(serve, caplog):
 async def test_a_connection_that_ends_badly_is_freed_without_the_collector(serve, last_words):
     lobby = await serve()
     ann = await visit(lobby.url, "Ann", "oak-1", "open")
-    remains = [weakref.ref(part) for peer in lobby.peers for part in (peer, peer.protocol)]
+    remains = list(map(weakref.ref, lobby.peers))
     gc.disable()
     try:
         ann.socket.transport.write(last_words)
@@ -217,4 +217,15 @@ async def test_a_connection_that_ends_badly_is_freed_without_the_collector(serve
                 await asyncio.sleep(0.01)
     finally:
         gc.enable()
-    assert (len(remains), lobby.rooms.by_code) == (2, {})
+    assert (len(remains), lobby.rooms.by_code) == (1, {})
+
+
+@pytest.mark.parametrize("path", ["/healthz", "/lobby"])
+async def test_rubbish_behind_a_request_only_closes_the_connection(serve, caplog, path):
+    lobby = await serve()
+    reader, writer = await asyncio.open_connection("127.0.0.1", int(lobby.url.rpartition(":")[2]))
+    writer.write(2 * f"GET {path} HTTP/1.1\r\nHost: here\r\n\r\n".encode())
+    assert await reader.read() == b""
+    writer.close()
+    assert await echoes(await visit(lobby.url, "Ann", "oak-1", "open"))
+    assert "Traceback" not in caplog.text
