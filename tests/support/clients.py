@@ -168,7 +168,7 @@ def same_game(paths):
 class Process:
     """A `pitchnet` command. With `auto`, a plain game plays itself."""
 
-    def __init__(self, home, *words, auto=False, prefix=(), env=None, **popen):
+    def __init__(self, home, *words, auto=False, prefix=(), program=PITCHNET, env=None, **popen):
         home.mkdir(exist_ok=True)
         self.home, self.record = home, home / "game.pitch"
         stem = home / f"run-{len(list(home.glob('run-*.out')))}"
@@ -177,7 +177,7 @@ class Process:
         environment = {**os.environ, "PITCHNET_HOME": str(home), **(env or {})}
         with answers.open() as stdin, self._out.open("w") as out, self._err.open("w") as err:
             self.popen = subprocess.Popen(
-                [*prefix, *PITCHNET, *map(str, words)],
+                [*prefix, *program, *map(str, words)],
                 **{"stdin": stdin, "stdout": out, "stderr": err, "env": environment, **popen},
             )
 

@@ -31,7 +31,8 @@ class LobbyProcess:
     After `kill()` or `stop()`, `start()` brings it back on the same port.
     """
 
-    def __init__(self, *flags, port=0, bind="127.0.0.1", env=None):
+    def __init__(self, *flags, port=0, bind="127.0.0.1", env=None, program=LOBBY):
+        self._program = program
         self._flags, self._env = ["--bind", bind, *map(str, flags)], env
         self._folder = tempfile.TemporaryDirectory(prefix="lobby-")
         self._log = Path(self._folder.name) / "log"
@@ -49,7 +50,7 @@ class LobbyProcess:
         return self._log.read_text("utf-8")
 
     def start(self):
-        command = [*LOBBY, *self._flags, "--port", str(self.port)]
+        command = [*self._program, *self._flags, "--port", str(self.port)]
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
                 command, stdout=subprocess.PIPE, stderr=log, text=True, env=self._env

@@ -21,6 +21,7 @@ from websockets.exceptions import (
 
 from pitchnet.errors import PitchError, WireError
 from pitchnet.identity import Identity
+from pitchnet.table.messages import FEATURES
 from pitchnet.wire.codec import Message, UnknownMessageError, encode
 from pitchnet.wire.greeting import Intent, Refused, RefusedError, answer_challenge
 from pitchnet.wire.invite import LobbyAddress
@@ -189,6 +190,7 @@ class LobbyConnection(Generic[M]):
                     path=self._path,
                     intent=intent,
                     member_code=member_code,
+                    features=FEATURES,
                 )
                 connection.push(encode(hello))
                 while not (greeting := self._read(await connection.recv())):
