@@ -22,6 +22,7 @@ from pitchnet_lobby.settings import DEFAULTS, FIELDS, Settings, read_member
 ENVIRONMENT_PREFIX: Final = "PITCHNET_LOBBY_"
 FILE_VERSION: Final = 1
 
+_CONFIG_VARIABLE: Final = f"{ENVIRONMENT_PREFIX}CONFIG"
 _PATHS: Final = ("data", "tls_certificate", "tls_key", "rules")
 
 
@@ -56,16 +57,14 @@ def _flag(name: str) -> str:
 
 
 def load_settings(flags: Mapping[str, object], environment: Mapping[str, str]) -> Settings:
-    variables = {
-        name: value for name, value in environment.items() if name.startswith(ENVIRONMENT_PREFIX)
-    }
-    from_environment = variables.pop(f"{ENVIRONMENT_PREFIX}CONFIG", "")
-    file = str(flags.get("config") or from_environment)
-    values = _read_config(Path(file)) if file else {}
     given: list[tuple[str, str, object]] = [
-        (name, name.removeprefix(ENVIRONMENT_PREFIX), raw) for name, raw in variables.items()
+        (name, name.removeprefix(ENVIRONMENT_PREFIX), raw)
+        for name, raw in environment.items()
+        if name.startswith(ENVIRONMENT_PREFIX) and name != _CONFIG_VARIABLE
     ]
     given += [(_flag(name), name, raw) for name, raw in flags.items() if name in FIELDS]
+    file = flags.get("config") or environment.get(_CONFIG_VARIABLE)
+    values = _read_config(Path(str(file))) if file else {}
     for source, key, raw in given:
         try:
             values |= _READER.read([(key, raw)])

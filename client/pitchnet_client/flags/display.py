@@ -6,10 +6,11 @@ import sys
 
 from msgspec.structs import replace
 
+from pitchnet.parsing.options import UnfitError
 from pitchnet.parsing.typed import shown
 from pitchnet.wording.text import clean_name
 from pitchnet_client.runtime.console import is_attended, say
-from pitchnet_client.storage.settings import PACE_WANTED, PACES, Settings, load_settings, read_pace
+from pitchnet_client.storage.settings import PACES, Settings, load_settings, read_pace
 
 
 def add_display_arguments(parser: argparse.ArgumentParser, *, pace: bool = True) -> None:
@@ -24,9 +25,10 @@ def add_display_arguments(parser: argparse.ArgumentParser, *, pace: bool = True)
 
 
 def _pace_argument(typed: str) -> float:
-    if (seconds := read_pace(typed)) is None:
-        raise argparse.ArgumentTypeError(f"must be {PACE_WANTED}, not {shown(typed)}")
-    return seconds
+    try:
+        return read_pace(typed)
+    except UnfitError as wanted:
+        raise argparse.ArgumentTypeError(f"must be {wanted}, not {shown(typed)}") from None
 
 
 def settings_for(args: argparse.Namespace) -> Settings:

@@ -35,7 +35,6 @@ LEVEL_NOTES: Final = {
 }
 """The levels that a file may name. It never names a program to run."""
 _SLOWEST_PACE: Final = 10.0
-PACE_WANTED: Final = f"{', '.join(PACES)} or 0 to {_SLOWEST_PACE:g} seconds"
 _HEADING: Final = "# pitchnet rewrites this file when a setting changes, and keeps no comments."
 
 
@@ -76,9 +75,7 @@ def load_settings() -> tuple[Settings, str]:
         settings, faults = read_settings(read_user_file(path))
     except PitchError as error:
         settings, faults = Settings(), [str(error)]
-    if not faults:
-        return settings, ""
-    return settings, f"{path}: {' '.join(faults[:3])} The file is left as it is."
+    return settings, f"{path}: {' '.join(faults[:3])} The file is left as it is." if faults else ""
 
 
 def save_settings(**changes: Any) -> None:
@@ -117,27 +114,20 @@ def read_setting(key: str, typed: object) -> tuple[str, Any]:
     return _READER.read([(key, typed)]).popitem()
 
 
-def read_pace(typed: object) -> float | None:
+def read_pace(typed: object) -> float:
     if name := find_name(typed, PACES):
         return PACES[name]
-    try:
-        seconds = float(str(typed).replace(",", "."))
-    except (ValueError, RecursionError):
-        return None
-    return seconds if 0 <= seconds <= _SLOWEST_PACE else None
-
-
-def _read_pace(typed: object) -> float:
-    if (seconds := read_pace(typed)) is None:
-        raise UnfitError(PACE_WANTED)
-    return seconds
+    with suppress(ValueError, RecursionError):
+        if 0 <= (seconds := float(str(typed).replace(",", "."))) <= _SLOWEST_PACE:
+            return seconds
+    raise UnfitError(f"{', '.join(PACES)} or 0 to {_SLOWEST_PACE:g} seconds")
 
 
 _SPECIAL_KINDS: Final = {
     "name": lambda typed: (name := read_value(str, typed)) and clean_name(name),
     "lobby": lambda typed: clean_text(read_value(str, typed), 300),
     "level": Literal[*LEVEL_NOTES],
-    "pace": _read_pace,
+    "pace": read_pace,
     "rules": lambda typed: read_rules(typed if isinstance(typed, dict) else {"preset": typed}),
 }
 _READER: Final = OptionReader("setting", SettingsError, Settings.__annotations__ | _SPECIAL_KINDS)
