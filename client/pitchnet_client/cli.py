@@ -9,6 +9,8 @@ from typing import Final
 from pitchnet.version import __version__
 from pitchnet.wording.exit_status import exit_status_of
 from pitchnet_client.runtime.console import open_closed_outputs
+from pitchnet_client.runtime.log import logging_to
+from pitchnet_client.storage.home import home_path
 
 COMMANDS: Final = {
     "menu": "open the menu (the same as no command)",
@@ -87,8 +89,9 @@ def _command_first(words: list[str]) -> list[str]:
 
 
 def _run(words: list[str]) -> int:
-    args = _parse(words)
-    status: int = args.run(args)
+    with logging_to(home_path() / "pitchnet.log"):
+        args = _parse(words)
+        status: int = args.run(args)
     return status
 
 

@@ -12,7 +12,7 @@ from typing import Final
 from pitchnet.errors import PitchError, WireError
 from pitchnet.table.entries import Entry
 from pitchnet.table.log import Added, Log, LogStep
-from pitchnet.table.mailbox import Allowance, Mailbox
+from pitchnet.table.mailbox import Allowance, Fault, Mailbox
 from pitchnet.table.messages import Entries, Fetch, Have, Mark
 from pitchnet.table.notes import Logged
 from pitchnet.table.opening import Opening
@@ -62,7 +62,10 @@ class LogSync:
 
     @property
     def audience(self) -> frozenset[bytes]:
-        """A nominee may believe itself seated, and so never knocks: only the log can tell it."""
+        """Everyone who gets the log.
+
+        That includes a newcomer named in a vote, who may think itself seated and so never ask.
+        """
         return self._log.state.roster.ever_seated | self._log.nominees | self.admitted
 
     def _reach_now(self) -> _Reach:
@@ -102,15 +105,17 @@ class LogSync:
         self._mailbox.note(Logged(entry))
         self._outgoing.append(entry)
 
-    def take(self, entries: Iterable[Entry]) -> bool:
+    def take(self, entries: Iterable[Entry], sender: bytes = b"") -> bool:
         """Log whichever of these are new and valid. False if some follow a log not known here."""
         placed, head = True, self._log.head
         for entry in entries:
             try:
                 added = self._log.take(entry)
             except WireError:
+                self._mailbox.report(sender, Fault.FORGED_ENTRY)
                 break  # No honest client passes on a forgery, and each one is slow to check.
             except PitchError:
+                self._mailbox.report(sender, Fault.ILLEGAL_ENTRY)
                 continue
             if added is Added.NEW:
                 self._mailbox.note(Logged(entry), durable=False)
@@ -164,7 +169,7 @@ class LogSync:
         self._mailbox.write(to, Have(marks, tags, self._reach_now().seats, ask))
 
     def hear_entries(self, sender: bytes, message: Entries) -> None:
-        placed = self.take(message.entries)
+        placed = self.take(message.entries, sender)
         if message.more is not None:
             # Even from a stranger, who may have been seated in the steps that are still to come.
             if self._fetches.allows(sender, self._mailbox.clock()):

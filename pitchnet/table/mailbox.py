@@ -1,6 +1,7 @@
 """A table's whole contact with the world: who is in reach, and what to write and to send."""
 
 from collections.abc import Callable, Iterable
+from enum import Enum
 
 from msgspec import Struct
 
@@ -16,12 +17,24 @@ class Send(Struct, frozen=True):
     data: bytes
 
 
+class Fault(Enum):
+    """Something that a peer sent and the table dropped."""
+
+    MALFORMED = "a message that is malformed or wrongly signed"
+    UNKNOWN = "a message of a kind that this version lacks"
+    IMPOSTURE = "a message in another player's name"
+    FORGED_ENTRY = "an entry that is malformed or wrongly signed"
+    ILLEGAL_ENTRY = "an entry that the rules forbid"
+
+
 class Output(Struct):
     """Append any notes to the journal, sync all of it to disk if `durable`, and only then send."""
 
     notes: list[bytes] = []
     durable: bool = False
     sends: list[Send] = []
+    faults: list[tuple[bytes, Fault]] = []
+    """Each with the key of the peer that it came from."""
 
     def __repr__(self) -> str:
         return f"Output({len(self.notes)} notes, {len(self.sends)} sends)"
@@ -52,6 +65,9 @@ class Mailbox:
     def note(self, note: Note, *, durable: bool = True) -> None:
         self._output.notes.append(encode(note))
         self._output.durable |= durable
+
+    def report(self, peer: bytes, fault: Fault) -> None:
+        self._output.faults.append((peer, fault))
 
     def require_sync(self) -> None:
         self._output.durable = True

@@ -5,7 +5,6 @@ Feed it what arrives (`receive`, `set_present`, `wake`) and what the player does
 """
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from typing import Final
 
 from msgspec.structs import replace
@@ -18,14 +17,14 @@ from pitchnet.table.chat import Conversation
 from pitchnet.table.entries import Entry, Motion
 from pitchnet.table.guest import Guest
 from pitchnet.table.log import Log
-from pitchnet.table.mailbox import Allowance, Mailbox, Output
+from pitchnet.table.mailbox import Allowance, Fault, Mailbox, Output
 from pitchnet.table.opening import Player, Terms, nonce_commitment
 from pitchnet.table.refusals import refusal_text, refuse
 from pitchnet.table.setup import Setup
 from pitchnet.table.sitting import Sitting
 from pitchnet.table.snapshot import Snapshot, seat_infos
 from pitchnet.table.waiting import WaitingRoom
-from pitchnet.wire.codec import encode
+from pitchnet.wire.codec import UnknownMessageError, encode
 from pitchnet.wording.text import clean_name
 
 _KNOCK_SECONDS: Final = 5.0
@@ -166,12 +165,16 @@ class Table:
 
     def receive(self, sender: bytes, data: bytes) -> None:
         """Take a payload from a peer. One that is malformed, forged or illegal changes nothing."""
-        with suppress(PitchError):
+        try:
             payload = messages.decode_payload(data)
             if isinstance(payload, messages.Letter):
                 self._read(sender, payload)
             elif self._sitting:
                 self._sitting.sync.hear_entries(sender, payload)
+        except UnknownMessageError:
+            self._mailbox.report(sender, Fault.UNKNOWN)
+        except PitchError:
+            self._mailbox.report(sender, Fault.MALFORMED)
 
     def receive_entries(self, entries: Iterable[Entry]) -> None:
         """Take entries from the referee."""
@@ -185,7 +188,7 @@ class Table:
                 # With the lobby down, guests reach each other only through the host.
                 self._mailbox.send({key for key, _ in content.boxes}, letter)
         elif letter.key != sender:
-            return
+            self._mailbox.report(sender, Fault.IMPOSTURE)
         elif isinstance(content, messages.Knock):
             self._hear_knock(sender, content)
         elif sitting:
@@ -194,8 +197,10 @@ class Table:
             self._hear_as_guest(sender, content)
 
     def _hear_knock(self, sender: bytes, knock: messages.Knock) -> None:
-        genuine = knock.player.key == sender != self.me.key and knock.player.has_client
-        if not genuine or not self._knocks.allows(sender, self._mailbox.clock()):
+        if not (knock.player.key == sender != self.me.key and knock.player.has_client):
+            self._mailbox.report(sender, Fault.IMPOSTURE)
+            return
+        if not self._knocks.allows(sender, self._mailbox.clock()):
             return
         if self._room and self._can_follow(knock, self._room.seating.terms):
             self._room.hear(knock)

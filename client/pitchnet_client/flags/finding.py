@@ -106,4 +106,5 @@ def describe(game: UnfinishedGame) -> str:
     saved = when(int(game.saved_at))
     players = listed(game.names) if game.started else "not started"
     about = game.problem or f"{rules_title(game.rules) if game.rules else 'A table'}: {players}"
-    return f"{game.code}  {saved}  {about}{' (open in another window)' * game.in_use}"
+    in_use = " (open in another window)" if game.in_use else ""
+    return f"{game.code}  {saved}  {about}{in_use}"

@@ -1,6 +1,7 @@
 """Drives one `Table` on the event loop: its journal, its links and its clock."""
 
 import asyncio
+import logging
 import os
 import time
 from collections.abc import Callable, Coroutine, Sequence
@@ -8,14 +9,16 @@ from typing import Any, Final, Literal, NamedTuple
 
 from pitchnet.actions import Action
 from pitchnet.errors import PitchError
-from pitchnet.identity import Identity
+from pitchnet.identity import Identity, fingerprint
 from pitchnet.table import Log, Snapshot, Table, Turn
+from pitchnet.table.mailbox import Fault
 from pitchnet_client.net.links import Links
 from pitchnet_client.runtime.observable import Observable
 from pitchnet_client.session.plan import Plan
 from pitchnet_client.storage.journal import Journal
 
 _MAX_NOTICES: Final = 1000
+_MAX_LOGGED_FAULTS: Final = 50
 _BREATH_TURNS: Final = 8
 """Between the slices of a deal, since a key takes several turns of the loop to reach the screen."""
 _SHORTEST_SLEEP_SECONDS: Final = 0.002
@@ -61,6 +64,7 @@ class Driver(Observable):
         self._table = Table(identity, plan.setup, self.now, os.urandom, notes)
         self._tasks: set[asyncio.Task[None]] = set()
         self._alarm: asyncio.Handle | None = None
+        self._peer_faults: set[tuple[bytes, Fault]] = set()
         self._fault: BaseException | None = None
 
     now = staticmethod(time.monotonic)
@@ -80,6 +84,8 @@ class Driver(Observable):
             return
         call(self._table)
         output, before = self._table.drain(), self.snapshot
+        for peer, fault in output.faults:
+            self._log_once(peer, fault)
         try:
             if self._journal and (output.notes or output.durable):
                 self._journal.append(output.notes, durable=output.durable)
@@ -101,6 +107,13 @@ class Driver(Observable):
         self._set_alarm()
         if not self._table.busy or self.snapshot != before:  # Most slices leave nothing to draw.
             self.announce()
+
+    def _log_once(self, peer: bytes, fault: Fault) -> None:
+        """A peer that repeats itself must not push everything else out of the log."""
+        if (peer, fault) not in self._peer_faults and len(self._peer_faults) < _MAX_LOGGED_FAULTS:
+            self._peer_faults.add((peer, fault))
+            who = fingerprint(peer) if peer else "the referee"
+            logging.getLogger(__name__).warning("%s sent %s", who, fault.value)
 
     def refresh(self) -> None:
         self.do(lambda _: None)
