@@ -7,16 +7,20 @@ from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
-from websockets.exceptions import ConnectionClosed
+from websockets import ConnectionClosed, serve
 from zeroconf.asyncio import AsyncServiceInfo
 
 from benchmarks.cable import Cable
 from pitchnet.errors import WireError
 from pitchnet.identity import Identity
+from pitchnet.wire.invite import LobbyAddress
+from pitchnet.wire.room import Delivery
 from pitchnet_client.net.addresses import may_dial
 from pitchnet_client.net.cipher import Handshake, Offer, box_offer, unbox_offer
 from pitchnet_client.net.direct import LINK_PATH, DirectLinks
 from pitchnet_client.net.discovery import SERVICE_TYPE, read_service
+from pitchnet_client.net.lobby import Caller, UnreachableError
+from pitchnet_client.net.room import RoomLinks
 from pitchnet_client.net.sockets import dial
 from tests.support.clients import eventually
 from tests.support.lobby import identity_of
@@ -99,66 +103,92 @@ def test_addresses_that_are_dialled():
     assert may_dial("127.0.0.1", loopback=True) and may_dial("::1", loopback=True)
 
 
+class End:
+    """One player's links, and what they have passed on. Offers reach it only from the test."""
+
+    def __init__(self, lobby, identity, members):
+        self.heard = []
+        caller = Caller(identity, "Name")
+        self.links = DirectLinks(lobby, CODE, caller, "127.0.0.1", 0, identity is HOST)
+        self.links.seat(frozenset(member.key for member in members), HOST.key)
+        self.task = asyncio.create_task(self.links.run(self))
+
+    def receive(self, *delivery):
+        self.heard.append(delivery)
+
+    def links_changed(self, resync):
+        pass
+
+    def offer(self, offer):
+        self.links.hear(Delivery(HOST.key, box_offer(HOST, GUEST.key, offer)))
+
+
 @pytest.fixture
-async def ends():
-    made = []
+async def ends(lobby):
+    """Gives the host's end, and a maker of the guest's, which is in no room."""
+    made = [End(lobby, HOST, [GUEST])]
 
-    def end(identity, *members, loopback=True):
-        heard = []
-        links = DirectLinks(
-            identity, CODE, lambda *it: heard.append(it), lambda: None, loopback=loopback
-        )
-        links.members = frozenset(member.key for member in members)
-        made.append(links)
-        return links, heard
+    def guest(*members, lobby=replace(lobby, path="/nowhere")):  # noqa: B008
+        made.append(End(lobby, GUEST, members))
+        return made[-1]
 
-    yield end
-    await asyncio.gather(*(links.close() for links in made))
+    await eventually(lambda: made[0].links.offer)
+    yield made[0], guest
+    for end in made:
+        end.task.cancel()
+    await asyncio.gather(*(end.links.close() for end in made))
 
 
 async def test_a_link_is_unreadable_on_the_wire_and_comes_back_after_a_cut(ends):
-    (host, heard), (guest, _) = ends(HOST, GUEST), ends(GUEST, HOST)
-    await host.listen("127.0.0.1", 0)
-    async with Cable(host.offer.port) as cable:
-        offer = replace(host.offer, port=cable.port)
-        assert guest.hear_offer(HOST.key, box_offer(HOST, GUEST.key, offer))
-        await eventually(lambda: host.channels)
+    host, guest = ends[0], ends[1](HOST)
+    async with Cable(host.links.offer.port) as cable:
+        guest.offer(replace(host.links.offer, port=cable.port))
+        await eventually(lambda: host.links.direct)
         cable.cut("reset")
-        await eventually(lambda: not host.channels)
+        await eventually(lambda: not host.links.direct)
         cable.mend()
-        await eventually(lambda: host.channels)
-        assert guest.send(HOST.key, b"a secret") and host.send(GUEST.key, b"a secret")
-        await eventually(lambda: heard)
-        assert heard == [(GUEST.key, b"a secret")] and b"secret" not in cable.carried
+        await eventually(lambda: host.links.direct)
+        guest.links.send([HOST.key], b"a secret")
+        host.links.send([GUEST.key], b"a secret")
+        await eventually(lambda: host.heard and guest.heard)
+        assert host.heard == [(GUEST.key, b"a secret")] and b"secret" not in cable.carried
 
 
 async def test_neither_a_stranger_nor_a_replayed_call_gets_a_link(ends):
-    (host, heard), (guest, _) = ends(HOST, GUEST), ends(GUEST, HOST)
-    await host.listen("127.0.0.1", 0)
-    guest.hear_offer(HOST.key, host.offer_for(GUEST.key))
-    await eventually(lambda: host.channels)
-    before = dict(host.channels)
+    host, guest = ends[0], ends[1](HOST)
+    guest.offer(host.links.offer)
+    await eventually(lambda: host.links.direct)
+    changes = []
+    host.links.subscribe(lambda: changes.append(host.links.direct))
     for call in (handshake(STRANGER).call(HOST.key), handshake(GUEST).call(HOST.key), b"junk"):
-        connection = await dial(f"ws://127.0.0.1:{host.offer.port}{LINK_PATH}", 60)
+        connection = await dial(f"ws://127.0.0.1:{host.links.offer.port}{LINK_PATH}", 60)
         connection.push(call)
         connection.push(bytes(16))
         with pytest.raises(ConnectionClosed):
             while True:
                 await connection.recv()
-    assert host.channels == before and not heard
+    assert not changes and not host.heard
 
 
 async def test_offers_of_strangers_and_of_loopback_from_afar_are_not_followed(ends):
-    (host, _), (far, _), (wary, _) = (
-        ends(HOST, GUEST),
-        ends(GUEST, HOST, loopback=False),
-        ends(GUEST),
-    )
-    await host.listen("127.0.0.1", 0)
-    assert not wary.hear_offer(HOST.key, host.offer_for(GUEST.key))
-    far.hear_offer(HOST.key, host.offer_for(GUEST.key))
+    host, wary, far = ends[0], ends[1](), ends[1](HOST, lobby=LobbyAddress("192.0.2.1", 1))
+    far.task.cancel()  # Before it dials that lobby.
+    wary.offer(host.links.offer)
+    far.offer(host.links.offer)
     await asyncio.sleep(0.3)
-    assert not host.channels
+    assert not host.links.direct
+
+
+async def test_a_redirect_is_not_followed(lobby):
+    def redirect(connection, request):
+        response = connection.respond(302, "")
+        response.headers["Location"] = f"{lobby.url}/lobby"
+        return response
+
+    async with serve(None, "127.0.0.1", 0, process_request=redirect) as server:
+        address = LobbyAddress("127.0.0.1", server.sockets[0].getsockname()[1])
+        with pytest.raises(UnreachableError, match="HTTP 302"):
+            await RoomLinks(address, CODE, Caller(GUEST, "Ben")).open("open")
 
 
 def announced(address="192.168.1.5", **changes):

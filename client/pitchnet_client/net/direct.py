@@ -1,22 +1,30 @@
-"""Direct links: the host listens and makes offers, and its guests dial."""
+"""Direct links, which take the room's place: the host listens and offers, and its guests dial."""
 
 import asyncio
 import logging
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import Final, NamedTuple
+from typing import Any, Final
 
-from websockets.asyncio.server import Server, ServerConnection, serve
-from websockets.exceptions import WebSocketException
+from websockets import Server, ServerConnection, WebSocketException, serve
 
 from pitchnet.errors import WireError
-from pitchnet.identity import Identity
 from pitchnet.table.mailbox import Allowance
 from pitchnet.wire.invite import LobbyAddress
-from pitchnet_client.net.addresses import literal, may_dial
-from pitchnet_client.net.cipher import Cipher, Handshake, Offer, box_offer, unbox_offer
+from pitchnet_client.net.addresses import is_loopback, literal, may_dial, one_address
+from pitchnet_client.net.cipher import (
+    OFFER_PREFIX,
+    Cipher,
+    Handshake,
+    Offer,
+    box_offer,
+    unbox_offer,
+)
+from pitchnet_client.net.links import Receiver
+from pitchnet_client.net.lobby import Caller
+from pitchnet_client.net.room import RoomLinks
 from pitchnet_client.net.sockets import SOCKET_OPTIONS, Socket, backoff, dial
 
 LINK_PATH: Final = "/link"
@@ -30,104 +38,124 @@ _FAILURES: Final = (OSError, EOFError, WebSocketException, WireError)
 _log: Final = logging.getLogger(__name__)
 
 
-class _Channel(NamedTuple):
-    socket: Socket
-    cipher: Cipher
-
-
-class DirectLinks:
+class DirectLinks(RoomLinks):
     def __init__(
         self,
-        identity: Identity,
+        lobby: LobbyAddress,
         code: str,
-        on_payload: Callable[[bytes, bytes], None],
-        on_change: Callable[[], None],
-        *,
-        loopback: bool,
+        caller: Caller,
+        bind: str | None,
+        port: int,
+        opened: bool,
     ) -> None:
-        """`loopback` is whether the lobby is on this machine."""
-        self.members: frozenset[bytes] = frozenset()
-        self.channels: dict[bytes, _Channel] = {}
+        """`opened` is whether this client opened the table. Only then does it know that the table
+        is for invited friends, so another seat makes offers only once it has had one itself."""
+        super().__init__(lobby, code, caller)
         self.offer: Offer | None = None
         """This client's own, while it listens."""
-        self._identity = identity
-        self._code = code
-        self._on_payload = on_payload
-        self._on_change = on_change
-        self._loopback = loopback
+        self._identity, self._code, self._loopback = caller.identity, code, is_loopback(lobby.host)
+        self._bind, self._port, self._invited = bind, port, opened
+        self._members: frozenset[bytes] = frozenset()
+        self._host: bytes | None = None
+        self._channels: dict[bytes, tuple[Socket, Cipher]] = {}
         self._server: Server | None = None
         self._accepted: set[Socket] = set()
-        self._diallers: dict[bytes, asyncio.Task[None]] = {}
-        self._offers = Allowance(burst=8, per_second=0.2)
+        self._tasks: dict[bytes, asyncio.Task[None]] = {}
+        """The task that dials each host, and under this client's own key the one that offers."""
+        self._offered: set[bytes] = set()
+        self._offers_heard: dict[bytes, bytes] = {}
+        self._offers_followed = Allowance(burst=8, per_second=0.2)
 
-    def send(self, key: bytes, payload: bytes) -> bool:
-        """Send over the link to that key, or give False if there is none."""
-        if channel := self.channels.get(key):
-            channel.socket.push(channel.cipher.seal(payload))
-        return channel is not None
+    def send(self, to: Iterable[bytes], payload: bytes) -> None:
+        keys = tuple(to)
+        for connection, cipher in filter(None, map(self._channels.get, keys)):
+            connection.push(cipher.seal(payload))
+        super().send((key for key in keys if key not in self._channels), payload)
+
+    def seat(self, members: frozenset[bytes], host: bytes | None) -> None:
+        if (members, host) != (self._members, self._host):
+            self._members, self._host = members, host
+            self._follow_offer()
+            self.announce()
+
+    async def run(self, receiver: Receiver) -> None:
+        self._tasks[self._identity.key] = asyncio.create_task(self._keep_offering(receiver))
+        await super().run(receiver)
 
     async def close(self) -> None:
-        for dialler in self._diallers.values():
-            dialler.cancel()
+        for task in self._tasks.values():
+            task.cancel()
         if self._server:
             self._server.close()
-        await asyncio.gather(
-            *self._diallers.values(),
-            *(connection.hang_up() for connection in self._accepted),
-            return_exceptions=True,
-        )
+        ends = (connection.hang_up() for connection in self._accepted)
+        await asyncio.gather(super().close(), *self._tasks.values(), *ends, return_exceptions=True)
 
-    async def _carry(self, key: bytes, channel: _Channel) -> None:
-        if stale := self.channels.get(key):
-            stale.socket.drop()
-        self.channels[key] = channel
+    def _changed(self, *, resync: bool) -> None:
+        self.direct = frozenset(self._channels)
+        self._offered &= self.in_room
+        super()._changed(resync=resync)
+
+    async def _carry(self, key: bytes, connection: Socket, cipher: Cipher) -> None:
+        if key in self._channels:
+            self._channels[key][0].drop()
+        self._channels[key] = channel = (connection, cipher)
         try:
-            self._on_change()
-            async for frame in channel.socket.frames():
-                self._on_payload(key, channel.cipher.open(frame))
+            self._changed(resync=True)
+            async for frame in connection.frames():
+                self._pass_on(key, cipher.open(frame))
         except _FAILURES as error:
             _log.info("A direct link ended: %s", type(error).__name__)
         finally:
-            if self.channels.get(key) is channel:
-                del self.channels[key]
-                self._on_change()
+            if self._channels.get(key) is channel:
+                del self._channels[key]
+                self._changed(resync=True)
 
     # The host's side
 
-    async def listen(self, address: str, port: int) -> None:
+    async def _keep_offering(self, receiver: Receiver) -> None:
+        me, listening_at = self._identity.key, None
+        while await self.until(lambda: self.relayed and self._invited and self._host == me):
+            assert self._room.socket is not None
+            address = one_address(self._bind) or self._room.socket.local_host
+            if address != listening_at:
+                listening_at = address
+                try:
+                    await self._listen(address)
+                except (OSError, UnicodeError):
+                    receiver.notify(
+                        f"Cannot listen for direct links on {address}, port {self._port}, "
+                        "so the game goes through the lobby."
+                    )
+            for guest in (self._members & self.in_room) - self._offered - self.direct:
+                self._offered.add(guest)
+                if self.offer:
+                    with suppress(WireError):  # Not every key can be boxed for.
+                        super().send((guest,), box_offer(self._identity, guest, self.offer))
+            await self.changed()
+
+    async def _listen(self, address: str) -> None:
         """Listen there in place of anywhere else. Links that are up stay up."""
         if self._server:
             self._server.close(close_connections=False)
-        self._server = self.offer = None
-        self._server = await serve(
-            self._accept,
-            address,
-            port,
-            server_header=None,
-            open_timeout=_HANDSHAKE_SECONDS,
-            **SOCKET_OPTIONS,
-        )
+        self._server, self.offer, self._offered = None, None, set()
+        options: dict[str, Any] = {"server_header": None, "open_timeout": _HANDSHAKE_SECONDS}
+        self._server = await serve(self._accept, address, self._port, **options, **SOCKET_OPTIONS)
         bound = next(iter(self._server.sockets)).getsockname()
         self.offer = Offer(self._code, self._identity.key, (bound[0],), bound[1])
 
-    def offer_for(self, guest: bytes) -> bytes | None:
-        with suppress(WireError):
-            return box_offer(self._identity, guest, self.offer) if self.offer else None
-        return None
-
     async def _accept(self, accepted: ServerConnection) -> None:
-        if len(self._accepted) - len(self.channels) >= _MAX_STRANGERS:
+        if len(self._accepted) - len(self._channels) >= _MAX_STRANGERS:
             return
         self._accepted.add(connection := Socket(accepted))
         try:
             async with asyncio.timeout(_HANDSHAKE_SECONDS):
                 handshake = Handshake(self._identity, self._code, os.urandom(32))
                 key, reply, cipher = handshake.answer(await connection.recv())
-                if key not in self.members:
+                if key not in self._members:
                     raise WireError("The caller has no seat.")
                 connection.push(reply)
                 cipher.open(await connection.recv())  # A replayed call cannot send this.
-            await self._carry(key, _Channel(connection, cipher))
+            await self._carry(key, connection, cipher)
         except _FAILURES as error:
             _log.info("Refused a direct link: %s", type(error).__name__)
         finally:
@@ -135,19 +163,26 @@ class DirectLinks:
 
     # A guest's side
 
-    def hear_offer(self, sender: bytes, payload: bytes) -> bool:
-        """Follow an offer, and give whether it was a member's true one."""
-        if sender not in self.members or not self._offers.allows(sender, time.monotonic()):
-            return False
+    def _pass_on(self, sender: bytes, payload: bytes) -> None:
+        if payload.startswith(OFFER_PREFIX) and sender in self._members:
+            self._offers_heard[sender] = payload
+            self._follow_offer()
+        super()._pass_on(sender, payload)
+
+    def _follow_offer(self) -> None:
+        """Follow the host's offer. A new host may make one before this client knows it as host."""
+        host = self._host or b""
+        payload = self._offers_heard.pop(host, None)
+        if not (payload and self._offers_followed.allows(host, time.monotonic())):
+            return
         try:
-            offer = unbox_offer(self._identity, sender, self._code, payload)
+            offer = unbox_offer(self._identity, host, self._code, payload)
         except WireError:
             _log.warning("Dropped an offer of a direct link that does not open.")
-            return False
-        if earlier := self._diallers.get(sender):
+            return
+        if earlier := self._tasks.get(host):
             earlier.cancel()
-        self._diallers[sender] = asyncio.create_task(self._keep_dialling(offer))
-        return True
+        self._tasks[host], self._invited = asyncio.create_task(self._keep_dialling(offer)), True
 
     async def _keep_dialling(self, offer: Offer) -> None:
         """Dial each address a few times, and one that has worked whenever its link is down."""
@@ -157,7 +192,7 @@ class DirectLinks:
             if await self._call(offer, host):
                 for pause in backoff(_LONGEST_BACKOFF_SECONDS):
                     await asyncio.sleep(pause)
-                    if offer.host not in self.members:
+                    if offer.host not in self._members:
                         return
                     await self._call(offer, host)
             await asyncio.sleep(_LONGEST_BACKOFF_SECONDS)
@@ -173,7 +208,7 @@ class DirectLinks:
                 async with asyncio.timeout(_HANDSHAKE_SECONDS):
                     cipher = handshake.finish(offer.host, await connection.recv())
                 connection.push(cipher.seal(b""))
-                await self._carry(offer.host, _Channel(connection, cipher))
+                await self._carry(offer.host, connection, cipher)
             finally:
                 await connection.hang_up()
             return True

@@ -11,13 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Final, Generic, NamedTuple, Protocol, TypeVar
 
-from websockets.exceptions import (
-    ConnectionClosed,
-    InvalidProxy,
-    InvalidStatus,
-    ProxyError,
-    WebSocketException,
-)
+from websockets import ConnectionClosed, InvalidProxy, InvalidStatus, ProxyError, WebSocketException
 
 from pitchnet.errors import PitchError, WireError
 from pitchnet.identity import Identity
@@ -143,31 +137,27 @@ class LobbyConnection(Generic[M]):
 
     async def _dial_until_answered(self) -> Socket:
         """Dial in overlapping attempts, since one made while the network was down may hang."""
-        attempts: set[asyncio.Task[Socket]] = set()
+        attempts: set[asyncio.Task[None]] = set()
+        answered = asyncio.Future[Socket]()
         pauses = backoff(LONGEST_BACKOFF_SECONDS)
-        answered = asyncio.Event()
 
-        def ended(attempt: asyncio.Task[Socket]) -> None:
-            if attempt.cancelled() or attempt.exception():
-                attempts.discard(attempt)
-            else:
-                answered.set()
+        async def attempt() -> None:
+            with suppress(UnreachableError):
+                connection = await self._dial()
+                if answered.done():
+                    connection.drop()
+                else:
+                    answered.set_result(connection)
 
         try:
-            while True:
-                attempts.add(attempt := asyncio.create_task(self._dial()))
-                attempt.add_done_callback(ended)
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(next(pauses)):
-                        await answered.wait()
-                if winner := next(filter(_succeeded, attempts), None):
-                    attempts.remove(winner)
-                    return winner.result()
+            while not answered.done():
+                attempts.add(task := asyncio.create_task(attempt()))
+                task.add_done_callback(attempts.discard)
+                await asyncio.wait([answered], timeout=next(pauses))
+            return answered.result()
         finally:
-            for attempt in attempts:
-                if _succeeded(attempt):
-                    attempt.result().drop()
-                attempt.cancel()
+            for task in attempts:
+                task.cancel()
 
     async def _dial(self) -> Socket:
         try:
@@ -205,10 +195,6 @@ class LobbyConnection(Generic[M]):
 
     def _unreachable(self, error: Exception) -> UnreachableError:
         return UnreachableError(f"Cannot reach the lobby at {self.address.url}: {_cause(error)}")
-
-
-def _succeeded(attempt: asyncio.Task[Socket]) -> bool:
-    return attempt.done() and not attempt.cancelled() and attempt.exception() is None
 
 
 def _cause(error: Exception) -> str:

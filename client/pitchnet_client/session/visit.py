@@ -118,15 +118,14 @@ class Visit:
     def _link(self, plan: Plan) -> Links | None:
         if plan.lobby is None:
             return None
-        from pitchnet_client.net.offers import OfferingLinks
+        from pitchnet_client.net.direct import DirectLinks
         from pitchnet_client.net.room import RoomLinks
 
         room = (plan.lobby, plan.setup.code, self._caller)
-        links = RoomLinks(*room)
-        if plan.direct:
-            links = OfferingLinks(
-                *room, plan.bind, plan.port, opened_table=bool(plan.setup.hosting)
-            )
+        opened = bool(plan.setup.hosting)
+        links = (
+            DirectLinks(*room, plan.bind, plan.port, opened) if plan.direct else RoomLinks(*room)
+        )
         self._stack.push_async_callback(links.close)
         return links
 
