@@ -1,7 +1,7 @@
 """Text for people: lists and counts in sentences, and making others' words safe to show."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Final
 
 MAX_NAME_CHARS: Final = 20
@@ -20,6 +20,11 @@ def listed(words: Sequence[str], conjunction: str = "and") -> str:
     if len(words) < 2:
         return "".join(words)
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+
+
+def those(conditions: Mapping[str, object]) -> list[str]:
+    """The words whose condition holds."""
+    return [words for words, holds in conditions.items() if holds]
 
 
 def counted(number: int, thing: str) -> str:

@@ -12,8 +12,8 @@ import pytest
 
 from pitchnet_client.cli import COMMANDS, build_parser, main
 from pitchnet_client.commands.completion import SHELLS
+from pitchnet_client.controls.commands import COMMANDS as WORDS
 from pitchnet_client.plain.lines import MAX_IDLE_LINES
-from pitchnet_client.plain.words import WORDS
 from pitchnet_client.storage.settings import Settings, read_settings
 
 MANUAL = (Path(__file__).parents[2] / "docs/commands.md").read_text("utf-8")

@@ -155,7 +155,7 @@ def test_no_games_yet(capsys):
 
 async def test_from_the_list_to_the_statistics_and_the_replay(look, home):
     async with open_practice(QUICK, Options("Ann", "easy", pace=0)) as session:
-        session.autoplay = True
+        session.mover.autoplay = True
         await session.until(lambda: session.snapshot.ending)
     (home_folder("records") / "bad.pitch").write_text("junk")
     game, (size, flags) = read_history(load_identity().key).games[0], look

@@ -9,11 +9,11 @@ import pytest
 from pitchnet.rules import PRESETS, Rules
 from pitchnet.rules.read import read_rules
 from pitchnet_client import bots
+from pitchnet_client.controls.status import Status
 from pitchnet_client.plain.lines import MAX_IDLE_LINES, MAX_LINE_BYTES, Keyboard
-from pitchnet_client.plain.speaker import Speaker
-from pitchnet_client.plain.words import ALIASES, WORDS
 from pitchnet_client.runtime.errors import InputError
-from pitchnet_client.session import Options, Session, open_practice, unfinished_games
+from pitchnet_client.session import Options, open_practice, unfinished_games
+from pitchnet_client.storage.settings import load_settings
 from tests.support.clients import PITCHNET, QUICK
 from tests.support.plain import Transcribed
 from tests.support.terminal import Terminal
@@ -87,7 +87,7 @@ async def test_auto_makes_the_hinted_move_and_undo_takes_it_back():
 
 
 async def test_where_hints_are_barred_auto_does_not_ask_the_expert(monkeypatch):
-    monkeypatch.setattr(Session, "hints_allowed", False)
+    monkeypatch.setattr(Status, "rated", True)
     monkeypatch.delattr(bots, "hint")
     async with practice() as session:
         await (lines := Transcribed("hint\n" + "auto\n" * 999).play(session)).game
@@ -118,8 +118,8 @@ async def test_the_questions_are_answered_and_change_nothing():
         hands = await lines.answers("open", "Your turn: ")
         assert len(re.findall(CARD, hands.partition("Your turn")[0])) == sum(before.hand.counts)
         await lines.answers("open", "hidden again")
-        await lines.answers("pace slow", "1.5 seconds")
-        assert session.pace == 1.5
+        await lines.answers("pace slow", "Pace: slow.")
+        assert session.mover.pace == load_settings()[0].pace == 1.5
         lines.game.cancel()
 
 
@@ -144,7 +144,7 @@ async def test_autoplay_needs_no_more_input_and_abandoning_keeps_a_record():
         assert session.snapshot.ending
     async with practice(ALWAYS_A_CHOICE) as session:
         await Transcribed("abandon\n").play(session).game
-    assert session.record_path.exists() and not unfinished_games()
+    assert session.end.record_path.exists() and not unfinished_games()
 
 
 @pytest.mark.parametrize(
@@ -172,10 +172,6 @@ async def test_lines_as_windows_writes_them_and_a_cancelled_read_loses_nothing()
     await asyncio.sleep(0)
     peeking.cancel()
     assert [await keyboard.line() for _ in range(4)] == ["pass", "\ufffd", "last", None]
-
-
-def test_every_word_is_obeyed():
-    assert all(callable(getattr(Speaker, f"_{word}")) for word in [*WORDS, *ALIASES.values()])
 
 
 def test_yes_auto_plays_a_whole_game_in_ascii_and_exits(monkeypatch):

@@ -29,7 +29,7 @@ async def test_a_rated_quick_match_is_reported_and_has_no_hints(club, friends):
             for it in players
         )
     )
-    assert not any(player.session.hints_allowed for player in players)
+    assert all(player.session.snapshot.terms.rated for player in players)
     await friends.finish(players)
     await asyncio.gather(*(player.leave() for player in players))
     notices = sorted(player.notices for player in players)

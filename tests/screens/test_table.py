@@ -12,7 +12,6 @@ from pitchnet.bots.easy import choose
 from pitchnet.rules import Rules
 from pitchnet.table import Motion
 from pitchnet_client.screens import shell
-from pitchnet_client.screens.menu import ScreenDialogs
 from pitchnet_client.session import LinkStatus, Notice
 from pitchnet_client.storage.settings import load_settings
 from tests.support.cheats import cheating, stack
@@ -50,7 +49,7 @@ async def test_a_trick_lingers_then_the_summary_shows_while_the_next_deal_runs()
         assert all(card.pretty in text for _, card in past.hand.tricks[-1].plays)
         assert "verified" not in text
         assert "Us 0    Them 0" in text
-        assert seat.session.held
+        assert seat.session.mover.held
         party.now += 1.9
         assert "verified" not in await seat.look()
         party.now += 0.2
@@ -62,7 +61,7 @@ async def test_a_trick_lingers_then_the_summary_shows_while_the_next_deal_runs()
         party.now += 600
         assert "the highest trump played" in await seat.look()
         assert "· hand 2" in await seat.press("enter")
-        assert not seat.session.held
+        assert not seat.session.mover.held
         assert re.search(r"1 ✓ \w+ +\d [♣♦♥♠] +(made|set) with \d", await seat.press("s"))
 
 
@@ -124,7 +123,7 @@ async def test_a_double_press_on_a_dialog_does_not_land_on_the_table(tap):
 
 async def test_a_hint_shows_the_chance_under_each_bid(monkeypatch):
     found = Hint(Bid(3), "Three is safe.", {2: 0.9, 3: 0.625, 4: 0.08})
-    monkeypatch.setattr("pitchnet_client.screens.table.game.hint", lambda view: found)
+    monkeypatch.setattr("pitchnet_client.bots.hint", lambda view: found)
     party = Party(LONG, bots=3)
     party.play(lambda: has_choice(party, "bid") and hand_of(party).auction.high is None)
     async with seated(party) as seat:
@@ -153,14 +152,7 @@ async def test_undo_open_hands_last_trick_and_pace_in_practice():
         assert not any(card in text for card in others)
         assert "took the trick with" in await seat.press("l")
         assert "Pace: fast." in await seat.press("escape", "-")
-        assert seat.session.pace == load_settings()[0].pace == 0.3
-
-
-async def test_the_menu_keeps_a_pace_that_was_set_at_the_table():
-    async with seated(Party(LONG, bots=3)) as seat:
-        dialogs = ScreenDialogs(seat.shell)
-        await seat.press("-")
-        assert dialogs.settings.pace == 0.3
+        assert seat.session.mover.pace == load_settings()[0].pace == 0.3
 
 
 async def test_hands_that_the_command_line_opened_close_with_one_key():
@@ -178,8 +170,8 @@ async def test_a_shared_table_refuses_undo_and_peeking_and_a_rated_one_hints():
     party.play(lambda: has_choice(party, "bid"))
     async with seated(party) as seat:
         assert "h hint" not in await seat.look()
-        assert "Hints are off at a rated table." in await seat.press("h")
-        assert "A signed move is final." in await seat.press("u")
+        assert "There are no hints at a rated table." in await seat.press("h")
+        assert "A move is final" in await seat.press("u")
         assert "Only a practice game" in await seat.press("o")
 
 
@@ -211,13 +203,13 @@ async def test_an_absent_player_is_shown_then_voted_out_and_the_hand_is_void():
         assert "away 0:12" in text
         assert "There is nothing to vote on." in text
         party.wait(10)
-        assert "Dev is away, and the table waits. You may call a vote in 0:38." in await seat.look()
+        assert "Dev is away. You may call a vote in 0:38." in await seat.look()
         party.wait(40)
         party.arrive()
         text = await seat.press("v")
-        assert "seat newcomer Eve for Dev" in text
-        assert "End the game as a loss for Dev" in text
-        assert "Waiting for Ben and Cleo." in flat(await seat.click("seat a bot for Dev"))
+        assert "give Dev's seat to newcomer Eve" in text
+        assert "End the game against Dev" in text
+        assert "Waiting for Ben and Cleo." in flat(await seat.click("give Dev's seat to a bot"))
         for index in (1, 2):
             party[index].table.vote(Motion(3))
             party.settle()
@@ -237,7 +229,7 @@ def party_where_ben_votes_to_end():
 async def test_a_proposal_can_be_turned_down():
     party = party_where_ben_votes_to_end()
     async with seated(party) as seat:
-        assert "Ben voted to end the game as a loss for Dev. Press v" in await seat.look()
+        assert "Ben voted to end the game against Dev. Press v" in await seat.look()
         await seat.press("v", "enter")
         assert party[1].snapshot.proposals == ()
 
@@ -246,18 +238,18 @@ async def test_a_vote_names_the_absent_player_in_full(monkeypatch):
     monkeypatch.setattr("tests.support.tables.NAMES", ("Ann", "Ben", "Cleo", "Al Pressley"))
     party = party_where_ben_votes_to_end()
     async with seated(party) as seat:
-        assert re.search(r"│ Ben voted to .* for Al Pressley\. +│", await seat.press("v"))
+        assert re.search(r"│ Ben voted to .* against Al Pressley\. +│", await seat.press("v"))
 
 
 async def test_giving_up_a_seat_and_asking_for_it_back():
     party = Party(LONG)
     async with seated(party, 1) as seat:
         await seat.press("escape")
-        assert "A bot takes your seat after this hand." in await seat.click("Give my seat")
+        assert "A bot takes your seat when this hand is over." in await seat.click("Give my seat")
         party.play(lambda: party[1].snapshot.me is None)
-        assert "A bot has your seat." in await seat.look()
+        assert "A bot holds your seat." in await seat.look()
         await seat.press("escape")
-        assert "You get your seat back" in await seat.click("Ask for my seat back")
+        assert "Your seat is yours from" in await seat.click("Ask for my seat back")
         party.play(lambda: party[1].snapshot.me == 1)
         assert "Us " in await seat.look()
 
@@ -273,7 +265,7 @@ async def test_resigning_asks_first_and_the_ending_offers_a_rematch():
         await seat.click("Resign")
         assert "Ann resigned." in await seat.click("Yes")
         party[1].table.ask_for_rematch()
-        assert "Ben asked for a rematch." in await seat.look()
+        assert "Ben would like a rematch." in await seat.look()
         await seat.press("r")
         assert await seat.task is True
 
@@ -322,7 +314,8 @@ async def test_link_timer_notices_and_warnings():
     async with seated(party) as seat:
         session = seat.session
         assert "relay link" in await seat.look()
-        session.turn_deadline, session.link = party.now + 30, LinkStatus("reconnecting", party.now)
+        session.mover.deadline = party.now + 30
+        session.link = LinkStatus("reconnecting", party.now)
         party.now += 5
         text = await seat.look()
         assert all(part in text for part in ("0:25 left", "reconnecting 0:05", "is down"))

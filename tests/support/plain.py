@@ -4,6 +4,7 @@ import asyncio
 import io
 import queue
 
+from pitchnet_client.controls.controls import Controls
 from pitchnet_client.plain.game import PlainGame
 from pitchnet_client.plain.lines import Keyboard, Lines
 from pitchnet_client.storage.settings import Settings
@@ -55,5 +56,6 @@ class Transcribed(Lines):
         return await self.hears(wanted)
 
     def play(self, session, **settings):
-        self.game = asyncio.create_task(PlainGame(session, Settings(**settings), self).run())
+        game = PlainGame(Controls(session), Settings(**settings), self)
+        self.game = asyncio.create_task(game.run())
         return self

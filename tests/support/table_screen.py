@@ -2,29 +2,29 @@
 
 import asyncio
 from contextlib import asynccontextmanager
+from types import SimpleNamespace
 
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from pitchnet.wire.invite import parse_invite
+from pitchnet_client.controls.controls import Controls
 from pitchnet_client.runtime.observable import Observable
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.shell import terminal
 from pitchnet_client.screens.table import run_table
-from pitchnet_client.session import LinkStatus, Session
+from pitchnet_client.session import LinkStatus
 from pitchnet_client.storage.settings import Settings
 
 
 class PartySession(Observable):
     """What the screens use of a `Session`. It makes no moves, and keeps the party's time."""
 
-    hints_allowed = Session.hints_allowed
-    error = record_path = turn_deadline = None
-    held = autoplay = abandoned = False
-    rematch = object()
+    error = None
+    abandoned = False
 
-    def __init__(self, party, index):
+    def __init__(self, party, index, pace):
         super().__init__()
         self.party, self.client = party, party[index]
         self.key = self.client.key
@@ -32,6 +32,8 @@ class PartySession(Observable):
         self.invite = parse_invite("maple-otter-42@cards.example.org")
         self.link = LinkStatus("relay", 0.0)
         self.notices = []
+        self.mover = SimpleNamespace(pace=pace, held=False, autoplay=False, deadline=None)
+        self.end = SimpleNamespace(record_path=None)
 
     def now(self):
         return self.party.now
@@ -49,7 +51,7 @@ class PartySession(Observable):
 class Seat:
     def __init__(self, session, shell, size):
         self.session, self.shell, self.size = session, shell, size
-        self.task = asyncio.create_task(run_table(session))
+        self.task = asyncio.create_task(run_table(Controls(session)))
 
     async def look(self):
         """The screen, once it has taken in all that the party did."""
@@ -81,7 +83,7 @@ async def seated(party, index=0, size=(80, 24), **settings):
     with create_pipe_input() as keyboard, create_app_session(keyboard, DummyOutput()):
         async with terminal(Settings(**{"pace": 0, **settings})) as shell:
             shell.app.invalidate = lambda: None  # `look` does the drawing.
-            seat = Seat(PartySession(party, index), shell, size)
+            seat = Seat(PartySession(party, index, shell.settings.pace), shell, size)
             try:
                 await seat.look()
                 yield seat

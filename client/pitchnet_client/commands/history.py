@@ -11,7 +11,7 @@ from pitchnet_client.flags.display import add_display_arguments, settings_for
 from pitchnet_client.history.records import History, read_history, record_path
 from pitchnet_client.history.report import NO_GAMES, game_line, statistics_lines
 from pitchnet_client.history.statistics import statistics
-from pitchnet_client.menus.dialogs import run_dialogs
+from pitchnet_client.menus.front_ends import run_dialogs
 from pitchnet_client.menus.history import browse_history
 from pitchnet_client.runtime.console import say
 from pitchnet_client.storage.identity import load_identity

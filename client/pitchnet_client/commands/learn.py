@@ -5,7 +5,7 @@ import sys
 from typing import Final
 
 from pitchnet_client.flags.display import add_display_arguments, settings_for
-from pitchnet_client.menus.dialogs import run_dialogs
+from pitchnet_client.menus.front_ends import run_dialogs
 from pitchnet_client.runtime.console import say
 
 EXAMPLES: Final = """\

@@ -14,7 +14,7 @@ from pitchnet_client.flags.table import (
     level_from,
     lobby_from,
 )
-from pitchnet_client.menus.dialogs import run_dialogs
+from pitchnet_client.menus.front_ends import run_dialogs
 from pitchnet_client.menus.main import main_menu
 from pitchnet_client.runtime.console import is_attended
 from pitchnet_client.runtime.errors import NoAnswerError

@@ -78,7 +78,7 @@ def _present(game: Replay | TableState, title: str, args: argparse.Namespace) ->
 def _show(sheet: Sheet, title: str, args: argparse.Namespace, table: TableState | None) -> None:
     # These bring in asyncio and the bots, which printing results does without.
     from pitchnet_client.history.games import seat_held
-    from pitchnet_client.menus.dialogs import run_dialogs
+    from pitchnet_client.menus.front_ends import run_dialogs
     from pitchnet_client.plain.lines import Lines
     from pitchnet_client.plain.replay import print_replay
     from pitchnet_client.runtime.stopping import run_stoppable

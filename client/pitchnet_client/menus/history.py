@@ -10,11 +10,11 @@ from pitchnet.errors import PitchError
 from pitchnet.sheet import Sheet
 from pitchnet.sheet.played import sheet_of
 from pitchnet.wording.text import counted
+from pitchnet_client.controls.dialogs import Deed, Dialogs, Item, Menu
 from pitchnet_client.history import report
 from pitchnet_client.history.games import PastGame
 from pitchnet_client.history.records import History, open_record, read_history, record_path
 from pitchnet_client.history.statistics import statistics
-from pitchnet_client.menus.dialogs import Deed, Dialogs, Item, Menu
 from pitchnet_client.storage.identity import load_identity
 
 

@@ -7,7 +7,7 @@ from pitchnet.rules import Rules, rules_title
 from pitchnet.rules.explain import origin
 from pitchnet.table import Terms
 from pitchnet.wire.invite import LobbyAddress
-from pitchnet_client.menus.dialogs import Deed, Item, Menu
+from pitchnet_client.controls.dialogs import Deed, Item, Menu
 from pitchnet_client.menus.rules_editor import edit_rules
 from pitchnet_client.menus.tables import Tables
 from pitchnet_client.session import open_host

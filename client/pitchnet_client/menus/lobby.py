@@ -11,8 +11,8 @@ from pitchnet.rules.explain import origin, summary
 from pitchnet.wire.hall import Advert, AnyRules, Ladder, Listing, Pool, RatedGame, understood
 from pitchnet.wire.invite import Invite, LobbyAddress
 from pitchnet.wording.text import clean_name, clean_text, listed
+from pitchnet_client.controls.dialogs import Deed, Item, Menu
 from pitchnet_client.history.report import when
-from pitchnet_client.menus.dialogs import Deed, Item, Menu
 from pitchnet_client.menus.hosting import host_table
 from pitchnet_client.menus.rules_editor import edit_rules, show_rules
 from pitchnet_client.menus.tables import Report, Tables, Way, seats_left

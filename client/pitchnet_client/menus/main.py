@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from pitchnet.rules import rules_title
-from pitchnet_client.menus.dialogs import Deed, Dialogs, Item, Menu
+from pitchnet_client.controls.dialogs import Deed, Dialogs, Item, Menu
 from pitchnet_client.menus.preferences import ask_name, edit_settings
 from pitchnet_client.storage.home import journal_paths
 from pitchnet_client.storage.settings import load_settings, remember

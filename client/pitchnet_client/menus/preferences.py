@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from msgspec.structs import replace
 
-from pitchnet_client.menus.dialogs import Deed, Dialogs, Item, Menu
+from pitchnet_client.controls.dialogs import Deed, Dialogs, Item, Menu
 from pitchnet_client.storage.settings import (
     LEVEL_NOTES,
     PACES,

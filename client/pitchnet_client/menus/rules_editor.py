@@ -11,7 +11,7 @@ from pitchnet.rules.explain import explain, origin, point_meaning, preset_note, 
 from pitchnet.rules.labels import OPTIONS, POINT_LABELS
 from pitchnet.rules.read import all_options, format_value, read_options, read_rules
 from pitchnet.wording.text import listed
-from pitchnet_client.menus.dialogs import Deed, Dialogs, Item, Menu
+from pitchnet_client.controls.dialogs import Deed, Dialogs, Item, Menu
 from pitchnet_client.storage.house_rules import load_rules, save_rules, saved_names
 
 

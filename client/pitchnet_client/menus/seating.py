@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pitchnet.errors import PitchError
 from pitchnet.table import write_record
+from pitchnet_client.controls.controls import Controls
 from pitchnet_client.runtime.console import say
 from pitchnet_client.runtime.stopping import run_stoppable
 from pitchnet_client.session import Session, play_on
@@ -30,10 +31,10 @@ async def sit(
         if settings.plain:
             from pitchnet_client.plain.game import PlainGame
 
-            return await PlainGame(current, settings).run()
+            return await PlainGame(Controls(current), settings).run()
         from pitchnet_client.screens.table import run_table
 
-        return await run_table(current)
+        return await run_table(Controls(current))
 
     if settings.plain:
         return await play_on(session, show)

@@ -13,9 +13,9 @@ from pitchnet.rules import rules_title
 from pitchnet.wire.greeting import Reason, RefusedError
 from pitchnet.wire.invite import Invite, InviteError, LobbyAddress, parse_invite, parse_lobby
 from pitchnet.wording.text import counted, listed
+from pitchnet_client.controls.dialogs import Deed, Dialogs, Item, Menu
 from pitchnet_client.flags.table import options_from
 from pitchnet_client.history.report import when
-from pitchnet_client.menus.dialogs import Deed, Dialogs, Item, Menu
 from pitchnet_client.menus.rules_editor import edit_rules
 from pitchnet_client.menus.seating import say_invite, sit
 from pitchnet_client.session import (
@@ -105,6 +105,7 @@ class Tables:
                 return
             say_invite(first, settings)
             last = await sit(first, settings)
+            self.dialogs.restyle(replace(self.dialogs.settings, pace=last.mover.pace))
             if last.end.owes_others:
                 await self.dialogs.wait("Sending the end of the game", lambda _: last.end.linger())
 

@@ -4,7 +4,8 @@ from pitchnet.actions import Action
 from pitchnet.cards import Card
 from pitchnet.engine import Hand
 from pitchnet.rules import rules_title
-from pitchnet.table import Ending, PastHand, Snapshot
+from pitchnet.table.snapshot import Snapshot
+from pitchnet.table.state import Ending, PastHand
 from pitchnet.wording.narration import Narrator
 from pitchnet_client.plain.moves import held, holdings
 
@@ -48,7 +49,7 @@ class Commentary:
         if not self._begun:
             self._begun, self._past = True, len(snapshot.past)
             lines += ["", sides_line(snapshot)]
-            lines += [narrator.scores(snapshot.game.scores)] * bool(snapshot.past)
+            lines += [narrator.scores(snapshot.game.scores)] if snapshot.past else []
         for past in snapshot.past[self._past :]:
             lines += self._finished(narrator, past)
         self._past = len(snapshot.past)
@@ -99,4 +100,4 @@ def _ending_lines(narrator: Narrator, snapshot: Snapshot) -> list[str]:
         return []
     reason = f"Cheating caught: {ending.reason}" if ending.kind == "cheated" else ending.reason
     final = f"Game over. {narrator.scores(game.scores)}"
-    return ["", *[reason] * bool(reason), final, narrator.winner(ending.winner)]
+    return ["", *filter(None, [reason, final, narrator.winner(ending.winner)])]

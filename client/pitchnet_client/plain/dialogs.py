@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from pitchnet.errors import PitchError
 from pitchnet.parsing.typed import fold, shown, whole_number
-from pitchnet_client.menus.dialogs import Changed, Dialogs, Item, Menu
+from pitchnet_client.controls.dialogs import Changed, Dialogs, Item, Menu
 from pitchnet_client.plain.lines import Lines
 from pitchnet_client.runtime.errors import NoAnswerError
 from pitchnet_client.storage.settings import Settings
@@ -68,15 +68,15 @@ class PlainDialogs(Dialogs):
             return []
         old = _rows(before)
         changed = [row for row in _rows(menu) if row not in old]
-        return changed + [menu.warning] * bool(changed and menu.warning)
+        return [*changed, menu.warning] if changed and menu.warning else changed
 
     def _list(self, menu: Menu[T], first: int) -> None:
-        self._lines.say("", f"{menu.title}{f' ({menu.aside})' * bool(menu.aside)}")
-        self._lines.prose(*menu.intro, *[menu.warning] * bool(menu.warning))
+        self._lines.say("", f"{menu.title} ({menu.aside})" if menu.aside else menu.title)
+        self._lines.prose(*menu.intro, *filter(None, [menu.warning]))
         if menu.panel:
             self._lines.prose(f"{menu.panel[0]}: {', '.join(menu.panel[1]) or 'nobody'}.")
         rows = _rows(menu)[first : first + _PAGE]
-        more = ["Type more for the rest."] * (first + _PAGE < len(menu.items))
+        more = ["Type more for the rest."] if first + _PAGE < len(menu.items) else []
         self._lines.say(*rows, *more, _how(menu))
 
     async def ask(
@@ -132,7 +132,7 @@ class PlainDialogs(Dialogs):
 
 def _rows(menu: Menu[T]) -> list[str]:
     return [
-        f"{number}. {item.label}{f': {item.note}' * bool(item.note)}"
+        f"{number}. {item.label}: {item.note}" if item.note else f"{number}. {item.label}"
         for number, item in enumerate(menu.items, start=1)
     ]
 

@@ -1,24 +1,37 @@
 """Answers to the questions that change nothing: the cards, the score, the last trick."""
 
+from collections.abc import Callable
+from typing import Final
+
 from pitchnet.engine import awards, pips_by_side
 from pitchnet.errors import IllegalActionError
 from pitchnet.identity import fingerprint
 from pitchnet.rules.labels import POINT_LABELS
-from pitchnet.table import Snapshot
+from pitchnet.wording.text import those
+from pitchnet_client.controls.commands import available
+from pitchnet_client.controls.facts import LINKS
+from pitchnet_client.controls.status import Status, notice_words
 from pitchnet_client.plain.commentary import card_lines, narrator_for
 from pitchnet_client.plain.moves import holdings, plays, standing
 
+_MOVES: Final = (
+    "Type a move: pass, bid 3, trump S, discard 2C 9D or play AS. The first word may be left "
+    "out, so 3, spades and 10h work too. Or type one of these:"
+)
 
-def cards(snapshot: Snapshot) -> list[str]:
+
+def cards(status: Status) -> list[str]:
+    snapshot = status.snapshot
     if (hand := snapshot.hand) is None:
         raise IllegalActionError("No hand is under way.")
     narrator = narrator_for(snapshot)
-    turn = f" It is {narrator.names[hand.turn]}'s turn."
     elsewhere = hand.phase != "over" and hand.turn != snapshot.me
-    return [*card_lines(snapshot), standing(narrator, hand) + turn * elsewhere]
+    turn = f" It is {narrator.names[hand.turn]}'s turn." if elsewhere else ""
+    return [*card_lines(snapshot), standing(narrator, hand) + turn]
 
 
-def last_trick(snapshot: Snapshot) -> list[str]:
+def last_trick(status: Status) -> list[str]:
+    snapshot = status.snapshot
     for hand in [snapshot.hand, *(past.hand for past in reversed(snapshot.past))]:
         if hand and hand.tricks:
             narrator, trick = narrator_for(snapshot), hand.tricks[-1]
@@ -26,7 +39,8 @@ def last_trick(snapshot: Snapshot) -> list[str]:
     raise IllegalActionError("No trick has been played yet.")
 
 
-def last_deal(snapshot: Snapshot) -> list[str]:
+def last_deal(status: Status) -> list[str]:
+    snapshot = status.snapshot
     for past in reversed(snapshot.past):
         if past.transcript:
             hands = holdings(narrator_for(snapshot), past.hand, past.transcript.layout.held)
@@ -34,12 +48,13 @@ def last_deal(snapshot: Snapshot) -> list[str]:
     raise IllegalActionError("No hand has been finished yet.")
 
 
-def fingerprints(snapshot: Snapshot) -> list[str]:
-    people = [seat for seat in snapshot.seats if seat and seat.kind != "bot"]
+def fingerprints(status: Status) -> list[str]:
+    people = [seat for seat in status.snapshot.seats if seat and seat.kind != "bot"]
     return [f"{seat.name}'s fingerprint is {fingerprint(seat.key)}." for seat in people]
 
 
-def points(snapshot: Snapshot) -> list[str]:
+def points(status: Status) -> list[str]:
+    snapshot = status.snapshot
     if (hand := snapshot.hand) is None or not hand.tricks:
         raise IllegalActionError("No trick has been taken in this hand yet.")
     narrator, lines = narrator_for(snapshot), ["So far in this hand:"]
@@ -55,9 +70,9 @@ def points(snapshot: Snapshot) -> list[str]:
     return lines
 
 
-def score(snapshot: Snapshot) -> list[str]:
-    if snapshot.game is None:
-        raise IllegalActionError("The game has not started.")
+def score(status: Status) -> list[str]:
+    snapshot = status.snapshot
+    assert snapshot.game is not None
     narrator = narrator_for(snapshot)
     lines = [
         f"Hand {past.number + 1}: {narrator.verdict(past.result) if past.result else 'void.'}"
@@ -66,3 +81,53 @@ def score(snapshot: Snapshot) -> list[str]:
     ]
     target = f"The game is to {narrator.rules.target}."
     return [*lines, f"{narrator.scores(snapshot.game.scores)} {target}"]
+
+
+def seat_lines(status: Status) -> list[str]:
+    snapshot, lines = status.snapshot, []
+    for number, seat in enumerate(snapshot.seats):
+        rules = status.terms.rules
+        partners = rules.clockwise_from(number)[rules.sides :: rules.sides]
+        tags = {
+            "you": number == snapshot.me,
+            "bot": seat and seat.kind != "human",
+            "host": number == snapshot.host and not snapshot.practice,
+            **{f"partner of seat {other + 1}": True for other in partners},
+            "has yet to accept open hands": number in snapshot.unwilling,
+            f"away for {status.absences.get(number, 0):.0f} seconds": number in status.absences,
+        }
+        noted = ", ".join(those(tags))
+        line = f"Seat {number + 1}: {seat.name if seat else 'empty'}"
+        lines.append(f"{line} ({noted})" if noted else line)
+    return [*lines, f"Watching: {snapshot.watchers}."] if snapshot.watchers else lines
+
+
+def who(status: Status) -> list[str]:
+    snapshot = status.snapshot
+    waits = [f"The table is waiting for {snapshot.names[wait.seat]}." for wait in snapshot.waits]
+    return [*seat_lines(status), *waits, LINKS[status.link.kind]]
+
+
+def chat_lines(status: Status, first: int = 0) -> list[str]:
+    return [f"[chat] {line.name}: {line.text}" for line in status.chat if line.number >= first]
+
+
+def help_lines(status: Status) -> list[str]:
+    rows = [f"  {command.usage}: {command.meaning}" for command in available(status)]
+    return [_MOVES if status.playing else "You can type:", *rows]
+
+
+ANSWERS: Final[dict[str, Callable[[Status], list[str]]]] = {
+    "cards": cards,
+    "last": last_trick,
+    "deal": last_deal,
+    "keys": fingerprints,
+    "points": points,
+    "score": score,
+    "who": who,
+    "help": help_lines,
+    "rules": lambda status: [f"{head}. {' '.join(texts)}" for head, texts in status.rules_sections],
+    "invite": lambda status: [f"invite: {status.invite}"],
+    "chatlog": lambda status: chat_lines(status) or ["Nobody has said anything."],
+    "notices": lambda status: [*map(notice_words, status.notices)] or ["There has been no notice."],
+}

@@ -42,7 +42,7 @@ def question(view: View) -> str:
     """What a seat on turn may do, after "Your turn: "."""
     hand = view.hand
     if hand.phase == "bid":
-        stuck = "as the stuck dealer, " * hand.auction.is_stuck(hand.rules)
+        stuck = "as the stuck dealer, " if hand.auction.is_stuck(hand.rules) else ""
         return f"{stuck}{listed([str(action) for action in view.legal], 'or')}."
     if hand.phase == "trump":
         return "name trump: trump C, trump D, trump H or trump S."
@@ -62,7 +62,7 @@ def _discard_question(view: View) -> str:
     choice, hand = view.discard_choice, view.hand
     if choice.least < choice.most:
         return "type discard and any cards to exchange, or discard alone to keep them all."
-    parts = [held(hand, choice.must)] * bool(choice.must)
+    parts = [held(hand, choice.must)] if choice.must else []
     if choice.may:
         parts.append(f"{choice.least - len(choice.must)} of {held(hand, choice.may)}")
     return f"discard {', and '.join(parts) or 'nothing'}."

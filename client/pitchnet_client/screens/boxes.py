@@ -50,7 +50,8 @@ class Notice(Screen[None]):
     def draw(self, canvas: Canvas) -> None:
         width = min(self._width, canvas.width - _MARGINS)
         height = len(self.text.lines(width - 2))
-        keys = [("↑↓", "scroll")] * (height + 6 > canvas.height) + [("Esc", "close")]
+        keys = [("↑↓", "scroll")] if height + 6 > canvas.height else []
+        keys.append(("Esc", "close"))
         self.text.draw(draw_dialog(canvas, self._heading, (width, height), keys, self.key))
 
     def key(self, key: str) -> None:

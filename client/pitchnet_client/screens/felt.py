@@ -6,7 +6,7 @@ from pitchnet.actions import Bid, Discard, Pass, bid_name
 from pitchnet.cards import SUIT_NAMES, SUIT_SIGNS
 from pitchnet.engine import Hand
 from pitchnet.wording.narration import in_order
-from pitchnet.wording.text import counted
+from pitchnet.wording.text import counted, those
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.cards import card_row, draw_card, inked
 from pitchnet_client.screens.own_cards import draw_buttons, draw_own_cards, rows_needed
@@ -56,7 +56,7 @@ def draw_felt(canvas: Canvas, scene: Scene) -> None:
     if hand and cards:
         draw_own_cards(own, hand, cards, scale.held, scene.picker)
     elif hand:
-        own.centre(own.height // 2, _backs(hand.counts[bottom] * (bottom not in scene.cards)))
+        own.centre(own.height // 2, _backs(0 if bottom in scene.cards else hand.counts[bottom]))
     if scene.picker and (scene.picker.buttons or scene.picker.discarding):
         above.filled("felt")
         draw_buttons(felt.part(0, felt.height - own.height - 1, None, 2), scene.picker)
@@ -134,8 +134,8 @@ def _backs(count: int, room: int = 40) -> Line:
 def _name(scene: Scene, seat: int, room: int) -> Line:
     hand, rules, me = scene.hand, scene.rules, scene.me
     partner = me is not None and seat != me and rules.side_of(seat) == rules.side_of(me)
-    words = ["you" * (seat == me), "partner" * partner, scene.tags.get(seat, "")]
-    tag = f" ({', '.join(filter(None, words))})" * any(words)
+    words = those({"you": seat == me, "partner": partner, "bot": seat in scene.bots})
+    tag = f" ({', '.join(words)})" if words else ""
     name = shortened(scene.names[seat], max(room - 1 - len(tag), 6))
     lingers = scene.lying_trick and scene.picker is None
     if hand and hand.phase != "over" and hand.turn == seat and not lingers:
@@ -150,13 +150,13 @@ def _standing(scene: Scene, seat: int, room: int = 40) -> Line:
     if (hand := scene.hand) is None:
         return []
     tricks = sum(trick.winner == seat for trick in hand.tricks)
-    facts = [
-        ("accent", "pitcher" * (hand.phase != "bid" and hand.auction.bidder == seat)),
-        ("dim", "out" * (seat in hand.out)),
-        ("dim", counted(tricks, "trick") * (tricks > 0)),
-        ("dim", "dealer" * (hand.dealer == seat)),
-    ]
-    shown = [[fact] for fact in facts if fact[1]]
+    facts = {
+        "pitcher": hand.phase != "bid" and hand.auction.bidder == seat,
+        "out": seat in hand.out,
+        counted(tricks, "trick"): tricks,
+        "dealer": hand.dealer == seat,
+    }
+    shown = [[("accent" if fact == "pitcher" else "dim", fact)] for fact in those(facts)]
     while width_of(line := joined(shown, [("dim", ", ")])) > room:
         shown.pop()
     return line

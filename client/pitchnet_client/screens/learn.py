@@ -102,7 +102,7 @@ class LessonScreen(Screen[None]):
             y = spaces.side.paragraph(y, inked(event), indent=1)
         objection = (picker and picker.refusal) or self._objection
         words = inked(objection, "warn") if objection else inked(page.text)
-        asked = [("turn", " Your move "), ("", " ")] * bool(picker)
+        asked = [("turn", " Your move "), ("", " ")] if picker else []
         spaces.message.part(0, 0, _TEXT_WIDTH).paragraph(0, [*asked, *words])
 
     def _keys(self) -> list[tuple[str, str]]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Coroutine, Sequence
 from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from pitchnet.errors import PitchError
-from pitchnet_client.menus.dialogs import Changed, Dialogs, Item, Menu
+from pitchnet_client.controls.dialogs import Changed, Dialogs, Item, Menu
 from pitchnet_client.screens.boxes import Notice, Prompt, draw_dialog
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.shell import Screen, Terminal, show
@@ -168,16 +168,10 @@ class _Waiting(Screen[T | PitchError | OSError | None]):
 
 class ScreenDialogs(Dialogs):
     def __init__(self, terminal: Terminal) -> None:
-        self._terminal = terminal
+        self._terminal, self.settings = terminal, terminal.settings
 
-    @property
-    def settings(self) -> Settings:
-        """The terminal's, since the table changes them too."""
-        return self._terminal.settings
-
-    @settings.setter
-    def settings(self, settings: Settings) -> None:
-        self._terminal.settings = settings
+    def restyle(self, settings: Settings) -> None:
+        self.settings = self._terminal.settings = settings
 
     async def choose(
         self, menu: Callable[[], Menu[T]], changed: Changed | None = None, start: str = ""

@@ -70,7 +70,7 @@ def _state(card: Card, picker: Picker | None) -> str:
     if card == picker.cursor:
         return "chosen"
     idle = card in picker.marked if picker.discarding else card not in picker.free
-    return "idle" * idle
+    return "idle" if idle else ""
 
 
 def _draw_mark(canvas: Canvas, card: Card, picker: Picker) -> None:
@@ -98,7 +98,7 @@ def draw_buttons(canvas: Canvas, picker: Picker) -> None:
     while span(labels[first:last]) > canvas.width - 2:
         first, last = (first + 1, last) if at - first >= last - at else (first, last - 1)
     x = (canvas.width - span(labels[first:last])) // 2
-    canvas.write(x - 1, 0, "…" * (first > 0))
+    canvas.write(x - 1, 0, "…" if first else "")
     for button, label in zip(buttons[first:last], labels[first:last], strict=True):
         place = canvas.part(x, 0, width_of(label) + 2, 1)
         if button == picker.action:
@@ -110,4 +110,4 @@ def draw_buttons(canvas: Canvas, picker: Picker) -> None:
             chance = f"{picker.chances[button.value]:.0%}"
             canvas.write(x + (place.width - len(chance) + 1) // 2, 1, chance, "accent")
         x += place.width + 1
-    canvas.write(x - 1, 0, "…" * (last < len(labels)))
+    canvas.write(x - 1, 0, "…" if last < len(labels) else "")

@@ -89,7 +89,8 @@ def score_line(scene: Scene, room: int) -> Line:
 
 def point_label(name: str) -> str:
     """`Jack`, or `Three ×3`."""
-    return POINT_LABELS[name] + f" ×{POINTS[name].worth}" * (POINTS[name].worth > 1)
+    label, worth = POINT_LABELS[name], POINTS[name].worth
+    return f"{label} ×{worth}" if worth > 1 else label
 
 
 def point_lines(scene: Scene, width: int) -> list[Line]:
@@ -121,7 +122,7 @@ def _pips(scene: Scene, hand: Hand) -> Line:
         sides = sorted(sides, key=lambda side: -pips[side])[:2]
     return joined(
         (
-            [("bold" * (pips[s] == max(pips) > 0), f"{scene.side_name(s, 9)} {pips[s]}")]
+            [("bold" if pips[s] == max(pips) > 0 else "", f"{scene.side_name(s, 9)} {pips[s]}")]
             for s in sides
         ),
         ", ",

@@ -203,7 +203,7 @@ class Picker:
     def label(self, action: Action) -> str:
         match action:
             case Bid(value):
-                smudge = " smudge" * (value > self.view.rules.total_points)
+                smudge = " smudge" if value > self.view.rules.total_points else ""
                 return "Moon" if value == MOON else f"{value}{smudge}"
             case NameTrump(suit):
                 return f"{SUIT_SIGNS[suit]} {SUIT_NAMES[suit]}"
@@ -230,7 +230,7 @@ class Picker:
                 return "mark any cards to discard, and draw as many."
             short = choice.least - len(self.marked)
             state = f"mark {short} more" if short > 0 else f"unmark {-short}"
-            return f"discard {choice.least}{f' ({state})' * (short != 0)}."
+            return f"discard {choice.least} ({state})." if short else f"discard {choice.least}."
         if not self.free:
             return "you have no trump left, so you are out."
         if hand.trump is None:

@@ -148,11 +148,11 @@ class ReplayScreen(Screen[None]):
     def _draw_marks(self, canvas: Canvas) -> None:
         stepper = self._stepper
         left, hands = len(stepper.unreviewed), len(stepper.deals)
-        y = canvas.lines(0, [f"Looking: {hands - left} of {hands}"] * bool(left), "dim")
+        y = canvas.lines(0, [f"Looking: {hands - left} of {hands}"] if left else [], "dim")
         if not (left or stepper.marks):
             canvas.write(0, 0, "Nothing to mend", "good")
         for row, mark in enumerate(stepper.marks, start=y):
             here = mark.place == stepper.place
             line = f"{'▸' if here else ' '}Hand {mark.hand_index + 1}: -{mark.remark.cost:.1f} "
-            canvas.write(0, row, inked(line + mark.played, "bold" * here))
+            canvas.write(0, row, inked(line + mark.played, "bold" if here else ""))
             canvas.part(0, row, None, 1).on_click(partial(stepper.go, mark.place))

@@ -31,8 +31,7 @@ class Scene:
     """The choice that the bottom seat is making."""
     caption: Text = ""
     """A line across the middle of the felt."""
-    tags: Mapping[int, str] = field(default_factory=dict)
-    """By seat, a word after the name: `bot`."""
+    bots: Sequence[int] = ()
     alerts: Mapping[int, str] = field(default_factory=dict)
     """By seat, what replaces its usual second line: `away 0:12`."""
 

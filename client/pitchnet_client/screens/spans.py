@@ -73,7 +73,11 @@ def head(text: str, width: int) -> str:
 
 
 def shortened(text: str, width: int) -> str:
-    return text if len(cells(text)) <= width else head(text, width - 1) + "…" * (width > 0)
+    return text if len(cells(text)) <= width else _cut(text, width)
+
+
+def _cut(text: str, width: int) -> str:
+    return head(text, width - 1) + "…" if width > 0 else ""
 
 
 def fitted(text: Text, width: int) -> Line:
@@ -84,7 +88,7 @@ def fitted(text: Text, width: int) -> Line:
     kept: Line = []
     for style, part in line:
         if len(cells(part)) >= width:
-            return [*kept, (style, head(part, width - 1) + "…" * (width > 0))]
+            return [*kept, (style, _cut(part, width))]
         kept.append((style, part))
         width -= len(cells(part))
     return kept

@@ -22,7 +22,7 @@ def draw_keys(
         del shown[-2]
     x = 1
     for index, (label, meaning) in enumerate(shown):
-        start = canvas.write(x, y, " · " * (index > 0), "dim")
+        start = canvas.write(x, y, " · " if index else "", "dim")
         x = canvas.write(start, y, [("key", label), f" {meaning}"])
         if label in _KEY_OF_LABEL or len(label) == 1:
             target = canvas.part(start, y, x - start, 1)

@@ -205,5 +205,6 @@ async def open_nearby(options: Options) -> AsyncIterator[Nearby]:
 async def play_on(session: Session, show: Callable[[Session], Awaitable[bool]]) -> Session:
     """Show the game, and each rematch that the player asks for. Gives the last session."""
     while await show(session) and session.snapshot.ending and not session.error:
-        session = await session.play_again()
+        pace, session = session.mover.pace, await session.play_again()
+        session.mover.pace = pace
     return session

@@ -1,7 +1,6 @@
 """One game at one table: a driver, and the subscribers that follow it."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from pathlib import Path
 
 from pitchnet.identity import Identity
 from pitchnet.wire.invite import Invite
@@ -48,41 +47,3 @@ class Session(Driver):
             self.mover.close()
             if self._journal:
                 self._journal.close(discard=not self.end.resumable)
-
-    # The front ends are moving off the members below.
-
-    @property
-    def hints_allowed(self) -> bool:
-        return not (self.snapshot.terms and self.snapshot.terms.rated)
-
-    @property
-    def turn_deadline(self) -> float | None:
-        return self.mover.deadline
-
-    @property
-    def record_path(self) -> Path | None:
-        return self.end.record_path
-
-    @property
-    def autoplay(self) -> bool:
-        return self.mover.autoplay
-
-    @autoplay.setter
-    def autoplay(self, value: bool) -> None:
-        self.mover.autoplay = value
-
-    @property
-    def held(self) -> bool:
-        return self.mover.held
-
-    @held.setter
-    def held(self, value: bool) -> None:
-        self.mover.held = value
-
-    @property
-    def pace(self) -> float:
-        return self.mover.pace
-
-    @pace.setter
-    def pace(self, value: float) -> None:
-        self.mover.pace = value

@@ -1,31 +1,30 @@
-"""The table during a game: it follows the session, and turns keys into what the player does."""
+"""The table during a game: it follows the session at the player's pace, and reads keys."""
 
 import asyncio
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Iterable
 from functools import partial
+from math import inf
 from typing import Final
 
-from msgspec.structs import replace
-
 from pitchnet.actions import Action
-from pitchnet.errors import IllegalActionError
-from pitchnet.table import Table, Turn
-from pitchnet_client.bots import BotError, hint
+from pitchnet.table.snapshot import Turn
+from pitchnet_client.controls.commands import available, worded
+from pitchnet_client.controls.controls import Controls
+from pitchnet_client.controls.facts import clock
+from pitchnet_client.controls.status import Status, notice_words
+from pitchnet_client.screens.boxes import Notice
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.cards import inked
 from pitchnet_client.screens.picker import Picker
 from pitchnet_client.screens.scene import Scene
-from pitchnet_client.screens.shell import Screen
 from pitchnet_client.screens.spans import Text
-from pitchnet_client.screens.table import menu, pages, status
-from pitchnet_client.screens.table.layout import draw_game
+from pitchnet_client.screens.table import pages
+from pitchnet_client.screens.table.base import Item, TableScreen
+from pitchnet_client.screens.table.layout import Frame, draw_game, next_change
 from pitchnet_client.screens.table.pacer import Pacer
-from pitchnet_client.screens.table.talk import Talk
+from pitchnet_client.screens.table.talk import TYPING_KEYS, Talk, chat_paragraphs
 from pitchnet_client.screens.widgets import ScrollText
-from pitchnet_client.session import Notice, Session
-from pitchnet_client.session.situation import choice_due
-from pitchnet_client.storage.settings import PACES, SettingsError, save_settings
+from pitchnet_client.storage.settings import PACES
 
 _THINKING: Final = "Thinking…"
 _MESSAGE_SECONDS: Final = 8.0
@@ -35,56 +34,50 @@ _LATE_PRESS_SECONDS: Final = 0.7
 """Enter this soon after a summary closed by itself was meant for the summary."""
 
 
-class GameScreen(Screen[bool]):
-    """It finishes with True for a rematch."""
-
-    def __init__(self, session: Session, talk: Talk) -> None:
-        self.session, self.talk = session, talk
-        self.pacer = Pacer(session.snapshot)
-        self.picker: Picker | None = None
-        self.page = ScrollText()
+class GameScreen(TableScreen):
+    def __init__(self, controls: Controls, talk: Talk) -> None:
+        super().__init__(controls, talk)
+        self._pacer = Pacer(controls.status.snapshot)
+        self._picker: Picker | None = None
+        self._page = ScrollText()
         """The summary or the ending, which may need to scroll."""
-        self.peeking = False
-        self.advice: Text = ""
-        self.message: Text = ""
-        self.warnings: list[Notice] = []
-        """Each stays until it no longer holds, or the player dismisses it."""
-        self._message_until = self._summary_closed_at = float("-inf")
-        self._notices_seen = 0
+        self._advice: Text = ""
+        self._message_until = self._summary_closed_at = -inf
+        self._notices_seen = self._warnings_dismissed = 0
         self._token: bytes | None = None
         self._rung_for: bytes | None = None
         self._timer: asyncio.Task[object] | None = None
-
-    async def work(self) -> None:
-        unsubscribe = self.session.subscribe(self.follow)
-        try:
-            self.follow()
-            await self.session.until(lambda: self.session.error)
-            self.finish(False)
-        finally:
-            unsubscribe()
-            self.session.held = False
+        self.drawn |= {
+            "hint": self._ask_for_hint,
+            "last": self._show_last_trick,
+            "help": lambda: self.open(pages.help_page(controls.status)),
+            "score": lambda: self.open(pages.scores_page(self._scene(), self._pacer.shown_past)),
+            "chatlog": lambda: self._show_log("Chat", chat_paragraphs(controls.status)),
+            "notices": lambda: self._show_log(
+                "Notices", map(notice_words, controls.status.notices)
+            ),
+        }
 
     def follow(self) -> None:
         """Bring the screen's state up to the session's and the clock's."""
-        session, pacer, now = self.session, self.pacer, self.session.now()
-        if session.error:
+        status, pacer = self.controls.status, self._pacer
+        if self.controls.done:
+            self.controls.hold(False)
+            self.finish(None)
             return
-        if (closes_at := self.summary_closes_at) and now >= closes_at:
+        if status.now >= self._summary_closes_at(status):
             self._close_summary()
-            self._summary_closed_at = now
-        due = pacer.advance(session.snapshot, now, self.terminal.settings.pace)
-        session.held = pacer.holding
-        self._follow_peeking()
-        self._follow_turn()
-        self._follow_notices()
-        if now >= self._message_until:
-            self.message = ""
+            self._summary_closed_at = status.now
+        due = pacer.advance(status.snapshot, status.now, status.pace)
+        self.controls.hold(pacer.holding)
+        self._follow_turn(status)
+        self._follow_notices(status)
+        if status.now >= self._message_until:
+            self.message, self._message_until = "", inf
         if self._timer:
             self._timer.cancel()
-        times = [due, self.summary_closes_at, self._message_until if self.message else None]
-        if wake_at := min(filter(None, times), default=None):
-            self._timer = self.spawn(self._follow_after(wake_at - now))
+        if (wake_at := min(due or inf, self._summary_closes_at(status), self._message_until)) < inf:
+            self._timer = self.spawn(self._follow_after(wake_at - status.now))
         self.refresh()
 
     async def _follow_after(self, seconds: float) -> None:
@@ -92,54 +85,52 @@ class GameScreen(Screen[bool]):
         self._timer = None
         self.follow()
 
-    @property
-    def summary_closes_at(self) -> float | None:
+    def _summary_closes_at(self, status: Status) -> float:
         """In practice a summary stays. Where others wait, or nobody may be looking, it goes."""
-        session = self.session
-        if self.pacer.summary is None or (session.snapshot.practice and not session.autoplay):
-            return None
-        seconds = _SUMMARY_SECONDS + _SUMMARY_PACES * self.terminal.settings.pace
+        if self._pacer.summary is None or (status.snapshot.practice and not status.autoplay):
+            return inf
         # Half of a timed turn is left for the move.
-        terms, deadline = session.snapshot.terms, session.turn_deadline
-        latest = deadline - terms.turn_seconds / 2 if deadline and terms else float("inf")
-        return min(self.pacer.summary_since + seconds, latest)
+        latest = status.deadline - status.terms.turn_seconds / 2 if status.deadline else inf
+        seconds = _SUMMARY_SECONDS + _SUMMARY_PACES * status.pace
+        return min(self._pacer.summary_since + seconds, latest)
 
-    def _follow_peeking(self) -> None:
-        """`--open-hands` peeks before this screen exists, which shows once cards are dealt."""
-        snapshot = self.session.snapshot
-        if snapshot.hand and snapshot.terms and not snapshot.terms.open_hands:
-            self.peeking = snapshot.open_cards is not None
-
-    def _follow_turn(self) -> None:
-        turn = choice_due(self.session)
+    def _follow_turn(self, status: Status) -> None:
+        turn, caught_up = status.choice, self._pacer.caught_up
         self.title = "Your turn - pitchnet" if turn else "pitchnet"
-        pressing = self.pacer.caught_up or not self.session.snapshot.practice
-        if turn and pressing and turn.token != self._rung_for:
+        if turn and (caught_up or not status.snapshot.practice) and turn.token != self._rung_for:
             self._rung_for = turn.token
             self.terminal.ring()
-        if not self.pacer.caught_up:
-            turn = None
-        if (token := turn.token if turn else None) != self._token:
-            self._token, self.advice, self.picker = token, "", None
-            if turn:
+        if (token := turn.token if turn and caught_up else None) != self._token:
+            self._token, self._advice, self._picker = token, "", None
+            if turn and token:
                 confirm = self.terminal.settings.confirm
-                self.picker = Picker(turn.view, partial(self._act, turn), confirm=confirm)
+                self._picker = Picker(turn.view, partial(self._act, turn), confirm=confirm)
 
-    def _follow_notices(self) -> None:
-        self.warnings = [notice for notice in self.warnings if notice.holds()]
-        for notice in self.session.notices[self._notices_seen :]:
-            if not notice.holds():
-                continue
-            if notice.warning:
-                self.warnings.append(notice)
-                self.message = self.advice = ""
-            elif not self.warnings:
+    def _follow_notices(self, status: Status) -> None:
+        for notice in status.notices[self._notices_seen :]:
+            if notice.warning and notice.holds():
+                self.message = self._advice = ""
+            elif notice.holds() and self._warning(status) is None:
                 self._set_message(notice.text)
-        self._notices_seen = len(self.session.notices)
+        self._notices_seen = len(status.notices)
 
-    @property
-    def scene(self) -> Scene:
-        snapshot, pacer = self.session.snapshot, self.pacer
+    def _warning(self, status: Status) -> int | None:
+        """The place of the first warning that still holds, and has not been dismissed."""
+        notices = list(enumerate(status.notices))[self._warnings_dismissed :]
+        return next((place for place, notice in notices if notice.warning and notice.holds()), None)
+
+    def _set_message(self, message: Text) -> None:
+        self.message, self._message_until = message, self.controls.status.now + _MESSAGE_SECONDS
+
+    def tell(self, message: Text) -> None:
+        self._set_message(message)
+        self.follow()
+
+    # What is drawn
+
+    def _scene(self) -> Scene:
+        status, pacer = self.controls.status, self._pacer
+        snapshot = status.snapshot
         assert snapshot.game is not None
         result = pacer.summary.result if pacer.summary else None
         scores = result.scores if result else pacer.scores_before
@@ -149,156 +140,139 @@ class GameScreen(Screen[bool]):
             scores=snapshot.game.scores if pacer.over else scores,
             me=snapshot.me,
             hand=pacer.hand,
-            cards=pacer.cards(peeking=self.peeking),
+            cards=pacer.cards(peeking=status.peeking),
             number=pacer.deal + 1,
             gathered=pacer.gathered,
-            picker=self.picker,
-            tags=status.seat_tags(snapshot),
-            alerts=status.absences(snapshot, self.session.now()),
+            picker=self._picker,
+            bots=[n for n, seat in enumerate(snapshot.seats) if seat and seat.kind != "human"],
+            alerts={seat: f"away {clock(seconds)}" for seat, seconds in status.absences.items()},
         )
 
     def draw(self, canvas: Canvas) -> None:
-        if self.session.snapshot.game:
-            draw_game(canvas, self)
+        status, pacer = self.controls.status, self._pacer
+        if status.snapshot.game is None:
+            return
+        warning = self._warning(status)
+        frame = Frame(
+            status=status,
+            scene=self._scene(),
+            past=pacer.shown_past,
+            summary=pacer.summary,
+            over=pacer.over,
+            behind=not pacer.caught_up or bool(pacer.holding and pacer.hand),
+            keys=TYPING_KEYS if self.talk.typing else self._keys(status),
+            message=self.message or self._advice,
+            warning="" if warning is None else status.notices[warning].text,
+            fact=self.pressing_fact(status),
+        )
+        draw_game(canvas, frame, self.talk, self._page, self.key)
+        if delay := next_change(status):
+            self.refresh(delay)
+
+    def _keys(self, status: Status) -> list[tuple[str, str]]:
+        picker, pacer = self._picker, self._pacer
+        keys = list(picker.keys) if picker else []
+        if pacer.over:
+            keys = [("r", "rematch"), ("Enter", "leave")] if status.seated else [("Enter", "leave")]
+        elif pacer.summary:
+            keys = [("Enter", "go on")]
+        if not (picker and picker.confirming):
+            keys.append(("Esc", "menu"))
+        naming = picker is not None and picker.view.hand.phase == "trump"
+        useless = {
+            "h": picker is None,
+            "s": naming,
+            "u": pacer.summary,
+            "l": pacer.over or not (pacer.hand and pacer.hand.tricks),
+        }
+        for key, word in self.command_keys(status):
+            if not useless.get(key):
+                keys.append(("i" if naming and key == "h" else key, word))
+        return [*keys, ("?", "help")]
 
     # What the player does
 
-    def key(self, key: str) -> None:
-        pacer, deciding = self.pacer, key in ("enter", "space")
-        if self.talk.typing:
-            self.talk.key(key)
-            if key == "enter":
-                self.terminal.ignore_double_press()
-        elif deciding and self.session.now() - self._summary_closed_at < _LATE_PRESS_SECONDS:
+    def table_key(self, key: str) -> None:
+        status, pacer, key = self.controls.status, self._pacer, key.lower()
+        deciding, warning = key in ("enter", "space"), self._warning(status)
+        if deciding and status.now - self._summary_closed_at < _LATE_PRESS_SECONDS:
             pass
-        elif self.picker and self.picker.key(key):
+        elif self._picker and self._picker.key(key):
             self.message = ""
-        elif key == "escape" and self.warnings and (self.message or self.advice):
-            self.message = self.advice = ""
-        elif key == "escape" and self.warnings:
-            del self.warnings[0]
-        elif (pacer.summary or pacer.over) and self.page.key(key):
+        elif key == "escape" and warning is not None:
+            if not (self.message or self._advice):
+                self._warnings_dismissed = warning + 1
+            self.message = self._advice = ""
+        elif (pacer.summary or pacer.over) and self._page.key(key):
             pass
-        elif key == "enter" or (deciding and not pacer.over):
+        elif key in ("enter", "q") and pacer.over:
+            self.command("quit")
+        elif deciding and not pacer.over:
             self._go_on()
-        else:
-            self.command(key.lower())
-
-    def paste(self, text: str) -> None:
-        self.talk.paste(text)
+        elif key in ("escape", "q"):
+            self._open_menu(status)
+        elif key in ("+", "=", "-"):
+            self._change_pace(status.pace, quicker=key != "-")
+        elif key != "r" or pacer.over:
+            super().table_key({"i": "h", "f1": "?"}.get(key, key))
 
     def _go_on(self) -> None:
         self.terminal.ignore_double_press()
-        if self.pacer.over:
-            self.finish(False)
-            return
-        if self.pacer.summary:
+        if self._pacer.summary:
             self._close_summary()
-        self.pacer.hurry()
+        self._pacer.hurry()
         self.follow()
 
     def _close_summary(self) -> None:
-        self.pacer.move_on()
-        self.page = ScrollText()
-
-    def command(self, key: str) -> None:
-        snapshot = self.session.snapshot
-        assert snapshot.terms is not None
-        match key:
-            case "?" | "f1":
-                self.open(pages.help_page(snapshot.terms, practice=snapshot.practice))
-            case "s":
-                self.open(pages.scores_page(self.scene, self.pacer.shown_past))
-            case "l" if self.pacer.hand and self.pacer.hand.tricks:
-                self.open(pages.LastTrick(self.scene))
-            case "l":
-                self.tell("No trick has been taken in this hand yet.")
-            case "h" | "i":
-                self._ask_for_hint()
-            case "t":
-                self.talk.begin()
-            case "v":
-                menu.open_vote(self)
-            case "u":
-                self.do(Table.undo if snapshot.practice else _no_undo)
-            case "o":
-                self.do(self._peek)
-            case "f" if snapshot.me is not None:
-                self.session.autoplay = not self.session.autoplay
-            case "+" | "=" | "-":
-                self._change_pace(quicker=key != "-")
-            case "r" if self.may_rematch:
-                self.finish(True)
-            case "q" if self.pacer.over:
-                self.finish(False)
-            case "escape" | "q":
-                menu.open_menu(self)
-
-    @property
-    def may_rematch(self) -> bool:
-        session = self.session
-        return self.pacer.over and session.snapshot.me is not None and session.rematch is not None
-
-    def tell(self, message: Text) -> None:
-        self._set_message(message)
-        self.follow()
-
-    def _set_message(self, message: Text) -> None:
-        self.message, self._message_until = message, self.session.now() + _MESSAGE_SECONDS
-
-    def do(self, call: Callable[[Table], object]) -> None:
-        try:
-            self.session.do(call)
-        except IllegalActionError as error:
-            self.tell(inked(str(error), "bad"))
+        self._pacer.move_on()
+        self._page = ScrollText()
 
     def _act(self, turn: Turn, action: Action) -> None:
         self.terminal.ignore_double_press()
         self.message = ""
-        self.pacer.hurry()
-        self.do(lambda table: table.act(turn.token, action))
+        self._pacer.hurry()
+        self.attempt(partial(self.controls.act, turn, action))
 
-    def _peek(self, table: Table) -> None:
-        table.peek(not self.peeking)
-        self.peeking = not self.peeking
+    def _open_menu(self, status: Status) -> None:
+        items: list[Item] = [("Back to the table", lambda: None)]
+        for command in available(status):
+            if label := worded(command.menu, status):
+                label += "…" if command.asks else ""
+                row: Text = [f"{label:<40}", ("key", self.key_of(command)[0])]
+                items.append((row, partial(self.command, command.name)))
+        self.offer("Menu", f"Invite: {status.invite}" if status.invite else "", items)
 
-    def _ask_for_hint(self) -> None:
-        if not self.session.hints_allowed:
-            self.tell("Hints are off at a rated table.")
-        elif self.picker is None:
+    def _show_log(self, heading: str, paragraphs: Iterable[Text]) -> None:
+        self.open(Notice(heading, [*paragraphs], pages.PAGE_WIDTH, indent=2, at_end=True))
+
+    def _show_last_trick(self) -> None:
+        if self._pacer.hand and self._pacer.hand.tricks:
+            self.open(pages.LastTrick(self._scene()))
+        else:
+            self.tell("No trick has been taken in this hand yet.")
+
+    async def _ask_for_hint(self) -> None:
+        if (picker := self._picker) is None:
             self.tell("Ask for a hint when it is your turn.")
-        elif self.advice != _THINKING:
-            self.advice, self.message, self.picker.refusal = _THINKING, "", ""
-            self.spawn(self._hint(self.picker))
-
-    async def _hint(self, picker: Picker) -> None:
-        before = picker.action
-        try:
-            found = await asyncio.to_thread(hint, picker.view)
-        except BotError as error:
-            self.advice = [("bad", str(error))] if picker is self.picker else self.advice
             return
-        if picker is self.picker:
+        if self._advice == _THINKING:
+            return
+        before, self._advice, self.message, picker.refusal = picker.action, _THINKING, "", ""
+        self.refresh()
+        try:
+            found = await self.controls.hint(self.controls.turn)
+        finally:
+            self._advice = ""
+        if picker is self._picker:
             # A player who has meanwhile chosen something may be about to press Enter on it.
             if picker.action == before:
                 picker.select(found.action)
             picker.chances = found.chances
-            legend = [("dim", " Under each bid is your chance of making it.")] * bool(found.chances)
-            self.advice = [("accent", "Hint: "), *inked(found.reason), *legend]
+            legend = " Under each bid is your chance of making it." if found.chances else ""
+            self._advice = [("accent", "Hint: "), *inked(found.reason), ("dim", legend)]
 
-    def _change_pace(self, *, quicker: bool) -> None:
-        pace = self.terminal.settings.pace
-        others = [n for n in PACES if (PACES[n] < pace if quicker else PACES[n] > pace)]
-        if not others:
+    def _change_pace(self, pace: float, *, quicker: bool) -> None:
+        if others := [n for n in PACES if (PACES[n] < pace if quicker else PACES[n] > pace)]:
+            self.command("pace", others[-1 if quicker else 0])
+        else:
             self.tell(f"This is the {'quickest' if quicker else 'slowest'} pace.")
-            return
-        name = others[-1 if quicker else 0]
-        self.session.pace = PACES[name]
-        self.terminal.settings = replace(self.terminal.settings, pace=PACES[name])
-        with suppress(SettingsError, OSError):
-            save_settings(pace=PACES[name])
-        self.tell(f"Pace: {name}.")
-
-
-def _no_undo(_: Table) -> None:
-    raise IllegalActionError("A signed move is final. Only a practice game has undo.")

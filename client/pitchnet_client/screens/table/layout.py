@@ -1,25 +1,28 @@
-"""Draws a `GameScreen`: the table, the two lines under it, and whatever lies over it."""
+"""Draws one frame of a game: the table, the two lines under it, and whatever lies over it."""
 
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from pitchnet.actions import Discard, Out, Pass, Play
 from pitchnet.engine import Hand
+from pitchnet.table.state import PastHand
 from pitchnet.wording.narration import Narrator
+from pitchnet.wording.text import listed
+from pitchnet_client.controls.facts import BLIP_SECONDS, clock, countdown
+from pitchnet_client.controls.status import Status
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.cards import inked
 from pitchnet_client.screens.panels import draw_table, section
 from pitchnet_client.screens.scene import Scene
-from pitchnet_client.screens.spans import Line, Text, shortened, spans, width_of, wrap
-from pitchnet_client.screens.table import pages, status
-from pitchnet_client.screens.table.talk import TYPING_KEYS, draw_latest
-from pitchnet_client.session.situation import choice_due, votable
-
-if TYPE_CHECKING:
-    from pitchnet_client.screens.table.game import GameScreen
+from pitchnet_client.screens.spans import Line, Text, shortened, width_of, wrap
+from pitchnet_client.screens.table import pages
+from pitchnet_client.screens.table.talk import Talk, draw_latest
+from pitchnet_client.screens.widgets import ScrollText
 
 _BOTH_PANELS_ROWS: Final = 14
+_TO_DO: Final = {"bid": "bid", "trump": "name trump", "discard": "discard", "play": "play"}
 _FORCED: Final = {
     Pass: "You cannot beat that bid, so you pass.",
     Out: "You have no trump left, so you are out.",
@@ -28,55 +31,65 @@ _FORCED: Final = {
 }
 
 
-def draw_game(canvas: Canvas, game: "GameScreen") -> None:
-    scene, session = game.scene, game.session
+@dataclass(frozen=True, kw_only=True)
+class Frame:
+    """`status` is the game as it is, and the rest is as far as the player has been shown it."""
+
+    status: Status
+    scene: Scene
+    past: tuple[PastHand, ...]
+    summary: PastHand | None
+    over: bool
+    behind: bool
+    """Moves are still being shown, or a trick lingers."""
+    keys: Sequence[tuple[str, str]]
+    message: Text
+    warning: str
+    fact: Line
+
+
+def draw_game(
+    canvas: Canvas, frame: Frame, talk: Talk, page: ScrollText, press: Callable[[str], object]
+) -> None:
     rows = 2 if canvas.height < 28 else 3
-    keys = TYPING_KEYS if game.talk.typing else _keys(game)
-    spaces = draw_table(canvas, scene, keys, game.key, message_rows=rows)
-    _draw_side(spaces.rest, game, scene)
-    spaces.corner.right(0, [" ", *status.link_words(session), " "])
-    _draw_messages(spaces.message, game)
-    if game.pacer.summary or game.pacer.over:
+    spaces = draw_table(canvas, frame.scene, frame.keys, press, message_rows=rows)
+    _draw_side(spaces.rest, frame, talk)
+    spaces.corner.right(0, [" ", *link_words(frame.status), " "])
+    _draw_messages(spaces.message, frame, talk)
+    if frame.summary or frame.over:
         wide = spaces.felt.width >= pages.PAGE_WIDTH + 6
-        _draw_page(
-            spaces.felt if wide else canvas.part(0, 1, None, spaces.felt.height), game, scene
-        )
-    if delay := _next_change(game):
-        game.refresh(delay)
+        area = spaces.felt if wide else canvas.part(0, 1, None, spaces.felt.height)
+        _draw_page(area, frame, page)
+        if frame.summary:
+            area.on_click(lambda: press("enter"))
 
 
-def _keys(game: "GameScreen") -> list[tuple[str, str]]:
-    session, picker = game.session, game.picker
-    keys = list(picker.keys) if picker else []
-    if game.pacer.over:
-        keys = [("r", "rematch")] * game.may_rematch + [("Enter", "leave")]
-    elif game.pacer.summary:
-        keys = [("Enter", "go on")]
-    naming = picker is not None and picker.view.hand.phase == "trump"
-    hand = game.pacer.hand
-    optional = [
-        (picker and session.hints_allowed, ("i" if naming else "h", "hint")),
-        (votable(session.snapshot, session.now()), ("v", "vote")),
-        (game.talk.open_to_player, ("t", "chat")),
-        (not (picker and picker.confirming), ("Esc", "menu")),
-        (not naming, ("s", "scores")),
-        (session.snapshot.can_undo and not game.pacer.summary, ("u", "undo")),
-        (hand and hand.tricks and not game.pacer.over, ("l", "last trick")),
-        (session.snapshot.practice and not game.pacer.over, ("o", "open hands")),
-        (True, ("?", "help")),
-    ]
-    return keys + [key for wanted, key in optional if wanted]
+def link_words(status: Status) -> Line:
+    (kind, since), watchers = status.link, status.snapshot.watchers
+    if kind == "reconnecting":
+        return [("warn", f"reconnecting {clock(status.now - since)}")]
+    if watchers:
+        return [("dim", f"{kind}, {watchers} watching")]
+    return [("dim", kind if kind == "offline" else f"{kind} link")]
 
 
-def _draw_side(side: Canvas, game: "GameScreen", scene: Scene) -> None:
+def next_change(status: Status) -> float | None:
+    """Seconds until the passing of time alone changes the screen."""
+    if status.deadline or status.link.kind == "reconnecting" or status.absences:
+        return 1.0
+    times = [t for w in status.snapshot.waits for t in (w.since + BLIP_SECONDS, w.vote_at) if t]
+    return min((time - status.now + 0.01 for time in times if time > status.now), default=None)
+
+
+def _draw_side(side: Canvas, frame: Frame, talk: Talk) -> None:
     """The moves, or the chat where there is any, or both where there is room."""
-    chatty = game.talk.open_to_player
-    split = side.height if not chatty else side.height // 2 * (side.height >= _BOTH_PANELS_ROWS)
+    scene, split = frame.scene, side.height
+    if frame.status.seated and not frame.status.snapshot.practice:
+        split = side.height // 2 if side.height >= _BOTH_PANELS_ROWS else 0
+        talk.draw(section(side.part(0, split), "Chat"), frame.status)
     if split:
         story = _story(scene.hand, tuple(scene.names), scene.me) if scene.hand else []
         draw_latest(section(side.part(0, 0, None, split), "Moves"), story[-split:])
-    if chatty:
-        game.talk.draw(section(side.part(0, split), "Chat"))
 
 
 @lru_cache(maxsize=1)
@@ -84,90 +97,80 @@ def _story(hand: Hand, names: tuple[str, ...], me: int | None) -> list[Text]:
     return [inked(sentence) for sentence in Narrator(hand.rules, names, me).story(hand)]
 
 
-def _headline(game: "GameScreen") -> Line:
-    session, pacer, picker = game.session, game.pacer, game.picker
-    snapshot, now = session.snapshot, session.now()
-    deadline = session.turn_deadline
-    left = [("warn", f"  {status.countdown(deadline - now)} left")] if deadline else []
-    if pacer.over:
-        return spans("The game is over.")
+def _headline(frame: Frame) -> Text:
+    status, picker, hand = frame.status, frame.scene.picker, frame.scene.hand
+    snapshot, deadline = status.snapshot, status.deadline
+    left = [("warn", f"  {countdown(deadline - status.now)} left")] if deadline else []
+    if frame.over:
+        return "The game is over."
     if picker and picker.confirming:
         return [*inked(f"{picker.label(picker.confirming)}? Press Enter again.", "bold"), *left]
     if picker:
         return [("turn", " Your turn "), *inked(f" {picker.question}"), *left]
-    if pacer.summary and choice_due(session) and not snapshot.practice:
-        return [("turn", " Your turn "), ("", " in the next hand. Press Enter."), *left]
-    if pacer.summary:
-        return spans(
-            "Press Enter for the result." if snapshot.ending else "Press Enter for the next hand."
-        )
-    if not pacer.caught_up or (pacer.holding and pacer.hand):
-        hand = pacer.hand
+    if frame.summary and status.choice and not snapshot.practice:
+        return [("turn", " Your turn "), " in the next hand. Press Enter.", *left]
+    if frame.summary:
+        return f"Press Enter for the {'result' if snapshot.ending else 'next hand'}."
+    if frame.behind:
         lying = hand.tricks[-1] if hand and hand.tricks and not hand.trick else None
-        return inked(game.scene.narrator.trick(lying)) if lying else []
-    if snapshot.turn:
-        forced = snapshot.turn.view.forced
-        return spans(
-            "Your move is being made."
-            if forced is None
-            else _FORCED.get(type(forced), "You have only one move.")
-        )
-    return spans(status.awaiting(snapshot, now))
+        return inked(frame.scene.narrator.trick(lying)) if lying else ""
+    if snapshot.turn is None:
+        return _awaiting(status)
+    if (forced := snapshot.turn.view.forced) is None:
+        return "Your move is being made."
+    return _FORCED.get(type(forced), "You have only one move.")
 
 
-def _detail(game: "GameScreen", width: int) -> Text:
+def _awaiting(status: Status) -> str:
+    """What the table is doing while it is not the player's turn."""
+    snapshot = status.snapshot
+    hand, stage = snapshot.hand, snapshot.deal_stage
+    if hand and stage == "act":
+        doing = "lead" if hand.phase == "play" and not hand.trick else _TO_DO[hand.phase]
+        return f"Waiting for {snapshot.names[hand.turn]} to {doing}."
+    if snapshot.challenged:
+        doing = "The deal was challenged. Checking it"
+    elif stage in ("reveal", "audit"):
+        doing = "Verifying the hand"
+    else:
+        doing = "Dealing" if stage == "share" else "Shuffling"
+    slow = [snapshot.names[w.seat] for w in snapshot.waits if status.now - w.since >= BLIP_SECONDS]
+    return f"{doing}: waiting for {listed(slow)}." if slow else f"{doing}…"
+
+
+def _detail(frame: Frame, width: int) -> Text:
     """The most pressing of all else that there is to say."""
-    if game.picker and game.picker.refusal:
-        return inked(game.picker.refusal, "bad")
-    if said := game.message or game.advice:
-        return said
-    if game.warnings:
-        warning, key = f"Warning: {game.warnings[0].text}", " (Esc)"
+    picker = frame.scene.picker
+    if picker and picker.refusal:
+        return inked(picker.refusal, "bad")
+    if frame.warning and not frame.message:
+        warning, key = f"Warning: {frame.warning}", " (Esc)"
         # A second line would hide the question and its countdown.
-        shown = shortened(warning, width - len(key)) if game.picker else warning
-        return [("warn", shown), ("dim", key)]
-    if trouble := status.trouble(game.session):
-        return [("warn", trouble)]
-    return "" if game.pacer.over else status.intention(game.session)
+        return [("warn", shortened(warning, width - len(key)) if picker else warning), ("dim", key)]
+    return frame.message or frame.fact
 
 
-def _draw_messages(canvas: Canvas, game: "GameScreen") -> None:
-    headline, detail = _headline(game), _detail(game, canvas.width)
-    lines = wrap(detail, canvas.width) if detail else []
-    if game.talk.typing or len(lines) < canvas.height:
-        lines.insert(0, headline)
+def _draw_messages(canvas: Canvas, frame: Frame, talk: Talk) -> None:
+    detail = _detail(frame, canvas.width)
+    lines: list[Text] = [*wrap(detail, canvas.width)] if detail else []
+    if talk.typing or len(lines) < canvas.height:
+        lines.insert(0, _headline(frame))
     canvas.lines(0, lines)
-    past = game.pacer.shown_past
-    if past and not (game.pacer.summary or game.pacer.over):
-        verdict, last = pages.hand_heading(past[-1]), canvas.height - 1
+    if frame.past and not (frame.summary or frame.over):
+        verdict, last = pages.hand_heading(frame.past[-1]), canvas.height - 1
         if width_of(verdict) + (width_of(lines[last]) if len(lines) > last else 0) < canvas.width:
             canvas.right(last, verdict)
-    game.talk.draw_field(canvas.part(0, canvas.height - 1))
+    talk.draw_field(canvas.part(0, canvas.height - 1))
 
 
-def _draw_page(area: Canvas, game: "GameScreen", scene: Scene) -> None:
-    heading: Text
-    width = pages.PAGE_WIDTH
-    if past := game.pacer.summary:
-        heading = pages.hand_heading(past)
-        lines = pages.hand_lines(replace(scene, scores=game.pacer.scores_before), past, width - 2)
+def _draw_page(area: Canvas, frame: Frame, page: ScrollText) -> None:
+    if frame.summary:
+        heading, lines = (
+            pages.hand_heading(frame.summary),
+            pages.hand_lines(frame.scene, frame.past),
+        )
     else:
-        heading = pages.ending_heading(game.session.snapshot)
-        lines = pages.ending_lines(scene, game.session, width - 2)
-    game.page.paragraphs = lines
+        heading, lines = pages.ending_page(frame.scene, frame.status)
+    page.paragraphs = lines
     inside = area.filled("felt").box(heading)
-    longest = max(map(width_of, lines)) + 2
-    game.page.draw(inside.centred(longest, len(lines)))
-    if game.pacer.summary:
-        area.on_click(lambda: game.key("enter"))
-
-
-def _next_change(game: "GameScreen") -> float | None:
-    """Seconds until the passing of time alone changes the screen."""
-    session = game.session
-    snapshot, now = session.snapshot, session.now()
-    ticking = session.turn_deadline or session.link.kind == "reconnecting"
-    if ticking or status.absences(snapshot, now):
-        return 1.0
-    times = [t for w in snapshot.waits for t in (w.since + status.SLOW_SECONDS, w.vote_at) if t]
-    return min((time - now + 0.01 for time in times if time > now), default=None)
+    page.draw(inside.centred(max(map(width_of, lines)) + 2, len(lines)))

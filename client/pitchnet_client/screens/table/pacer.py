@@ -9,7 +9,8 @@ from typing import Final
 
 from pitchnet.actions import Play
 from pitchnet.engine import Cards, Hand, OpenHand
-from pitchnet.table import PastHand, Snapshot
+from pitchnet.table.snapshot import Snapshot
+from pitchnet.table.state import PastHand
 
 _TRICK_PACES: Final = 2
 _CATCHING_UP_PACES: Final = 0.4

@@ -1,65 +1,47 @@
 """Chat. It has a panel to itself and every line bears its author, so it cannot pose as ours."""
 
 from pitchnet.wording.text import MAX_CHAT_CHARS
+from pitchnet_client.controls.status import Status
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.spans import Line, Text, shortened, wrap
 from pitchnet_client.screens.widgets import TextField
-from pitchnet_client.session import Session
-from pitchnet_client.session.situation import has_company
 
 TYPING_KEYS = (("Enter", "send"), ("Esc", "cancel"))
 
 
 class Talk:
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self.muted: set[bytes] = set()
-        self._field: TextField | None = None
-
-    @property
-    def open_to_player(self) -> bool:
-        return has_company(self._session.snapshot)
-
-    @property
-    def typing(self) -> bool:
-        return self._field is not None
+    def __init__(self) -> None:
+        self.typing: TextField | None = None
 
     def begin(self) -> None:
-        if self.open_to_player:
-            self._field = TextField(limit=MAX_CHAT_CHARS)
+        self.typing = TextField(limit=MAX_CHAT_CHARS)
 
-    def key(self, key: str) -> None:
-        if (field := self._field) is None:
-            return
-        if key in ("enter", "escape"):
-            self._field = None
-        if key == "enter":
-            self._session.do(lambda table: table.say(field.text))
-        else:
-            field.key(key)
+    def key(self, key: str) -> str:
+        """Gives the message, once it is to be sent."""
+        field = self.typing
+        if field and not field.key(key) and key in ("enter", "escape"):
+            self.typing = None
+        return field.text if field and key == "enter" else ""
 
     def paste(self, text: str) -> None:
-        if self._field:
-            self._field.insert(text)
+        if self.typing:
+            self.typing.insert(text)
 
-    def paragraphs(self, last: int | None = None) -> list[Text]:
-        heard = [line for line in self._session.snapshot.chat if line.key not in self.muted]
-        return [
-            [("accent", f"{shortened(line.name, 20)}: "), line.text]
-            for line in heard[-last if last else 0 :]
-        ]
-
-    def draw(self, canvas: Canvas) -> None:
-        paragraphs = self.paragraphs(canvas.height)
-        if not paragraphs:
-            hint = "Press t to talk." if self.open_to_player else "Only the players hear it."
+    def draw(self, canvas: Canvas, status: Status) -> None:
+        if not status.chat:
+            hint = "Press t to talk." if status.seated else "Only the players hear it."
             canvas.paragraph(0, hint, "dim")
-        draw_latest(canvas, paragraphs)
-        canvas.on_click(self.begin)
+        draw_latest(canvas, chat_paragraphs(status)[-canvas.height :])
+        if status.seated:
+            canvas.on_click(self.begin)
 
     def draw_field(self, canvas: Canvas) -> None:
-        if self._field:
-            self._field.draw(canvas.part(canvas.filled().write(0, 0, "Say: ", "key"), 0))
+        if self.typing:
+            self.typing.draw(canvas.part(canvas.filled().write(0, 0, "Say: ", "key"), 0))
+
+
+def chat_paragraphs(status: Status) -> list[Text]:
+    return [[("accent", f"{shortened(line.name, 20)}: "), line.text] for line in status.chat]
 
 
 def draw_latest(canvas: Canvas, paragraphs: list[Text]) -> None:

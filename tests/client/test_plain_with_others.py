@@ -6,7 +6,7 @@ import pytest
 
 from pitchnet.rules import Rules
 from pitchnet.table import Motion
-from pitchnet_client.plain import company
+from pitchnet_client.controls import facts
 from pitchnet_client.plain.commentary import Commentary
 from tests.support.cheats import cheating, on_mask
 from tests.support.clients import QUICK
@@ -19,8 +19,8 @@ TRIO = Rules(players=3, teams=False, ranks="9TJQKA", deal=3, target=50)
 
 @pytest.fixture(autouse=True)
 def no_patience(monkeypatch):
-    monkeypatch.setattr(company, "_BLIP_SECONDS", 0.05)
-    monkeypatch.setattr(company, "_PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(facts, "BLIP_SECONDS", 0.05)
+    monkeypatch.setattr(facts, "PATIENCE_SECONDS", 0.1)
 
 
 def seated(player, piped=None):
@@ -29,16 +29,17 @@ def seated(player, piped=None):
 
 async def test_the_host_arranges_the_seats_and_a_guest_accepts_open_hands(friends, lobby):
     host = seated(await friends.host(lobby, terms={"open_hands": True}, auto_start=False))
-    assert "All hands will be open." in await host.hears("Waiting for players.")
+    assert "everyone sees every card" in await host.hears("Waiting for 3 more players.")
     guest = seated(await friends.add())
     await host.hears("Ben took seat 2.")
-    await guest.hears("Type accept, or quit.")
+    await guest.hears("Type accept to agree.")
     await guest.answers("bots", "Only the host arranges the seats")
     await host.answers("invite", f"invite: {friends.invite}")
     await host.answers("swap 2 9", "from 1 to 4")
     await host.answers("swap 2 3", "Ben took seat 3.")
     await guest.hears("You took seat 3.")
-    await host.answers("start", "Every seat needs a player or a bot.")
+    await host.answers("start", "Bots will take the empty seats. Type yes or no.")
+    await host.answers("no", "Very well.")
     await host.answers("bots", "(bot) took seat 4.")
     await host.answers("remove 4", "left seat 4.")
     await host.answers("bot", "(bot) took seat 4.")
@@ -77,7 +78,7 @@ async def test_chat_is_marked_as_chat_and_can_be_muted(friends, lobby):
 async def test_a_guest_is_told_that_the_waiting_room_has_lost_its_host(friends, lobby):
     host = await friends.host(lobby, bots=2, auto_start=False)
     guest = seated(await friends.add())
-    await guest.hears("Waiting for the game to start.")
+    await guest.hears("Waiting for Ann to start the game.")
     await host.interrupt()
     await guest.hears("The host, Ann, is away.")
 
@@ -141,7 +142,7 @@ async def test_a_pipe_keeps_its_moves_through_a_vote_and_may_answer_one(friends,
     await friends.reach_turn_of(friends[2])
     await friends[2].interrupt()
     ann, ben = seated(friends[0], "pass\n"), seated(friends[1], "vote end\n")
-    await ann.hears("Vote by Ben")
+    await ann.hears("Ben voted to")
     assert await ann.keyboard.peek() == "pass"
     friends[0].do(lambda table: table.vote(Motion(2, end=True)))
     await asyncio.gather(ann.game, ben.game)

@@ -9,7 +9,6 @@ from msgspec import Struct
 
 from pitchnet.errors import PitchError, os_error_words
 from pitchnet_client.runtime.errors import InputError
-from pitchnet_client.runtime.stopping import run_stoppable
 from pitchnet_client.storage.settings import Settings
 
 if TYPE_CHECKING:
@@ -108,21 +107,3 @@ class Dialogs(ABC):
             await self.tell(heading, [str(error)])
         except OSError as error:
             await self.tell(heading, [os_error_words(error)])
-
-
-def run_dialogs(settings: Settings, talk: Callable[[Dialogs], Awaitable[object]]) -> None:
-    """A whole command: on the full screen or as lines, as the settings say."""
-
-    async def main() -> None:
-        if settings.plain:
-            from pitchnet_client.plain.dialogs import PlainDialogs
-
-            await talk(PlainDialogs(settings))
-        else:
-            from pitchnet_client.screens.menu import ScreenDialogs
-            from pitchnet_client.screens.shell import terminal
-
-            async with terminal(settings) as held:
-                await talk(ScreenDialogs(held))
-
-    run_stoppable(main())

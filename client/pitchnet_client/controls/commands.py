@@ -1,0 +1,169 @@
+"""The one table of commands. A row is a word in plain mode, and may be a key or a menu item."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, Final, NamedTuple, TypeAlias
+
+from pitchnet.errors import IllegalActionError
+from pitchnet.table import Table
+from pitchnet_client.controls.controls import Controls, Question
+from pitchnet_client.controls.status import Status
+
+Reply: TypeAlias = "str | list[str] | Question | Awaitable[Reply] | None"
+"""A sentence, the paragraphs of a page, a question, or one of them later."""
+Words: TypeAlias = str | Callable[[Status], str]
+Need: TypeAlias = tuple[Callable[[Status], object], str]
+"""What must hold, and what the player is told if it does not."""
+
+
+class Command(NamedTuple):
+    usage: str
+    """Its name, and then whatever is typed after that."""
+    meaning: str
+    does: Callable[..., Any] | None = None
+    """Takes the `Controls`, and the typed text if `usage` has any. Gives a `Reply`. It is None
+    for a command that changes nothing, and that each front end shows in its own way."""
+    needs: Sequence[Need] = ()
+    key: str = ""
+    """Its key during the game and, after a space, its word in the row of keys: `t chat`."""
+    room_key: str = ""
+    """The same for the waiting room."""
+    menu: Words = ""
+    """Its label in the full screen's menu."""
+    asks: Words = ""
+    """What a person is asked before it is done."""
+
+    @property
+    def name(self) -> str:
+        return self.usage.partition(" ")[0]
+
+    def refusal(self, status: Status) -> str:
+        """Why it is not available now, or "" if it is."""
+        return next((why for holds, why in self.needs if not holds(status)), "")
+
+    def check(self, status: Status) -> None:
+        if refusal := self.refusal(status):
+            raise IllegalActionError(refusal)
+
+    def run(self, controls: Controls, text: str = "") -> Reply:
+        """Do it, without asking."""
+        self.check(controls.status)
+        assert self.does is not None
+        reply: Reply = self.does(controls, text) if " " in self.usage else self.does(controls)
+        return reply
+
+
+def worded(words: Words, status: Status) -> str:
+    return words if isinstance(words, str) else words(status)
+
+
+def available(status: Status) -> list[Command]:
+    return [command for command in COMMANDS.values() if not command.refusal(status)]
+
+
+def _table(call: Callable[[Table], object]) -> Callable[[Controls], None]:
+    return lambda controls: controls.session.do(call)
+
+
+def _back_label(status: Status) -> str:
+    if status.seated:
+        return "Keep my seat" if status.snapshot.giving_up_seat else ""
+    return "" if status.snapshot.wants_seat else "Ask for my seat back"
+
+
+def _start_question(status: Status) -> str:
+    unrated = ", and the game will not be rated" if status.rated else ""
+    return "" if all(status.snapshot.seats) else f"Bots will take the empty seats{unrated}."
+
+
+def _abandon_question(status: Status) -> str:
+    others = "You will forfeit it." if status.rated else "The others will vote on your seat."
+    kept = "The game is saved as unfinished, and you can never come back to it."
+    return f"{kept} {others}" if status.playing and not status.snapshot.practice else kept
+
+
+_TERMS: Final[Need] = (lambda s: s.snapshot.terms, "The host has yet to show the rules.")
+_BEGUN: Final[Need] = (lambda s: s.snapshot.game, "The game has not started.")
+_GOING: Final[Need] = (lambda s: not s.snapshot.ending, "The game is over.")
+_OVER: Final[Need] = (lambda s: s.snapshot.ending, "A rematch comes after this game.")
+_SEATED: Final[Need] = (lambda s: s.seated, "You have no seat.")
+_PLAYING: Final = [_BEGUN, _GOING, _SEATED]
+_OTHERS: Final[Need] = (lambda s: not s.snapshot.practice, "There are only bots at this table.")
+_PRACTICE: Final[Need] = (lambda s: s.snapshot.practice, "Only a practice game has that.")
+_UNSEEN: Final[Need] = (_PRACTICE[0], "A move is final once other people have seen it.")
+_UNDOABLE: Final[Need] = (lambda s: s.snapshot.can_undo, "There is no move to undo.")
+_HINTS: Final[Need] = (lambda s: not s.rated, "There are no hints at a rated table.")
+_FRIENDLY: Final[Need] = (lambda s: not s.rated, "A bot takes no seat at a rated table.")
+_OWED: Final[Need] = (
+    lambda s: s.seated or s.snapshot.owed_seat is not None,
+    "No seat is being kept for you.",
+)
+_VOTING: Final[Need] = (
+    lambda s: s.votable or s.unanswered,
+    "There is nothing to vote on. The table has not waited long enough for anyone.",
+)
+_ASKED: Final[Need] = (lambda s: s.unanswered, "No vote is waiting for your answer.")
+_CONSENT: Final[Need] = (lambda s: s.consent_due, "There is nothing to accept.")
+_HOST: Final[Need] = (lambda s: s.arranging, "Only the host arranges the seats, before the game.")
+
+# The order is that of plain mode's help, the row of keys and the menu.
+# fmt: off
+COMMANDS: Final = {command.name: command for command in (
+    Command("hint", "a good move, and why", None, [*_PLAYING, _HINTS], "h hint"),
+    Command("auto", "make the hinted move", Controls.auto),
+    Command("vote bot|end|seat NAME", "deal with a player who keeps the table waiting",
+            Controls.vote, [_VOTING], "v vote", menu="Vote"),
+    Command("agree", "back the vote that is open",
+            lambda controls: controls.cast(controls.status.unanswered[0]), [_ASKED]),
+    Command("wait", "vote to go on waiting", lambda controls: controls.cast(None), [_VOTING]),
+    Command("start", "start the game, with bots in any empty seats", Controls.start, [_HOST],
+            room_key="Enter start", menu="Start now", asks=_start_question),
+    Command("swap SEAT SEAT", "swap two seats, to choose partners", Controls.swap, [_HOST],
+            room_key="Space swap"),
+    Command("bot [SEAT]", "put a bot in an empty seat", Controls.seat_bot, [_HOST],
+            room_key="b bot"),
+    Command("bots", "fill every empty seat with a bot", Controls.fill_with_bots, [_HOST]),
+    Command("remove SEAT", "take a bot away", Controls.remove_bot, [_HOST]),
+    Command("accept", "agree to play with all hands open", _table(Table.accept_open_hands),
+            [_CONSENT], room_key="y agree"),
+    Command("say TEXT", "chat to the other players", Controls.say, [_SEATED, _OTHERS],
+            "t chat", "t chat"),
+    Command("help", "what you can do", key="?", room_key="? rules", menu="Keys and rules"),
+    Command("score", "the score, hand by hand", None, [_BEGUN], "s scores", menu="Score sheet"),
+    Command("cards", "your cards, the bid, trump and the trick so far", None, [_BEGUN]),
+    Command("points", "who has each point so far", None, [_BEGUN]),
+    Command("deal", "what everyone was dealt in the last hand", None, [_BEGUN]),
+    Command("autoplay", "let a bot play for you, or stop it", Controls.toggle_autoplay, _PLAYING,
+            "f", menu=lambda s: "Stop playing for me" if s.autoplay else "Play for me"),
+    Command("undo", "take back your last move in this hand", _table(Table.undo),
+            [_UNSEEN, _UNDOABLE], "u undo", menu="Undo"),
+    Command("last", "the last trick", None, [_BEGUN], "l last trick"),
+    Command("open", "show or hide the bots' cards", Controls.toggle_peeking, [_PRACTICE, _GOING],
+            "o open hands", menu=lambda s: "Hide the hands" if s.peeking else "Open hands"),
+    Command("pace PACE", "instant, fast, normal, slow, or seconds for a bot's move",
+            Controls.set_pace),
+    Command("rules", "the rules in force", None, [_TERMS]),
+    Command("who", "the seats, who is away, and your connection"),
+    Command("invite", "the table's invite", None, [_OTHERS], room_key="c copy"),
+    Command("keys", "each player's fingerprint, to compare by ear", None, [_TERMS],
+            room_key="m mute", menu=lambda s: "" if s.snapshot.practice else "Players and mute"),
+    Command("mute [NAME]", "hide one player's chat, or everyone's", Controls.mute, [_OTHERS]),
+    Command("unmute [NAME]", "show it again", Controls.unmute, [_OTHERS]),
+    Command("chatlog", "all the chat so far", None, [_OTHERS],
+            menu=lambda s: "All the chat" if s.chat else ""),
+    Command("notices", "all the notices so far", menu=lambda s: "Notices" if s.notices else ""),
+    Command("standup", "give your seat to a bot after this hand, and watch",
+            _table(Table.give_up_seat), [*_PLAYING, _OTHERS, _FRIENDLY], menu=lambda s:
+            "" if s.snapshot.giving_up_seat else "Give my seat to a bot after this hand"),
+    Command("back", "have your seat back, or stop autoplay", Controls.come_back,
+            [_BEGUN, _GOING, _OWED], menu=_back_label),
+    Command("resign", "lose the game for your side", _table(Table.resign), _PLAYING,
+            menu=lambda s: "" if s.snapshot.resigning else "Resign",
+            asks="Your side loses the game, at your next turn. This cannot be taken back."),
+    Command("abandon", "leave for good, and keep the game as unfinished", Controls.abandon,
+            menu=lambda s: "Abandon the game" if s.playing else "", asks=_abandon_question),
+    Command("rematch", "play again at this table", lambda controls: controls.leave(rematch=True),
+            [_OVER, _SEATED], "r"),
+    Command("quit", "leave; an unfinished game can be resumed", Controls.leave,
+            menu=lambda s: "Leave (you can resume the game later)" if s.playing else "Leave"),
+)}
+# fmt: on

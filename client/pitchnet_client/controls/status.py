@@ -1,0 +1,109 @@
+"""Where the player stands at one moment: the frozen view that a front end draws."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pitchnet.rules.explain import explain
+from pitchnet.table import Motion, Snapshot, Terms, Turn, Wait
+from pitchnet.table.chat import ChatLine
+from pitchnet.wire.invite import Invite
+from pitchnet_client.session import LinkStatus, Notice
+
+
+@dataclass(frozen=True, kw_only=True)
+class Status:
+    snapshot: Snapshot
+    now: float
+    link: LinkStatus
+    invite: Invite | None
+    notices: tuple[Notice, ...]
+    muted: frozenset[bytes]
+    pace: float
+    autoplay: bool
+    peeking: bool
+    """The player has opened the bots' hands."""
+    deadline: float | None
+    """When the turn timer will move for the player."""
+    record_path: Path | None
+
+    @property
+    def terms(self) -> Terms:
+        """Ask only once the host has shown them."""
+        assert self.snapshot.terms is not None
+        return self.snapshot.terms
+
+    @property
+    def rated(self) -> bool:
+        return bool(self.snapshot.terms and self.snapshot.terms.rated)
+
+    @property
+    def seated(self) -> bool:
+        return self.snapshot.me is not None
+
+    @property
+    def playing(self) -> bool:
+        return self.seated and self.snapshot.stage == "playing"
+
+    @property
+    def arranging(self) -> bool:
+        """Whether the player is the host of a waiting room."""
+        snapshot = self.snapshot
+        return self.seated and snapshot.stage == "waiting" and snapshot.me == snapshot.host
+
+    @property
+    def choice(self) -> Turn | None:
+        """The player's turn, unless the session will take it."""
+        turn = self.snapshot.turn
+        return turn if turn and turn.view.forced is None and not self.autoplay else None
+
+    @property
+    def consent_due(self) -> bool:
+        """Whether the player has yet to agree to open hands."""
+        return self.snapshot.me in self.snapshot.unwilling
+
+    @property
+    def votable(self) -> list[Wait]:
+        """The seats that the player may call a vote on."""
+        waits = self.snapshot.waits
+        return [wait for wait in waits if wait.vote_at is not None and self.now >= wait.vote_at]
+
+    @property
+    def unanswered(self) -> list[Motion]:
+        """What others have proposed, and the player has yet to vote on."""
+        return [p.motion for p in self.snapshot.proposals if self.snapshot.me in p.undecided]
+
+    @property
+    def absences(self) -> dict[int, float]:
+        """By seat, the seconds for which it has been away."""
+        return {
+            number: self.now - seat.away_since
+            for number, seat in enumerate(self.snapshot.seats)
+            if seat and seat.away_since is not None and not self.snapshot.ending
+        }
+
+    @property
+    def chat(self) -> list[ChatLine]:
+        return [line for line in self.snapshot.chat if line.key not in self.muted]
+
+    @property
+    def terms_words(self) -> str:
+        terms = self.terms
+        timer = f"A bot moves for you after {terms.turn_seconds} seconds."
+        friendly = f"Not rated. After {terms.grace_seconds} seconds away, the others may vote."
+        sentences = [
+            "Open hands: everyone sees every card." if terms.open_hands else "",
+            "Rated: no hints, and staying away forfeits." if terms.rated else friendly,
+            timer if terms.turn_seconds else "No turn timer.",
+            "Spectators may watch." if terms.spectators else "No spectators.",
+        ]
+        return " ".join(filter(None, sentences))
+
+    @property
+    def rules_sections(self) -> list[tuple[str, list[str]]]:
+        """The terms of a table with other people, and then the rules, under their headings."""
+        table = [] if self.snapshot.practice else [("This table", [self.terms_words])]
+        return table + explain(self.terms.rules)
+
+
+def notice_words(notice: Notice) -> str:
+    return f"Warning: {notice.text}" if notice.warning else notice.text

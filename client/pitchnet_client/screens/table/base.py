@@ -1,0 +1,130 @@
+"""What the waiting room and the game share: keys run commands, and their replies are shown."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import Final
+
+from pitchnet.errors import PitchError
+from pitchnet.identity import fingerprint
+from pitchnet_client.controls.commands import COMMANDS, Command, Reply, available, worded
+from pitchnet_client.controls.controls import Controls, Question
+from pitchnet_client.controls.facts import facts
+from pitchnet_client.controls.status import Status
+from pitchnet_client.screens.boxes import Ask, Notice
+from pitchnet_client.screens.cards import inked
+from pitchnet_client.screens.shell import Screen
+from pitchnet_client.screens.spans import Line, Text, padded
+from pitchnet_client.screens.table.pages import PAGE_WIDTH
+from pitchnet_client.screens.table.talk import Talk
+
+Item = tuple[Text, Callable[[], Reply]]
+_PLAYERS: Final = (
+    "Enter mutes a player or hears them again. The fingerprint beside each name is theirs alone: "
+    "compare it to be sure who it is."
+)
+
+
+class TableScreen(Screen[None]):
+    def __init__(self, controls: Controls, talk: Talk) -> None:
+        self.controls, self.talk = controls, talk
+        self.message: Text = ""
+        self.drawn: dict[str, Callable[[], Reply]] = {"say": talk.begin, "keys": self._open_players}
+        """The commands that this screen carries out in its own way."""
+
+    async def work(self) -> None:
+        with self.controls.following(self.follow):
+            self.follow()
+            await asyncio.Event().wait()
+
+    def follow(self) -> None:
+        """Bring the screen up to date with the session, and finish it once its part is over."""
+
+    def tell(self, message: Text) -> None:
+        self.message = message
+
+    def key_of(self, command: Command) -> tuple[str, str]:
+        """The command's key on this screen, and its word in the row of keys."""
+        key, _, word = command.key.partition(" ")
+        return key, word
+
+    def command_keys(self, status: Status) -> list[tuple[str, str]]:
+        return [pair for pair in map(self.key_of, available(status)) if pair[1]]
+
+    def pressing_fact(self, status: Status) -> Line:
+        """The first fact that is not drawn in another way, and the key that answers it."""
+        if (fact := next((f for f in facts(status) if f.tone != "drawn"), None)) is None:
+            return []
+        command, offer = COMMANDS.get(fact.command), ""
+        if command and not command.refusal(status):
+            way = f"Press {key}" if (key := self.key_of(command)[0]) else "Esc has the way"
+            offer = f" {way} to {fact.purpose}."
+        return [(fact.tone, fact.text + offer)]
+
+    def key(self, key: str) -> None:
+        if not self.talk.typing:
+            self.table_key(key)
+        elif said := self.talk.key(key):
+            self.terminal.ignore_double_press()
+            self.attempt(partial(COMMANDS["say"].run, self.controls, said))
+
+    def paste(self, text: str) -> None:
+        self.talk.paste(text)
+
+    def table_key(self, key: str) -> None:
+        """A key that is not part of a chat message."""
+        for command in COMMANDS.values():
+            if self.key_of(command)[0].lower() == key.lower():
+                self.command(command.name)
+
+    def command(self, name: str, text: str = "") -> None:
+        command, status = COMMANDS[name], self.controls.status
+        deed = self.drawn.get(name) or partial(command.run, self.controls, text)
+        if refusal := command.refusal(status):
+            self.tell(refusal)
+        elif question := worded(command.asks, status):
+            label = worded(command.menu, status)
+            answers: list[Item] = [(f"Yes: {label.lower()}", deed), ("No, go back", lambda: None)]
+            # What has no key is grave, so a second Enter in the menu must not do it.
+            self.offer(label, question, answers if self.key_of(command)[0] else answers[::-1])
+        else:
+            self.attempt(deed, worded(command.menu, status))
+
+    def attempt(self, deed: Callable[[], Reply], heading: str = "") -> None:
+        """Do it, and show its reply or its refusal."""
+        try:
+            reply = deed()
+        except PitchError as error:
+            self.tell(inked(str(error), "bad"))
+        else:
+            if isinstance(reply, Awaitable):
+                self.spawn(self._attempt_later(reply, heading))
+            elif isinstance(reply, Question):
+                self.offer(reply.heading, reply.text, [(o.label, o.deed) for o in reply.options])
+            elif isinstance(reply, list):
+                self.open(Notice(heading, [*map(inked, reply)], PAGE_WIDTH, indent=2))
+            elif reply:
+                self.tell(reply)
+        self.follow()
+
+    async def _attempt_later(self, reply: Awaitable[Reply], heading: str) -> None:
+        await asyncio.wait([future := asyncio.ensure_future(reply)])
+        self.attempt(future.result, heading)
+
+    def offer(self, heading: str, question: Text, items: Sequence[Item]) -> None:
+        ask = Ask(heading, question, items)
+        self.open(ask, lambda deed: self.attempt(deed, heading) if deed else None)
+
+    def _open_players(self) -> None:
+        def toggle(key: bytes) -> None:
+            self.controls.toggle_muted(key)
+            self._open_players()
+
+        status, items = self.controls.status, list[Item]()
+        for number, seat in enumerate(status.snapshot.seats):
+            if seat and seat.kind != "bot":
+                muted = "muted" if seat.key in status.muted else ""
+                state = ("warn", f"  {'you' if number == status.snapshot.me else muted}")
+                row = [*padded(seat.name, 24), ("dim", fingerprint(seat.key)), state]
+                items.append((row, partial(toggle, seat.key)))
+        self.offer("Players", _PLAYERS, items)

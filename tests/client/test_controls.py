@@ -1,0 +1,79 @@
+"""The commands and facts that both front ends share, over real tables in memory."""
+
+import pytest
+
+from pitchnet.errors import IllegalActionError
+from pitchnet.rules import Rules
+from pitchnet_client.controls.commands import COMMANDS, Command
+from pitchnet_client.controls.controls import Controls
+from pitchnet_client.controls.facts import facts
+from pitchnet_client.plain.enquiries import ANSWERS
+from pitchnet_client.plain.game import ALIASES
+from tests.support.plain import Transcribed
+from tests.support.table_screen import PartySession, seated
+from tests.support.tables import Party
+
+LONG = Rules(ranks="9TJQKA", deal=4, target=30)
+RELEASED_WORDS = """
+    hint auto cards last points score deal rules who keys invite say mute unmute undo open pace
+    autoplay standup back vote agree wait accept bot bots remove swap start resign abandon rematch
+    quit help ? q exit chat scores hand seats trick
+"""
+
+
+def controls_of(party, index=0):
+    return Controls(PartySession(party, index, pace=0))
+
+
+def test_every_released_word_is_a_command_that_plain_mode_can_carry_out():
+    assert {ALIASES.get(word, word) for word in RELEASED_WORDS.split()} <= {*COMMANDS}
+    assert {name for name, command in COMMANDS.items() if not command.does} == {*ANSWERS, "hint"}
+
+
+def test_no_key_has_two_commands():
+    for keys in zip(*((c.key, c.room_key) for c in COMMANDS.values()), strict=True):
+        taken = [key.split()[0] for key in keys if key]
+        assert len(taken) == len(set(taken))
+
+
+async def test_one_new_row_is_a_word_a_key_and_a_menu_item(monkeypatch):
+    row = Command("tea", "a break", lambda _: ["Milk, no sugar."], key="z tea", menu="Tea break")
+    monkeypatch.setitem(COMMANDS, "tea", row)
+    party = Party(LONG)
+    lines = Transcribed().play(PartySession(party, 0, pace=0))
+    await lines.answers("help", "tea: a break")
+    await lines.answers("tea", "Milk, no sugar.")
+    lines.game.cancel()
+    async with seated(party, size=(120, 40)) as seat:
+        assert "z tea" in await seat.look()
+        assert "Milk, no sugar." in await seat.press("z")
+        await seat.press("escape", "escape")
+        assert "Milk, no sugar." in await seat.click("Tea break")
+
+
+@pytest.mark.parametrize("word", ["standup", "autoplay", "resign"])
+def test_a_spectator_has_no_seat_to_hand_over(word):
+    party = Party(LONG)
+    party.arrive(watching=True)
+    controls = controls_of(party, 4)
+    with pytest.raises(IllegalActionError, match="You have no seat"):
+        COMMANDS[word].run(controls)
+    told = [fact.text for fact in facts(controls.status) if fact.tone != "drawn"]
+    assert told == ["You are watching."] and not controls.status.autoplay
+
+
+def test_a_vote_for_a_newcomer_chooses_among_the_awaited_seats():
+    party = Party(LONG)
+    party.play(lambda: sum(party[0].snapshot.hand.counts) == 1 and party[0].snapshot.turn)
+    for index in (2, 3):
+        party.set_online(index, False)
+    party.move()  # After the last card, every seat owes its seed.
+    party.wait(61)
+    party.arrive()
+    controls, vote = controls_of(party), COMMANDS["vote"]
+    with pytest.raises(IllegalActionError, match="vote seat Eve for Cleo or vote seat Eve for Dev"):
+        vote.run(controls, "seat eve")
+    assert "vote seat Eve for Dev" in [option.typed for option in vote.run(controls).options]
+    vote.run(controls, "seat eve for dev")
+    (proposal,) = party[1].snapshot.proposals
+    assert (proposal.motion.against, proposal.motion.newcomer.name) == (3, "Eve")
