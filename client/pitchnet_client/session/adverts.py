@@ -13,19 +13,12 @@ from pitchnet_client.session.ladder import Ladder
 
 async def attend_hall(driver: Driver, caller: Caller, ladder: Ladder) -> None:
     """List a public table, and connect a rated one to its referee."""
-
-    def rated() -> bool:
-        return bool(driver.snapshot.terms and driver.snapshot.terms.rated)
-
-    await driver.until(lambda: driver.plan.public or rated())
+    await driver.until(lambda: driver.plan.public or driver.rated)
     assert driver.plan.lobby is not None
     hall = Hall(driver.plan.lobby, caller)
     hall.stay()
     try:
-        if rated():
-            driver.spawn(ladder.run(hall))
-        else:
-            driver.spawn(_report_unlisted(driver, hall))
+        driver.spawn(ladder.run(hall) if driver.rated else _report_unlisted(driver, hall))
         listed = None
         while True:
             advert = _advert(driver.plan.setup.code, driver.snapshot)

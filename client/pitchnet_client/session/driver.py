@@ -74,6 +74,10 @@ class Driver(Observable):
         return self._table.log
 
     @property
+    def rated(self) -> bool:
+        return bool(self.snapshot.terms and self.snapshot.terms.rated)
+
+    @property
     def had_seat(self) -> bool:
         log = self.log
         return bool(log and self._journal and self.key in log.state.roster.ever_seated)

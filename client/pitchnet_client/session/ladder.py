@@ -120,8 +120,9 @@ class Ladder:
             case Receipt(outcome=outcome, message=sentence):
                 if outcome in ("rated", "repeated", "refused") and log.state.ending:
                     self._reported = log.head.after
-                if outcome != "later":
-                    self._say(clean_text(sentence, 400), outcome == "refused")
+                if outcome != "later" and sentence != self._said:
+                    self._said = sentence
+                    driver.notify(clean_text(sentence, 400), warning=outcome == "refused")
         driver.announce()
 
     def _obey_summons(self, log: Log, seconds: int) -> None:
@@ -135,8 +136,3 @@ class Ladder:
             self._summoned_after = signed
             warning = f"Move within {seconds} seconds, or you forfeit the game."
             driver.notify(warning, warning=True, holds=unmoved)
-
-    def _say(self, text: str, warning: bool) -> None:
-        if text != self._said:
-            self._said = text
-            self._driver.notify(text, warning=warning)

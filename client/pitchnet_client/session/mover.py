@@ -125,8 +125,8 @@ class Mover:
     @property
     def _level(self) -> str:
         """At a rated table, being away must not bring a stronger player to a person's seat."""
-        terms, kind = self._driver.snapshot.terms, self._driver.plan.setup.kind
-        return "easy" if terms and terms.rated and kind == "human" else self._chosen_level
+        is_person = self._driver.plan.setup.kind == "human"
+        return "easy" if self._driver.rated and is_person else self._chosen_level
 
     def _think(self, view: View) -> Action:
         if (level := self._level) not in self._bots:

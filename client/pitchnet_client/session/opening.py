@@ -205,6 +205,5 @@ async def open_nearby(options: Options) -> AsyncIterator[Nearby]:
 async def play_on(session: Session, show: Callable[[Session], Awaitable[bool]]) -> Session:
     """Show the game, and each rematch that the player asks for. Gives the last session."""
     while await show(session) and session.snapshot.ending and not session.error:
-        pace, session = session.mover.pace, await session.play_again()
-        session.mover.pace = pace
+        session = await session.play_again()
     return session

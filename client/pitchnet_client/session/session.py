@@ -26,9 +26,9 @@ class Session(Driver):
         plan: Plan,
         options: Options,
         journal: Journal | None,
-        notes: Sequence[bytes] = (),
-        links: Links | None = None,
-        invite: Invite | None = None,
+        notes: Sequence[bytes],
+        links: Links | None,
+        invite: Invite | None,
     ) -> None:
         super().__init__(identity, plan, journal, notes, links)
         self.invite = invite

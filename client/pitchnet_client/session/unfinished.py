@@ -4,7 +4,7 @@ import os
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from pitchnet.errors import PitchError, WireError
 from pitchnet.identity import Identity
@@ -25,9 +25,6 @@ from pitchnet_client.storage.journal import (
     is_in_use,
     read_journal,
 )
-
-_OPENING_NOTES: Final = 8
-"""The opening is among a journal's first notes."""
 
 
 class UnfinishedGame(NamedTuple):
@@ -63,13 +60,13 @@ def _describe(path: Path) -> UnfinishedGame:
             invite=Invite(plan.setup.code, plan.lobby) if plan.lobby else None,
             rules=hosting.terms.rules if hosting else None,
         )
-        for note in map(decode_note, contents.notes[:_OPENING_NOTES]):
+        for note in map(decode_note, contents.notes):
             if isinstance(note, Shown):
                 game = game._replace(rules=note.terms.rules)
             elif isinstance(note, Opened):
                 opening = read_opening(note.opening)
                 names = display_names(opening.players)
-                game = game._replace(rules=opening.terms.rules, names=names, started=True)
+                return game._replace(rules=opening.terms.rules, names=names, started=True)
     except WireError:  # Each note has passed its checksum, so it is as it was written.
         return game._replace(problem=f"{path} needs a newer pitchnet.")
     except PitchError as error:
