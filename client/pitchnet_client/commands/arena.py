@@ -11,10 +11,12 @@ from typing import Final
 
 from pitchnet.errors import UsageError
 from pitchnet.rules import rules_title
+from pitchnet.wording.text import counted
 from pitchnet_client.bots import LEVELS, BotError, check_level
 from pitchnet_client.bots.arena import Mean
 from pitchnet_client.bots.match import RANDOM, Match
 from pitchnet_client.flags.rules import add_rules_arguments
+from pitchnet_client.flags.table import between
 from pitchnet_client.runtime.console import say
 from pitchnet_client.storage.house_rules import load_rules
 
@@ -27,6 +29,7 @@ pitchnet arena "exec:python bot.py" normal --json
 _DEALS: Final = 500
 _BAR_WIDTH: Final = 30
 _REDRAW_SECONDS: Final = 0.1
+_POSITIVE: Final = between(1, 10**9)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,27 +39,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     size = parser.add_mutually_exclusive_group()
     size.add_argument(
         "--deals",
-        type=_positive,
+        type=_POSITIVE,
         default=_DEALS,
         metavar="N",
         help=f"play N deals, each from every side (default: {_DEALS})",
     )
     size.add_argument(
-        "--games", type=_positive, metavar="N", help="play N whole games, each from every side"
+        "--games", type=_POSITIVE, metavar="N", help="play N whole games, each from every side"
     )
     add_rules_arguments(parser)
     parser.add_argument("--seed", type=int, default=1, help="picks the deals (default: 1)")
     parser.add_argument(
-        "--jobs", type=_positive, metavar="N", help="processes (default: all cores)"
+        "--jobs", type=_POSITIVE, metavar="N", help="processes (default: all cores)"
     )
     parser.add_argument("--json", action="store_true", help="print the result as one line of JSON")
     parser.add_argument("--plain", action="store_true", help="show no progress bar")
-
-
-def _positive(text: str) -> int:
-    if not text.strip().isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text[:20]!r} is not a whole number of 1 or more")
-    return int(text)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -122,6 +119,5 @@ def _in_words(match: Match, mean: Mean) -> str:
     error = "" if mean.error is None else f" (standard error {mean.error:{form}})"
     return (
         f"{match.first} against {match.second}: {figure}{error}\n"
-        f"{rules_title(match.rules)}: {match.count} {unit}{'s' * (match.count > 1)}, "
-        "each played from every side."
+        f"{rules_title(match.rules)}: {counted(match.count, unit)}, each played from every side."
     )

@@ -2,9 +2,8 @@
 
 import argparse
 import json
-import math
 import sys
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
 from typing import Final
 
 from msgspec.structs import replace
@@ -58,13 +57,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _seconds(typed: str) -> float:
-    try:
-        seconds = float(typed)
-    except ValueError:
-        seconds = math.nan
-    if not 0 <= seconds <= 86_400:
-        raise argparse.ArgumentTypeError("must be from 0 to 86400 seconds")
-    return seconds
+    with suppress(ValueError):
+        if 0 <= float(typed) <= 86_400:
+            return float(typed)
+    raise argparse.ArgumentTypeError("must be from 0 to 86400 seconds")
 
 
 def run(args: argparse.Namespace) -> int:

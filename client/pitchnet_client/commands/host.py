@@ -1,8 +1,7 @@
 """`pitchnet host`: open a table and show its invite."""
 
 import argparse
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from functools import partial
 from typing import Final
 
 from pitchnet.errors import UsageError
@@ -18,8 +17,7 @@ from pitchnet_client.flags.table import (
     options_from,
 )
 from pitchnet_client.menus.seating import run_seated, say_invite
-from pitchnet_client.session import Session, open_host
-from pitchnet_client.storage.settings import remember
+from pitchnet_client.session import open_host
 
 EXAMPLES: Final = """\
 pitchnet host                                       a table on this network; no server is needed
@@ -67,7 +65,6 @@ def run(args: argparse.Namespace) -> int:
     settings, rules, lobby = settings_for(args), rules_from_args(args), lobby_from(args)
     if args.public and lobby is None:
         raise UsageError("--public lists the table in a lobby's hall, so it needs --lobby URL.")
-    options = options_from(args, settings)
     terms = Terms(
         rules or PRESETS[DEFAULT_PRESET],
         spectators=not args.no_spectators,
@@ -75,21 +72,15 @@ def run(args: argparse.Namespace) -> int:
         turn_seconds=args.turn_timer,
         grace_seconds=args.grace,
     )
-
-    @asynccontextmanager
-    async def opener() -> AsyncIterator[Session]:
-        async with open_host(
-            terms,
-            options,
-            lobby,
-            bots=args.bots,
-            public=args.public,
-            rated=args.rated,
-            auto_start=settings.plain,
-            house_rules=rules is None,
-        ) as session:
-            remember(name=args.name and options.name, lobby=lobby and str(lobby), rules=rules)
-            say_invite(session, settings)
-            yield session
-
-    return run_seated(opener(), settings, args)
+    opener = open_host(
+        terms,
+        options_from(args, settings),
+        lobby,
+        bots=args.bots,
+        public=args.public,
+        rated=args.rated,
+        auto_start=settings.plain,
+        house_rules=rules is None,
+    )
+    announce = partial(say_invite, settings=settings)
+    return run_seated(opener, settings, args, announce, lobby=lobby and str(lobby), rules=rules)

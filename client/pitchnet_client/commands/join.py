@@ -1,8 +1,6 @@
 """`pitchnet join`: sit at a table, by invite, by quick match, or on the LAN."""
 
 import argparse
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Final
 
 from pitchnet.errors import UsageError
@@ -11,8 +9,6 @@ from pitchnet_client.flags.finding import open_as_asked
 from pitchnet_client.flags.rules import add_rules_arguments
 from pitchnet_client.flags.table import add_network_arguments, add_seat_arguments, options_from
 from pitchnet_client.menus.seating import run_seated
-from pitchnet_client.session import Session
-from pitchnet_client.storage.settings import remember
 
 EXAMPLES: Final = """\
 pitchnet join maple-otter-42@cards.example.org   the table that you were invited to
@@ -34,12 +30,5 @@ def run(args: argparse.Namespace) -> int:
     if args.rated and args.invite is None and args.lobby is None:
         raise UsageError("A rated game needs a club: give --lobby URL.")
     settings = settings_for(args)
-    options = options_from(args, settings)
-
-    @asynccontextmanager
-    async def opener() -> AsyncIterator[Session]:
-        async with open_as_asked(args, options, rated=args.rated) as session:
-            remember(name=args.name and options.name, lobby=args.lobby)
-            yield session
-
-    return run_seated(opener(), settings, args)
+    opener = open_as_asked(args, options_from(args, settings), rated=args.rated)
+    return run_seated(opener, settings, args, lobby=args.lobby)

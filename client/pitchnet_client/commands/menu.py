@@ -9,11 +9,7 @@ from msgspec.structs import replace
 from pitchnet.errors import UsageError
 from pitchnet_client.flags.display import add_display_arguments, settings_for
 from pitchnet_client.flags.rules import add_rules_arguments, rules_from_args
-from pitchnet_client.flags.table import (
-    add_network_arguments,
-    level_from,
-    lobby_from,
-)
+from pitchnet_client.flags.table import add_network_arguments, level_from, lobby_from
 from pitchnet_client.menus.front_ends import run_dialogs
 from pitchnet_client.menus.main import main_menu
 from pitchnet_client.runtime.console import is_attended

@@ -1,18 +1,17 @@
 """`pitchnet play`: a game against bots, offline."""
 
 import argparse
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from functools import partial
 from typing import Final
 
 from pitchnet.rules import DEFAULT_PRESET, PRESETS
+from pitchnet.table import Table
 from pitchnet_client.flags.display import add_display_arguments, settings_for
 from pitchnet_client.flags.idle import allow_idle_flags
 from pitchnet_client.flags.rules import add_rules_arguments, rules_from_args
 from pitchnet_client.flags.table import add_seat_arguments, options_from
 from pitchnet_client.menus.seating import run_seated
-from pitchnet_client.session import Session, open_practice
-from pitchnet_client.storage.settings import remember
+from pitchnet_client.session import open_practice
 
 EXAMPLES: Final = """\
 pitchnet play                              Family Pitch with three bots
@@ -31,13 +30,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     settings, rules = settings_for(args), rules_from_args(args)
-    options = options_from(args, settings)
-
-    @asynccontextmanager
-    async def opener() -> AsyncIterator[Session]:
-        async with open_practice(rules or PRESETS[DEFAULT_PRESET], options) as session:
-            remember(name=args.name and options.name, rules=rules)
-            session.do(lambda table: table.peek(args.open_hands))
-            yield session
-
-    return run_seated(opener(), settings, args)
+    opener = open_practice(rules or PRESETS[DEFAULT_PRESET], options_from(args, settings))
+    peek = partial(Table.peek, on=args.open_hands)
+    return run_seated(opener, settings, args, lambda session: session.do(peek), rules=rules)

@@ -2,8 +2,6 @@
 
 import argparse
 import sys
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Final
 
 from pitchnet_client.flags.display import add_display_arguments, settings_for
@@ -17,7 +15,7 @@ from pitchnet_client.flags.table import (
 )
 from pitchnet_client.menus.seating import run_seated, say_invite
 from pitchnet_client.runtime.console import say
-from pitchnet_client.session import Session, abandon_game, open_resume, unfinished_games
+from pitchnet_client.session import abandon_game, open_resume, unfinished_games
 
 EXAMPLES: Final = """\
 pitchnet resume                            the game that you played last
@@ -51,12 +49,5 @@ def run(args: argparse.Namespace) -> int:
         say(f"Abandoned {game.code}." + (f" The record is in {record}" if record else ""))
         return 0
     settings = settings_for(args)
-    options = options_from(args, settings)
-
-    @asynccontextmanager
-    async def opener() -> AsyncIterator[Session]:
-        async with open_resume(game, options, level_from(args), lobby_from(args)) as session:
-            say_invite(session, settings)
-            yield session
-
-    return run_seated(opener(), settings, args)
+    opener = open_resume(game, options_from(args, settings), level_from(args), lobby_from(args))
+    return run_seated(opener, settings, args, lambda session: say_invite(session, settings))

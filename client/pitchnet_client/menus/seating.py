@@ -12,7 +12,7 @@ from pitchnet_client.controls.controls import Controls
 from pitchnet_client.runtime.console import say
 from pitchnet_client.runtime.stopping import run_stoppable
 from pitchnet_client.session import Session, play_on
-from pitchnet_client.storage.settings import Settings
+from pitchnet_client.storage.settings import Settings, remember
 
 
 def say_invite(session: Session, settings: Settings) -> None:
@@ -45,13 +45,20 @@ async def sit(
 
 
 def run_seated(
-    opener: AbstractAsyncContextManager[Session], settings: Settings, args: argparse.Namespace
+    opener: AbstractAsyncContextManager[Session],
+    settings: Settings,
+    args: argparse.Namespace,
+    on_open: Callable[[Session], object] = lambda _: None,
+    **used: object,
 ) -> int:
-    """A whole command, from opening the table to saying where the game is kept."""
+    """Run a whole command at a table. `used` are settings to remember once the table is open."""
     sessions: list[Session] = []
 
     async def main() -> None:
         async with opener as session:
+            if used:
+                remember(name=args.name and settings.name, **used)
+            on_open(session)
             await finish(await sit(session, settings, sessions.append), args.record)
 
     try:
