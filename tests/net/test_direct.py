@@ -19,7 +19,8 @@ from pitchnet_client.net.addresses import may_dial
 from pitchnet_client.net.cipher import Handshake, Offer, box_offer, unbox_offer
 from pitchnet_client.net.direct import LINK_PATH, DirectLinks
 from pitchnet_client.net.discovery import SERVICE_TYPE, read_service
-from pitchnet_client.net.lobby import Caller, UnreachableError
+from pitchnet_client.net.links import Caller
+from pitchnet_client.net.lobby import UnreachableError
 from pitchnet_client.net.room import RoomLinks
 from pitchnet_client.net.sockets import dial
 from tests.support.clients import eventually

@@ -22,8 +22,7 @@ from pitchnet_client.net.cipher import (
     box_offer,
     unbox_offer,
 )
-from pitchnet_client.net.links import Receiver
-from pitchnet_client.net.lobby import Caller
+from pitchnet_client.net.links import Caller, Receiver
 from pitchnet_client.net.room import RoomLinks
 from pitchnet_client.net.sockets import SOCKET_OPTIONS, Socket, backoff, dial
 
@@ -59,7 +58,6 @@ class DirectLinks(RoomLinks):
         self._host: bytes | None = None
         self._channels: dict[bytes, tuple[Socket, Cipher]] = {}
         self._server: Server | None = None
-        self._accepted: set[Socket] = set()
         self._tasks: dict[bytes, asyncio.Task[None]] = {}
         """The task that dials each host, and under this client's own key the one that offers."""
         self._offered: set[bytes] = set()
@@ -87,7 +85,7 @@ class DirectLinks(RoomLinks):
             task.cancel()
         if self._server:
             self._server.close()
-        ends = (connection.hang_up() for connection in self._accepted)
+        ends = [connection.hang_up() for connection, _ in self._channels.values()]
         await asyncio.gather(super().close(), *self._tasks.values(), *ends, return_exceptions=True)
 
     def _changed(self, *, resync: bool) -> None:
@@ -144,9 +142,9 @@ class DirectLinks(RoomLinks):
         self.offer = Offer(self._code, self._identity.key, (bound[0],), bound[1])
 
     async def _accept(self, accepted: ServerConnection) -> None:
-        if len(self._accepted) - len(self._channels) >= _MAX_STRANGERS:
+        if not self._server or len(self._server.connections) - len(self._channels) > _MAX_STRANGERS:
             return
-        self._accepted.add(connection := Socket(accepted))
+        connection = Socket(accepted)
         try:
             async with asyncio.timeout(_HANDSHAKE_SECONDS):
                 handshake = Handshake(self._identity, self._code, os.urandom(32))
@@ -158,8 +156,6 @@ class DirectLinks(RoomLinks):
             await self._carry(key, connection, cipher)
         except _FAILURES as error:
             _log.info("Refused a direct link: %s", type(error).__name__)
-        finally:
-            self._accepted.remove(connection)
 
     # A guest's side
 

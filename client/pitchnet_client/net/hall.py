@@ -9,7 +9,8 @@ from pitchnet.rules import Rules
 from pitchnet.wire import hall as wire
 from pitchnet.wire.codec import encode
 from pitchnet.wire.invite import LobbyAddress
-from pitchnet_client.net.lobby import Caller, LobbyConnection, UnreachableError
+from pitchnet_client.net.links import Caller
+from pitchnet_client.net.lobby import LobbyConnection, UnreachableError
 from pitchnet_client.runtime.observable import Observable
 
 _QUIET_SECONDS: Final = 8.0
@@ -32,16 +33,14 @@ class Hall(Observable):
         self.on_ruling: Callable[[wire.Receipt | wire.Summons | wire.Evidence], None] | None = None
         self._wishes: dict[type, wire.ToHall] = {}
         self._task: asyncio.Task[None] | None = None
-        self._connection = LobbyConnection[wire.FromHall](
+        self._connection = LobbyConnection(
             address, wire.HALL_PATH, caller, wire.decode_from_hall, _QUIET_SECONDS
         )
 
     async def open(self) -> None:
         """Connect now or raise, and stay connected."""
-        greeting = await self._connection.open("join")
-        if not isinstance(greeting, wire.Welcome):
+        if not isinstance(await self._connection.open("join"), wire.Welcome):
             raise UnreachableError(f"{self._connection.address.url} is not a pitchnet lobby.")
-        self.welcome = greeting
         self.stay()
         await self.until(lambda: self.visits)
 
@@ -57,7 +56,7 @@ class Hall(Observable):
 
     async def _run(self) -> None:
         try:
-            await self._connection.run(self)
+            await self._connection.run(self.hear, self.lost)
         except PitchError as error:
             self.error = error
             self.announce()

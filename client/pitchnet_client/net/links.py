@@ -2,10 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
+from pitchnet.identity import Identity
 from pitchnet.wire.greeting import Intent
 from pitchnet_client.runtime.observable import Observable
+
+
+class Caller(NamedTuple):
+    identity: Identity
+    name: str
+    member_code: str = ""
 
 
 class Receiver(Protocol):

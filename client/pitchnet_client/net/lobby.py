@@ -9,18 +9,18 @@ import ssl
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Final, Generic, NamedTuple, Protocol, TypeVar
+from typing import Final, Generic, TypeVar
 
 from websockets import ConnectionClosed, InvalidProxy, InvalidStatus, ProxyError, WebSocketException
 
 from pitchnet.errors import PitchError, WireError
-from pitchnet.identity import Identity
 from pitchnet.table.messages import FEATURES
 from pitchnet.wire.codec import Message, UnknownMessageError, encode
 from pitchnet.wire.greeting import Intent, Refused, RefusedError, answer_challenge
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet.wording.text import clean_name
 from pitchnet_client.net.addresses import is_nearby
+from pitchnet_client.net.links import Caller
 from pitchnet_client.net.sockets import PATIENCE_SECONDS, QUIET_SECONDS, Socket, backoff, dial
 
 DIAL_SECONDS: Final = 10.0
@@ -32,24 +32,10 @@ _LONGEST_PATIENCE_SECONDS: Final = 20.0
 _log: Final = logging.getLogger(__name__)
 
 M = TypeVar("M")
-M_contra = TypeVar("M_contra", contravariant=True)
 
 
 class UnreachableError(PitchError):
     """No lobby answered at that address."""
-
-
-class Caller(NamedTuple):
-    identity: Identity
-    name: str
-    member_code: str = ""
-
-
-class Listener(Protocol[M_contra]):
-    def hear(self, message: M_contra) -> None:
-        """The first message of each connection is the lobby's greeting."""
-
-    def lost(self) -> None: ...
 
 
 class LobbyConnection(Generic[M]):
@@ -85,15 +71,15 @@ class LobbyConnection(Generic[M]):
         if self.socket:
             await self.socket.hang_up()
 
-    async def run(self, listener: Listener[M]) -> None:
-        """Pass on messages until cancelled. Raises `RefusedError` if the lobby wants no return."""
+    async def run(self, hear: Callable[[M], None], lost: Callable[[], None]) -> None:
+        """Pass on each connection's greeting and messages, until cancelled or refused for good."""
         pauses = backoff(LONGEST_BACKOFF_SECONDS)
         while True:
             try:
                 if self.socket is None:
                     dialled = await self._dial_until_answered()
                     await self._greet(dialled, "return", QUIET_SECONDS + self._patience_seconds)
-                if await self._listen(listener) > _STEADY_SECONDS:
+                if await self._listen(hear, lost) > _STEADY_SECONDS:
                     pauses = backoff(LONGEST_BACKOFF_SECONDS)
             except UnreachableError as error:
                 _log.info("%s", error)
@@ -103,20 +89,20 @@ class LobbyConnection(Generic[M]):
                 await asyncio.sleep(random.uniform(1, _REFUSED_BACKOFF_SECONDS))
             await asyncio.sleep(next(pauses))
 
-    async def _listen(self, listener: Listener[M]) -> float:
+    async def _listen(self, hear: Callable[[M], None], lost: Callable[[], None]) -> float:
         """Pass on one connection's messages, and give the seconds that it lasted."""
         connection, began = self.socket, time.monotonic()
         assert connection is not None and self._greeting is not None
         try:
-            listener.hear(self._greeting)
+            hear(self._greeting)
             async for frame in connection.frames(self._quiet_seconds, self._patience_seconds):
                 if message := self._read(frame):
-                    listener.hear(message)
+                    hear(message)
         except (ConnectionClosed, WireError) as error:
             _log.info("A connection to the lobby ended: %s", type(error).__name__)
         finally:
             self.socket = None
-            listener.lost()
+            lost()
             await connection.hang_up()
         lasted = time.monotonic() - began
         # A line that falls silent at once, time after time, is more likely slow than dead.

@@ -6,8 +6,8 @@ from pitchnet.wire import room as wire
 from pitchnet.wire.greeting import Intent
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet_client.net.cipher import OFFER_PREFIX
-from pitchnet_client.net.links import Links, Receiver
-from pitchnet_client.net.lobby import Caller, LobbyConnection
+from pitchnet_client.net.links import Caller, Links, Receiver
+from pitchnet_client.net.lobby import LobbyConnection
 
 
 class RoomLinks(Links):
@@ -21,7 +21,7 @@ class RoomLinks(Links):
 
     async def run(self, receiver: Receiver) -> None:
         self._receiver = receiver
-        await self._room.run(self)
+        await self._room.run(self.hear, self.lost)
 
     def send(self, to: Iterable[bytes], payload: bytes) -> None:
         if keys := tuple(to):

@@ -32,8 +32,6 @@ SOCKET_OPTIONS: Final[dict[str, Any]] = {
     "logger": logging.Logger("pitchnet_client.websockets", logging.CRITICAL + 1),
 }
 
-_closing: Final[set[asyncio.Task[None]]] = set()
-
 
 class Socket:
     def __init__(self, connection: Connection) -> None:
@@ -43,7 +41,7 @@ class Socket:
         self._connection = connection
         self._pushed_bytes = self._read_bytes = 0
         self._pinging = False
-        self._dropped = False
+        self._closing: asyncio.Task[None] | None = None
 
     def push(self, frame: bytes) -> None:
         """Send now, or lose the frame with the connection."""
@@ -67,7 +65,7 @@ class Socket:
     ) -> AsyncIterator[bytes | str]:
         """Give each frame. Ping when it is quiet, and end when that brings nothing."""
         # Counting ticks, not reading a clock, keeps a stall of our own from looking like silence.
-        while not self._dropped and self.silent_seconds < quiet_seconds + patience_seconds:
+        while not self._closing and self.silent_seconds < quiet_seconds + patience_seconds:
             if not self._pinging and (self.silent_seconds >= quiet_seconds or self._is_behind):
                 self._pinging = True
                 pong = asyncio.ensure_future(await self._connection.ping())
@@ -89,14 +87,11 @@ class Socket:
 
     def drop(self) -> None:
         """Close in the background, since a dead connection takes a second to give up on."""
-        if not self._dropped:
-            _closing.add(closer := asyncio.create_task(self._connection.close()))
-            closer.add_done_callback(_closing.discard)
-            self._dropped = True
+        self._closing = self._closing or asyncio.create_task(self._connection.close())
 
     async def hang_up(self) -> None:
         """Close, and give what was pushed a moment to arrive."""
-        if not self._dropped:
+        if not self._closing:
             await self._connection.close()
 
 

@@ -5,7 +5,7 @@ from pitchnet.table import Snapshot
 from pitchnet.wire.hall import Advert, Advertise, understood
 from pitchnet.wire.invite import Invite
 from pitchnet_client.net.hall import Hall
-from pitchnet_client.net.lobby import Caller
+from pitchnet_client.net.links import Caller
 from pitchnet_client.net.nearby import NearbyTable
 from pitchnet_client.session.driver import Driver
 from pitchnet_client.session.ladder import Ladder

@@ -12,7 +12,8 @@ from pitchnet.wire.codec import encode
 from pitchnet.wire.greeting import Intent
 from pitchnet.wire.invite import Invite, LobbyAddress
 from pitchnet_client.bots import DEFAULT_LEVEL, LEVELS
-from pitchnet_client.net.links import Links
+from pitchnet_client.net.addresses import lan_addresses, one_address
+from pitchnet_client.net.links import Caller, Links
 from pitchnet_client.session.key_check import check_keys
 from pitchnet_client.session.plan import Options, Plan
 from pitchnet_client.session.session import Session
@@ -23,7 +24,6 @@ from pitchnet_client.storage.journal import Journal
 
 if TYPE_CHECKING:
     from pitchnet_client.net.hall import Hall
-    from pitchnet_client.net.lobby import Caller
 
 _ARRIVAL_SECONDS: Final = 1.0
 """A lobby that answers within this is never shown as being reconnected to."""
@@ -41,9 +41,7 @@ class Visit:
         self._stack = stack
 
     @property
-    def _caller(self) -> "Caller":
-        from pitchnet_client.net.lobby import Caller
-
+    def _caller(self) -> Caller:
         return Caller(self.identity, self.options.name, self.options.member_code)
 
     def plan(self, setup: Setup, lobby: LobbyAddress | None, *, direct: bool = False) -> Plan:
@@ -197,9 +195,6 @@ async def visiting(options: Options) -> AsyncIterator[Visit]:
 
 def _invite(plan: Plan) -> Invite | None:
     lobby = plan.lobby
-    if lobby and plan.embedded:
-        from pitchnet_client.net.addresses import lan_addresses, one_address
-
-        if one_address(plan.bind) is None:
-            lobby = replace(lobby, host=next(iter(lan_addresses()), lobby.host))
+    if lobby and plan.embedded and one_address(plan.bind) is None:
+        lobby = replace(lobby, host=next(iter(lan_addresses()), lobby.host))
     return Invite(plan.setup.code, lobby) if lobby else None
