@@ -6,8 +6,22 @@ from pitchnet.table.mailbox import Mailbox
 from pitchnet.table.messages import FEATURES, Knock, Refusal, Seating, Start, rules_digest
 from pitchnet.table.notes import Shown
 from pitchnet.table.opening import Player, protocol_for, read_opening
-from pitchnet.table.refusals import REFUSALS, refusal_text
 from pitchnet.table.setup import Setup
+from pitchnet.wire.codec import PROTOCOL_VERSION
+
+REFUSALS = {
+    "full": "That table is full.",
+    "started": "That table has already started its game.",
+    "reserved": "The seats at that table are kept for other players.",
+    "no-spectators": "That table does not allow spectators.",
+    "no-journal": (
+        "Your key already has a seat at that table. Return to it with pitchnet resume; "
+        "several players on one account each need their own PITCHNET_HOME."
+    ),
+    "version": "That table needs a newer pitchnet. Upgrade yours, and join again.",
+    "closed": "The host closed the table before the game began.",
+    "terms": "The host changed the rules after showing them, so this client signed nothing.",
+}
 
 
 class Guest:
@@ -66,7 +80,12 @@ class Guest:
         seats = self.seating.seats if self.seating and refusal.reason == "started" else ()
         outside = self._me not in seats and any(player and player.key == sender for player in seats)
         if refusal.commitment == self._me.commitment and (outside or self._may_be_host(sender)):
-            self.refusal = refusal_text(refusal)
+            self.turn_away(refusal)
+
+    def turn_away(self, refusal: Refusal) -> None:
+        self.refusal = REFUSALS.get(refusal.reason, REFUSALS["version"])
+        if (refusal.reason, refusal.protocol) == ("version", PROTOCOL_VERSION):
+            self.refusal = "The host must upgrade pitchnet to play the rules that you asked for."
 
     def _may_be_host(self, key: bytes) -> bool:
         return (self.shown.host if self.shown else self._setup.expected_host) in (None, key)

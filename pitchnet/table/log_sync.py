@@ -32,9 +32,9 @@ class _Reach:
         self.roster, self.peers = roster, mailbox.present
         keys = mailbox.present | {mailbox.identity.key}
         self.seats = tuple(seat for seat in roster.clients if roster.players[seat].key in keys)
-        self.is_whole = self.seats == roster.clients
         creator = roster.seat_of(opening.players[opening.creator].key)
         self.host = creator if creator in self.seats else min(self.seats, default=None)
+        """The creator, or while it is away the lowest seat in reach that has its own client."""
         self.host_key = None if self.host is None else roster.players[self.host].key
 
 
@@ -68,33 +68,21 @@ class LogSync:
         """
         return self._log.state.roster.ever_seated | self._log.nominees | self.admitted
 
-    def _reach_now(self) -> _Reach:
+    @property
+    def reach(self) -> _Reach:
         roster = self._log.head.state.roster
         if self._reach.roster is not roster or self._reach.peers is not self._mailbox.present:
             self._reach = _Reach(self._log.opening, roster, self._mailbox)
         return self._reach
 
     @property
-    def host(self) -> int | None:
-        """The creator, or while it is away the lowest seat in reach that has its own client."""
-        return self._reach_now().host
-
-    @property
-    def host_key(self) -> bytes | None:
-        return self._reach_now().host_key
-
-    @property
     def hosting(self) -> bool:
-        return self._reach_now().host_key == self._mailbox.identity.key
+        return self.reach.host_key == self._mailbox.identity.key
 
     def present_seats(self) -> set[int]:
         """The seats with clients that this one can reach, by itself or through the host."""
         teller, seats = self._seen_by_host
-        return {*self._reach_now().seats, *(seats if teller == self.host_key else ())}
-
-    @property
-    def reaches_all(self) -> bool:
-        return self._reach_now().is_whole
+        return {*self.reach.seats, *(seats if teller == self.reach.host_key else ())}
 
     def publish(self, entry: Entry) -> None:
         """Log, journal and send an entry that this client has just signed."""
@@ -135,7 +123,7 @@ class LogSync:
         entries, self._outgoing = self._outgoing, []
         if not entries:
             return
-        host_key = self.host_key
+        host_key = self.reach.host_key
         if host_key in (self._mailbox.identity.key, None):
             self._send(self.audience, entries)
         else:
@@ -166,7 +154,7 @@ class LogSync:
         numbers = dict.fromkeys([*(head.number - distance for distance in distances), 0])
         marks = tuple(Mark(number, self._log.steps[number].after) for number in numbers)
         tags = tuple(entry.tag for entry in head.entries)
-        self._mailbox.write(to, Have(marks, tags, self._reach_now().seats, ask))
+        self._mailbox.write(to, Have(marks, tags, self.reach.seats, ask))
 
     def hear_entries(self, sender: bytes, message: Entries) -> None:
         placed = self.take(message.entries, sender)
@@ -185,7 +173,7 @@ class LogSync:
             return
         if sender in self._log.state.roster.ever_seated:
             self.heads[sender] = have.marks[0].after
-        if sender == self.host_key:
+        if sender == self.reach.host_key:
             self._seen_by_host = (sender, have.present)
         known_tags = {entry.tag for entry in self._log.steps[shared[0].step].entries}
         if shared[0] != have.marks[0] or not known_tags.issuperset(have.tags):

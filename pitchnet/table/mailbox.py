@@ -7,8 +7,9 @@ from msgspec import Struct
 
 from pitchnet.errors import WireError
 from pitchnet.identity import Identity, is_signed
-from pitchnet.table.messages import Content, Entries, Letter, decode_content
+from pitchnet.table.messages import Content, Entries, Letter, Refusal, RefusalReason, decode_content
 from pitchnet.table.notes import Note
+from pitchnet.table.opening import FEATURE_PROTOCOL, Player
 from pitchnet.wire.codec import encode
 
 
@@ -82,6 +83,9 @@ class Mailbox:
             data = encode(content)
             signature = self.identity.sign("letter", self.code.encode(), data)
             self.send(reachable, Letter(self.identity.key, data, signature))
+
+    def refuse(self, player: Player, reason: RefusalReason) -> None:
+        self.write([player.key], Refusal(player.commitment, reason, FEATURE_PROTOCOL))
 
     def read(self, letter: Letter) -> Content:
         if not is_signed(

@@ -36,19 +36,11 @@ class Roster(Struct, frozen=True, dict=True):
 
     def seats_run_by(self, player: Player) -> tuple[int, ...]:
         """The seats for which this player's client signs."""
-        return self._seats_by_client.get((player.key, player.commitment), ())
+        return tuple([seat for seat, other in enumerate(self.players) if player.runs(other)])
 
     @cached_property
     def _seats_by_key(self) -> dict[bytes, int]:
         return {self.players[seat].key: seat for seat in self.clients}
-
-    @cached_property
-    def _seats_by_client(self) -> dict[tuple[bytes, bytes], tuple[int, ...]]:
-        seats: dict[tuple[bytes, bytes], tuple[int, ...]] = {}
-        for seat, player in enumerate(self.players):
-            client = (player.key, player.commitment)
-            seats[client] = (*seats.get(client, ()), seat)
-        return seats
 
     def runner_of(self, seat: int) -> int:
         """The seat whose client signs for this one."""

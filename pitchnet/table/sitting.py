@@ -12,7 +12,6 @@ from pitchnet.table.mailbox import Mailbox
 from pitchnet.table.messages import Knock, RefusalReason, Seating, Start
 from pitchnet.table.notes import Undone
 from pitchnet.table.opening import Player
-from pitchnet.table.refusals import refuse
 from pitchnet.table.signer import Signer
 from pitchnet.table.snapshot import Snapshot, Turn, Wait, seat_infos
 from pitchnet.table.waiting import MAX_WATCHERS
@@ -76,7 +75,7 @@ class Sitting:
             self._head, self._head_since = self.log.head, self._mailbox.clock()
             if self._head.state.ending:
                 self.sync.tell(self.sync.audience)
-        if self.sync.reaches_all:
+        if self.sync.reach.seats == self.log.state.roster.clients:
             self._away_since = {}
             return
         now, roster = self._mailbox.clock(), self.log.state.roster
@@ -92,7 +91,7 @@ class Sitting:
         self._seat_seekers.pop(key, None)
         if reason := self._objection(knock):
             if self.sync.hosting:
-                refuse(self._mailbox, knock.player, reason)
+                self._mailbox.refuse(knock.player, reason)
             return
         self.sync.admitted.add(key)
         if not knock.watching:
@@ -125,7 +124,7 @@ class Sitting:
             self.sync.admitted.discard(key)
             # While a ballot is open, a vote that seats this newcomer may have carried elsewhere.
             if self.sync.hosting and not self.log.head.ballots.proposals():
-                refuse(self._mailbox, newcomer, "started")
+                self._mailbox.refuse(newcomer, "started")
 
     def waits(self) -> tuple[Wait, ...]:
         state, me = self.log.state, self.seat
@@ -202,7 +201,7 @@ class Sitting:
             terms=state.terms,
             seats=seat_infos(roster.players, self._away_since),
             me=me,
-            host=self.sync.host,
+            host=self.sync.reach.host,
             table_id=self.log.table_id,
             game=state.game,
             past=state.past,

@@ -19,7 +19,6 @@ from pitchnet.table.guest import Guest
 from pitchnet.table.log import Log
 from pitchnet.table.mailbox import Allowance, Fault, Mailbox, Output
 from pitchnet.table.opening import Player, Terms, nonce_commitment
-from pitchnet.table.refusals import refusal_text, refuse
 from pitchnet.table.setup import Setup
 from pitchnet.table.sitting import Sitting
 from pitchnet.table.snapshot import Snapshot, seat_infos
@@ -215,7 +214,7 @@ class Table:
         """Whether the knocker understands these terms. If not, both sides are told."""
         if terms.requires.issubset(knock.features):
             return True
-        refuse(self._mailbox, knock.player, "version")
+        self._mailbox.refuse(knock.player, "version")
         if len(self._outdated) < _MAX_OUTDATED:
             self._outdated.setdefault(knock.player.key, clean_name(knock.player.name))
         return False
@@ -241,7 +240,7 @@ class Table:
                 sitting.rematch |= {sender} & roster.ever_seated
             case messages.Refusal(commitment) if commitment == self.me.commitment:
                 if self.me.key not in roster.ever_seated and sender in roster.ever_seated:
-                    self._guest.refusal = refusal_text(content)
+                    self._guest.turn_away(content)
 
     def _knock(self) -> None:
         admitted = self._sitting is not None and not self._guest.wants_seat

@@ -4,7 +4,6 @@ from pitchnet.errors import IllegalActionError
 from pitchnet.table.mailbox import Mailbox
 from pitchnet.table.messages import Knock, RefusalReason, Seating, rules_digest
 from pitchnet.table.opening import Opening, Player, bot_of, protocol_for
-from pitchnet.table.refusals import refuse
 from pitchnet.table.setup import Hosting
 
 MAX_WATCHERS = 32
@@ -61,7 +60,7 @@ class WaitingRoom:
         else:
             reason = self._admit_watcher(player) if knock.watching else self._admit(knock)
         if reason:
-            refuse(self._mailbox, player, reason)
+            self._mailbox.refuse(player, reason)
         elif self.seating == before:
             self._mailbox.write([player.key], before)
         else:
@@ -120,7 +119,7 @@ class WaitingRoom:
     def close(self) -> None:
         """Tell everyone that the table is gone for good, as a crash would not."""
         for player in (*filter(None, self._seats), *self.watchers.values()):
-            refuse(self._mailbox, player, "closed")
+            self._mailbox.refuse(player, "closed")
 
     def _announce(self) -> None:
         self._mailbox.write({p.key for p in self._seats if p} | self.watchers.keys(), self.seating)
