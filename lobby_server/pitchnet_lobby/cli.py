@@ -11,8 +11,7 @@ from pitchnet.version import __version__
 from pitchnet.wording.exit_status import exit_status_of
 from pitchnet_lobby import run
 from pitchnet_lobby.club import commands as club
-from pitchnet_lobby.config import add_setting_flags, load_settings
-from pitchnet_lobby.sample import sample
+from pitchnet_lobby.config import add_setting_flags, load_settings, sample
 from pitchnet_lobby.settings import Settings
 
 _EXAMPLES: Final = """\

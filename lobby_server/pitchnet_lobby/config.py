@@ -1,8 +1,10 @@
 """Settings from a TOML file, the environment and flags, each overriding the one before."""
 
 import argparse
+import json
 import os
 import re
+import textwrap
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from ipaddress import ip_network
@@ -54,6 +56,21 @@ def add_setting_flags(parser: argparse.ArgumentParser, *, listed_in_help: bool) 
 
 def _flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
+
+
+def sample() -> str:
+    """Write a commented settings file, which changes nothing until a line is uncommented."""
+    opening = (
+        "Settings for pitchnet-lobby, each at its default. Give this file with --config, and try "
+        "it with `pitchnet-lobby check`. Each key is also a flag (--max-connections) and a "
+        f"variable ({ENVIRONMENT_PREFIX}MAX_CONNECTIONS). Paths start from this file's folder."
+    )
+    comment = partial(textwrap.fill, width=88, initial_indent="# ", subsequent_indent="# ")
+    blocks = [comment(opening), f"version = {FILE_VERSION}"]
+    for name, (_, meta) in FIELDS.items():
+        default = json.dumps(getattr(DEFAULTS, name))
+        blocks.append(f"{comment(meta.description or '')}\n#{name} = {default}")
+    return "\n\n".join(blocks) + "\n"
 
 
 def load_settings(flags: Mapping[str, object], environment: Mapping[str, str]) -> Settings:

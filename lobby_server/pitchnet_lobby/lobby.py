@@ -11,7 +11,7 @@ from pitchnet.wire.codec import PROTOCOL_VERSION
 from pitchnet.wire.greeting import Challenge, Hello, Person, Reason, read_hello, refusal
 from pitchnet.wire.hall import HALL_PATH, Welcome
 from pitchnet.wording.text import clean_name, clean_text
-from pitchnet_lobby.addresses import client_address, is_trusted
+from pitchnet_lobby.addresses import Usage, client_address, is_trusted
 from pitchnet_lobby.hall import Hall
 from pitchnet_lobby.hooks import Hooks
 from pitchnet_lobby.peer import Peer
@@ -19,7 +19,6 @@ from pitchnet_lobby.rooms import Rooms
 from pitchnet_lobby.routes import ROOMS_PATH, answer_request, is_socket_path, local_path
 from pitchnet_lobby.settings import MAX_MOTD_CHARS, Settings
 from pitchnet_lobby.tally import Tally, log
-from pitchnet_lobby.usage import Usage
 
 SHARED_BUFFERS: Final = 16
 SPARE_CONNECTIONS: Final = 64
@@ -111,9 +110,8 @@ class Lobby:
             await self._tick_peers()
             self.tally.tick()
             for usage in list(self._usage.values()):
-                if usage.guesses:
-                    usage.tick()
-                elif usage.unused:
+                usage.tick()
+                if usage.unused:
                     del self._usage[usage.address]
 
     async def _tick_peers(self) -> None:

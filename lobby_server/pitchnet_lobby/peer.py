@@ -15,9 +15,9 @@ from websockets.server import ServerProtocol
 from pitchnet.errors import WireError
 from pitchnet.wire.codec import Message, UnknownMessageError, encode
 from pitchnet.wire.greeting import Person, Reason, RefusedError, refusal
+from pitchnet_lobby.addresses import Usage
 from pitchnet_lobby.settings import Settings
 from pitchnet_lobby.tally import Tally, log
-from pitchnet_lobby.usage import Usage
 
 PING_AFTER_SECONDS: Final = 5
 DEAD_AFTER_SECONDS: Final = 15

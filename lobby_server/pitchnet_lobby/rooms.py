@@ -5,10 +5,10 @@ from typing import Final
 from pitchnet.wire.codec import Message
 from pitchnet.wire.greeting import Hello, Reason, RefusedError, refusal
 from pitchnet.wire.room import MAX_ROOM_MEMBERS, Arrived, Delivery, Entered, Left, decode_to_room
+from pitchnet_lobby.addresses import Usage
 from pitchnet_lobby.peer import Peer, wire_frame
 from pitchnet_lobby.settings import Settings
 from pitchnet_lobby.tally import Tally
-from pitchnet_lobby.usage import Usage
 
 MAX_KNOWN_KEYS: Final = 2 * MAX_ROOM_MEMBERS
 

@@ -6,8 +6,8 @@ import logging
 import signal
 import ssl
 import sys
-from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -51,9 +51,11 @@ def serve(settings: Settings, args: argparse.Namespace) -> None:
 
 async def _serve(settings: Settings) -> None:
     tls, stop = tls_context(settings), asyncio.Event()
-    _on_signal("SIGTERM", stop.set)
-    _on_signal("SIGINT", stop.set)
-    _on_signal("SIGHUP", lambda: reload_certificate(tls, settings) if tls else None)
+    if sys.platform != "win32":  # Windows has only Ctrl-C.
+        on_signal = asyncio.get_running_loop().add_signal_handler
+        on_signal(signal.SIGTERM, stop.set)
+        on_signal(signal.SIGINT, stop.set)
+        on_signal(signal.SIGHUP, lambda: reload_certificate(tls, settings) if tls else None)
     async with running(settings, tls) as (lobby, port):
         collector = asyncio.create_task(collect_in_small_steps())
         everywhere = " and on this machine's other addresses" if _is_everywhere(settings) else ""
@@ -111,8 +113,3 @@ def _check_addresses(settings: Settings) -> None:
                 raise SettingError(
                     f"{name}: {shown(address)} is not an address of this machine."
                 ) from None
-
-
-def _on_signal(name: str, action: Callable[[], None]) -> None:
-    with suppress(AttributeError, NotImplementedError):  # Windows has only Ctrl-C.
-        asyncio.get_running_loop().add_signal_handler(getattr(signal, name), action)

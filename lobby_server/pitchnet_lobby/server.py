@@ -17,8 +17,6 @@ from pitchnet_lobby.peer import FAREWELL_SECONDS, GREETING_SECONDS, Peer
 from pitchnet_lobby.settings import DEFAULT_PORT, Settings
 from pitchnet_lobby.tally import Tally
 
-__all__ = ["DEFAULT_PORT", "ListenError", "PortInUseError", "embedded_lobby", "listen", "serving"]
-
 _BACKLOG: Final = 1024
 
 
@@ -84,8 +82,8 @@ async def serving(lobby: Lobby, tls: ssl.SSLContext | None = None) -> AsyncItera
 
 
 @asynccontextmanager
-async def embedded_lobby(bind: str | None = None, port: int = DEFAULT_PORT) -> AsyncIterator[int]:
+async def embedded_lobby(bind: str | None, port: int | None) -> AsyncIterator[int]:
     """An open lobby in the running loop, which prints nothing. Gives the port that it got."""
-    lobby = Lobby(Settings(bind=bind or "", port=port), None, Hooks(), Tally())
-    async with serving(lobby) as bound:
+    settings = Settings(bind=bind or "", port=DEFAULT_PORT if port is None else port)
+    async with serving(Lobby(settings, None, Hooks(), Tally())) as bound:
         yield bound

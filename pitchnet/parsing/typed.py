@@ -62,9 +62,7 @@ def whole_number(value: object) -> int | None:
 
 
 def yes_or_no(value: object) -> bool | None:
-    if isinstance(value, int):
-        return {0: False, 1: True}.get(value)
-    word = value.strip().lower() if isinstance(value, str) else None
+    word = str(value).strip().lower() if isinstance(value, str) or value in (0, 1) else None
     return word in _YES if word in _YES + _NO else None
 
 

@@ -5,8 +5,7 @@ import pytest
 
 from pitchnet.rules import PRESETS
 from pitchnet_lobby.cli import build_parser, main
-from pitchnet_lobby.config import house_rules, load_settings
-from pitchnet_lobby.sample import sample
+from pitchnet_lobby.config import house_rules, load_settings, sample
 from pitchnet_lobby.settings import Settings
 
 ROOT = Path(__file__).parents[2]

@@ -7,10 +7,9 @@ import pytest
 from websockets.asyncio.client import connect
 
 from pitchnet.wire.room import MAX_PAYLOAD_BYTES, Delivery, Left, Send
-from pitchnet_lobby.addresses import client_address
+from pitchnet_lobby.addresses import Usage, client_address
 from pitchnet_lobby.lobby import Lobby
 from pitchnet_lobby.peer import DEAD_AFTER_SECONDS, GREETING_SECONDS, PING_AFTER_SECONDS
-from pitchnet_lobby.usage import Usage
 from tests.support.lobby import refusal_of, visit
 
 

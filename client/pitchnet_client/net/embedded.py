@@ -5,11 +5,11 @@ from contextlib import asynccontextmanager
 
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet_client.net.addresses import one_address
-from pitchnet_lobby.server import DEFAULT_PORT, embedded_lobby
+from pitchnet_lobby.server import embedded_lobby
 
 
 @asynccontextmanager
 async def own_lobby(bind: str | None, port: int | None) -> AsyncIterator[LobbyAddress]:
     """Gives the address at which this machine reaches it. No `port` means the usual one."""
-    async with embedded_lobby(bind, DEFAULT_PORT if port is None else port) as bound:
+    async with embedded_lobby(bind, port) as bound:
         yield LobbyAddress(one_address(bind) or "127.0.0.1", bound)
