@@ -73,7 +73,7 @@ def test_a_vote_for_a_newcomer_chooses_among_the_awaited_seats():
     controls, vote = controls_of(party), COMMANDS["vote"]
     with pytest.raises(IllegalActionError, match="vote seat Eve for Cleo or vote seat Eve for Dev"):
         vote.run(controls, "seat eve")
-    assert "vote seat Eve for Dev" in [option.typed for option in vote.run(controls).options]
+    assert "vote seat Eve for Dev" in [item.id for item in vote.run(controls).items]
     vote.run(controls, "seat eve for dev")
     (proposal,) = party[1].snapshot.proposals
     assert (proposal.motion.against, proposal.motion.newcomer.name) == (3, "Eve")

@@ -1,10 +1,10 @@
 """A front end's only way to a session: its `Status`, and the deeds that the commands name."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import TypeAlias, TypeVar
 
 from pitchnet.actions import Action
 from pitchnet.bots import Hint, easy
@@ -13,25 +13,15 @@ from pitchnet.parsing.typed import find_name, shown, suggestion, whole_number
 from pitchnet.table import Motion, Table, Turn
 from pitchnet.wording.text import clean_name, listed
 from pitchnet_client import bots
+from pitchnet_client.controls.dialogs import Item, Menu
 from pitchnet_client.controls.facts import motion_words, proposal_words
 from pitchnet_client.controls.status import Status
 from pitchnet_client.session import Session
 from pitchnet_client.storage.settings import SettingsError, pace_name, read_setting, save_settings
 
 T = TypeVar("T")
-
-
-class Option(NamedTuple):
-    label: str
-    deed: Callable[[], str | None]
-    typed: str = ""
-    """The line that picks it in plain mode."""
-
-
-class Question(NamedTuple):
-    heading: str
-    text: str
-    options: Sequence[Option]
+Question: TypeAlias = Menu[Callable[[], str | None]]
+"""Each item's value is a deed, and its `id` is the line that picks it in plain mode."""
 
 
 class Controls:
@@ -212,16 +202,16 @@ class Controls:
                 motions[Motion(wait.seat, newcomer=player)] = f"vote seat {taker} for {owner}"
             motions[Motion(wait.seat)] = f"vote bot {owner}"
             motions[Motion(wait.seat, end=True)] = f"vote end {owner}"
-        options = [Option("Keep waiting", partial(self.cast, None), "wait")]
-        for motion, typed in motions.items():
-            words = motion_words(snapshot, motion)
-            options.append(Option(words[0].upper() + words[1:], partial(self.cast, motion), typed))
+        items: list[Item[Callable[[], str | None]]] = []
+        for motion, typed in [(None, "wait"), *motions.items()]:
+            words = motion_words(snapshot, motion) if motion else "keep waiting"
+            items.append(Item(words[0].upper() + words[1:], partial(self.cast, motion), id=typed))
         text = "A vote carries only if all the other people at the table agree."
         if snapshot.proposals:
             text = proposal_words(snapshot, snapshot.proposals[0])
         elif status.invite:
             text += f" A newcomer asks for the seat by joining {status.invite}"
-        return Question("Vote", text, options)
+        return Menu("Vote", items, [text])
 
     # The waiting room. Seats are typed, and so count from 1.
 

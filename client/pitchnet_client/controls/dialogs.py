@@ -1,8 +1,7 @@
 """What a menu is, and what a front end must do to show one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 from msgspec import Struct
@@ -15,7 +14,7 @@ if TYPE_CHECKING:
     from pitchnet.sheet import Sheet
 
 T = TypeVar("T")
-Deed: TypeAlias = Callable[[], Awaitable[object]]
+Deed: TypeAlias = Callable[[], Awaitable[object]] | None
 Changed: TypeAlias = Callable[[], Awaitable[object]]
 """Returns when what is shown may be out of date."""
 
@@ -88,22 +87,17 @@ class Dialogs(ABC):
         return item.value if item else None
 
     async def browse(
-        self, menu: Callable[[], Menu[Deed | None]], changed: Changed | None = None, start: str = ""
-    ) -> None:
-        """Do what each chosen item says, until the player goes back or picks one with no deed."""
+        self, menu: Callable[[], Menu[Deed]], changed: Changed | None = None, start: str = ""
+    ) -> object:
+        """Do each chosen item's deed, until one gives a result, has none, or the player leaves."""
         while (item := await self.choose(menu, changed, start)) and item.value:
             start = item.id or item.label
-            async with self.explaining(item.label):
-                await item.value()
-
-    @asynccontextmanager
-    async def explaining(self, heading: str) -> AsyncIterator[None]:
-        """Show a refusal and carry on."""
-        try:
-            yield
-        except (InputError, BrokenPipeError):
-            raise
-        except PitchError as error:
-            await self.tell(heading, [str(error)])
-        except OSError as error:
-            await self.tell(heading, [os_error_words(error)])
+            try:
+                if result := await item.value():
+                    return result
+            except (InputError, BrokenPipeError):
+                raise
+            except (PitchError, OSError) as error:
+                refusal = os_error_words(error) if isinstance(error, OSError) else str(error)
+                await self.tell(item.label, [refusal])
+        return None

@@ -20,24 +20,17 @@ from pitchnet_client.storage.identity import load_identity
 
 async def browse_history(dialogs: Dialogs) -> None:
     if (history := await dialogs.wait("History", _read)) is None:
-        return None
+        return
     if not (history.games or history.faults):
-        return await dialogs.tell("History", [report.NO_GAMES])
+        await dialogs.tell("History", [report.NO_GAMES])
+        return
     settings, figures = dialogs.settings, statistics(history.games)
     table = report.statistics_lines(figures, ascii=settings.ascii, bars=not settings.plain)
-    items: list[Item[Deed | None]] = [
-        Item(
-            "Statistics",
-            partial(dialogs.tell, "Statistics", table),
-            "bids, points, partners",
-            key="s",
-        )
-    ]
-    if history.faults:
-        tell = partial(dialogs.tell, "Skipped records", history.faults)
-        items.append(
-            Item("Skipped records", tell, f"{len(history.faults)} cannot be read", key="k")
-        )
+    show = partial(dialogs.tell, "Statistics", table)
+    items: list[Item[Deed]] = [Item("Statistics", show, "bids, points, partners", key="s")]
+    if faults := history.faults:
+        show = partial(dialogs.tell, "Skipped records", faults)
+        items.append(Item("Skipped records", show, f"{len(faults)} cannot be read", key="k"))
     items += [
         Item(
             report.when(game.time),
@@ -50,7 +43,7 @@ async def browse_history(dialogs: Dialogs) -> None:
         for game in history.games
     ]
     menu = Menu("History", items, [report.form_line(figures, ascii=settings.ascii)])
-    return await dialogs.browse(lambda: menu, start=history.games[0].file if history.games else "")
+    await dialogs.browse(lambda: menu, start=history.games[0].file if history.games else "")
 
 
 async def _read(say: Callable[[str], None]) -> History:

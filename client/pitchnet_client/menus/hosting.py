@@ -12,7 +12,6 @@ from pitchnet_client.menus.rules_editor import edit_rules
 from pitchnet_client.menus.tables import Tables
 from pitchnet_client.session import open_host
 
-_OPEN: Final = "Open the table"
 _TIMERS: Final = (0, 15, 30, 60, 120)
 _SWITCHES: Final = {
     "public": ("Listed", "Anyone in the lobby may sit down. If not, only those you invite."),
@@ -26,33 +25,24 @@ async def host_table(
     tables: Tables, lobby: LobbyAddress | None = None, rules: Rules | None = None
 ) -> None:
     """From inside a lobby the table is listed there, unless the host says otherwise."""
-    await _Form(tables, lobby, rules or tables.dialogs.settings.rules).run()
+    await tables.dialogs.browse(_Form(tables, lobby, rules or tables.dialogs.settings.rules).menu)
 
 
 class _Form:
     def __init__(self, tables: Tables, lobby: LobbyAddress | None, rules: Rules) -> None:
         self._tables, self._dialogs = tables, tables.dialogs
         self._lobby, self._rules = lobby, rules
-        self._on = {"spectators", *["public"] * bool(lobby)}
+        self._on = {"spectators", "public"} if lobby else {"spectators"}
         self._timer = 0
 
-    async def run(self) -> None:
-        start = _OPEN
-        while item := await self._dialogs.choose(self._menu, start=start):
-            start = item.label
-            async with self._dialogs.explaining(item.label):
-                if await item.value():
-                    return
-
-    def _menu(self) -> Menu[Deed]:
+    def menu(self) -> Menu[Deed]:
         where = f"at the lobby {self._lobby}" if self._lobby else "on this network"
+        about_open = "Next you get the invite, and arrange seats and bots."
         about_where = "On this network no server is needed. Over the internet, all need one lobby."
         timer = f"{self._timer} seconds" if self._timer else "off"
         about_timer = "After this long, a player's own client moves for them."
         items: list[Item[Deed]] = [
-            Item(
-                _OPEN, self._open, "", "Next you get the invite, and arrange seats and bots.", "o"
-            ),
+            Item("Open the table", self._open, "", about_open, "o"),
             Item("Where", self._choose_place, where, about_where, "w"),
             Item("Rules", self._choose_rules, rules_title(self._rules), origin(self._rules), "u"),
             Item("Turn timer", self._next_timer, timer, about_timer),

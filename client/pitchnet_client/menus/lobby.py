@@ -53,16 +53,12 @@ class _Lobby:
         self._rules = hall.welcome.rules or tables.dialogs.settings.rules
 
     async def run(self) -> LobbyAddress | None:
-        hall, start = self._hall, ""
+        hall = self._hall
         await self._dialogs.wait(
             "Lobby", lambda _: hall.until(lambda: hall.listing or hall.error, _ANSWER_SECONDS)
         )
-        while item := await self._dialogs.choose(self._menu, hall.changed, start):
-            start = item.id or item.label
-            async with self._dialogs.explaining(item.label):
-                if isinstance(elsewhere := await item.value(), LobbyAddress):
-                    return elsewhere
-        return None
+        elsewhere = await self._dialogs.browse(self._menu, hall.changed)
+        return elsewhere if isinstance(elsewhere, LobbyAddress) else None
 
     def _menu(self) -> Menu[Deed]:
         hall, listing = self._hall, self._hall.listing or _NOTHING_LISTED

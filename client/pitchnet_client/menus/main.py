@@ -36,33 +36,29 @@ class _Main:
 
         return Tables(self._dialogs, self._args)
 
-    def menu(self) -> Menu[Deed | None]:
+    def menu(self) -> Menu[Deed]:
         dialogs, settings = self._dialogs, self._dialogs.settings
         unfinished = len(journal_paths())
         games = "your unfinished game" if unfinished == 1 else f"{unfinished} unfinished games"
         lobby = f"find players at {settings.lobby or 'your club, or on the internet'}"
-        rows: list[tuple[str, str, Deed | None, str]] = [
+        join = "by invite, or a table on this network"
+        against, rules = f"against {settings.level} bots, offline", rules_title(settings.rules)
+        rows: list[tuple[str, str, Deed, str]] = [
             ("r", "Resume", lambda: self._tables.resume(), games),
-            (
-                "p",
-                "Play",
-                lambda: self._tables.practise(),
-                f"against {settings.level} bots, offline",
-            ),
+            ("p", "Play", lambda: self._tables.practise(), against),
             ("l", "Learn", dialogs.learn, "new to Pitch? A lesson of ten minutes"),
             ("h", "Host", self._host, "open a table, and invite your friends"),
-            ("j", "Join", lambda: self._tables.join(), "by invite, or a table on this network"),
-            ("w", "Watch", lambda: self._tables.watch(), "look on at a table"),
+            ("j", "Join", lambda: self._tables.find("Join"), join),
+            ("w", "Watch", lambda: self._tables.find("Watch"), "look on at a table"),
             ("o", "Lobby", self._lobby, lobby),
-            ("u", "Rules", lambda: self._tables.choose_rules(), rules_title(settings.rules)),
+            ("u", "Rules", lambda: self._tables.choose_rules(), rules),
             ("y", "History", self._history, "past games, replays and statistics"),
             ("s", "Settings", lambda: edit_settings(dialogs), "name, bots, pace and look"),
             ("q", "Quit", None, ""),
         ]
-        items = [
-            Item(label, deed, note, key=key) for key, label, deed, note in rows[not unfinished :]
-        ]
-        warning = "Your settings file has a fault. See Settings." * bool(load_settings()[1])
+        shown = rows if unfinished else rows[1:]
+        items = [Item(label, deed, note, key=key) for key, label, deed, note in shown]
+        warning = "Your settings file has a fault. See Settings." if load_settings()[1] else ""
         return Menu("pitchnet", items, warning=warning, aside=settings.player_name, home=True)
 
     async def _host(self) -> None:

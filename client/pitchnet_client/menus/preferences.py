@@ -33,20 +33,17 @@ async def ask_name(dialogs: Dialogs, heading: str = "Your name") -> str | None:
 
 
 async def edit_settings(dialogs: Dialogs) -> None:
-    await _Preferences(dialogs).run()
+    await dialogs.browse(_Preferences(dialogs).menu)
 
 
 class _Preferences:
     def __init__(self, dialogs: Dialogs) -> None:
         self._dialogs = dialogs
 
-    async def run(self) -> None:
-        await self._dialogs.browse(self._menu)
-
-    def _menu(self) -> Menu[Deed | None]:
+    def menu(self) -> Menu[Deed]:
         stored, fault = load_settings()
         settings = replace(self._dialogs.settings, plain=stored.plain)
-        items: list[Item[Deed | None]] = [
+        items: list[Item[Deed]] = [
             Item("Name", self._name, settings.player_name, "What the other players call you."),
             Item("Bots", self._level, settings.level, "How well the bots that you run play."),
             Item("Pace", self._pace, str(pace_name(settings.pace)), "How long a bot's move takes."),

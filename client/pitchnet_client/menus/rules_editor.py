@@ -60,9 +60,9 @@ class _Editor:
             raise RulesError(f"These rules cannot work yet: {fault}")
         return self._workable
 
-    def _menu(self) -> Menu[Deed | None]:
+    def _menu(self) -> Menu[Deed]:
         fault = self._judge()
-        items: list[Item[Deed | None]] = [
+        items: list[Item[Deed]] = [
             Item("Presets", self._start_from, "start from a known game, or saved rules", key="p"),
             Item("Read the rules", self._read, "in plain words", key="r"),
             Item("Save as", self._save, "keep them under a name", key="s"),
@@ -126,8 +126,8 @@ class _Editor:
             if typed := await self._dialogs.ask(option.label, option.meaning, str(value), read):
                 self._draft[name] = read(typed)
 
-    def _points_menu(self) -> Menu[Deed | None]:
-        items: list[Item[Deed | None]] = [
+    def _points_menu(self) -> Menu[Deed]:
+        items: list[Item[Deed]] = [
             Item(
                 label,
                 partial(self._toggle, name),

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from functools import partial
-from typing import TypeAlias, TypeVar
+from typing import Literal, TypeAlias, TypeVar
 
 from msgspec.structs import replace
 
@@ -114,13 +114,8 @@ class Tables:
         self.keep(rules=rules)
         await self.sit("Dealing", lambda options, _: open_practice(rules, options))
 
-    async def join(self) -> None:
-        await self._find("Join", open_join)
-
-    async def watch(self) -> None:
-        await self._find("Watch", open_watch)
-
-    async def _find(self, heading: str, way: Way) -> None:
+    async def find(self, heading: Literal["Join", "Watch"]) -> None:
+        way = open_join if heading == "Join" else open_watch
         async with AsyncExitStack() as stack:
             nearby, warning = Nearby(), ""
             try:

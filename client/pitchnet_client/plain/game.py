@@ -14,7 +14,8 @@ from pitchnet.errors import NotationError, PitchError
 from pitchnet.parsing.typed import nearest_name, shown, yes_or_no
 from pitchnet.wording.narration import move_words
 from pitchnet_client.controls.commands import COMMANDS, Reply, worded
-from pitchnet_client.controls.controls import Controls, Question
+from pitchnet_client.controls.controls import Controls
+from pitchnet_client.controls.dialogs import Menu
 from pitchnet_client.controls.status import Status
 from pitchnet_client.plain.commentary import Commentary
 from pitchnet_client.plain.enquiries import ANSWERS
@@ -119,8 +120,8 @@ class PlainGame:
     async def _tell(self, reply: Reply) -> None:
         if isinstance(reply, Awaitable):
             await self._tell(await reply)
-        elif isinstance(reply, Question):
-            self._lines.prose(reply.text, *(f"  {o.typed}: {o.label}" for o in reply.options))
+        elif isinstance(reply, Menu):
+            self._lines.prose(*reply.intro, *(f"  {item.id}: {item.label}" for item in reply.items))
         elif reply:
             self._lines.prose(*[reply] if isinstance(reply, str) else reply)
 

@@ -60,8 +60,8 @@ def draw_felt(canvas: Canvas, scene: Scene) -> None:
     if scene.picker and (scene.picker.buttons or scene.picker.discarding):
         above.filled("felt")
         draw_buttons(felt.part(0, felt.height - own.height - 1, None, 2), scene.picker)
-    elif caption := scene.caption or _taken_by(scene):
-        above.centre(0, caption, "accent")
+    elif trick := scene.lying_trick:
+        above.centre(0, f"{scene.narrator.seat(trick.winner)} took the trick", "accent")
     canvas.inset(1).centre(canvas.height - 1, [" ", *_one_line_plate(scene, bottom), " "])
 
 
@@ -75,11 +75,6 @@ def _contract(scene: Scene) -> Line:
     if hand.trump is None:
         return [("", f"Bidding · {bid}" if hand.phase == "bid" else bid)]
     return inked(f"Trump {SUIT_SIGNS[hand.trump]} {SUIT_NAMES[hand.trump]} · {bid}")
-
-
-def _taken_by(scene: Scene) -> str:
-    trick = scene.lying_trick
-    return f"{scene.narrator.seat(trick.winner)} took the trick" if trick else ""
 
 
 def _draw_seat(

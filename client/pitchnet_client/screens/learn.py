@@ -10,11 +10,12 @@ from pitchnet_client.learn.tutor import LEARNER, RULES, Page, pages
 from pitchnet_client.screens.boxes import Notice
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.cards import inked
-from pitchnet_client.screens.panels import draw_table
+from pitchnet_client.screens.panels import draw_table, section
 from pitchnet_client.screens.picker import Picker
 from pitchnet_client.screens.scene import Scene
 from pitchnet_client.screens.shell import Screen
 from pitchnet_client.screens.table.pages import headed
+from pitchnet_client.screens.table.talk import draw_latest
 
 _TEXT_ROWS: Final = 4
 _TEXT_WIDTH: Final = 100
@@ -88,18 +89,8 @@ class LessonScreen(Screen[None]):
             picker=picker,
         )
         title = f"Learn Pitch · {page.scene.title} · {self._number + 1} of {len(self._pages)}"
-        spaces = draw_table(
-            canvas,
-            scene,
-            self._keys(),
-            self.key,
-            heading="Just now",
-            title=title,
-            message_rows=_TEXT_ROWS,
-        )
-        y = 0
-        for event in page.events[-spaces.side.height // 2 :]:
-            y = spaces.side.paragraph(y, inked(event), indent=1)
+        spaces = draw_table(canvas, scene, self._keys(), self.key, title, _TEXT_ROWS)
+        draw_latest(section(spaces.rest, "Just now"), [*map(inked, page.events)])
         objection = (picker and picker.refusal) or self._objection
         words = inked(objection, "warn") if objection else inked(page.text)
         asked = [("turn", " Your move "), ("", " ")] if picker else []

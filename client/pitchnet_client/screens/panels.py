@@ -20,8 +20,6 @@ _SIDE_WIDTHS: Final = (26, 44)
 class Spaces(NamedTuple):
     """What `draw_table` leaves for its caller."""
 
-    side: Canvas
-    """The rest of the side panel, under its heading."""
     message: Canvas
     """The rows between the felt and the keys."""
     corner: Canvas
@@ -36,15 +34,10 @@ def draw_table(
     scene: Scene,
     keys: Sequence[tuple[str, str]],
     press: Callable[[str], object],
-    *,
-    heading: str = "",
     title: str = "",
     message_rows: int = 2,
 ) -> Spaces:
-    """A whole screen: bar, felt, side panel and keys. Up to four message rows fit 24 lines.
-
-    Without a `heading` the side panel has no last part.
-    """
+    """A whole screen: bar, felt, side panel and keys. Up to four message rows fit 24 lines."""
     scores = score_line(scene, canvas.width - 22)
     goal = f"to {scene.rules.target} · hand {scene.number}"
     whole = title or f"{rules_title(scene.rules)} · hand {scene.number}"
@@ -66,7 +59,7 @@ def draw_table(
     rest = side.part(0, y + 1, None, inside.height - y)
     corner = side.part(1, side.height - 1, side.width - 3, 1)
     message = body.part(1, height, body.width - 2)
-    return Spaces(section(rest, heading) if heading else rest.inset(2), message, corner, felt, rest)
+    return Spaces(message, corner, felt, rest)
 
 
 def section(rest: Canvas, heading: str) -> Canvas:

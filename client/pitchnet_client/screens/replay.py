@@ -10,10 +10,10 @@ from pitchnet_client.history.stepper import Stepper
 from pitchnet_client.screens.boxes import Ask, Notice
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.cards import inked
-from pitchnet_client.screens.panels import draw_table, score_line
+from pitchnet_client.screens.panels import draw_table, score_line, section
 from pitchnet_client.screens.scene import Scene
 from pitchnet_client.screens.shell import Screen
-from pitchnet_client.screens.spans import Line, shortened, width_of, wrap
+from pitchnet_client.screens.spans import Line, joined, shortened, width_of
 
 _KEYS: Final = (
     ("←→", "move"),
@@ -122,13 +122,9 @@ class ReplayScreen(Screen[None]):
             title = f"Hand {scene.number}, move {here.step}"
         keys = [*_KEYS[:2], ("r", "why"), *_KEYS[3:]] if here.result else _KEYS
         heading = f"Coach for {shortened(scene.names[stepper.seat], 10)}"
-        spaces = draw_table(
-            canvas, scene, keys, self.key, heading=heading, title=title, message_rows=3
-        )
-        self._draw_marks(spaces.side)
-        spaces.message.lines(
-            0, [line for text in self._story() for line in wrap(text, spaces.message.width)]
-        )
+        spaces = draw_table(canvas, scene, keys, self.key, title, message_rows=3)
+        self._draw_marks(section(spaces.rest, heading))
+        spaces.message.paragraph(0, joined(self._story(), "\n"))
 
     def _story(self) -> list[Line]:
         stepper, here = self._stepper, self._stepper.here

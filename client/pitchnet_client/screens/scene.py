@@ -7,7 +7,7 @@ from pitchnet.engine import Cards, Hand, Trick
 from pitchnet.rules import Rules
 from pitchnet.wording.narration import Narrator
 from pitchnet_client.screens.picker import Picker
-from pitchnet_client.screens.spans import Text, head, shortened, width_of
+from pitchnet_client.screens.spans import head, shortened, width_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,8 +29,6 @@ class Scene:
     """A finished trick has been taken off the felt. If not, it lies there until the next lead."""
     picker: Picker | None = None
     """The choice that the bottom seat is making."""
-    caption: Text = ""
-    """A line across the middle of the felt."""
     bots: Sequence[int] = ()
     alerts: Mapping[int, str] = field(default_factory=dict)
     """By seat, what replaces its usual second line: `away 0:12`."""

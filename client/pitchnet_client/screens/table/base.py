@@ -8,7 +8,8 @@ from typing import Final
 from pitchnet.errors import PitchError
 from pitchnet.identity import fingerprint
 from pitchnet_client.controls.commands import COMMANDS, Command, Reply, available, worded
-from pitchnet_client.controls.controls import Controls, Question
+from pitchnet_client.controls.controls import Controls
+from pitchnet_client.controls.dialogs import Menu
 from pitchnet_client.controls.facts import facts
 from pitchnet_client.controls.status import Status
 from pitchnet_client.screens.boxes import Ask, Notice
@@ -99,8 +100,8 @@ class TableScreen(Screen[None]):
         else:
             if isinstance(reply, Awaitable):
                 self.spawn(self._attempt_later(reply, heading))
-            elif isinstance(reply, Question):
-                self.offer(reply.heading, reply.text, [(o.label, o.deed) for o in reply.options])
+            elif isinstance(reply, Menu):
+                self.offer(reply.title, reply.intro[0], [(i.label, i.value) for i in reply.items])
             elif isinstance(reply, list):
                 self.open(Notice(heading, [*map(inked, reply)], PAGE_WIDTH, indent=2))
             elif reply:
