@@ -9,6 +9,8 @@ from tests.support.clients import Friends
 
 # Idle BLAS threads spin, and starve the other test workers.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# No test, nor anything that one starts, may fall back on the public transit relay.
+os.environ["PITCHNET_TRANSIT"] = "tcp://127.0.0.1:14001"
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
