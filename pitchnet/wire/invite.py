@@ -1,19 +1,25 @@
-"""Invites, `CODE@HOST[:PORT][/PATH]`, and the lobby addresses inside them."""
+"""Invites, and the places that they name: `CODE@LOBBY`, or five words and their transit relays."""
 
 import re
+from contextlib import suppress
 from ipaddress import IPv6Address
-from typing import Final
+from typing import Final, TypeAlias
 from urllib.parse import quote, urlsplit
 
 from msgspec import Struct
 
 from pitchnet.errors import PitchError
 from pitchnet.identity import digest
+from pitchnet.parsing.typed import nearest_name
+from pitchnet.wire.codec import Key
 from pitchnet.wire.invite_words import WORDS
 from pitchnet.wording.text import clean_text
 
 CODE_PATTERN: Final = r"[a-z0-9]+(?:-[a-z0-9]+)*"
 MAX_CODE_CHARS: Final = 64
+DEFAULT_RELAY: Final = "tcp://transit.magic-wormhole.io:4001"
+MAX_RELAYS: Final = 4
+RELAY_WORDS: Final = 5
 
 _EXAMPLE: Final = "maple-otter-42@cards.example.org"
 _WRAPPING: Final = " \t\r\n\"'`<>“”‘’.,"
@@ -46,12 +52,27 @@ class LobbyAddress(Struct, frozen=True):
         return self.url if needs_scheme else self.url.partition("://")[2]
 
 
+class Relays(Struct, frozen=True):
+    """The transit relays at which a host waits. With no `urls` they are the player's usual ones."""
+
+    urls: tuple[str, ...] = ()
+    host: Key | None = None
+    """The only key that is taken for the host there, once it is known."""
+
+    def __str__(self) -> str:
+        return ",".join(self.urls)
+
+
+Place: TypeAlias = LobbyAddress | Relays | None
+"""Where a table is. None is this network."""
+
+
 class Invite(Struct, frozen=True):
     code: str
     lobby: LobbyAddress
 
     def __str__(self) -> str:
-        return f"{self.code}@{self.lobby}"
+        return self.code if str(self.lobby) in ("", DEFAULT_RELAY) else f"{self.code}@{self.lobby}"
 
 
 def new_code(entropy: bytes) -> str:
@@ -62,6 +83,11 @@ def new_code(entropy: bytes) -> str:
 def derived_code(source: bytes) -> str:
     """A code that nobody has to type, so long enough to be neither guessed nor taken."""
     return _spell(digest("derived-invite", source), words=5)
+
+
+def relay_code(source: bytes) -> str:
+    """Make the five words of a table at a relay. With no number, they are told from a lobby's."""
+    return derived_code(source).rpartition("-")[0]
 
 
 def _spell(hashed: bytes, words: int) -> str:
@@ -91,13 +117,52 @@ def parse_invite(text: str, lobby: LobbyAddress | None = None) -> Invite:
         _WRAPPING
     )
     code, at, address = bare.partition("@")
+    if words := _relay_words(code, certain=address.strip().lower().startswith("tcp:")):
+        return Invite(words, parse_relays(address) if at else Relays())  # type: ignore[arg-type]
     if at:
         return Invite(parse_code(code), parse_lobby(address))
     if lobby is None or "://" in code:
         raise InviteError(
-            f'"{clean_text(text, 80)}" is not a whole invite, which looks like {_EXAMPLE}.'
+            f'"{clean_text(text, 80)}" is not a whole invite, which is five words or looks '
+            f"like {_EXAMPLE}."
         )
     return Invite(parse_code(code), lobby)
+
+
+def _relay_words(text: str, *, certain: bool) -> str | None:
+    """Give the code if this is meant for a relay's five words, or say which of them is wrong."""
+    words = re.findall(r"[^\W_]+", text[: 4 * MAX_CODE_CHARS].lower())
+    if together := re.fullmatch(f"({_WORD})" * RELAY_WORDS, "".join(words)):
+        return "-".join(words if len(words) == RELAY_WORDS else together.groups())
+    wrong = [word for word in words if word not in WORDS]
+    if not certain and (len(words) - len(wrong) < 3 or words[-1].isdecimal()):
+        return None
+    if len(words) != RELAY_WORDS:
+        raise InviteError(f"An invite over the internet has five words, and this has {len(words)}.")
+    near = nearest_name(wrong[0], WORDS)
+    advice = f"Did you mean {near}?" if near else "Ask the host to spell it."
+    raise InviteError(f'"{clean_text(wrong[0], 30)}" is not a word that invites use. {advice}')
+
+
+def parse_relays(text: str) -> Relays:
+    """Read the URLs of transit relays, between commas or spaces."""
+    urls = tuple(dict.fromkeys(map(_parse_relay, text.replace(",", " ").split() or [""])))
+    if len(urls) > MAX_RELAYS:
+        raise InviteError(f"At most {MAX_RELAYS} transit relays can be used at once.")
+    return Relays(urls)
+
+
+def _parse_relay(text: str) -> str:
+    with suppress(InviteError):
+        # `tcp:HOST:PORT` is how magic-wormhole itself writes one.
+        if tcp := re.fullmatch(r"(?i)tcp:(?://)?([^/]+:\d+)/?", text):
+            return "tcp" + parse_lobby(f"ws://{tcp[1]}").url.removeprefix("ws")
+        if re.match(r"(?i)wss?://", text):
+            return parse_lobby(text).url
+    raise InviteError(
+        f'"{clean_text(text, 80)}" is not a transit relay\'s address, which looks like '
+        "tcp://relay.example.org:4001, ws://relay.example.org:4002 or wss://example.org/relay."
+    )
 
 
 def parse_lobby(text: str) -> LobbyAddress:

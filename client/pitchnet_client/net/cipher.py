@@ -1,4 +1,4 @@
-"""A direct link's offer, handshake and encryption, with no I/O. See docs/link-protocol.md."""
+"""Offers, handshakes and encryption, with no I/O. See docs/link-protocol.md."""
 
 import os
 from typing import Annotated, Final
@@ -6,6 +6,7 @@ from typing import Annotated, Final
 from msgspec import Meta, Struct
 from nacl import bindings
 from nacl.exceptions import CryptoError
+from nacl.secret import SecretBox
 
 from pitchnet.errors import WireError
 from pitchnet.identity import BOX_NONCE_BYTES, Identity, digest, is_signed
@@ -51,6 +52,18 @@ def unbox_offer(identity: Identity, sender: bytes, code: str, payload: bytes) ->
     return offer
 
 
+def lock(key: bytes, data: bytes) -> bytes:
+    """Encrypt for everyone who has the shared `key`."""
+    return bytes(SecretBox(key).encrypt(data))
+
+
+def unlock(key: bytes, locked: bytes) -> bytes:
+    try:
+        return SecretBox(key).decrypt(locked)
+    except CryptoError:
+        raise WireError("A message does not open with the shared key.") from None
+
+
 class Cipher:
     """Frames are numbered, so one that is dropped, repeated or moved does not open."""
 
@@ -75,7 +88,7 @@ class Cipher:
                 )
         except (CryptoError, ValueError):
             pass
-        raise WireError("A frame on a direct link does not open.")
+        raise WireError("A sealed frame does not open.")
 
 
 class Handshake:

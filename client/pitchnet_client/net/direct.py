@@ -24,7 +24,7 @@ from pitchnet_client.net.cipher import (
 )
 from pitchnet_client.net.links import Caller, Receiver
 from pitchnet_client.net.room import RoomLinks
-from pitchnet_client.net.sockets import SOCKET_OPTIONS, Socket, backoff, dial
+from pitchnet_client.net.sockets import SOCKET_OPTIONS, Socket, WebSocket, backoff, dial
 
 LINK_PATH: Final = "/link"
 _DIAL_SECONDS: Final = 2.5
@@ -144,7 +144,7 @@ class DirectLinks(RoomLinks):
     async def _accept(self, accepted: ServerConnection) -> None:
         if not self._server or len(self._server.connections) - len(self._channels) > _MAX_STRANGERS:
             return
-        connection = Socket(accepted)
+        connection = WebSocket(accepted)
         try:
             async with asyncio.timeout(_HANDSHAKE_SECONDS):
                 handshake = Handshake(self._identity, self._code, os.urandom(32))

@@ -70,6 +70,7 @@ async def announcer(
 
 
 def _describe(table: NearbyTable, label: str, hosts: list[str]) -> AsyncServiceInfo:
+    assert isinstance(table.invite.lobby, LobbyAddress)
     properties = {
         "txtvers": "1",
         "code": table.invite.code,
@@ -82,7 +83,7 @@ def _describe(table: NearbyTable, label: str, hosts: list[str]) -> AsyncServiceI
         SERVICE_TYPE,
         f"{label}.{SERVICE_TYPE}",
         port=table.invite.lobby.port,
-        properties=properties,
+        properties={"sign": table.sign} if table.sign else properties,
         server=f"{label}.local.",
         parsed_addresses=hosts,
     )
@@ -93,7 +94,8 @@ def read_service(info: AsyncServiceInfo, *, loopback: bool) -> NearbyTable | Non
     text = {key: (value or b"").decode(errors="replace") for key, value in info.properties.items()}
     hosts = [host for host in info.parsed_addresses() if may_dial(host, loopback=loopback)]
     code, free = text.get(b"code", ""), text.get(b"free", "")
-    if not (hosts and info.port and is_code(code) and text.get(b"txtvers") == "1"):
+    sign = info.properties.get(b"sign") or b""
+    if not (hosts and info.port and (sign or (is_code(code) and text.get(b"txtvers") == "1"))):
         return None
     return NearbyTable(
         Invite(code, LobbyAddress(min(hosts, key=_distance), info.port)),
@@ -101,6 +103,7 @@ def read_service(info: AsyncServiceInfo, *, loopback: bool) -> NearbyTable | Non
         clean_text(text.get(b"rules", ""), 60),
         int(free) if free in tuple("0123456") else 0,
         text.get(b"started") == "1",
+        sign,
     )
 
 

@@ -21,7 +21,14 @@ from pitchnet.wire.invite import LobbyAddress
 from pitchnet.wording.text import clean_name
 from pitchnet_client.net.addresses import is_nearby
 from pitchnet_client.net.links import Caller
-from pitchnet_client.net.sockets import PATIENCE_SECONDS, QUIET_SECONDS, Socket, backoff, dial
+from pitchnet_client.net.sockets import (
+    PATIENCE_SECONDS,
+    QUIET_SECONDS,
+    Socket,
+    backoff,
+    dial,
+    tls_context,
+)
 
 DIAL_SECONDS: Final = 10.0
 LONGEST_BACKOFF_SECONDS: Final = 1.0
@@ -55,7 +62,7 @@ class LobbyConnection(Generic[M]):
         self._quiet_seconds = quiet_seconds
         self._patience_seconds = PATIENCE_SECONDS
         self._greeting: M | None = None
-        self._tls = ssl.create_default_context() if address.secure else None
+        self._tls = tls_context() if address.secure else None
 
     def send(self, message: Message) -> None:
         """Send without waiting. While there is no connection the message is lost."""
@@ -98,7 +105,7 @@ class LobbyConnection(Generic[M]):
             async for frame in connection.frames(self._quiet_seconds, self._patience_seconds):
                 if message := self._read(frame):
                     hear(message)
-        except (ConnectionClosed, WireError) as error:
+        except (ConnectionClosed, ConnectionError, WireError) as error:
             _log.info("A connection to the lobby ended: %s", type(error).__name__)
         finally:
             self.socket = None
@@ -106,7 +113,7 @@ class LobbyConnection(Generic[M]):
             await connection.hang_up()
         lasted = time.monotonic() - began
         # A line that falls silent at once, time after time, is more likely slow than dead.
-        slow = lasted < _STEADY_SECONDS and connection.silent_seconds > self._patience_seconds
+        slow = lasted < _STEADY_SECONDS and connection.fell_silent
         longer = min(2 * self._patience_seconds, _LONGEST_PATIENCE_SECONDS)
         self._patience_seconds = longer if slow else PATIENCE_SECONDS
         return lasted
@@ -173,7 +180,7 @@ class LobbyConnection(Generic[M]):
                     pass
         except BaseException as error:
             connection.drop()
-            if isinstance(error, TimeoutError | ConnectionClosed | WireError):
+            if isinstance(error, TimeoutError | ConnectionClosed | ConnectionError | WireError):
                 raise self._unreachable(error) from None
             raise
         self.socket, self._greeting = connection, greeting

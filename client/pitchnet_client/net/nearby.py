@@ -13,6 +13,8 @@ class NearbyTable(NamedTuple):
     """Their title."""
     free_seats: int
     started: bool
+    sign: bytes = b""
+    """In place of a table: what a player of a regular table tells the others, encrypted."""
 
 
 class Nearby(Observable):
@@ -23,8 +25,12 @@ class Nearby(Observable):
     @property
     def tables(self) -> list[NearbyTable]:
         """Those with a free seat come first. A host that came back is listed once."""
-        unique = {table.invite: table for table in self._by_service.values()}
+        unique = {table.invite: table for table in self._by_service.values() if not table.sign}
         return sorted(unique.values(), key=lambda table: not table.free_seats)
+
+    @property
+    def signs(self) -> list[NearbyTable]:
+        return [table for table in self._by_service.values() if table.sign]
 
     def update(self, service: str, table: NearbyTable | None) -> None:
         if table:

@@ -2,24 +2,29 @@
 
 import asyncio
 import logging
+import os
 import random
 import ssl
+from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Iterator
 from functools import partial
 from typing import Any, Final
 from urllib.parse import urlsplit
 from urllib.request import getproxies
 
-from websockets.asyncio.client import connect
+import truststore
+from websockets.asyncio.client import ClientConnection, connect
 from websockets.asyncio.connection import Connection
 from websockets.asyncio.server import broadcast
-from websockets.protocol import State
 
 from pitchnet.wire.codec import MAX_FRAME_BYTES
 
 QUIET_SECONDS: Final = 2.0
 PATIENCE_SECONDS: Final = 2.5
+NEXT_ADDRESS_SECONDS: Final = 0.25
+"""How long one address of a name is dialled alone, so that a dead one costs little."""
 _TICK_SECONDS: Final = 0.5
+_FRAME_OVERHEAD_BYTES: Final = 32
 _MAX_UNREAD_BYTES: Final = 8 * 2**20
 
 SOCKET_OPTIONS: Final[dict[str, Any]] = {
@@ -33,28 +38,54 @@ SOCKET_OPTIONS: Final[dict[str, Any]] = {
 }
 
 
-class Socket:
-    def __init__(self, connection: Connection) -> None:
-        self.local_host: str = (connection.local_address or ("",))[0]
-        self.silent_seconds = 0.0
-        self.recv = connection.recv
-        self._connection = connection
+class Socket(ABC):
+    """A connection that carries whole frames."""
+
+    local_host = ""
+
+    def __init__(self) -> None:
+        self.fell_silent = False
+        self._silent_seconds = 0.0
         self._pushed_bytes = self._read_bytes = 0
-        self._pinging = False
+        self._pinging = self._ended = False
         self._closing: asyncio.Task[None] | None = None
+
+    @abstractmethod
+    async def recv(self) -> bytes | str:
+        """Give the next frame. Cancelling this loses none."""
+
+    @abstractmethod
+    def _send(self, frame: bytes) -> None: ...
+
+    @abstractmethod
+    async def _ping(self) -> asyncio.Future[Any]:
+        """Send a ping, and give a future for its pong."""
+
+    @abstractmethod
+    async def _close(self) -> None: ...
 
     def push(self, frame: bytes) -> None:
         """Send now, or lose the frame with the connection."""
-        self._pushed_bytes += len(frame)
+        if self._may_write(len(frame)):
+            self._send(frame)
+
+    def _may_write(self, size: int) -> bool:
+        """Count a frame, and drop a connection whose far end has stopped reading."""
+        self._pushed_bytes += size + _FRAME_OVERHEAD_BYTES
         if self._pushed_bytes - self._read_bytes > _MAX_UNREAD_BYTES:
             self.drop()
-        else:
-            broadcast([self._connection], frame)
+        return not self._closing
 
     async def drain(self) -> None:
         """Wait until the far end has read what was pushed, if that is much, or is gone."""
-        while self._is_behind and self._connection.state is State.OPEN:
+        while self._is_behind and not (self._ended or self._closing):
             await asyncio.sleep(_TICK_SECONDS / 10)
+
+    async def caught_up(self) -> None:
+        """Wait until the far end has read all that was pushed. Raises if the connection ends."""
+        pong = await self._ping()
+        pong.add_done_callback(partial(self._answered, self._pushed_bytes))
+        await asyncio.shield(pong)
 
     @property
     def _is_behind(self) -> bool:
@@ -65,34 +96,55 @@ class Socket:
     ) -> AsyncIterator[bytes | str]:
         """Give each frame. Ping when it is quiet, and end when that brings nothing."""
         # Counting ticks, not reading a clock, keeps a stall of our own from looking like silence.
-        while not self._closing and self.silent_seconds < quiet_seconds + patience_seconds:
-            if not self._pinging and (self.silent_seconds >= quiet_seconds or self._is_behind):
+        while not self._closing and self._silent_seconds < quiet_seconds + patience_seconds:
+            if not self._pinging and (self._silent_seconds >= quiet_seconds or self._is_behind):
                 self._pinging = True
-                pong = asyncio.ensure_future(await self._connection.ping())
+                pong = await self._ping()
                 pong.add_done_callback(partial(self._answered, self._pushed_bytes))
             try:
                 async with asyncio.timeout(_TICK_SECONDS):
                     frame = await self.recv()
             except TimeoutError:
-                self.silent_seconds += _TICK_SECONDS
+                self._silent_seconds += _TICK_SECONDS
             else:
-                self.silent_seconds = 0.0
+                self._silent_seconds = 0.0
                 yield frame
+        self.fell_silent = not self._closing
         self.drop()
 
-    def _answered(self, pushed_bytes: int, pong: asyncio.Future[float]) -> None:
+    def _answered(self, pushed_bytes: int, pong: asyncio.Future[Any]) -> None:
         """A pong shows that the far end has read all that was pushed before its ping."""
         if not pong.cancelled() and not pong.exception():
-            self._pinging, self.silent_seconds, self._read_bytes = False, 0.0, pushed_bytes
+            self._pinging, self._silent_seconds, self._read_bytes = False, 0.0, pushed_bytes
 
     def drop(self) -> None:
         """Close in the background, since a dead connection takes a second to give up on."""
-        self._closing = self._closing or asyncio.create_task(self._connection.close())
+        self._closing = self._closing or asyncio.create_task(self._close())
 
     async def hang_up(self) -> None:
         """Close, and give what was pushed a moment to arrive."""
+        self._ended = True
         if not self._closing:
-            await self._connection.close()
+            await self._close()
+
+
+class WebSocket(Socket):
+    def __init__(self, connection: Connection) -> None:
+        super().__init__()
+        self.local_host = (connection.local_address or ("",))[0]
+        self._connection = connection
+
+    async def recv(self) -> bytes | str:
+        return await self._connection.recv()
+
+    def _send(self, frame: bytes) -> None:
+        broadcast([self._connection], frame)
+
+    async def _ping(self) -> asyncio.Future[Any]:
+        return asyncio.ensure_future(await self._connection.ping())
+
+    async def _close(self) -> None:
+        await self._connection.close()
 
 
 def backoff(longest_seconds: float) -> Iterator[float]:
@@ -103,14 +155,32 @@ def backoff(longest_seconds: float) -> Iterator[float]:
         seconds = min(2 * seconds, longest_seconds)
 
 
-async def dial(
-    url: str, seconds: float, tls: ssl.SSLContext | None = None, through_proxy: bool = False
-) -> Socket:
-    """Open a WebSocket. `through_proxy` obeys the environment's proxy settings, if it has any."""
+def tls_context() -> ssl.SSLContext:
+    """Trust the system's certificates, or else those in the file that `SSL_CERT_FILE` names."""
+    if os.environ.get("SSL_CERT_FILE"):
+        return ssl.create_default_context()
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
+
+async def connect_websocket(
+    url: str, tls: ssl.SSLContext | None, through_proxy: bool, **changes: Any
+) -> ClientConnection:
+    """Connect. `through_proxy` obeys the environment's proxy settings, if it has any."""
     parts = urlsplit(url)
     # With the address fixed, no redirect can send this client to one that nobody checked.
     route: dict[str, Any] = {"proxy": None, "host": parts.hostname, "port": parts.port or 443}
     if through_proxy and getproxies().keys() - {"no"}:
         route = {"proxy": True}
-    options = {**SOCKET_OPTIONS, **route, "ssl": tls, "user_agent_header": None}
-    return Socket(await connect(url, open_timeout=seconds, **options))
+    return await connect(
+        url,
+        ssl=tls,
+        user_agent_header=None,
+        happy_eyeballs_delay=NEXT_ADDRESS_SECONDS,
+        **SOCKET_OPTIONS | route | changes,
+    )
+
+
+async def dial(
+    url: str, seconds: float, tls: ssl.SSLContext | None = None, through_proxy: bool = False
+) -> Socket:
+    return WebSocket(await connect_websocket(url, tls, through_proxy, open_timeout=seconds))

@@ -1,0 +1,1 @@
+"""Tables reached through a magic-wormhole transit relay. See docs/transit-protocol.md."""
