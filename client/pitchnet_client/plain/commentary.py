@@ -15,13 +15,6 @@ def narrator_for(snapshot: Snapshot) -> Narrator:
     return Narrator(snapshot.terms.rules, snapshot.names, snapshot.me)
 
 
-def sides_line(snapshot: Snapshot) -> str:
-    narrator = narrator_for(snapshot)
-    sides = narrator.rules.sides_from(snapshot.me or 0)
-    names = [narrator.side(side, capital=side == sides[0]) for side in sides]
-    return f"{rules_title(narrator.rules)}. {' against '.join(names)}."
-
-
 def card_lines(snapshot: Snapshot) -> list[str]:
     """Whatever cards this player may see."""
     if snapshot.hand and snapshot.open_cards:
@@ -35,8 +28,8 @@ class Commentary:
     """It goes by what a snapshot holds in all, so it loses nothing if it misses some."""
 
     def __init__(self) -> None:
-        self._begun = self._challenged = False
-        self._past = 0
+        self._challenged = False
+        self._past: int | None = None
         self._deal: int | None = None
         self._actions: tuple[tuple[int, Action], ...] = ()
         self._shown: set[Card] = set()
@@ -46,9 +39,10 @@ class Commentary:
         if snapshot.game is None:
             return []
         narrator, lines = narrator_for(snapshot), []
-        if not self._begun:
-            self._begun, self._past = True, len(snapshot.past)
-            lines += ["", sides_line(snapshot)]
+        if self._past is None:
+            self._past, sides = len(snapshot.past), narrator.rules.sides_from(snapshot.me or 0)
+            names = [narrator.side(side, capital=side == sides[0]) for side in sides]
+            lines += ["", f"{rules_title(narrator.rules)}. {' against '.join(names)}."]
             lines += [narrator.scores(snapshot.game.scores)] if snapshot.past else []
         for past in snapshot.past[self._past :]:
             lines += self._finished(narrator, past)
@@ -58,9 +52,11 @@ class Commentary:
         if snapshot.challenged and not self._challenged:
             lines.append("A player has challenged this deal. Everyone's seed is being checked.")
         self._challenged = snapshot.challenged
-        if snapshot.ending != self._ending:
-            self._ending = snapshot.ending
-            lines += _ending_lines(narrator, snapshot)
+        if (ending := snapshot.ending) and ending != self._ending:
+            why = f"Cheating caught: {ending.reason}" if ending.kind == "cheated" else ending.reason
+            final = f"Game over. {narrator.scores(snapshot.game.scores)}"
+            lines += ["", *filter(None, [why, final, narrator.winner(ending.winner)])]
+        self._ending = ending
         return lines
 
     def _finished(self, narrator: Narrator, past: PastHand) -> list[str]:
@@ -92,12 +88,3 @@ class Commentary:
         if hand.actions[: len(told)] != told:
             return ["Taken back."]
         return narrator.story(hand, len(told))
-
-
-def _ending_lines(narrator: Narrator, snapshot: Snapshot) -> list[str]:
-    ending, game = snapshot.ending, snapshot.game
-    if ending is None or game is None:
-        return []
-    reason = f"Cheating caught: {ending.reason}" if ending.kind == "cheated" else ending.reason
-    final = f"Game over. {narrator.scores(game.scores)}"
-    return ["", *filter(None, [reason, final, narrator.winner(ending.winner)])]

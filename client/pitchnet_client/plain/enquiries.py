@@ -21,10 +21,9 @@ _MOVES: Final = (
 
 
 def cards(status: Status) -> list[str]:
-    snapshot = status.snapshot
+    snapshot, narrator = status.snapshot, narrator_for(status.snapshot)
     if (hand := snapshot.hand) is None:
         raise IllegalActionError("No hand is under way.")
-    narrator = narrator_for(snapshot)
     elsewhere = hand.phase != "over" and hand.turn != snapshot.me
     turn = f" It is {narrator.names[hand.turn]}'s turn." if elsewhere else ""
     return [*card_lines(snapshot), standing(narrator, hand) + turn]

@@ -40,12 +40,9 @@ async def step_replay(lines: Lines, sheet: Sheet, title: str, seat: int | None) 
         lines.prose(*_answer(stepper, key))
         if stepper.place != before:
             lines.keyboard.made_progress()
-            position = stepper.here
-            if (
-                position.step
-                and stepper.positions[stepper.place - 1].open.hand.turn == stepper.seat
-            ):
-                await stepper.review(position.hand_index)
+            mover = stepper.positions[stepper.place - 1].open.hand.turn
+            if stepper.here.step and mover == stepper.seat:
+                await stepper.review(stepper.here.hand_index)
             lines.prose(*_advice(stepper, stepper.place))
 
 

@@ -90,8 +90,7 @@ class MenuScreen(Screen[Item[T] | None]):
     def _draw_about(self, canvas: Canvas) -> int:
         """Draw what the selected item is, under the list. Gives the rows left for the list."""
         items, index = self._menu.items, self._choices.index
-        longest = max(wrap(max((i.about for i in items), key=len), canvas.width - 2), key=len)
-        if not longest:
+        if not any(item.about for item in items):
             return canvas.height
         wanted = max(len(items), len(self._menu.panel[1]) + 2 if self._menu.panel else 0)
         room = min(wanted, canvas.height - _MOST_ABOUT_LINES - 1)

@@ -234,16 +234,11 @@ class Picker:
         if not self.free:
             return "you have no trump left, so you are out."
         if hand.trump is None:
-            card = self.cursor
-            example = (
-                f"{card.pretty} makes {SUIT_NAMES[card.suit]}"
-                if card is not None
-                else "Its suit becomes"
-            )
-            return f"lead any card. {example} trump."
-        return (
-            f"{playable(hand, view.cards)[1] or ('play' if hand.trick else 'lead') + ' any card'}."
-        )
+            if (card := self.cursor) is None:
+                return "lead any card. Its suit becomes trump."
+            return f"lead any card. {card.pretty} makes {SUIT_NAMES[card.suit]} trump."
+        duty = playable(hand, view.cards)[1]
+        return f"{duty}." if duty else f"{'play' if hand.trick else 'lead'} any card."
 
     @property
     def keys(self) -> list[tuple[str, str]]:

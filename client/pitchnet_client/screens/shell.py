@@ -86,8 +86,8 @@ class Terminal:
         self.app = application(self)
         self.failure: BaseException | None = None
         self._owner = asyncio.current_task()
-        self._stack: list[Screen[Any]] = []
-        self._thens: dict[Screen[Any], Callable[[Any], object] | None] = {}
+        self._stack: dict[Screen[Any], Callable[[Any], object] | None] = {}
+        """From the bottom up, each screen and what takes its result."""
         self._tasks: dict[asyncio.Task[object], Screen[Any]] = {}
         self._drawn: list[Screen[Any]] = []
         self._timer: asyncio.TimerHandle | None = None
@@ -97,13 +97,12 @@ class Terminal:
 
     def push(self, screen: Screen[T], then: Callable[[T], object] | None) -> None:
         screen.terminal = self
-        self._stack.append(screen)
-        self._thens[screen] = then
+        self._stack[screen] = then
         self.spawn(screen, screen.work())
         self._changed_screen()
 
     def close(self, screen: Screen[T], result: T) -> None:
-        then = self._thens.get(screen)
+        then = self._stack.get(screen)
         self.remove(screen)
         if then:
             then(result)
@@ -111,8 +110,7 @@ class Terminal:
     def remove(self, screen: Screen[Any]) -> None:
         """Take a screen away, and those above it, with no result."""
         while screen in self._stack:
-            top = self._stack.pop()
-            del self._thens[top]
+            top, _ = self._stack.popitem()
             for task, owner in self._tasks.items():
                 if owner is top:
                     task.cancel()
@@ -174,13 +172,12 @@ class Terminal:
     def paint(self, canvas: Canvas) -> None:
         self._too_small = canvas.width < MIN_WIDTH or canvas.height < MIN_HEIGHT
         if self._too_small:
-            return _draw_too_small(canvas)
+            _draw_too_small(canvas)
+            return
         # Between two screens the last one stays, and so it does under a dialog that follows it.
-        grounds = [i for i, screen in enumerate(self._stack) if not screen.overlay]
-        if grounds:
-            self._drawn = self._stack[grounds[-1] :]
-        else:
-            self._drawn = [s for s in self._drawn if not s.overlay] + self._stack
+        self._drawn = [screen for screen in self._drawn if not screen.overlay]
+        for screen in self._stack:
+            self._drawn = [*self._drawn, screen] if screen.overlay else [screen]
         with self._reporting():
             for screen in self._drawn:
                 if screen.overlay:
@@ -189,7 +186,6 @@ class Terminal:
             if self._drawn and (title := self._drawn[0].title) != self._title:
                 self._title = title
                 self.app.output.set_title(clean_text(title))
-        return None
 
     def press(self, key: str) -> None:
         if key in ("c-c", "<sigint>"):
@@ -200,15 +196,15 @@ class Terminal:
             self.app.renderer.clear()
         elif self._accepts(key):
             with self._reporting():
-                self._stack[-1].key(key)
+                [*self._stack][-1].key(key)
 
     def paste(self, text: str) -> None:
         if self._accepts("paste"):
             with self._reporting():
-                self._stack[-1].paste(clean_text(text, 1000))
+                [*self._stack][-1].paste(clean_text(text, 1000))
 
     def click(self, action: Callable[[], object]) -> None:
-        if self._accepts("click") and self._drawn[-1:] == self._stack[-1:]:
+        if self._accepts("click") and self._drawn[-1:] == [*self._stack][-1:]:
             with self._reporting():
                 action()
 

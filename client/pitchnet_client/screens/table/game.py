@@ -21,7 +21,7 @@ from pitchnet_client.screens.spans import Text
 from pitchnet_client.screens.table import pages
 from pitchnet_client.screens.table.base import Item, TableScreen
 from pitchnet_client.screens.table.layout import Frame, draw_game, next_change
-from pitchnet_client.screens.table.pacer import Pacer
+from pitchnet_client.screens.table.pacer import Pacer, scores_after
 from pitchnet_client.screens.table.talk import TYPING_KEYS, Talk, chat_paragraphs
 from pitchnet_client.screens.widgets import ScrollText
 from pitchnet_client.storage.settings import PACES
@@ -130,14 +130,11 @@ class GameScreen(TableScreen):
 
     def _scene(self) -> Scene:
         status, pacer = self.controls.status, self._pacer
-        snapshot = status.snapshot
-        assert snapshot.game is not None
-        result = pacer.summary.result if pacer.summary else None
-        scores = result.scores if result else pacer.scores_before
+        snapshot, rules = status.snapshot, status.terms.rules
         return Scene(
-            rules=snapshot.game.rules,
+            rules=rules,
             names=snapshot.names,
-            scores=snapshot.game.scores if pacer.over else scores,
+            scores=scores_after(pacer.shown_past, rules),
             me=snapshot.me,
             hand=pacer.hand,
             cards=pacer.cards(peeking=status.peeking),

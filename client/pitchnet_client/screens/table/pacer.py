@@ -9,6 +9,7 @@ from typing import Final
 
 from pitchnet.actions import Play
 from pitchnet.engine import Cards, Hand, OpenHand
+from pitchnet.rules import Rules
 from pitchnet.table.snapshot import Snapshot
 from pitchnet.table.state import PastHand
 
@@ -110,15 +111,6 @@ class Pacer:
         end = self.deal + (self.summary is not None)
         return tuple(past for past in self.snapshot.past if self.over or past.number < end)
 
-    @property
-    def scores_before(self) -> tuple[int, ...]:
-        """As they stood when the shown hand was dealt."""
-        assert self.snapshot.game is not None
-        for past in reversed(self.snapshot.past):
-            if past.number < self.deal and past.result:
-                return past.result.scores
-        return (0,) * self.snapshot.game.rules.sides
-
     def cards(self, *, peeking: bool) -> dict[int, Cards]:
         """The cards that lie face up at the shown move, by seat."""
         snapshot, shown, latest, past = self.snapshot, self.hand, self._latest, self._past
@@ -144,3 +136,7 @@ def _held_after(past: PastHand, moves: int) -> tuple[Cards, ...]:
     for action in transcript.actions[:moves]:
         hand = hand.after(action)
     return hand.layout.held
+
+
+def scores_after(hands: tuple[PastHand, ...], rules: Rules) -> tuple[int, ...]:
+    return next((past.result.scores for past in hands[::-1] if past.result), (0,) * rules.sides)

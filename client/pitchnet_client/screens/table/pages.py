@@ -18,6 +18,7 @@ from pitchnet_client.screens.scene import Scene
 from pitchnet_client.screens.shell import Screen
 from pitchnet_client.screens.spans import Line, Text, joined, padded, spans, width_of, wrap
 from pitchnet_client.screens.summary import score_sheet, summary_lines
+from pitchnet_client.screens.table.pacer import scores_after
 
 PAGE_WIDTH: Final = 74
 _WIDTH: Final = PAGE_WIDTH - 2
@@ -69,11 +70,11 @@ def hand_heading(past: PastHand) -> Line:
 
 def hand_lines(scene: Scene, hands: tuple[PastHand, ...]) -> list[Line]:
     """The summary of the last of these hands, and the deal that its audit brought to light."""
-    past, scored = hands[-1], [hand.result.scores for hand in hands[:-1] if hand.result]
+    past = hands[-1]
     if past.result is None or past.transcript is None:
         void = "The players voted to give a seat to another, so this hand is not scored."
         return wrap(f"{void} The same dealer deals again.", _WIDTH)
-    before = replace(scene, scores=scored[-1] if scored else (0,) * scene.rules.sides)
+    before = replace(scene, scores=scores_after(hands[:-1], scene.rules))
     lines = [*summary_lines(before, past.result, _WIDTH), []]
     column = min(max(map(width_of, [*scene.names, "You"])), 20) + 11
     for seat in scene.rules.clockwise_from(scene.bottom):
