@@ -1,5 +1,7 @@
 """The way to a table, for anyone but its creator."""
 
+from msgspec.structs import replace
+
 from pitchnet.identity import is_signed
 from pitchnet.rules import rules_title
 from pitchnet.table.mailbox import Mailbox
@@ -19,6 +21,7 @@ REFUSALS = {
         "several players on one account each need their own PITCHNET_HOME."
     ),
     "version": "That table needs a newer pitchnet. Upgrade yours, and join again.",
+    "dropped": "You are no longer one of that table's players. Any of them can take you back.",
     "closed": "The host closed the table before the game began.",
     "terms": "The host changed the rules after showing them, so this client signed nothing.",
 }
@@ -47,9 +50,17 @@ class Guest:
 
     def accept_open_hands(self) -> None:
         if self.shown:
-            self.restore(Shown(self.shown.terms, self.shown.host, accepted=True))
+            self.restore(replace(self.shown, accepted=True))
             self._mailbox.note(self.shown)
             self.knock()
+
+    def rename(self, me: Player) -> None:
+        """The host may start the game before it hears of this, so the old name stays valid."""
+        assert self.shown is not None
+        self.shown = replace(self.shown, names=(*self.shown.names, self._me.name, me.name)[-8:])
+        self._mailbox.note(self.shown)
+        self._me = me
+        self.knock()
 
     def restore(self, shown: Shown) -> None:
         self.shown = shown
@@ -73,7 +84,10 @@ class Guest:
             if self.shown is None:
                 self.shown = Shown(seating.terms, creator.key)
                 self._mailbox.note(self.shown)
-            self.seating = seating
+            is_news, self.seating = seating != self.seating, seating
+            if is_news and None in seats and self._setup.or_watch and not self.wants_seat:
+                self.wants_seat = True
+                self.knock()
 
     def hear_refusal(self, sender: bytes, refusal: Refusal) -> None:
         # Once the game is on, another of the seats that were shown may be the host.
@@ -83,6 +97,11 @@ class Guest:
             self.turn_away(refusal)
 
     def turn_away(self, refusal: Refusal) -> None:
+        if self._setup.or_watch and refusal.reason in ("full", "started", "reserved"):
+            if self.wants_seat:
+                self.wants_seat = False
+                self.knock()
+            return
         self.refusal = REFUSALS.get(refusal.reason, REFUSALS["version"])
         if (refusal.reason, refusal.protocol) == ("version", PROTOCOL_VERSION):
             self.refusal = "The host must upgrade pitchnet to play the rules that you asked for."
@@ -104,9 +123,10 @@ class Guest:
         if self.shown is None:
             # The creator may be gone before it can show the table again; its signature will do.
             self.hear_seating(creator, Seating(opening.terms, opening.players, opening.creator))
-        if self.shown is None or not self.wants_seat:
+        if self.shown is None or not (self.wants_seat or self._setup.or_watch):
             return False
         unwilling = opening.terms.open_hands and not self._accepts_open_hands
-        if opening.terms != self.shown.terms or unwilling or mine != [self._me]:
+        as_asked = [[replace(self._me, name=name)] for name in (self._me.name, *self.shown.names)]
+        if opening.terms != self.shown.terms or unwilling or mine not in as_asked:
             self.refusal = REFUSALS["terms"]
         return self.refusal is None

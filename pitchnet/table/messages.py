@@ -26,7 +26,15 @@ from pitchnet.wire.room import MAX_PAYLOAD_BYTES
 
 _Box: TypeAlias = Annotated[bytes, Meta(max_length=900)]
 RefusalReason: TypeAlias = Literal[
-    "full", "started", "reserved", "no-spectators", "no-journal", "version", "terms", "closed"
+    "full",
+    "started",
+    "reserved",
+    "no-spectators",
+    "no-journal",
+    "version",
+    "terms",
+    "closed",
+    "dropped",
 ]
 
 
@@ -103,7 +111,21 @@ class Rematch(Message, frozen=True):
     table_id: Bytes32
 
 
-Content: TypeAlias = Knock | Seating | Refusal | Start | Have | Fetch | Chat | Rematch
+class Leaving(Message, frozen=True):
+    """The sender is leaving this game for good, so nobody need wait for it to come back."""
+
+    table_id: Bytes32
+
+
+class Private(Message, frozen=True):
+    """What one member of a regular table says to another, boxed to that member's key."""
+
+    box: bytes
+
+
+Content: TypeAlias = (
+    Knock | Seating | Refusal | Start | Have | Fetch | Chat | Rematch | Leaving | Private
+)
 FEATURES: Final = tuple(sorted({*HALL_FEATURES, *Terms.features(), *later_types(Content, 8)}))
 """All that this client has beyond the first release."""
 

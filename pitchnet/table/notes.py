@@ -2,6 +2,7 @@
 
 from typing import Final, TypeAlias
 
+from pitchnet.features import Growing
 from pitchnet.table.entries import Entry, Step
 from pitchnet.table.opening import Terms
 from pitchnet.wire.codec import Bytes32, Decoder, Key, Message, Signature
@@ -14,13 +15,17 @@ class Begun(Message, frozen=True):
         return "Begun(...)"
 
 
-class Shown(Message, frozen=True):
+class Shown(Message, Growing, frozen=True, tag=str.lower, tag_field="type"):
     """The terms that a guest saw in the waiting room. It signs no others."""
+
+    released = ("terms", "host", "accepted")
 
     terms: Terms
     host: Key
     accepted: bool = False
     """Whether it agreed to open hands."""
+    names: tuple[str, ...] = ()
+    """The last few names that it took in the waiting room, any of which the opening may have."""
 
 
 class Opened(Message, frozen=True):

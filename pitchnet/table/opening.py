@@ -72,6 +72,8 @@ class Opening(Growing, frozen=True):
     creator: Seat
     required: Features = ()
     """The features of the terms, for a reader that cannot make out the terms themselves."""
+    regular: Annotated[bytes, Meta(max_length=32)] = b""
+    """The id of the regular table whose tally this game is for. It changes nothing in play."""
 
 
 class _Needs(Struct):
@@ -115,14 +117,18 @@ def bot_of(runner: Player, seat: int) -> Player:
     return Player(runner.key, runner.commitment, _BOT_NAMES[seat], "bot")
 
 
+def likeness(name: str) -> str:
+    """What two names have in common if a reader could take one for the other."""
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
 def display_names(players: Sequence[Player | None]) -> tuple[str, ...]:
     """Names that are safe to show and tell the seats apart. An empty seat's is ""."""
     taken = list(_PROGRAM_WORDS)
     names = []
     for player in players:
         name = clean_name(player.name) if player else ""
-        likeness = unicodedata.normalize("NFKC", name).casefold()
-        earlier = taken.count(likeness)
-        taken.append(likeness)
+        earlier = taken.count(likeness(name))
+        taken.append(likeness(name))
         names.append(f"{name} ({earlier + 1})" if name and earlier else name)
     return tuple(names)

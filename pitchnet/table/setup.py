@@ -17,6 +17,10 @@ class Hosting(Struct, frozen=True):
     """By seat, the only key that may take it. The host sits where its own key is, or at 0."""
     auto_start: bool = False
     """Start as soon as the table is full."""
+    regular: bytes = b""
+    """The id of the regular table that this is a game of."""
+    barred: tuple[bytes, ...] = ()
+    """The keys that were dropped from that table."""
 
 
 class Setup(Struct, frozen=True):
@@ -27,3 +31,7 @@ class Setup(Struct, frozen=True):
     watching: bool = False
     expected_host: bytes | None = None
     expected_rules: Rules | None = None
+    or_watch: bool = False
+    """Watch if there is no seat, and ask again when one falls empty."""
+    known: tuple[tuple[bytes, str], ...] = ()
+    """Keys with their names. Nobody else is shown under one of those names."""

@@ -31,6 +31,7 @@ class Sitting:
         """The last `advance` may have left work for the next."""
         self.peeking = False
         self.rematch: set[bytes] = set()
+        self.leaving: set[bytes] = set()
         self._seat_seekers: dict[bytes, Player] = {}
         self._away_since: dict[bytes, float] = {}
         self._head = self.log.head
@@ -89,6 +90,7 @@ class Sitting:
     def hear_knock(self, knock: Knock) -> None:
         key, opening = knock.player.key, self.log.opening
         self._seat_seekers.pop(key, None)
+        self.leaving.discard(key)  # Whoever knocks has no seat, and may have changed their mind.
         if reason := self._objection(knock):
             if self.sync.hosting:
                 self._mailbox.refuse(knock.player, reason)
@@ -135,6 +137,8 @@ class Sitting:
             away_since = self._away_since.get(state.roster.players[seat].key)
             since = self._head_since if away_since is None else away_since
             graces = _THINKING_GRACES if away_since is None and choosing else 1
+            if away_since is not None and state.roster.players[seat].key in self.leaving:
+                graces = 0
             overdue_at = since + graces * state.terms.grace_seconds
             waits.append(Wait(seat, since, overdue_at if may_vote else None, overdue_at))
         return tuple(waits)
@@ -226,4 +230,5 @@ class Sitting:
             ending=state.ending,
             unsettled=self._unsettled() if state.ending else (),
             rematch=tuple(s for s in roster.clients if roster.players[s].key in self.rematch),
+            leaving=tuple(s for s in roster.clients if roster.players[s].key in self.leaving),
         )

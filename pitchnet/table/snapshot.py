@@ -1,15 +1,16 @@
 """A table at one moment, as one client may know it: all that a screen needs, and no more."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pitchnet.deal.public import Stage
 from pitchnet.engine import Cards, Game, Hand, View
 from pitchnet.table.chat import ChatLine
-from pitchnet.table.opening import Kind, Player, Terms, display_names
+from pitchnet.table.opening import Kind, Player, Terms, display_names, likeness
 from pitchnet.table.state import Ending, PastHand
 from pitchnet.table.votes import Proposal
 
@@ -93,6 +94,8 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     """The seats that have asked for a rematch."""
     outdated: tuple[str, ...] = ()
     """The names of those who were turned away because they must upgrade, oldest first."""
+    leaving: tuple[int, ...] = ()
+    """The seats whose players have said that they are leaving for good."""
 
     @property
     def settled(self) -> bool:
@@ -101,6 +104,24 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(seat.name if seat else "" for seat in self.seats)
+
+
+def with_known_names(snapshot: Snapshot, known: Mapping[bytes, str]) -> Snapshot:
+    """Show a known player's name for that player's key alone, whatever the others ask for."""
+    owners = {likeness(name): key for key, name in known.items()}
+
+    def shown(key: bytes, name: str) -> str:
+        claimed = name.partition(" (")[0]  # The second Ben at a table comes as "Ben (2)".
+        if likeness(claimed) not in owners:
+            return name
+        return known.get(key, f"{claimed} (new)")
+
+    seats = tuple(
+        replace(seat, name=shown(seat.key, seat.name)) if seat and seat.kind != "bot" else seat
+        for seat in snapshot.seats
+    )
+    chat = tuple(replace(line, name=shown(line.key, line.name)) for line in snapshot.chat)
+    return replace(snapshot, seats=seats, chat=chat)
 
 
 def seat_infos(

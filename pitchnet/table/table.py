@@ -13,7 +13,7 @@ from pitchnet.actions import Action
 from pitchnet.errors import IllegalActionError, PitchError
 from pitchnet.identity import Identity
 from pitchnet.table import messages, notes
-from pitchnet.table.chat import Conversation
+from pitchnet.table.chat import ChatLine, Conversation
 from pitchnet.table.entries import Entry, Motion
 from pitchnet.table.guest import Guest
 from pitchnet.table.log import Log
@@ -21,7 +21,7 @@ from pitchnet.table.mailbox import Allowance, Fault, Mailbox, Output
 from pitchnet.table.opening import Player, Terms, nonce_commitment
 from pitchnet.table.setup import Setup
 from pitchnet.table.sitting import Sitting
-from pitchnet.table.snapshot import Snapshot, seat_infos
+from pitchnet.table.snapshot import Snapshot, seat_infos, with_known_names
 from pitchnet.table.waiting import WaitingRoom
 from pitchnet.wire.codec import UnknownMessageError, encode
 from pitchnet.wording.text import clean_name
@@ -93,7 +93,7 @@ class Table:
                 stage="waiting",
                 terms=seating.terms,
                 seats=seat_infos(seating.seats, self._absent_host(seating)),
-                me=seating.seats.index(self.me) if self.me in seating.seats else None,
+                me=self._own_seat(seating),
                 host=seating.creator,
                 unwilling=seating.unwilling,
             )
@@ -101,7 +101,13 @@ class Table:
             return Snapshot(stage="knocking")
         wants_seat = snapshot.me is None and self._guest.wants_seat
         chat, outdated = tuple(self._conversation.lines), tuple(self._outdated.values())
-        return replace(snapshot, chat=chat, wants_seat=wants_seat, outdated=outdated)
+        snapshot = replace(snapshot, chat=chat, wants_seat=wants_seat, outdated=outdated)
+        return with_known_names(snapshot, dict(self.setup.known)) if self.setup.known else snapshot
+
+    def _own_seat(self, seating: messages.Seating) -> int | None:
+        """Whatever its name, which may be changing."""
+        seats = enumerate(seating.seats)
+        return next((at for at, it in seats if it and it.has_client and it.runs(self.me)), None)
 
     def _absent_host(self, seating: messages.Seating) -> dict[bytes, float]:
         host = seating.seats[seating.creator]
@@ -190,6 +196,8 @@ class Table:
             self._mailbox.report(sender, Fault.IMPOSTURE)
         elif isinstance(content, messages.Knock):
             self._hear_knock(sender, content)
+        elif isinstance(content, messages.Private):
+            self._mailbox.read_private(sender, content)
         elif sitting:
             self._hear_at_table(sitting, sender, content)
         elif self._room is None:
@@ -238,6 +246,8 @@ class Table:
                 sitting.sync.hear_fetch(sender, content)
             case messages.Rematch(table_id) if table_id == sitting.log.table_id:
                 sitting.rematch |= {sender} & roster.ever_seated
+            case messages.Leaving(table_id) if table_id == sitting.log.table_id:
+                sitting.leaving |= {sender} & roster.ever_seated
             case messages.Refusal(commitment) if commitment == self.me.commitment:
                 if self.me.key not in roster.ever_seated and sender in roster.ever_seated:
                     self._guest.turn_away(content)
@@ -293,6 +303,12 @@ class Table:
     def accept_open_hands(self) -> None:
         self._guest.accept_open_hands()
 
+    def rename(self, name: str) -> None:
+        if self._sitting or not self._seating:
+            raise IllegalActionError("A name can be changed only in the waiting room.")
+        self.me = replace(self.me, name=clean_name(name))
+        (self._room or self._guest).rename(self.me)
+
     def act(self, token: bytes, action: Action) -> None:
         """Take a `Turn`. Its token keeps a late or repeated action from landing on another."""
         if token != self._started.log.head.after:
@@ -301,6 +317,13 @@ class Table:
 
     def say(self, text: str) -> None:
         self._conversation.say(text, self._players)
+
+    def restore_chat(self, lines: Iterable[ChatLine]) -> None:
+        self._conversation.lines.extend(lines)
+
+    def send_private(self, to: bytes, data: bytes) -> None:
+        """It comes out in the `Output` of that key's table, if that is in reach."""
+        self._mailbox.write_private(to, data)
 
     def vote(self, motion: Motion | None) -> None:
         """Propose or back a motion, or with None vote to wait."""
@@ -321,6 +344,11 @@ class Table:
         """Have the seat back between hands, or keep one that was about to be given up."""
         self._started.signer.giving_up_seat, self._guest.wants_seat = False, True
         self._knock()
+
+    def announce_leaving(self) -> None:
+        sitting = self._started
+        sitting.leaving.add(self.me.key)
+        self._mailbox.write(sitting.sync.audience, messages.Leaving(sitting.log.table_id))
 
     def ask_for_rematch(self) -> None:
         sitting = self._started

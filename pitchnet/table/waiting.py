@@ -47,15 +47,21 @@ class WaitingRoom:
             raise IllegalActionError("Not everyone has accepted open hands yet.")
         players = tuple(player for player in seating.seats if player)
         terms, code, opened_at = seating.terms, self._mailbox.code, self._hosting.opened_at
-        required = tuple(sorted(terms.requires))
+        required, regular = tuple(sorted(terms.requires)), self._hosting.regular
         return Opening(
-            protocol_for(terms), code, opened_at, terms, players, seating.creator, required
+            protocol_for(terms), code, opened_at, terms, players, seating.creator, required, regular
         )
 
     def hear(self, knock: Knock) -> None:
         before, player = self.seating, knock.player
         rules = before.terms.rules
-        if knock.rules not in (None, rules) or knock.rules_digest not in (b"", rules_digest(rules)):
+        reason: RefusalReason | None
+        if player.key in self._hosting.barred:
+            reason = "dropped" if knock.features else "reserved"
+        elif knock.rules not in (None, rules) or knock.rules_digest not in (
+            b"",
+            rules_digest(rules),
+        ):
             reason = None  # It is shown the rules and leaves. A seat for it might start the game.
         else:
             reason = self._admit_watcher(player) if knock.watching else self._admit(knock)
@@ -94,6 +100,10 @@ class WaitingRoom:
         if seats != self._seats:
             self._seats = seats
             self._announce()
+
+    def rename(self, me: Player) -> None:
+        self._seats[self._seats.index(self._me)] = self._me = me
+        self._announce()
 
     def swap(self, first: int, second: int) -> None:
         seats, reserved = self._seats, self._reserved
