@@ -10,11 +10,12 @@ from functools import partial
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Any, Final, get_origin
+from zoneinfo import available_timezones
 
 from pitchnet.errors import PitchError, UsageError
 from pitchnet.parsing.decoding import BACKSLASH_HINT, MAX_FILE_BYTES, decode_text, decode_toml
 from pitchnet.parsing.options import OptionReader, UnfitError, read_value, without_version
-from pitchnet.parsing.typed import find_name, shown
+from pitchnet.parsing.typed import find_name, nearest_name, shown
 from pitchnet.rules import Rules
 from pitchnet.rules.file import read_change, read_rules_file
 from pitchnet.rules.read import format_value, read_options, read_rules
@@ -145,6 +146,17 @@ def _read_file_path(raw: object) -> str:
     return os.path.expanduser(path)  # noqa: PTH111 (a Path would turn "" into ".")
 
 
+def _read_timezone(raw: object) -> str:
+    if not (typed := read_value(str, raw)):
+        return ""
+    zones = available_timezones()
+    if (zone := find_name(typed, zones)) is None:
+        cities = {zone.rpartition("/")[2]: zone for zone in sorted(zones)}
+        near = cities.get(nearest_name(typed.rpartition("/")[2], cities, 0.8) or "")
+        raise UnfitError(f"a time zone, such as {near or 'America/Chicago'}")
+    return zone
+
+
 def _read_list(name: str, marks: str, read: Callable[[str], Any], raw: Any) -> tuple[str, ...]:
     """A list, or one text whose items are parted by any of the `marks`."""
     texts = raw if isinstance(raw, list) else [raw]
@@ -166,6 +178,7 @@ def _read_network(item: str) -> str:
 
 _SPECIAL_KINDS: Final = dict.fromkeys(_PATHS, _read_file_path) | {
     "path": _read_url_path,
+    "timezone": _read_timezone,
     "hosts": partial(_read_list, "hosts", r";,\s", lambda item: parse_lobby(item).host),
     "trusted_proxies": partial(_read_list, "trusted_proxies", r";,\s", _read_network),
     # These two are only checked here, and kept as they were written.

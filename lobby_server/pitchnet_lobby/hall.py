@@ -67,7 +67,7 @@ class Hall:
             welcome = replace(
                 welcome, rules=None, motd=f"{_NEWER_HOUSE_RULES} {welcome.motd}".strip()
             )
-        peer.tell(welcome)
+        peer.tell(self._hooks.welcome(welcome, self._features[peer]))
         self._hooks.entered_hall(peer)
         self._changed()
 
@@ -96,6 +96,8 @@ class Hall:
                 peer.tell(self._hooks.ladder())
             case wire.Upload():
                 self._hooks.upload(peer, message)
+            case _:
+                self._hooks.event_message(peer, message)
 
     def leave(self, peer: Peer) -> None:
         self._unseek(peer)

@@ -1,8 +1,16 @@
 """Where a club plugs into the lobby. As they stand, the hooks are an open lobby with no memory."""
 
+from typing import NamedTuple
+
+from pitchnet.wire.events import Answer, AskEvents, Events, Request, ToEvents
 from pitchnet.wire.greeting import Hello
-from pitchnet.wire.hall import Ladder, Receipt, Upload
+from pitchnet.wire.hall import Ladder, Receipt, Upload, Welcome
 from pitchnet_lobby.peer import Peer
+
+
+class Page(NamedTuple):
+    content_type: str
+    body: bytes
 
 
 class Hooks:
@@ -12,9 +20,11 @@ class Hooks:
     async def admit(self, peer: Peer, hello: Hello) -> None:
         """Raise `RefusedError` to keep a proven key out."""
 
-    def page(self, path: str) -> tuple[str, str] | None:
-        """The content type and text of a web page, if there is one at this path."""
+    def page(self, path: str) -> Page | None:
         return None
+
+    def welcome(self, welcome: Welcome, features: frozenset[str]) -> Welcome:
+        return welcome
 
     def entered_hall(self, peer: Peer) -> None:
         pass
@@ -28,3 +38,9 @@ class Hooks:
     def upload(self, peer: Peer, piece: Upload) -> None:
         if piece.last:
             peer.tell(Receipt(piece.table, "refused", "This lobby keeps no ladder."))
+
+    def event_message(self, peer: Peer, message: ToEvents) -> None:
+        if isinstance(message, AskEvents):
+            peer.tell(Events(()))
+        elif isinstance(message, Request):
+            peer.tell(Answer(False, "This lobby holds no events."))

@@ -3,6 +3,7 @@
 from http import HTTPStatus
 from typing import Final
 
+from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
 from pitchnet.wire.hall import HALL_PATH
@@ -18,6 +19,7 @@ _PAGE_HEADERS: Final = {
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
+    "Connection": "close",
 }
 
 
@@ -47,11 +49,8 @@ def answer_request(peer: Peer, settings: Settings, hooks: Hooks) -> Response:
         response.headers["Location"] = f"{settings.path}/"
         return response
     if page := hooks.page(path):
-        content_type, text = page
-        response = respond(HTTPStatus.OK, text)
-        del response.headers["Content-Type"]
-        response.headers.update({"Content-Type": content_type, **_PAGE_HEADERS})
-        return response
+        headers = {"Content-Type": page.content_type, "Content-Length": str(len(page.body))}
+        return Response(HTTPStatus.OK, "OK", Headers(headers | _PAGE_HEADERS), page.body)
     if path == "/":
         return respond(HTTPStatus.OK, "This is a pitchnet lobby.\n")
     return respond(HTTPStatus.NOT_FOUND, "There is nothing here.\n")

@@ -41,6 +41,8 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
 
     name: Annotated[str, _about("The club's name.", max_length=60)] = ""
     motd: Annotated[str, _about("The message of the day.", max_length=MAX_MOTD_CHARS)] = ""
+    timezone: Annotated[str, _about(
+        "The club's time zone, such as America/Chicago. Empty means this machine's.")] = ""
     rules: Annotated[str, _about(
         "The house rules, for players who ask for none: a preset or a rules file.")] = ""
     rule: Annotated[tuple[str, ...], _about(
@@ -50,11 +52,11 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     members: Annotated[tuple[str, ...], _about(
         "Members who need no code, each as a public key in hex, then a space and a name.")] = ()
     data: Annotated[str, _about(
-        "The folder of the club's database, for members, bans and the ladder. Empty means "
+        "The folder of the club's database, for members, events and the ladder. Empty means "
         "that nothing is stored.")] = ""
     ladder: Annotated[bool, _about("Rate games and referee rated tables.")] = False
     public_page: Annotated[bool, _about(
-        "Show the ladder's web page to all, even where membership is by invitation.")] = False
+        "Show the club's web page to all, even where membership is by invitation.")] = False
     forfeit_seconds: Annotated[int, _about(
         "How long the referee waits for a summoned seat.", ge=1, le=86_400)] = 180
 

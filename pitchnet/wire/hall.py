@@ -10,6 +10,7 @@ from msgspec.structs import force_setattr
 from pitchnet.errors import RulesError, UpgradeError
 from pitchnet.rules import Rules
 from pitchnet.wire.codec import Bytes32, Decoder, Features, Key, Message, Name, encode, later_types
+from pitchnet.wire.events import FromEvents, ToEvents
 from pitchnet.wire.greeting import Person, Refused, Sentence
 from pitchnet.wire.invite import CODE_PATTERN, MAX_CODE_CHARS
 from pitchnet.wire.room import MAX_PAYLOAD_BYTES, Payload
@@ -53,6 +54,8 @@ class Welcome(Message, frozen=True):
     rules: Rules | None = None
     referee: Key | None = None
     features: Features = ()
+    event_referee: Key | None = None
+    """Set where the lobby can hold events, which need no ladder."""
 
 
 class Advert(Struct, frozen=True):
@@ -140,6 +143,8 @@ class Standing(Struct, frozen=True):
     rating: int
     games: Count
     wins: Count
+    points: int = 0
+    against: int = 0
 
 
 class RatedGame(Struct, frozen=True):
@@ -150,11 +155,17 @@ class RatedGame(Struct, frozen=True):
     scores: tuple[int, ...]
     winners: tuple[Count, ...]
     ending: Name
+    number: Count = 0
 
     @property
     def how_won(self) -> str:
         """Words to follow the result, where it was not won at cards."""
-        words = {"forfeited": "by forfeit", "cheated": "for cheating", "resigned": "by resignation"}
+        words = {
+            "forfeited": "by forfeit",
+            "cheated": "for cheating",
+            "resigned": "by resignation",
+            "timed": "when time was called",
+        }
         return words.get(self.ending, "")
 
 
@@ -204,9 +215,18 @@ class Evidence(Message, frozen=True):
     entry: Payload
 
 
-ToHall: TypeAlias = Advertise | Browse | Seek | Unseek | AskLadder | Upload
+ToHall: TypeAlias = Advertise | Browse | Seek | Unseek | AskLadder | Upload | ToEvents
 FromHall: TypeAlias = (
-    Welcome | Listing | Waiting | Matched | Ladder | Receipt | Summons | Evidence | Refused
+    Welcome
+    | Listing
+    | Waiting
+    | Matched
+    | Ladder
+    | Receipt
+    | Summons
+    | Evidence
+    | Refused
+    | FromEvents
 )
 HALL_FEATURES: Final = tuple(
     sorted({ANY_RULES, *Rules.features(), *later_types(ToHall, 6), *later_types(FromHall, 9)})

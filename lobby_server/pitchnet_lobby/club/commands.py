@@ -10,9 +10,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from pitchnet.errors import UsageError
-from pitchnet.wire.invite import LobbyAddress
+from pitchnet.wire.invite import LobbyAddress, parse_lobby
 from pitchnet_lobby.club import database, ladder, members
 from pitchnet_lobby.club.export import games_csv, standings_csv
+from pitchnet_lobby.club.pages import links
 from pitchnet_lobby.settings import Settings
 
 
@@ -25,7 +26,7 @@ def _folder(settings: Settings) -> Path:
 
 
 @contextmanager
-def _opened(settings: Settings) -> Iterator[sqlite3.Connection]:
+def opened(settings: Settings) -> Iterator[sqlite3.Connection]:
     folder = _folder(settings)
     with (
         database.explained(folder / database.FILE_NAME),
@@ -39,14 +40,14 @@ def _day(when: int) -> str:
     return time.strftime("%Y-%m-%d", time.gmtime(when))
 
 
-def _note(text: str) -> None:
+def note(text: str) -> None:
     print(text, file=sys.stderr)
 
 
 def list_members(settings: Settings, args: Namespace) -> None:
     listed = members.Door(settings).listed
     rows = []
-    with _opened(settings) as db:
+    with opened(settings) as db:
         for player in members.players(db):
             keys, status = members.keys_of(db, player), player.status
             if status == "guest" and listed.keys() & keys:
@@ -57,10 +58,10 @@ def list_members(settings: Settings, args: Namespace) -> None:
     for row in rows:
         print(row.rstrip())
     if not rows:
-        _note("The club knows nobody yet. Try `pitchnet-lobby members invite NAME`.")
+        note("The club knows nobody yet. Try `pitchnet-lobby members invite NAME`.")
 
 
-def _public_address(settings: Settings) -> str:
+def public_address(settings: Settings) -> str:
     """A lobby with a name and no certificate of its own is taken to be behind a proxy."""
     if not settings.hosts:
         return "ADDRESS"
@@ -70,74 +71,94 @@ def _public_address(settings: Settings) -> str:
 
 def _hand_out(settings: Settings, player: members.Member, code: str) -> None:
     print(code, flush=True)
-    _note(
+    note(
         f"This code admits {player.name} once, within {members.CODE_DAYS} days:\n"
-        f"    pitchnet join --lobby {_public_address(settings)} --member-code {code}"
+        f"    pitchnet join --lobby {public_address(settings)} --member-code {code}"
     )
 
 
 def invite(settings: Settings, args: Namespace) -> None:
-    with _opened(settings) as db:
+    with opened(settings) as db:
         player, code = members.invite(db, args.who)
         known = members.keys_of(db, player)
     _hand_out(settings, player, code)
     if known:
-        _note(f"The club already knows {player.name}: whoever uses the code gets that rating.")
+        note(f"The club already knows {player.name}: whoever uses the code gets that rating.")
     if settings.membership == "open":
-        _note('The lobby is open to all until you set membership = "invitation".')
+        note('The lobby is open to all until you set membership = "invitation".')
 
 
 def rekey(settings: Settings, args: Namespace) -> None:
-    with _opened(settings) as db:
+    with opened(settings) as db:
         player, code = members.rekey(db, args.who)
     _hand_out(settings, player, code)
-    _note("The old key is shut out from now on, and the rating stays.")
+    note("The old key is shut out from now on, and the rating stays.")
 
 
 def remove(settings: Settings, args: Namespace) -> None:
-    with _opened(settings) as db:
+    with opened(settings) as db:
         player = members.remove(db, args.who, members.Door(settings))
     print(f"{player.name} is no longer a member.")
     if settings.membership == "open":
-        _note("The lobby is open to all, so only `members ban` keeps someone out.")
+        note("The lobby is open to all, so only `members ban` keeps someone out.")
 
 
 def ban(settings: Settings, args: Namespace) -> None:
-    with _opened(settings) as db:
+    with opened(settings) as db:
         player = members.ban(db, args.who)
     print(f"{player.name} is banned.")
 
 
 def unban(settings: Settings, args: Namespace) -> None:
-    with _opened(settings) as db:
+    with opened(settings) as db:
         player = members.unban(db, args.who)
         door = members.Door(settings)
         may_enter = any(not door.objection(db, key) for key in members.keys_of(db, player))
     print(f"{player.name} is no longer banned.")
     if not may_enter:
-        _note("To come back in, they need a new code from `members invite`.")
+        note("To come back in, they need a new code from `members invite`.")
 
 
 def list_seasons(settings: Settings, args: Namespace) -> None:
-    with _opened(settings) as db:
+    with opened(settings) as db:
         known = ladder.seasons(db)
     for season in known:
         print(f"{_day(season.started)}  {season.name}{' (current)' if season == known[-1] else ''}")
 
 
 def start_season(settings: Settings, args: Namespace) -> None:
-    with _opened(settings) as db:
+    with opened(settings) as db:
         name = ladder.start_season(db, args.season)
     print(f"{name} has begun. Earlier seasons keep their standings.")
 
 
 def export(settings: Settings, args: Namespace) -> None:
-    with _opened(settings) as db:
+    with opened(settings) as db:
         write = games_csv if args.what == "games" else standings_csv
         text = write(db, ladder.find_season(db, args.season))
+    print_csv(text)
+
+
+def print_csv(text: str) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     print(text, end="")
+
+
+def print_page_link(settings: Settings, args: Namespace) -> None:
+    with opened(settings) as db:
+        path = links.make_link(db)
+    base = parse_lobby(public_address(settings)).url.replace("ws", "http", 1)
+    print(f"{base}{path}", flush=True)
+    note("Whoever has this link can see the club's page, until `pitchnet-lobby page revoke`.")
+    if settings.membership == "open" or settings.public_page:
+        note(f"With these settings, so can anyone who opens {base}/")
+
+
+def revoke_page_link(settings: Settings, args: Namespace) -> None:
+    with opened(settings) as db:
+        revoked = links.revoke_link(db)
+    print("The link no longer works." if revoked else "The page has no members' link.")
 
 
 def backup(settings: Settings, args: Namespace) -> None:

@@ -71,6 +71,27 @@ _MIGRATIONS: Final = (
         PRIMARY KEY (season, player)
     )
     """,
+    """
+    CREATE TABLE events (
+        id INTEGER PRIMARY KEY,
+        name TEXT NOT NULL,
+        folded_name TEXT NOT NULL,
+        finished INTEGER NOT NULL,
+        content BLOB NOT NULL
+    );
+    CREATE INDEX events_by_state ON events (finished);
+    CREATE TABLE organisers (player INTEGER PRIMARY KEY REFERENCES players);
+    CREATE TABLE acts (
+        id INTEGER PRIMARY KEY,
+        time INTEGER NOT NULL,
+        who TEXT NOT NULL,
+        event INTEGER REFERENCES events,
+        text TEXT NOT NULL
+    );
+    CREATE TABLE voids (game INTEGER PRIMARY KEY REFERENCES games, reason TEXT NOT NULL);
+    CREATE TABLE stories (game INTEGER PRIMARY KEY REFERENCES games, story BLOB NOT NULL);
+    CREATE TABLE page_link (secret TEXT NOT NULL)
+    """,
 )
 SCHEMA_VERSION: Final = len(_MIGRATIONS)
 
@@ -98,7 +119,10 @@ def explained(path: Path) -> Iterator[None]:
 
 @contextmanager
 def transaction(db: sqlite3.Connection) -> Iterator[None]:
-    """All or nothing, and on disk when the block ends."""
+    """All or nothing, and on disk when the block ends. Inside another, it is part of that one."""
+    if db.in_transaction:
+        yield
+        return
     db.execute("BEGIN IMMEDIATE")
     try:
         yield
@@ -111,7 +135,9 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
 def _connect(path: Path) -> sqlite3.Connection:
     """Never creates the file."""
     uri = f"{path.resolve().as_uri()}?mode=rw"
-    return sqlite3.connect(uri, timeout=_LOCK_PATIENCE_SECONDS, isolation_level=None, uri=True)
+    db = sqlite3.connect(uri, timeout=_LOCK_PATIENCE_SECONDS, isolation_level=None, uri=True)
+    db.execute("PRAGMA fullfsync = ON")  # On macOS, fsync alone does not flush the drive.
+    return db
 
 
 def _version_of(db: sqlite3.Connection, path: Path) -> int:

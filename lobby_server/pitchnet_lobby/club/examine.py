@@ -3,6 +3,7 @@
 import asyncio
 import os
 import pickle
+import subprocess
 import sys
 from typing import Final
 
@@ -10,10 +11,12 @@ from msgspec import Struct
 
 from pitchnet.errors import PitchError
 from pitchnet.rules import rules_title
-from pitchnet.table import Added, Entry, Log, read_record, write_record
+from pitchnet.table import Added, Ending, Entry, Log, read_record, write_record
+from pitchnet.table.opening import Opening
 from pitchnet.wire.codec import encode
 from pitchnet.wire.greeting import Person
 from pitchnet_lobby.club.ladder import Result
+from pitchnet_lobby.club.stories import Story, tell
 
 PATIENCE_SECONDS: Final = 600
 
@@ -22,6 +25,7 @@ class Finding(Struct, frozen=True):
     """What a verified record shows, once joined with what the referee knew."""
 
     record: bytes
+    opening: Opening
     table: bytes
     referee: bytes | None
     people: tuple[Person, ...]
@@ -32,7 +36,9 @@ class Finding(Struct, frozen=True):
     after: bytes
     awaited: tuple[int, ...]
     """Seats, the one whose side is furthest behind first."""
+    ending: Ending | None
     result: Result | None
+    story: Story
     gained: tuple[bytes, ...]
     """Entries that only the new record had."""
     lacking: tuple[bytes, ...]
@@ -57,6 +63,7 @@ def find(record: bytes, known: bytes | None, ruling: Entry | None) -> Finding:
     side_of = state.terms.rules.side_of
     return Finding(
         write_record(log),
+        log.opening,
         log.table_id,
         state.terms.referee,
         people,
@@ -66,7 +73,9 @@ def find(record: bytes, known: bytes | None, ruling: Entry | None) -> Finding:
         step=head.number,
         after=head.after,
         awaited=tuple(sorted(awaited, key=lambda seat: (state.game.scores[side_of(seat)], seat))),
+        ending=state.ending,
         result=_result(log, people),
+        story=tell(state) if state.ending else (),
         gained=tuple(gained),
         lacking=tuple(lacking),
     )
@@ -99,17 +108,15 @@ def _result(log: Log, people: tuple[Person, ...]) -> Result | None:
 async def examine(record: bytes, known: bytes | None, ruling: Entry | None) -> Finding:
     """Raises `PitchError` for a bad record, and `OSError` if the work itself failed."""
     script = f"import {__name__}; {__name__}._answer()"
-    pipe = asyncio.subprocess.PIPE
-    child = await asyncio.create_subprocess_exec(
-        sys.executable, "-P", "-c", script, stdin=pipe, stdout=pipe, start_new_session=True
-    )
+    # Not asyncio's own subprocess, which the loop that the lobby runs on Windows lacks.
+    command, pipe = [sys.executable, "-P", "-c", script], subprocess.PIPE
+    child = subprocess.Popen(command, stdin=pipe, stdout=pipe, start_new_session=True)
     try:
-        question = pickle.dumps((record, known, ruling))
-        output, _ = await asyncio.wait_for(child.communicate(question), PATIENCE_SECONDS)
+        answering = asyncio.to_thread(child.communicate, pickle.dumps((record, known, ruling)))
+        output, _ = await asyncio.wait_for(answering, PATIENCE_SECONDS)
     finally:
-        if child.returncode is None:
+        if child.poll() is None:
             child.kill()
-            await child.wait()
     if child.returncode:
         raise OSError(f"the verifier ended with status {child.returncode}")
     answer: Finding | str = pickle.loads(output)  # Written by our own child, never by a peer.

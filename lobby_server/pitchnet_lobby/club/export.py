@@ -1,4 +1,4 @@
-"""The ladder as CSV, in which a spreadsheet takes no name for a formula."""
+"""The ladder and events as CSV, in which a spreadsheet takes no name for a formula."""
 
 import csv
 import io
@@ -6,16 +6,38 @@ import sqlite3
 import time
 import unicodedata
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 
+from pitchnet_lobby.club.events.model import Event
+from pitchnet_lobby.club.events.standings import as_number
+from pitchnet_lobby.club.events.standings import standings as event_standings
 from pitchnet_lobby.club.ladder import Season, seat_rows, standings
 
 
 def standings_csv(db: sqlite3.Connection, season: Season) -> str:
     rows = (
-        (rank, row.name, row.rating, row.games, row.wins)
+        (rank, row.name, row.rating, row.games, row.wins, row.points, row.against)
         for rank, row in enumerate(standings(db, season), 1)
     )
-    return _csv(("rank", "player", "rating", "games", "wins"), rows)
+    return _csv(("rank", "player", "rating", "games", "wins", "points", "points_against"), rows)
+
+
+def event_csv(event: Event) -> str:
+    rows = (
+        (
+            row.rank,
+            " & ".join(row.players),
+            row.games,
+            row.wins,
+            *map(_two_places, (row.points, row.against)),
+        )
+        for row in event_standings(event)
+    )
+    return _csv(("rank", "players", "games", "wins", "points", "points_against"), rows)
+
+
+def _two_places(points: Fraction) -> float:
+    return as_number(round(points, 2))
 
 
 def games_csv(db: sqlite3.Connection, season: Season) -> str:

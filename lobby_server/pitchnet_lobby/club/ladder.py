@@ -2,8 +2,9 @@
 
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
+from operator import itemgetter
 from typing import Final, NamedTuple
 
 from msgspec import Struct
@@ -20,6 +21,7 @@ from pitchnet_lobby.club.members import enrol
 FIRST_RATING: Final = 1000
 POINTS_PER_MU: Final = 40
 MAX_SEASON_CHARS: Final = 40
+_COUNTS: Final = "games.id NOT IN (SELECT game FROM voids)"
 
 
 class Season(NamedTuple):
@@ -80,11 +82,11 @@ def stored_record(db: sqlite3.Connection, table: bytes) -> bytes | None:
     return bytes(row[0]) if row else None
 
 
-def rate(db: sqlite3.Connection, result: Result, record: bytes) -> bool:
-    """Store the game and move the ratings together. False if the game was there already."""
+def rate(db: sqlite3.Connection, result: Result, record: bytes) -> int | None:
+    """Store the game and move the ratings together. Gives its number, unless it was there."""
     with transaction(db):
         if stored_record(db, result.table):
-            return False
+            return None
         season = seasons(db)[-1].id
         facts = (result.table, season, int(time.time()), result.rules, result.ending)
         game = db.execute(
@@ -97,7 +99,42 @@ def rate(db: sqlite3.Connection, result: Result, record: bytes) -> bool:
             row = (game, seat, player, side, result.scores[side], result.ranks[side] == 0)
             db.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?)", row)
         _move_ratings(db, season, teams, result.ranks)
+        return game
+
+
+def void(db: sqlite3.Connection, game: int, reason: str) -> bool:
+    """Rate the game's season again as if it had not been played. Its record is kept."""
+    with transaction(db):
+        query = f"SELECT season FROM games WHERE id = ? AND {_COUNTS}"
+        if (row := db.execute(query, (game,)).fetchone()) is None:
+            return False
+        db.execute("INSERT INTO voids VALUES (?, ?)", (game, reason))
+        db.execute("DELETE FROM ratings WHERE season = ?", row)
+        seats = db.execute(
+            "SELECT game, side, player, won FROM games JOIN seats ON game = games.id"
+            f" WHERE season = ? AND {_COUNTS} ORDER BY game, side, seat",
+            row,
+        ).fetchall()
+        for _, of_game in groupby(seats, itemgetter(0)):
+            sides = [list(of_side) for _, of_side in groupby(of_game, itemgetter(1))]
+            teams = [[player for _, _, player, _ in side] for side in sides]
+            _move_ratings(db, row[0], teams, tuple(int(not side[0][3]) for side in sides))
         return True
+
+
+def void_reason(db: sqlite3.Connection, game: int) -> str | None:
+    row = db.execute("SELECT reason FROM voids WHERE game = ?", (game,)).fetchone()
+    return str(row[0]) if row else None
+
+
+def voided_games(db: sqlite3.Connection, season: Season, limit: int) -> list[tuple[int, str]]:
+    query = "SELECT game, reason FROM voids JOIN games ON id = game WHERE season = ?"
+    return db.execute(f"{query} ORDER BY game DESC LIMIT ?", (season.id, limit)).fetchall()
+
+
+def record_of(db: sqlite3.Connection, game: int) -> bytes | None:
+    row = db.execute("SELECT record FROM games WHERE id = ?", (game,)).fetchone()
+    return bytes(row[0]) if row else None
 
 
 def _move_ratings(
@@ -123,39 +160,53 @@ def _move_ratings(
 
 
 def standings(db: sqlite3.Connection, season: Season, limit: int = -1) -> list[Standing]:
+    """Where there are several other sides, the points against are the best one's."""
     rows = db.execute(
-        "SELECT name, mu - 3 * sigma AS skill, games, wins FROM ratings JOIN players ON id = player"
-        " WHERE season = ? AND status != 'banned' ORDER BY skill DESC, folded_name LIMIT ?",
+        "SELECT name, mu - 3 * sigma AS skill, ratings.games, wins, sum(score), sum("
+        " (SELECT max(score) FROM seats them WHERE them.game = us.game AND them.side != us.side))"
+        " FROM games JOIN seats us ON game = games.id JOIN ratings USING (season, player)"
+        f" JOIN players p ON p.id = player WHERE season = ? AND status != 'banned' AND {_COUNTS}"
+        " GROUP BY player ORDER BY skill DESC, folded_name LIMIT ?",
         (season.id, limit),
     )
     return [
-        Standing(name, round(FIRST_RATING + POINTS_PER_MU * skill), games, wins)
-        for name, skill, games, wins in rows
+        Standing(name, round(FIRST_RATING + POINTS_PER_MU * skill), *figures)
+        for name, skill, *figures in rows
     ]
 
 
 def seat_rows(db: sqlite3.Connection, season: Season, games: int = -1) -> Iterator[SeatRow]:
     """A row for each seat of the season's latest games, newest first."""
+    return _seat_rows(db, f"season = ? AND {_COUNTS} ORDER BY id DESC LIMIT ?", season.id, games)
+
+
+def _seat_rows(db: sqlite3.Connection, which_games: str, *values: int) -> Iterator[SeatRow]:
     rows = db.execute(
         "SELECT game, time, rules, ending, name, side, score, won FROM"
-        " (SELECT id, time, rules, ending FROM games WHERE season = ? ORDER BY id DESC LIMIT ?) g"
+        f" (SELECT id, time, rules, ending FROM games WHERE {which_games}) g"
         " JOIN seats ON game = g.id JOIN players p ON p.id = player ORDER BY game DESC, side, seat",
-        (season.id, games),
+        values,
     )
     return (SeatRow(*row) for row in rows)
 
 
 def recent_games(db: sqlite3.Connection, season: Season, limit: int) -> list[RatedGame]:
-    games = []
-    for _, seats in groupby(seat_rows(db, season, limit), lambda row: row.game):
-        sides = [list(rows) for _, rows in groupby(seats, lambda row: row.side)]
-        games.append(
-            RatedGame(
-                sides[0][0].time,
-                tuple(tuple(row.player for row in side) for side in sides),
-                tuple(side[0].score for side in sides),
-                tuple(side[0].side for side in sides if side[0].won),
-                sides[0][0].ending,
-            )
+    return list(_games(seat_rows(db, season, limit)))
+
+
+def one_game(db: sqlite3.Connection, number: int) -> RatedGame | None:
+    """Whether it is void or not."""
+    return next(_games(_seat_rows(db, "id = ?", number)), None)
+
+
+def _games(rows: Iterable[SeatRow]) -> Iterator[RatedGame]:
+    for number, seats in groupby(rows, lambda row: row.game):
+        sides = [list(of_side) for _, of_side in groupby(seats, lambda row: row.side)]
+        yield RatedGame(
+            sides[0][0].time,
+            tuple(tuple(row.player for row in side) for side in sides),
+            tuple(side[0].score for side in sides),
+            tuple(side[0].side for side in sides if side[0].won),
+            sides[0][0].ending,
+            number,
         )
-    return games

@@ -52,13 +52,13 @@ class Door:
         )
 
 
-def _fold(name: str) -> str:
+def folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
-def _named(db: sqlite3.Connection, name: str) -> Member | None:
+def named(db: sqlite3.Connection, name: str) -> Member | None:
     query = "SELECT id, name, status FROM players WHERE folded_name = ?"
-    row = db.execute(query, (_fold(name),)).fetchone()
+    row = db.execute(query, (folded(name),)).fetchone()
     return Member(*row) if row else None
 
 
@@ -69,7 +69,7 @@ def holder_of(db: sqlite3.Connection, key: bytes) -> Member | None:
 
 
 def _create(db: sqlite3.Connection, name: str) -> Member:
-    row = db.execute("INSERT INTO players VALUES (NULL, ?, ?, 'guest')", (name, _fold(name)))
+    row = db.execute("INSERT INTO players VALUES (NULL, ?, ?, 'guest')", (name, folded(name)))
     return Member(row.lastrowid or 0, name, "guest")
 
 
@@ -79,7 +79,7 @@ def enrol(db: sqlite3.Connection, key: bytes, name: str) -> Member:
         return player
     wanted = name = clean_name(name)
     number = 1
-    while _named(db, name):
+    while named(db, name):
         number += 1
         name = f"{wanted[: MAX_NAME_CHARS - len(str(number)) - 1].rstrip()} {number}"
     player = _create(db, name)
@@ -117,7 +117,7 @@ def find(db: sqlite3.Connection, who: str) -> Member:
     who = who.strip()
     keys = (key for (key,) in db.execute("SELECT key FROM keys").fetchall())
     key = _as_key(who) or next((key for key in keys if fingerprint(key) == who.lower()), None)
-    player = holder_of(db, key) if key else _named(db, " ".join(who.split()))
+    player = holder_of(db, key) if key else named(db, " ".join(who.split()))
     if player is None:
         near = nearest_name(who, [known.name for known in players(db)])
         advice = f"Did you mean {near}?" if near else "See `pitchnet-lobby members list`."
@@ -145,7 +145,7 @@ def invite(db: sqlite3.Connection, name: str) -> tuple[Member, str]:
             "with no colons or brackets."
         )
     with transaction(db):
-        player = _named(db, clean_name(name)) or _create(db, clean_name(name))
+        player = named(db, clean_name(name)) or _create(db, clean_name(name))
         if player.status == "member" and keys_of(db, player):
             raise ClubError(
                 f"{player.name} is already a member. Use `members rekey` for a new computer, "
@@ -199,6 +199,7 @@ def remove(db: sqlite3.Connection, who: str, door: Door) -> Member:
                 f"{player.name} is listed under members in the settings. Delete the line there "
                 "and restart the lobby, or use `members ban`, which works at once."
             )
+        db.execute("DELETE FROM organisers WHERE player = ?", (player.id,))
         return _set_status(db, player, "banned" if player.status == "banned" else "guest")
 
 

@@ -11,6 +11,7 @@ import asyncio
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Final, Literal, TypeAlias
 
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ from pitchnet.table import REFEREE, Entry, Forfeit
 from pitchnet.wire.hall import Evidence, Receipt, Summons, Upload
 from pitchnet.wording.text import clean_name, clean_text
 from pitchnet_lobby.club import ladder
+from pitchnet_lobby.club.counting import UncountedError, count
 from pitchnet_lobby.club.database import ClubError
 from pitchnet_lobby.club.examine import Finding, examine
 from pitchnet_lobby.club.inbox import Inbox, Parcel
@@ -59,7 +61,7 @@ class Referee:
         tally: Tally,
         in_hall: Callable[[bytes], list[Peer]],
     ) -> None:
-        self._seconds = settings.forfeit_seconds
+        self._seconds, self._rates = settings.forfeit_seconds, settings.ladder
         self._store, self._door, self._tally, self._in_hall = store, door, tally, in_hall
         self._inbox = Inbox(settings.max_record_bytes)
         self._cases: dict[bytes, _Case] = {}
@@ -201,18 +203,22 @@ class Referee:
         self._reply(told | {sender} if sender else told, finding.table, outcome)
 
     async def _rate(self, finding: Finding) -> _Outcome:
-        result = finding.result
-        assert result is not None
         if finding.flaw:
             return "refused", finding.flaw
         for person in finding.people:
             if self._door.objection(self._store.reader, person.key):
                 name = clean_name(person.name)
                 return "refused", f"The game is not rated, since {name} is not a member."
-        if not await self._store.write(lambda db: ladder.rate(db, result, finding.record)):
+        counting = partial(count, finding=finding, referee=self._store.referee(), rated=self._rates)
+        try:
+            counted = await self._store.write(counting)
+        except UncountedError as error:
+            return "refused", str(error)
+        if not counted:
             return _REPEATED
-        log.info("Rated table %s (%s)", finding.table[:8].hex(), result.ending)
-        return "rated", "The game is rated."
+        assert finding.result is not None
+        log.info("Rated table %s (%s)", finding.table[:8].hex(), finding.result.ending)
+        return "rated", counted
 
     def _seats_of(self, finding: Finding) -> list[Peer]:
         keys = {person.key for person in finding.people}

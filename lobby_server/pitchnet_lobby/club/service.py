@@ -1,17 +1,25 @@
-"""The club inside a running lobby: the door, the page and the referee, behind its hooks."""
+"""The club inside a running lobby: its door, pages, referee and events, behind its hooks."""
 
 import asyncio
 import sqlite3
+from functools import partial
 from pathlib import Path
 from typing import Final, Self
 
+from msgspec.structs import replace
+
+from pitchnet.errors import PitchError
+from pitchnet.wire.events import EVENTS, ToEvents
 from pitchnet.wire.greeting import Hello, Reason, refusal
-from pitchnet.wire.hall import Ladder, Upload
-from pitchnet_lobby.club import ladder, members, page
+from pitchnet.wire.hall import Ladder, Upload, Welcome
+from pitchnet_lobby.club import ladder, members, stories
 from pitchnet_lobby.club.database import ClubError
+from pitchnet_lobby.club.events.desk import Desk
+from pitchnet_lobby.club.examine import examine
+from pitchnet_lobby.club.pages.site import Site
 from pitchnet_lobby.club.referee import Referee
 from pitchnet_lobby.club.store import Store
-from pitchnet_lobby.hooks import Hooks
+from pitchnet_lobby.hooks import Hooks, Page
 from pitchnet_lobby.lobby import Lobby
 from pitchnet_lobby.peer import Peer
 from pitchnet_lobby.settings import Settings
@@ -30,19 +38,28 @@ class Club(Hooks):
         self._door = members.Door(settings)
         self._store = Store(Path(settings.data)) if settings.data else None
         self._referee: Referee | None = None
-        if self._store and settings.ladder and not settings.rooms_only:
+        self._desk: Desk | None = None
+        self._site: Site | None = None
+        if self._store and not settings.rooms_only:
             self._referee = Referee(settings, self._store, self._door, tally, self._in_hall)
+            self._desk = Desk(settings, self._store, lambda peer: self.lobby.hall.features_of(peer))
+            self._site = Site(settings, self._store)
         self._cached_revision = -1
-        self._pages: dict[str, tuple[str, str]] = {}
-        self._ladder: Ladder | None = None
+        self._ladder = Ladder()
 
     async def __aenter__(self) -> Self:
         self._tasks = []
         if self._store:
             await self._store.write(lambda db: members.enrol_listed(db, self._door))
             self._tasks.append(asyncio.create_task(self._expel_when_told(self._store)))
-        if self._referee:
-            self._tasks.append(asyncio.create_task(self._referee.work()))
+        if self._store and self._referee and self._desk:
+            jobs = (
+                self._referee.work(),
+                self._desk.run_events(),
+                self._desk.answer_requests(),
+                _tell_older_games(self._store),
+            )
+            self._tasks += map(asyncio.create_task, jobs)
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -102,32 +119,29 @@ class Club(Hooks):
                 log.error("Cannot read the members: %s", error)
 
     def referee_key(self) -> bytes | None:
-        return self._store.referee().key if self._store and self._referee else None
+        return self._store.referee().key if self._store and self._settings.ladder else None
 
-    def _ladder_db(self) -> sqlite3.Connection | None:
-        """The database, if it keeps a ladder, with the caches made true to it."""
-        if not (self._store and self._referee):
-            return None
-        if (revision := self._store.revision()) != self._cached_revision:
-            self._cached_revision, self._pages, self._ladder = revision, {}, None
-        return self._store.reader
+    def welcome(self, welcome: Welcome, features: frozenset[str]) -> Welcome:
+        if not (self._store and self._desk):
+            return welcome
+        if EVENTS in features:
+            return replace(welcome, event_referee=self._store.referee().key)
+        return replace(welcome, motd=f"{self._desk.upgrade_notice()} {welcome.motd}".strip())
 
-    def page(self, path: str) -> tuple[str, str] | None:
-        db = self._ladder_db()
-        if not db or not (self._settings.membership == "open" or self._settings.public_page):
-            return None
-        if path not in self._pages and (rendered := page.render(db, self._settings, path)):
-            self._pages[path] = rendered
-        return self._pages.get(path)
+    def page(self, path: str) -> Page | None:
+        return self._site.page(path) if self._site else None
 
     def ladder(self) -> Ladder:
-        db = self._ladder_db()
-        if db and not self._ladder:
+        if not (self._store and self._settings.ladder):
+            return Ladder()
+        if (revision := self._store.revision()) != self._cached_revision:
+            db = self._store.reader
             season = ladder.find_season(db, None)
             standings = ladder.standings(db, season, STANDINGS_IN_HALL)
             recent = ladder.recent_games(db, season, GAMES_IN_HALL)
             self._ladder = Ladder(season.name, tuple(standings), tuple(recent))
-        return self._ladder or Ladder()
+            self._cached_revision = revision
+        return self._ladder
 
     def entered_hall(self, peer: Peer) -> None:
         log.info("%s entered the hall with key %s", ascii(peer.person.name), peer.key.hex())
@@ -137,9 +151,27 @@ class Club(Hooks):
     def left_hall(self, peer: Peer) -> None:
         if self._referee:
             self._referee.left(peer)
+        if self._desk:
+            self._desk.left(peer)
+
+    def event_message(self, peer: Peer, message: ToEvents) -> None:
+        if self._desk:
+            self._desk.hear(peer, message)
+        else:
+            super().event_message(peer, message)
 
     def upload(self, peer: Peer, piece: Upload) -> None:
         if self._referee:
             self._referee.upload(peer, piece)
         else:
             super().upload(peer, piece)
+
+
+async def _tell_older_games(store: Store) -> None:
+    """Give the page the hands of the games that an earlier version rated."""
+    for game in stories.untold(store.reader):
+        try:
+            finding = await examine(ladder.record_of(store.reader, game) or b"", None, None)
+            await store.write(partial(stories.keep, game=game, story=finding.story))
+        except (PitchError, OSError) as error:
+            log.error("Cannot read the record of game %d: %s", game, error)

@@ -1,0 +1,1 @@
+"""Club nights and leagues. The club only makes fixtures and counts their records."""

@@ -1,0 +1,21 @@
+"""The table that a fixture asks for. Its players are called to it, and its record must match it."""
+
+from pitchnet.identity import Identity, digest
+from pitchnet.table import Terms
+from pitchnet.wire.events import Call
+from pitchnet_lobby.club.events.model import Event, Fixture
+
+
+def call_for(event: Event, fixture: Fixture, referee: Identity) -> Call:
+    """It follows from the database alone, so a lobby that restarts makes the same call."""
+    secret = digest("time-up", referee.sign("time-up", fixture.code.encode()))
+    usual = Terms(event.rules).grace_seconds
+    return Call(
+        fixture.code,
+        event.rules,
+        referee.key,
+        grace_seconds=min(usual, event.grace_seconds or usual),
+        keys=fixture.keys,
+        host=fixture.attempt % len(fixture.players),
+        time_up=secret if fixture.time_up else None,
+    )

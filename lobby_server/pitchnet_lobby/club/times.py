@@ -1,0 +1,99 @@
+"""Times as an organiser types them and as members read them, in the club's own time zone.
+
+A zone of None is the machine's.
+"""
+
+import re
+from datetime import date, datetime, time, timedelta, tzinfo
+from typing import Final
+from zoneinfo import ZoneInfo
+
+from pitchnet.errors import PitchError
+from pitchnet.parsing.typed import shown
+from pitchnet_lobby.settings import Settings
+
+_DAYS: Final = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_TIME: Final = re.compile(
+    r"(?:(?P<date>\d{4}-\d\d?-\d\d?)[t ,]+|(?P<word>[a-z]{3,9})[ ,]+)?(?:at )?"
+    r"(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?)? ?"
+    r"(?:(?P<half>[ap])\.?m\.?)? ?(?P<offset>z|[+-]\d\d:?\d\d)?",
+    re.ASCII,
+)
+_SLACK_SECONDS: Final = 60
+_FURTHEST_SECONDS: Final = 3 * 366 * 86_400
+
+
+def zone_of(settings: Settings) -> tzinfo | None:
+    return ZoneInfo(settings.timezone) if settings.timezone else None
+
+
+def local(seconds: float, zone: tzinfo | None) -> datetime:
+    return datetime.fromtimestamp(seconds, zone).astimezone(zone)
+
+
+def day_and_time(seconds: float, zone: tzinfo | None) -> str:
+    """`Tue 5 Jan 2027, 19:30 EST`."""
+    moment = local(seconds, zone)
+    return f"{moment:%a} {moment.day} {moment:%b %Y, %H:%M %Z}"
+
+
+def clock_time(seconds: float, zone: tzinfo | None) -> str:
+    return f"{local(seconds, zone):%H:%M}"
+
+
+def days_after(seconds: int, days: int, zone: tzinfo | None) -> int:
+    """The same time on the clock, even if the clocks have changed in between."""
+    return int((datetime.fromtimestamp(seconds, zone) + timedelta(days)).timestamp())
+
+
+def read_time(typed: str, zone: tzinfo | None, now: float) -> int:
+    """Seconds since 1970. With no date it is the next time that the clock shows this."""
+    try:
+        choices = _moments(" ".join(typed.lower().split()), zone, local(now, zone).date())
+    except ValueError:
+        raise PitchError(
+            f"{shown(typed)} is not a time. Write it like 19:30, 7:30pm, 'Tuesday 19:30' "
+            "or '2027-01-05 19:30', with the year first."
+        ) from None
+    coming = [moment for moment in choices if 0 < moment.year - 1970 < 1000]
+    coming = [moment for moment in coming if moment.timestamp() > now - _SLACK_SECONDS]
+    if not coming or coming[0].timestamp() > now + _FURTHEST_SECONDS:
+        raise PitchError(
+            f"{shown(typed)} is not in the next three years. It is now {day_and_time(now, zone)}."
+        )
+    if coming[0].timestamp() != coming[0].replace(fold=1).timestamp():
+        raise PitchError(
+            f"The clocks change at {shown(typed)}, so that time comes twice or not at all. "
+            "Choose another, or add its offset from UTC, such as -05:00."
+        )
+    return int(coming[0].timestamp())
+
+
+def _moments(text: str, zone: tzinfo | None, today: date) -> list[datetime]:
+    """What the text may mean, earliest first."""
+    found = _TIME.fullmatch(text)
+    if not found or not (found["minute"] or found["half"]):
+        raise ValueError(text)
+    hour = int(found["hour"])
+    if found["half"]:
+        if not 1 <= hour <= 12:
+            raise ValueError(text)
+        hour = hour % 12 + (12 if found["half"] == "p" else 0)
+    if found["offset"]:
+        zone = datetime.strptime(found["offset"].upper(), "%z").tzinfo
+    clock = time(hour, int(found["minute"] or 0), int(found["second"] or 0), tzinfo=zone)
+    if found["date"]:
+        return [datetime.combine(date(*map(int, found["date"].split("-"))), clock)]
+    days = _days_ahead(found["word"], today)
+    return [datetime.combine(today + timedelta(ahead), clock) for ahead in days]
+
+
+def _days_ahead(word: str | None, today: date) -> tuple[int, ...]:
+    named = {None: (0, 1), "today": (0,), "tonight": (0,), "tomorrow": (1,)}
+    if word in named:
+        return named[word]
+    for number, day in enumerate(_DAYS):
+        if day.startswith(word or ""):
+            ahead = (number - today.weekday()) % 7
+            return ahead, ahead + 7
+    raise ValueError(word)

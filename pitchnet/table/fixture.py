@@ -1,0 +1,12 @@
+"""The table that a club calls its players to, as both they and the club work it out."""
+
+from pitchnet.table.opening import Terms
+from pitchnet.wire.events import Call
+
+
+def terms_of(call: Call) -> Terms:
+    return Terms(
+        call.rules,
+        grace_seconds=call.grace_seconds,
+        referee=call.referee,
+    )
