@@ -1,5 +1,6 @@
 """Rooms forward opaque payloads between the members of one table, and know nothing else."""
 
+from time import monotonic
 from typing import Final
 
 from pitchnet.wire.codec import Message
@@ -11,6 +12,8 @@ from pitchnet_lobby.settings import Settings
 from pitchnet_lobby.tally import Tally
 
 MAX_KNOWN_KEYS: Final = 2 * MAX_ROOM_MEMBERS
+REAL_TABLE_SECONDS: Final = 300
+"""A room that a returning player has held open for this long was no guess."""
 
 
 def duplicate() -> RefusedError:
@@ -26,12 +29,14 @@ def replaced() -> RefusedError:
 
 
 class Room:
-    __slots__ = ("_code", "_opener", "_rooms", "known", "members")
+    __slots__ = ("_code", "_opener", "_rooms", "guess_until", "known", "members")
 
     def __init__(self, rooms: "Rooms", code: str, opener: Usage) -> None:
         self._rooms, self._code, self._opener = rooms, code, opener
         self.members: dict[bytes, Peer] = {}
         self.known: list[bytes] = []
+        self.guess_until = 0.0
+        """If it closes before then, its opener is charged for a wrong invite."""
         opener.tables += 1
 
     def enter(self, peer: Peer) -> None:
@@ -63,6 +68,8 @@ class Room:
         self._announce(Left(peer.key))
         if not self.members:
             self._opener.tables -= 1
+            if monotonic() < self.guess_until:
+                self._opener.guesses += 1
             del self._rooms.by_code[self._code]
 
     def _announce(self, message: Message) -> None:
@@ -78,12 +85,20 @@ class Rooms:
         self.by_code: dict[str, Room] = {}
 
     def enter(self, peer: Peer, hello: Hello, code: str) -> None:
-        """Any answer tells whether a code is in use, so every intent pays for a miss alike."""
+        """Any answer tells whether a code is in use, so every intent pays for a miss.
+
+        After a restart a whole club returns to rooms that are gone, perhaps from one address. So a
+        return pays later, and only if it soon gives up its room.
+        """
         room = self.by_code.get(code)
         # Someone who has been here guesses nothing, and is not punished for a neighbour who does.
         if room is None or peer.key not in room.known:
             peer.usage.check_may_guess()
-        if room is None:
+        may_open = peer.usage.tables < self._settings.tables_per_address
+        if room is None and hello.intent == "return" and may_open:
+            room = self._create(peer, hello, code)
+            room.guess_until = monotonic() + REAL_TABLE_SECONDS
+        elif room is None:
             peer.usage.guesses += 1
             room = self._create(peer, hello, code)
         elif hello.intent == "open":

@@ -115,6 +115,22 @@ async def test_no_intent_is_a_way_round_the_wrong_invite_limit(serve, stopped_cl
     assert await echoes(await visit(lobby.url, "Ben", "right", "return"))
 
 
+async def test_a_hundred_tables_return_from_one_address_after_a_restart(serve, stopped_clock):
+    lobby = await serve()
+    seats = [await visit(lobby.url, str(n), f"table-{n // 2}", "return") for n in range(200)]
+    assert [len(room.members) for room in lobby.rooms.by_code.values()] == [2] * 100
+    assert await echoes(seats[-1]) and await visit(lobby.url, "Ann", "new-table", "open")
+
+
+async def test_a_guesser_who_holds_rooms_open_is_still_stopped(serve, stopped_clock):
+    lobby = await serve(wrong_invites_per_minute=2, tables_per_address=4)
+    held = [await visit(lobby.url, "Ann", "right", "open")]
+    held += [await visit(lobby.url, "Guesser", f"wrong-{n}", "return") for n in range(3)]
+    assert "tables" in (await refusal_of(visit(lobby.url, "Guesser", "fourth", "return"))).message
+    wrong = await refusal_of(visit(lobby.url, "Guesser", "wrong", "return"))
+    assert await refusal_of(visit(lobby.url, "Guesser", "right", "return")) == wrong
+
+
 def test_wrong_invites_are_forgotten_in_a_minute():
     usage = Usage("address", guesses_per_minute=30)
     usage.guesses = 30

@@ -52,6 +52,7 @@ class Invariants:
         self._hosts = {}
         self._head_by_journal = {}
         self._cards = {}
+        self._time_to_answer = self._hearing_since = 0.0
         self.last_progress = 0.0
 
     # As the run goes
@@ -147,7 +148,16 @@ class Invariants:
                 demand(synced, "synced first", f"{node.name} sent an entry for step {entry.step}")
                 self._accept(node, entry)
 
+    def summoned(self, seconds):
+        self._time_to_answer, self._hearing_since = seconds, self._world.now
+
+    def referee_is_deaf_until(self, moment):
+        self._hearing_since = moment
+
     def ruled(self, log, forfeit):
+        heard = self._world.now - self._hearing_since
+        in_full = heard >= self._time_to_answer - 0.02
+        demand(in_full, "time to answer", f"a forfeit came after {heard:.1f} s of listening")
         self._map(log)
         self._accepted[_slot(forfeit)] = forfeit
 

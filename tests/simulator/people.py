@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from pitchnet.errors import IllegalActionError
 from pitchnet.table import REFEREE, Entry, Forfeit, Log, Motion
+from pitchnet_lobby.club.countdown import TICK_SECONDS, Countdown
 from tests.support.tables import entries_of, random_action
 
 
@@ -116,15 +117,22 @@ class People:
 
 
 class Referee:
-    """Shown a log, it asks the seats for more, and signs a forfeit if the step stays open."""
+    """Shown a log, it asks the seats for more, and signs a forfeit if the step stays open.
+
+    It keeps time with the hall's own `Countdown`. In a storm with upsets it may be frozen, or cut
+    off, until long past its deadline, while the seats play on.
+    """
 
     def __init__(self, simulation, identity):
         self._simulation, self._world = simulation, simulation.world
         self.identity = identity
         self._log = None
         self._summoning = False
+        self._deaf_until = 0.0
 
     def hear_claim(self, node):
+        if self._world.now < self._deaf_until:
+            return
         if self._log and self._log.head.number > node.log.head.number:
             # The awaited seat may have answered the referee alone, and then left.
             node.do(lambda table: table.receive_entries(entries_of(self._log)))
@@ -133,7 +141,25 @@ class Referee:
             self._learn_from(node)
             self._summoning = True
             self._world.happened("referee: claim", node.name)
-            self._world.later(self._world.rng.uniform(0.5, 3), self._rule, self._log.head)
+            seconds = self._world.rng.uniform(0.5, 3)
+            self._simulation.invariants.summoned(seconds)
+            countdown = Countdown(seconds, self._world.now)
+            self._world.later(TICK_SECONDS, self._tick, countdown, self._log.head)
+
+    def _tick(self, countdown, claimed):
+        world, pause = self._world, TICK_SECONDS
+        countdown.tick(world.now, hearing=world.now >= self._deaf_until)
+        if countdown.is_up(world.now):
+            self._rule(claimed)
+            return
+        if world.stormy and self._simulation.plan.upset_seconds and world.chance(0.1):
+            how = world.rng.choice(("frozen", "cut off"))
+            world.happened(f"referee: {how}")
+            self._deaf_until = world.now + TICK_SECONDS * world.rng.randint(12, 40) + 0.01
+            self._simulation.invariants.referee_is_deaf_until(self._deaf_until)
+            if how == "frozen":
+                pause = self._deaf_until - world.now
+        world.later(pause, self._tick, countdown, claimed)
 
     def is_heeded_in(self, log):
         """False while a ruling is still to come, or to arrive."""

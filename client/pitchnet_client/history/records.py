@@ -47,6 +47,7 @@ def save_record(log: Log, key: bytes) -> Path:
     opened = datetime.fromtimestamp(0, UTC) + timedelta(seconds=log.opening.opened_at)
     try:
         path = _records_folder() / f"{opened:%Y-%m-%d-%H%M}-{log.table_id[:6].hex()}.pitch"
+        _keep_if_played_out(path, log)
         write_private(path, write_record(log))
     except OSError as error:
         raise PitchError(
@@ -55,6 +56,23 @@ def save_record(log: Log, key: bytes) -> Path:
         ) from None
     note_record(path, log, key)
     return path
+
+
+def is_played_out(log: Log) -> bool:
+    return log.state.ending is not None and log.state.ending.kind == "won"
+
+
+def _keep_if_played_out(path: Path, log: Log) -> None:
+    """A late forfeit, vote or proof cuts a log short. A game won at cards keeps its own file.
+
+    The history goes on showing that game, unless a proof of cheating has undone it.
+    """
+    if path.exists() and not is_played_out(log):
+        with suppress(PitchError):
+            if is_played_out(open_record(path)):
+                cheated = log.state.ending and log.state.ending.kind == "cheated"
+                suffix = "-played.disproved" if cheated else "-played.pitch"
+                write_private(path.with_name(path.stem + suffix), path.read_bytes())
 
 
 def record_path(game: PastGame) -> Path:

@@ -9,6 +9,7 @@ from pathlib import Path
 from pitchnet.errors import PitchError
 from pitchnet.table import write_record
 from pitchnet_client.controls.controls import Controls
+from pitchnet_client.controls.status import notice_words
 from pitchnet_client.runtime.console import say
 from pitchnet_client.runtime.stopping import run_stoppable
 from pitchnet_client.session import Session, play_on
@@ -59,7 +60,11 @@ def run_seated(
             if used:
                 remember(name=args.name and settings.name, **used)
             on_open(session)
-            await finish(await sit(session, settings, sessions.append), args.record)
+            last = await sit(session, settings, sessions.append)
+            told = len(last.notices)
+            await finish(last, args.record)
+            for notice in last.notices[told:]:  # Such as whether the game was rated.
+                say(notice_words(notice))
 
     try:
         run_stoppable(main())

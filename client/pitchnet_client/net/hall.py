@@ -1,19 +1,26 @@
 """A visit to a lobby's hall."""
 
 import asyncio
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Final
+
+from websockets.exceptions import ConnectionClosed
 
 from pitchnet.errors import PitchError, UpgradeError
 from pitchnet.rules import Rules
 from pitchnet.wire import hall as wire
 from pitchnet.wire.codec import encode
 from pitchnet.wire.invite import LobbyAddress
+from pitchnet.wire.room import MAX_PAYLOAD_BYTES
 from pitchnet_client.net.links import Caller
 from pitchnet_client.net.lobby import LobbyConnection, UnreachableError
 from pitchnet_client.runtime.observable import Observable
 
 _QUIET_SECONDS: Final = 8.0
+_PIECE_SECONDS: Final = 0.75
+_SMALLEST_PIECE_BYTES: Final = 6 * 1024
 
 
 class Hall(Observable):
@@ -82,12 +89,23 @@ class Hall(Observable):
     def ask_ladder(self) -> None:
         self.wish(wire.AskLadder())
 
-    async def upload(self, purpose: wire.Purpose, table_id: bytes, record: bytes) -> None:
-        """Send one record at a time. It is lost if the connection is."""
-        if connection := self._connection.socket:
-            for piece in wire.uploads(purpose, table_id, record):
-                connection.push(encode(piece))
-                await connection.drain()
+    async def upload(self, purpose: wire.Purpose, table_id: bytes, record: bytes) -> bool:
+        """Send one record at a time, and say whether the lobby got all of it.
+
+        Each piece waits for the last, and is sized to take about a second. On a slow line a longer
+        queue would hold up every ping, and the connection would be taken for dead.
+        """
+        connection, size, sent = self._connection.socket, _SMALLEST_PIECE_BYTES, 0
+        with suppress(ConnectionClosed):
+            while connection and sent < len(record):
+                piece, began = record[sent : sent + size], time.monotonic()
+                last = sent + size >= len(record)
+                connection.push(encode(wire.Upload(purpose, table_id, piece, last)))
+                await connection.caught_up()
+                sent += len(piece)
+                size = size * 2 if time.monotonic() - began < _PIECE_SECONDS else size // 2
+                size = max(_SMALLEST_PIECE_BYTES, min(size, MAX_PAYLOAD_BYTES))
+        return sent == len(record)
 
     def hear(self, message: wire.FromHall) -> None:
         match message:

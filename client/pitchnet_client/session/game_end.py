@@ -12,6 +12,7 @@ from pitchnet_client.storage.journal import JournalError
 LINGER_SECONDS: Final = 20.0
 """How long after the game's end a client stays for a seat that may lack the last entries."""
 _RETURN_LINGER_SECONDS: Final = 3.0
+_UPLOAD_SECONDS: Final = 600.0
 
 
 class GameEnd:
@@ -58,6 +59,10 @@ class GameEnd:
             return False
         return self._ladder.reporting or not self._all_know
 
+    @property
+    def _is_uploading(self) -> bool:
+        return self.owes_others and self._ladder.sending_first_result
+
     async def linger(self) -> None:
         """Stay, for a bounded time, until the other seats and the ladder have the game's end."""
         driver, links = self._driver, self._driver.links
@@ -68,6 +73,9 @@ class GameEnd:
             )
             self._lingered |= not (links.present or self._ladder.reporting)
         await driver.until(lambda: not self.owes_others, self._linger_until - driver.now())
+        if self._is_uploading:  # On a slow line a long record needs more time.
+            await driver.until(lambda: not self._is_uploading, _UPLOAD_SECONDS)
+            await driver.until(lambda: not self.owes_others, LINGER_SECONDS)
         self._lingered = True
 
     @property

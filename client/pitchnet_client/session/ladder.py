@@ -5,10 +5,11 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Final
 
 from pitchnet.errors import PitchError, WireError
-from pitchnet.table import Entry, Log, write_record
+from pitchnet.table import REFEREE, Entry, Log, write_record
 from pitchnet.wire.codec import Decoder
 from pitchnet.wire.hall import Evidence, Purpose, Receipt, Summons
 from pitchnet.wording.text import clean_text
+from pitchnet_client.history.records import is_played_out
 from pitchnet_client.session.driver import Driver
 
 if TYPE_CHECKING:
@@ -17,6 +18,10 @@ if TYPE_CHECKING:
 _CLAIM_AGAIN_SECONDS: Final = 30.0
 _RESULT_AGAIN_SECONDS: Final = 4.0
 _LOOK_SECONDS: Final = 0.5
+_OVERRULED: Final = (
+    "The club has this game as a forfeit, though it was played to the end. "
+    "Your record proves the result, so show it to the organiser."
+)
 
 _decode_entry: Final = Decoder[Entry](Entry)
 
@@ -32,6 +37,8 @@ class Ladder:
         self._sent: dict[Purpose, tuple[object, float]] = {}
         self._reported: bytes | None = None
         self._said = ""
+        self._sent_whole: set[Purpose] = set()
+        self.sending_first_result = False
 
     @property
     def reporting(self) -> bool:
@@ -55,11 +62,22 @@ class Ladder:
         while not hall.error:
             log, seated = driver.log, driver.snapshot.me is not None
             if log and hall.online and seated and (due := self._due(log, hall.visits)):
-                await hall.upload(due, log.table_id, write_record(log))
+                await self._upload(hall, due, log)
             with suppress(TimeoutError):
                 async with asyncio.timeout(_LOOK_SECONDS):
                     await driver.changed()
         self._give_up(f"The ladder cannot be reached. {hall.error}")
+
+    async def _upload(self, hall: "Hall", purpose: Purpose, log: Log) -> None:
+        """The wait for an answer starts only once the record is through, however slow the line."""
+        driver = self._driver
+        self.sending_first_result = purpose == "result" and "result" not in self._sent_whole
+        if await hall.upload(purpose, log.table_id, write_record(log)):
+            self._sent_whole.add(purpose)
+        self.sending_first_result = False
+        if purpose in self._sent:
+            self._sent[purpose] = (self._sent[purpose][0], driver.now())
+        driver.announce()
 
     def _give_up(self, reason: str) -> None:
         self._attending = False
@@ -112,7 +130,10 @@ class Ladder:
             case Evidence(entry=data):
                 with suppress(WireError):
                     entry = _decode_entry(data)
-                    driver.do(lambda table: table.receive_entries([entry]))
+                    if entry.seat == REFEREE and is_played_out(log):
+                        driver.notify(_OVERRULED, warning=True)
+                    else:
+                        driver.do(lambda table: table.receive_entries([entry]))
             case Summons(awaited=awaited, seconds=seconds):
                 self._answer_due = True
                 if driver.key in awaited:
