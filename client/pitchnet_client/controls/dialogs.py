@@ -43,6 +43,8 @@ class Menu(Struct, Generic[T], frozen=True):
     """A heading and a short list, such as who is online."""
     home: bool = False
     """The first menu, which there is no going back from."""
+    log: Sequence[str] | None = None
+    """Chat, whose latest lines the full screen shows. Plain mode gets them by `announce`."""
 
 
 class Dialogs(ABC):
@@ -78,6 +80,9 @@ class Dialogs(ABC):
 
     @abstractmethod
     async def learn(self) -> None: ...
+
+    def announce(self, lines: Sequence[str]) -> None:  # noqa: B027
+        """Say news that the full screen shows in a menu, and that needs no answer."""
 
     def restyle(self, settings: Settings) -> None:
         self.settings = settings

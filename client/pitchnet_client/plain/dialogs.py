@@ -30,6 +30,9 @@ class PlainDialogs(Dialogs):
     def restyle(self, settings: Settings) -> None:
         self.settings, self._lines.ascii = settings, settings.ascii
 
+    def announce(self, lines: Sequence[str]) -> None:
+        self._lines.prose(*lines)
+
     async def choose(
         self, menu: Callable[[], Menu[T]], changed: Changed | None = None, start: str = ""
     ) -> Item[T] | None:

@@ -74,6 +74,8 @@ class MenuScreen(Screen[Item[T] | None]):
         else:
             body = body.part(0, 1)
         body = body.part(0, self._draw_intro(body))
+        if menu.log is not None:
+            body = body.part(0, 0, None, _draw_log(body, menu.log))
         body = body.part(0, 0, None, self._draw_about(body))
         if menu.panel:
             _draw_panel(body.part(body.width - _PANEL_WIDTH, 0), *menu.panel)
@@ -125,6 +127,16 @@ def _draw_banner(canvas: Canvas) -> int:
         face.box(style="edge").right(0, card, suit)
         place.centre(4, point, "accent")
     return 6
+
+
+def _draw_log(canvas: Canvas, log: Sequence[str]) -> int:
+    """Draw its latest lines at the foot. Gives the rows left above them."""
+    rows = canvas.height // 4
+    lines = [line for text in log[-rows:] for line in wrap(text, canvas.width)][-rows:]
+    room = canvas.height - rows - 1
+    canvas.write(0, room, "─" * canvas.width, "frame")
+    canvas.lines(room + 1, lines)
+    return room
 
 
 def _draw_panel(canvas: Canvas, heading: str, lines: Sequence[str]) -> None:
