@@ -8,9 +8,10 @@ from typing import Final
 
 from pitchnet.version import __version__
 from pitchnet.wording.exit_status import exit_status_of
-from pitchnet_client.runtime.console import open_closed_outputs
+from pitchnet_client.runtime.console import prepare_streams
 from pitchnet_client.runtime.log import logging_to
 from pitchnet_client.storage.home import home_path
+from pitchnet_client.storage.user_files import matching_paths
 
 COMMANDS: Final = {
     "menu": "open the menu (the same as no command)",
@@ -76,6 +77,8 @@ def _parse(words: list[str]) -> argparse.Namespace:
         args.invite = " ".join([args.invite, *strays])
     elif strays:
         args.refuse(f"unrecognized arguments: {' '.join(strays)}")
+    if "files" in args:
+        args.files = [path for pattern in args.files for path in matching_paths(pattern)]
     return args
 
 
@@ -96,6 +99,6 @@ def _run(words: list[str]) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    open_closed_outputs()
+    prepare_streams()
     words = list(sys.argv[1:] if argv is None else argv)
     return exit_status_of(lambda: _run(words), sys.stdout, sys.stderr)

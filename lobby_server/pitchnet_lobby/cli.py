@@ -89,7 +89,10 @@ def _run(args: argparse.Namespace) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    # Windows gives a pipe or a file its old code page, which lacks most names.
+    has_code_page = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
+    for stream, errors in ((sys.stdout, "replace"), (sys.stderr, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8" if has_code_page else None, errors=errors)
     args = build_parser().parse_args(argv)
     return exit_status_of(lambda: _run(args), sys.stdout, sys.stderr)

@@ -8,14 +8,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Final
 
+from pitchnet_lobby.event_loop import new_event_loop
+
 FULL_COLLECTION_SECONDS: Final = 900
 
 
-def fastest_loop() -> Callable[[], asyncio.AbstractEventLoop] | None:
+def fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:
     try:
         import uvloop
     except ImportError:
-        return None
+        return new_event_loop
     return uvloop.new_event_loop
 
 

@@ -1,5 +1,6 @@
 """The standard streams: who is at them, and printing to one that may not know the suit signs."""
 
+import io
 import os
 import sys
 from typing import Final, TextIO
@@ -12,11 +13,17 @@ def is_attended() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
 
 
-def open_closed_outputs() -> None:
-    """A service may start a program with no output at all. What it says is then dropped."""
+def prepare_streams() -> None:
+    """Make the standard streams fit to use, however the program was started."""
+    # A service may start a program with no output at all. What it says is then dropped.
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
+    # Windows gives a pipe or a file its old code page, which lacks most names and the suits.
+    if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING"):
+        for stream in (sys.stdin, sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors=stream.errors)
 
 
 def say(text: str = "", stream: TextIO | None = None) -> None:

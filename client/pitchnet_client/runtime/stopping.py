@@ -5,6 +5,8 @@ import signal
 from collections.abc import Coroutine
 from typing import Any, Final, TypeVar
 
+from pitchnet_lobby.event_loop import new_event_loop
+
 T = TypeVar("T")
 
 _SIGNALS: Final = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -30,7 +32,8 @@ def run_stoppable(main: Coroutine[Any, Any, T]) -> T:
         return await main
 
     try:
-        return asyncio.run(guarded())
+        with asyncio.Runner(loop_factory=new_event_loop) as runner:
+            return runner.run(guarded())
     except asyncio.CancelledError:
         if not caught:
             raise

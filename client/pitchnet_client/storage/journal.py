@@ -18,7 +18,7 @@ from typing import BinaryIO, Final, NamedTuple
 from filelock import FileLock, Timeout
 
 from pitchnet.errors import PitchError
-from pitchnet_client.storage.home import sync_folder, write_private
+from pitchnet_client.storage.home import sync_folder, sync_to_drive, write_private
 
 JOURNAL_VERSION: Final = 2
 """The newest format. A journal stays at 1 unless its game requires a feature."""
@@ -136,7 +136,7 @@ class Journal:
         try:
             _write_all(self._file, b"".join(map(_frame, notes)))
             if durable:
-                os.fsync(self._file.fileno())
+                sync_to_drive(self._file.fileno())
                 _write_all(self._file, self._mark)
         except OSError as error:
             raise self._unwritable(error) from None

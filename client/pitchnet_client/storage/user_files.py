@@ -1,9 +1,19 @@
 """Reading the files that a user names."""
 
+import glob
+import os
 import sys
 from pathlib import Path
 
 from pitchnet.parsing.decoding import MAX_FILE_BYTES, DecodeError
+
+
+def matching_paths(pattern: str) -> list[str]:
+    """Expand `*` and `?`, as Windows's shells do not. A pattern that fits nothing is kept."""
+    if os.path.lexists(pattern) or not {"*", "?"} & set(pattern):
+        return [pattern]
+    literal_brackets = os.path.expanduser(pattern).replace("[", "[[]")  # noqa: PTH111
+    return sorted(glob.glob(literal_brackets)) or [pattern]  # noqa: PTH207
 
 
 def read_user_file(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
