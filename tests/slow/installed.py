@@ -92,12 +92,14 @@ def test_the_trained_bots_play_in_several_processes(checked):
     assert json.loads(checked.start("Ann", *words).exit().out)["net_points"] > 0
 
 
-@pytest.mark.skipif("wine" in os.environ["CHECKED_CLIENT"], reason="Wine's console cannot be read as a screen")
+@pytest.mark.skipif(
+    "wine" in os.environ["CHECKED_CLIENT"], reason="Wine's console cannot be read as a screen"
+)
 def test_the_full_screen_shows_a_table(home):
     become = f"import os; os.execv({CLIENT[0]!r}, {[*CLIENT, 'play', '--name', 'Ann']!r})"
     with Terminal("-c", become, module=None, home=home) as terminal:
         try:
-            terminal.wait_for("Ann", "Hand 1")
+            terminal.wait_for("Ann (you)", "Your turn")
         finally:
             kill(terminal.process)
 

@@ -21,8 +21,9 @@ import pytest
 
 from pitchnet_client.screens.shell import DOUBLE_PRESS_SECONDS
 
-fcntl = pytest.importorskip("fcntl", reason="pseudo-terminals need POSIX")
-termios = pytest.importorskip("termios", reason="pseudo-terminals need POSIX")
+if sys.platform != "win32":
+    import fcntl
+    import termios
 
 PATIENCE_SECONDS = 90
 KEYS = {
@@ -70,6 +71,8 @@ class Terminal:
     """Runs `pitchnet ARGS`, or `python ARGS` with `module=None`. `home` is its PITCHNET_HOME."""
 
     def __init__(self, *args, home=None, size=(80, 24), env=None, module="pitchnet_client"):
+        if sys.platform == "win32":
+            pytest.skip("pseudo-terminals need POSIX")
         self.screen = _Screen(*size)
         self.output = ""
         """All that the program wrote."""

@@ -9,10 +9,7 @@ import pytest
 
 COMMANDS = [("pitchnet_client", "rules"), ("pitchnet_lobby", "sample"), ("pitchnet_lobby", "check")]
 
-pytestmark = [
-    pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full"),
-    pytest.mark.parametrize("command", COMMANDS, ids=" ".join),
-]
+pytestmark = pytest.mark.parametrize("command", COMMANDS, ids=" ".join)
 
 
 def ending(command, **streams):
@@ -22,6 +19,7 @@ def ending(command, **streams):
     return done.returncode, done.stderr
 
 
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_a_full_disk_is_one_sentence(command):
     with Path("/dev/full").open("w") as full:
         assert ending(command, stdout=full) == (1, "No space left on device.\n")
@@ -34,5 +32,6 @@ def test_a_reader_that_has_gone_is_not_mentioned(command):
         assert ending(command, stdout=pipe) == (1, "")
 
 
+@pytest.mark.posix
 def test_no_output_at_all_is_no_fault(command):
     assert ending(command, preexec_fn=lambda: os.close(1)) == (0, "")

@@ -1,0 +1,108 @@
+"""What differs on Windows and macOS. `.ci/windows` also runs these under Wine."""
+
+import asyncio
+import errno
+import io
+import os
+import shutil
+import socket
+import ssl
+import sys
+from contextlib import ExitStack, closing
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import truststore
+
+from pitchnet.wire.hall import HALL_PATH
+from pitchnet.wording.exit_status import exit_status_of
+from pitchnet_client.cli import main
+from pitchnet_client.net import sockets
+from pitchnet_client.runtime.console import prepare_streams, say
+from pitchnet_client.storage.journal import Journal
+from pitchnet_lobby.club.database import open_database
+
+DATA = Path(__file__).parents[1] / "data"
+
+
+def test_wildcards_are_expanded_where_the_shell_did_not(tmp_path, capsys):
+    (folder := tmp_path / "games [old]").mkdir()
+    for name in ("b.pitch", "a.pitch", "notes.txt"):
+        shutil.copy(DATA / "cheated.pitch", folder / name)
+    main(["verify", str(folder / "*.pitch"), str(folder / "*.gone")])
+    said = capsys.readouterr()
+    titles = [line.partition(": ")[0] for line in said.out.splitlines() if ".pitch: " in line]
+    assert [Path(title).name for title in titles] == ["a.pitch", "b.pitch"]
+    assert "*.gone: The file cannot be read" in said.err
+
+
+class ClosedPipe(io.StringIO):
+    def write(self, _):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+
+@pytest.mark.parametrize(
+    ("stdout", "said"), [(ClosedPipe(), ""), (io.StringIO(), "Invalid argument.\n")]
+)
+def test_only_an_invalid_argument_from_a_closed_pipe_goes_unmentioned(stdout, said):
+    assert exit_status_of(lambda: ClosedPipe().write("x"), stdout, stderr := io.StringIO()) == 1
+    assert stderr.getvalue() == said
+
+
+def test_a_pipe_on_windows_carries_any_name(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.delenv("PYTHONIOENCODING", raising=False)
+        patch.setattr(sys, "platform", "win32")
+        for name in ("stdin", "stdout", "stderr"):
+            patch.setattr(sys, name, io.TextIOWrapper(io.BytesIO(), "cp1252", newline=""))
+        prepare_streams()
+        say("Иван plays A♠")
+        written, typed = sys.stdout.buffer.getvalue(), sys.stdin.encoding
+    assert (written.decode(), typed) == ("Иван plays A♠\n", "utf-8")
+
+
+@pytest.mark.parametrize("refused", [False, True])
+def test_macos_is_asked_to_flush_the_drive_for_a_journal(tmp_path, monkeypatch, refused):
+    flushes = []
+
+    def control(_descriptor, command):
+        flushes.append(command)
+        if refused:
+            raise OSError(errno.ENOTSUP, "Not supported")
+
+    with closing(Journal(tmp_path / "game.journal")) as journal, monkeypatch.context() as patch:
+        journal.create(b"plan")
+        patch.setattr(sys, "platform", "darwin")
+        patch.setitem(sys.modules, "fcntl", SimpleNamespace(fcntl=control, F_FULLFSYNC="full"))
+        patch.setattr(os, "fsync", lambda _: flushes.append("cache"))
+        journal.append([b"note"], durable=True)
+    assert flushes == (["full", "cache"] if refused else ["full"])
+
+
+def test_macos_is_asked_to_flush_the_drive_for_a_club(tmp_path):
+    with closing(open_database(tmp_path)) as database:
+        assert database.execute("PRAGMA fullfsync").fetchone()[0] == 1
+
+
+def test_the_systems_certificates_are_trusted_unless_a_file_is_named(monkeypatch):
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    context = sockets.tls_context()
+    assert isinstance(context, truststore.SSLContext)
+    assert context.check_hostname and context.verify_mode == ssl.CERT_REQUIRED
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Linux drops what a full backlog cannot hold")
+async def test_a_name_whose_first_address_drops_packets_reaches_its_second(lobby, monkeypatch):
+    addresses = [("127.0.0.2", lobby.port), ("127.0.0.1", lobby.port)]
+
+    async def resolve(*_, **__):
+        return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", address) for address in addresses]
+
+    with ExitStack() as stack:
+        stack.enter_context(socket.create_server(addresses[0], backlog=0))
+        stack.enter_context(socket.create_connection(addresses[0]))
+        monkeypatch.setattr(asyncio.get_running_loop(), "getaddrinfo", resolve)
+        connection = await sockets.dial(f"ws://cards.test:{lobby.port}{HALL_PATH}", 20)
+        assert await connection.recv()
+        await connection.hang_up()
