@@ -1,7 +1,7 @@
-import asyncio
 import csv
 import io
 import sqlite3
+import time
 
 import pytest
 
@@ -9,32 +9,42 @@ from pitchnet.identity import Identity
 from pitchnet.rules import Rules
 from pitchnet.table import REFEREE, Entry, Forfeit, Log, read_record, write_record
 from pitchnet.wire.hall import Receipt, Summons
-from pitchnet_lobby.club import ladder
+from pitchnet_lobby.club import ladder, referee
+from pitchnet_lobby.club.countdown import STALL_SECONDS, Countdown
 from pitchnet_lobby.club.examine import find
-from tests.support.club import enter_hall, fold_evidence, rated_party, show
+from tests.support.clients import eventually
+from tests.support.club import enter_hall, fold_evidence, rated_party, show, submit
 from tests.support.tables import Party, random_action
 
 
 @pytest.fixture
-def clocks(monkeypatch):
-    """The referee's timers, which run out only when the test says so."""
-    loop_type, held = asyncio.BaseEventLoop, []
-    call_later = loop_type.call_later
+def countdowns(monkeypatch):
+    """Each clock that the referee has started. An hour runs out only when a test says so."""
+    started = []
 
-    def holding(loop, delay, callback, *args, **options):
-        timer = call_later(loop, delay, callback, *args, **options)
-        if delay > 1000:
-            held.append((timer, callback, args))
-        return timer
+    def start(*arguments):
+        started.append(Countdown(*arguments))
+        return started[-1]
 
-    def run_out():
-        due, held[:] = [it for it in held if not it[0].cancelled()], []
-        for _, callback, args in due:
-            callback(*args)
-        return len(due)
+    monkeypatch.setattr(referee, "Countdown", start)
+    monkeypatch.setattr(referee, "TICK_SECONDS", 0.01)
+    return started
 
-    monkeypatch.setattr(loop_type, "call_later", holding)
-    return run_out
+
+async def run_out(countdown, claimant):
+    """Let the time run out, up to the summons that asks whether the table still waits."""
+    countdown.left = 0.1
+    await claimant.hall.expect(Summons, lambda summons: summons.seconds == 0)
+
+
+async def is_closed(countdown, claimant):
+    """Whether the case is over: with its time up, a waiting seat's answer brings no forfeit."""
+    countdown.left = 0
+    for purpose in ("answer", "result", "result"):  # The second receipt comes after any ruling.
+        await show(claimant, purpose)
+        if purpose == "result" and (await claimant.hall.expect(Receipt)).outcome != "refused":
+            return False
+    return True
 
 
 @pytest.fixture
@@ -50,13 +60,15 @@ def cut_off_on_turn(party):
 
 
 @pytest.mark.parametrize("purpose", ["claim", "answer"])
-async def test_a_quitter_is_forfeited_and_told_on_coming_back(club, clocks, command, purpose):
+async def test_a_quitter_is_forfeited_and_told_on_coming_back(club, countdowns, command, purpose):
     quitter, claimant = cut_off_on_turn(await rated_party(club.url))
     await quitter.hall.close()
     for _ in range(2):
         await show(claimant, "claim")
         assert (await claimant.hall.expect(Receipt)).outcome == "pending"
-    assert clocks() == 2, "a repeated claim starts no second clock"
+    [countdown] = countdowns  # A repeated claim starts no second clock.
+    await run_out(countdown, claimant)
+    await show(claimant, "answer")
     await fold_evidence(claimant)
     assert (await claimant.hall.next()).outcome == "rated"
     assert read_record(claimant.record).state.ending.kind == "forfeited"
@@ -69,7 +81,7 @@ async def test_a_quitter_is_forfeited_and_told_on_coming_back(club, clocks, comm
     assert quitter.record == claimant.record
 
 
-async def test_an_answer_in_time_is_passed_on_and_ends_the_case(club, clocks):
+async def test_an_answer_in_time_is_passed_on_and_ends_the_case(club, countdowns):
     party = await rated_party(club.url)
     ignored, claimant = cut_off_on_turn(party)
     await ignored.hall.close()
@@ -82,10 +94,10 @@ async def test_an_answer_in_time_is_passed_on_and_ends_the_case(club, clocks):
     await show(ignored, "answer")
     await fold_evidence(claimant)
     assert claimant.record == ignored.record
-    assert clocks() == 0
+    assert await is_closed(*countdowns, claimant)
 
 
-async def test_an_old_log_forfeits_nobody(club, clocks):
+async def test_an_old_log_forfeits_nobody(club, countdowns):
     party = await rated_party(club.url)
     seat = party[0].table.log.head.awaited[0]
     liar, witness, old = party[(seat + 1) % 4], party[(seat + 2) % 4], party[0].record
@@ -94,7 +106,7 @@ async def test_an_old_log_forfeits_nobody(club, clocks):
     assert (await witness.hall.expect(Summons)).awaited == (party[seat].key,)
     await show(witness, "answer")
     await fold_evidence(liar)
-    assert clocks() == 0
+    assert await is_closed(*countdowns, liar)
 
 
 async def test_a_seat_that_was_kept_in_the_dark_is_given_what_it_lacks(club):
@@ -111,14 +123,14 @@ async def test_a_seat_that_was_kept_in_the_dark_is_given_what_it_lacks(club):
     assert party[seat].snapshot.turn
 
 
-async def test_a_stranger_named_in_an_opening_cannot_be_forfeited(club, clocks):
+async def test_a_stranger_named_in_an_opening_cannot_be_forfeited(club, countdowns):
     ann = (await rated_party(club.url))[0]
     log = Log(ann.table.log.opening_bytes)
     for entry in ann.table.log.steps[0].entries[:3]:
         log.add(entry)
     await show(ann, "claim", write_record(log))
     assert "never began" in (await ann.hall.next()).message
-    assert clocks() == 0
+    assert countdowns == []
 
 
 def test_a_game_thrown_at_step_0_does_not_count_as_accepted():
@@ -134,19 +146,19 @@ def test_a_game_thrown_at_step_0_does_not_count_as_accepted():
 
 
 def test_a_quitter_ranks_last_and_cannot_choose_a_winner():
-    referee = Identity(bytes(32))
-    party = Party(Rules(players=3, teams=False, ranks="TJQKA", deal=3), referee=referee.key)
+    umpire = Identity(bytes(32))
+    party = Party(Rules(players=3, teams=False, ranks="TJQKA", deal=3), referee=umpire.key)
     log = party[0].table.log
     party.play(until=lambda: len(set(log.state.game.scores)) == 3)
     assert log.state.ending is None
     (seat,) = log.head.awaited
     place = (log.table_id, log.head.number, REFEREE, log.head.after)
-    ruling = Entry.signed(referee, *place, Forfeit(seat))
+    ruling = Entry.signed(umpire, *place, Forfeit(seat))
     ranks = list(find(write_record(log), None, ruling).result.ranks)
     assert (ranks.pop(seat), ranks) == (1, [0, 0])
 
 
-async def test_no_forfeit_is_announced_until_it_is_on_disk(club, clocks, monkeypatch):
+async def test_no_forfeit_is_announced_until_it_is_on_disk(club, countdowns, monkeypatch):
     _, claimant = cut_off_on_turn(await rated_party(club.url))
     await show(claimant, "claim")
     await claimant.hall.expect(Receipt)
@@ -156,9 +168,52 @@ async def test_no_forfeit_is_announced_until_it_is_on_disk(club, clocks, monkeyp
 
     with monkeypatch.context() as patch:
         patch.setattr(ladder, "rate", full_disk)
-        clocks()
-        last_call, fresh_call = await claimant.hall.next(), await claimant.hall.next()
-        assert type(last_call) is type(fresh_call) is Summons
-    clocks()
+        await run_out(*countdowns, claimant)
+        await show(claimant, "answer")
+        assert (await claimant.hall.next()).seconds == 3600
+    await run_out(*countdowns, claimant)
+    await show(claimant, "answer")
     await fold_evidence(claimant)
     assert (await claimant.hall.next()).outcome == "rated"
+
+
+async def test_no_forfeit_rests_on_a_log_from_before_the_deadline(club, countdowns):
+    party = await rated_party(club.url)
+    slow, claimant = cut_off_on_turn(party)
+    await show(claimant, "claim")
+    await claimant.hall.expect(Receipt)
+    await run_out(*countdowns, claimant)
+    party.set_online(party.clients.index(slow), True)
+    party.play()
+    assert (await submit(claimant)).outcome == "rated"
+    assert read_record(claimant.record).state.ending.kind == "won"
+
+
+@pytest.mark.parametrize("trouble", ["frozen", "cut off"])
+async def test_time_in_which_the_lobby_was_deaf_does_not_count(
+    club, countdowns, monkeypatch, trouble
+):
+    _, claimant = cut_off_on_turn(await rated_party(club.url))
+    await show(claimant, "claim")
+    await claimant.hall.expect(Receipt)
+    await run_out(*countdowns, claimant)
+    if trouble == "frozen":
+        monkeypatch.setattr(referee, "monotonic", lambda: time.monotonic() + 2 * STALL_SECONDS)
+    else:
+        for peer in club.peers:
+            peer.silent_seconds = 9
+    await eventually(lambda: countdowns[0].left > 3000)
+    for _ in range(2):
+        await show(claimant, "claim")
+        assert (await claimant.hall.next()).outcome == "pending"
+
+
+async def test_a_game_with_a_replaced_key_is_refused_for_that_reason(serve, data, command):
+    club = await serve(data=data, ladder=True)
+    party = await rated_party(club.url)
+    await enter_hall(club.url, party[1], member_code=command("members", "invite", "Ben"))
+    command("members", "rekey", "Ben")
+    party.play()
+    assert (
+        "Ben played with a key that the club has since replaced" in (await submit(party[0])).message
+    )

@@ -47,7 +47,7 @@ class Socket(ABC):
         self.fell_silent = False
         self._silent_seconds = 0.0
         self._pushed_bytes = self._read_bytes = 0
-        self._pinging = self._ended = False
+        self._pinging = False
         self._closing: asyncio.Task[None] | None = None
 
     @abstractmethod
@@ -75,11 +75,6 @@ class Socket(ABC):
         if self._pushed_bytes - self._read_bytes > _MAX_UNREAD_BYTES:
             self.drop()
         return not self._closing
-
-    async def drain(self) -> None:
-        """Wait until the far end has read what was pushed, if that is much, or is gone."""
-        while self._is_behind and not (self._ended or self._closing):
-            await asyncio.sleep(_TICK_SECONDS / 10)
 
     async def caught_up(self) -> None:
         """Wait until the far end has read all that was pushed. Raises if the connection ends."""
@@ -123,7 +118,6 @@ class Socket(ABC):
 
     async def hang_up(self) -> None:
         """Close, and give what was pushed a moment to arrive."""
-        self._ended = True
         if not self._closing:
             await self._close()
 

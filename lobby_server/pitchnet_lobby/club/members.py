@@ -16,6 +16,8 @@ from pitchnet_lobby.club.database import ClubError, transaction
 from pitchnet_lobby.settings import Settings, read_member, stand_in_name
 
 CODE_DAYS: Final = 14
+_BANNED: Final = "is banned"
+_REPLACED: Final = "played with a key that the club has since replaced"
 
 
 class Member(NamedTuple):
@@ -33,18 +35,26 @@ class Door:
         self.listed = dict(map(read_member, settings.members))
         self._open = settings.membership == "open"
 
-    def objection(self, db: sqlite3.Connection | None, key: bytes) -> RefusedError | None:
+    def bar(self, db: sqlite3.Connection | None, key: bytes) -> str:
+        """What keeps a key out, in words that follow its player's name. Empty if nothing does."""
         query = "SELECT status, retired FROM keys JOIN players ON id = player WHERE key = ?"
         status, retired = (db and db.execute(query, (key,)).fetchone()) or ("guest", False)
         if status == "banned":
-            return refusal(Reason.BANNED, "You are banned from this lobby.")
+            return _BANNED
         if retired:
+            return _REPLACED
+        return "" if self._open or status == "member" or key in self.listed else "is not a member"
+
+    def objection(self, db: sqlite3.Connection | None, key: bytes) -> RefusedError | None:
+        if not (bar := self.bar(db, key)):
+            return None
+        if bar == _BANNED:
+            return refusal(Reason.BANNED, "You are banned from this lobby.")
+        if bar == _REPLACED:
             return refusal(
                 Reason.NOT_A_MEMBER,
                 "This key was replaced. Use your new one, or ask the club for a member code.",
             )
-        if self._open or status == "member" or key in self.listed:
-            return None
         return refusal(
             Reason.NOT_A_MEMBER,
             "This lobby is for members only. Ask the club for a code and give it once with "

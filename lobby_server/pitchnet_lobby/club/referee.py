@@ -2,16 +2,18 @@
 
 A seat that is kept waiting shows its log, which opens a case against the awaited seats. All seats
 are summoned to show theirs. New entries are passed on, and if the log moves on the case is closed.
-If the time runs out first, the referee signs a forfeit, and the game is rated like any other.
+If the time runs out first, all are summoned once more. Only if a waiting seat then shows that the
+table still stands there does the referee sign a forfeit, and the game is rated like any other.
 
-Records and deadlines pass through one queue, so an answer that came in time always counts.
+Records and rulings pass through one queue, so an answer that came in time always counts.
 """
 
 import asyncio
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
+from time import monotonic
 from typing import Final, Literal, TypeAlias
 
 from msgspec.structs import replace
@@ -21,18 +23,19 @@ from pitchnet.table import REFEREE, Entry, Forfeit
 from pitchnet.wire.hall import Evidence, Receipt, Summons, Upload
 from pitchnet.wording.text import clean_name, clean_text
 from pitchnet_lobby.club import ladder
+from pitchnet_lobby.club.countdown import TICK_SECONDS, Countdown
 from pitchnet_lobby.club.counting import UncountedError, count
 from pitchnet_lobby.club.database import ClubError
 from pitchnet_lobby.club.examine import Finding, examine
 from pitchnet_lobby.club.inbox import Inbox, Parcel
 from pitchnet_lobby.club.members import Door
 from pitchnet_lobby.club.store import Store
-from pitchnet_lobby.peer import Peer
+from pitchnet_lobby.peer import PING_AFTER_SECONDS, Peer
 from pitchnet_lobby.settings import Settings
 from pitchnet_lobby.tally import Tally, log
 
-LAST_CALL: Final = 0.8
-"""The part of the time after which all are asked again, in case the table has moved on."""
+_QUIET_SECONDS: Final = PING_AFTER_SECONDS + 2
+"""A seat that has been silent for longer has missed a ping."""
 
 _Outcome: TypeAlias = tuple[Literal["rated", "repeated", "refused", "pending", "later"], str]
 _REPEATED: Final[_Outcome] = ("repeated", "This game is on the ladder.")
@@ -44,8 +47,8 @@ class _Case:
     finding: Finding
     claim: Parcel
     """Kept, so that the case counts against the claimant's share of memory."""
-    deadline: float = 0.0
-    timers: list[asyncio.TimerHandle] = field(default_factory=list)
+    countdown: Countdown
+    summoned_at: float = 0.0
 
     @property
     def awaited(self) -> tuple[bytes, ...]:
@@ -65,12 +68,12 @@ class Referee:
         self._store, self._door, self._tally, self._in_hall = store, door, tally, in_hall
         self._inbox = Inbox(settings.max_record_bytes)
         self._cases: dict[bytes, _Case] = {}
-        self._queue: asyncio.Queue[Parcel | tuple[_Case, float]] = asyncio.Queue()
+        self._queue: asyncio.Queue[Parcel | _Case] = asyncio.Queue()
 
     def entered(self, peer: Peer) -> None:
         for case in self._cases.values():
             if any(person.key == peer.key for person in case.finding.people):
-                self._summon(case, [peer])
+                self._summon(case, peer)
 
     def left(self, peer: Peer) -> None:
         self._inbox.abandon(peer)
@@ -86,14 +89,15 @@ class Referee:
         while True:
             job = await self._queue.get()
             try:
-                await (self._take(job) if isinstance(job, Parcel) else self._rule(*job))
+                await (self._take(job) if isinstance(job, Parcel) else self._rule(job))
             except Exception as error:
                 expected = isinstance(error, ClubError | OSError)
                 log.error("The ladder could not do its work: %s", error, exc_info=not expected)
                 if isinstance(job, Parcel):
                     self._put_off(job)
-                elif self._cases.get(job[0].finding.table) is job[0]:
-                    self._start_clock(job[0])
+                else:
+                    job.countdown.restart()
+                    self._summon(job)
             if isinstance(job, Parcel):
                 case = self._cases.get(job.table)
                 if case is None or case.claim is not job:
@@ -104,7 +108,7 @@ class Referee:
         self._reply([parcel.peer], parcel.table, _LATER)
         case = self._cases.get(parcel.table)
         if case and parcel.peer.key in case.awaited:
-            self._start_clock(case, summon=False)
+            case.countdown.restart()
 
     async def _take(self, parcel: Parcel) -> None:
         peer, table, case = parcel.peer, parcel.table, self._cases.get(parcel.table)
@@ -148,49 +152,57 @@ class Referee:
         self._pass_on(self._seats_of(finding), table, finding.gained)
         if case and case.finding.after == finding.after:
             case.finding = finding
+            is_fresh = parcel.begun >= case.summoned_at and parcel.peer.key not in case.awaited
+            if is_fresh and case.countdown.is_up(monotonic()):
+                self._queue.put_nowait(case)
         else:
             self._close(table)
             if parcel.purpose == "claim":
-                self._cases[table] = _Case(finding, parcel)
-                self._start_clock(self._cases[table])
+                case = _Case(finding, parcel, Countdown(self._seconds, monotonic()))
+                self._cases[table] = case
+                self._summon(case)
+                asyncio.get_running_loop().call_later(TICK_SECONDS, self._tick, case)
         if parcel.purpose == "claim":
             self._reply([parcel.peer], table, ("pending", "The referee has called the table."))
         elif parcel.purpose == "result":
             self._reply([parcel.peer], table, ("refused", "That game is not finished."))
 
-    def _start_clock(self, case: _Case, summon: bool = True) -> None:
-        loop = asyncio.get_running_loop()
-        for timer in case.timers:
-            timer.cancel()
-        case.deadline = loop.time() + self._seconds
-        case.timers = [
-            loop.call_later(self._seconds * LAST_CALL, self._summon, case),
-            loop.call_later(self._seconds, self._queue.put_nowait, (case, case.deadline)),
-        ]
-        if summon:
+    def _tick(self, case: _Case) -> None:
+        """The waiting seats show whether the lobby can hear. With none, the claim has lapsed."""
+        if self._cases.get(case.finding.table) is not case:
+            return
+        waiting = [peer for peer in self._seats_of(case.finding) if peer.key not in case.awaited]
+        if not waiting:
+            self._close(case.finding.table)
+            return
+        hearing = any(peer.silent_seconds <= _QUIET_SECONDS for peer in waiting)
+        if case.countdown.tick(monotonic(), hearing=hearing):
             self._summon(case)
+        asyncio.get_running_loop().call_later(TICK_SECONDS, self._tick, case)
 
-    def _summon(self, case: _Case, peers: list[Peer] | None = None) -> None:
-        left = max(0, math.ceil(case.deadline - asyncio.get_running_loop().time() - 0.01))
-        for peer in peers or self._seats_of(case.finding):
+    def _summon(self, case: _Case, newcomer: Peer | None = None) -> None:
+        left = max(0, math.ceil(case.countdown.left))
+        if newcomer is None:
+            case.summoned_at = monotonic()
+        for peer in [newcomer] if newcomer else self._seats_of(case.finding):
             peer.tell(Summons(case.finding.table, case.awaited, left))
 
     def _close(self, table: bytes) -> None:
         if case := self._cases.pop(table, None):
-            for timer in case.timers:
-                timer.cancel()
             self._inbox.release(case.claim)
 
-    async def _rule(self, case: _Case, deadline: float) -> None:
+    async def _rule(self, case: _Case) -> None:
         known = case.finding
-        if self._cases.get(known.table) is case and case.deadline == deadline:
-            place = (known.table, known.step, REFEREE, known.after)
-            ruling = Entry.signed(self._store.referee(), *place, Forfeit(known.awaited[0]))
-            try:
-                finding = await examine(known.record, None, ruling)
-            except PitchError:  # A restored backup has brought another referee's key.
-                self._close(known.table)
-            else:
+        if self._cases.get(known.table) is not case:
+            return
+        place = (known.table, known.step, REFEREE, known.after)
+        ruling = Entry.signed(self._store.referee(), *place, Forfeit(known.awaited[0]))
+        try:
+            finding = await examine(known.record, None, ruling)
+        except PitchError:  # A restored backup has brought another referee's key.
+            self._close(known.table)
+        else:
+            if case.countdown.is_up(monotonic()):  # The lobby may have stalled meanwhile.
                 await self._finish(finding, None)
 
     async def _finish(self, finding: Finding, sender: Peer | None) -> None:
@@ -206,9 +218,8 @@ class Referee:
         if finding.flaw:
             return "refused", finding.flaw
         for person in finding.people:
-            if self._door.objection(self._store.reader, person.key):
-                name = clean_name(person.name)
-                return "refused", f"The game is not rated, since {name} is not a member."
+            if bar := self._door.bar(self._store.reader, person.key):
+                return "refused", f"The game is not rated, since {clean_name(person.name)} {bar}."
         counting = partial(count, finding=finding, referee=self._store.referee(), rated=self._rates)
         try:
             counted = await self._store.write(counting)
