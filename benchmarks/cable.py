@@ -1,6 +1,7 @@
-"""A TCP forwarder on loopback that can be made slow, or cut."""
+"""A TCP forwarder on loopback that can be made slow, or cut, and can end TLS."""
 
 import asyncio
+import ssl
 from contextlib import suppress
 from typing import Literal, Self
 
@@ -8,7 +9,10 @@ from typing import Literal, Self
 class Cable:
     """`async with Cable(port) as cable:` gives `cable.port`, which leads to `port`."""
 
-    def __init__(self, port: int, one_way_seconds: float = 0.0) -> None:
+    def __init__(
+        self, port: int, one_way_seconds: float = 0.0, tls: ssl.SSLContext | None = None
+    ) -> None:
+        self._tls = tls
         self.one_way_seconds = one_way_seconds
         self.carried = bytearray()
         self._target = port
@@ -18,7 +22,7 @@ class Cable:
         self._handlers: set[asyncio.Task[None]] = set()
 
     async def __aenter__(self) -> Self:
-        self._server = await asyncio.start_server(self._accept, "127.0.0.1", 0)
+        self._server = await asyncio.start_server(self._accept, "127.0.0.1", 0, ssl=self._tls)
         self.port: int = self._server.sockets[0].getsockname()[1]
         return self
 

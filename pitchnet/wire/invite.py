@@ -69,7 +69,7 @@ Place: TypeAlias = LobbyAddress | Relays | None
 
 class Invite(Struct, frozen=True):
     code: str
-    lobby: LobbyAddress
+    lobby: LobbyAddress | Relays
 
     def __str__(self) -> str:
         return self.code if str(self.lobby) in ("", DEFAULT_RELAY) else f"{self.code}@{self.lobby}"
@@ -118,7 +118,7 @@ def parse_invite(text: str, lobby: LobbyAddress | None = None) -> Invite:
     )
     code, at, address = bare.partition("@")
     if words := _relay_words(code, certain=address.strip().lower().startswith("tcp:")):
-        return Invite(words, parse_relays(address) if at else Relays())  # type: ignore[arg-type]
+        return Invite(words, parse_relays(address) if at else Relays())
     if at:
         return Invite(parse_code(code), parse_lobby(address))
     if lobby is None or "://" in code:

@@ -23,12 +23,13 @@ from pitchnet_client.flags.table import (
     level_from,
     lobby_from,
     options_from,
+    relays_from,
 )
 from pitchnet_client.menus.seating import finish, say_where
 from pitchnet_client.runtime.console import say
 from pitchnet_client.runtime.stopping import run_stoppable
 from pitchnet_client.session import Session, open_resume
-from pitchnet_client.storage.settings import Settings
+from pitchnet_client.storage.settings import Settings, load_settings
 
 EXAMPLES: Final = """\
 pitchnet bot maple-otter-42@cards.example.org --level expert   take a seat at that table
@@ -71,10 +72,18 @@ def run(args: argparse.Namespace) -> int:
         return serve_stdio(level or DEFAULT_LEVEL, args.seed)
     if args.seed is not None:
         raise UsageError("--seed goes with --stdio. A game's deal is never seeded.")
-    settings = Settings(name=clean_name(args.name or "Bot"), level=DEFAULT_LEVEL, pace=args.delay)
+    settings = Settings(
+        name=clean_name(args.name or "Bot"),
+        level=DEFAULT_LEVEL,
+        pace=args.delay,
+        plain=True,
+        transit=load_settings()[0].transit,
+    )
     options = replace(options_from(args, settings), kind="program")
     if args.resume:
-        opener = open_resume(pick_unfinished(None), options, level, lobby_from(args))
+        opener = open_resume(
+            pick_unfinished(None), options, level, relays_from(args) or lobby_from(args)
+        )
     else:
         opener = open_as_asked(args, options)
     run_stoppable(_play(opener, args))

@@ -7,6 +7,7 @@ from typing import Final
 from pitchnet.errors import UsageError
 from pitchnet.rules import DEFAULT_PRESET, PRESETS
 from pitchnet.table import Terms
+from pitchnet.wire.invite import Relays
 from pitchnet_client.flags.display import add_display_arguments, settings_for
 from pitchnet_client.flags.rules import add_rules_arguments, rules_from_args
 from pitchnet_client.flags.table import (
@@ -18,11 +19,13 @@ from pitchnet_client.flags.table import (
 )
 from pitchnet_client.menus.seating import run_seated, say_invite
 from pitchnet_client.session import open_host
+from pitchnet_client.session.places import place_settings
 
 EXAMPLES: Final = """\
 pitchnet host                                       a table on this network; no server is needed
 pitchnet host --bots 2 --rules classic              for you and one friend
-pitchnet host --lobby cards.example.org             over the internet, for those you invite
+pitchnet host --internet                            over the internet: read out its five words
+pitchnet host --lobby cards.example.org             at that lobby, for those you invite
 pitchnet host --lobby cards.example.org --public    listed in that lobby's hall
 """
 _DAY_SECONDS: Final = 86_400
@@ -34,10 +37,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_display_arguments(parser)
     table = parser.add_argument_group("the table")
     table.add_argument(
+        "--internet", action="store_true", help="let guests come through a transit relay"
+    )
+    table.add_argument(
         "--bots", metavar="N", type=between(0, 5), default=0, help="give the last N seats to bots"
     )
     table.add_argument(
-        "--public", action="store_true", help="list it in the hall, and keep it on the relay"
+        "--public", action="store_true", help="list it in the hall, and make no direct links"
     )
     table.add_argument("--rated", action="store_true", help="ask the club to rate the game")
     table.add_argument(
@@ -65,6 +71,9 @@ def run(args: argparse.Namespace) -> int:
     settings, rules, lobby = settings_for(args), rules_from_args(args), lobby_from(args)
     if args.public and lobby is None:
         raise UsageError("--public lists the table in a lobby's hall, so it needs --lobby URL.")
+    if args.internet and lobby:
+        raise UsageError("A table is in one place: give --internet or --lobby URL, not both.")
+    place = Relays() if args.internet else lobby
     terms = Terms(
         rules or PRESETS[DEFAULT_PRESET],
         spectators=not args.no_spectators,
@@ -75,7 +84,7 @@ def run(args: argparse.Namespace) -> int:
     opener = open_host(
         terms,
         options_from(args, settings),
-        lobby,
+        place,
         bots=args.bots,
         public=args.public,
         rated=args.rated,
@@ -83,4 +92,6 @@ def run(args: argparse.Namespace) -> int:
         house_rules=rules is None,
     )
     announce = partial(say_invite, settings=settings)
-    return run_seated(opener, settings, args, announce, lobby=lobby and str(lobby), rules=rules)
+    return run_seated(
+        opener, settings, args, announce, rules=rules, **place_settings(place, settings)
+    )

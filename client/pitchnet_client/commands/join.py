@@ -11,7 +11,8 @@ from pitchnet_client.flags.table import add_network_arguments, add_seat_argument
 from pitchnet_client.menus.seating import run_seated
 
 EXAMPLES: Final = """\
-pitchnet join maple-otter-42@cards.example.org   the table that you were invited to
+pitchnet join acorn banjo cabin maple otter      the five words that the host read out
+pitchnet join maple-otter-42@cards.example.org   a table at a lobby
 pitchnet join                                    a table on this network
 pitchnet join --lobby cards.example.org          a quick match with whoever is waiting
 """

@@ -12,6 +12,7 @@ from pitchnet_client.flags.table import (
     level_from,
     lobby_from,
     options_from,
+    relays_from,
 )
 from pitchnet_client.menus.seating import run_seated, say_invite
 from pitchnet_client.runtime.console import say
@@ -49,5 +50,6 @@ def run(args: argparse.Namespace) -> int:
         say(f"Abandoned {game.code}." + (f" The record is in {record}" if record else ""))
         return 0
     settings = settings_for(args)
-    opener = open_resume(game, options_from(args, settings), level_from(args), lobby_from(args))
+    place = relays_from(args) or lobby_from(args)
+    opener = open_resume(game, options_from(args, settings), level_from(args), place)
     return run_seated(opener, settings, args, lambda session: say_invite(session, settings))

@@ -5,16 +5,18 @@ The menu uses them too and must open quickly, so whatever is slow to import is i
 
 import argparse
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from pitchnet.errors import PitchError, UsageError
 from pitchnet.wording.text import clean_text
+from pitchnet_client.runtime.console import say
 from pitchnet_client.storage.settings import LEVEL_NOTES, Settings
 
 if TYPE_CHECKING:
-    from pitchnet.wire.invite import Invite, LobbyAddress
+    from pitchnet.wire.invite import Invite, LobbyAddress, Relays
     from pitchnet_client.session import Options
 
 T = TypeVar("T")
@@ -37,6 +39,12 @@ def add_lobby_arguments(
 ) -> argparse._ArgumentGroup:
     group = parser.add_argument_group("network")
     group.add_argument("--lobby", metavar="URL", help=lobby_help)
+    group.add_argument(
+        "--transit",
+        metavar="URL",
+        action="append",
+        help="a transit relay (tcp://, ws:// or wss://) in place of the default; may be repeated",
+    )
     group.add_argument(
         "--member-code",
         metavar="CODE",
@@ -105,15 +113,32 @@ def lobby_from(args: argparse.Namespace) -> "LobbyAddress | None":
     return _as_usage(lambda: parse_lobby(args.lobby))
 
 
-def invite_from(args: argparse.Namespace) -> "Invite":
-    from pitchnet.wire.invite import parse_invite
+def relays_from(args: argparse.Namespace) -> "Relays | None":
+    from pitchnet.wire.invite import parse_relays
 
-    return _as_usage(lambda: parse_invite(args.invite, lobby_from(args)))
+    urls = getattr(args, "transit", None)
+    return _as_usage(lambda: parse_relays(" ".join(urls))) if urls else None
+
+
+def invite_from(args: argparse.Namespace) -> "Invite":
+    """Read the invite. `--transit` takes the place of any relays that it names."""
+    from pitchnet.wire.invite import Invite, Relays, parse_invite
+
+    invite = _as_usage(lambda: parse_invite(args.invite, lobby_from(args)))
+    if isinstance(invite.lobby, Relays) and (relays := relays_from(args)):
+        return Invite(invite.code, relays)
+    return invite
 
 
 def options_from(args: argparse.Namespace, settings: Settings) -> "Options":
+    from pitchnet.wire.invite import DEFAULT_RELAY
     from pitchnet_client.session import Options
 
+    def explain(sentence: str) -> bool:
+        say(sentence, sys.stderr)
+        return settings.plain
+
+    transit = relays_from(args) or os.environ.get("PITCHNET_TRANSIT") or settings.transit
     return Options(
         settings.player_name,
         level_from(args) or settings.level,
@@ -123,4 +148,6 @@ def options_from(args: argparse.Namespace, settings: Settings) -> "Options":
         discovery=not getattr(args, "no_discovery", False),
         bind=getattr(args, "bind", None),
         port=getattr(args, "port", None),
+        transit=str(transit or DEFAULT_RELAY),
+        explain=explain,
     )

@@ -6,11 +6,12 @@ from typing import Final
 from pitchnet.rules import Rules, rules_title
 from pitchnet.rules.explain import origin
 from pitchnet.table import Terms
-from pitchnet.wire.invite import LobbyAddress
+from pitchnet.wire.invite import LobbyAddress, Place, Relays
 from pitchnet_client.controls.dialogs import Deed, Item, Menu
 from pitchnet_client.menus.rules_editor import edit_rules
 from pitchnet_client.menus.tables import Tables
 from pitchnet_client.session import open_host
+from pitchnet_client.session.places import place_settings
 
 _TIMERS: Final = (0, 15, 30, 60, 120)
 _SWITCHES: Final = {
@@ -24,21 +25,28 @@ _SWITCHES: Final = {
 async def host_table(
     tables: Tables, lobby: LobbyAddress | None = None, rules: Rules | None = None
 ) -> None:
-    """From inside a lobby the table is listed there, unless the host says otherwise."""
+    """Open a table: listed in the lobby that the player is in, or else at the last place used."""
     await tables.dialogs.browse(_Form(tables, lobby, rules or tables.dialogs.settings.rules).menu)
 
 
 class _Form:
     def __init__(self, tables: Tables, lobby: LobbyAddress | None, rules: Rules) -> None:
         self._tables, self._dialogs = tables, tables.dialogs
-        self._lobby, self._rules = lobby, rules
+        last: dict[str, Place] = {"lobby": tables.lobby, "lan": None, "internet": Relays()}
+        self._place, self._rules = lobby or last[self._dialogs.settings.place], rules
         self._on = {"spectators", "public"} if lobby else {"spectators"}
         self._timer = 0
 
+    @property
+    def _at_lobby(self) -> bool:
+        return isinstance(self._place, LobbyAddress)
+
     def menu(self) -> Menu[Deed]:
-        where = f"at the lobby {self._lobby}" if self._lobby else "on this network"
+        where = "over the internet" if self._place else "on this network"
+        if self._at_lobby:
+            where = f"at the lobby {self._place}"
         about_open = "Next you get the invite, and arrange seats and bots."
-        about_where = "On this network no server is needed. Over the internet, all need one lobby."
+        about_where = "On this network, over the internet, or at a club's lobby."
         timer = f"{self._timer} seconds" if self._timer else "off"
         about_timer = "After this long, a player's own client moves for them."
         items: list[Item[Deed]] = [
@@ -48,7 +56,7 @@ class _Form:
             Item("Turn timer", self._next_timer, timer, about_timer),
         ]
         for name, (label, about) in _SWITCHES.items():
-            if self._lobby or name not in ("public", "rated"):
+            if self._at_lobby or name not in ("public", "rated"):
                 note = "yes" if name in self._on else "no"
                 items.append(Item(label, partial(self._flip, name), note, about))
         return Menu("Host a table", items)
@@ -64,23 +72,31 @@ class _Form:
 
     async def _choose_place(self) -> None:
         places = [
-            Item("On this network", False, "for players in the same house; no server is needed"),
-            Item("At a lobby", True, "for players anywhere"),
+            Item("On this network", "lan", "for players in the same house"),
+            Item("Over the internet", "internet", "you read out five words; no server is needed"),
+            Item("At a lobby", "lobby", "a server that a club or a friend runs"),
         ]
-        if (at_lobby := await self._dialogs.pick(Menu("Where", places))) is not None:
-            self._lobby = (await self._tables.ask_lobby() or self._lobby) if at_lobby else None
+        match await self._dialogs.pick(Menu("Where", places)):
+            case "lan":
+                self._place = None
+            case "internet":
+                self._place = Relays()
+            case "lobby":
+                self._place = await self._tables.ask_lobby() or self._place
 
     async def _open(self) -> bool:
-        on, lobby = self._on, self._lobby
+        on, settings = self._on, self._dialogs.settings
+        if not await self._tables.agrees_to(self._place):
+            return False
         terms = Terms(self._rules, "spectators" in on, "open_hands" in on, self._timer)
         opener = partial(
             open_host,
             terms,
-            lobby=lobby,
-            public=bool(lobby) and "public" in on,
-            rated=bool(lobby) and "rated" in on,
-            auto_start=self._dialogs.settings.plain,
+            lobby=self._place,
+            public=self._at_lobby and "public" in on,
+            rated=self._at_lobby and "rated" in on,
+            auto_start=settings.plain,
         )
-        self._tables.keep(rules=self._rules, **{"lobby": str(lobby)} if lobby else {})
+        self._tables.keep(rules=self._rules, **place_settings(self._place, settings))
         await self._tables.sit("Opening the table", lambda options, _: opener(options))
         return True

@@ -52,6 +52,8 @@ class _Preferences:
             on = getattr(settings, name)
             flip = partial(self._change, **{name: not on})
             items.append(Item(label, flip, "on" if on else "off", about))
+        about = "The transit relay that carries games over the internet."
+        items.append(Item("Relay", self._transit, settings.transit or "the public one", about))
         if fault:
             about = "Keep the faulty file under another name, and save what could be read of it."
             items.insert(0, Item("Mend the file", self._mend, "nothing is saved until then", about))
@@ -76,6 +78,19 @@ class _Preferences:
         current = str(pace_name(self._dialogs.settings.pace))
         if name := await self._dialogs.pick(Menu("Pace", items), current):
             await self._change(pace=PACES[name])
+
+    async def _transit(self) -> None:
+        places = [
+            Item("The public relay", False, "run by the magic-wormhole project"),
+            Item("Another relay", True, "one that you or a friend runs"),
+        ]
+        if (own := await self._dialogs.pick(Menu("Relay", places))) is False:
+            await self._change(transit="")
+        elif own:
+            question = "Its address, such as tcp://relay.example.org:4001. Commas part several:"
+            current, read = self._dialogs.settings.transit, partial(read_setting, "transit")
+            if typed := await self._dialogs.ask("Relay", question, current, read):
+                await self._change(transit=read(typed)[1])
 
     async def _mend(self) -> None:
         await self._dialogs.tell("Mend the file", [f"The faulty file is now {set_aside()}"])

@@ -11,7 +11,15 @@ from msgspec.structs import replace
 from pitchnet.errors import PitchError
 from pitchnet.rules import rules_title
 from pitchnet.wire.greeting import Reason, RefusedError
-from pitchnet.wire.invite import Invite, InviteError, LobbyAddress, parse_invite, parse_lobby
+from pitchnet.wire.invite import (
+    Invite,
+    InviteError,
+    LobbyAddress,
+    Place,
+    Relays,
+    parse_invite,
+    parse_lobby,
+)
 from pitchnet.wording.text import counted, listed
 from pitchnet_client.controls.dialogs import Deed, Dialogs, Item, Menu
 from pitchnet_client.flags.table import options_from
@@ -31,6 +39,7 @@ from pitchnet_client.session import (
     open_watch,
     unfinished_games,
 )
+from pitchnet_client.session.places import first_use_sentence, note_explained
 from pitchnet_client.storage.settings import remember
 
 T = TypeVar("T")
@@ -50,7 +59,12 @@ class Tables:
     def options(self) -> Options:
         settings = self.dialogs.settings
         options = options_from(self._args, settings)
-        return replace(options, level=settings.level, member_code=self._member_code)
+        return replace(
+            options,
+            level=settings.level,
+            member_code=self._member_code,
+            explain=lambda sentence: False,
+        )
 
     @property
     def lobby(self) -> LobbyAddress | None:
@@ -75,6 +89,20 @@ class Tables:
         typed = typed or self.dialogs.settings.lobby
         typed = await self.dialogs.ask("Lobby", question, typed, parse_lobby)
         return parse_lobby(typed) if typed else None
+
+    async def agrees_to(self, place: Place) -> bool:
+        """Before a relay is first used, say whose it is and what it sees, and ask to go on."""
+        if not isinstance(place, Relays):
+            return True
+        relays = self.options.complete(place)
+        if sentence := first_use_sentence(relays):
+            menu = Menu(
+                "Over the internet", [Item("Go on", True), Item("Go back", False)], [sentence]
+            )
+            if not await self.dialogs.pick(menu):
+                return False
+            note_explained(relays)
+        return True
 
     @asynccontextmanager
     async def entered(self, heading: str, opener: Opener[T]) -> AsyncIterator[T | None]:
@@ -149,7 +177,7 @@ class Tables:
 
     async def by_invite(self, heading: str, way: Way, lobby: LobbyAddress | None) -> None:
         """After a refusal the invite is offered again, to be corrected."""
-        asking = "The invite, such as maple-otter-42@cards.example.org:"
+        asking = "The host's five words, or an invite such as maple-otter-42@cards.example.org:"
         read, question, typed = partial(parse_invite, lobby=lobby), asking, ""
         seated = False
 
@@ -164,7 +192,8 @@ class Tables:
 
         while typed := await self.dialogs.ask(heading, question, typed, read) or "":
             try:
-                return await self.sit(heading, opener)
+                if await self.agrees_to(read(typed).lobby):
+                    return await self.sit(heading, opener)
             except PitchError as error:
                 if seated:
                     raise

@@ -29,6 +29,8 @@ class Links(Observable, ABC):
     """Whether this client is in the table's room."""
     in_room: frozenset[bytes] = frozenset()
     direct: frozenset[bytes] = frozenset()
+    relay_host: bytes | None = None
+    """Once a guest's links through a transit relay are open, the key that answered there."""
 
     @property
     def present(self) -> frozenset[bytes]:

@@ -139,7 +139,7 @@ class Meeting(Observable):
             return _Player(sign.stage, sign.key, None)
         self._hosts[sign.code] = sign.key
         place = replace(place, host=sign.key) if isinstance(place, Relays) else place
-        return _Player(sign.stage, sign.key, Invite(sign.code, place))  # type: ignore[arg-type]
+        return _Player(sign.stage, sign.key, Invite(sign.code, place))
 
     async def run(self) -> None:
         try:

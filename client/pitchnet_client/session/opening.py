@@ -13,7 +13,7 @@ from pitchnet.rules import Rules
 from pitchnet.table import Hosting, Setup, Terms
 from pitchnet.wire.greeting import Reason, RefusedError
 from pitchnet.wire.hall import Browse, Matched, Pool, Seek, Welcome
-from pitchnet.wire.invite import Invite, LobbyAddress, new_code
+from pitchnet.wire.invite import Invite, LobbyAddress, Place, Relays, new_code, relay_code
 from pitchnet_client.net.nearby import Nearby
 from pitchnet_client.session.plan import Options
 from pitchnet_client.session.session import Session
@@ -40,7 +40,7 @@ async def open_practice(rules: Rules, options: Options) -> AsyncIterator[Session
 async def open_host(
     terms: Terms,
     options: Options,
-    lobby: LobbyAddress | None = None,
+    lobby: Place = None,
     *,
     bots: int = 0,
     public: bool = False,
@@ -48,11 +48,14 @@ async def open_host(
     auto_start: bool = False,
     house_rules: bool = False,
 ) -> AsyncIterator[Session]:
-    """With no `lobby` this client runs its own. `house_rules` prefers the club's to `terms`'."""
-    if rated and (lobby is None or bots or terms.open_hands):
+    """Open a table. `house_rules` prefers a club's rules to those of `terms`.
+
+    With no `lobby`, or with relays in its place, this client runs a lobby of its own.
+    """
+    if rated and (not isinstance(lobby, LobbyAddress) or bots or terms.open_hands):
         raise UsageError("A rated table needs a club's lobby, no bots, and hands that are closed.")
     async with visiting(options) as visit:
-        if lobby and (rated or house_rules):
+        if isinstance(lobby, LobbyAddress) and (rated or house_rules):
             async with visit.hall(lobby) as hall:
                 rules = (hall.welcome.rules if house_rules else None) or terms.rules
                 referee = _referee(hall.welcome, lobby, rules) if rated else None
@@ -65,13 +68,12 @@ async def open_host(
         yield await _host(visit, hosting, lobby, public)
 
 
-async def _host(
-    visit: Visit, hosting: Hosting, lobby: LobbyAddress | None, public: bool
-) -> Session:
-    options, embedded = visit.options, lobby is None
+async def _host(visit: Visit, hosting: Hosting, lobby: Place, public: bool) -> Session:
+    options, embedded = visit.options, not isinstance(lobby, LobbyAddress)
+    make_code = relay_code if isinstance(lobby, Relays) else new_code
     lobby = lobby or await visit.embed_lobby(options.bind, options.port)
     for _ in range(_CODE_DRAWS):
-        setup = Setup(new_code(os.urandom(16)), options.name, options.kind, hosting)
+        setup = Setup(make_code(os.urandom(16)), options.name, options.kind, hosting)
         # Guests of an embedded lobby already talk straight to this machine.
         plan = visit.plan(setup, lobby, direct=not (public or embedded))
         journal = visit.lock(setup.code)
@@ -83,7 +85,7 @@ async def _host(
             if error.refused.reason != Reason.CODE_TAKEN:
                 raise
         journal.close()
-    raise PitchError(f"The lobby at {lobby.url} says that every code is taken.")
+    raise PitchError(f"The lobby at {lobby} says that every code is taken.")
 
 
 def _referee(welcome: Welcome, lobby: LobbyAddress, rules: Rules | None) -> bytes:
@@ -120,7 +122,7 @@ async def open_resume(
     game: UnfinishedGame,
     options: Options,
     level: str | None = None,
-    lobby: LobbyAddress | None = None,
+    lobby: Place = None,
 ) -> AsyncIterator[Session]:
     """The name is the one that the game began with, and so are level and lobby unless given."""
     async with visiting(options) as visit:

@@ -1,12 +1,13 @@
 """How a client comes to a table: what the player chose, and what a journal keeps of that."""
 
+from collections.abc import Callable
 from typing import Final, Literal
 
 from msgspec import Struct
 
 from pitchnet.table import Setup
 from pitchnet.wire.codec import Decoder, Key
-from pitchnet.wire.invite import LobbyAddress
+from pitchnet.wire.invite import LobbyAddress, Place, Relays, parse_relays
 from pitchnet_client.bots import DEFAULT_LEVEL
 
 
@@ -23,6 +24,14 @@ class Options(Struct, frozen=True):
     bind: str | None = None
     port: int | None = None
     """Of the embedded lobby or, at another lobby, for direct links."""
+    transit: str = ""
+    """The player's usual transit relays."""
+    explain: Callable[[str], bool] = lambda sentence: False
+    """Says a sentence before there is a table. It gives False if the table must show it too."""
+
+    def complete(self, relays: Relays) -> Relays:
+        """Fill in the usual relays where none are named."""
+        return relays if relays.urls else parse_relays(self.transit)
 
 
 class Plan(Struct, frozen=True, kw_only=True):
@@ -31,7 +40,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     level: str | None
     """None where a program played. A file never names a command to run."""
     lobby: LobbyAddress | None = None
-    """None for practice."""
+    """None for practice, and at relays."""
+    relays: Relays | None = None
     embedded: bool = False
     """The lobby runs in this client."""
     public: bool = False
@@ -41,6 +51,11 @@ class Plan(Struct, frozen=True, kw_only=True):
     bind: str | None = None
     port: int = 0
     """For direct links."""
+
+    @property
+    def place(self) -> Place:
+        """Where the table is, or None for practice."""
+        return self.relays or self.lobby
 
 
 decode_plan: Final = Decoder[Plan](Plan)

@@ -57,7 +57,7 @@ def _describe(path: Path) -> UnfinishedGame:
         plan = _read_plan(path, contents.plan)
         hosting = plan.setup.hosting
         game = game._replace(
-            invite=Invite(plan.setup.code, plan.lobby) if plan.lobby else None,
+            invite=Invite(plan.setup.code, plan.place) if plan.place else None,
             rules=hosting.terms.rules if hosting else None,
         )
         for note in map(decode_note, contents.notes):

@@ -1,6 +1,6 @@
 """One stay at a table and its rematches, and whatever must be closed afterwards."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Final
@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from pitchnet.table import Setup, Table
 from pitchnet.wire.codec import encode
 from pitchnet.wire.greeting import Intent
-from pitchnet.wire.invite import Invite, LobbyAddress
+from pitchnet.wire.invite import Invite, LobbyAddress, Place, Relays, relay_code
 from pitchnet_client.bots import DEFAULT_LEVEL, LEVELS
 from pitchnet_client.net.addresses import lan_addresses, one_address
 from pitchnet_client.net.links import Caller, Links
 from pitchnet_client.session.key_check import check_keys
+from pitchnet_client.session.places import first_use_sentence, note_explained
 from pitchnet_client.session.plan import Options, Plan
 from pitchnet_client.session.session import Session
 from pitchnet_client.session.unfinished import reopen
@@ -39,18 +40,20 @@ class Visit:
         self.identity = load_identity()
         self.session: Session | None = None
         self._stack = stack
+        self._host_at_relays: Callable[[str, Caller], Links] | None = None
 
     @property
     def _caller(self) -> Caller:
         return Caller(self.identity, self.options.name, self.options.member_code)
 
-    def plan(self, setup: Setup, lobby: LobbyAddress | None, *, direct: bool = False) -> Plan:
+    def plan(self, setup: Setup, place: Place, *, direct: bool = False) -> Plan:
         options = self.options
         return Plan(
             key=self.identity.key,
             setup=setup,
             level=options.level if options.level in LEVELS else None,
-            lobby=lobby,
+            lobby=place if isinstance(place, LobbyAddress) else None,
+            relays=options.complete(place) if isinstance(place, Relays) else None,
             direct=direct and not options.relay_only,
             discovery=options.discovery,
             bind=options.bind,
@@ -80,17 +83,30 @@ class Visit:
 
     async def begin(self, plan: Plan, journal: Journal | None, intent: Intent | None) -> Session:
         """With an `intent` the lobby must let this client in now. With none it is waited for."""
-        links = self._link(plan)
+        unread = self._explain(plan.relays) if plan.relays and intent else ""
+        links = await self._link(plan)
         if links and intent:
             await links.open(intent)
+        if links and plan.relays and links.relay_host:
+            plan = _with_host(plan, plan.relays, links.relay_host)
         if journal:
             journal.create(encode(plan))
-        return await self._sit(plan, journal, (), links)
+            if plan.relays:
+                journal.take_newest_format()
+        session = await self._sit(plan, journal, (), links)
+        if unread:
+            session.notify(unread)
+        return session
 
-    async def resume(
-        self, journal: Journal, level: str | None, lobby: LobbyAddress | None = None
-    ) -> Session:
-        """`lobby` is where the table is now, if it may have moved."""
+    def _explain(self, relays: Relays) -> str:
+        """Say what new relays see before they are dialled. Give it back if it may go unread."""
+        if not (sentence := first_use_sentence(relays)):
+            return ""
+        note_explained(relays)
+        return "" if self.options.explain(sentence) else sentence
+
+    async def resume(self, journal: Journal, level: str | None, place: Place = None) -> Session:
+        """Return to a journal's game. `place` is where the table is now, if it may have moved."""
         plan, notes = reopen(journal, self.identity)
         options = self.options
         bind = options.bind or plan.bind
@@ -100,32 +116,51 @@ class Visit:
             discovery=plan.discovery and options.discovery,
             bind=bind,
             port=options.port or plan.port,
-            lobby=plan.lobby and (lobby or plan.lobby),
         )
+        if plan.lobby and isinstance(place, LobbyAddress):
+            plan = replace(plan, lobby=place)
+        elif plan.relays and isinstance(place, Relays) and place.urls:
+            plan = replace(plan, relays=replace(plan.relays, urls=place.urls))
         if plan.embedded and plan.lobby:
             plan = replace(
                 plan, lobby=await self.embed_lobby(bind, options.port or plan.lobby.port)
             )
         chosen = level or plan.level or DEFAULT_LEVEL
         self.options = replace(options, name=plan.setup.name, level=chosen)
-        session = await self._sit(plan, journal, notes, self._link(plan))
+        session = await self._sit(plan, journal, notes, await self._link(plan))
         if not (level or plan.level):
             session.notify(f"The {chosen} bot plays, since --level exec:COMMAND was not repeated.")
         return session
 
-    def _link(self, plan: Plan) -> Links | None:
-        if plan.lobby is None:
+    async def _link(self, plan: Plan) -> Links | None:
+        if plan.relays:
+            links = await self._relay_links(plan, plan.relays)
+        elif plan.lobby:
+            links = self._lobby_links(plan, plan.lobby)
+        else:
             return None
+        self._stack.push_async_callback(links.close)
+        return links
+
+    def _lobby_links(self, plan: Plan, lobby: LobbyAddress) -> Links:
         from pitchnet_client.net.direct import DirectLinks
         from pitchnet_client.net.room import RoomLinks
 
-        room = (plan.lobby, plan.setup.code, self._caller)
-        opened = bool(plan.setup.hosting)
-        links = (
-            DirectLinks(*room, plan.bind, plan.port, opened) if plan.direct else RoomLinks(*room)
-        )
-        self._stack.push_async_callback(links.close)
-        return links
+        room = (lobby, plan.setup.code, self._caller)
+        if plan.direct:
+            return DirectLinks(*room, plan.bind, plan.port, opened=bool(plan.setup.hosting))
+        return RoomLinks(*room)
+
+    async def _relay_links(self, plan: Plan, relays: Relays) -> Links:
+        from pitchnet_client.net.transit.guest import GuestLinks
+        from pitchnet_client.net.transit.host import lobby_at_relays
+
+        if not plan.embedded:
+            return GuestLinks(relays, plan.setup.code, self._caller)
+        if self._host_at_relays is None:
+            opener = lobby_at_relays(relays.urls, self.identity)
+            self._host_at_relays = await self._stack.enter_async_context(opener)
+        return self._host_at_relays(plan.setup.code, self._caller)
 
     async def _sit(
         self, plan: Plan, journal: Journal | None, notes: Sequence[bytes], links: Links | None
@@ -157,7 +192,7 @@ class Visit:
         session.spawn(check_keys(session))
         if not plan.setup.watching:
             session.spawn(attend_hall(session, self._caller, session.ladder))
-        if plan.embedded and plan.discovery and session.invite:
+        if plan.embedded and plan.discovery and plan.lobby and session.invite:
             session.spawn(announce_nearby(session, session.invite))
 
     async def _rematch(self, old: Session) -> Session:
@@ -167,6 +202,10 @@ class Visit:
         if old.error:
             raise old.error
         plan = replace(old.plan, setup=old.rematch.setup(), public=False)
+        if plan.relays:
+            plan = replace(
+                plan, setup=replace(plan.setup, code=relay_code(plan.setup.code.encode()))
+            )
         self.options = replace(self.options, pace=old.mover.pace)
         journal = None if plan.setup.watching else self.lock(plan.setup.code)
         session = await self.begin(plan, journal, None)
@@ -193,7 +232,15 @@ async def visiting(options: Options) -> AsyncIterator[Visit]:
         await visit.finish()
 
 
+def _with_host(plan: Plan, relays: Relays, host: bytes) -> Plan:
+    """Keep to the host who answered, so that nobody else who has the words can stand in."""
+    setup = replace(plan.setup, expected_host=plan.setup.expected_host or host)
+    return replace(plan, relays=replace(relays, host=host), setup=setup)
+
+
 def _invite(plan: Plan) -> Invite | None:
+    if plan.relays:
+        return Invite(plan.setup.code, Relays(plan.relays.urls))
     lobby = plan.lobby
     if lobby and plan.embedded and one_address(plan.bind) is None:
         lobby = replace(lobby, host=next(iter(lan_addresses()), lobby.host))

@@ -34,6 +34,8 @@ LEVEL_NOTES: Final = {
     "expert": "stronger, and thinks for a moment",
 }
 """The levels that a file may name. It never names a program to run."""
+_ADDED_SINCE_FIRST_RELEASE: Final = ("place", "transit", "relays_explained")
+"""These are left out at their defaults, so that the first release still reads the file."""
 _SLOWEST_PACE: Final = 10.0
 _HEADING: Final = "# pitchnet rewrites this file when a setting changes, and keeps no comments."
 
@@ -46,6 +48,12 @@ class Settings(Struct, frozen=True, kw_only=True):
     name: str = ""
     """Empty until the player has given one."""
     lobby: str = ""
+    place: Literal["lobby", "lan", "internet"] = "lobby"
+    """Where the player hosted last. With no `lobby`, "lobby" means this network."""
+    transit: str = ""
+    """Transit relays between commas. Empty means the default one."""
+    relays_explained: str = ""
+    """Those of which the player has been told what they see."""
     level: str = "normal"
     pace: float = PACES["normal"]
     ascii: bool = False
@@ -97,7 +105,7 @@ def set_aside() -> Path:
 
 
 def remember(**used: Any) -> None:
-    """Note the `name`, `lobby` or `rules` just used. No game is held up if that fails."""
+    """Note settings that were just used, such as `name`. No game is held up if that fails."""
     with suppress(SettingsError, OSError):
         save_settings(**{key: value for key, value in used.items() if value})
 
@@ -123,9 +131,20 @@ def read_pace(typed: object) -> float:
     raise UnfitError(f"{', '.join(PACES)} or 0 to {_SLOWEST_PACE:g} seconds")
 
 
+def _read_transit(typed: object) -> str:
+    from pitchnet.wire.invite import MAX_RELAYS, parse_relays  # Too slow for the first menu.
+
+    text = " ".join(read_value(str, url) for url in (typed if isinstance(typed, list) else [typed]))
+    try:
+        return str(parse_relays(text)) if text else ""
+    except PitchError:
+        raise UnfitError(f"up to {MAX_RELAYS} URLs such as tcp://relay.example.org:4001") from None
+
+
 _SPECIAL_KINDS: Final = {
     "name": lambda typed: (name := read_value(str, typed)) and clean_name(name),
     "lobby": lambda typed: clean_text(read_value(str, typed), 300),
+    "transit": _read_transit,
     "level": Literal[*LEVEL_NOTES],
     "pace": read_pace,
     "rules": lambda typed: read_rules(typed if isinstance(typed, dict) else {"preset": typed}),
@@ -140,5 +159,8 @@ def pace_name(seconds: float) -> str | float:
 def write_settings(settings: Settings) -> bytes:
     values = {"version": SETTINGS_VERSION} | asdict(settings) | {"pace": pace_name(settings.pace)}
     del values["rules"]
+    for key in _ADDED_SINCE_FIRST_RELEASE:
+        if values[key] == asdict(Settings())[key]:
+            del values[key]
     rules = write_options(short_options(settings.rules))
     return f"{_HEADING}\n{write_options(values)}\n[rules]\n{rules}".encode()

@@ -7,6 +7,7 @@ from typing import Final
 
 from pitchnet.identity import Identity
 from pitchnet.wire import room as wire
+from pitchnet.wire.greeting import Intent
 from pitchnet.wire.invite import LobbyAddress, Relays
 from pitchnet_client.net.links import Caller
 from pitchnet_client.net.lobby import LobbyConnection, UnreachableError
@@ -54,6 +55,7 @@ class _TunnelledRoom(LobbyConnection[wire.FromRoom]):
     def __init__(self, relays: Relays, code: str, caller: Caller) -> None:
         super().__init__(_NOWHERE, wire.room_path(code), caller, wire.decode_from_room)
         self.host = relays.host
+        """The key that answered first. Whoever else knows the words is not taken for the host."""
         self._relays, self._code = [Relay(url) for url in relays.urls], code
         self._secret = b""
 
@@ -93,7 +95,6 @@ class GuestLinks(RoomLinks):
         super().__init__(_NOWHERE, code, caller)
         self._room = self._tunnelled = _TunnelledRoom(relays, code, caller)
 
-    @property
-    def host(self) -> bytes | None:
-        """The key that answered first. Whoever else knows the words is not taken for the host."""
-        return self._tunnelled.host
+    async def open(self, intent: Intent) -> None:
+        await super().open(intent)
+        self.relay_host = self._tunnelled.host

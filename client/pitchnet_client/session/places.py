@@ -1,0 +1,39 @@
+"""What is remembered of the places played at, and what is said before a relay's first use."""
+
+from typing import Final
+
+from pitchnet.wire.invite import DEFAULT_RELAY, LobbyAddress, Place, Relays
+from pitchnet.wording.text import listed
+from pitchnet_client.storage.settings import Settings, load_settings, remember
+
+_MOST_REMEMBERED: Final = 8
+
+
+def place_settings(place: Place, settings: Settings) -> dict[str, str]:
+    """Give the changes that make the next table start at the place of this one."""
+    if isinstance(place, LobbyAddress):
+        return {"place": "lobby", "lobby": str(place)}
+    return {"place": "internet" if place else "lan" if settings.lobby else "lobby"}
+
+
+def first_use_sentence(relays: Relays) -> str:
+    """Say whose the new relays are and what they see. It is empty if none of them is new."""
+    known = load_settings()[0].relays_explained.split()
+    owners = [
+        "the magic-wormhole project's public relay"
+        if url == DEFAULT_RELAY
+        else f"the relay of whoever runs {url}"
+        for url in relays.urls
+        if url not in known
+    ]
+    if not owners:
+        return ""
+    return (
+        f"This game goes through {listed(owners, 'or')}, which can see the players' IP addresses "
+        "and when and how much they send, but no names, cards, moves or chat."
+    )
+
+
+def note_explained(relays: Relays) -> None:
+    urls = dict.fromkeys([*relays.urls, *load_settings()[0].relays_explained.split()])
+    remember(relays_explained=" ".join(list(urls)[:_MOST_REMEMBERED]))
