@@ -54,6 +54,10 @@ class Charter(Struct, frozen=True):
         return frozenset(member.key for member in self.members if not member.dropped)
 
     @property
+    def barred(self) -> tuple[bytes, ...]:
+        return tuple(member.key for member in self.members if member.dropped)
+
+    @property
     def names(self) -> dict[bytes, str]:
         """Safe to show, and all different. Of two namesakes, the earlier member keeps the name."""
         shown = display_names([Player(it.key, it.key, it.name) for it in self.members])

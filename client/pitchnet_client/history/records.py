@@ -1,5 +1,7 @@
 """The folder of records, and a cache of what they say, since reading a record verifies it all."""
 
+import asyncio
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -13,16 +15,18 @@ from pitchnet.errors import PitchError
 from pitchnet.table import MAX_RECORD_BYTES, Log, read_record, write_record
 from pitchnet.wording.text import clean_text
 from pitchnet_client.history.games import PastGame, summarise
+from pitchnet_client.history.results import GameResult, result_of
 from pitchnet_client.storage.home import home_folder, write_private
 from pitchnet_client.storage.user_files import read_user_file
 
-CACHE_VERSION: Final = 1
+CACHE_VERSION: Final = 2
 """It is in the file's name, so releases that differ leave each other's cache alone."""
 
 
 class _Cached(Struct, frozen=True):
     stamp: tuple[int, int, int]
     game: PastGame
+    result: GameResult | None
 
 
 class _Cache(Struct):
@@ -36,6 +40,8 @@ class History(Struct, frozen=True):
     """Newest first, each table once."""
     faults: list[str]
     """A message for each record that was skipped."""
+    results: dict[str, GameResult] = {}
+    """Of those games that are finished, by the name of the file."""
 
 
 def _records_folder() -> Path:
@@ -99,21 +105,43 @@ def read_history(key: bytes, progress: Callable[[int, int], None] = lambda *_: N
         for done, path in enumerate(unread):
             progress(done, len(unread))
             try:
-                game = summarise(path.name, open_record(path), key)
-                cache.games[path.name] = _Cached(stamps[path], game)
+                log = open_record(path)
+                game = summarise(path.name, log, key)
+                cache.games[path.name] = _Cached(stamps[path], game, result_of(log))
             except PitchError as error:
                 faults.append(f"Skipped {clean_text(str(path), 400)}: {error}")
     finally:
         if cache.games != before:
             _save_cache(cache)
-    return History(_each_table_once([known.game for known in cache.games.values()]), faults)
+    games = _each_table_once([known.game for known in cache.games.values()])
+    results = {game.file: result for game in games if (result := cache.games[game.file].result)}
+    return History(games, faults, results)
+
+
+async def read_history_aside(
+    key: bytes, progress: Callable[[int, int], None] = lambda *_: None
+) -> History:
+    """`read_history` in a thread, which stops when the task is cancelled."""
+    loop, called_off = asyncio.get_running_loop(), threading.Event()
+
+    def report(done: int, count: int) -> None:
+        if called_off.is_set():
+            raise asyncio.CancelledError
+        loop.call_soon_threadsafe(progress, done, count)
+
+    try:
+        return await asyncio.to_thread(read_history, key, report)
+    finally:
+        called_off.set()
 
 
 def note_record(path: Path, log: Log, key: bytes) -> None:
     """Spare the history from verifying a record that was written from this log just now."""
     if path.parent == _records_folder():
         cache = _load_cache(key)
-        cache.games[path.name] = _Cached(_stamp(path), summarise(path.name, log, key))
+        cache.games[path.name] = _Cached(
+            _stamp(path), summarise(path.name, log, key), result_of(log)
+        )
         _save_cache(cache)
 
 

@@ -1,9 +1,8 @@
 """Past games: pick one to replay, or see the statistics."""
 
 import asyncio
-import threading
+import time
 from collections.abc import Callable
-from concurrent.futures import CancelledError
 from functools import partial
 
 from pitchnet.errors import PitchError
@@ -13,9 +12,11 @@ from pitchnet.wording.text import counted
 from pitchnet_client.controls.dialogs import Deed, Dialogs, Item, Menu
 from pitchnet_client.history import report
 from pitchnet_client.history.games import PastGame
-from pitchnet_client.history.records import History, open_record, read_history, record_path
+from pitchnet_client.history.records import History, open_record, read_history_aside, record_path
 from pitchnet_client.history.statistics import statistics
+from pitchnet_client.history.tally import full_lines, games_of
 from pitchnet_client.storage.identity import load_identity
+from pitchnet_client.storage.regular_tables import RegularTable, read_tables
 
 
 async def browse_history(dialogs: Dialogs) -> None:
@@ -28,6 +29,11 @@ async def browse_history(dialogs: Dialogs) -> None:
     table = report.statistics_lines(figures, ascii=settings.ascii, bars=not settings.plain)
     show = partial(dialogs.tell, "Statistics", table)
     items: list[Item[Deed]] = [Item("Statistics", show, "bids, points, partners", key="s")]
+    for kept in read_tables()[0]:
+        games = counted(len(games_of(kept.charter, history)), "game")
+        items.append(
+            Item("Tally", partial(show_tally, dialogs, kept), f"{kept.name}: {games}", id=kept.name)
+        )
     if faults := history.faults:
         show = partial(dialogs.tell, "Skipped records", faults)
         items.append(Item("Skipped records", show, f"{len(faults)} cannot be read", key="k"))
@@ -47,18 +53,17 @@ async def browse_history(dialogs: Dialogs) -> None:
 
 
 async def _read(say: Callable[[str], None]) -> History:
-    loop, called_off = asyncio.get_running_loop(), threading.Event()
-
     def progress(done: int, count: int) -> None:
-        if called_off.is_set():
-            raise CancelledError
         if count > 1 and done % 5 == 0:
-            loop.call_soon_threadsafe(say, f"Verifying records, once: {done} of {count}.")
+            say(f"Verifying records, once: {done} of {count}.")
 
-    try:
-        return await asyncio.to_thread(read_history, load_identity().key, progress)
-    finally:
-        called_off.set()
+    return await read_history_aside(load_identity().key, progress)
+
+
+async def show_tally(dialogs: Dialogs, table: RegularTable) -> None:
+    if history := await dialogs.wait("Tally", _read):
+        lines = full_lines(table.charter, games_of(table.charter, history), time.time())
+        await dialogs.tell(f"Tally at {table.name}", lines)
 
 
 async def replay_game(dialogs: Dialogs, game: PastGame) -> None:

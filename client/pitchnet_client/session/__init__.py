@@ -2,6 +2,7 @@
 
 from pitchnet_client.net.nearby import Nearby, NearbyTable
 from pitchnet_client.session.driver import LinkStatus, Notice
+from pitchnet_client.session.meeting import open_meet, play_on
 from pitchnet_client.session.opening import (
     open_hall,
     open_host,
@@ -11,7 +12,6 @@ from pitchnet_client.session.opening import (
     open_quick_match,
     open_resume,
     open_watch,
-    play_on,
 )
 from pitchnet_client.session.plan import Options
 from pitchnet_client.session.session import Session
@@ -29,6 +29,7 @@ __all__ = [
     "open_hall",
     "open_host",
     "open_join",
+    "open_meet",
     "open_nearby",
     "open_practice",
     "open_quick_match",

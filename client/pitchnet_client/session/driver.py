@@ -36,6 +36,7 @@ class Notice(NamedTuple):
     warning: bool = False
     holds: Callable[[], object] = lambda: True
     """Whether it is still true. A screen stops showing it once it is not."""
+    ring: bool = False
 
 
 class Driver(Observable):
@@ -60,6 +61,7 @@ class Driver(Observable):
         self.error: PitchError | None = None
         self.stopped = False
         self.abandoned = False
+        self.on_private: Callable[[bytes, bytes], object] = lambda sender, data: None
         self._journal = journal
         self._table = Table(identity, plan.setup, self.now, os.urandom, notes)
         self._tasks: set[asyncio.Task[None]] = set()
@@ -89,7 +91,7 @@ class Driver(Observable):
         call(self._table)
         output, before = self._table.drain(), self.snapshot
         for peer, fault in output.faults:
-            self._log_once(peer, fault)
+            self.report(peer, fault)
         try:
             if self._journal and (output.notes or output.durable):
                 self._journal.append(output.notes, durable=output.durable)
@@ -109,11 +111,13 @@ class Driver(Observable):
             self.notify(f"{name} must upgrade pitchnet to come to this table.", warning=True)
         self._follow_links()
         self._set_alarm()
+        for sender, data in output.private:
+            self.on_private(sender, data)
         if not self._table.busy or self.snapshot != before:  # Most slices leave nothing to draw.
             self.announce()
 
-    def _log_once(self, peer: bytes, fault: Fault) -> None:
-        """A peer that repeats itself must not push everything else out of the log."""
+    def report(self, peer: bytes, fault: Fault) -> None:
+        """Log a fault once, so that a peer cannot push everything else out of the log."""
         if (peer, fault) not in self._peer_faults and len(self._peer_faults) < _MAX_LOGGED_FAULTS:
             self._peer_faults.add((peer, fault))
             who = fingerprint(peer) if peer else "the referee"
@@ -126,10 +130,15 @@ class Driver(Observable):
         self.do(lambda table: table.act(turn.token, action))
 
     def notify(
-        self, text: str, *, warning: bool = False, holds: Callable[[], object] = lambda: True
+        self,
+        text: str,
+        *,
+        warning: bool = False,
+        holds: Callable[[], object] = lambda: True,
+        ring: bool = False,
     ) -> None:
         if len(self.notices) < _MAX_NOTICES:
-            self.notices.append(Notice(text, warning, holds))
+            self.notices.append(Notice(text, warning, holds, ring))
             self.announce()
 
     def abandon(self) -> None:

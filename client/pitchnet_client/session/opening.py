@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Final
 
@@ -16,12 +16,15 @@ from pitchnet.wire.hall import Browse, Matched, Pool, Seek, Welcome
 from pitchnet.wire.invite import Invite, LobbyAddress, Place, Relays, new_code, relay_code
 from pitchnet_client.net.nearby import Nearby
 from pitchnet_client.session.plan import Options
+from pitchnet_client.session.regular import at_regular_table
 from pitchnet_client.session.session import Session
 from pitchnet_client.session.unfinished import UnfinishedGame
 from pitchnet_client.session.visit import Visit, visiting
+from pitchnet_client.storage.regular_tables import RegularTable
 
 if TYPE_CHECKING:
     from pitchnet_client.net.hall import Hall
+    from pitchnet_client.net.meeting import Meeting
 
 MUSTER_SECONDS: Final = 45.0
 """How long matched players wait for each other before they seek again."""
@@ -47,6 +50,8 @@ async def open_host(
     rated: bool = False,
     auto_start: bool = False,
     house_rules: bool = False,
+    regular: RegularTable | None = None,
+    meeting: "Meeting | None" = None,
 ) -> AsyncIterator[Session]:
     """Open a table. `house_rules` prefers a club's rules to those of `terms`.
 
@@ -55,6 +60,7 @@ async def open_host(
     if rated and (not isinstance(lobby, LobbyAddress) or bots or terms.open_hands):
         raise UsageError("A rated table needs a club's lobby, no bots, and hands that are closed.")
     async with visiting(options) as visit:
+        visit.meeting = meeting
         if isinstance(lobby, LobbyAddress) and (rated or house_rules):
             async with visit.hall(lobby) as hall:
                 rules = (hall.welcome.rules if house_rules else None) or terms.rules
@@ -65,10 +71,12 @@ async def open_host(
             raise UsageError(f"A table of {seats} has room for 0 to {seats - 1} bots, not {bots}.")
         bot_seats = tuple(range(seats - bots, seats))
         hosting = Hosting(terms, int(time.time()), bot_seats, auto_start=auto_start)
-        yield await _host(visit, hosting, lobby, public)
+        yield await _host(visit, hosting, lobby, public, regular)
 
 
-async def _host(visit: Visit, hosting: Hosting, lobby: Place, public: bool) -> Session:
+async def _host(
+    visit: Visit, hosting: Hosting, lobby: Place, public: bool, regular: RegularTable | None
+) -> Session:
     options, embedded = visit.options, not isinstance(lobby, LobbyAddress)
     make_code = relay_code if isinstance(lobby, Relays) else new_code
     lobby = lobby or await visit.embed_lobby(options.bind, options.port)
@@ -79,7 +87,7 @@ async def _host(visit: Visit, hosting: Hosting, lobby: Place, public: bool) -> S
         journal = visit.lock(setup.code)
         try:
             if not journal.exists:
-                plan = replace(plan, embedded=embedded, public=public)
+                plan = at_regular_table(replace(plan, embedded=embedded, public=public), regular)
                 return await visit.begin(plan, journal, "open")
         except RefusedError as error:
             if error.refused.reason != Reason.CODE_TAKEN:
@@ -98,7 +106,10 @@ def _referee(welcome: Welcome, lobby: LobbyAddress, rules: Rules | None) -> byte
 
 @asynccontextmanager
 async def open_join(
-    invite: Invite, options: Options, rules: Rules | None = None
+    invite: Invite,
+    options: Options,
+    rules: Rules | None = None,
+    regular: RegularTable | None = None,
 ) -> AsyncIterator[Session]:
     """The invite of an unfinished game returns to it. With `rules`, no others are accepted."""
     async with visiting(options) as visit:
@@ -107,7 +118,8 @@ async def open_join(
             yield await visit.resume(journal, options.level, invite.lobby)
         else:
             setup = Setup(invite.code, options.name, options.kind, expected_rules=rules)
-            yield await visit.begin(visit.plan(setup, invite.lobby, direct=True), journal, "join")
+            plan = at_regular_table(visit.plan(setup, invite.lobby, direct=True), regular)
+            yield await visit.begin(plan, journal, "join")
 
 
 @asynccontextmanager
@@ -202,10 +214,3 @@ async def open_nearby(options: Options) -> AsyncIterator[Nearby]:
 
     async with browse(options.bind) as nearby:
         yield nearby
-
-
-async def play_on(session: Session, show: Callable[[Session], Awaitable[bool]]) -> Session:
-    """Show the game, and each rematch that the player asks for. Gives the last session."""
-    while await show(session) and session.snapshot.ending and not session.error:
-        session = await session.play_again()
-    return session

@@ -9,6 +9,7 @@ from pitchnet.table import Setup
 from pitchnet.wire.codec import Decoder, Key
 from pitchnet.wire.invite import LobbyAddress, Place, Relays, parse_relays
 from pitchnet_client.bots import DEFAULT_LEVEL
+from pitchnet_client.history.results import GameResult
 
 
 class Options(Struct, frozen=True):
@@ -51,6 +52,10 @@ class Plan(Struct, frozen=True, kw_only=True):
     bind: str | None = None
     port: int = 0
     """For direct links."""
+    regular: bytes = b""
+    """The id of the regular table that this client came to."""
+    earlier: tuple[GameResult, ...] = ()
+    """The games of which this is the rematch."""
 
     @property
     def place(self) -> Place:

@@ -1,33 +1,99 @@
-"""The table that follows a finished game. Every client works out the same one."""
+"""The games played in a row at one table, and the table that follows this one."""
 
+import random
 import time
+from collections import Counter
+from typing import Final, Literal, TypeAlias
 
 from msgspec.structs import replace
 
-from pitchnet.table import Hosting, Setup
-from pitchnet.wire.invite import derived_code
+from pitchnet.table import Hosting, Log
+from pitchnet.wire.invite import derived_code, relay_code
+from pitchnet_client.history.results import GameResult, result_of
 from pitchnet_client.session.driver import Driver
+from pitchnet_client.session.plan import Plan
+
+Partners: TypeAlias = Literal["same", "next", "draw"]
+Seats: TypeAlias = list[bytes | None]
+"""By seat, a person's key, or None for a bot."""
+
+_MAX_EARLIER: Final = 60
+"""So that a plan fits in a frame."""
 
 
 class Rematch:
     def __init__(self, driver: Driver) -> None:
+        self.partners: Partners = "same"
+        """Only the choice of the rematch's host has any effect."""
+        self.games: tuple[GameResult, ...] = driver.plan.earlier
+        """Those before this one, and this one once it is over."""
         self._driver = driver
+        self._counted_end: bytes | None = None
+        driver.subscribe(self._follow)
 
-    def setup(self) -> Setup:
-        """People keep their seats. A program plays only one game, so a bot takes its seat."""
-        log, me = self._driver.log, self._driver.key
+    def _follow(self) -> None:
+        log = self._driver.log
+        if log and (end := log.head.after if log.state.ending else None) != self._counted_end:
+            self._counted_end, result = end, result_of(log)
+            self.games = (*self._driver.plan.earlier, *([result] if result else []))
+
+    @property
+    def host(self) -> bytes | None:
+        """Who would host it. Every client works out the same player."""
+        if (log := self._driver.log) is None:
+            return None
+        people, creator = _people(log), log.opening.players[log.opening.creator].key
+        return creator if creator in people else next(filter(None, people), None)
+
+    def plan(self, waiting: list[bytes]) -> Plan:
+        """`waiting` is the members of a regular table who are here and have no seat."""
+        log, me, plan = self._driver.log, self._driver.key, self._driver.plan
         assert log is not None
-        players, terms = log.state.roster.players, log.state.terms
-        keys = tuple(player.key if player.kind == "human" else None for player in players)
-        creator = log.opening.players[log.opening.creator].key
-        host = creator if creator in keys else next(filter(None, keys), me)
-        bot_seats = tuple(seat for seat, key in enumerate(keys) if key is None)
-        hosting = Hosting(terms, int(time.time()), bot_seats, keys, auto_start=True)
-        return replace(
-            self._driver.plan.setup,
-            code=derived_code(log.table_id),
-            hosting=hosting if host == me and host in keys else None,
-            watching=me not in keys,
+        people, host, hosting = _people(log), self.host or me, None
+        if host == me and me in people:
+            seats = self._arranged(people, waiting)
+            bots = tuple(seat for seat, key in enumerate(seats) if key is None)
+            hosting = Hosting(log.state.terms, int(time.time()), bots, tuple(seats), True)
+        code = derived_code(log.table_id)
+        setup = replace(
+            plan.setup,
+            code=relay_code(code.encode()) if plan.relays else code,
+            name=log.state.roster.players[people.index(me)].name
+            if me in people
+            else plan.setup.name,
+            hosting=hosting,
+            watching=me not in people,
             expected_host=host,
-            expected_rules=terms.rules,
+            expected_rules=log.state.terms.rules,
         )
+        return replace(plan, setup=setup, public=False, earlier=self.games[-_MAX_EARLIER:])
+
+    def _arranged(self, seats: Seats, waiting: list[bytes]) -> Seats:
+        """Those who wait replace bots, and with a change of partners whoever has played most."""
+        played = Counter(key for game in self.games for side in game.sides for key, _ in side)
+        if self.partners == "next":
+            seats = rotated(seats)
+        elif self.partners == "draw":
+            seats = random.sample(seats, len(seats))
+        bots = [seat for seat, key in enumerate(seats) if key is None]
+        guests = [seat for seat, key in enumerate(seats) if key not in (None, self._driver.key)]
+        guests.sort(key=lambda seat: -played[seats[seat] or b""])
+        free = bots if self.partners == "same" else bots + guests
+        for seat, key in zip(free, sorted(waiting, key=lambda key: played[key]), strict=False):
+            seats[seat] = key
+        return seats
+
+
+def _people(log: Log) -> Seats:
+    """A program plays only one game, so a bot takes its seat."""
+    return [player.key if player.kind == "human" else None for player in log.state.roster.players]
+
+
+def rotated(seats: Seats) -> Seats:
+    """Seat 0 stays and the rest move round a circle, so that all face each other in turn."""
+    count, opposite = len(seats), len(seats) // 2
+    circle = [opposite, *range(1, opposite), *range(count - 1, opposite, -1)]
+    moved = list(seats)
+    for step, seat in enumerate(circle):
+        moved[seat] = seats[circle[step - 1]]
+    return moved

@@ -1,8 +1,10 @@
 """One game at one table: a driver, and the subscribers that follow it."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
 
 from pitchnet.identity import Identity
+from pitchnet.table.chat import ChatLine
 from pitchnet.wire.invite import Invite
 from pitchnet_client.net.links import Links
 from pitchnet_client.session.driver import Driver
@@ -10,7 +12,9 @@ from pitchnet_client.session.game_end import GameEnd
 from pitchnet_client.session.ladder import Ladder
 from pitchnet_client.session.mover import Mover
 from pitchnet_client.session.plan import Options, Plan
+from pitchnet_client.session.regular import Regular
 from pitchnet_client.session.rematch import Rematch
+from pitchnet_client.storage.chat import load_chat, save_chat
 from pitchnet_client.storage.journal import Journal
 
 
@@ -19,6 +23,8 @@ class Session(Driver):
 
     play_again: Callable[[], Awaitable["Session"]]
     """Closes this session and opens its rematch. The visit provides it."""
+    meet_again: Callable[[], Awaitable["Session"]] | None = None
+    """At a regular table, closes this session and looks for the others again."""
 
     def __init__(
         self,
@@ -36,6 +42,10 @@ class Session(Driver):
         self.end = GameEnd(self, self.ladder, resumed=bool(notes))
         self.mover = Mover(self, options)
         self.rematch = Rematch(self)
+        self.regular = Regular(self, self.rematch)
+        if journal and links:
+            self._table.restore_chat(chat := load_chat(journal.path) if notes else ())
+            self.spawn(_keep_chat(self, journal.path, chat))
 
     async def close(self) -> None:
         self._callbacks.clear()
@@ -47,3 +57,10 @@ class Session(Driver):
             self.mover.close()
             if self._journal:
                 self._journal.close(discard=not self.end.resumable)
+
+
+async def _keep_chat(driver: Driver, journal: Path, saved: tuple[ChatLine, ...]) -> None:
+    while True:
+        if driver.snapshot.chat[-1:] not in ((), saved[-1:]):
+            save_chat(journal, saved := driver.snapshot.chat)
+        await driver.changed()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pitchnet.errors import PitchError, WireError
-from pitchnet.identity import Identity
+from pitchnet.identity import Identity, digest
 from pitchnet.rules import Rules
 from pitchnet.table import Table
 from pitchnet.table.notes import Opened, Shown, decode_note
@@ -39,6 +39,9 @@ class UnfinishedGame(NamedTuple):
     started: bool = False
     problem: str = ""
     """Why it cannot be resumed."""
+    table_id: bytes = b""
+    regular: bytes = b""
+    """The id of its regular table, once it has started."""
 
 
 def unfinished_games() -> list[UnfinishedGame]:
@@ -66,6 +69,8 @@ def _describe(path: Path) -> UnfinishedGame:
             elif isinstance(note, Opened):
                 opening = read_opening(note.opening)
                 names = display_names(opening.players)
+                table_id = digest("table", note.opening)
+                game = game._replace(table_id=table_id, regular=opening.regular)
                 return game._replace(rules=opening.terms.rules, names=names, started=True)
     except WireError:  # Each note has passed its checksum, so it is as it was written.
         return game._replace(problem=f"{path} needs a newer pitchnet.")

@@ -7,27 +7,33 @@ from typing import TYPE_CHECKING, Final
 
 from msgspec.structs import replace
 
+from pitchnet.errors import PitchError
 from pitchnet.table import Setup, Table
 from pitchnet.wire.codec import encode
 from pitchnet.wire.greeting import Intent
-from pitchnet.wire.invite import Invite, LobbyAddress, Place, Relays, relay_code
+from pitchnet.wire.invite import Invite, LobbyAddress, Place, Relays
 from pitchnet_client.bots import DEFAULT_LEVEL, LEVELS
 from pitchnet_client.net.addresses import lan_addresses, one_address
 from pitchnet_client.net.links import Caller, Links
 from pitchnet_client.session.key_check import check_keys
 from pitchnet_client.session.places import first_use_sentence, note_explained
 from pitchnet_client.session.plan import Options, Plan
+from pitchnet_client.session.regular import at_regular_table
 from pitchnet_client.session.session import Session
 from pitchnet_client.session.unfinished import reopen
 from pitchnet_client.storage.home import journal_path
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.journal import Journal
+from pitchnet_client.storage.regular_tables import RegularTable
 
 if TYPE_CHECKING:
     from pitchnet_client.net.hall import Hall
+    from pitchnet_client.net.meeting import Meeting
 
 _ARRIVAL_SECONDS: Final = 1.0
 """A lobby that answers within this is never shown as being reconnected to."""
+_SETTLE_SECONDS: Final = 5.0
+"""How long a player stays for a regular table's records, or for the others to have it."""
 _LAST_WORD_SECONDS: Final = 1.5
 """How long a host keeps its own lobby open for guests who are still comparing their logs."""
 
@@ -39,6 +45,7 @@ class Visit:
         self.options = options
         self.identity = load_identity()
         self.session: Session | None = None
+        self.meeting: Meeting | None = None
         self._stack = stack
         self._host_at_relays: Callable[[str, Caller], Links] | None = None
 
@@ -75,6 +82,22 @@ class Visit:
         from pitchnet_client.net.embedded import own_lobby
 
         return await self._stack.enter_async_context(own_lobby(bind, port))
+
+    async def meeting_of(self, table: RegularTable) -> "Meeting":
+        from pitchnet_client.net.meeting import open_meeting
+
+        if self.meeting is None:
+            charter, bind, place = table.charter, self.options.bind, table.place
+            if place is None and not self.options.discovery:
+                raise PitchError(
+                    "With --no-discovery, players on this network cannot find each other."
+                )
+            self.meeting = await self._stack.enter_async_context(
+                open_meeting(
+                    place, charter.secret, charter.keys, self._caller, bind, charter.barred
+                )
+            )
+        return self.meeting
 
     def lock(self, code: str) -> Journal:
         journal = Journal(journal_path(code))
@@ -194,21 +217,38 @@ class Visit:
             session.spawn(attend_hall(session, self._caller, session.ladder))
         if plan.embedded and plan.discovery and plan.lobby and session.invite:
             session.spawn(announce_nearby(session, session.invite))
+        if plan.setup.hosting:
+            session.spawn(self._offer_to_members(session))
+
+    async def _offer_to_members(self, session: Session) -> None:
+        """Let the members of a regular table find this one, until its game is over."""
+        await session.until(lambda: session.regular.table and not session.snapshot.ending)
+        assert session.regular.table is not None
+        try:
+            meeting = await self.meeting_of(session.regular.table)
+        except PitchError as error:
+            session.notify(f"{error} The others need the invite.")
+            return
+        try:
+            meeting.offer(session.invite, firm=bool(session.plan.earlier))
+            await session.until(lambda: session.log)
+            meeting.offer(session.invite, firm=True)
+            await session.until(lambda: session.snapshot.ending)
+        finally:
+            meeting.offer(None)
 
     async def _rematch(self, old: Session) -> Session:
+        plan = old.rematch.plan(waiting=sorted(old.regular.waiting))
+        plan = at_regular_table(plan, old.regular.table)
         old.do(Table.ask_for_rematch)
         await old.end.linger()
         await old.close()
         if old.error:
             raise old.error
-        plan = replace(old.plan, setup=old.rematch.setup(), public=False)
-        if plan.relays:
-            plan = replace(
-                plan, setup=replace(plan.setup, code=relay_code(plan.setup.code.encode()))
-            )
         self.options = replace(self.options, pace=old.mover.pace)
         journal = None if plan.setup.watching else self.lock(plan.setup.code)
         session = await self.begin(plan, journal, None)
+        session.meet_again = old.meet_again
         if not plan.setup.hosting:
             told = "The rematch starts once everyone has asked for it."
             session.notify(told, holds=lambda: session.log is None)
@@ -218,6 +258,8 @@ class Visit:
         if (session := self.session) is None:
             return
         await session.end.linger()
+        if session.snapshot.ending:
+            await session.until(lambda: session.stopped or session.regular.settled, _SETTLE_SECONDS)
         if session.error:
             raise session.error
         if (links := session.links) and session.plan.embedded and session.snapshot.ending:

@@ -38,6 +38,10 @@ def journal_paths() -> list[Path]:
     return list(home_folder("journals").glob("*.journal"))
 
 
+def regular_table_paths() -> list[Path]:
+    return list(home_path().glob("tables/*.table"))
+
+
 def write_private(path: Path, data: bytes) -> None:
     """Replace a file whole or not at all, readable by the user alone."""
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")

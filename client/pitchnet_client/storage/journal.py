@@ -18,6 +18,7 @@ from typing import BinaryIO, Final, NamedTuple
 from filelock import FileLock, Timeout
 
 from pitchnet.errors import PitchError
+from pitchnet_client.storage.chat import chat_path
 from pitchnet_client.storage.home import sync_folder, sync_to_drive, write_private
 
 JOURNAL_VERSION: Final = 2
@@ -159,6 +160,7 @@ class Journal:
         with suppress(OSError):
             if discard:
                 self.path.unlink(missing_ok=True)
+                chat_path(self.path).unlink(missing_ok=True)
                 sync_folder(self.path.parent)
             if not self.exists:
                 Path(self._lock.lock_file).unlink()

@@ -1,0 +1,108 @@
+"""Who has won how many games, worked out from their records."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations
+from typing import Final
+
+from msgspec import Struct
+
+from pitchnet.table.charter import Charter
+from pitchnet.wording.text import counted, listed
+from pitchnet_client.history.records import History
+from pitchnet_client.history.results import GameResult
+
+TONIGHT_SECONDS: Final = 12 * 3600
+
+
+class Wins(Struct, frozen=True):
+    names: tuple[str, ...]
+    """One player, or a pair."""
+    games: int
+    wins: int
+
+
+class GameTally(Struct, frozen=True):
+    games: int
+    players: list[Wins]
+    pairs: list[Wins]
+
+
+def counts_for(charter: Charter, game: GameResult) -> bool:
+    """Two members must stand behind a game, since one alone could make up any result."""
+    belongs = game.regular == charter.id or game.table in charter.first_games
+    return belongs and len(game.witnesses & {member.key for member in charter.members}) >= 2
+
+
+def games_of(charter: Charter, history: History) -> list[GameResult]:
+    return [game for game in history.results.values() if counts_for(charter, game)]
+
+
+def tonight(games: Iterable[GameResult], now: float) -> list[GameResult]:
+    return [game for game in games if game.time > now - TONIGHT_SECONDS]
+
+
+def tally_of(games: Sequence[GameResult], names: Mapping[bytes, str]) -> GameTally:
+    """The most wins come first. Bots are left out, and `names` overrides those in the records."""
+    named: dict[bytes, str] = {}
+    played: Counter[tuple[bytes, ...]] = Counter()
+    won: Counter[tuple[bytes, ...]] = Counter()
+    for game in games:
+        for number, side in enumerate(game.sides):
+            people = {key: name for key, name in side if key}
+            named |= people
+            groups = [*combinations(people, 1), *combinations(sorted(people), 2)]
+            played.update(groups)
+            won.update(groups if number == game.winner else [])
+    named |= names
+    rows = [
+        Wins(tuple(sorted(named[key] for key in keys)), count, won[keys])
+        for keys, count in played.items()
+    ]
+    rows.sort(key=lambda row: (-row.wins, row.games, row.names))
+    players, pairs = ([row for row in rows if len(row.names) == size] for size in (1, 2))
+    return GameTally(len(games), players, pairs)
+
+
+def series_line(games: Sequence[GameResult]) -> str:
+    """`So far: games 2–1 to Ann and Cleo.`, or each player's wins once the sides have changed."""
+    if len({tuple(frozenset(key for key, _ in side) for side in it.sides) for it in games}) > 1:
+        return f"So far, games won: {_wins(tally_of(games, {}).players)}."
+    sides = games[-1].sides
+    wins = [sum(game.winner == side for game in games) for side in range(len(sides))]
+    score = "–".join(map(str, sorted(wins, reverse=True)))
+    if wins.count(max(wins)) > 1:
+        return f"So far: games {score}."
+    leaders = [name for _, name in sides[wins.index(max(wins))]]
+    return f"So far: games {score} to {listed(leaders)}."
+
+
+def brief_lines(charter: Charter, games: Sequence[GameResult], now: float) -> list[str]:
+    """The tally in a line for tonight and a line for ever, each with the best pair."""
+    lines = []
+    for heading, some in (("Tonight", tonight(games, now)), ("Ever", games)):
+        if (tally := tally_of(some, charter.names)).games:
+            pair = f"; best pair {_wins(tally.pairs[:1])}" if tally.pairs else ""
+            lines.append(
+                f"{heading}, {counted(tally.games, 'game')}: {_wins(tally.players)}{pair}."
+            )
+    return lines
+
+
+def full_lines(charter: Charter, games: Sequence[GameResult], now: float) -> list[str]:
+    ever, lately = tally_of(games, charter.names), tally_of(tonight(games, now), charter.names)
+    if not ever.games:
+        return ["No game has been finished at this table yet."]
+    recent = {row.names: row for row in (*lately.players, *lately.pairs)}
+    lines = [f"{counted(ever.games, 'game')} in all, {lately.games} tonight."]
+    for heading, rows in (("Players", ever.players), ("Pairs", ever.pairs)):
+        lines += ["", heading] if rows else []
+        for row in rows:
+            late = recent.get(row.names)
+            aside = f", and {late.wins} of {late.games} tonight" if late else ""
+            lines.append(f"  {listed(row.names)}: won {row.wins} of {row.games}{aside}")
+    return lines
+
+
+def _wins(rows: Iterable[Wins]) -> str:
+    return ", ".join(f"{listed(row.names)} {row.wins}" for row in rows)

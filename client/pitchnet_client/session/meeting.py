@@ -1,0 +1,141 @@
+"""Coming to a regular table: at the table of whoever came first, or else as its host."""
+
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from typing import TYPE_CHECKING, Final
+
+from pitchnet.errors import PitchError
+from pitchnet.table.guest import REFUSALS
+from pitchnet_client.history.records import read_history_aside
+from pitchnet_client.session.opening import open_host, open_join, open_resume
+from pitchnet_client.session.plan import Options
+from pitchnet_client.session.session import Session
+from pitchnet_client.session.unfinished import UnfinishedGame, unfinished_games
+from pitchnet_client.session.visit import visiting
+from pitchnet_client.storage.identity import load_identity
+from pitchnet_client.storage.regular_tables import RegularTable, table_with_id
+
+if TYPE_CHECKING:
+    from pitchnet_client.net.meeting import Meeting
+
+HOSTLESS_SECONDS: Final = 10.0
+"""How long a guest waits for a host that has gone silent before the game, until it looks again."""
+_SAME_EVENING_SECONDS: Final = 6 * 3600
+_TRIES: Final = 3
+
+
+@asynccontextmanager
+async def open_meet(
+    table: RegularTable, options: Options, *, bots: int | None = None, auto_start: bool = False
+) -> AsyncIterator[Session]:
+    """A game of this evening that is unfinished comes first. `bots` defaults to the spare seats."""
+    if game := await _interrupted_game(table):
+        async with open_resume(game, options) as session:
+            yield session
+        return
+    async with visiting(options) as outer, AsyncExitStack() as stay:
+        meeting = await outer.meeting_of(table)
+
+        async def try_once() -> Session:
+            with suppress(PitchError):  # That of the table which is being given up.
+                await stay.aclose()
+            latest = table_with_id(table.charter.id) or table
+            if invite := await meeting.find():
+                return await stay.enter_async_context(open_join(invite, options, regular=latest))
+            return await stay.enter_async_context(
+                open_host(
+                    latest.charter.terms,
+                    options,
+                    table.place,
+                    bots=_spare_seats(latest) if bots is None else bots,
+                    auto_start=auto_start,
+                    regular=latest,
+                    meeting=meeting,
+                )
+            )
+
+        async def arrive() -> Session:
+            for _ in range(_TRIES - 1):
+                with suppress(PitchError):  # Whoever was found may have just left.
+                    return settle(await try_once())
+            return settle(await try_once())
+
+        def settle(session: Session) -> Session:
+            session.meet_again = arrive
+            hosting = session.plan.setup.hosting
+            session.spawn(_give_way(session, meeting) if hosting else _leave_if_hostless(session))
+            return session
+
+        yield await arrive()
+
+
+async def play_on(session: Session, show: Callable[[Session], Awaitable[bool]]) -> Session:
+    """Show the game, and each table that follows it. Gives the last session."""
+    while True:
+        wants_rematch = await show(session)
+        if session.meet_again and _is_gone(session):
+            session = await session.meet_again()
+        elif wants_rematch and session.snapshot.ending and not session.error:
+            session = await session.play_again()
+        else:
+            return session
+
+
+def _is_gone(session: Session) -> bool:
+    """Whether the table is gone before its game, so that its players should look for another."""
+    return session.snapshot.refusal == REFUSALS["closed"] or isinstance(session.error, _GivenUp)
+
+
+class _GivenUp(PitchError):
+    """This client has left a waiting room, to look for the others again."""
+
+
+def _spare_seats(table: RegularTable) -> int:
+    members = len(table.charter.keys)
+    return max(0, table.charter.terms.rules.players - members) if members > 1 else 0
+
+
+async def _interrupted_game(table: RegularTable) -> UnfinishedGame | None:
+    since = time.time() - _SAME_EVENING_SECONDS
+    for game in unfinished_games():
+        if game.regular == table.charter.id and game.saved_at > since:
+            history = await read_history_aside(load_identity().key)
+            if all(result.table != game.table_id for result in history.results.values()):
+                return game
+    return None
+
+
+async def _give_way(session: Session, meeting: "Meeting") -> None:
+    """Close a waiting room for another host's, or to open it again under changed rules."""
+
+    def is_outdated() -> bool:
+        table = session.regular.table
+        return table is not None and table.charter.terms != session.snapshot.terms
+
+    unsubscribe = meeting.subscribe(session.announce)
+    try:
+        await session.until(lambda: session.log or meeting.rival or is_outdated())
+    finally:
+        unsubscribe()
+    if session.log is None:
+        session.do(lambda table: table.waiting_room.close())
+        _give_up(session)
+
+
+async def _leave_if_hostless(session: Session) -> None:
+    def is_hostless() -> bool:
+        """A full table may have started, and then this player's seat is at stake."""
+        seats = session.snapshot.seats
+        away = any(seat and seat.away_since is not None for seat in seats)
+        return not seats or (away and not all(seats))
+
+    while await session.until(lambda: session.log or is_hostless()) and session.log is None:
+        if not await session.until(lambda: not is_hostless(), HOSTLESS_SECONDS):
+            return _give_up(session)
+    return None
+
+
+def _give_up(session: Session) -> None:
+    session.abandon()
+    session.fail(_GivenUp("The table has moved."))

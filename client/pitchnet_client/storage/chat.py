@@ -1,0 +1,37 @@
+"""The chat of an unfinished game. It lies beside the journal, and goes when the journal does."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Final
+
+from msgspec import Struct
+
+from pitchnet.errors import WireError
+from pitchnet.table.chat import ChatLine
+from pitchnet.wire.codec import Decoder, encode
+from pitchnet_client.storage.home import write_private
+
+
+class _File(Struct):
+    version: int
+    lines: tuple[ChatLine, ...]
+
+
+_VERSION: Final = 1
+_decode: Final = Decoder[_File](_File, 2**20)
+
+
+def chat_path(journal: Path) -> Path:
+    return journal.with_suffix(".chat")
+
+
+def load_chat(journal: Path) -> tuple[ChatLine, ...]:
+    with suppress(OSError, WireError):
+        if (file := _decode(chat_path(journal).read_bytes())).version == _VERSION:
+            return file.lines
+    return ()
+
+
+def save_chat(journal: Path, lines: tuple[ChatLine, ...]) -> None:
+    with suppress(OSError):  # No game stops for the sake of its chat.
+        write_private(chat_path(journal), encode(_File(_VERSION, lines)))
