@@ -29,11 +29,27 @@ class Bid:
 
 
 @dataclass(frozen=True, slots=True)
+class Misdeal:
+    def __str__(self) -> str:
+        return "misdeal"
+
+
+@dataclass(frozen=True, slots=True)
 class NameTrump:
     suit: str
 
     def __str__(self) -> str:
         return f"trump {self.suit}"
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """The pitcher names the trump whose holder is to be its partner."""
+
+    card: Card
+
+    def __str__(self) -> str:
+        return f"call {self.card}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +78,7 @@ class Out:
         return "out"
 
 
-Action: TypeAlias = Pass | Bid | NameTrump | Discard | Play | Out
+Action: TypeAlias = Pass | Bid | Misdeal | NameTrump | Call | Discard | Play | Out
 
 
 def parse_action(text: str, *, allow_hidden: bool = False) -> Action:
@@ -72,17 +88,21 @@ def parse_action(text: str, *, allow_hidden: bool = False) -> Action:
             return Pass()
         case ["out"]:
             return Out()
+        case ["misdeal"]:
+            return Misdeal()
         case ["bid", "moon"]:
             return Bid(MOON)
         case ["bid", number] if number.isdecimal() and len(number) <= 2:
             return Bid(int(number))
         case ["trump", suit]:
             return NameTrump(parse_suit(suit))
+        case ["call", *card] if card:
+            return Call(parse_card(" ".join(card)))
         case ["discard", *cards]:
             return Discard(parse_cards(" ".join(cards), allow_hidden=allow_hidden))
         case ["play", *card] if card:
             return Play(parse_card(" ".join(card)))
     raise NotationError(
         f"{text.strip()[:30]!r} is not an action. "
-        "Write one like pass, bid 3, trump S, discard 2C 9D, play AS or out."
+        "Write one like pass, bid 3, misdeal, trump S, call AS, discard 2C 9D, play AS or out."
     )

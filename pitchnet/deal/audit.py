@@ -9,13 +9,13 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from pitchnet.actions import Action, Discard, Play
+from pitchnet.actions import Action, Discard, Misdeal, Play
 from pitchnet.cards import Card
 from pitchnet.deal.group import ORDER, times_base
 from pitchnet.deal.public import Deal, public_action
 from pitchnet.deal.seed import HandSecrets
 from pitchnet.deal.steps import Act, Challenge, Commit, Drop, Mask, Move, Shares
-from pitchnet.engine import Transcript, cards_after, check_cards, deal_out, playable
+from pitchnet.engine import Cards, Hand, Transcript, cards_after, check_cards, deal_out, playable
 from pitchnet.errors import IllegalActionError
 
 
@@ -79,7 +79,6 @@ class Audit:
             case Act():
                 return self._take(public_action(body.action))
             case Drop():
-                self._shared = {card for held in self._layout.held for card in held}
                 return self._take(Discard(tuple(self._cards[at] for at in body.positions)))
             case Commit() if body.key != times_base(own.key):
                 return "published a key that does not come from the committed seed"
@@ -128,13 +127,25 @@ class Audit:
         try:
             check_cards(hand, held, action)
         except IllegalActionError:
-            if isinstance(action, Discard):
-                return "made a discard that the rules forbid"
-            if not isinstance(action, Play):
-                return "said out while holding a trump"
-            if action.card not in held:
-                return f"played {action.card.pretty} without holding it"
-            return f"played {action.card.pretty} when bound to {playable(hand, held)[1]}"
+            return _breach(hand, held, action)
+        if hand.phase != "play":
+            self._shared = {card for cards in self._layout.held for card in cards}
         self._layout = cards_after(self._layout, hand, action)
         self._actions.append(action)
         return None
+
+
+def _breach(hand: Hand, held: Cards, action: Action) -> str:
+    """The deed of a seat whose cards forbade this action."""
+    match action:
+        case Misdeal():
+            return "claimed a misdeal with cards that were too good for one"
+        case Discard(cards) if hand.called in cards:
+            return "discarded the called card"
+        case Discard():
+            return "made a discard that the rules forbid"
+        case Play(card) if card not in held:
+            return f"played {card.pretty} without holding it"
+        case Play(card):
+            return f"played {card.pretty} when bound to {playable(hand, held)[1]}"
+    return f"said out while holding {'the called card' if hand.called in held else 'a trump'}"

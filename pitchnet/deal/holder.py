@@ -44,12 +44,12 @@ class Holder:
             return Drop(tuple(sorted(at for at, card in held.items() if card in action.cards)))
         return Act(str(action))
 
-    def view(self, deal: Deal, scores: tuple[int, ...]) -> View:
+    def view(self, deal: Deal, scores: tuple[int, ...], hands_played: int = 0) -> View:
         dealt, kept = self._cards_at(deal), deal.layout.held[self.seat]
-        played = deal.hand.played
-        cards = (card for at, card in dealt.items() if at in kept and card not in played)
+        gone = {*deal.hand.played, HIDDEN}
+        cards = tuple(card for at, card in dealt.items() if at in kept and card not in gone)
         discarded = tuple(card for at, card in dealt.items() if at not in kept)
-        return View(deal.hand, self.seat, scores, tuple(c for c in cards if c != HIDDEN), discarded)
+        return View(deal.hand, self.seat, scores, cards, discarded, hands_played)
 
     def prepare_mask(self, deal: Deal) -> bool:
         """Do a slice of the work that needs only the keys. False if none was left to do."""

@@ -3,7 +3,7 @@
 stage    who writes                what
 commit   every seat, together      Commit
 mask     each seat in turn, 0 up   Mask
-share    all that owe, together    Shares: after the masks, and after each draw
+share    all that owe, together    Shares: after the masks, the kitty and each draw
 act      the seat on turn          Act or Drop
 reveal   all but challengers       Reveal: once the hand is over or challenged
 audit    nobody
@@ -102,7 +102,11 @@ class Deal(Struct, frozen=True):
         """Fold one step: a checked move from each of the `authors`, in seat order."""
         deal, first = replace(self, moves=(*self.moves, *moves)), moves[0].body
         if isinstance(first, Act):
-            return deal._after_action(public_action(first.action))
+            action = public_action(first.action)
+            deal, kitty = deal._after_action(action), self.hand.draws_after(action)
+            return (
+                replace(deal, layout=self.layout.after_draws(kitty))._dealing() if kitty else deal
+            )
         seeds = {m.seat: m.body.seed for m in moves if isinstance(m.body, Challenge | Reveal)}
         if seeds:
             seeds |= self.seeds

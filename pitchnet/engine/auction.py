@@ -26,10 +26,10 @@ class Auction(Struct, frozen=True):
     def _may_steal(self, rules: Rules) -> bool:
         return rules.steal and self.turn == self.dealer
 
-    def after(self, rules: Rules, seat: int, call: Pass | Bid) -> "Auction":
+    def after(self, rules: Rules, seat: int, bid: Pass | Bid) -> "Auction":
         high, bidder, passed = self.high, self.bidder, self.passed
-        if isinstance(call, Bid):
-            high, bidder = call.value, seat
+        if isinstance(bid, Bid):
+            high, bidder = bid.value, seat
         else:
             passed |= {seat}
         if rules.auction == "once":

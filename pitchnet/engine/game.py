@@ -14,14 +14,20 @@ class Game(Struct, frozen=True):
     scores: tuple[int, ...]
     results: tuple[HandResult, ...] = ()
     winner: int | None = None
+    hands_played: int = 0
+    """How many hands have been scored. Those thrown in do not count."""
 
     @classmethod
-    def start(cls, rules: Rules, dealer: int, scores: tuple[int, ...] | None = None) -> "Game":
-        return cls(rules, dealer, scores or (0,) * rules.sides)
+    def start(
+        cls, rules: Rules, dealer: int, scores: tuple[int, ...] | None = None, hands_played: int = 0
+    ) -> "Game":
+        return cls(rules, dealer, scores or (0,) * rules.sides, hands_played=hands_played)
 
     def after(self, hand: Hand) -> "Game":
         """The game once this finished hand is scored. A hand thrown in is dealt again."""
-        result = score_hand(hand, self.scores)
-        thrown_in = hand.auction.bidder is None
-        dealer = self.dealer if thrown_in else self.rules.left_of(self.dealer)
-        return Game(self.rules, dealer, result.scores, (*self.results, result), result.winner)
+        result = score_hand(hand, self.scores, self.hands_played)
+        dealer, played = self.dealer, self.hands_played
+        if hand.auction.bidder is not None:
+            dealer, played = self.rules.left_of(dealer), played + 1
+        results = (*self.results, result)
+        return Game(self.rules, dealer, result.scores, results, result.winner, played)

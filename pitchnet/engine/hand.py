@@ -1,8 +1,9 @@
 """A hand as everyone sees it: no card is in here until it is played.
 
-    bid ─→ trump ─→ discard ─→ play ─→ over
+    bid ─→ trump ─→ call ─→ discard ─→ play ─→ over
 
-`trump` and `discard` are skipped where the rules have none; a hand that all pass is over at once.
+`trump`, `call` and `discard` are skipped where the rules have none, and a hand that is thrown in is
+over at once. The kitty is taken with no action, as the bidding ends or as the discards begin.
 `Hand.check` checks all that public knowledge allows. What depends on a seat's cards is in `legal`.
 """
 
@@ -11,7 +12,18 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pitchnet.actions import Action, Bid, Discard, NameTrump, Out, Pass, Play, bid_name
+from pitchnet.actions import (
+    Action,
+    Bid,
+    Call,
+    Discard,
+    Misdeal,
+    NameTrump,
+    Out,
+    Pass,
+    Play,
+    bid_name,
+)
 from pitchnet.cards import Card
 from pitchnet.engine.auction import Auction
 from pitchnet.engine.trumps import Trumps, trumps_for
@@ -19,13 +31,14 @@ from pitchnet.errors import IllegalActionError
 from pitchnet.rules import KEPT_CARDS, Rules
 from pitchnet.wording.text import listed
 
-Phase: TypeAlias = Literal["bid", "trump", "discard", "play", "over"]
+Phase: TypeAlias = Literal["bid", "trump", "call", "discard", "play", "over"]
 Plays: TypeAlias = tuple[tuple[int, Card], ...]
 """(seat, card) in the order played."""
 
 _DUE = {
     "bid": "It is time to bid or pass.",
     "trump": "It is time to name trump.",
+    "call": "It is time to call a trump, whose holder will be the partner.",
     "discard": "It is time to discard.",
     "play": "It is time to play a card.",
     "over": "The hand is over.",
@@ -55,6 +68,9 @@ class Hand(Struct, frozen=True):
     actions: tuple[tuple[int, Action], ...] = ()
     """(seat, action) so far, with discards face down."""
     played: tuple[Card, ...] = ()
+    called: Card | None = None
+    partner: int | None = None
+    """The seat that played the called card, unless that was the pitcher."""
 
     @classmethod
     def start(cls, rules: Rules, dealer: int) -> "Hand":
@@ -90,26 +106,79 @@ class Hand(Struct, frozen=True):
         seats = {card: seat for seat, card in plays}
         return seats[self.trumps.best(seats, self.trumps.suit_of(plays[0][1]))]
 
+    @property
+    def is_first_turn_to_bid(self) -> bool:
+        return self.phase == "bid" and len(self.actions) < self.rules.players
+
+    def camp_of(self, seat: int) -> int:
+        """The side for which this seat takes points in this hand. Seats of one camp play together.
+
+        Once a card is called, the pitcher's seat names one camp, and the first defender to its left
+        the other. The partner counts as a defender until `camps_known`.
+        """
+        if self.called is None:
+            return self.rules.side_of(seat)
+        if seat in (self.pitcher, self.partner):
+            return self.pitcher
+        left = self.rules.left_of(self.pitcher)
+        return self.rules.left_of(left) if left == self.partner else left
+
+    @property
+    def camps(self) -> list[int]:
+        """Every camp once, beginning with the pitcher's. Ask only when there is a pitcher."""
+        return list(dict.fromkeys(map(self.camp_of, self.rules.clockwise_from(self.pitcher))))
+
+    def seats_with(self, seat: int) -> list[int]:
+        """The seats of this seat's camp, clockwise, beginning with itself."""
+        camp = self.camp_of(seat)
+        return [other for other in self.rules.clockwise_from(seat) if self.camp_of(other) == camp]
+
+    @property
+    def camps_known(self) -> bool:
+        """Whether all can see who is with whom: a called card falls in the first trick or never."""
+        if self.rules.partner != "called":
+            return True
+        return self.called in self.played or bool(self.tricks) or self.phase == "over"
+
+    @property
+    def last_to_discard(self) -> int:
+        """The seat that discards last. It takes the rest of the stock where hands are refilled."""
+        return self.pitcher if self.rules.exchange in ("none", "refill") else self.dealer
+
+    @property
+    def keeps_only_trumps(self) -> bool:
+        """Whether the seat on turn discards every plain card, and is dealt back to six."""
+        return self.rules.refills and self.turn != self.last_to_discard
+
     def discard_range(self) -> range:
         """How many cards the seat on turn may discard, whatever they are."""
         held = self.counts[self.turn]
         if self.rules.exchange == "draw":
             return range(held + 1)
-        if self.rules.exchange == "refill" and self.turn != self.pitcher:
-            return range(held - KEPT_CARDS, held + 1)
-        return range(held - KEPT_CARDS, held - KEPT_CARDS + 1)
+        surplus = self.rules.kitty if self.rules.exchange == "none" else held - KEPT_CARDS
+        return range(surplus, (held if self.keeps_only_trumps else surplus) + 1)
 
     def draws(self, discarded: int) -> list[tuple[int, int]]:
         """(seat, count) for what leaves the stock, in order, once the seat on turn discards."""
-        seat, rules = self.turn, self.rules
-        if rules.exchange == "draw":
+        seat = self.turn
+        if self.rules.exchange == "draw":
             return [(seat, discarded)]
-        if rules.exchange != "refill" or seat == self.pitcher:
+        if not self.keeps_only_trumps:
             return []
-        refill = KEPT_CARDS - (self.counts[seat] - discarded)
-        if rules.left_of(seat) == self.pitcher:
-            return [(seat, refill), (self.pitcher, self.stock - refill)]
+        refill = min(KEPT_CARDS - (self.counts[seat] - discarded), self.stock)
+        if self.rules.left_of(seat) == self.last_to_discard:
+            return [(seat, refill), (self.last_to_discard, self.stock - refill)]
         return [(seat, refill)]
+
+    def draws_after(self, action: Action) -> list[tuple[int, int]]:
+        """As `draws`, for any legal action: one that is no discard may bring the kitty."""
+        if isinstance(action, Discard):
+            return self.draws(len(action.cards))
+        if self.rules.kitty and self.phase != "play":
+            after = self.after(action)
+            if after.stock < self.stock:
+                return [(after.pitcher, self.rules.kitty)]
+        return []
 
     def check(self, action: Action) -> None:
         """Raise `IllegalActionError` unless the seat on turn may do this, for all anyone knows."""
@@ -118,15 +187,28 @@ class Hand(Struct, frozen=True):
                 self._check_card(action.card)
             case "bid", Pass() | Bid():
                 if action not in (legal := self.auction.legal(self.rules)):
-                    raise IllegalActionError(_calls_allowed(legal))
+                    raise IllegalActionError(_bids_allowed(legal))
             case "discard", Discard():
                 self._check_discard(len(action.cards))
+            case "bid", Misdeal():
+                self._check_misdeal()
             case "trump", NameTrump():
                 pass
+            case "call", Call(card):
+                if card not in self.trumps:
+                    raise IllegalActionError(
+                        f"You must call a trump, and {card.pretty} is not one."
+                    )
             case "play", Out() if self.rules.follow == "trumps-only":
                 pass
             case _:
                 raise IllegalActionError(_DUE[self.phase])
+
+    def _check_misdeal(self) -> None:
+        if not self.rules.misdeal:
+            raise IllegalActionError("These rules have no misdeal.")
+        if not self.is_first_turn_to_bid:
+            raise IllegalActionError("A misdeal can be claimed only at your first turn to bid.")
 
     def _check_card(self, card: Card) -> None:
         if not self.rules.in_deck(card):
@@ -149,9 +231,15 @@ class Hand(Struct, frozen=True):
             case Play():
                 hand = self._after_card(action.card)
             case Pass() | Bid():
-                hand = self._after_call(action)
-            case NameTrump():
-                hand = self._after_trump(action.suit)
+                hand = self._after_bid(action)
+            case Misdeal():
+                hand = replace(self, auction=Auction(self.dealer, None), phase="over")
+            case NameTrump(suit) if self.rules.partner == "called":
+                hand = replace(self, trump=suit, phase="call")
+            case NameTrump(suit):
+                hand = replace(self, trump=suit)._exchanging()
+            case Call(card):
+                hand = replace(self, called=card)._exchanging()
             case Discard():
                 hand = self._after_discard(len(action.cards))
                 action = Discard.face_down(len(action.cards))
@@ -159,35 +247,38 @@ class Hand(Struct, frozen=True):
                 hand = replace(self, out=self.out | {self.turn})._passed_on()
         return replace(hand, actions=(*self.actions, (self.turn, action)))
 
-    def _after_call(self, call: Pass | Bid) -> "Hand":
-        auction = self.auction.after(self.rules, self.turn, call)
+    def _after_bid(self, bid: Pass | Bid) -> "Hand":
+        auction = self.auction.after(self.rules, self.turn, bid)
         if auction.turn is not None:
             return replace(self, auction=auction, turn=auction.turn)
         if auction.bidder is None:
             return replace(self, auction=auction, phase="over")
-        phase = "trump" if self.rules.trump == "named" else "play"
-        return replace(self, auction=auction, phase=phase, turn=auction.bidder)
+        hand = replace(self, auction=auction, turn=auction.bidder)._with_kitty("before-trump")
+        return replace(hand, phase="trump") if self.rules.trump == "named" else hand._exchanging()
 
-    def _after_trump(self, suit: str) -> "Hand":
-        if self.rules.exchange == "none":
-            return replace(self, trump=suit, phase="play")
-        return replace(
-            self, trump=suit, phase="discard", turn=self.rules.left_of(self._last_to_discard)
-        )
+    def _with_kitty(self, moment: str) -> "Hand":
+        if not self.rules.kitty or self.rules.kitty_taken != moment:
+            return self
+        return self._with_drawn([(self.pitcher, self.rules.kitty)])
 
-    @property
-    def _last_to_discard(self) -> int:
-        """The seat that discards last."""
-        return self.pitcher if self.rules.exchange == "refill" else self.dealer
-
-    def _after_discard(self, count: int) -> "Hand":
+    def _with_drawn(self, draws: list[tuple[int, int]], discarded: int = 0) -> "Hand":
         counts, stock = list(self.counts), self.stock
-        counts[self.turn] -= count
-        for seat, drawn in self.draws(count):
+        counts[self.turn] -= discarded
+        for seat, drawn in draws:
             counts[seat] += drawn
             stock -= drawn
-        hand = replace(self, counts=tuple(counts), stock=stock)
-        if self.turn == self._last_to_discard:
+        return replace(self, counts=tuple(counts), stock=stock)
+
+    def _exchanging(self) -> "Hand":
+        """Begin the discards, or the play if there are none. The pitcher is on turn."""
+        hand = self._with_kitty("after-trump")
+        if self.rules.exchange == "none":
+            return replace(hand, phase="discard" if self.rules.kitty else "play")
+        return replace(hand, phase="discard", turn=self.rules.left_of(self.last_to_discard))
+
+    def _after_discard(self, count: int) -> "Hand":
+        hand = self._with_drawn(self.draws(count), count)
+        if self.turn == self.last_to_discard:
             return replace(hand, phase="play", turn=self.pitcher)
         return replace(hand, turn=self.rules.left_of(self.turn))
 
@@ -197,6 +288,8 @@ class Hand(Struct, frozen=True):
         trick = (*self.trick, (self.turn, card))
         trump, played = self.trump or card.suit, (*self.played, card)
         hand = replace(self, counts=tuple(counts), trick=trick, trump=trump, played=played)
+        if card == self.called and self.turn != self.pitcher:
+            hand = replace(hand, partner=self.turn)
         return hand._passed_on()
 
     def _passed_on(self) -> "Hand":
@@ -219,8 +312,8 @@ class Hand(Struct, frozen=True):
         return None
 
 
-def _calls_allowed(legal: tuple[Pass | Bid, ...]) -> str:
-    values = [call.value for call in legal if isinstance(call, Bid)]
+def _bids_allowed(legal: tuple[Pass | Bid, ...]) -> str:
+    values = [bid.value for bid in legal if isinstance(bid, Bid)]
     if not values:
         return "That bid cannot be beaten: you must pass."
     bids = listed([bid_name(value) for value in values], "or")

@@ -5,11 +5,11 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from pitchnet.actions import Action, Discard, NameTrump, Out, Play
+from pitchnet.actions import Action, Call, Discard, Misdeal, NameTrump, Out, Play
 from pitchnet.cards import SUIT_NAMES, SUITS, Card
 from pitchnet.engine.hand import Hand
 from pitchnet.errors import IllegalActionError
-from pitchnet.rules import KEPT_CARDS
+from pitchnet.rules import POINTS, Rules
 from pitchnet.wording.text import listed
 
 Cards: TypeAlias = tuple[Card, ...]
@@ -26,15 +26,15 @@ class DiscardChoice(Struct, frozen=True):
 
 def discard_choice(hand: Hand, cards: Cards) -> DiscardChoice:
     allowed = hand.discard_range()
-    if hand.rules.exchange != "refill":
-        return DiscardChoice((), cards if allowed[-1] else (), allowed[0], allowed[-1])
+    free = tuple(card for card in cards if card != hand.called)
+    if not hand.rules.limits_discards:
+        most = min(allowed[-1], len(free))
+        return DiscardChoice((), free if most else (), allowed[0], most)
     trumps = hand.trumps
-    plain = tuple(card for card in cards if card not in trumps)
-    small = tuple(card for card in cards if card in trumps and card not in trumps.precious)
-    precious = tuple(card for card in cards if card in trumps.precious)
-    count = len(cards) - KEPT_CARDS
-    if hand.turn != hand.pitcher:
-        count = max(count, len(plain))
+    plain = tuple(card for card in free if card not in trumps)
+    small = tuple(card for card in free if card in trumps and card not in trumps.precious)
+    precious = tuple(card for card in free if card in trumps.precious)
+    count = max(allowed[0], len(plain)) if hand.keeps_only_trumps else allowed[0]
     must: Cards = ()
     for tier in (plain, small, precious):
         if len(must) + len(tier) > count:
@@ -43,11 +43,19 @@ def discard_choice(hand: Hand, cards: Cards) -> DiscardChoice:
     return DiscardChoice(must, (), count, count)
 
 
+def spoil_misdeal(rules: Rules, cards: Cards) -> Cards:
+    """The cards that are too good for a misdeal: all but the 4s to 9s of no listed point's rank."""
+    worthless = set("456789") - {POINTS[name].rank for name in rules.points}
+    return tuple(card for card in cards if card.rank not in worthless)
+
+
 def playable(hand: Hand, cards: Cards) -> tuple[Cards, str]:
     """The cards that may be played, and the duty that narrows them ("" if none does)."""
     rules = hand.rules
     if hand.trump is None:
         return cards, ""
+    if hand.called is not None and hand.called in cards:
+        return (hand.called,), "play the called card"
     trumps = hand.trumps.among(cards)
     if rules.follow == "trumps-only":
         return trumps, "play a trump"
@@ -71,9 +79,15 @@ def legal_actions(hand: Hand, cards: Cards) -> tuple[Action, ...]:
     """Every legal action; but where a discard is due, a bare `Discard()` stands for them all."""
     match hand.phase:
         case "bid":
-            return hand.auction.legal(hand.rules)
+            bids = hand.auction.legal(hand.rules)
+            may_claim = hand.rules.misdeal and hand.is_first_turn_to_bid
+            return (
+                (*bids, Misdeal()) if may_claim and not spoil_misdeal(hand.rules, cards) else bids
+            )
         case "trump":
             return tuple(map(NameTrump, SUITS))
+        case "call":
+            return tuple(map(Call, reversed(hand.trumps.order)))
         case "discard":
             return (Discard(),)
         case "play":
@@ -85,6 +99,9 @@ def legal_actions(hand: Hand, cards: Cards) -> tuple[Action, ...]:
 def check_cards(hand: Hand, cards: Cards, action: Action) -> None:
     """Raise `IllegalActionError` if these cards forbid the action. `Hand.check` checks the rest."""
     match hand.phase, action:
+        case "bid", Misdeal() if hand.rules.misdeal:
+            if good := spoil_misdeal(hand.rules, cards):
+                raise IllegalActionError(f"There is no misdeal: you hold {_named(good, 'and')}.")
         case "discard", Discard(thrown):
             _check_held(cards, thrown)
             _check_discard(hand, cards, thrown)
@@ -94,8 +111,9 @@ def check_cards(hand: Hand, cards: Cards, action: Action) -> None:
             if allowed and card not in allowed:
                 raise IllegalActionError(f"You must {duty}: {_named(allowed, 'or')}.")
         case "play", Out() if hand.rules.follow == "trumps-only":
-            if allowed := playable(hand, cards)[0]:
-                raise IllegalActionError(f"You must play a trump: {_named(allowed, 'or')}.")
+            allowed, duty = playable(hand, cards)
+            if allowed:
+                raise IllegalActionError(f"You must {duty}: {_named(allowed, 'or')}.")
 
 
 def _check_held(cards: Cards, used: Cards) -> None:
@@ -107,6 +125,8 @@ def _check_held(cards: Cards, used: Cards) -> None:
 
 
 def _check_discard(hand: Hand, cards: Cards, thrown: Cards) -> None:
+    if hand.called is not None and hand.called in thrown:
+        raise IllegalActionError(f"You must keep {hand.called.pretty}, the called card.")
     choice = discard_choice(hand, cards)
     if kept := [card for card in choice.must if card not in thrown]:
         raise IllegalActionError(f"You must discard {_named(kept, 'and')}.")

@@ -30,8 +30,12 @@ class Layout(Struct, Generic[T], frozen=True):
 
     def after_discard(self, hand: Hand, thrown: Sequence[T]) -> "Layout[T]":
         """The seat on turn in `hand` discards, and whatever is then due is drawn."""
-        held, stock = list(self.without(hand.turn, thrown).held), self.stock
-        for seat, count in hand.draws(len(thrown)):
+        return self.without(hand.turn, thrown).after_draws(hand.draws(len(thrown)))
+
+    def after_draws(self, draws: Sequence[tuple[int, int]]) -> "Layout[T]":
+        """Each (seat, count) in turn takes cards from the top of the stock."""
+        held, stock = list(self.held), self.stock
+        for seat, count in draws:
             if count > len(stock):
                 raise IllegalActionError(f"The stock has {len(stock)} cards, not the {count} due.")
             held[seat] += stock[:count]
@@ -55,7 +59,9 @@ def cards_after(layout: Layout[Card], hand: Hand, action: Action) -> Layout[Card
     """Where the cards lie once the seat on turn in `hand` has taken a legal action."""
     if isinstance(action, Play):
         return layout.without(hand.turn, (action.card,))
-    return layout.after_discard(hand, action.cards) if isinstance(action, Discard) else layout
+    if isinstance(action, Discard):
+        return layout.after_discard(hand, action.cards)
+    return layout.after_draws(hand.draws_after(action))
 
 
 class OpenHand(Struct, frozen=True):
@@ -67,8 +73,9 @@ class OpenHand(Struct, frozen=True):
     def start(cls, rules: Rules, dealer: int, layout: Layout[Card]) -> "OpenHand":
         return cls(Hand.start(rules, dealer), layout, ((),) * rules.players)
 
-    def view(self, seat: int, scores: tuple[int, ...]) -> View:
-        return View(self.hand, seat, scores, self.layout.held[seat], self.discarded[seat])
+    def view(self, seat: int, scores: tuple[int, ...], hands_played: int = 0) -> View:
+        cards, discarded = self.layout.held[seat], self.discarded[seat]
+        return View(self.hand, seat, scores, cards, discarded, hands_played)
 
     def after(self, action: Action) -> "OpenHand":
         """The hand once the seat on turn has done this. Raises `IllegalActionError`."""

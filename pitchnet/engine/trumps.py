@@ -32,7 +32,7 @@ class Trumps:
         self.precious = frozenset(self.point_cards.values()) | {
             parse_card(rank + suit) for name, rank in extremes.items() if name in rules.points
         }
-        """The point trumps, which a refill discards last."""
+        """The point trumps, which go last where discards are limited."""
 
     def __contains__(self, card: Card) -> bool:
         return card in self._power

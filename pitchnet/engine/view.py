@@ -23,6 +23,8 @@ class View(Struct, frozen=True):
     scores: tuple[int, ...]
     cards: Cards
     discarded: Cards = ()
+    hands_played: int = 0
+    """How many hands were scored before this one."""
 
     @property
     def rules(self) -> Rules:
@@ -31,6 +33,14 @@ class View(Struct, frozen=True):
     @property
     def on_turn(self) -> bool:
         return self.hand.phase != "over" and self.hand.turn == self.seat
+
+    @property
+    def partners(self) -> list[int]:
+        """The other seats that this one knows to be in its camp."""
+        hand = self.hand
+        if hand.camps_known:
+            return hand.seats_with(self.seat)[1:]
+        return [hand.pitcher] if hand.called in self.cards and self.seat != hand.pitcher else []
 
     @property
     def legal(self) -> tuple[Action, ...]:

@@ -4,7 +4,7 @@ from typing import Final
 
 from msgspec import Struct
 
-from pitchnet.rules.options import MAX_TARGET
+from pitchnet.rules.options import MAX_HANDS, MAX_TARGET
 
 
 class Option(Struct, frozen=True):
@@ -16,6 +16,8 @@ class Option(Struct, frozen=True):
     """Each value of a switch or a choice, with what it means."""
     numbers: range | None = None
     """The values of a number. Other options may narrow them."""
+    zero: str = ""
+    """What the number 0 stands for, where it turns the option off."""
 
 
 OPTIONS: Final = {
@@ -23,7 +25,7 @@ OPTIONS: Final = {
     "teams": Option(
         "Partners",
         "Whether partners score together. Needs 4 or 6 players.",
-        {True: "partners sit opposite", False: "each plays alone"},
+        {True: "fixed teams", False: "each plays alone"},
     ),
     "ranks": Option("Ranks", "The ranks in the deck, from 23456789TJQKA."),
     "deal": Option("Cards each", "How many cards each player is dealt.", numbers=range(1, 28)),
@@ -38,7 +40,7 @@ OPTIONS: Final = {
         "Who scores Game when sides have equal pips.",
         {"nobody": "nobody", "bidder": "the first tied side, clockwise from the pitcher"},
     ),
-    "min_bid": Option("Lowest bid", "The least that may be bid.", numbers=range(1, 27)),
+    "min_bid": Option("Lowest bid", "The least that may be bid.", numbers=range(1, 37)),
     "auction": Option(
         "Bidding",
         "How often each player may speak.",
@@ -61,7 +63,7 @@ OPTIONS: Final = {
     ),
     "moon": Option(
         "Shoot the moon",
-        "A bid that stakes the game on taking every point. Needs two sides, and no smudge.",
+        "A bid that stakes the game on taking every point. Not with smudge.",
         {True: "the moon may be bid", False: "no moon"},
     ),
     "trump": Option(
@@ -82,6 +84,8 @@ OPTIONS: Final = {
             "draw": "discard any cards and draw as many",
             "discard": "discard down to six",
             "refill": "keep trumps and refill to six; the pitcher takes the stock",
+            "trim": "discard down to six, plain cards first",
+            "rob": "keep trumps and refill to six; the dealer robs the pack",
         },
     ),
     "follow": Option(
@@ -108,6 +112,58 @@ OPTIONS: Final = {
             "made-bid": "only bidders who make their bid",
         },
     ),
+    "hands": Option(
+        "Fixed hands",
+        "The game lasts this many hands, and the highest score wins. 0 plays to the target.",
+        numbers=range(MAX_HANDS + 1),
+        zero="no: play to the target",
+    ),
+    "kitty": Option(
+        "Kitty",
+        "How many cards the pitcher takes from the stock, and discards again. 0 for none.",
+        numbers=range(53),
+        zero="no kitty",
+    ),
+    "kitty_taken": Option(
+        "Kitty is taken",
+        "When the pitcher picks up the kitty, if there is one.",
+        {"before-trump": "before trump is chosen", "after-trump": "after trump is named"},
+    ),
+    "partner": Option(
+        "Call a partner",
+        "Whether the pitcher calls a trump, whose holder is the partner for one hand.",
+        {"none": "nobody is called", "called": "the pitcher calls a trump"},
+    ),
+    "team_size": Option(
+        "Players a team", "2, or 3 for six players in two teams.", numbers=range(2, 4)
+    ),
+    "misdeal": Option(
+        "Misdeal",
+        "Whether a player who holds only 4s to 9s, none of them a point, may have a new deal.",
+        {True: "a worthless hand may be thrown in", False: "no misdeal"},
+    ),
+    "lose_at": Option(
+        "Lose at",
+        "Bidders who are set down to this score, such as -21, lose the game. 0 for no limit.",
+        numbers=range(-MAX_TARGET, 1),
+        zero="no limit",
+    ),
+    "pitcher_scores": Option(
+        "A made bid scores",
+        "What the bidders score when they make their bid.",
+        {"taken": "all that the bidders took", "bid": "only the bid"},
+    ),
+    "defenders_score": Option(
+        "Defenders score",
+        "Whether the other sides score the points that they took.",
+        {True: "the others score what they took", False: "only the bidders score points"},
+    ),
+    "moon_worth": Option(
+        "Moon is worth",
+        "What a moon scores or costs, where it may be bid. With 0 it wins or loses the game.",
+        numbers=range(MAX_TARGET + 1),
+        zero="the game",
+    ),
 }
 
 POINT_LABELS: Final = {
@@ -124,4 +180,41 @@ POINT_LABELS: Final = {
     "off_ace": "Off-ace",
     "off_three": "Off-three",
     "off_five": "Off-five",
+    "nine": "Nine",
 }
+
+PRESET_GROUPS: Final = {
+    "Four points: High, Low, Jack and Game": {
+        "family": "the default: two pairs, follow suit or trump, to 12",
+        "standard": "to 21, with smudge; the dealer may steal the bid",
+        "classic": "standard, but follow suit; a set pays the others",
+        "pitching": "classic, but the dealer is never stuck",
+        "free-lead": "classic, but name trump and lead any card",
+        "draw": "classic, but name trump, then discard and draw",
+        "kitty": "standard, but the pitcher takes three more cards",
+    },
+    "More points": {
+        "smear": "family with the off-jack; Low scores for its holder",
+        "five-point": "the off-jack, a deck of 28 and open bidding",
+        "six-point": "smear with a joker, and a named trump",
+        "nine-point": "draw, with the five of trumps worth 5",
+    },
+    "Only trumps are played": {
+        "ten-point": "two jokers, a three worth 3 and the moon, to 52",
+        "seven-point": "ten-point without the three, to 21",
+        "eleven-point": "ten-point with the off-ace",
+        "thirteen-point": "ten-point with the off-three",
+    },
+    "Pedro: the dealer robs the pack": {
+        "pedro": "14 points, with two fives worth 5 each, to 62",
+        "pidro": "pedro, but only trumps are played",
+        "nine-five": "18 points, with a nine worth 9; to 100, lose at -100",
+    },
+    "Other than two pairs": {
+        "cutthroat": "classic, with everyone playing alone",
+        "call-partner": "ten-point for five: the pitcher calls a partner",
+        "six-player": "classic for three pairs, with eight cards each",
+        "three-a-side": "smear for two teams of three, to 21",
+    },
+}
+"""Every preset under a heading, with a line on how it differs."""

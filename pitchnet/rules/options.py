@@ -13,8 +13,9 @@ from pitchnet.errors import RulesError
 from pitchnet.features import Growing
 
 KEPT_CARDS: Final = 6
-"""What a `discard` or `refill` exchange leaves in each hand."""
+"""What every exchange but `draw` leaves in each hand."""
 MAX_TARGET: Final = 10_000
+MAX_HANDS: Final = 1000
 
 
 class Point(Struct, frozen=True):
@@ -40,6 +41,7 @@ POINTS: Final = {
     "off_ace": Point(1, "A", off=True),
     "off_three": Point(3, "3", off=True),
     "off_five": Point(5, "5", off=True),
+    "nine": Point(9, "9"),
 }
 
 _RELEASED: Final = """
@@ -76,23 +78,37 @@ class Rules(Growing, frozen=True, forbid_unknown_fields=True, cache_hash=True, d
     moon: bool = False
     trump: Literal["lead", "named"] = "lead"
     first_lead: Literal["trump", "any"] = "trump"
-    exchange: Literal["none", "draw", "discard", "refill"] = "none"
+    exchange: Literal["none", "draw", "discard", "refill", "trim", "rob"] = "none"
     follow: Literal["suit-or-trump", "suit", "suit-then-trump", "trumps-only"] = "suit-or-trump"
     set_bonus: bool = False
     target: int = 12
     win: Literal["bidder-first", "made-bid"] = "bidder-first"
+    hands: int = 0
+    kitty: int = 0
+    kitty_taken: Literal["before-trump", "after-trump"] = "before-trump"
+    partner: Literal["none", "called"] = "none"
+    team_size: int = 2
+    misdeal: bool = False
+    lose_at: int = 0
+    pitcher_scores: Literal["taken", "bid"] = "taken"
+    defenders_score: bool = True
+    moon_worth: int = 0
 
     def __post_init__(self) -> None:
-        for check in (_bad_values, _clashes, _shortages):
+        for check in (_bad_values, _bad_sides, _clashes, _shortages):
             for reason in check(self):
                 raise RulesError(reason)
 
     @property
     def sides(self) -> int:
-        return self.players // 2 if self.teams else self.players
+        """How many scores are kept. For who plays with whom in one hand, ask `Hand.camp_of`."""
+        return self.players // self.team_size if self.teams else self.players
 
     def side_of(self, seat: int) -> int:
         return seat % self.sides
+
+    def seats_of(self, side: int) -> range:
+        return range(side, self.players, self.sides)
 
     def left_of(self, seat: int) -> int:
         return (seat + 1) % self.players
@@ -113,6 +129,20 @@ class Rules(Growing, frozen=True, forbid_unknown_fields=True, cache_hash=True, d
         """Every bid, lowest first."""
         numbers = range(self.min_bid, self.total_points + self.smudge + 1)
         return (*numbers, MOON) if self.moon else tuple(numbers)
+
+    def worth_of(self, bid: int) -> int:
+        """What a set costs on this bid. A moon that ends the game is worth 0."""
+        return self.moon_worth if bid == MOON else bid
+
+    @property
+    def refills(self) -> bool:
+        """Whether seats keep only their trumps, and one of them takes the rest of the stock."""
+        return self.exchange in ("refill", "rob")
+
+    @property
+    def limits_discards(self) -> bool:
+        """Whether plain cards must be discarded first, and point trumps last."""
+        return self.refills or self.exchange == "trim"
 
     @property
     def jokers(self) -> tuple[Card, ...]:
@@ -142,17 +172,43 @@ def _bad_values(rules: Rules) -> Iterator[str]:
         yield "min_bid must be 1 or more."
     if not 1 <= rules.target <= MAX_TARGET:
         yield f"target must be from 1 to {MAX_TARGET}."
+    if not 0 <= rules.hands <= MAX_HANDS:
+        yield f"hands must be from 1 to {MAX_HANDS}, or 0 to play to a target."
+    if rules.kitty < 0:
+        yield "kitty must be a number of cards, or 0 for none."
+    if rules.team_size not in (2, 3):
+        yield "team_size must be 2 or 3."
+    if not -MAX_TARGET <= rules.lose_at <= 0:
+        yield f"lose_at must be a score from -{MAX_TARGET} to -1, or 0 for none."
+    if not 0 <= rules.moon_worth <= MAX_TARGET:
+        yield f"moon_worth must be from 1 to {MAX_TARGET}, or 0 for a moon that ends the game."
+
+
+def _bad_sides(rules: Rules) -> Iterator[str]:
+    if rules.partner == "called" and rules.teams:
+        yield 'partner = "called" finds new partners in each hand, so it needs teams = false.'
+    if rules.partner == "called" and rules.players < 4:
+        yield f'partner = "called" needs 4 or more players, not {rules.players}.'
+    if rules.teams and rules.players not in (4, 6):
+        yield f"teams need 4 or 6 players, not {rules.players}. Set teams = false."
+    if rules.teams and rules.team_size == 3 and rules.players != 6:
+        yield f"team_size = 3 needs 6 players, not {rules.players}."
+    if rules.moon and not rules.moon_worth and rules.sides != 2:
+        yield (
+            f"moon needs exactly two sides, and these rules have {rules.sides}. "
+            "With a moon_worth above 0 it works for any number."
+        )
+    if rules.lose_at and rules.sides != 2:
+        yield f"lose_at needs exactly two sides, and these rules have {rules.sides}."
 
 
 def _clashes(rules: Rules) -> Iterator[str]:
-    if rules.teams and rules.players not in (4, 6):
-        yield f"teams need 4 or 6 players, not {rules.players}. Set teams = false."
     if rules.steal and rules.auction != "once":
         yield 'steal works only with auction = "once".'
     if rules.moon and rules.smudge:
         yield "moon and smudge cannot both be played: each is the top bid."
-    if rules.moon and rules.sides != 2:
-        yield f"moon needs exactly two sides, and these rules have {rules.sides}."
+    if rules.kitty and rules.exchange not in ("none", "discard", "trim"):
+        yield f'A kitty needs exchange = "none", "discard" or "trim", not "{rules.exchange}".'
     if rules.trump != "named":
         if rules.jokers:
             yield 'A joker needs trump = "named", since it has no suit to lead.'
@@ -160,6 +216,10 @@ def _clashes(rules: Rules) -> Iterator[str]:
             yield f'exchange = "{rules.exchange}" needs trump = "named".'
         if rules.follow == "trumps-only":
             yield 'follow = "trumps-only" needs trump = "named".'
+        if rules.partner == "called":
+            yield 'partner = "called" needs trump = "named".'
+        if rules.kitty and rules.kitty_taken == "after-trump":
+            yield 'kitty_taken = "after-trump" needs trump = "named".'
     if rules.min_bid > (highest := rules.total_points + rules.smudge):
         yield f"min_bid is above the highest bid, which is {highest}."
 
@@ -168,12 +228,18 @@ def _shortages(rules: Rules) -> Iterator[str]:
     for name in rules.points:
         if (rank := POINTS[name].rank) not in rules.ranks:
             yield f"The point {name} needs the rank {rank}, which is not in ranks."
-    if rules.exchange in ("discard", "refill") and rules.deal < KEPT_CARDS:
+    if rules.exchange not in ("none", "draw") and rules.deal < KEPT_CARDS:
         yield f'exchange = "{rules.exchange}" needs a deal of {KEPT_CARDS} or more.'
     size, dealt = len(rules.deck), rules.players * rules.deal
     if dealt > size:
         yield f"A deck of {size} cards cannot deal {rules.deal} to each of {rules.players} players."
-    needed = {"draw": dealt, "refill": KEPT_CARDS * (rules.players - 1)}.get(rules.exchange, 0)
+    if rules.kitty > size - dealt:
+        yield f"A kitty of {rules.kitty} is larger than the stock: the deal leaves {size - dealt}."
+    needed = {
+        "draw": dealt,
+        "refill": KEPT_CARDS * (rules.players - 1),
+        "rob": KEPT_CARDS * (rules.players - 2) + 1,  # So that every seat has a card to play.
+    }.get(rules.exchange, 0)
     if size - dealt < needed:
         yield (
             f'The stock could run short: exchange = "{rules.exchange}" needs {needed} cards '

@@ -5,6 +5,7 @@ from typing import Any, Final
 from msgspec.structs import replace
 
 from pitchnet.rules.options import Rules
+from pitchnet.wording.text import counted
 
 DEFAULT_PRESET: Final = "family"
 
@@ -34,6 +35,18 @@ _ROWS: Final[list[tuple[str, str, dict[str, Any]]]] = [
     ("seven-point", "ten-point", {"points": _SEVEN, "min_bid": 3, "target": 21}),
     ("eleven-point", "ten-point", {"points": (*_SEVEN, "three", "off_ace"), "min_bid": 5}),
     ("thirteen-point", "ten-point", {"points": (*_SEVEN, "three", "off_three"), "min_bid": 6}),
+    ("kitty", "standard", {"kitty": 3}),
+    ("three-a-side", "smear", {"players": 6, "team_size": 3, "target": 21}),
+    ("call-partner", "ten-point", {"players": 5, "teams": False, "partner": "called", "deal": 10,
+                                   "kitty": 4, "kitty_taken": "after-trump", "exchange": "trim",
+                                   "min_bid": 5, "moon_worth": 42, "target": 42}),
+    ("pedro", "family", {"deal": 9, "points": ("high", "low", "jack", "ten", "five", "off_five"),
+                         "low": "held", "min_bid": 7, "trump": "named", "first_lead": "any",
+                         "exchange": "rob", "target": 62}),
+    ("pidro", "pedro", {"min_bid": 6, "first_lead": "trump", "follow": "trumps-only"}),
+    ("nine-five", "pedro", {"points": ("high", "low", "jack", "game", "five", "nine"),
+                            "low": "taken", "min_bid": 9, "first_lead": "trump", "target": 100,
+                            "win": "made-bid", "lose_at": -100}),
 ]
 # fmt: on
 
@@ -46,10 +59,14 @@ def _build() -> dict[str, Rules]:
 
 
 PRESETS: Final = _build()
+_RELEASED_PRESETS: Final = [name for name, rules in PRESETS.items() if not rules.requires]
 
 
 def nearest_preset(rules: Rules) -> tuple[str, dict[str, Any]]:
-    """The preset that differs least from these rules, and the options in which it differs."""
+    """The preset that differs least from these rules, and the options in which it differs.
+
+    Rules that the first release can play are told by a preset that it knows, so that it reads them.
+    """
 
     def changes(name: str) -> dict[str, Any]:
         return {
@@ -58,12 +75,15 @@ def nearest_preset(rules: Rules) -> tuple[str, dict[str, Any]]:
             if getattr(rules, option) != getattr(PRESETS[name], option)
         }
 
-    name = min(PRESETS, key=lambda name: len(changes(name)))
+    known = PRESETS if rules.requires else _RELEASED_PRESETS
+    name = min(known, key=lambda name: len(changes(name)))
     return name, changes(name)
 
 
 def rules_title(rules: Rules) -> str:
-    """A short label: `Family Pitch to 12`, or `House Pitch to 12` for house rules."""
+    """A short label: `Family Pitch to 12`, or `House Pitch, 8 hands` for house rules."""
     name, changes = nearest_preset(rules)
-    label = "House" if changes.keys() - {"target"} else name.capitalize()
+    label = "House" if changes.keys() - {"target", "hands"} else name.capitalize()
+    if rules.hands:
+        return f"{label} Pitch, {counted(rules.hands, 'hand')}"
     return f"{label} Pitch to {rules.target}"

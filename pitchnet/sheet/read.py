@@ -94,7 +94,18 @@ def _read_start(fields: dict[str, object]) -> Sheet:
             f"dealer must be a seat from 0 to {rules.players - 1}, {_but(fields, 'dealer')}."
         )
     scores = _read_scores(rules, fields.get("scores", [0] * rules.sides))
-    return Sheet(rules, dealer, scores, names=_read_names(rules, fields.get("names")))
+    names = _read_names(rules, fields.get("names"))
+    return Sheet(rules, dealer, scores, (), names, _read_played(rules, fields.get("played", 0)))
+
+
+def _read_played(rules: Rules, typed: object) -> int:
+    """Only fixed hands need the count. Elsewhere the key may be someone's note, such as a date."""
+    played = whole_number(typed)
+    if played is not None and played >= 0:
+        return played
+    if rules.hands:
+        raise NotationError(f"played must be a number of hands, 0 or more, not {shown(typed)}.")
+    return 0
 
 
 def _read_scores(rules: Rules, typed: object) -> tuple[int, ...]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from pitchnet.actions import MOON, Action, Discard
+from pitchnet.actions import MOON, Action, Play
 from pitchnet.cards import Card
 from pitchnet.engine import Game, HandResult, Layout, OpenHand, Transcript
 from pitchnet.errors import IllegalActionError
@@ -16,7 +16,7 @@ class Replay:
 
     def __init__(self, sheet: Sheet) -> None:
         self._start = sheet
-        self._game = Game.start(sheet.rules, sheet.dealer, sheet.scores)
+        self._game = Game.start(sheet.rules, sheet.dealer, sheet.scores, sheet.hands_played)
         self._open: OpenHand | None = None
         self._hands: list[Transcript] = []
         self._results: list[HandResult] = []
@@ -39,12 +39,12 @@ class Replay:
 
     def deal(self, layout: Layout[Card]) -> None:
         self.expect_hand()
-        if fault := self._misdeal(layout):
+        if fault := self._fault_in_deal(layout):
             raise SheetError(fault, len(self._hands))
         self._open = OpenHand.start(self._game.rules, self._game.dealer, layout)
         self._hands.append(Transcript(self._game.dealer, layout, ()))
 
-    def _misdeal(self, layout: Layout[Card]) -> str | None:
+    def _fault_in_deal(self, layout: Layout[Card]) -> str | None:
         rules = self._game.rules
         if len(layout.held) != rules.players:
             return f"cards must list {rules.players} seats, not {len(layout.held)}."
@@ -68,7 +68,7 @@ class Replay:
         if before is None:
             raise SheetError(f"'{action}' comes after the end of the hand.", *place)
         try:
-            if isinstance(action, Discard):
+            if not isinstance(action, Play):
                 self._check_stock(before, action)
             self._open = before.after(action)
         except IllegalActionError as error:
@@ -80,10 +80,10 @@ class Replay:
             self._results += game.results
             self._game, self._open = replace(game, results=()), None
 
-    def _check_stock(self, before: OpenHand, discard: Discard) -> None:
-        """A legal discard that the written stock cannot serve is the fault of the cards."""
-        before.view(before.hand.turn, self._game.scores).check(discard)
-        due = sum(count for _, count in before.hand.draws(len(discard.cards)))
+    def _check_stock(self, before: OpenHand, action: Action) -> None:
+        """A legal action that the written stock cannot serve is the fault of the cards."""
+        before.view(before.hand.turn, self._game.scores).check(action)
+        due = sum(count for _, count in before.hand.draws_after(action))
         if missing := max(0, due - len(before.layout.stock)):
             step = len(self._hands[-1].actions)
             raise SheetError(
@@ -107,14 +107,17 @@ class Replay:
 
 
 def _hand_result(result: HandResult) -> dict[str, Any]:
-    auction, scores = result.hand.auction, list(result.scores)
+    hand, auction, scores = result.hand, result.hand.auction, list(result.scores)
     if auction.bidder is None:
         return {"bidder": None, "scores": scores}
-    return {
+    found: dict[str, Any] = {
         "bidder": auction.bidder,
         "bid": "moon" if auction.high == MOON else auction.high,
-        "trump": result.hand.trump,
+        "trump": hand.trump,
         "made": result.made,
         "points": {name: award.side for name, award in result.awards.items()},
         "scores": scores,
     }
+    if hand.called is not None:
+        found |= {"called": str(hand.called), "partner": hand.partner}
+    return found

@@ -22,6 +22,8 @@ class Sheet(Struct, frozen=True):
     hands: tuple[Transcript, ...] = ()
     names: tuple[str, ...] = ()
     """By seat and clean, or empty."""
+    hands_played: int = 0
+    """How many hands were scored before the first of `hands`."""
 
 
 class SheetError(PitchError):
@@ -42,6 +44,8 @@ def write_sheet(sheet: Sheet) -> str:
     document: dict[str, Any] = {"sheet": SHEET_VERSION, "rules": short_options(sheet.rules)}
     if sheet.names:
         document["names"] = sheet.names
+    if sheet.hands_played:
+        document["played"] = sheet.hands_played
     hands = [
         {
             "cards": [format_cards(held) for held in hand.layout.held],

@@ -23,7 +23,7 @@ class Position(Struct, frozen=True):
 def positions(sheet: Sheet) -> list[Position]:
     """Every position of a legal sheet, in order."""
     narrator = Narrator(sheet.rules, sheet.names)
-    game = Game.start(sheet.rules, sheet.dealer, sheet.scores)
+    game = Game.start(sheet.rules, sheet.dealer, sheet.scores, sheet.hands_played)
     found = []
     for index, transcript in enumerate(sheet.hands):
         before, now = game, OpenHand.start(sheet.rules, transcript.dealer, transcript.layout)

@@ -61,7 +61,8 @@ class Signer:
         state = self._log.state
         if state.deal is None or not state.deal.shares:
             return None
-        return self.holder(state.deal, seat).view(state.deal, state.game.scores)
+        game = state.game
+        return self.holder(state.deal, seat).view(state.deal, game.scores, game.hands_played)
 
     def seat_on_turn(self) -> int | None:
         """The seat of this client's, if any, that must choose an action."""

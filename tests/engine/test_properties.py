@@ -5,7 +5,7 @@ import random
 import msgspec
 import pytest
 
-from pitchnet.actions import MOON, Bid, Discard, NameTrump, Out, Pass, Play
+from pitchnet.actions import MOON, Bid, Call, Discard, Misdeal, NameTrump, Out, Pass, Play
 from pitchnet.cards import HIDDEN, SUITS, Card
 from pitchnet.errors import IllegalActionError
 from pitchnet.rules import POINTS, PRESETS
@@ -49,7 +49,7 @@ def test_a_legal_action_always_exists_for_one_seat_alone(hands):
 def test_every_hand_ends_with_all_that_can_be_played_played(hands):
     for rules, transcript, states in hands:
         end = states[-1]
-        assert len(transcript.actions) <= len(rules.bids) + 1 + rules.players * (rules.deal + 3)
+        assert len(transcript.actions) <= len(rules.bids) + 2 + rules.players * (rules.deal + 3)
         assert not end.hand.trick
         if end.hand.auction.bidder is not None:
             left = [card for held in end.layout.held for card in held]
@@ -58,12 +58,15 @@ def test_every_hand_ends_with_all_that_can_be_played_played(hands):
 
 def test_an_action_is_accepted_exactly_if_it_is_listed_as_legal(hands):
     rng = random.Random(4)
-    calls = [Pass(), Out(), Bid(MOON), *map(Bid, range(28)), *map(NameTrump, SUITS)]
+    words = [Pass(), Misdeal(), Out(), Bid(MOON), *map(Bid, range(38)), *map(NameTrump, SUITS)]
     for _, _, states in hands:
-        for state in rng.sample(states, 3):
+        for state in rng.choices(states, k=3):
             view = on_turn(state)
+            calls = (
+                map(Call, map(Card, range(54))) if view.hand.phase == "call" else [Call(Card(0))]
+            )
             plays = map(Play, (*view.cards, Card(rng.randrange(54))))
-            accepted = {action for action in (*calls, *plays) if accepts(state, action)}
+            accepted = {action for action in (*words, *calls, *plays) if accepts(state, action)}
             assert accepted == set(view.legal) - {Discard()}
 
 
@@ -81,18 +84,35 @@ def cards_in(value):
         return {value}
     if isinstance(value, msgspec.Struct):
         value = msgspec.structs.astuple(value)
-    elif isinstance(value, Play | Discard):
+    elif isinstance(value, Play | Call | Discard):
         value = [getattr(value, slot) for slot in value.__slots__]
     if isinstance(value, tuple | list | frozenset):
         return set().union(*map(cards_in, value))
-    assert value is None or isinstance(value, int | str | Pass | Bid | NameTrump | Out), value
+    assert value is None or isinstance(value, int | str | Pass | Bid | Misdeal | NameTrump | Out)
     return set()
 
 
 def test_no_view_holds_a_card_that_its_seat_may_not_know(hands):
     rng = random.Random(5)
     for rules, _, states in hands:
-        for state in rng.sample(states, 3):
+        for state in rng.choices(states, k=3):
             seat = rng.randrange(rules.players)
             known = {*state.layout.held[seat], *state.discarded[seat], *state.hand.played}
+            known |= {state.hand.called} - {None}
             assert cards_in(state.view(seat, ())) - {HIDDEN} == known
+
+
+def test_the_camps_divide_the_seats_and_are_known_after_one_trick(hands):
+    for rules, _, states in hands:
+        end = states[-1].hand
+        if end.auction.bidder is None:
+            continue
+        seats = sorted(seat for camp in end.camps for seat in end.seats_with(camp))
+        assert seats == list(range(rules.players))
+        for state in states:
+            assert state.hand.camps_known or not state.hand.tricks
+            for seat in seats:
+                partners = state.view(seat, ()).partners
+                if state.hand.camps_known:
+                    assert partners == end.seats_with(seat)[1:]
+                assert set(partners) <= set(end.seats_with(seat))

@@ -87,6 +87,43 @@ def test_who_wins(win, trick, before, winner):
     assert one_trick("family", 2, trick, before, teams=False, win=win).winner == winner
 
 
+@pytest.mark.parametrize(
+    ("bid", "trick", "options", "scores"),
+    [
+        (2, "JS 2D 3D 4D", {"pitcher_scores": "bid"}, (2, 0)),
+        (2, "JS 2S 3D 4D", {"low": "held", "defenders_score": False}, (3, 0)),
+        (2, "2S JS 3D 4D", {"defenders_score": False, "set_bonus": True}, (-2, 2)),
+        (2, "9S 2D 3D 4D", {"points": "high, nine"}, (10, 0)),
+        ("moon", "JS 2D 3D 4D", {"moon": True, "moon_worth": 3}, (3, 0)),
+        ("moon", "2S JS 3D 4D", {"moon": True, "moon_worth": 7}, (-7, 4)),
+        ("moon", "2S JS 3D 4D", {"moon": True, "moon_worth": 7, "set_bonus": True}, (-7, 11)),
+        (2, "2S 2D 3D 4D JS 5D", {"players": 6, "team_size": 3}, (4, 0)),
+    ],
+)
+def test_house_rules_of_scoring(bid, trick, options, scores):
+    result = one_trick("family", bid, trick, **options)
+    assert (result.scores, result.winner) == (scores, None)
+
+
+@pytest.mark.parametrize(
+    ("bid", "trick", "before", "options", "winner"),
+    [
+        (2, "JS 2D 3D 4D", (30, 0), {"hands": 2}, None),
+        (2, "JS 2D 3D 4D", (0, 5), {"hands": 1, "target": 4, "win": "made-bid"}, 1),
+        (2, "JS 2D 3D 4D", (0, 4), {"hands": 1}, None),
+        ("moon", "JS 2D 3D 4D", (0, 9), {"hands": 1, "moon": True}, 0),
+        ("moon", "2S JS 3D 4D", (9, 0), {"hands": 5, "moon": True}, 1),
+        ("moon", "JS 2D 3D 4D", (-5, -1), {"hands": 1, "moon": True}, 0),
+        ("moon", "2S JS 3D 4D", (0, 0), {"moon": True, "moon_worth": 5, "lose_at": -5}, 1),
+        (2, "2S JS 3D 4D", (-3, -20), {"hands": 1, "lose_at": -5}, 1),
+        (2, "2S JS 3D 4D", (-2, -20), {"lose_at": -5}, None),
+        (2, "JS 2D 3D 4D", (-20, -20), {"lose_at": -5}, None),
+    ],
+)
+def test_who_wins_with_fixed_hands_or_a_losing_score(bid, trick, before, options, winner):
+    assert one_trick("family", bid, trick, before, **options).winner == winner
+
+
 def test_six_players_are_three_sides():
     assert one_trick("six-player", 2, "2S 2D 3D 4D JS 5D").scores == (-2, 6, 2)
 

@@ -48,7 +48,7 @@ def test_options_are_judged_only_together_and_later_layers_win():
         ({"xyzzy": 5}, "Choose from preset, players, teams"),
         ({"preset": "clasic"}, "Unknown preset 'clasic'. Did you mean classic?"),
         ({"points": "high,jak"}, "Unknown point 'jak'. Did you mean jack?"),
-        ({"exchange": "refil"}, "none, draw, discard or refill, not 'refil'. Did you mean refill?"),
+        ({"exchange": "refil"}, "refill, trim or rob, not 'refil'. Did you mean refill?"),
         ({"target": True}, "target must be a whole number, not true."),
         ({"target": 2.5}, "target must be a whole number, not 2.5."),
         ({"target": float("nan")}, "target must be a whole number"),

@@ -54,7 +54,7 @@ def comparable(result):
 
 def test_every_known_sheet_gives_its_result_in_one_run(saved):
     done = process("--json", *(saved(case["sheet"], n) for n, case in enumerate(CASES)))
-    assert (done.returncode, len(CASES)) == (1, 216)
+    assert (done.returncode, len(CASES)) == (1, 355)
     for case, line in zip(CASES, done.stdout.splitlines(), strict=True):
         assert comparable(json.loads(line)) == comparable(case["result"]), case["about"]
 

@@ -1,6 +1,6 @@
 """Seeded random rules that work, and random legal hands under them."""
 
-from pitchnet.actions import Discard
+from pitchnet.actions import Discard, Misdeal
 from pitchnet.cards import RANKS
 from pitchnet.engine import OpenHand, Transcript, deal_out
 from pitchnet.errors import RulesError
@@ -12,9 +12,13 @@ def random_rules(rng, **fixed):
     """Every option mixed at random, but for those given. `rng` is a `random.Random`."""
     # Drawn once, since rules that are refused and drawn again would make these rare.
     rare = {name: rng.choice(list(OPTIONS[name].choices)) for name in ("exchange", "follow")}
+    rare["partner"] = fixed.get("partner") or rng.choice(("none", "none", "called"))
+    if rare["partner"] == "called":
+        rare |= {"teams": False, "trump": "named", "lose_at": 0}
+    if rare["exchange"] in ("draw", "refill", "rob"):
+        rare["kitty"] = 0
     for attempt in range(100_000):
         options = {n: rng.choice(list(o.choices)) for n, o in OPTIONS.items() if o.choices}
-        options |= rare if attempt < 2000 else {}
         share = rng.choice((0.2, 0.5, 0.8))
         options |= {
             "players": rng.randint(2, 6),
@@ -23,7 +27,13 @@ def random_rules(rng, **fixed):
             "points": tuple(name for name in POINTS if rng.random() < share),
             "min_bid": rng.randint(1, 4),
             "target": rng.randint(1, 25),
+            "hands": rng.choice((0, 0, 1, 3)),
+            "kitty": rng.choice((0, 1, 4)),
+            "team_size": rng.choice((2, 3)),
+            "lose_at": rng.choice((0, -4)),
+            "moon_worth": rng.choice((0, 3, 42)),
         }
+        options |= rare if attempt < 2000 else {}
         try:
             return Rules(**options | fixed)
         except RulesError:
@@ -36,11 +46,13 @@ def shuffled_layout(rules, dealer, rng):
 
 
 def any_action(view, rng):
-    """Any legal action at all. Most calls are the meekest, so that some bids are made."""
+    """Any legal action at all. Most bids are the meekest, so that some bids are made."""
     if view.hand.phase == "discard":
         choice = view.discard_choice
         extra = rng.randint(choice.least, choice.most) - len(choice.must)
         return Discard(choice.must + tuple(rng.sample(choice.may, extra)))
+    if view.legal[-1] == Misdeal() and rng.random() < 0.5:
+        return Misdeal()
     if view.hand.phase == "bid" and rng.random() < 0.75:
         return view.legal[0]
     return rng.choice(view.legal)
