@@ -41,7 +41,7 @@ def opened(party, *spies):
     deal = party[0].table.log.state.deal
     keys = [deal.secrets(spy, notes_of(party[spy], notes.Seed)[0].seed).key for spy in spies]
     deck = group.split_points([body for _, body in bodies if isinstance(body, Mask)][-1].deck)
-    published = {seat: [] for seat in range(4) if seat not in spies}
+    published = {seat: [] for seat in range(len(party.clients)) if seat not in spies}
     for seat, body in bodies:
         if seat in published and isinstance(body, Shares):
             published[seat] += group.split_points(body.points)
@@ -53,7 +53,7 @@ def opened(party, *spies):
         own = [group.times(key, deck[2 * position]) for key in keys]
         for chosen in (c for size in range(len(own) + 1) for c in combinations(own, size)):
             rest = group.subtract(deck[2 * position + 1], group.total(chosen))
-            for card in DRAW.deck:
+            for card in deal.hand.rules.deck:
                 if group.subtract(rest, group.card_point(card)) in sums:
                     found[position] = card
     return found
@@ -71,6 +71,28 @@ def test_the_host_with_all_the_traffic_opens_its_own_cards_and_no_others(seat):
     assert found.keys() == dealt_to(party, seat)
     view = party[seat].snapshot.view
     assert {*view.cards, *view.discarded} <= set(found.values())
+
+
+@pytest.mark.parametrize("taken", ["before-trump", "after-trump"])
+def test_a_kitty_opens_to_the_pitcher_alone(taken):
+    party = Party(replace(DRAW, exchange="none", kitty=2, kitty_taken=taken))
+    hand = party.play(until=lambda: party[0].snapshot.hand.phase == "discard")[0].snapshot.hand
+    others = [seat for seat in range(4) if seat != hand.pitcher]
+    assert opened(party, *others).keys() == dealt_to(party, *others)
+    assert sorted(opened(party, hand.pitcher).values()) == sorted(
+        party[hand.pitcher].snapshot.view.cards
+    )
+    assert len(party[hand.pitcher].snapshot.view.cards) == 3
+
+
+def test_a_robbed_pack_opens_to_the_dealer_alone():
+    rules = replace(DRAW, players=2, teams=False, ranks="9TJQKA", deal=6, exchange="rob")
+    party = Party(rules)
+    party.play(until=lambda: party[0].snapshot.hand.stock == 0)
+    dealer = party[0].snapshot.hand.dealer
+    assert opened(party, 1 - dealer).keys() == dealt_to(party, 1 - dealer)
+    assert opened(party, dealer).keys() == dealt_to(party, dealer)
+    assert len(party[dealer].snapshot.view.cards) >= 12
 
 
 def test_three_seats_together_open_neither_the_fourths_cards_nor_the_stock():

@@ -82,19 +82,36 @@ def draw_plan(seed):
 def draw_rules(rng):
     """The smallest deck that will do, and a target that takes a hand or a few."""
     players = rng.choices((2, 3, 4, 5, 6), (30, 36, 22, 7, 5))[0]
-    exchange = rng.choices(("none", "draw", "discard", "refill"), (70, 20, 5, 5))[0]
-    if players > 2 and exchange in ("discard", "refill"):
+    exchanges = {"none": 66, "draw": 18, "discard": 4, "refill": 4, "trim": 4, "rob": 4}
+    exchange = rng.choices(list(exchanges), list(exchanges.values()))[0]
+    if players > 2 and exchange != "draw":
         exchange = "none"
-    deal = {"discard": 7, "refill": 6}.get(exchange) or rng.choice((1, 1, 2))
-    stock = {"draw": players * deal, "refill": 6}.get(exchange, 0)
+    deal = {"discard": 7, "trim": 7, "refill": 6, "rob": 6}.get(exchange) or rng.choice((1, 1, 2))
+    kitty = rng.choice((0, 0, 0, 1)) if exchange in ("none", "discard", "trim") else 0
+    stock = {"draw": players * deal, "refill": 6, "rob": 1}.get(exchange, kitty)
+    called = players >= 4 and rng.random() < 0.4
+    named = exchange != "none" or called or rng.random() < 0.33
+    teams = players in (4, 6) and not called and rng.random() < 0.6
+    hands = 0 if called else rng.choice((0, 0, 0, 1, 2))  # Partners often tie for the lead.
+    misdeal = rng.random() < 0.2
+    ranks = _RANKS[(players * deal + stock) // -4 :]
     return Rules(
         players=players,
-        teams=players in (4, 6) and rng.random() < 0.6,
-        ranks=_RANKS[(players * deal + stock) // -4 :],
+        teams=teams,
+        ranks=f"9{ranks[1:]}" if misdeal and 1 < len(ranks) <= 5 else ranks,
         deal=deal,
         points=("high", "low", "game"),
         min_bid=1,
-        trump="named" if exchange != "none" else rng.choice(("lead", "lead", "named")),
+        trump="named" if named else "lead",
         exchange=exchange,
         target=rng.choice((1, 3, 4) if players < 4 else (1, 1, 3)),
+        hands=hands,
+        kitty=kitty,
+        kitty_taken="after-trump" if named and rng.random() < 0.5 else "before-trump",
+        partner="called" if called else "none",
+        team_size=rng.choice((2, 3)) if players == 6 else 2,
+        misdeal=misdeal,
+        lose_at=rng.choice((0, 0, -1)) if players == 2 else 0,
+        pitcher_scores=rng.choice(("taken", "taken", "taken", "bid")),
+        defenders_score=not hands or rng.random() < 0.6,  # Without it, scores may sink for ever.
     )

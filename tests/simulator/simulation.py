@@ -110,6 +110,8 @@ class Simulation:
         world.trace("", str(plan))
         world.counts[f"seats: {plan.rules.players}"] += 1
         world.counts[f"exchange: {plan.rules.exchange}"] += 1
+        for feature in plan.rules.requires:
+            world.counts[f"rule: {feature}"] += 1
         for kind in (*plan.kinds, *["bot"] * (plan.rules.players - len(plan.kinds))):
             world.counts[f"seated at first: {kind}"] += 1
         self._storm()
