@@ -6,13 +6,13 @@ from typing import Final
 
 from pitchnet.cards import RANKS, Card
 from pitchnet.engine.trumps import trumps_for
-from pitchnet.rules.labels import OPTIONS, POINT_LABELS
+from pitchnet.rules.labels import POINT_LABELS
 from pitchnet.rules.options import KEPT_CARDS, POINTS, Rules
 from pitchnet.rules.presets import PRESETS, nearest_preset
 from pitchnet.rules.read import format_value
 from pitchnet.wording.text import counted, listed
 
-_RANK_WORDS: Final = {"A": "ace", "J": "jack", "T": "ten", "5": "five", "3": "three"}
+_RANK_WORDS: Final = {"A": "ace", "J": "jack", "T": "ten", "9": "nine", "5": "five", "3": "three"}
 _FOLLOWING: Final = {
     "suit-or-trump": "If you hold the suit led, follow it or play a trump. If not, play any card.",
     "suit": "If you hold the suit led you must follow it, and may not trump. If not, play any "
@@ -21,13 +21,24 @@ _FOLLOWING: Final = {
     "if you hold one, and otherwise any card.",
     "trumps-only": "Only trumps are played. With none left you say out, and sit out the hand.",
 }
+_LIMITS: Final = "Plain cards go before any trump, and trumps that carry a point go last."
 _EXCHANGES: Final = {
     "draw": "From the dealer's left, each player discards any cards, or none, and draws as many.",
     "discard": f"From the dealer's left, each player discards down to {KEPT_CARDS} cards.",
+    "trim": f"From the dealer's left, each player discards down to {KEPT_CARDS} cards. {_LIMITS}",
     "refill": "From the pitcher's left, the others discard all but their trumps and are dealt back "
     f"to {KEPT_CARDS} cards. The pitcher then takes the whole stock and discards down to "
-    f"{KEPT_CARDS}. Plain cards go before any trump, and trumps that carry a point go last.",
+    f"{KEPT_CARDS}. {_LIMITS}",
+    "rob": "From the dealer's left, the others discard all but their trumps and are dealt back to "
+    f"{KEPT_CARDS} cards, as far as the stock lasts. The dealer then robs the pack: takes the rest "
+    f"of the stock and discards down to {KEPT_CARDS}. {_LIMITS} A player with no cards left is "
+    "skipped.",
 }
+_CALLING: Final = (
+    "The pitcher then calls any trump. Whoever holds it is the pitcher's partner against all the "
+    "others, may not discard it, and must play it to the first trick, whatever is led. If the "
+    "pitcher holds it, or nobody does, the pitcher plays alone."
+)
 
 
 def explain(rules: Rules) -> list[tuple[str, list[str]]]:
@@ -36,11 +47,13 @@ def explain(rules: Rules) -> list[tuple[str, list[str]]]:
         "Table": [" ".join(_table(rules))],
         "Bidding": [" ".join(_bidding(rules))],
         "Trump": [" ".join(_trump(rules))],
+        "Partner": [_CALLING] if rules.partner == "called" else [],
+        "Kitty": [_kitty(rules)] if rules.kitty else [],
         "Exchange": [] if rules.exchange == "none" else [_EXCHANGES[rules.exchange]],
         "Play": [" ".join(_play(rules))],
         "Points": list(_points(rules)),
         "Scoring": [" ".join(_scoring(rules))],
-        "Winning": [_winning(rules)],
+        "Winning": [" ".join(_winning(rules))],
     }
     return [(heading, paragraphs) for heading, paragraphs in sections.items() if paragraphs]
 
@@ -56,7 +69,7 @@ def explain_lines(rules: Rules, width: int = 78) -> list[str]:
             for line in textwrap.wrap(
                 paragraph,
                 max(width - len(margin), 10),
-                subsequent_indent="  " * (len(paragraphs) > 1),
+                subsequent_indent="  " if len(paragraphs) > 1 else "",
                 break_on_hyphens=False,
             )
         ]
@@ -66,10 +79,34 @@ def explain_lines(rules: Rules, width: int = 78) -> list[str]:
 
 def summary(rules: Rules) -> str:
     """`4 players in pairs, 6 cards, 4 points, bids from 2, to 12`."""
+    players = f"{rules.players} players"
+    if rules.teams:
+        players += " in pairs" if rules.team_size == 2 else " in threes"
+    length = counted(rules.hands, "hand") if rules.hands else f"to {rules.target}"
     return (
-        f"{rules.players} players{' in pairs' * rules.teams}, {counted(rules.deal, 'card')}, "
-        f"{counted(rules.total_points, 'point')}, bids from {rules.min_bid}, to {rules.target}"
+        f"{players}, {counted(rules.deal, 'card')}, {counted(rules.total_points, 'point')}, "
+        f"bids from {rules.min_bid}, {length}"
     )
+
+
+def endless_warning(rules: Rules) -> str:
+    """Why a game under these rules may never end, or "" if nothing suggests it.
+
+    It is a rule of thumb: a bid is counted as hard once it is above a fair share of the points.
+    """
+    camps = 2 if rules.partner == "called" else rules.sides
+    is_hard = rules.min_bid * camps > rules.total_points
+    is_very_hard = 4 * rules.min_bid > 3 * rules.total_points
+    if rules.all_pass == "redeal" and is_very_hard:
+        return "This game may never end: few will bid so high, and nobody is made to."
+    if rules.hands or rules.lose_at or rules.set_bonus:
+        return ""
+    if is_very_hard or (is_hard and not rules.defenders_score):
+        return (
+            "This game may never end: most bids will be set, and scores will sink. "
+            "Lower the lowest bid, or fix the number of hands."
+        )
+    return ""
 
 
 def origin(rules: Rules) -> str:
@@ -77,33 +114,6 @@ def origin(rules: Rules) -> str:
     preset, changes = nearest_preset(rules)
     changed = ", ".join(f"{name}={format_value(value)}" for name, value in changes.items())
     return preset if rules == PRESETS[preset] else f"{preset} with {changed}"
-
-
-def differences(rules: Rules, base: Rules) -> list[str]:
-    """A phrase for each option in which `rules` depart from `base`."""
-    phrases = []
-    for name, option in OPTIONS.items():
-        value, usual = getattr(rules, name), getattr(base, name)
-        if value == usual:
-            continue
-        if name == "points":
-            phrases += [f"with {POINT_LABELS[point]}" for point in value if point not in usual]
-            phrases += [f"no {POINT_LABELS[point]}" for point in usual if point not in value]
-        elif isinstance(value, bool):
-            phrases.append(option.choices[value])
-        else:
-            phrases.append(f"{option.label.lower()}: {option.choices.get(value, value)}")
-    return phrases
-
-
-def preset_note(name: str) -> str:
-    """What sets a preset apart from the nearest one listed before it."""
-    earlier = list(PRESETS)[: list(PRESETS).index(name)]
-    if not earlier:
-        return "The default."
-    changes = {base: differences(PRESETS[name], PRESETS[base]) for base in earlier}
-    base = min(changes, key=lambda base: len(changes[base]))
-    return f"As {base}, but {'; '.join(changes[base])}."
 
 
 def point_meaning(rules: Rules, name: str) -> str:
@@ -117,7 +127,7 @@ def point_meaning(rules: Rules, name: str) -> str:
     if name == "high":
         return "the highest trump played"
     if name == "low":
-        held = ", which scores for the side that played it" * (rules.low == "held")
+        held = ", which scores for the side that played it" if rules.low == "held" else ""
         return f"the lowest trump played{held}"
     tie = "the first tied side clockwise from the pitcher" if rules.game_tie == "bidder" else ""
     return (
@@ -128,7 +138,10 @@ def point_meaning(rules: Rules, name: str) -> str:
 
 def _table(rules: Rules) -> Iterator[str]:
     if rules.teams:
-        yield f"{rules.players} players in {rules.sides} teams; partners sit opposite."
+        seating = "partners sit opposite" if rules.team_size == 2 else "they take alternate seats"
+        yield f"{rules.players} players in {rules.sides} teams; {seating}."
+    elif rules.partner == "called":
+        yield f"{rules.players} players, each with their own score. Partners last for one hand."
     else:
         yield f"{rules.players} players, each for themselves."
     deck = f"The deck has {len(rules.deck)} cards"
@@ -163,6 +176,13 @@ def _bidding(rules: Rules) -> Iterator[str]:
     if rules.moon:
         yield "Above every number you may shoot the moon, which needs every point."
     yield "The highest bidder is the pitcher."
+    if rules.misdeal:
+        counting = sorted({POINTS[name].rank for name in rules.points}.intersection("59"))
+        but = f", and no {listed(counting, 'or')}," if counting else ""
+        yield (
+            f"At your first turn, if you hold only 4s to 9s{but} you may claim a misdeal: the hand "
+            "is thrown in, and the same dealer deals again."
+        )
 
 
 def _trump(rules: Rules) -> Iterator[str]:
@@ -185,7 +205,16 @@ def _trump_name(card: Card) -> str:
     """With spades as trump."""
     if not card.rank:
         return next(name for name in POINTS if POINTS[name].joker == card).replace("_", " ")
-    return "off-" * (card.suit != "S") + card.rank.replace("T", "10")
+    rank = card.rank.replace("T", "10")
+    return rank if card.suit == "S" else f"off-{rank}"
+
+
+def _kitty(rules: Rules) -> str:
+    moment = "Before trump is chosen" if rules.kitty_taken == "before-trump" else "Then"
+    taken = f"{moment} the pitcher takes {counted(rules.kitty, 'card')} from the stock"
+    if rules.exchange == "none":
+        return f"{taken}, and discards as many just before play."
+    return f"{taken}, unseen by the others."
 
 
 def _play(rules: Rules) -> Iterator[str]:
@@ -207,21 +236,42 @@ def _points(rules: Rules) -> Iterator[str]:
 
 
 def _scoring(rules: Rules) -> Iterator[str]:
-    yield "Bidders who make their bid score all that they took."
+    if rules.partner == "called":
+        yield "Each player scores all that their side scores in the hand."
+    gain = "all that they took" if rules.pitcher_scores == "taken" else "the bid, and no more"
+    yield f"Bidders who make their bid score {gain}."
     yield "If they fall short they are set: they lose the bid and score nothing."
-    bonus = ", plus the bid when the bidders are set" * rules.set_bonus
-    yield f"The others score what they took{bonus}."
+    others = "what they took" if rules.defenders_score else "nothing for what they took"
+    bonus = ", plus the bid when the bidders are set" if rules.set_bonus else ""
+    yield f"The others score {others}{bonus}."
     if rules.smudge:
         yield f"A smudge scores {rules.total_points + 1}, but only if it was bid."
-    if rules.moon:
+    if rules.moon and rules.moon_worth:
+        yield f"A moon scores {rules.moon_worth} if it is made, and costs as much if it is set."
+    elif rules.moon:
         yield (
             "A moon that is made wins the game, or brings a score below zero up to zero. "
             "One that fails loses the game."
         )
 
 
-def _winning(rules: Rules) -> str:
-    bidders = f"Bidders who make their bid and stand at {rules.target} or more win."
+def _winning(rules: Rules) -> Iterator[str]:
+    if rules.hands:
+        yield f"The highest score after {counted(rules.hands, 'hand')} wins."
+        yield "A hand that is thrown in does not count, and a tie for the lead plays on."
+    else:
+        yield from _reaching_the_target(rules)
+    if rules.lose_at:
+        yield f"Bidders who are set, and then stand at {rules.lose_at} or lower, lose the game."
+
+
+def _reaching_the_target(rules: Rules) -> Iterator[str]:
+    enough = f"at {rules.target} or more"
+    if rules.partner == "called":
+        yield f"After a made bid the pitcher wins if {enough}, and failing that the partner."
+    else:
+        yield f"Bidders who make their bid and stand {enough} win."
     if rules.win == "made-bid":
-        return f"{bidders} No score wins without a made bid."
-    return f"{bidders} Otherwise the highest side at {rules.target} or more wins; a tie plays on."
+        yield "No score wins without a made bid."
+    else:
+        yield f"Otherwise the highest score {enough} wins; a tie plays on."

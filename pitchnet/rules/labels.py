@@ -40,7 +40,7 @@ OPTIONS: Final = {
         "Who scores Game when sides have equal pips.",
         {"nobody": "nobody", "bidder": "the first tied side, clockwise from the pitcher"},
     ),
-    "min_bid": Option("Lowest bid", "The least that may be bid.", numbers=range(1, 37)),
+    "min_bid": Option("Lowest bid", "The least that may be bid.", numbers=range(1, 36)),
     "auction": Option(
         "Bidding",
         "How often each player may speak.",

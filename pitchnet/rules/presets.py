@@ -80,10 +80,14 @@ def nearest_preset(rules: Rules) -> tuple[str, dict[str, Any]]:
     return name, changes(name)
 
 
-def rules_title(rules: Rules) -> str:
-    """A short label: `Family Pitch to 12`, or `House Pitch, 8 hands` for house rules."""
+def rules_name(rules: Rules) -> str:
+    """`Family Pitch`, or `House Pitch` for house rules. The length of the game plays no part."""
     name, changes = nearest_preset(rules)
-    label = "House" if changes.keys() - {"target", "hands"} else name.capitalize()
+    return f"{'House' if changes.keys() - {'target', 'hands'} else name.capitalize()} Pitch"
+
+
+def rules_title(rules: Rules) -> str:
+    """A short label: `Family Pitch to 12`, or `Family Pitch, 8 hands`."""
     if rules.hands:
-        return f"{label} Pitch, {counted(rules.hands, 'hand')}"
-    return f"{label} Pitch to {rules.target}"
+        return f"{rules_name(rules)}, {counted(rules.hands, 'hand')}"
+    return f"{rules_name(rules)} to {rules.target}"

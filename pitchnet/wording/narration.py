@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Final
 
-from pitchnet.actions import MOON, Action, Bid, Discard, NameTrump, Out, Pass, Play
+from pitchnet.actions import MOON, Action, Bid, Call, Discard, Misdeal, NameTrump, Out, Pass, Play
 from pitchnet.cards import HIDDEN, SUIT_NAMES, Card
 from pitchnet.engine import Award, Cards, Hand, HandResult, Trick, pips_by_side
 from pitchnet.rules import POINTS, Rules
@@ -49,11 +49,20 @@ def move_words(action: Action) -> str:
     match action:
         case Play(card):
             return f"play {card.pretty}"
+        case Call(card):
+            return f"call {card.pretty}"
         case Discard(cards):
             return f"discard {pretty_cards(cards)}".strip()
         case NameTrump(suit):
             return f"trump {SUIT_NAMES[suit]}"
     return str(action)
+
+
+def progress_words(rules: Rules, hands_played: int) -> str:
+    """`hand 3 of 8` for the hand after those played, where the length of the game is fixed."""
+    if hands_played >= rules.hands:
+        return f"hand {hands_played + 1}, a tie-break"
+    return f"hand {hands_played + 1} of {rules.hands}"
 
 
 class Narrator:
@@ -74,7 +83,13 @@ class Narrator:
 
     def side(self, side: int, *, capital: bool = True) -> str:
         """`Ben and Dev`, `You and Cleo`, or one name where each plays alone."""
-        seats = range(side, self.rules.players, self.rules.sides)
+        return self._together(self.rules.seats_of(side), capital)
+
+    def camp(self, hand: Hand, camp: int, *, capital: bool = True) -> str:
+        """As `side`, for those who play together in this hand."""
+        return self._together(hand.seats_with(camp), capital)
+
+    def _together(self, seats: Iterable[int], capital: bool) -> str:
         ordered = sorted(seats, key=lambda seat: seat != self.reader)
         return listed([self.seat(seat, capital=capital) for seat in ordered])
 
@@ -87,10 +102,14 @@ class Narrator:
             case Bid(value) if value == before.auction.high:
                 return f"{who} stole the bid at {bid_words(self.rules, value)}."
             case Bid(value):
-                stuck = before.auction.is_stuck(self.rules)
-                return f"{who}{', stuck as dealer,' * stuck} bid {bid_words(self.rules, value)}."
+                stuck = ", stuck as dealer," if before.auction.is_stuck(self.rules) else ""
+                return f"{who}{stuck} bid {bid_words(self.rules, value)}."
+            case Misdeal():
+                return f"{who} claimed a misdeal."
             case NameTrump(suit):
                 return f"{who} named {SUIT_NAMES[suit]} as trump."
+            case Call(card):
+                return f"{who} called {card.pretty}: whoever holds it is the partner."
             case Discard(cards):
                 return self._discard(before, cards)
             case Play(card) if before.trump is None:
@@ -98,7 +117,7 @@ class Narrator:
             case Play(card):
                 verb = "played" if before.trick else "led"
                 added = card in before.trumps and card.suit != before.trump
-                return f"{who} {verb} {card.pretty}{' (a trump)' * added}."
+                return f"{who} {verb} {card.pretty}{' (a trump)' if added else ''}."
             case Out():
                 return f"{who} went out, with no trump left."
 
@@ -106,8 +125,9 @@ class Narrator:
         thrown = counted(len(cards), "card") if HIDDEN in cards else pretty_cards(cards)
         sentence = f"{self.seat(before.turn)} discarded {thrown or 'nothing'}"
         for seat, count in before.draws(len(cards)):
-            if seat != before.turn:
-                sentence += f". {self.seat(seat)} took the stock, {counted(count, 'card')}"
+            if count and seat != before.turn:
+                took = "robbed the pack" if self.rules.exchange == "rob" else "took the stock"
+                sentence += f". {self.seat(seat)} {took}, {counted(count, 'card')}"
             elif count:
                 sentence += f" and drew {count}"
         return f"{sentence}."
@@ -117,13 +137,30 @@ class Narrator:
         return f"{self.seat(trick.winner)} took the trick with {card.pretty}."
 
     def step(self, before: Hand, action: Action) -> list[str]:
-        """The action, and what it settled: the auction or a trick."""
+        """The action, and what it settled: the auction, the kitty, the partner or a trick."""
         after = before.after(action)
         lines = [self.action(before, action)]
         if before.phase == "bid" != after.phase and after.auction.high is not None:
             bid = bid_words(self.rules, after.auction.high)
             lines.append(f"{self.seat(after.pitcher)} won the bidding with {bid}.")
+        if not isinstance(action, Discard) and after.stock < before.stock:
+            kitty = counted(self.rules.kitty, "card")
+            lines.append(f"{self.seat(after.pitcher)} took the kitty, {kitty}.")
+        if after.called is not None and after.camps_known and not before.camps_known:
+            lines.append(self.partnership(after))
         return lines + [self.trick(trick) for trick in after.tricks[len(before.tricks) :]]
+
+    def partnership(self, hand: Hand) -> str:
+        """What all may know of the called card. Ask only once one has been called."""
+        assert hand.called is not None
+        card, pitcher = hand.called.pretty, self.seat(hand.pitcher, capital=False)
+        if not hand.camps_known:
+            return f"The called card is {card}, and it has not been played yet."
+        if hand.partner is not None:
+            return f"{self.camp(hand, hand.pitcher)} are partners, through {card}."
+        plays = "play" if hand.pitcher == self.reader else "plays"
+        holder = self.seat(hand.pitcher) if hand.called in hand.played else "Nobody"
+        return f"{holder} held the called {card}, so {pitcher} {plays} alone."
 
     def story(self, hand: Hand, start: int = 0) -> list[str]:
         """`step` for each of `hand.actions[start:]`: all that a reader has not yet been told."""
@@ -147,7 +184,7 @@ class Narrator:
         """`Low to you and Cleo: you took 2♠, the lowest trump played.`"""
         worth = POINTS[name].worth
         label = POINT_LABELS[name] + (f" ({worth})" if worth > 1 else "")
-        side = "nobody" if award.side is None else self.side(award.side, capital=False)
+        side = "nobody" if award.side is None else self.camp(hand, award.side, capital=False)
         return f"{label} to {side}: {self.reason(hand, name, award)}."
 
     def reason(self, hand: Hand, name: str, award: Award) -> str:
@@ -161,7 +198,7 @@ class Narrator:
         player = self.seat(award.played_by, capital=False)
         if name == "low" and self.rules.low == "held":
             return f"{player} held {award.card.pretty}{rank[name]}"
-        source = f" from {player}" * (award.played_by != award.taken_by)
+        source = f" from {player}" if award.played_by != award.taken_by else ""
         taker = self.seat(award.taken_by, capital=False)
         return f"{taker} took {award.card.pretty}{source}{rank.get(name, '')}"
 
@@ -170,21 +207,27 @@ class Narrator:
         hand, rules = result.hand, self.rules
         bid = hand.auction.high
         if bid is None:
-            return "Everyone passed, so the hand is thrown in."
-        bidders = rules.side_of(hand.pitcher)
-        taken = result.taken[bidders]
-        told = f"{self.side(bidders)} bid {bid_words(rules, bid)} and took {taken}"
-        if bid == MOON:
+            seat, last = hand.actions[-1]
+            cause = (
+                f"{self.seat(seat)} claimed a misdeal" if last == Misdeal() else "Everyone passed"
+            )
+            return f"{cause}, so the hand is thrown in."
+        bidders = hand.camp_of(hand.pitcher)
+        taken, worth = result.taken[bidders], rules.worth_of(bid)
+        told = f"{self.camp(hand, bidders)} bid {bid_words(rules, bid)} and took {taken}"
+        if not worth:
             if not result.made:
                 return f"{told} of {rules.total_points}, which loses the game."
-            prize = "brings the score up to zero" if result.winner is None else "wins the game"
+            prize = "brings the score up to zero" if result.gain else "wins the game"
             return f"{told}, every point, which {prize}."
+        is_smudge = rules.total_points < bid < MOON
         if result.made:
-            smudge = bid > rules.total_points
-            return f"{told}{' and every trick' * smudge}: made, scoring {max(bid, taken)}."
-        lost_trick = ", but not every trick" * (taken == rules.total_points)
-        bonus = f" Every other side adds {bid}." * rules.set_bonus
-        return f"{told}{lost_trick}: set, losing {bid}.{bonus}"
+            tricks = " and every trick" if is_smudge else ""
+            return f"{told}{tricks}: made, scoring {result.gain}."
+        tricks = ", but not every trick" if taken == rules.total_points else ""
+        others = "Each defender" if hand.called is not None else "Every other side"
+        bonus = f" {others} adds {worth}." if rules.set_bonus else ""
+        return f"{told}{tricks}: set, losing {worth}.{bonus}"
 
     def scores(self, scores: Sequence[int]) -> str:
         by_side = (f"{self.side(side, capital=False)} {n}" for side, n in enumerate(scores))
@@ -195,9 +238,10 @@ class Narrator:
 
 
 def _game_reason(hand: Hand, award: Award) -> str:
-    best, *others = sorted(pips_by_side(hand), reverse=True)
+    by_side = pips_by_side(hand)
+    best, *others = sorted((by_side[camp] for camp in hand.camps), reverse=True)
     pips = counted(best, "pip")
     if best > others[0]:
         return f"{pips} against {listed([str(count) for count in others])}"
-    broken = ", which goes to the first tied side from the pitcher" * (award.side is not None)
+    broken = "" if award.side is None else ", which goes to the first tied side from the pitcher"
     return f"a tie at {pips}{broken}"

@@ -56,6 +56,19 @@ def test_saved_rules_are_loaded_listed_and_changed_by_name(rules, home):
     assert "Did you mean friday-night?" in rules("friday-nite")[2]
 
 
+def test_rules_saved_under_the_name_of_a_later_preset_keep_it(rules, home):
+    assert "pedro is a preset" in rules("--save", "pedro")[2]
+    (home / "rules").mkdir(parents=True, exist_ok=True)
+    (home / "rules" / "pedro.toml").write_text('version = 1\npreset = "family"\ntarget = 7\n')
+    assert json.loads(rules("pedro", "--json")[1])["target"] == 7
+    assert rules("pedro", "--rule", "target=8", "--save", "pedro")[0] == 0
+
+
+def test_rules_that_may_never_end_are_explained_with_a_warning(rules):
+    status, out, err = rules("--rule", "defenders_score=no", "--rule", "min_bid=3")
+    assert (status, "Scoring" in out, "may never end" in err) == (0, True, True)
+
+
 def test_rules_saved_by_a_newer_release_are_left_untouched(rules, home):
     rules("--save", "ours")
     saved = home / "rules" / "ours.toml"

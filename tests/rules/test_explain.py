@@ -5,8 +5,8 @@ import pytest
 
 from pitchnet.errors import RulesError
 from pitchnet.rules import POINTS, PRESETS, Rules
-from pitchnet.rules.explain import explain, explain_lines, origin, preset_note
-from pitchnet.rules.labels import OPTIONS, POINT_LABELS
+from pitchnet.rules.explain import endless_warning, explain, explain_lines, origin
+from pitchnet.rules.labels import OPTIONS, POINT_LABELS, PRESET_GROUPS
 from pitchnet.rules.read import all_options, read_rules
 from tests.support.rules import random_rules
 
@@ -29,13 +29,24 @@ CHANGES = [(name, value) for name, option in OPTIONS.items() for value in option
     ("deal", 7),
     ("min_bid", 3),
     ("target", 13),
+    ("hands", 8),
+    ("kitty", 2),
+    ("team_size", 3),
+    ("lose_at", -9),
+    ("moon_worth", 9),
     *(("points", ["high", "low", "jack", "game", name]) for name in list(POINTS)[4:]),
 ]
+MAKES_IT_MATTER = {
+    "kitty_taken": {"kitty": 1},
+    "partner": {"teams": False},
+    "team_size": {"players": 6},
+    "moon_worth": {"moon": True},
+}
 
 
 @pytest.mark.parametrize(("name", "value"), CHANGES, ids=str)
 def test_a_change_of_any_option_changes_the_words(name, value):
-    base = Rules(trump="named")
+    base = Rules(trump="named", **MAKES_IT_MATTER.get(name, {}))
     changed = read_rules(all_options(base), {name: value})
     assert (explain(changed) == explain(base)) == (changed == base)
 
@@ -63,10 +74,51 @@ def test_any_rules_fit_the_width_in_ascii():
 
 def test_rules_are_told_by_how_they_differ():
     assert origin(read_rules({"preset": "smear", "target": 15})) == "smear with target=15"
-    assert preset_note("cutthroat") == "As classic, but each plays alone."
+    assert origin(read_rules({"preset": "pidro", "hands": 8})) == "pidro with hands=8"
 
 
-@pytest.mark.parametrize("name", ["players", "deal", "min_bid", "target"])
+def test_rules_that_the_first_release_can_play_are_told_by_a_preset_that_it_has():
+    near_pedro = read_rules({"preset": "pedro", "exchange": "discard"})
+    assert not PRESETS[origin(near_pedro).split()[0]].requires
+
+
+def test_every_preset_is_in_one_group_with_a_line_that_fits_a_menu():
+    notes = [pair for presets in PRESET_GROUPS.values() for pair in presets.items()]
+    assert sorted(name for name, _ in notes) == sorted(PRESETS)
+    assert max(len(note) for _, note in notes) <= 54
+
+
+@pytest.mark.parametrize(
+    ("options", "warned"),
+    [
+        *(({"preset": name}, False) for name in PRESETS),
+        ({"defenders_score": False}, False),
+        ({"defenders_score": False, "min_bid": 3}, True),
+        ({"defenders_score": False, "min_bid": 3, "hands": 8}, False),
+        ({"defenders_score": False, "min_bid": 3, "lose_at": -9}, False),
+        ({"defenders_score": False, "min_bid": 3, "set_bonus": True}, False),
+        ({"min_bid": 4}, True),
+        ({"min_bid": 4, "all_pass": "redeal", "hands": 8}, True),
+    ],
+)
+def test_a_game_that_may_never_end_is_warned_of(options, warned):
+    assert ("may never end" in endless_warning(read_rules(options))) == warned
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "players",
+        "deal",
+        "min_bid",
+        "target",
+        "hands",
+        "kitty",
+        "team_size",
+        "lose_at",
+        "moon_worth",
+    ],
+)
 def test_an_editor_offers_exactly_the_numbers_that_can_work(name):
     roomy = {"players": 2, "teams": False, "deal": 1, "trump": "named", "smudge": True}
     roomy["points"] = tuple(POINTS)

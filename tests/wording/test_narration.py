@@ -72,6 +72,56 @@ def test_a_public_hand_tells_only_how_many_were_discarded():
     assert narrator(state).story(state.hand, 5) == ["Ann discarded 2 cards and drew 2."]
 
 
+CALLED = {"partner": "called", "teams": False, "trump": "named"}
+
+
+def test_a_kitty_and_a_called_partner_are_told():
+    state = dealt("family", "2S", "2D", "JS", "3D", stock="4D", kitty=1, **CALLED)
+    state = after(state, "bid 2, pass, pass, pass, trump S, call JS, discard 4D, 2S 2D JS 3D")
+    assert narrator(state, reader=2).story(state.hand, 3)[2:-2] == [
+        "Ann took the kitty, 1 card.",
+        "Ann named spades as trump.",
+        "Ann called J♠: whoever holds it is the partner.",
+        "Ann discarded 1 card.",
+        "Ann led 2♠.",
+        "Ben played 2♦.",
+        "You played J♠.",
+        "You and Ann are partners, through J♠.",
+    ]
+    assert narrator(state).result(scored(state))[3:] == [
+        "Game to Ann and Cleo: 1 pip against 0.",
+        "Ann and Cleo bid 2 and took 4: made, scoring 4.",
+        "Score: Ann 4; Ben 0; Cleo 4; Dev 0.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("card", "told"),
+    [
+        ("2S", "You held the called 2♠, so you play alone."),
+        ("AS", "Nobody held the called A♠, so you play alone."),
+    ],
+)
+def test_a_pitcher_with_no_partner_is_told_so(card, told):
+    state = dealt("family", "2S", "2D", "JS", "3D", **CALLED)
+    state = after(state, f"bid 2, pass, pass, pass, trump S, call {card}, 2S 2D JS 3D")
+    assert narrator(state, reader=0).story(state.hand).count(told) == 1
+
+
+@pytest.mark.parametrize(
+    ("script", "options", "verdict"),
+    [
+        ("bid 2, misdeal", {"misdeal": True}, "Ben claimed a misdeal, so the hand is thrown in."),
+        ("bid 2", {"pitcher_scores": "bid"}, "bid 2 and took 4: made, scoring 2."),
+        ("bid moon", {"moon": True, "moon_worth": 42}, "the moon and took 4: made, scoring 42."),
+    ],
+)
+def test_the_verdict_under_house_rules(script, options, verdict):
+    rest = "" if "misdeal" in script else ", pass, pass, pass, JS 4D 5D 6D"
+    state = after(dealt("family", "JS", "4D", "5D", "6D", **options), script + rest)
+    assert narrator(state).verdict(scored(state)).endswith(verdict)
+
+
 def test_any_hand_under_any_rules_can_be_told():
     rng = random.Random(2)
     for _ in range(100):

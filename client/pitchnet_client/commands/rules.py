@@ -8,9 +8,9 @@ import textwrap
 from typing import Final
 
 from pitchnet.errors import PitchError, UsageError
-from pitchnet.rules import DEFAULT_PRESET, PRESETS, Rules, rules_title
-from pitchnet.rules.explain import explain_lines, origin, preset_note, summary
-from pitchnet.rules.labels import OPTIONS, POINT_LABELS
+from pitchnet.rules import DEFAULT_PRESET, Rules, rules_title
+from pitchnet.rules.explain import endless_warning, explain_lines, origin
+from pitchnet.rules.labels import OPTIONS, POINT_LABELS, PRESET_GROUPS
 from pitchnet.rules.read import all_options, format_value
 from pitchnet_client.flags.idle import allow_idle_flags
 from pitchnet_client.flags.rules import add_rules_arguments
@@ -54,26 +54,27 @@ def run(args: argparse.Namespace) -> int:
         title = textwrap.wrap(f"{rules_title(rules)} ({origin(rules)})", width)
         lines = [*title, "", *explain_lines(rules, width)]
     say("\n".join(lines))
+    if not args.json and (warning := endless_warning(rules)):
+        say(textwrap.fill(warning, width), sys.stderr)
     if saved:
         say(f"Saved in {saved}. Play them with --rules {saved.stem}.", sys.stderr)
     return 0
 
 
 def _catalogue(width: int) -> list[str]:
-    lines, margin = [], " " * 16
-    for name, rules in PRESETS.items():
-        lines.append(f"{name:<15} {summary(rules)}.")
-        lines += textwrap.wrap(
-            preset_note(name), width, initial_indent=margin, subsequent_indent=margin
-        )
+    lines: list[str] = []
+    for heading, presets in PRESET_GROUPS.items():
+        lines += ["", heading]
+        for name, note in presets.items():
+            lines += textwrap.wrap(f"  {name:<15} {note}", width, subsequent_indent=" " * 18)
     if names := saved_names():
-        lines += ["", "Saved rules:"]
+        lines += ["", "Saved rules"]
     for name in names:
         try:
-            lines.append(f"{name:<15} {origin(load_rules(name))}")
+            lines.append(f"  {name:<15} {origin(load_rules(name))}")
         except PitchError as error:
-            lines.append(f"{name:<15} {error}")
-    return lines
+            lines.append(f"  {name:<15} {error}")
+    return lines[1:]
 
 
 def _options(rules: Rules, width: int) -> list[str]:

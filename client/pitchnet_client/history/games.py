@@ -90,7 +90,7 @@ def _partners(state: TableState, seat: int) -> tuple[Partner, ...]:
 
 def _taken(played: list[tuple[PastHand, int]], point: str) -> tuple[int, int]:
     ours = [
-        side == past.hand.rules.side_of(own)
+        side == past.hand.camp_of(own)
         for past, own in played
         if past.result and (side := past.result.awards[point].side) is not None
     ]

@@ -1,14 +1,15 @@
 """Choosing rules: a preset, saved house rules, or options changed one by one."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from pitchnet.errors import PitchError, RulesError
 from pitchnet.parsing.typed import find_name
 from pitchnet.rules import POINTS, PRESETS, Rules, rules_title
-from pitchnet.rules.explain import explain, origin, point_meaning, preset_note, summary
-from pitchnet.rules.labels import OPTIONS, POINT_LABELS
+from pitchnet.rules.explain import endless_warning, explain, origin, point_meaning, summary
+from pitchnet.rules.labels import OPTIONS, POINT_LABELS, PRESET_GROUPS
 from pitchnet.rules.read import all_options, format_value, read_options, read_rules
 from pitchnet.wording.text import listed
 from pitchnet_client.controls.dialogs import Deed, Dialogs, Item, Menu
@@ -74,29 +75,28 @@ class _Editor:
         if fault:
             return Menu("Rules", items, warning=f"These rules cannot work: {fault}")
         rules = self._workable
-        return Menu("Rules", items, [f"Now: {origin(rules)}."], aside=rules_title(rules))
+        intro = [f"Now: {origin(rules)}."]
+        return Menu("Rules", items, intro, endless_warning(rules), rules_title(rules))
 
     def _told(self, name: str) -> str:
         value = self._draft[name]
         if name == "points":
             return ", ".join(POINT_LABELS[point] for point in value)
-        return OPTIONS[name].choices.get(value, str(value))
+        option = OPTIONS[name]
+        return option.zero if option.zero and not value else option.choices.get(value, str(value))
 
     async def _read(self) -> None:
         await show_rules(self._dialogs, self._checked())
 
     async def _start_from(self) -> None:
-        items = [
-            Item(name, name, summary(rules), preset_note(name)) for name, rules in PRESETS.items()
-        ]
+        items = [_saved_item(name) for name in saved_names()]
+        for group, notes in PRESET_GROUPS.items():
+            for name, note in notes.items():
+                about = f"{group}. {summary(PRESETS[name])}."
+                items.append(Item(name, partial(read_rules, {"preset": name}), note, about))
         current = next((name for name, rules in PRESETS.items() if rules == self._workable), "")
-        for name in reversed(saved_names()):
-            try:
-                items.insert(0, Item(name, name, "saved", origin(load_rules(name))))
-            except PitchError as error:
-                items.insert(0, Item(name, name, "saved, but cannot be read", str(error)))
-        if chosen := await self._dialogs.pick(Menu("Presets", items), current):
-            self._draft = all_options(load_rules(chosen))
+        if load := await self._dialogs.pick(Menu("Presets", items), current):
+            self._draft = all_options(load())
 
     async def _save(self) -> None:
         rules = self._checked()
@@ -141,6 +141,14 @@ class _Editor:
     async def _toggle(self, name: str) -> None:
         chosen = {*self._draft["points"]} ^ {name}
         self._draft["points"] = [point for point in POINTS if point in chosen]
+
+
+def _saved_item(name: str) -> Item[Callable[[], Rules]]:
+    load = partial(load_rules, name)
+    try:
+        return Item(name, load, "saved", origin(load()))
+    except PitchError as error:
+        return Item(name, load, "saved, but cannot be read", str(error))
 
 
 def _read_typed(name: str, typed: str) -> object:

@@ -2,7 +2,7 @@
 
 from typing import Final, NamedTuple
 
-from pitchnet.actions import Bid, Discard, Pass, bid_name
+from pitchnet.actions import Bid, Discard, Misdeal, Pass, bid_name
 from pitchnet.cards import SUIT_NAMES, SUIT_SIGNS
 from pitchnet.engine import Hand
 from pitchnet.wording.narration import in_order
@@ -66,15 +66,21 @@ def draw_felt(canvas: Canvas, scene: Scene) -> None:
 
 
 def _contract(scene: Scene) -> Line:
-    """`Trump ♠ spades · Ben bid 3`"""
+    """`Trump ♠ spades · Ben bid 3`, or `Trump ♠ · Called A♠ · Ben bid 7 with Dev`."""
     hand = scene.hand
     if hand is None or hand.auction.high is None:
         return [("", "Bidding")] if hand and hand.phase == "bid" else []
-    who = shortened(scene.narrator.seat(hand.pitcher), 16)
+    who = shortened(scene.narrator.seat(hand.pitcher), 16 if hand.called is None else 9)
     bid = f"{who} bid {bid_name(hand.auction.high)}"
     if hand.trump is None:
         return [("", f"Bidding · {bid}" if hand.phase == "bid" else bid)]
-    return inked(f"Trump {SUIT_SIGNS[hand.trump]} {SUIT_NAMES[hand.trump]} · {bid}")
+    if hand.called is None:
+        return inked(f"Trump {SUIT_SIGNS[hand.trump]} {SUIT_NAMES[hand.trump]} · {bid}")
+    if hand.partner is not None:
+        bid += f" with {shortened(scene.narrator.seat(hand.partner, capital=False), 9)}"
+    elif hand.camps_known:
+        bid += " alone"
+    return inked(f"Trump {SUIT_SIGNS[hand.trump]} · Called {hand.called.pretty} · {bid}")
 
 
 def _draw_seat(
@@ -127,8 +133,7 @@ def _backs(count: int, room: int = 40) -> Line:
 
 
 def _name(scene: Scene, seat: int, room: int) -> Line:
-    hand, rules, me = scene.hand, scene.rules, scene.me
-    partner = me is not None and seat != me and rules.side_of(seat) == rules.side_of(me)
+    hand, me, partner = scene.hand, scene.me, seat in scene.partners
     words = those({"you": seat == me, "partner": partner, "bot": seat in scene.bots})
     tag = f" ({', '.join(words)})" if words else ""
     name = shortened(scene.names[seat], max(room - 1 - len(tag), 6))
@@ -147,11 +152,14 @@ def _standing(scene: Scene, seat: int, room: int = 40) -> Line:
     tricks = sum(trick.winner == seat for trick in hand.tricks)
     facts = {
         "pitcher": hand.phase != "bid" and hand.auction.bidder == seat,
+        "called": seat == hand.partner,
         "out": seat in hand.out,
         counted(tricks, "trick"): tricks,
         "dealer": hand.dealer == seat,
     }
-    shown = [[("accent" if fact == "pitcher" else "dim", fact)] for fact in those(facts)]
+    shown = [
+        [("accent" if fact in ("pitcher", "called") else "dim", fact)] for fact in those(facts)
+    ]
     while width_of(line := joined(shown, [("dim", ", ")])) > room:
         shown.pop()
     return line
@@ -180,6 +188,8 @@ def _last_word(hand: Hand, seat: int) -> list[Line]:
         match action:
             case Pass():
                 return [[("dim", "pass")]]
+            case Misdeal():
+                return [[("warn", "mis-")], [("warn", "deal")]]
             case Bid(value):
                 style = "accent" if hand.auction.bidder == seat else "dim"
                 words = [f"bid {value}"] if value < 10 else ["bid", bid_name(value)]

@@ -6,6 +6,8 @@ from typing import Final, NamedTuple
 from pitchnet.engine import Award, Hand, awards, pips_by_side
 from pitchnet.rules import POINTS, rules_title
 from pitchnet.rules.labels import POINT_LABELS
+from pitchnet.rules.presets import rules_name
+from pitchnet.wording.narration import progress_words
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.cards import card_row
 from pitchnet_client.screens.felt import draw_felt
@@ -39,8 +41,13 @@ def draw_table(
 ) -> Spaces:
     """A whole screen: bar, felt, side panel and keys. Up to four message rows fit 24 lines."""
     scores = score_line(scene, canvas.width - 22)
-    goal = f"to {scene.rules.target} · hand {scene.number}"
-    whole = title or f"{rules_title(scene.rules)} · hand {scene.number}"
+    rules = scene.rules
+    if rules.hands:
+        goal = progress_words(rules, scene.hands_played)
+        whole = title or f"{rules_name(rules)} · {goal}"
+    else:
+        goal = f"to {rules.target} · hand {scene.number}"
+        whole = title or f"{rules_title(rules)} · hand {scene.number}"
     fits = title or width_of(whole) + width_of(scores) + 5 <= canvas.width
     body = draw_page(canvas, whole if fits else goal.capitalize(), keys, press, scores)
     height = body.height - message_rows
@@ -100,7 +107,7 @@ def point_lines(scene: Scene, width: int) -> list[Line]:
         elif hand and award.card is not None and award.side is not None:
             room = width - column - 4
             unsure = "" if _is_settled(hand, name, award) else " so far" if room >= 11 else "?"
-            holder = scene.side_name(award.side, room - len(unsure))
+            holder = scene.camp_name(hand, award.side, room - len(unsure))
             card = padded(card_row([award.card], "bold"), 4)
             lines.append([*start, *card, ("bold", holder), ("dim", unsure)])
         else:
@@ -110,12 +117,17 @@ def point_lines(scene: Scene, width: int) -> list[Line]:
 
 def _pips(scene: Scene, hand: Hand) -> Line:
     pips = pips_by_side(hand)
-    sides = scene.sides
+    sides = list(dict.fromkeys(map(hand.camp_of, scene.sides)))
     if len(sides) > 2:
         sides = sorted(sides, key=lambda side: -pips[side])[:2]
     return joined(
         (
-            [("bold" if pips[s] == max(pips) > 0 else "", f"{scene.side_name(s, 9)} {pips[s]}")]
+            [
+                (
+                    "bold" if pips[s] == max(pips) > 0 else "",
+                    f"{scene.camp_name(hand, s, 9)} {pips[s]}",
+                )
+            ]
             for s in sides
         ),
         ", ",

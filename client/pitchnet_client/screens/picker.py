@@ -1,4 +1,4 @@
-"""From keys and clicks to one legal action: a bid, a trump, a discard or a card.
+"""From keys and clicks to one legal action: a bid, a trump, a call, a discard or a card.
 
 Only Enter or a click makes a move; every other key selects. That is what lets a digit be both a
 place in the hand (`3`) and the start of a card (`3h`). A suit letter is a suit straight after a
@@ -8,7 +8,7 @@ rank and while trump is being named, and at any other time it is left for the sc
 from collections.abc import Callable, Mapping
 from typing import Final
 
-from pitchnet.actions import MOON, Action, Bid, Discard, NameTrump, Out, Pass, Play
+from pitchnet.actions import MOON, Action, Bid, Call, Discard, Misdeal, NameTrump, Out, Pass, Play
 from pitchnet.cards import RANKS, SUIT_NAMES, SUIT_SIGNS, Card, parse_card
 from pitchnet.engine import Cards, View, playable
 from pitchnet.errors import IllegalActionError
@@ -49,7 +49,10 @@ class Picker:
         self._options: tuple[Action, ...] = self.buttons or tuple(map(Play, self.free))
         self.selected: Action | None = next(iter(self._options), None)
         """While discarding, a `Play` stands for the card under the cursor."""
-        if view.hand.trump is None and view.hand.phase != "bid":
+        if view.hand.phase == "call":
+            own = [Call(card) for card in view.cards]
+            self.selected = next((call for call in self.buttons if call not in own), self.selected)
+        elif view.hand.trump is None and view.hand.phase in ("trump", "play"):
             # A hasty Enter should not make trump of a suit that the pitcher never meant.
             best = _top_of_longest_suit(self.cards)
             self.selected = NameTrump(best.suit or "S") if self.buttons else Play(best)
@@ -97,6 +100,8 @@ class Picker:
             return self._type_bid(typed, key)
         elif self.view.hand.phase == "trump":
             return self._type_suit(key)
+        elif self.view.hand.phase == "call":
+            return self._type_call(typed, key)
         else:
             return self._type_card(typed, key)
         return True
@@ -145,7 +150,9 @@ class Picker:
     def _toggle(self, card: Card) -> None:
         if card in self.free:
             self.marked ^= {card}
-        elif self.view.hand.rules.exchange == "refill":
+        elif card == self.view.hand.called:
+            self.refusal = f"You must keep {card.pretty}, the called card."
+        elif self.view.rules.limits_discards:
             self.refusal = (
                 f"You must {'discard' if card in self.marked else 'keep'} {card.pretty}: "
                 "plain cards go first, and point trumps last."
@@ -156,8 +163,12 @@ class Picker:
             longer = typed and int(typed + key) in self.view.rules.bids and len(typed) == 1
             self.typed = typed + key if longer else key
             self.selected = Bid(int(self.typed))
-        elif key == "p" or (key == "m" and self.view.rules.moon):
-            self.selected = Pass() if key == "p" else Bid(MOON)
+        elif key == "p":
+            self.selected = Pass()
+        elif key == "m" and Misdeal() in self.buttons and self.selected != Misdeal():
+            self.selected = Misdeal()
+        elif key == "m" and (self.view.rules.moon or Misdeal() in self.buttons):
+            self.selected = Bid(MOON) if self.view.rules.moon else Misdeal()
         else:
             return False
         return True
@@ -166,6 +177,23 @@ class Picker:
         if key in _SUIT_KEYS:
             self.selected = NameTrump(_SUIT_KEYS[key])
         return key in _SUIT_KEYS
+
+    def _type_call(self, typed: str, key: str) -> bool:
+        """A rank selects that trump. Typed again it selects the off card, or for `j` a joker."""
+        rank = "10" if key in ("1", "0") else key
+        if typed in _RANK_KEYS and key in _SUIT_KEYS:
+            self.selected = Call(parse_card(typed + key))
+            self._allows(self.selected)
+        elif rank in _RANK_KEYS:
+            order = reversed(self.view.hand.trumps.order)
+            letter = rank.upper().replace("10", "T")
+            calls: list[Action | None] = [Call(c) for c in order if (c.rank or "J") == letter]
+            again = typed == rank and self.selected in calls[:-1]
+            place = calls.index(self.selected) + 1 if again else 0
+            self.typed, self.selected = rank, calls[place] if calls else None
+        else:
+            return False
+        return True
 
     def _type_card(self, typed: str, key: str) -> bool:
         if typed in _RANK_KEYS and key in _SUIT_KEYS:
@@ -213,7 +241,9 @@ class Picker:
                 return f"Discard {counted(len(cards), 'card')}" if cards else "Keep all"
             case Play(card):
                 return f"Play {card.pretty}"
-            case Pass() | Out():
+            case Call(card):
+                return card.pretty
+            case Pass() | Misdeal() | Out():
                 return str(action).capitalize()
 
     @property
@@ -224,6 +254,10 @@ class Picker:
             return _bid_question(view)
         if hand.phase == "trump":
             return "name the trump suit."
+        if hand.phase == "call":
+            if isinstance(self.selected, Call) and self.selected.card in view.cards:
+                return f"call a partner. You hold {self.selected.card.pretty}, so you play alone."
+            return "call a trump. Whoever holds it is your partner."
         if self.discarding:
             choice = view.discard_choice
             if choice.least < choice.most:
@@ -247,7 +281,8 @@ class Picker:
             return [("Enter", "confirm"), ("Esc", "think again")]
         if self.discarding:
             return [("←→", "choose"), ("Space", "mark"), ("Enter", "discard")]
-        verbs = {"bid": "pass" if self.selected == Pass() else "bid", "trump": "name"}
+        bidding = str(self.selected) if self.selected in (Pass(), Misdeal()) else "bid"
+        verbs = {"bid": bidding, "trump": "name", "call": "call"}
         return [("←→", "choose"), ("Enter", verbs.get(self.view.hand.phase, "play"))]
 
 
@@ -258,6 +293,8 @@ def _top_of_longest_suit(cards: Cards) -> Card:
 
 def _bid_question(view: View) -> str:
     auction = view.hand.auction
+    if Misdeal() in view.legal:
+        return f"{'bid' if auction.is_stuck(view.rules) else 'bid, pass'} or claim a misdeal (m)."
     if auction.is_stuck(view.rules):
         return "all passed, so as dealer you must bid."
     if auction.high is not None and Bid(auction.high) in view.legal:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from pitchnet.engine import Cards, Hand, Trick
+from pitchnet.engine import Cards, Hand, Trick, View
 from pitchnet.rules import Rules
 from pitchnet.wording.narration import Narrator
 from pitchnet_client.screens.picker import Picker
@@ -25,6 +25,8 @@ class Scene:
     """By seat, the cards that lie face up."""
     number: int = 1
     """Which hand of the game this is."""
+    hands_played: int = 0
+    """How many hands were scored before this one."""
     gathered: bool = False
     """A finished trick has been taken off the felt. If not, it lies there until the next lead."""
     picker: Picker | None = None
@@ -54,6 +56,25 @@ class Scene:
         """Every side, the player's own first."""
         return self.rules.sides_from(self.bottom)
 
+    @property
+    def partners(self) -> Sequence[int]:
+        """The seats that the player knows to be on its side in this hand."""
+        if self.me is None:
+            return ()
+        if self.hand is None:
+            return [s for s in self.rules.seats_of(self.rules.side_of(self.me)) if s != self.me]
+        return View(self.hand, self.me, (), self.cards.get(self.me, ())).partners
+
+    def camp_name(self, hand: Hand, camp: int, width: int = 20) -> str:
+        """As `side_name`, for those who take points together in this hand."""
+        if hand.called is None:
+            return self.side_name(camp, width)
+        if self.me is None:
+            return "Bidders" if camp == hand.pitcher else "Others"
+        if camp != hand.camp_of(self.me):
+            return "Them"
+        return "Us" if hand.seats_with(camp)[1:] else "You"
+
     def side_name(self, side: int, width: int = 20) -> str:
         """`Us` and `Them` where that is clear, else `You`, `Ben` or `Ben+Dev`."""
         rules = self.rules
@@ -61,7 +82,7 @@ class Scene:
             return "Us" if rules.teams else "You"
         if self.me is not None and rules.teams and rules.sides == 2:
             return "Them"
-        names = self.names[side :: rules.sides]
+        names = [self.names[seat] for seat in rules.seats_of(side)]
         if len(names) == 1 or width_of("+".join(names)) <= width:
             return shortened("+".join(names), width)
-        return "+".join(head(name, max(2, (width - 1) // 2)) for name in names)
+        return "+".join(head(name, max(2, (width + 1) // len(names) - 1)) for name in names)

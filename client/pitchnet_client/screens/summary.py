@@ -21,7 +21,7 @@ def summary_lines(scene: Scene, result: HandResult, width: int) -> list[Line]:
     rows = [
         (
             point_label(name),
-            "nobody" if award.side is None else scene.side_name(award.side, 13),
+            "nobody" if award.side is None else scene.camp_name(hand, award.side, 13),
             narrator.reason(hand, name, award),
         )
         for name, award in result.awards.items()
@@ -57,7 +57,7 @@ def score_sheet(scene: Scene, results: Sequence[HandResult | None], width: int) 
     for number, result in enumerate(results, start=1):
         line: Line = [("", f"{number:>3} "), ("good", "✓ ") if result else ("warn", "✗ ")]
         if result is None or result.hand.auction.high is None:
-            lines.append([*line, ("dim", "all passed" if result else "void: not scored")])
+            lines.append([*line, ("dim", "thrown in" if result else "void: not scored")])
             continue
         hand, bid = result.hand, bid_name(result.hand.auction.high)
         taken = result.taken[scene.rules.side_of(hand.pitcher)]

@@ -39,7 +39,7 @@ def save_rules(name: str, rules: Rules) -> Path:
     stem = "-".join(name.lower().split())
     if not re.fullmatch(r"\w[\w-]{0,39}", stem):
         raise UsageError(f"{shown(name)} cannot name rules. Use up to 40 letters, digits or -.")
-    if find_name(stem, PRESETS):
+    if _is_preset(stem):
         raise UsageError(f"{stem} is a preset. Choose another name for your rules.")
     path = home_folder("rules") / f"{find_name(stem, saved_names()) or stem}.toml"
     try:
@@ -52,9 +52,15 @@ def save_rules(name: str, rules: Rules) -> Path:
     return path
 
 
+def _is_preset(typed: str) -> bool:
+    """Rules that were saved as `pedro` before there was such a preset keep their name."""
+    name = find_name(typed, PRESETS)
+    return name is not None and not (PRESETS[name].requires and find_name(typed, saved_names()))
+
+
 def _file_for(source: str) -> Path | None:
     """None for a preset."""
-    if find_name(source, PRESETS):
+    if _is_preset(source):
         return None
     if re.search(r"[./\\]", source):
         return Path(source)

@@ -22,7 +22,7 @@ from pitchnet_client.screens.table.talk import Talk, draw_latest
 from pitchnet_client.screens.widgets import ScrollText
 
 _BOTH_PANELS_ROWS: Final = 14
-_TO_DO: Final = {"bid": "bid", "trump": "name trump", "discard": "discard", "play": "play"}
+_TO_DO: Final = {"trump": "name trump", "call": "call a partner"}
 _FORCED: Final = {
     Pass: "You cannot beat that bid, so you pass.",
     Out: "You have no trump left, so you are out.",
@@ -118,6 +118,8 @@ def _headline(frame: Frame) -> Text:
         return _awaiting(status)
     if (forced := snapshot.turn.view.forced) is None:
         return "Your move is being made."
+    if isinstance(forced, Play) and forced.card == snapshot.turn.view.hand.called:
+        return "You hold the called card, and must play it now."
     return _FORCED.get(type(forced), "You have only one move.")
 
 
@@ -126,8 +128,8 @@ def _awaiting(status: Status) -> str:
     snapshot = status.snapshot
     hand, stage = snapshot.hand, snapshot.deal_stage
     if hand and stage == "act":
-        doing = "lead" if hand.phase == "play" and not hand.trick else _TO_DO[hand.phase]
-        return f"Waiting for {snapshot.names[hand.turn]} to {doing}."
+        due = "lead" if hand.phase == "play" and not hand.trick else hand.phase
+        return f"Waiting for {snapshot.names[hand.turn]} to {_TO_DO.get(due, due)}."
     if snapshot.challenged:
         doing = "The deal was challenged. Checking it"
     elif stage in ("reveal", "audit"):
