@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 from numpy.random import Generator
 
@@ -27,6 +28,7 @@ _ROUNDS_PER_REPORT = 50
 def train(name: str, folder: Path, seed: int, share: float) -> None:
     recipe, rng = RECIPES[name], np.random.default_rng(seed)
     arrays: dict[str, Any] = {}
+    arrays["mastered"] = np.frombuffer(msgspec.json.encode(recipe.mastered), np.uint8)
     for stage in recipe.stages:
         for progress in _teach(arrays, stage, recipe.table, share, rng):
             print(f"{name}: {progress}", file=sys.stderr)

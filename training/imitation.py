@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from pitchnet.actions import Action, Pass
+from pitchnet.actions import Action, Misdeal, Pass
 from pitchnet.bots import easy
 from pitchnet.bots.neural import bits
 from pitchnet.bots.neural.bits import Ints
@@ -28,11 +28,12 @@ def watch_easy(rules: Rules, count: int, rng: Generator) -> list[Lessons]:
     for _ in range(count):
         for view, action in _choices(rules, rng):
             hands = position(view)
-            move = to_move(hands, action)
-            by_step[hands.phase, hands.step].append((hands, move))
-            if (hands.phase, view.hand.phase) == ("trump", "play"):
-                hands = position(view, SUITS[move])
-                by_step["play", 0].append((hands, to_move(hands, action)))
+            if hands.phase == "trump" != view.hand.phase:
+                # The first lead makes trumps, which the simulator takes as a move of its own.
+                suit = easy.best_suit(view)
+                by_step["trump", hands.step].append((hands, SUITS.index(suit)))
+                hands = position(view, suit)
+            by_step[hands.phase, hands.step].append((hands, to_move(hands, action)))
     lessons = []
     for seen in by_step.values():
         batches, moves = zip(*seen, strict=True)
@@ -46,7 +47,9 @@ def _choices(rules: Rules, rng: Generator) -> Iterator[tuple[View, Action]]:
     while table.hand.phase != "over":
         view = table.view(table.hand.turn, (0,) * rules.sides)
         if (action := view.forced) is None:
-            yield view, (action := easy.choose(view))
+            if (action := easy.choose(view)) == Misdeal():
+                return
+            yield view, action
             if view.hand.phase != "discard" and rng.random() < _STRAY_SHARE:
                 # The highest bids would leave the others nothing to decide.
                 strays = view.legal[:3] if Pass() in view.legal else view.legal

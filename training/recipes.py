@@ -30,6 +30,8 @@ class Stage:
 class Recipe:
     table: Callable[[Generator], Rules]
     stages: Sequence[Stage]
+    mastered: Sequence[Rules] = ()
+    """The rules under which `normal` may then trust the brain with no search."""
 
 
 def _casual(rounds: int, deals: int) -> Stage:
@@ -53,7 +55,10 @@ RECIPES = {
             replace(_sharp(700, 4096, pace=0.0014, decay=0.15), fade=7 / 12),
             replace(_sharp(540, 4096, pace=0.0006, decay=0.45), casual_share=0.85),
         ],
+        tables.FOUR_POINT,
     ),
-    "ten-point": Recipe(tables.ten_point, [_casual(50, 100), _sharp(500, 2048, 0.0025, 0.25)]),
+    "ten-point": Recipe(
+        tables.ten_point, [_casual(50, 100), _sharp(500, 2048, 0.0025, 0.25)], tables.TEN_POINT
+    ),
     "general": Recipe(tables.general, [_casual(250, 40), _sharp(800, 1024, 0.0025, 0.25)]),
 }

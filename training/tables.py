@@ -32,6 +32,14 @@ _HOUSE_OPTIONS: dict[str, Sequence[Any]] = {
 }
 
 
+def _presets(names: str) -> list[Rules]:
+    return [PRESETS[name] for name in names.split()]
+
+
+FOUR_POINT = _presets("family classic cutthroat draw pitching free-lead standard")
+TEN_POINT = _presets("ten-point seven-point eleven-point thirteen-point")
+
+
 def _pick(choices: Sequence[T], rng: Generator) -> T:
     return choices[int(rng.integers(len(choices)))]
 

@@ -1,29 +1,23 @@
-"""Which brain plays under which rules, and how far it can be trusted."""
+"""Which brain plays under which rules: the one whose games are played most like them."""
 
 from functools import lru_cache
+from typing import Final
 
-from msgspec.structs import replace
+from pitchnet.cards import RANKS
+from pitchnet.rules import Rules
 
-from pitchnet.rules import PRESETS, Rules
+_FOUR_POINTS: Final = {"high", "low", "jack", "game"}
+_SEVEN_POINTS: Final = {"high", "low", "jack", "off_jack", "high_joker", "low_joker", "ten"}
+_EXTRAS: Final = {"three", "off_three", "off_ace"}
 
 
 @lru_cache(maxsize=64)
 def brain_name(rules: Rules) -> str:
-    family = Rules()
-    if (rules.players, set(rules.ranks)) != (family.players, set(family.ranks)):
+    points, trumps_only = set(rules.points), rules.follow == "trumps-only"
+    jokers_game = trumps_only and points - _EXTRAS == _SEVEN_POINTS and rules.low == "held"
+    if len(rules.ranks) < len(RANKS) or rules.players != 4 or rules.partner == "called":
         return "general"
-    if (set(rules.points), rules.deal) == (set(family.points), family.deal):
-        plain = rules.follow != "trumps-only" and rules.exchange in ("none", "draw")
-        return "four-point" if plain else "general"
-    trumps_only = (rules.follow, rules.exchange) == ("trumps-only", "refill")
-    return "ten-point" if trumps_only and _is_preset(rules) else "general"
-
-
-@lru_cache(maxsize=64)
-def is_trained(rules: Rules) -> bool:
-    """Whether a network plays these rules well by itself. If not, search checks its choices."""
-    return _is_preset(rules) and brain_name(rules) != "general"
-
-
-def _is_preset(rules: Rules) -> bool:
-    return any(replace(rules, target=preset.target) == preset for preset in PRESETS.values())
+    if rules.teams and rules.exchange == "refill" and jokers_game:
+        return "ten-point"
+    plain = not trumps_only and rules.exchange in ("none", "draw")
+    return "four-point" if plain and points == _FOUR_POINTS and rules.deal == 6 else "general"

@@ -1,10 +1,10 @@
 """The `easy` level: rules of thumb that work under any rules."""
 
-from pitchnet.actions import MOON, Action, Bid, Discard, NameTrump, Out, Pass, Play
+from pitchnet.actions import MOON, Action, Bid, Call, Discard, Misdeal, NameTrump, Out, Pass, Play
 from pitchnet.bots.reading import Reading, point_worth
 from pitchnet.cards import SUITS, Card
-from pitchnet.engine import Cards, View, playable, trumps_for
-from pitchnet.rules import POINTS
+from pitchnet.engine import Cards, Trumps, View, playable, trumps_for
+from pitchnet.rules import POINTS, Rules
 
 _BID_MARGIN = 0.08
 """The share of the expected points kept in hand when bidding."""
@@ -13,9 +13,11 @@ _BID_MARGIN = 0.08
 def choose(view: View) -> Action:
     match view.hand.phase:
         case "bid":
-            return _call(view)
+            return Misdeal() if claims_misdeal(view) else _bid(view)
         case "trump":
             return NameTrump(best_suit(view))
+        case "call":
+            return Call(_best_missing(view.hand.trumps, view.cards))
         case "discard":
             return _discard(view)
     return _play(view)
@@ -31,19 +33,31 @@ def best_suit(view: View) -> str:
     return max(suits, key=lambda suit: expected_points(view, suit))
 
 
+def _best_missing(trumps: Trumps, cards: Cards) -> Card:
+    return next((card for card in reversed(trumps.order) if card not in cards), trumps.order[-1])
+
+
+def _partners(rules: Rules) -> int:
+    """How many partners a pitcher expects."""
+    return 1 if rules.partner == "called" else rules.players // rules.sides - 1
+
+
 def expected_points(view: View, suit: str) -> float:
     """About what this seat's side would take if it pitched this suit."""
     rules, trumps = view.rules, trumps_for(view.rules, suit)
     mine = [card for card in trumps.order if card in view.cards]
     if not mine:
         return 0.0
+    if rules.partner == "called":
+        mine = sorted({*mine, _best_missing(trumps, view.cards)}, key=trumps.power)
     theirs, partners = _shares(view)
     above = len(trumps.order) - 1 - trumps.order.index(mine[-1])
     high = _ours_first(above, theirs, partners)
-    rivals = (len(trumps.order) - len(mine)) * theirs / (rules.players - 1 - rules.teams)
+    rivals = (len(trumps.order) - len(mine)) * theirs / (rules.players - 1 - _partners(rules))
     honours = sum(card in mine for card in trumps.order[-3:])
     length = len(mine) + (len(trumps.order) - len(mine)) * _drawn_share(view)
-    control = 0.3 + 0.1 * (length - rivals) + 0.08 * honours + 0.12 * high + 0.08 * rules.teams
+    control = 0.3 + 0.1 * (length - rivals) + 0.08 * honours + 0.12 * high
+    control += 0.08 * min(_partners(rules), 1)
     control = min(0.95, max(0.1, control))
     kept = min(0.97, control + 0.06 * len(mine))
 
@@ -65,17 +79,21 @@ def _drawn_share(view: View) -> float:
     """The chance that the pitcher draws one given unseen trump."""
     rules = view.rules
     unseen = len(rules.deck) - rules.deal
-    if rules.exchange == "refill":
+    if rules.exchange == "refill" or (rules.exchange == "rob" and view.seat == view.hand.dealer):
         return max(0, view.hand.stock - 4 * (rules.players - 1)) / unseen
-    return rules.deal / 2 / unseen if rules.exchange == "draw" else 0.0
+    to_come = {"draw": rules.deal / 2, "rob": 3}.get(rules.exchange, rules.kitty)
+    return max(0, to_come + rules.deal - len(view.cards)) / unseen
 
 
 def _shares(view: View) -> tuple[float, float]:
     """The chances that one unseen trump is played by an opponent, and by this side."""
     rules = view.rules
-    seen_by_each = rules.deal + {"draw": 0.7 * rules.deal, "refill": 4}.get(rules.exchange, 0)
+    seen_by_each = rules.deal + {"draw": 0.7 * rules.deal, "refill": 4, "rob": 4}.get(
+        rules.exchange, 0
+    )
     each = min(seen_by_each / (len(rules.deck) - rules.deal), 1 / (rules.players - 1))
-    return each * (rules.players - 1 - rules.teams), each * rules.teams + _drawn_share(view)
+    partners = _partners(rules)
+    return each * (rules.players - 1 - partners), each * partners + _drawn_share(view)
 
 
 def _ours_first(cards: int, theirs: float, ours: float) -> float:
@@ -94,9 +112,14 @@ def must_end_redeals(view: View) -> bool:
     return last_word and view.rules.all_pass == "redeal" and view.rules.deck[-1] in view.cards
 
 
-def _call(view: View) -> Action:
+def claims_misdeal(view: View) -> bool:
+    """A hand bad enough for a misdeal is thrown in, unless a partner has the bid."""
+    return Misdeal() in view.legal and view.hand.auction.bidder not in view.partners
+
+
+def _bid(view: View) -> Action:
     rules, auction, legal = view.rules, view.hand.auction, view.legal
-    bids = [call.value for call in legal if isinstance(call, Bid)]
+    bids = [bid.value for bid in legal if isinstance(bid, Bid)]
     if not bids:
         return Pass()
     if Pass() not in legal or must_end_redeals(view):
@@ -104,9 +127,9 @@ def _call(view: View) -> Action:
     worth = expected_points(view, best_suit(view)) * (1 - _BID_MARGIN)
     if auction.bidder is not None and auction.high is not None:
         side = rules.side_of(auction.bidder)
-        if side == rules.side_of(view.seat):
+        if auction.bidder in view.partners:
             worth -= 0.25 * rules.total_points
-        elif view.scores[side] + auction.high >= rules.target:
+        elif view.scores[side] + auction.high >= rules.target and not rules.hands:
             worth += 0.2 * rules.total_points
     if bids[0] == MOON or bids[0] > worth + 0.25:
         return Pass()
@@ -116,7 +139,8 @@ def _call(view: View) -> Action:
 
 
 def _discard(view: View) -> Discard:
-    choice, trumps = view.discard_choice, view.hand.trumps
+    choice = view.discard_choice
+    trumps = trumps_for(view.rules, view.hand.trump or best_suit(view))
 
     def value(card: Card) -> tuple[bool, int, int]:
         return card in trumps, point_worth(trumps, card), trumps.power(card)
@@ -148,6 +172,10 @@ def _lead(reading: Reading, cards: Cards) -> Card:
     mine = [card for card in cards if card in trumps]
     pitching = reading.is_ours(reading.hand.pitcher)
     drawing = any(seat not in reading.without_trumps for seat in reading.opponents_to_play)
+    called = reading.called_to_come
+    if mine and called is not None and not reading.unseen_above(called):
+        # The partner must play the called card, which will take whatever is led.
+        return max(mine, key=lambda card: (reading.stake(card), -trumps.power(card)))
     if mine and drawing:
         top = max(mine, key=trumps.power)
         above = reading.unseen_above(top)
@@ -167,8 +195,7 @@ def _gain(reading: Reading, card: Card) -> float:
     if reading.is_ours(seat):
         chance = reading.holds_up(best)
     else:
-        waiting = reading.rules.players - len(reading.hand.trick) - 1
-        partner_to_play = waiting > len(reading.opponents_to_play) and reading.rules.teams
+        partner_to_play = len(reading.others_to_play) > len(reading.opponents_to_play)
         beatable = best not in reading.trumps or reading.unseen_above(best) > 0
         chance = 0.25 * (partner_to_play and beatable)
     on_table = sum(reading.stake(other) for _, other in reading.hand.trick)

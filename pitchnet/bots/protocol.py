@@ -26,6 +26,7 @@ class _Request(Struct):
     scores: tuple[Annotated[int, Meta(ge=-(10**9), le=10**9)], ...]
     cards: list[str]
     actions: list[tuple[int, str]]
+    played: Annotated[int, Meta(ge=0, le=10**9)] = 0
 
 
 class _Answer(Struct):
@@ -42,6 +43,7 @@ def write_request(view: View) -> bytes:
         seat=view.seat,
         dealer=view.hand.dealer,
         scores=view.scores,
+        played=view.hands_played,
         cards=[str(card) for card in view.cards],
         actions=[[seat, str(known(seat, action))] for seat, action in view.hand.actions],
         legal=[str(action) for action in view.legal],
@@ -81,7 +83,7 @@ def read_request(line: bytes) -> View:
         if seat == request.seat and isinstance(action, Discard):
             discarded = tuple(card for card in action.cards if card != HIDDEN)
     cards = tuple(map(parse_card, request.cards))
-    view = View(hand, request.seat, request.scores, cards, discarded)
+    view = View(hand, request.seat, request.scores, cards, discarded, request.played)
     _check_view(view)
     return view
 

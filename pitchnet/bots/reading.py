@@ -47,16 +47,24 @@ class Reading:
         return seats
 
     @cached_property
-    def opponents_to_play(self) -> list[int]:
+    def others_to_play(self) -> list[int]:
         done = self.hand.out.union(seat for seat, _ in self.hand.trick)
-        return [
-            seat
-            for seat in range(self.rules.players)
-            if not self.is_ours(seat) and seat not in done and self.hand.counts[seat]
-        ]
+        others = self.rules.clockwise_from(self.view.seat)[1:]
+        return [seat for seat in others if seat not in done and self.hand.counts[seat]]
+
+    @cached_property
+    def opponents_to_play(self) -> list[int]:
+        """Those still to play who may be opponents, for all that this seat knows."""
+        return [seat for seat in self.others_to_play if seat not in self.view.partners]
+
+    @property
+    def called_to_come(self) -> Card | None:
+        """The called card, while some other seat may yet have to play it."""
+        return None if self.hand.camps_known else self.hand.called
 
     def is_ours(self, seat: int) -> bool:
-        return self.rules.side_of(seat) == self.rules.side_of(self.view.seat)
+        """Whether a seat that has bid, or played to this trick, is in this seat's camp."""
+        return self.hand.camp_of(seat) == self.hand.camp_of(self.view.seat)
 
     def may_be_low(self, card: Card) -> bool:
         """Whether whoever takes this card may well take Low with it."""
@@ -92,6 +100,9 @@ class Reading:
 
     def holds_up(self, card: Card) -> float:
         """A rough chance that no opponent still to play beats this card."""
+        called = self.called_to_come
+        if called is not None and self.trumps.power(called) > self.trumps.power(card):
+            return 0.05
         chance = 1.0
         for seat in self.opponents_to_play:
             may_trump = seat not in self.without_trumps

@@ -1,6 +1,6 @@
 """One sentence on what a move does, for a beginner. It fits any move, whichever bot chose it."""
 
-from pitchnet.actions import MOON, Action, Bid, Discard, NameTrump, Out, Pass, Play
+from pitchnet.actions import MOON, Action, Bid, Call, Discard, Misdeal, NameTrump, Out, Pass, Play
 from pitchnet.bots.reading import Reading, point_worth
 from pitchnet.cards import SUIT_NAMES, SUITS, Card
 from pitchnet.engine import View, trumps_for
@@ -21,6 +21,12 @@ def explain(view: View, action: Action, suit: str | None = None) -> str:
             return f"Your best suit is {_holding(view, named)}."
         case Discard(cards):
             return _why_discard(view, cards)
+        case Misdeal():
+            return "These cards are poor enough to have the hand dealt again."
+        case Call(card) if card in view.cards:
+            return f"You hold {card.pretty} yourself, so you play alone and share nothing."
+        case Call(card):
+            return f"Whoever holds {card.pretty} must play it on your first lead, as your partner."
         case Out():
             return "You have no trump left, so you sit out the rest of the hand."
         case Play(card):
@@ -44,11 +50,11 @@ def _holding(view: View, suit: str) -> str:
 
 
 def _why_pass(view: View) -> str:
-    rules, bidder = view.rules, view.hand.auction.bidder
+    bidder = view.hand.auction.bidder
     bids = [call.value for call in view.legal if isinstance(call, Bid)]
     if not bids:
         return "That bid cannot be beaten."
-    if bidder is not None and rules.side_of(bidder) == rules.side_of(view.seat):
+    if bidder in view.partners:
         return "Your partner has the bid, and your cards can help without raising it."
     goal = "the moon" if bids[0] == MOON else f"a bid of {bids[0]}"
     return f"With these cards {goal} risks more than it stands to gain."
@@ -74,7 +80,7 @@ def _why_discard(view: View, cards: tuple[Card, ...]) -> str:
         return "The rules leave you no choice of discard."
     if not cards:
         return "Every card that you hold is worth keeping."
-    if any(card in view.hand.trumps for card in cards):
+    if view.hand.trump and any(card in view.hand.trumps for card in cards):
         return "You cannot keep every trump, so keep those that take or carry points."
     if view.rules.exchange == "draw":
         return "Keep your trumps, and swap weak plain cards for the chance of more."

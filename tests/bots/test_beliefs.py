@@ -19,7 +19,10 @@ def deals_for(view, count=200):
     )
 
 
-@pytest.mark.parametrize("preset", ["family", "five-point", "draw", "six-player", "ten-point"])
+@pytest.mark.parametrize(
+    "preset",
+    ["family", "five-point", "draw", "six-player", "ten-point", "kitty", "call-partner", "pedro"],
+)
 def test_sampled_deals_are_whole_deals_that_fit_the_view(preset):
     rules = PRESETS[preset]
     _, states = random_hand(rules, 2, random.Random(3))

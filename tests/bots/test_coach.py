@@ -1,11 +1,11 @@
 from pitchnet.actions import parse_action
 from pitchnet.cards import parse_cards
-from pitchnet.engine import Layout, Transcript
+from pitchnet.engine import Game, Layout, Transcript
 from pitchnet.rules import PRESETS
 from pitchnet_client.bots import hint, review
 from tests.support.bots import holding
 
-FAMILY = PRESETS["family"]
+START = Game.start(PRESETS["family"], 3)
 
 
 def transcript(hands, actions):
@@ -31,7 +31,7 @@ def test_the_coach_marks_a_jack_thrown_under_the_ace_whatever_the_hidden_cards()
     others = ["AS KS 2S 4D 5D 6D", "2H 3H 4H 5H 6H 7H", "2C 4C 5C 6C 8C 9C"]
     swapped = ["AS 2H 3H 4D 5D 6D", "KS 2S 4H 5H 6H 7H", "QS TS 5C 6C 8C 9C"]
     reviews = [
-        review(FAMILY, (0, 0), transcript([first, mine, *rest], actions), 1)
+        review(START, transcript([first, mine, *rest], actions), 1)
         for first, *rest in (others, swapped)
     ]
     assert reviews[0] == reviews[1]
@@ -43,5 +43,5 @@ def test_the_coach_marks_a_jack_thrown_under_the_ace_whatever_the_hidden_cards()
 def test_the_coach_marks_a_wild_bid_and_a_first_lead_in_the_wrong_suit():
     hands = ["AS KS 9S 4D 7C 8H", "2H 3H 4H 5H 6H 7H", "2C 4C 5C 6C 8C 9C", "2D 3D 5D 6D 7D 8D"]
     played = transcript(hands, "bid 4, pass, pass, pass, play 7C")
-    bid, lead = review(FAMILY, (0, 0), played, 0)
+    bid, lead = review(START, played, 0)
     assert (bid.index, lead.index, lead.better.card.suit) == (0, 4, "S")

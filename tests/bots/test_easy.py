@@ -47,7 +47,7 @@ def test_a_dealer_ends_redeals_that_nobody_else_would():
     assert str(easy.choose(holding("KS 7H 8D 6D 4C 7C", "pass, pass, pass", steep))) == "pass"
 
 
-@pytest.mark.parametrize("preset", ["family", "ten-point"])
+@pytest.mark.parametrize("preset", ["family", "ten-point", "pedro", "call-partner"])
 def test_it_beats_random_play(preset):
     bots = make_bot("easy"), RandomBot(1)
     mean = Mean.of([duplicate_deal(PRESETS[preset], *bots, 1, n) for n in range(60)])

@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from pitchnet.actions import Pass
-from pitchnet.bots.brain_choice import brain_name, is_trained
+from pitchnet.bots.brain_choice import brain_name
 from pitchnet.bots.neural.stakes import payoffs
 from pitchnet.rules import PRESETS, Rules
 from pitchnet_client.bots import LEVELS, BotError, brains, check_level, make_bot
@@ -29,7 +29,7 @@ def test_network_and_search_act_legally_however_the_others_play(rules):
     rng, player = random.Random(1), brains.player_for(rules, 1)
     scores = tuple(rng.randint(-5, rules.target - 1) for _ in range(rules.sides))
     views = [v for v in views_on_turn(random_hand(rules, 1, rng)[1], scores) if not v.forced]
-    for view in views if is_trained(rules) else views[:1]:
+    for view in views if player.brain.knows(rules) else views[:1]:
         view.check(player.normal(view))
     for view in {view.hand.phase: view for view in rng.sample(views, len(views))}.values():
         view.check(player.expert(view, turns=300))
@@ -124,7 +124,7 @@ def test_a_brain_beats_the_four_point_one_at_its_own_game(preset):
 def test_every_brain_is_used_and_together_they_are_small():
     files = list((resources.files("pitchnet_client.bots") / "weights").iterdir())
     assert {f"{brain_name(rules)}.npz" for rules in PRESETS.values()} == {f.name for f in files}
-    assert sum(len(file.read_bytes()) for file in files) <= 3_000_000
+    assert sum(len(file.read_bytes()) for file in files) <= 4_000_000
 
 
 def test_damaged_weights_get_a_sentence(tmp_path, monkeypatch):

@@ -9,6 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from pitchnet.actions import parse_action
 from pitchnet.bots.protocol import MAX_LINE_BYTES, read_request, write_request
@@ -35,13 +36,14 @@ def test_a_request_has_the_documented_fields():
         "seat": 1,
         "dealer": 3,
         "scores": [3, 5],
+        "played": 0,
         "cards": ["JS", "7D", "4H", "9H", "3C", "8C"],
         "actions": [[0, "bid 2"]],
         "legal": ["pass", "bid 3", "bid 4"],
     }
 
 
-@pytest.mark.parametrize("preset", ["family", "draw", "ten-point"])
+@pytest.mark.parametrize("preset", ["family", "draw", "ten-point", "kitty", "pedro"])
 def test_a_request_carries_the_view_and_no_other_card(preset):
     _, states = random_hand(PRESETS[preset], 1, random.Random(2))
     for view in views_on_turn(states, (1, 2)):
@@ -56,6 +58,7 @@ def test_a_request_carries_the_view_and_no_other_card(preset):
     [
         ({"seat": 9}, "from 0 to 3"),
         ({"seat": 2}, "not the turn of seat 2"),
+        ({"played": -1}, "played"),
         ({"scores": [1]}, "2 numbers"),
         ({"scores": [10**30, 0]}, "scores"),
         ({"cards": ["JS"]}, "should hold 6 cards"),
@@ -71,6 +74,13 @@ def test_a_request_carries_the_view_and_no_other_card(preset):
 def test_a_bad_request_is_refused_with_its_cause(change, message):
     with pytest.raises(PitchError, match=message):
         read_request(json.dumps(REQUEST | change).encode())
+
+
+def test_a_request_says_how_many_hands_were_played_and_leaving_it_out_means_none():
+    line = write_request(replace(VIEW, hands_played=7))
+    assert json.loads(line)["played"] == read_request(line).hands_played == 7
+    bare = {key: value for key, value in REQUEST.items() if key != "played"} | {"rules": {}}
+    assert read_request(json.dumps(bare).encode()) == VIEW
 
 
 def test_unknown_keys_are_ignored():

@@ -1,24 +1,27 @@
 """The batched simulator, held against the engine."""
 
+import random
+
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
-from pitchnet.actions import Discard, NameTrump, Out, Pass
+from pitchnet.actions import Discard, Misdeal, NameTrump, Out, Pass
 from pitchnet.bots.neural import bits, stakes
 from pitchnet.bots.neural.observe import observe
 from pitchnet.bots.neural.position import position, to_action, to_move
 from pitchnet.cards import SUITS, Card
 from pitchnet.engine import Layout, OpenHand, score_hand
 from pitchnet.rules import PRESETS, Rules
+from tests.support.rules import random_rules
 from training.batches import deal
-from training.tables import any_rules
 
 EXTREMES = [
     Rules(players=2, teams=False, deal=26, moon=True),
     Rules(ranks="A", deal=1, points=("high",), min_bid=1),
     Rules(players=2, teams=False, deal=1, points=("game",), min_bid=2, smudge=True),
 ]
-RULES = [*PRESETS.values(), *EXTREMES, *(any_rules(np.random.default_rng(n)) for n in range(14))]
+RULES = [*PRESETS.values(), *EXTREMES, *(random_rules(random.Random(n)) for n in range(16))]
 DEALS = 3
 
 
@@ -38,21 +41,21 @@ def follow(table, scores, one, move):
     if hand.phase == "over" or hand.turn != one.turn[0] or (one.phase == "bid" != hand.phase):
         assert offered in ({Pass()}, {Out()}) or hand.auction.bidder is None
         return table
-    view = table.view(hand.turn, scores)
+    view = table.view(hand.turn, scores, int(one.hands_played[0]))
     suit = None if one.phase in ("bid", "trump") else SUITS[one.suit[0]]
     rebuilt = observe(position(view, suit))
     assert (rebuilt.words == question.words).all(), "the input depends on more than the view"
     assert (rebuilt.traits == question.traits).all()
-    if one.phase == "trump" and hand.phase == "play":
+    if one.phase == "trump" and hand.phase != "trump":
         assert offered == {NameTrump(card.suit) for card in view.cards}
         return table
-    if hand.phase == "discard":
-        for discard in offered:
-            view.check(discard)
+    if hand.phase in ("call", "discard"):
+        for action in offered:
+            view.check(action)
     elif hand.phase == "play" and hand.trump is None:
         assert offered == {play for play in view.legal if play.card.suit == suit}
     else:
-        assert offered == set(view.legal)
+        assert offered == set(view.legal) - {Misdeal()}
     action = to_action(one, move)
     assert to_move(one, action) == move
     assert isinstance(action, Discard) or action in offered
@@ -63,8 +66,11 @@ def follow(table, scores, one, move):
 def test_random_hands_go_as_in_the_engine(number):
     rules, rng = RULES[number], np.random.default_rng(number)
     decks = np.array([rng.permutation(rules.deck) for _ in range(DEALS)]).T
-    scores = rng.choice([-3, 0, rules.target - 2, rules.target - 1], (rules.sides, DEALS))
-    hands = deal(rules, scores, decks)
+    scores = rng.choice(
+        [rules.lose_at + 1, -3, 0, rules.target - 2, rules.target - 1], (rules.sides, DEALS)
+    )
+    played = np.maximum(rules.hands - rng.integers(1, 3, DEALS), 0)
+    hands = replace(deal(rules, scores, decks), hands_played=played)
     tables = [open_hand(rules, deck) for deck in decks.T]
     before = [tuple(column) for column in scores.T.tolist()]
     while hands.phase != "over":
@@ -77,7 +83,7 @@ def test_random_hands_go_as_in_the_engine(number):
     outcome = stakes.outcome(hands)
     for row, table in enumerate(tables):
         assert table.hand.phase == "over"
-        result = score_hand(table.hand, before[row])
+        result = score_hand(table.hand, before[row], played[row])
         assert tuple(outcome.scores[:, row]) == result.scores
         assert outcome.made[row] == result.made
         assert outcome.winner[row] == (stakes.NOBODY if result.winner is None else result.winner)

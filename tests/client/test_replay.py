@@ -31,7 +31,7 @@ def blunder(tmp_path):
 
 
 async def test_the_coach_marks_moves_in_lines_and_thinks_off_the_event_loop(monkeypatch):
-    def review(rules, scores, transcript, seat):
+    def review(game, transcript, seat):
         assert threading.current_thread() is not threading.main_thread()
         moves = [(7, "play 5S", "play 2S", 0.4), (11, "play 2S", "play 3D", 1.5)] * (seat == 0)
         return [Remark(i, parse_action(a), parse_action(b), c, "Because.") for i, a, b, c in moves]

@@ -8,13 +8,13 @@ from pitchnet.engine import Hand, View
 from pitchnet.rules import PRESETS
 
 
-def holding(cards, after="", rules="family", scores=(0, 0)):
+def holding(cards, after="", rules="family", scores=None):
     """The view of the seat on turn after these actions. Seat 0 speaks first."""
     rules = PRESETS.get(rules, rules)
     hand = Hand.start(rules, rules.players - 1)
     for text in filter(None, after.split(",")):
         hand = hand.after(parse_action(text, allow_hidden=True))
-    view = View(hand, hand.turn, scores, parse_cards(cards))
+    view = View(hand, hand.turn, scores or (0,) * rules.sides, parse_cards(cards))
     assert len(view.cards) == hand.counts[view.seat]
     return view
 

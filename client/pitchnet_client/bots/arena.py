@@ -12,8 +12,8 @@ from pitchnet.engine import Game, Hand, OpenHand, View, deal_out
 from pitchnet.rules import Rules
 from pitchnet_client.bots.levels import Bot
 
-MOST_HANDS: Final = 200
-"""A game that lasts longer is called a draw: some rules and bots only ever lose points."""
+MOST_DEALS: Final = 200
+"""A game still going this many deals after any fixed length is a draw: some rules never end."""
 
 
 class RandomBot(Bot):
@@ -51,7 +51,7 @@ def duplicate_deal(rules: Rules, first: Bot, second: Bot, seed: int, number: int
         hand = _play_hand(game, bots, random.Random(f"deal {seed} {number}"))
         after = game.after(hand)
         scores = list(after.scores)
-        if hand.auction.high == MOON and after.winner is not None:
+        if hand.auction.high == MOON and after.winner is not None and not rules.moon_worth:
             scores[after.winner] += rules.total_points  # A moon changes no score by itself.
         net += scores[side] - (sum(scores) - scores[side]) / (rules.sides - 1)
     return net / rules.sides
@@ -63,7 +63,7 @@ def duplicate_game(rules: Rules, first: Bot, second: Bot, seed: int, number: int
     for side in range(rules.sides):
         bots, rng = _seated(rules, first, second, side), random.Random(f"game {seed} {number}")
         game = Game.start(rules, number % rules.players)
-        while game.winner is None and len(game.results) < MOST_HANDS:
+        while game.winner is None and len(game.results) < rules.hands + MOST_DEALS:
             game = game.after(_play_hand(game, bots, rng))
         wins += 1 / rules.sides if game.winner is None else game.winner == side
     return wins / rules.sides
@@ -79,5 +79,5 @@ def _play_hand(game: Game, bots: Sequence[Bot], rng: random.Random) -> Hand:
     table = OpenHand.start(rules, game.dealer, layout)
     while table.hand.phase != "over":
         seat = table.hand.turn
-        table = table.after(bots[seat].choose(table.view(seat, game.scores)))
+        table = table.after(bots[seat].choose(table.view(seat, game.scores, game.hands_played)))
     return table.hand

@@ -1,6 +1,7 @@
 """The networks' weights, which ship in the package as plain arrays."""
 
 import os
+import warnings
 import zipfile
 import zlib
 from functools import cache
@@ -16,6 +17,9 @@ from pitchnet.bots.neural.brain import Brain
 from pitchnet.bots.neural.player import NeuralPlayer
 from pitchnet.rules import Rules
 from pitchnet_client.bots.program import BotError
+
+# On Apple's M4, numpy gives these warnings for products that are sound.
+warnings.filterwarnings("ignore", ".*encountered in matmul", RuntimeWarning)
 
 
 @cache

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Final, Protocol
 
 from pitchnet.actions import Action
 from pitchnet.bots import Hint, Remark, easy
-from pitchnet.engine import Transcript, View
+from pitchnet.engine import Game, Transcript, View
 from pitchnet.rules import Rules
 from pitchnet_client.bots.program import BotError, Program
 
@@ -65,8 +65,6 @@ def hint(view: View) -> Hint:
     return _player(view.rules, 0).hint(view)
 
 
-def review(
-    rules: Rules, scores: tuple[int, ...], transcript: Transcript, seat: int
-) -> list[Remark]:
-    """The costly moves of one seat in a hand that began at these scores, in the order made."""
-    return _player(rules, 0).review(rules, scores, transcript, seat)
+def review(game: Game, transcript: Transcript, seat: int) -> list[Remark]:
+    """The costly moves of one seat in the next hand of this game, in the order made."""
+    return _player(game.rules, 0).review(game, transcript, seat)

@@ -66,9 +66,9 @@ class Stepper:
         """It takes up to a second, on a thread."""
         seat, deal = self.seat, self.deals[hand]
         if (seat, hand) not in self._reviews:
-            scores, transcript = self.positions[deal].game.scores, self.sheet.hands[hand]
+            game, transcript = self.positions[deal].game, self.sheet.hands[hand]
             remarks = await asyncio.to_thread(
-                bots.review, self.sheet.rules, scores, transcript, seat
+                bots.review, game, transcript, seat
             )
             self._reviews[seat, hand] = [Mark(deal + one.index + 1, hand, one) for one in remarks]
 

@@ -19,10 +19,12 @@ from pitchnet.bots.neural.context import Question, bid_size, other_seats, rule_f
 from pitchnet.bots.neural.fields import Field, level, one_of, pack
 from pitchnet.bots.neural.hands import Hands
 
-# The auction network's options are 0 to pass, each bid by its value, and these.
+# The auction network's options are 0 to pass, each bid by its value, and these. Bids too high
+# to come before them come after the suits.
 _SMUDGE: Final = 27
 _MOON: Final = 28
 _FIRST_SUIT: Final = 32
+_HIGH_BID_SHIFT: Final = _FIRST_SUIT + 4 - _SMUDGE
 _TRUMP_STRENGTH: Final = bits.sums([5, 5, 4, 4, 5, 4, 4, 4, 4, 4, 5, 5, 5, 6, 7, 6, 8, 9, 11])
 
 
@@ -65,12 +67,14 @@ def auction_question(hands: Hands) -> Question:
         return Question(
             words, options, words[:0], lambda option: hands.of(suit_at, option - _FIRST_SUIT)
         )
-    values = np.arange(_MOON + 1)
-    values[_SMUDGE:] = rules.total_points + 1, MOON
+    values = np.zeros(64, np.int64)
     floor = hands.bid_floor()
     options = (~hands.stuck()).astype(np.int64)
     for bid in rules.bids:
         option = bid if bid <= rules.total_points else _MOON if bid == MOON else _SMUDGE
+        if _SMUDGE <= bid <= rules.total_points:
+            option += _HIGH_BID_SHIFT
+        values[option] = bid
         options |= (bid >= floor) * (1 << option)
     return Question(words, options, words[:0], values.take)
 

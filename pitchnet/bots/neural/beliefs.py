@@ -19,7 +19,7 @@ from pitchnet.bots.neural.bits import Floats, Ints, mask_of, slots_for
 from pitchnet.bots.neural.brain import Brain
 from pitchnet.bots.neural.hands import Hands, stack_stock
 from pitchnet.bots.neural.likelihood import Fit, fit_of
-from pitchnet.bots.neural.position import batch_seat, position
+from pitchnet.bots.neural.position import batch_seat, draws, position
 from pitchnet.bots.reading import unseen_cards
 from pitchnet.cards import SUITS
 from pitchnet.engine import View
@@ -35,6 +35,8 @@ class _Guess(Struct):
 
     held: Ints
     dealt: Ints
+    kitty: Ints
+    """What it took from the stock with no discard first."""
     thrown: Ints
 
 
@@ -85,25 +87,41 @@ def _guess(view: View, tries: int, rng: Generator, together: bool) -> dict[int, 
     possible = _possible_cards(view)
     seats = sorted(possible, key=lambda seat: (possible[seat] & int(pool[0])).bit_count())
     discards = {seat: len(a.cards) for seat, a in hand.actions if isinstance(a, Discard)}
-    guesses = {}
-    for seat in seats:
-        played = mask_of(a.card for s, a in hand.actions if s == seat and isinstance(a, Play))
-        thrown = held = np.zeros_like(pool)
-        dealt = np.full_like(pool, played)
-        if seat in discards:
-            # People discard plain cards and keep trumps.
-            thrown = _draw(pool, discards[seat], rng, ~trumps)
-            dealt, sure = _kept_trumps(view, seat, discards[seat], played & trumps, tries, rng)
-            held = _draw(pool & ~thrown & trumps & possible[seat], sure, rng)
-            dealt |= held
-            dealt |= _draw(thrown, np.maximum(rules.deal - bits.count(dealt), 0), rng)
-            pool = pool & ~(thrown | held)
-        guesses[seat] = _Guess(held, dealt, thrown)
+    # Who is dealt new cards has told how many it kept. A pitcher with the stock is sure of trumps.
+    told = [
+        seat
+        for seat in seats
+        if seat in discards and (draws(hand, seat) or rules.exchange == "refill")
+    ]
+    called = 0 if hand.called is None else 1 << hand.called
+    played = {
+        seat: mask_of(a.card for s, a in hand.actions if s == seat and isinstance(a, Play))
+        for seat in seats
+    }
+    none = np.zeros_like(pool)
+    guesses = {seat: _Guess(none, none, none, none) for seat in seats}
+    for seat in told:
+        # People discard plain cards and keep trumps.
+        thrown = _draw(pool, discards[seat], rng, ~trumps, ~called)
+        dealt, sure = _kept_trumps(view, seat, discards[seat], played[seat] & trumps, tries, rng)
+        held = _draw(pool & ~thrown & trumps & possible[seat], sure, rng)
+        dealt |= held
+        dealt |= _draw(thrown, np.maximum(rules.deal - bits.count(dealt), 0), rng)
+        pool = pool & ~(thrown | held)
+        guesses[seat] = _Guess(held, dealt, none, thrown)
     for seat, guess in guesses.items():
         rest = _draw(pool, hand.counts[seat] - bits.count(guess.held), rng, possible[seat])
         guess.held = guess.held | rest
-        if seat not in discards:
-            guess.dealt = guess.dealt | rest
+        if seat in discards and seat not in told:
+            # It chose from all these cards at once, and kept its trumps.
+            rest |= _draw(pool & ~rest, discards[seat], rng, possible[seat] | ~trumps)
+            guess.thrown = _draw(rest, discards[seat], rng, ~possible[seat], ~trumps, ~called)
+            guess.held = rest & ~guess.thrown
+        if seat not in told:
+            had = guess.dealt = rest | played[seat]
+            if hand.counts[seat] + played[seat].bit_count() + discards.get(seat, 0) > rules.deal:
+                guess.dealt = _draw(had, rules.deal, rng)
+                guess.kitty = had & ~guess.dealt
         if together:
             pool = pool & ~rest
     return guesses
@@ -115,12 +133,10 @@ def _kept_trumps(
     """Of the trumps that a seat kept in the exchange: those played, and how many it holds."""
     rules = view.rules
     kept = np.full(tries, rules.deal - discarded)
-    if rules.exchange == "refill" and seat == view.hand.pitcher:
+    if not draws(view.hand, seat):
         kept = rng.integers(*_PITCHERS_TRUMPS, tries)
     elif rules.exchange == "draw":
         kept = rng.binomial(kept, 0.8)
-    elif rules.exchange == "discard":
-        kept *= 0
     drawn = np.maximum(view.hand.counts[seat] + played.bit_count() - kept, 1)
     were_kept = np.zeros(tries, np.int64)
     for card in bits.bits_of(played):
@@ -135,6 +151,9 @@ def _possible_cards(view: View) -> dict[int, int]:
     known = position(view)
     slot_of = slots_for(view.rules).of_card[int(known.suit[0])]
     voids = known.voids[:, 0].tolist()
+    for seat, action in view.hand.actions:
+        if isinstance(action, Play):  # Had it held the called card, it would have played that.
+            voids[batch_seat(view.hand, seat)] |= int(known.called[0])
     return {
         seat: mask_of(
             c for c, slot in slot_of.items() if ~voids[batch_seat(view.hand, seat)] >> slot & 1
@@ -146,7 +165,7 @@ def _possible_cards(view: View) -> dict[int, int]:
 def _weigh(brain: Brain, view: View, guesses: dict[int, _Guess]) -> dict[int, Fit]:
     fits, possible = {}, _possible_cards(view)
     for seat, guess in guesses.items():
-        fits[seat] = fit_of(brain, view, seat, guess.held, guess.dealt)
+        fits[seat] = fit_of(brain, view, seat, guess.held, guess.dealt, guess.kitty)
         fits[seat].weight[guess.held & ~possible[seat] != 0] *= 1e-9
     return fits
 
@@ -193,7 +212,7 @@ def _assemble(
             suit = np.full(count, SUITS.index(view.hand.trump))
             held, thrown = (slots_for(rules).place(cards, suit) for cards in (held, thrown))
         hands.held[at], hands.thrown[at] = held, thrown
-    if rules.exchange == "none" or hands.phase == "play":
+    if hands.phase == "play":
         return hands
     order = np.argsort(-rng.random((count, 64)) - bits.spread(rest), axis=1)
     return replace(hands, stock=stack_stock(rules, 1 << order[:, : view.hand.stock].T))

@@ -123,6 +123,11 @@ class Slots:
         for name, card in trumps.point_cards.items():
             worth[slots[card] - FIRST_TRUMP] = POINTS[name].worth
         self._worth = sums(worth)
+        self.by_worth = [
+            mask_of(FIRST_TRUMP + at for at, its in enumerate(worth) if its == value)
+            for value in sorted(set(worth) - {0})
+        ]
+        """The point cards in groups of equal worth, the cheapest first."""
         self._by_octet = np.stack(
             [
                 sums([1 << of[c] if c in of else 0 for c in map(Card, range(n, n + 8))], np.int64)

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 
+import msgspec
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pitchnet.bots.neural import bits
 from pitchnet.bots.neural.bits import Floats, Ints
@@ -11,6 +13,9 @@ from pitchnet.bots.neural.context import Question
 from pitchnet.bots.neural.hands import Hands
 from pitchnet.bots.neural.network import Network
 from pitchnet.bots.neural.observe import observe
+from pitchnet.rules import Rules
+
+_STYLES = ("sharp", "casual")
 
 
 def layers_in(arrays: Mapping[str, Floats], part: str) -> list[Floats]:
@@ -34,17 +39,26 @@ class Brain(Struct, frozen=True):
     """The bot's own play. Its values are in `value_unit`s."""
     casual: Style
     """A model of those who play by rule of thumb. Its values are chances of being chosen."""
+    mastered: tuple[Rules, ...] = ()
+    """The rules that it was trained to play with no search."""
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Floats], kind: type[Network] = Network) -> "Brain":
-        """From matrices named `sharp-auction0`, `sharp-auction1`, ..., `casual-play0`, ..."""
+        """From matrices named `sharp-auction0`, `sharp-auction1`, ..., `casual-play0`, ...
+
+        `mastered`, if it is there, holds the bytes of a JSON list of rules.
+        """
 
         def network(part: str) -> Network:
             return kind(layers_in(arrays, part))
 
-        return cls(
-            *(Style(network(f"{s}-auction"), network(f"{s}-play")) for s in cls.__struct_fields__)
-        )
+        sharp, casual = (Style(network(f"{s}-auction"), network(f"{s}-play")) for s in _STYLES)
+        listed = arrays["mastered"].tobytes() if "mastered" in arrays else b"[]"
+        return cls(sharp, casual, msgspec.json.decode(listed, type=tuple[Rules, ...]))
+
+    def knows(self, rules: Rules) -> bool:
+        """Whether its networks play these rules well by themselves, to whatever target."""
+        return any(replace(its, target=rules.target) == rules for its in self.mastered)
 
     @property
     def styles(self) -> tuple[Style, Style]:

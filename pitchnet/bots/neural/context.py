@@ -58,21 +58,36 @@ def rule_fields(rules: Rules) -> Field:
         rules.trump == "named",
         rules.trump == "named" and rules.first_lead == "any",
         *(rules.players == players for players in (2, 3, 5, 6)),
-        *(rules.exchange == exchange for exchange in ("draw", "discard", "refill")),
+        rules.exchange == "draw",
+        rules.exchange in ("discard", "trim"),
+        rules.refills,
         *(rules.follow == follow for follow in ("suit", "suit-then-trump", "trumps-only")),
-        *((name in rules.points) != (name in family.points) for name in POINTS),
+        *((name in rules.points) != (name in family.points) for name in POINTS if name != "nine"),
         *(rules.deal < size for size in (4, 6)),
         *(rules.deal > size for size in (6, 9)),
         *(len(rules.ranks) < size for size in (9, 13)),
+        # A new flag goes last, where it leaves the inputs of trained networks in their places.
+        "nine" in rules.points,
+        rules.exchange == "rob",
+        rules.kitty > 0,
+        rules.kitty > 0 and rules.kitty_taken == "after-trump",
+        rules.partner == "called",
+        rules.players == 3 * rules.sides,
+        rules.pitcher_scores == "bid",
+        not rules.defenders_score,
+        rules.moon and rules.moon_worth > 0,
     ]
     return bits.mask_of(bit for bit, flag in enumerate(flags) if flag), len(flags)
 
 
 def score_fields(hands: Hands, side: Ints) -> list[Field]:
-    """How near the end each side is. Early in a game the score changes nothing but a moon."""
+    """How near the target each side is. Early in a game the score changes nothing but a moon.
+
+    In a game of a fixed length the networks are told nothing: search alone weighs the score.
+    """
     rules = hands.rules
-    late = ~stakes.is_early(rules, hands.scores)
-    if not (rules.moon or late.any()):
+    late = ~stakes.is_early(hands)
+    if rules.hands or not (rules.moon or late.any()):
         return [(0, _SCORE_BITS)]
     ours = hands.of(hands.scores, side)
     others = np.where(np.arange(rules.sides)[:, None] == side, -(1 << 40), hands.scores)

@@ -1,4 +1,5 @@
-"""The few discards worth weighing: every style keeps trumps, and they differ in the plain cards."""
+# mypy: warn-return-any=False
+"""The few calls and discards worth weighing. Every style of discard keeps trumps."""
 
 from functools import lru_cache
 from typing import Final
@@ -9,7 +10,7 @@ from pitchnet.bots.neural import bits
 from pitchnet.bots.neural.bits import FIRST_TRUMP, PLAIN_WIDTH, TRUMPS, Ints, slots_for
 from pitchnet.bots.neural.hands import Hands
 from pitchnet.cards import RANKS
-from pitchnet.rules import KEPT_CARDS, Rules
+from pitchnet.rules import Rules
 
 _FAVOURED_RANKS: Final = ("", "A", "AK", "AT", "AKQT")
 STYLES: Final = len(_FAVOURED_RANKS)
@@ -21,20 +22,36 @@ _FAVOURED: Final = [
 
 def discards(hands: Hands) -> Ints:
     """By style, a legal discard for the seat on turn."""
-    rules, mine = hands.rules, hands.mine
+    rules, mine = hands.rules, hands.mine & ~hands.called
     if rules.exchange == "draw":
         return np.array([mine & ~(TRUMPS | favoured) for favoured in _FAVOURED])
-    keeps_plain = rules.exchange == "discard" or hands.step == rules.players - 1
+    room = hands.hand_size - (mine != hands.mine)
+    keeps_plain = not rules.refills or hands.step == rules.players - 1
     pool = mine if keeps_plain else mine & TRUMPS
     if not keeps_plain or rules.follow == "trumps-only":
-        return np.tile(mine & ~_best(rules, pool, 0), (STYLES, 1))
-    return np.array([mine & ~_best(rules, pool, favoured) for favoured in _FAVOURED])
+        return np.tile(mine & ~_best(rules, pool, room, 0), (STYLES, 1))
+    return np.array([mine & ~_best(rules, pool, room, favoured) for favoured in _FAVOURED])
 
 
-def _best(rules: Rules, pool: Ints, favoured: int) -> Ints:
+def calls(hands: Hands) -> Ints:
+    """The trumps worth calling: the best two that the pitcher lacks, and the richest.
+
+    A pitcher who lacks none of the top three may also call its own, and play alone.
+    """
+    slots, trumps = slots_for(hands.rules), hands.mine & TRUMPS
+    missing = slots.deck & TRUMPS & ~trumps
+    best = bits.highest(missing)
+    richest = np.zeros_like(best)
+    for same_worth in slots.by_worth:
+        richest = np.where(missing & same_worth != 0, bits.highest(missing & same_worth), richest)
+    alone = (bits.count(trumps & -(best | 1)) >= 3) | (missing == 0)
+    return best | bits.highest(missing ^ best) | richest | bits.highest(trumps) * alone
+
+
+def _best(rules: Rules, pool: Ints, room: Ints, favoured: int) -> Ints:
     order = _keeping_order(rules, favoured)
     held = bits.spread(pool)[:, order]
-    kept = held & (held.cumsum(axis=1, dtype=np.int8) <= KEPT_CARDS)
+    kept = held & (held.cumsum(axis=1, dtype=np.int8) <= room[:, None])
     return bits.gather(kept[:, np.argsort(order)])
 
 

@@ -5,9 +5,12 @@ The last axis of every array runs over the hands. The dealer is always the last 
 hands in step, a seat with nothing to do still gets its turn, with one possible move: it passes
 again in an open auction, and plays no card once it is out. Trump is always named, and where the
 rules have it led instead, the pitcher must then lead it. A hand that all pass is played for
-nothing.
+nothing, and nobody claims a misdeal.
 
-A move is a bid's value (0 to pass), a suit's number, or the slots discarded or played.
+Sides keep the scores, and camps take the tricks. They are the same unless a partner is called.
+Then camp 0 is the pitcher's, and the partner joins it only by playing the called card.
+
+A move is a bid's value (0 to pass), a suit's number, or the slots called, discarded or played.
 """
 
 from typing import Any
@@ -22,6 +25,7 @@ from pitchnet.bots.neural.bits import TRUMPS, Bools, Ints, slots_for
 from pitchnet.engine.hand import Phase
 from pitchnet.rules import KEPT_CARDS, Rules
 
+NOBODY = -1
 RICH_TRICK_PIPS = 10
 
 
@@ -32,6 +36,7 @@ class Hands(Struct, frozen=True):
     """How many turns of this phase have gone."""
     scores: Ints
     """By side."""
+    hands_played: Ints
     turn: Ints
     held: Ints
     """By seat, as are the other arrays of two axes unless they say otherwise."""
@@ -44,6 +49,9 @@ class Hands(Struct, frozen=True):
     high: Ints
     bidder: Ints
     suit: Ints
+    called: Ints
+    partner: Ints
+    """The seat that played the called card, or `NOBODY`."""
     thrown: Ints
     kept: Ints
     """How many cards each seat kept in the exchange, plus one; 0 until it has discarded."""
@@ -53,7 +61,7 @@ class Hands(Struct, frozen=True):
     ducked: Ints
     """1 if a seat has let opponents have a plain trick, and 3 if that trick was rich."""
     taken: Ints
-    """By side."""
+    """By camp."""
     trick: Ints
     led: Ints
     best: Ints
@@ -65,10 +73,11 @@ class Hands(Struct, frozen=True):
     def start(cls, rules: Rules, scores: Ints, held: Ints, stock: Ints) -> "Hands":
         one, by_seat = np.zeros(held.shape[1], np.int64), np.zeros(held.shape, np.int64)
         return cls(
-            rules, "bid", 0, scores, turn=one, held=held, stock=stock, drawn=one,
+            rules, "bid", 0, scores, hands_played=one, turn=one, held=held, stock=stock, drawn=one,
             calls=by_seat, passed=by_seat, high=one, bidder=one, suit=one,
+            called=one, partner=one + NOBODY,
             thrown=by_seat, kept=by_seat, played=by_seat, voids=by_seat, ducked=by_seat,
-            taken=np.zeros(scores.shape, np.int64),
+            taken=np.zeros((camp_count(rules), len(one)), np.int64),
             trick=one, led=one, best=one, taker=one, casual=one,
         )  # fmt: skip
 
@@ -81,13 +90,28 @@ class Hands(Struct, frozen=True):
         return replace(self, **{name: getattr(self, name).take(rows, -1) for name in arrays})
 
     def of(self, array: Ints, which: Ints) -> Ints:
-        """From an array by seat or by side, the entry of `which` in each hand."""
+        """From an array by seat, side or camp, the entry of `which` in each hand."""
         count = len(self.turn)
         return array.take(which if count == 1 else which * count + np.arange(count))
 
     def side_of(self, seats: Ints) -> Ints:
         # A look-up is several times faster than numpy's remainder.
         return (np.arange(self.rules.players) % self.rules.sides).take(seats)
+
+    def camp_of(self, seats: Ints) -> Ints:
+        if self.rules.partner == "called":
+            return ((seats != self.bidder) & (seats != self.partner)).astype(np.int64)
+        return self.side_of(seats)
+
+    @property
+    def camps(self) -> Ints:
+        """The camps' numbers, as a column."""
+        return np.arange(len(self.taken))[:, None]
+
+    @property
+    def seats(self) -> Ints:
+        """The seats' numbers, as a column."""
+        return np.arange(self.rules.players)[:, None]
 
     @property
     def mine(self) -> Ints:
@@ -103,8 +127,7 @@ class Hands(Struct, frozen=True):
 
     @property
     def hand_size(self) -> int:
-        """How many cards each seat has when play starts."""
-        return KEPT_CARDS if self.rules.exchange in ("discard", "refill") else self.rules.deal
+        return hand_size(self.rules)
 
     @property
     def tricks_left(self) -> int:
@@ -130,6 +153,8 @@ class Hands(Struct, frozen=True):
 
     def playable(self) -> Ints:
         rules, mine = self.rules, self.mine
+        if rules.partner == "called" and self.step < rules.players:
+            mine = np.where(mine & self.called != 0, self.called, mine)
         trumps = mine & TRUMPS
         if rules.follow == "trumps-only":
             return trumps
@@ -145,14 +170,16 @@ class Hands(Struct, frozen=True):
     def after(self, move: Ints) -> "Hands":
         match self.phase:
             case "bid":
-                return self._after_call(move)
+                return self._after_bid(move)
             case "trump":
                 return self._after_trump(move)
+            case "call":
+                return replace(self, called=move)._exchanging()
             case "discard":
                 return self._after_discard(move)
         return self._after_card(move)
 
-    def _after_call(self, value: Ints) -> "Hands":
+    def _after_bid(self, value: Ints) -> "Hands":
         rules, seat, step = self.rules, self.step % self.rules.players, self.step + 1
         calls, passed = self.calls.copy(), self.passed.copy()
         calls[seat] = np.maximum(calls[seat], value)
@@ -170,41 +197,60 @@ class Hands(Struct, frozen=True):
             over = step == rules.players
         else:
             over = all(hands._silent(other).all() for other in range(rules.players))
-        return replace(hands, phase="trump", step=0, turn=hands.bidder) if over else hands
+        return hands.after_auction() if over else hands
+
+    def after_auction(self) -> "Hands":
+        """End the bidding as it stands."""
+        return replace(self, phase="trump", step=0, turn=self.bidder)._with_kitty("before-trump")
 
     def _after_trump(self, suit: Ints) -> "Hands":
+        place = slots_for(self.rules).place
+        hands = replace(self, suit=suit, held=place(self.held, suit))
+        if self.step:  # The pitcher has discarded for a kitty, and its lead now makes trumps.
+            return replace(hands, phase="play", step=0, thrown=place(self.thrown, suit))
+        return (
+            replace(hands, phase="call") if self.rules.partner == "called" else hands._exchanging()
+        )
+
+    def _exchanging(self) -> "Hands":
         rules = self.rules
-        hands = replace(self, suit=suit, held=slots_for(rules).place(self.held, suit))
+        hands = replace(self, phase="discard")._with_kitty("after-trump")
         if rules.exchange == "none":
-            return replace(hands, phase="play")
+            return hands if rules.kitty else replace(hands, phase="play")
         first = (self.bidder + 1) % rules.players * (rules.exchange == "refill")
-        return replace(hands, phase="discard", turn=first)
+        return replace(hands, turn=first)
+
+    def _with_kitty(self, moment: str) -> "Hands":
+        if not self.rules.kitty or self.rules.kitty_taken != moment:
+            return self
+        return self._dealt(self.rules.kitty)
 
     def _after_discard(self, thrown: Ints) -> "Hands":
         rules, on_turn = self.rules, self._on_turn()
         kept = bits.count(self.mine & ~thrown)
         hands = replace(
             self,
-            step=self.step + 1,
-            turn=(self.turn + 1) % rules.players,
             held=self.held & ~(thrown * on_turn),
             thrown=self.thrown | thrown * on_turn,
             kept=self.kept + (kept + 1) * on_turn,
-        )._dealt(on_turn, self.hand_size - kept)
-        if rules.exchange == "refill" and hands.step == rules.players - 1:
-            hands = hands._dealt(hands._on_turn(), len(self.stock) - 1 - hands.drawn)
-        if hands.step == rules.players:
+        )._dealt(self.hand_size - kept)
+        hands = replace(hands, step=self.step + 1, turn=(self.turn + 1) % rules.players)
+        if rules.refills and hands.step == rules.players - 1:
+            hands = hands._dealt(len(self.stock))
+        if hands.step == rules.players or rules.exchange == "none":
             return replace(hands, phase="play", step=0, turn=self.bidder)
         return hands
 
-    def _dealt(self, to: Bools, count: Ints) -> "Hands":
-        drawn = self.drawn + count
+    def _dealt(self, count: Ints | int) -> "Hands":
+        """The seat on turn takes this many cards from the stock, or all that are left."""
+        drawn = np.minimum(self.drawn + count, len(self.stock) - 1)
         cards = self.of(self.stock, drawn) ^ self.of(self.stock, self.drawn)
-        placed = slots_for(self.rules).place(cards, self.suit)
-        return replace(self, held=self.held | placed * to, drawn=drawn)
+        if not self.in_auction:
+            cards = slots_for(self.rules).place(cards, self.suit)
+        return replace(self, held=self.held | cards * self._on_turn(), drawn=drawn)
 
     def _on_turn(self) -> Bools:
-        return np.arange(self.rules.players)[:, None] == self.turn
+        return self.seats == self.turn
 
     def _after_card(self, card: Ints) -> "Hands":
         rules, on_turn, step = self.rules, self._on_turn(), self.step + 1
@@ -212,22 +258,27 @@ class Hands(Struct, frozen=True):
         wins = card & (led | TRUMPS) > self.best
         taker = np.where(wins, self.turn, self.taker)
         trick, opening = self.trick | card, self.step == 0 and leads_trump(rules)
+        if rules.partner == "called" and self.step < rules.players:
+            joins = (card & self.called != 0) & (self.turn != self.bidder)
+            self = replace(self, partner=np.where(joins, self.turn, self.partner))
+        shown = shown_void(rules, card, led, opening)
+        if rules.exchange == "rob":
+            shown *= self.mine != 0  # A seat that was dealt short is skipped, and shows nothing.
         changes: dict[str, Any] = {
             "step": step,
             "held": self.held & ~card,
             "played": self.played | card * on_turn,
-            "voids": self.voids | shown_void(rules, card, led, opening) * on_turn,
+            "voids": self.voids | shown * on_turn,
         }
         if self.step % rules.players and rules.follow != "trumps-only":
-            ducks = ((card | self.best) & TRUMPS == 0) & (
-                self.side_of(taker) != self.side_of(self.turn)
-            )
+            ducks = ((card | self.best) & TRUMPS == 0) & (card != 0)
+            ducks &= self.camp_of(taker) != self.camp_of(self.turn)
             rich = bits.pips(trick) >= RICH_TRICK_PIPS
             changes["ducked"] = self.ducked | ducks * (1 + 2 * rich) * on_turn
         if step % rules.players:
             best, turn = np.where(wins, card, self.best), (self.turn + 1) * ~on_turn[-1]
             return replace(self, **changes, turn=turn, trick=trick, led=led, best=best, taker=taker)
-        winners = np.arange(rules.sides)[:, None] == self.side_of(taker)
+        winners = self.camps == self.camp_of(taker)
         none = np.zeros_like(card)
         changes |= {"taken": self.taken | trick * winners, "trick": none, "led": none, "best": none}
         if step == rules.players * self.hand_size:
@@ -247,6 +298,15 @@ def shown_void(rules: Rules, card: Any, led: Any, must_be_trump: bool) -> Any:
     return shown
 
 
+def camp_count(rules: Rules) -> int:
+    return 2 if rules.partner == "called" else rules.sides
+
+
+def hand_size(rules: Rules) -> int:
+    """How many cards each seat has when play starts, unless the stock ran out."""
+    return rules.deal if rules.exchange in ("none", "draw") else KEPT_CARDS
+
+
 def leads_trump(rules: Rules) -> bool:
     return rules.trump == "lead" or rules.first_lead == "trump"
 
@@ -254,4 +314,5 @@ def leads_trump(rules: Rules) -> bool:
 def stack_stock(rules: Rules, cards: Ints) -> Ints:
     """`Hands.stock`, from one row of single cards for each place in the stock."""
     none = np.zeros((1, cards.shape[1]), np.int64)
-    return none if rules.exchange == "none" else np.concatenate([none, cards.cumsum(axis=0)])
+    unused = rules.exchange == "none" and not rules.kitty
+    return none if unused else np.concatenate([none, cards.cumsum(axis=0)])

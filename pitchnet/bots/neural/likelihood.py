@@ -39,21 +39,24 @@ class Fit(Struct, frozen=True):
     """The chance that the seat plays by rule of thumb, if this guess is right."""
 
 
-def fit_of(brain: Brain, view: View, seat: int, held: Ints, dealt: Ints) -> Fit:
-    """Weigh guesses at what the seat holds now and was dealt, given by card number."""
+def fit_of(brain: Brain, view: View, seat: int, held: Ints, dealt: Ints, kitty: Ints) -> Fit:
+    """Weigh guesses at what the seat holds now, was dealt and took as a kitty, by card number."""
     rules = view.rules
-    partner = rules.side_of(seat) == rules.side_of(view.seat)
+    partner = seat in view.partners
     by_kind = np.tile((_PARTNER_KINDS if partner else _OPPONENT_KINDS)[:, None], len(held))
     cards_to_weigh = _MOST_CARDS_WEIGHED // (rules.players - 1)
     for before, action in reversed(_history(view.hand, seat)):
-        blind = View(before, seat, view.scores, ())
+        blind = View(before, seat, view.scores, (), (), view.hands_played)
         if isinstance(action, Play):
             held = held | 1 << action.card
             if cards_to_weigh > 0:
                 by_kind *= _likelihood(brain, position(blind, action.card.suit), held, action)
             cards_to_weigh -= 1
-        if before.trump is None:
-            by_kind *= _likelihood(brain, position(blind), dealt, action)
+        if before.trump is None or before.phase == "call":
+            has_kitty = before.counts[seat] > rules.deal
+            # Where the lead makes trumps after a kitty, the discard has been made.
+            cards = held if before.phase == "play" else dealt | kitty * has_kitty
+            by_kind *= _likelihood(brain, position(blind), cards, action)
     weight = by_kind.sum(axis=0)
     return Fit(weight / weight.max(), _PLAYED_OUT_AS_CASUAL @ by_kind / weight)
 
@@ -72,9 +75,9 @@ def _history(hand: Hand, seat: int) -> list[tuple[Hand, Action]]:
 def _likelihood(brain: Brain, then: Hands, cards: Ints, action: Action) -> Floats:
     """By kind of player, the chance of this action with each of these holdings."""
     move, hands = to_move(then, action), then.select(np.zeros_like(cards))
-    carelessness = _AUCTION_CARELESSNESS
-    if then.phase == "play":
-        cards, carelessness = slots_for(then.rules).place(cards, hands.suit), _CARD_CARELESSNESS
+    carelessness = _CARD_CARELESSNESS if then.phase == "play" else _AUCTION_CARELESSNESS
+    if not then.in_auction:
+        cards = slots_for(then.rules).place(cards, hands.suit)
     question = observe(replace(hands, held=np.tile(cards, (then.rules.players, 1))))
     rows, options = question.legal()
     sharp, casual = (style.network(hands).rate(question, rows, options) for style in brain.styles)

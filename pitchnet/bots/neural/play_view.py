@@ -1,5 +1,5 @@
 # mypy: warn-return-any=False
-"""What a seat knows when it discards or plays.
+"""What a seat knows when it calls, discards or plays.
 
 The options are the slots, with the plain lanes sorted, and after them the styles of discard.
 """
@@ -22,7 +22,7 @@ from pitchnet.bots.neural.bits import (
     slots_for,
 )
 from pitchnet.bots.neural.context import Question, bid_size, other_seats, rule_fields, score_fields
-from pitchnet.bots.neural.discards import STYLES, discards
+from pitchnet.bots.neural.discards import STYLES, calls, discards
 from pitchnet.bots.neural.fields import Field, level, one_of, pack, steps
 from pitchnet.bots.neural.hands import Hands
 from pitchnet.bots.neural.traits import card_traits
@@ -46,7 +46,7 @@ def _sorted_lanes(mine: Ints, gone: Ints, led: Ints) -> Ints:
 
 def play_question(hands: Hands) -> Question:
     rules, size, mine = hands.rules, len(hands), hands.mine
-    slots, side = slots_for(rules), hands.side_of(hands.turn)
+    slots, camp = slots_for(rules), hands.camp_of(hands.turn)
     gone = hands.played.sum(axis=0) | hands.of(hands.thrown, hands.turn)
     starts = _sorted_lanes(mine, gone, hands.led)
     seen_in_lane = 0 if rules.follow == "trumps-only" else LANE
@@ -64,12 +64,15 @@ def play_question(hands: Hands) -> Question:
         one_of(rules.players - 1 - hands.step % rules.players, 4),
         (not playing, 1),
         *_trick_fields(hands, mine, unseen, starts[0]),
-        *_trump_fields(hands, mine, unseen, side),
-        *_tally_fields(hands, mine, side),
-        *score_fields(hands, side),
+        *_trump_fields(hands, mine, unseen, camp),
+        *_tally_fields(hands, mine, camp),
+        *score_fields(hands, hands.side_of(hands.turn)),
         rule_fields(rules),
+        *_called_fields(hands, mine, unseen),
     ]
     words = np.concatenate([pack((size,), fields), _seat_words(hands, starts)])
+    if hands.phase == "call":
+        return Question(words, calls(hands), words[:0], lambda option: 1 << option)
     if not playing:
         thrown = discards(hands)
         fresh = [(thrown[style] != thrown[:style]).all(axis=0) for style in range(STYLES)]
@@ -82,7 +85,7 @@ def play_question(hands: Hands) -> Question:
         slot = np.where(option < FIRST_TRUMP, start + option % PLAIN_WIDTH, option)
         return 1 << slot & playable
 
-    opposing = hands.side_of(np.arange(rules.players))[:, None] != side
+    opposing = hands.camp_of(hands.seats) != camp
     voids = np.bitwise_or.reduce(hands.voids * opposing, axis=0)
     winners = in_order(mine & _better(hands))
     traits = card_traits(ordered_mine, in_order(unseen), ordered_gone, winners, in_order(voids))
@@ -108,7 +111,7 @@ def _trick_fields(hands: Hands, mine: Ints, unseen: Ints, led_start: Ints) -> li
     best, led, led_trump = hands.best, hands.led, hands.led == TRUMPS
     better = _better(hands)
     trumped = best & TRUMPS != 0
-    ours = (best != 0) & (hands.side_of(hands.taker) == hands.side_of(hands.turn))
+    ours = (best != 0) & (hands.camp_of(hands.taker) == hands.camp_of(hands.turn))
     above = np.where(trumped, (unseen & better) >> FIRST_TRUMP, 0)
     above |= (unseen & better) >> led_start & LANE
     return [
@@ -126,12 +129,12 @@ def _trick_fields(hands: Hands, mine: Ints, unseen: Ints, led_start: Ints) -> li
     ]
 
 
-def _trump_fields(hands: Hands, mine: Ints, unseen: Ints, side: Ints) -> list[Field]:
+def _trump_fields(hands: Hands, mine: Ints, unseen: Ints, camp: Ints) -> list[Field]:
     held, out = mine >> FIRST_TRUMP, unseen >> FIRST_TRUMP
     fallen = hands.played.sum(axis=0) & TRUMPS
     low, high = bits.lowest(fallen), bits.highest(fallen)
     top, bottom = bits.highest(held), bits.lowest(held)
-    ours = hands.of(hands.taken, side)
+    ours = hands.of(hands.taken, camp)
     return [
         (ours >> FIRST_TRUMP, TRUMP_WIDTH),
         level(count_in_lane(held), 5),
@@ -141,18 +144,18 @@ def _trump_fields(hands: Hands, mine: Ints, unseen: Ints, side: Ints) -> list[Fi
         ((held != 0) & (mine & TRUMPS & low - 1 != 0), 1),
         (top << FIRST_TRUMP > high, 1),
         (low & hands.trick != 0, 1),
-        (low & hands.of(stakes.low_owners(hands), side) != 0, 1),
+        (low & hands.of(stakes.low_owners(hands), camp) != 0, 1),
         (high & hands.trick != 0, 1),
         (high & ours != 0, 1),
         level(count_in_lane(fallen >> FIRST_TRUMP) - 1, 8),
     ]
 
 
-def _tally_fields(hands: Hands, mine: Ints, side: Ints) -> list[Field]:
-    rules, bidders = hands.rules, hands.side_of(hands.bidder)
+def _tally_fields(hands: Hands, mine: Ints, camp: Ints) -> list[Field]:
+    rules, bidders = hands.rules, hands.camp_of(hands.bidder)
     pips = bits.pips(hands.taken)
-    theirs = np.where(np.arange(rules.sides)[:, None] == side, 0, pips).max(axis=0)
-    lead = hands.of(pips, side) - theirs
+    theirs = np.where(hands.camps == camp, 0, pips).max(axis=0)
+    lead = hands.of(pips, camp) - theirs
     points = stakes.card_points(hands)
     won = hands.of(points, bidders)
     goal = np.minimum(hands.high, rules.total_points)
@@ -164,13 +167,31 @@ def _tally_fields(hands: Hands, mine: Ints, side: Ints) -> list[Field]:
         steps(bits.pips(mine), (2, 5, 10, 14, 20)),
         one_of(hands.tricks_left - 1, 9),
         (hands.bidder == hands.turn, 1),
-        (bidders == side, 1),
+        (bidders == camp, 1),
         (hands.high > rules.total_points, 1),
         (hands.taken.sum(axis=0) != hands.of(hands.taken, bidders), 1),
         level(bid_size(rules, hands.high) - 1, 6),
         level(goal - won, 7),
         one_of(to_spare + 1, 7),
         one_of(rules.players - 1 - hands.bidder, 4),
+    ]
+
+
+def _called_fields(hands: Hands, mine: Ints, unseen: Ints) -> list[Field]:
+    """The called card, for as long as it is yet to fall."""
+    if hands.rules.partner != "called":
+        return []
+    slots, first_trick = slots_for(hands.rules), hands.step < hands.rules.players
+    due = hands.called & (mine | unseen) * first_trick
+    return [
+        (hands.phase == "call", 1),
+        (due != 0, 1),
+        (due > hands.best, 1),
+        (due > unseen & ~due, 1),
+        (due > mine, 1),
+        level(slots.worth(due), 3),
+        level(bits.count(slots.deck & -(due << 1)), 3),
+        ((hands.partner < 0) & (due == 0), 1),
     ]
 
 
@@ -190,4 +211,6 @@ def _seat_words(hands: Hands, starts: Ints) -> Ints:
         level(count_in_lane(played >> FIRST_TRUMP), 4),
         level(hands.of(hands.kept, seats), 7),
     ]
+    if rules.partner == "called":
+        fields.append((hands.camp_of(seats) == hands.camp_of(hands.turn), 1))
     return pack(seats.shape, fields)[0]

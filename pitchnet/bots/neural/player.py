@@ -8,17 +8,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 from numpy.random import Generator
 
-from pitchnet.actions import Action, Play
+from pitchnet.actions import Action, Misdeal, Play
 from pitchnet.bots import easy
 from pitchnet.bots.advice import Hint, Remark
-from pitchnet.bots.brain_choice import is_trained
 from pitchnet.bots.neural.brain import Brain
 from pitchnet.bots.neural.network import value_unit
 from pitchnet.bots.neural.search import Estimate, compare, making_chances, network_values
 from pitchnet.bots.protocol import write_request
 from pitchnet.bots.reasons import explain
-from pitchnet.engine import OpenHand, Transcript, View
-from pitchnet.rules import Rules
+from pitchnet.engine import Game, OpenHand, Transcript, View
 
 EXPERT_TURNS: Final = 16_000
 """The search budget: rollouts, times the turns in each."""
@@ -37,14 +35,14 @@ class NeuralPlayer(Struct, frozen=True):
     seed: int
 
     def normal(self, view: View) -> Action:
-        if (action := _forced_move(view)) is not None:
+        if (action := self._without_search(view)) is not None:
             return action
-        if is_trained(view.rules):
+        if self.brain.knows(view.rules):
             return next(iter(network_values(self.brain, view)))
         return self.expert(view, _NORMAL_TURNS)
 
     def expert(self, view: View, turns: int = EXPERT_TURNS) -> Action:
-        if (action := _forced_move(view)) is not None:
+        if (action := self._without_search(view)) is not None:
             return action
         estimates = self._estimates(view, turns)
         return max(estimates, key=lambda action: estimates[action].gain)
@@ -57,15 +55,14 @@ class NeuralPlayer(Struct, frozen=True):
             action, explain(view, action, easy.best_suit(view) if bidding else None), chances
         )
 
-    def review(
-        self, rules: Rules, scores: tuple[int, ...], transcript: Transcript, seat: int
-    ) -> list[Remark]:
-        table, remarks = OpenHand.start(rules, transcript.dealer, transcript.layout), []
+    def review(self, game: Game, transcript: Transcript, seat: int) -> list[Remark]:
+        table, remarks = OpenHand.start(game.rules, transcript.dealer, transcript.layout), []
         for index, played in enumerate(transcript.actions):
-            view, table = table.view(seat, scores), table.after(played)
+            view, table = table.view(seat, game.scores, game.hands_played), table.after(played)
             if (
                 view.on_turn
                 and view.forced is None
+                and played != Misdeal()
                 and (remark := self._judge(view, index, played))
             ):
                 remarks.append(remark)
@@ -86,13 +83,15 @@ class NeuralPlayer(Struct, frozen=True):
         self, view: View, turns: int, baseline: Action | None = None
     ) -> dict[Action, Estimate]:
         """The promising actions against the baseline, or else against the network's choice."""
-        doubt = _network_error(view)
+        known = self.brain.knows(view.rules)
+        doubt = _network_error(view) * (1 if known else 1.4)
         margin = np.inf if baseline else _REACH * doubt
         values = network_values(self.brain, view, suit_margin=2 * margin)
         near = [action for action in values if values[action] >= -_REACH * doubt]
         actions = _without_equivalents(view, near)[:_MOST_CANDIDATES]
-        if not is_trained(view.rules):
-            actions.append(easy.choose(view))
+        if not known and (plain := easy.choose(view)) != Misdeal():
+            # A network can be far out under new rules, and most of all about how high to bid.
+            actions += [plain, *(view.legal[:1] if view.hand.phase == "bid" else ())]
         actions = list(dict.fromkeys([baseline or actions[0], *actions]))
         if len(actions) == 1:
             return {actions[0]: Estimate(0, 0)}
@@ -104,6 +103,13 @@ class NeuralPlayer(Struct, frozen=True):
                 estimates[action] = _blend(rolled, values[action] - values[actions[0]], doubt)
         return estimates
 
+    def _without_search(self, view: View) -> Action | None:
+        if easy.claims_misdeal(view):
+            return Misdeal()
+        if easy.must_end_redeals(view) and not self.brain.knows(view.rules):
+            return easy.choose(view)
+        return view.forced
+
     def _rng(self, view: View) -> Generator:
         tidy = replace(
             view, cards=tuple(sorted(view.cards)), discarded=tuple(sorted(view.discarded))
@@ -112,17 +118,11 @@ class NeuralPlayer(Struct, frozen=True):
         return np.random.default_rng(int.from_bytes(digest))
 
 
-def _forced_move(view: View) -> Action | None:
-    if not is_trained(view.rules) and easy.must_end_redeals(view):
-        return easy.choose(view)
-    return view.forced
-
-
 def _network_error(view: View) -> float:
     """How far off the network's values tend to be, in points."""
     # Late in a hand the answer turns on exact counts, at which a network is poor.
     doubt = 0.16 + 0.02 * min(len(view.hand.tricks), 3) if view.hand.phase == "play" else 0.15
-    return doubt * value_unit(view.rules) * (1 if is_trained(view.rules) else 1.4)
+    return doubt * value_unit(view.rules)
 
 
 def _blend(rolled: Estimate, rated: float, doubt: float) -> Estimate:

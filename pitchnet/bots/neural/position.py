@@ -4,9 +4,17 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from pitchnet.actions import Action, Bid, Discard, NameTrump, Out, Pass, Play
+from pitchnet.actions import Action, Bid, Call, Discard, NameTrump, Out, Pass, Play
 from pitchnet.bots.neural.bits import LANES, PLAIN_WIDTH, TRUMPS, Ints, bits_of, mask_of, slots_for
-from pitchnet.bots.neural.hands import RICH_TRICK_PIPS, Hands, leads_trump, shown_void
+from pitchnet.bots.neural.hands import (
+    NOBODY,
+    RICH_TRICK_PIPS,
+    Hands,
+    camp_count,
+    hand_size,
+    leads_trump,
+    shown_void,
+)
 from pitchnet.cards import SUITS, Card
 from pitchnet.engine import Hand, View
 
@@ -29,7 +37,11 @@ def position(view: View, suit: str | None = None) -> Hands:
     held, thrown = [0] * rules.players, [0] * rules.players
     if suit is None:
         held[batch_seat(hand, view.seat)] = mask_of(view.cards)
-        phase = "bid" if phase == "bid" else "trump"
+        if phase != "bid":
+            # Only a pitcher whose lead makes trumps can have discarded by now, for a kitty.
+            fields |= _exchange_fields(hand)
+            thrown[batch_seat(hand, view.seat)] = mask_of(view.discarded)
+            phase, step = "trump", int(isinstance(hand.actions[-1][1], Discard))
     else:
         slot = slots_for(rules).of_card[SUITS.index(suit)]
         held[batch_seat(hand, view.seat)] = mask_of(slot[card] for card in view.cards)
@@ -39,6 +51,7 @@ def position(view: View, suit: str | None = None) -> Hands:
         if phase == "discard":
             step = sum(isinstance(action, Discard) for _, action in hand.actions)
     fields |= {"turn": batch_seat(hand, hand.turn), "held": held, "thrown": thrown}
+    fields["hands_played"] = view.hands_played
     scores = _column(view.scores[rules.side_of(seat)] for seat in seats[: rules.sides])
     blank = Hands.start(rules, scores, _column(held), _column([0]))
     arrays = {name: getattr(blank, name) for name in Hands.__struct_fields__[3:]}
@@ -71,15 +84,14 @@ def _exchange_fields(hand: Hand) -> dict[str, int | list[int]]:
     kept = [0] * rules.players
     for seat, action in hand.actions:
         if isinstance(action, Discard):
-            count = rules.deal - len(action.cards)
-            if rules.exchange == "refill" and seat == hand.pitcher:
-                count = hand.counts[seat] + sum(s == seat for s, _ in _plays(hand))
+            count = rules.deal - len(action.cards) if draws(hand, seat) else hand_size(rules)
             kept[batch_seat(hand, seat)] = count + 1
     return {"kept": kept}
 
 
-def _plays(hand: Hand) -> list[tuple[int, Card]]:
-    return [(seat, action.card) for seat, action in hand.actions if isinstance(action, Play)]
+def draws(hand: Hand, seat: int) -> bool:
+    """Whether this seat is dealt new cards after its discard."""
+    return hand.rules.exchange == "draw" or (hand.rules.refills and seat != hand.last_to_discard)
 
 
 def _turns_in_trick(hand: Hand) -> int:
@@ -93,7 +105,12 @@ def _turns_in_trick(hand: Hand) -> int:
 def _play_fields(hand: Hand, slot: dict[Card, int]) -> dict[str, int | list[int]]:
     rules = hand.rules
     played, voids, ducked = ([0] * rules.players for _ in range(3))
-    taken, taker, trick, led, best = [0] * rules.sides, 0, 0, 0, 0
+    taken, taker, trick, led, best = [0] * camp_count(rules), 0, 0, 0, 0
+    pitcher, partner = batch_seat(hand, hand.pitcher), NOBODY
+
+    def camp(at: int) -> int:
+        return at not in (pitcher, partner) if rules.partner == "called" else at % rules.sides
+
     for number, plays in enumerate((*(trick.plays for trick in hand.tricks), hand.trick)):
         trick = led = best = pips = 0
         for seat, card in plays:
@@ -105,32 +122,34 @@ def _play_fields(hand: Hand, slot: dict[Card, int]) -> dict[str, int | list[int]
             trick, pips = trick | bit, pips + card.pips
             played[at] |= bit
             voids[at] |= shown_void(rules, bit, led, opening)
-            if not best & TRUMPS and (taker - at) % rules.sides:
+            if card == hand.called and at != pitcher:
+                partner = at
+            if not best & TRUMPS and camp(taker) != camp(at):
                 ducked[at] |= 3 if pips >= RICH_TRICK_PIPS else 1
         if number < len(hand.tricks):
-            taken[taker % rules.sides] |= trick
+            taken[camp(taker)] |= trick
     for seat in hand.out:
         voids[batch_seat(hand, seat)] |= TRUMPS
     return {
         "played": played, "voids": voids, "ducked": ducked, "taken": taken,
         "trick": trick, "led": led, "best": best, "taker": taker,
+        "called": 0 if hand.called is None else 1 << slot[hand.called], "partner": partner,
     }  # fmt: skip
 
 
 def to_move(hands: Hands, action: Action) -> int:
-    """An action as the simulator takes it, in a batch of one."""
+    """An action as the simulator takes it. Every hand of the batch must have the same trumps."""
     slot = slots_for(hands.rules).of_card[int(hands.suit[0])]
     match action:
-        case Pass() | Out():
-            return 0
         case Bid(value):
             return value
         case NameTrump(suit):
             return SUITS.index(suit)
         case Discard(cards):
             return mask_of(slot[card] for card in cards)
-        case Play(card):
+        case Play(card) | Call(card):
             return SUITS.index(card.suit) if hands.phase == "trump" else 1 << slot[card]
+    return 0
 
 
 def to_action(hands: Hands, move: int) -> Action:
@@ -142,4 +161,6 @@ def to_action(hands: Hands, move: int) -> Action:
     cards = tuple(card_at[slot] for slot in bits_of(move))
     if hands.phase == "discard":
         return Discard(cards)
+    if hands.phase == "call":
+        return Call(cards[0])
     return Play(cards[0]) if cards else Out()
