@@ -186,8 +186,8 @@ POINT_LABELS: Final = {
 PRESET_GROUPS: Final = {
     "Four points: High, Low, Jack and Game": {
         "family": "the default: two pairs, follow suit or trump, to 12",
-        "standard": "to 21, with smudge; the dealer may steal the bid",
-        "classic": "standard, but follow suit; a set pays the others",
+        "classic": "follow suit; steal, smudge and a set bonus; to 21",
+        "standard": "classic, but trump at any time, and no set bonus",
         "pitching": "classic, but the dealer is never stuck",
         "free-lead": "classic, but name trump and lead any card",
         "draw": "classic, but name trump, then discard and draw",

@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -12,6 +13,7 @@ from pitchnet_client.screens.scene import Scene
 from pitchnet_client.screens.spans import width_of
 from pitchnet_client.screens.summary import score_sheet, summary_lines
 from pitchnet_client.screens.theme import printable
+from tests.support.hands import after, dealt
 from tests.support.rules import random_hand, random_rules
 
 NAMES = ("Ann", "山田太郎山田太郎山田太郎", "Cleopatra of the Nile", "שרה", "Eve", "Flo")
@@ -44,7 +46,10 @@ def check_hand(rules, rng, size):
         _, canvas, felt = drawn(position, size)
         lying = hand.trick or (hand.tricks[-1].plays if hand.tricks else ())
         seen = {card for card in rules.deck if card.pretty in felt}
-        assert seen == {*position.layout.held[hand.turn], *(card for _, card in lying)}, felt
+        known = {*position.layout.held[hand.turn], *(card for _, card in lying), hand.called}
+        if hand.phase == "call":
+            seen -= set(hand.trumps.order) - known  # They are on the buttons.
+        assert seen == known - {None}, felt
         assert all(row[-1] in "│┤" for row in canvas.chars[2 : size[1] - 4])
         signs = {printable(cell, True, "utf-8") for row in canvas.chars for cell in row}
         assert {sign[0] for sign in signs if not sign.isascii()} <= set("".join(NAMES))
@@ -64,6 +69,35 @@ def test_so_do_rules_mixed_at_random(size):
     rng = random.Random(size[0])
     for _ in range(10):
         check_hand(random_rules(rng), rng, size)
+
+
+@pytest.mark.parametrize(
+    ("card", "script", "contract", "partners"),
+    [
+        ("KS", "AS", "Called K♠ · Ann bid 2 ", ""),
+        ("KS", "AS 2D", "Called K♠ · Ann bid 2 ", "Ann"),
+        ("KS", "AS 2D KS", "Called K♠ · Ann bid 2 with Cleopatr…", "山田"),
+        ("AS", "AS", "Called A♠ · Ann bid 2 alone", "Cleo Eve"),
+    ],
+)
+def test_the_called_card_is_shown_and_the_partner_once_known(card, script, contract, partners):
+    options = {"players": 5, "teams": False, "trump": "named", "partner": "called"}
+    state = dealt("family", "AS", "2D", "KS", "3D", "4D", **options)
+    state = after(state, f"bid 2, pass, pass, pass, pass, trump S, call {card}, {script}")
+    _, _, felt = drawn(state)
+    assert contract in felt and felt.count("with") == contract.count("with")
+    assert bool(partners) == ("(partner)" in felt)
+    assert all(re.search(rf"{name}\S* \(partner\)", felt) for name in partners.split())
+
+
+@pytest.mark.parametrize("preset", ["family", "call-partner"])
+@pytest.mark.parametrize(("played", "words"), [(2, "hand 3 of 8"), (8, "hand 9, a tie-break")])
+def test_a_game_of_fixed_length_shows_how_far_it_has_come(preset, played, words):
+    rules = read_rules({"preset": preset, "hands": 8})
+    scores, canvas = (-10,) * rules.sides, Canvas(80, 24)
+    scene = Scene(rules=rules, names=NAMES, scores=scores, number=11, hands_played=played)
+    draw_table(canvas, scene, [], print)
+    assert words in "".join(canvas.chars[0]).lower()
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])

@@ -9,8 +9,8 @@ from pitchnet_client.screens.picker import Picker
 HEARTS_LED = "bid 2, pass, pass, pass, play AS, play 2S, play 3S, play 4S, play KH"
 
 
-def picking(holding, actions="", preset="family", confirm=False):
-    hand = Hand.start(read_rules({"preset": preset}), 0)
+def picking(holding, actions="", preset="family", confirm=False, **options):
+    hand = Hand.start(read_rules({"preset": preset} | options), 0)
     for action in filter(None, actions.split(", ")):
         hand = hand.after(parse_action(action, allow_hidden=True))
     made = []
@@ -125,3 +125,20 @@ def test_confirmation_is_for_one_card_only():
     assert made == []
     press(picker, "enter")
     assert made == ["play 3H"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "card"),
+    [("", "KS"), ("a", "AS"), ("1 0", "TS"), ("2 s", "2S"), ("j j", "JC"), ("j j j j", "LJ")],
+)
+def test_a_call_starts_on_the_best_trump_not_held_and_a_rank_chooses(keys, card):
+    bidding = "bid 5, pass, pass, pass, pass, trump S"
+    picker, made = picking("AS QS 2D", bidding, "call-partner")
+    assert (press(picker, f"{keys} enter"), made) == ([], [f"call {card}"])
+
+
+@pytest.mark.parametrize(("keys", "move"), [("", "pass"), ("m", "misdeal"), ("m m", "bid moon")])
+def test_a_misdeal_is_offered_but_never_the_first_choice(keys, move):
+    picker, made = picking("4S 5S 6S 7D 8D 9D", misdeal=True, moon=True)
+    assert "misdeal" in picker.question
+    assert (press(picker, f"{keys} enter"), made) == ([], [move])

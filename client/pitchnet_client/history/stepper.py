@@ -67,9 +67,7 @@ class Stepper:
         seat, deal = self.seat, self.deals[hand]
         if (seat, hand) not in self._reviews:
             game, transcript = self.positions[deal].game, self.sheet.hands[hand]
-            remarks = await asyncio.to_thread(
-                bots.review, game, transcript, seat
-            )
+            remarks = await asyncio.to_thread(bots.review, game, transcript, seat)
             self._reviews[seat, hand] = [Mark(deal + one.index + 1, hand, one) for one in remarks]
 
     @property
