@@ -1,0 +1,66 @@
+"""An event in memory, on a clock that the test moves."""
+
+from zoneinfo import ZoneInfo
+
+from pitchnet.rules import Rules
+from pitchnet_lobby.club.events import entries, rounds
+from pitchnet_lobby.club.events.model import Event, Result
+from pitchnet_lobby.club.events.seating import Attendee, Seating
+from pitchnet_lobby.club.events.standings import standings
+
+NAMES = "Ann Ben Cleo Dev Eve Flo Gus Hal Ida Jo Kit Lou Max Ned".split()
+GRACE = 180
+START = 1_800_000_000
+ZONE = ZoneInfo("America/Chicago")
+
+
+class Night:
+    """The first `count` names sign up, alone or in pairs, and all but the `absent` are there."""
+
+    def __init__(self, format, count, rounds=3, absent=(), **options):
+        options = {"rules": Rules(), "at": START, "break_seconds": 0, **options}
+        self.event = Event(name="Tuesday", format=format, round_count=rounds, **options)
+        self.now, self.present, self._since = START, {}, {}
+        size = self.event.team_size
+        for first in range(0, count, size):
+            self.arrive(*NAMES[first : first + size])
+        self.leave(*absent)
+
+    def arrive(self, name, *partners):
+        entries.sign_up(self.event, name, partners)
+        self.come(name, *partners)
+
+    def come(self, *names):
+        self.present |= {name: Attendee(name.encode()) for name in names}
+
+    def leave(self, *names):
+        for name in names:
+            del self.present[name]
+
+    def _waited(self, reason):
+        return self.now - self._since.setdefault(reason, self.now)
+
+    def step(self, seconds=0):
+        self.now += seconds
+        rounds.advance(self.event, self.now, ZONE, self.present)
+        Seating(self.event, self.present, self.now, self._waited, GRACE).run()
+        return self
+
+    @property
+    def called(self):
+        return [fixture for _, _, fixture in self.event.open_fixtures() if fixture.code]
+
+    def sit(self):
+        for fixture in self.called:
+            for name in self.present.keys() & fixture.players:
+                self.present[name] = Attendee(name.encode(), fixture.code, began=True)
+        return self.step()
+
+    def play(self, *scores):
+        """Finish the tables that have been called, with these scores or else 9 to 4."""
+        for number, fixture in enumerate(self.called):
+            score = scores[number] if scores else (9, 4)
+            fixture.result = Result("played", score, score.index(max(score)))
+
+    def row(self, name):
+        return next(row for row in standings(self.event) if name in row.players)
