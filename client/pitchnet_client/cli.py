@@ -18,6 +18,7 @@ COMMANDS: Final = {
     "play": "play against bots, offline",
     "host": "open a table and show its invite",
     "join": "sit at a table: by invite, by quick match, or on the LAN",
+    "event": "sign up for a club night or a league, and play it",
     "resume": "return to the unfinished game",
     "watch": "watch a table",
     "learn": "learn Pitch by playing two hands",

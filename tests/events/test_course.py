@@ -175,8 +175,7 @@ def test_on_its_night_a_team_is_filled_by_its_own_substitute_or_forfeits():
     night = Night("league", 8, rounds=0, absent=["Ann", "Cleo"])
     entries.stand_by(night.event, "Sam", "Ben")
     night.come("Sam")
-    # Only the first round is left, so that the teams that are whole do not meet each other.
-    del night.step(-1).step(1).event.rounds[1:]
+    assert not night.step().called
     with_ann, with_cleo = night.step(GRACE).event.rounds[0].tables
     assert with_ann.replaced == (("Ann", "Sam"),) and with_cleo.result.how == "forfeit"
 

@@ -8,7 +8,22 @@ from pitchnet_lobby.club.events.model import Event, Result
 from pitchnet_lobby.club.events.seating import Attendee, Seating
 from pitchnet_lobby.club.events.standings import standings
 
-NAMES = "Ann Ben Cleo Dev Eve Flo Gus Hal Ida Jo Kit Lou Max Ned".split()
+NAMES = [
+    "Ann",
+    "Ben",
+    "Cleo",
+    "Dev",
+    "Eve",
+    "Flo",
+    "Gus",
+    "Hal",
+    "Ida",
+    "Jo",
+    "Kit",
+    "Lou",
+    "Max",
+    "Ned",
+]
 GRACE = 180
 START = 1_800_000_000
 ZONE = ZoneInfo("America/Chicago")

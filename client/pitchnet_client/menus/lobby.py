@@ -8,16 +8,20 @@ from msgspec.structs import replace
 from pitchnet.errors import PitchError
 from pitchnet.rules import Rules, rules_title
 from pitchnet.rules.explain import origin, summary
+from pitchnet.wire.events import EVENTS, AskEvents
 from pitchnet.wire.hall import Advert, AnyRules, Ladder, Listing, Pool, RatedGame, understood
 from pitchnet.wire.invite import Invite, LobbyAddress
 from pitchnet.wording.text import clean_name, clean_text, listed
 from pitchnet_client.controls.dialogs import Deed, Item, Menu
 from pitchnet_client.history.report import when
+from pitchnet_client.menus.event import EventVisit, event_item
 from pitchnet_client.menus.hosting import host_table
+from pitchnet_client.menus.organiser import organise_club
 from pitchnet_client.menus.rules_editor import edit_rules, show_rules
 from pitchnet_client.menus.tables import Report, Tables, Way, seats_left
 from pitchnet_client.runtime.errors import InputError
 from pitchnet_client.session import open_hall, open_join, open_quick_match, open_watch
+from pitchnet_client.session.attendance import Attendance
 
 if TYPE_CHECKING:
     from pitchnet_client.net.hall import Hall
@@ -54,11 +58,15 @@ class _Lobby:
 
     async def run(self) -> LobbyAddress | None:
         hall = self._hall
-        await self._dialogs.wait(
-            "Lobby", lambda _: hall.until(lambda: hall.listing or hall.error, _ANSWER_SECONDS)
-        )
+        hall.wish(AskEvents())
+        await self._dialogs.wait("Lobby", lambda _: hall.until(self._has_arrived, _ANSWER_SECONDS))
         elsewhere = await self._dialogs.browse(self._menu, hall.changed)
         return elsewhere if isinstance(elsewhere, LobbyAddress) else None
+
+    def _has_arrived(self) -> object:
+        hall = self._hall
+        has_events = hall.events.listed or EVENTS not in hall.welcome.features
+        return hall.error or (hall.listing and has_events)
 
     def _menu(self) -> Menu[Deed]:
         hall, listing = self._hall, self._hall.listing or _NOTHING_LISTED
@@ -70,12 +78,31 @@ class _Lobby:
         names = [clean_name(person.name) for person in listing.online]
         return Menu(
             title,
-            [*self._deeds(listing), *map(self._table_item, listing.tables)],
+            [*self._event_items(), *self._deeds(listing), *map(self._table_item, listing.tables)],
             intro,
             trouble if hall.error or not hall.online else "",
             str(self._address),
             (f"{listing.online_count} online", names),
         )
+
+    def _event_items(self) -> list[Item[Deed]]:
+        """Those to come, and the one that finished last."""
+        if (listed := self._hall.events.listed) is None:
+            return []
+        coming = sum(event.state != "finished" for event in listed.events)
+        items: list[Item[Deed]] = [
+            event_item(event, partial(self._attend, event.id))
+            for event in listed.events[: coming + 1]
+        ]
+        if listed.organiser:
+            organise = partial(organise_club, self._dialogs, self._hall, self._rules)
+            items.append(Item("Organise", organise, "create an event", key="g"))
+        return items
+
+    async def _attend(self, event: int) -> None:
+        attendance = Attendance(self._hall, self._address, event)
+        if standings := await EventVisit(self._tables, attendance).run():
+            await self._dialogs.tell("Final standings", standings)
 
     def _deeds(self, listing: Listing) -> list[Item[Deed]]:
         tables, rules, keeps_ladder = self._tables, self._rules, self._hall.welcome.referee
@@ -193,4 +220,5 @@ def _game_line(game: RatedGame) -> str:
         for side, (names, score) in enumerate(zip(game.sides, game.scores, strict=False))
     ]
     ending = f", {game.how_won}" if game.how_won else ""
-    return f"{when(game.time)}  {'; '.join(sides)}{ending}"
+    number = f"Game {game.number}, " if game.number else ""
+    return f"{number}{when(game.time)}  {'; '.join(sides)}{ending}"

@@ -12,13 +12,17 @@ from pitchnet.errors import PitchError, UpgradeError
 from pitchnet.rules import Rules
 from pitchnet.wire import hall as wire
 from pitchnet.wire.codec import encode
+from pitchnet.wire.events import AskEvents, Follow, Organise, Request, Say
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet.wire.room import MAX_PAYLOAD_BYTES
+from pitchnet.wording.text import clean_text
+from pitchnet_client.net.events import EventFeed
 from pitchnet_client.net.links import Caller
 from pitchnet_client.net.lobby import LobbyConnection, UnreachableError
 from pitchnet_client.runtime.observable import Observable
 
 _QUIET_SECONDS: Final = 8.0
+_ANSWER_SECONDS: Final = 30.0
 _PIECE_SECONDS: Final = 0.75
 _SMALLEST_PIECE_BYTES: Final = 6 * 1024
 
@@ -33,6 +37,7 @@ class Hall(Observable):
         self.ladder: wire.Ladder | None = None
         self.pool: wire.Pool | None = None
         self.match: wire.Matched | None = None
+        self.events = EventFeed()
         self.online = False
         self.visits = 0
         """How many connections there have been. What was sent on an earlier one may be lost."""
@@ -68,7 +73,10 @@ class Hall(Observable):
             self.error = error
             self.announce()
 
-    def wish(self, message: wire.Browse | wire.Seek | wire.Advertise | wire.AskLadder) -> None:
+    def wish(
+        self,
+        message: wire.Browse | wire.Seek | wire.Advertise | wire.AskLadder | AskEvents | Follow,
+    ) -> None:
         """Send this now, and again on each new connection."""
         self._wishes[type(message)] = message
         if self.online:
@@ -88,6 +96,27 @@ class Hall(Observable):
 
     def ask_ladder(self) -> None:
         self.wish(wire.AskLadder())
+
+    def say(self, text: str) -> None:
+        """Chat to those who follow the same event."""
+        self._connection.send(Say(text))
+
+    async def request(self, request: Request) -> str:
+        """Gives the club's answer, or raises its refusal."""
+        while await self.until(lambda: self.online or self.error, _ANSWER_SECONDS) and self.online:
+            self.events.answer, visit = None, self.visits
+            self._connection.send(request)
+            await self.until(
+                lambda: self.events.answer or self.error or self.visits != visit,  # noqa: B023
+                _ANSWER_SECONDS,
+            )
+            if answer := self.events.answer:
+                if not answer.done:
+                    raise PitchError(clean_text(answer.message, 900))
+                return clean_text(answer.message, 900)
+            if isinstance(request, Organise) or self.visits == visit:
+                break  # A sign-up can safely be sent twice, and an organiser's act cannot.
+        raise self.error or PitchError("The lobby did not answer. Look whether it was done.")
 
     async def upload(self, purpose: wire.Purpose, table_id: bytes, record: bytes) -> bool:
         """Send one record at a time, and say whether the lobby got all of it.
@@ -124,6 +153,8 @@ class Hall(Observable):
                 self.match = message
             case wire.Receipt() | wire.Summons() | wire.Evidence() if self.on_ruling:
                 self.on_ruling(message)
+            case _:
+                self.events.hear(message)
         self.announce()
 
     def lost(self) -> None:

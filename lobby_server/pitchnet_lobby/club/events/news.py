@@ -117,8 +117,12 @@ class Places:
         team = f"with {listed(mates)}, " if mates else ""
         told = f"Round {number}, table {table}: {team}against {listed(rivals)}."
         missing = [player for player in fixture.players if player not in self._present]
-        if fixture.code or not missing:
+        if fixture.code:
             return told
         night = event.rounds[number - 1].night
-        due = f" Its night is {day_and_time(night, self._zone)}." if night else ""
-        return f"{told}{due} Waiting for {listed(missing)}."
+        told += f" Its night is {day_and_time(night, self._zone)}." if night else ""
+        if missing:
+            return f"{told} Waiting for {listed(missing)}."
+        if event.format == "league":
+            return f"{told} Both teams are here, so it starts soon. To play it another day, leave."
+        return told

@@ -39,6 +39,12 @@ class Seating:
         self._waited, self._grace_seconds = waited, event.grace_seconds or grace_seconds
         self._entries = {entry.name: entry for entry in event.entries}
         self._open = event.open_fixtures()
+        held = (it for _, _, it in self._open if it.code or event.format != "league")
+        self._seated = {name for fixture in held for name in fixture.players}
+        tonight = (it for number, _, it in self._open if self._is_tonight(event.rounds[number - 1]))
+        self._due_tonight = {team for fixture in tonight for team in fixture.teams}
+        played = (it for _, _, it in event.fixtures() if it.result and it.result.how == "played")
+        self._have_played = {team for fixture in played for team in fixture.teams}
 
     def run(self) -> None:
         event = self._event
@@ -72,7 +78,8 @@ class Seating:
             if self._is_overdue((wait, fixture.code)):
                 missing = [name for name in fixture.players if not self._sits_at(name, fixture)]
                 fixture.call_off()
-                self._give_up_on(missing, round_, fixture)
+                if self._event.format != "league" or self._is_tonight(round_):
+                    self._give_up_on(missing, round_, fixture)
             return
         missing = [name for name in fixture.players if not self._is_here(name)]
         if self._event.format == "league":
@@ -87,30 +94,25 @@ class Seating:
     def _is_here(self, name: str) -> bool:
         return name in self._present and self._entries[name].status != "out"
 
+    def _is_tonight(self, round_: Round) -> bool:
+        return 0 < round_.night <= self._now < round_.night + NIGHT_SECONDS
+
     def _may_meet(
         self, round_: Round, fixture: Fixture, missing: list[str], wait: Hashable
     ) -> bool:
         """A league's teams meet when both are there, and wait for each other on their night."""
-        sides = self._event.sides_of(fixture)
+        sides, tonight = self._event.sides_of(fixture), self._is_tonight(round_)
         if any(all(self._entries[name].status == "out" for name in side) for side in sides):
             return True
-        if not self._seated().isdisjoint(fixture.players):
+        if self._seated.intersection(fixture.players):
             return False
-        if not missing:
-            # Asked only while both teams are free, so it is the break after their last games.
-            has_played = any(
-                other.result and other.result.how == "played" and {*other.teams} & {*fixture.teams}
-                for _, _, other in self._event.fixtures()
-            )
-            return not has_played or self._waited((wait, "break")) >= self._event.break_seconds
-        tonight = 0 < round_.night <= self._now < round_.night + NIGHT_SECONDS
-        return tonight and len(missing) < len(fixture.players) and self._is_overdue(wait)
-
-    def _seated(self) -> set[str]:
-        """Who cannot be called to a table, since they have one."""
-        league = self._event.format == "league"
-        held = (it for _, _, it in self._open if not it.result and (it.code or not league))
-        return {name for fixture in held for name in fixture.players}
+        if self._due_tonight.intersection(fixture.teams) and not tonight:
+            return False
+        if missing:
+            return tonight and len(missing) < len(fixture.players) and self._is_overdue(wait)
+        # A break from when both teams are free, in which they can leave it for another day.
+        is_first = self._have_played.isdisjoint(fixture.teams)
+        return is_first or self._waited((wait, "break")) >= self._event.break_seconds
 
     def _give_up_on(self, missing: list[str], round_: Round, fixture: Fixture) -> None:
         """Fill every empty seat, or else forfeit the game."""
@@ -125,6 +127,7 @@ class Seating:
             return
         for name, substitute in found.items():
             substitute_in(self._event, round_, fixture, name, substitute)
+            self._seated.add(substitute)
 
     def _substitute_for(
         self, absent: Entry, round_: Round, fixture: Fixture, taken: set[str]
@@ -136,7 +139,7 @@ class Seating:
             absent.name in side and any(map(self._is_here, side)) for side in sides
         ):
             return None  # Substitutes fill a team up. They do not play in place of it.
-        busy = self._seated() | taken | {name for it in round_.tables for name in it.players}
+        busy = self._seated | taken | {name for it in round_.tables for name in it.players}
         team = {entry.name for entry in event.entries if entry.team == absent.team}
         free = [
             entry
@@ -168,6 +171,7 @@ class Seating:
     def _open_table(self, fixture: Fixture) -> None:
         event = self._event
         fixture.code = FIXTURE_PREFIX + derived_code(secrets.token_bytes())
+        self._seated.update(fixture.players)
         fixture.keys = tuple(self._present[name].key for name in fixture.players)
         if event.round_seconds and event.format == "league":
             fixture.ends_at = self._now + event.round_seconds

@@ -1,0 +1,146 @@
+"""A player's attendance at a club's event: following it, and sitting where they are called."""
+
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from typing import TYPE_CHECKING, Final
+
+from msgspec.structs import replace
+
+from pitchnet.errors import PitchError
+from pitchnet.table import Hosting, Setup
+from pitchnet.table.fixture import terms_of
+from pitchnet.wire.events import AskEvents, Call, Follow
+from pitchnet.wire.invite import LobbyAddress
+from pitchnet.wording.text import clean_name
+from pitchnet_client.runtime.observable import Observable
+from pitchnet_client.session.plan import Options
+from pitchnet_client.session.session import Session
+from pitchnet_client.session.visit import visiting
+from pitchnet_client.storage.home import journal_path
+from pitchnet_client.storage.journal import is_in_use
+
+if TYPE_CHECKING:
+    from pitchnet_client.net.hall import Hall
+
+_CATCH_UP_SECONDS: Final = 10.0
+
+
+@asynccontextmanager
+async def open_club(lobby: LobbyAddress, options: Options) -> AsyncIterator["Hall"]:
+    """A hall that lists its events, and not its tables."""
+    async with visiting(options) as visit, visit.hall(lobby) as hall:
+        hall.wish(AskEvents())
+        yield hall
+
+
+class Attendance(Observable):
+    """Announces every change in the hall, and at the table while there is one."""
+
+    def __init__(self, hall: "Hall", lobby: LobbyAddress, event: int) -> None:
+        super().__init__()
+        self.hall, self.lobby, self.event, self.feed = hall, lobby, event, hall.events
+        self.session: Session | None = None
+        self._left: set[str] = set()
+        """The tables where this client has nothing more to do."""
+        self._follow = Follow(0)
+
+    @contextmanager
+    def following(self) -> Iterator[None]:
+        self.feed.follow(self.event)
+        unsubscribe = self.hall.subscribe(self.announce)
+        self._report(Follow(self.event))
+        try:
+            yield
+        finally:
+            unsubscribe()
+            self._report(Follow(0))
+
+    def _report(self, follow: Follow) -> None:
+        if follow != self._follow:
+            self._follow = follow
+            self.hall.wish(follow)
+
+    @property
+    def is_finished(self) -> bool:
+        return self.feed.news is not None and self.feed.news.event.state == "finished"
+
+    @property
+    def call(self) -> Call | None:
+        """The table at which the player is wanted."""
+        call = self.feed.place.call if self.feed.place else None
+        return call if call and call.code not in self._left else None
+
+    @property
+    def is_done_at_table(self) -> bool:
+        """A finished game is kept open until the club has its record, however long that takes."""
+        session = self.session
+        if session is None or session.stopped:
+            return True
+        is_wanted = self.call is not None and self.call.code == session.plan.setup.code
+        return not is_wanted or bool(session.snapshot.ending and not session.ladder.reporting)
+
+    @asynccontextmanager
+    async def seated(self, call: Call, options: Options) -> AsyncIterator[Session]:
+        """Take the seat, or return to it after a crash."""
+        assert self.feed.place is not None
+        options = replace(options, name=clean_name(self.feed.place.name))
+        async with visiting(options) as visit:
+            journal, host = visit.lock(call.code), call.keys[call.host]
+            if journal.exists:
+                session = await visit.resume(journal, options.level, self.lobby)
+            else:
+                hosting = Hosting(terms_of(call), int(time.time()), (), call.keys, auto_start=True)
+                setup = Setup(
+                    call.code,
+                    options.name,
+                    hosting=hosting if host == visit.identity.key else None,
+                    expected_host=host,
+                    expected_rules=call.rules,
+                )
+                session = await visit.begin(visit.plan(setup, self.lobby), journal, None)
+            self.session = session
+            session.subscribe(self.announce)
+            session.spawn(self._keep_seat(session, call))
+            try:
+                yield session
+                if self.is_done_at_table and not session.snapshot.ending:
+                    await session.until(
+                        lambda: session.snapshot.ending or session.stopped, _CATCH_UP_SECONDS
+                    )
+                if not session.error:
+                    self._left.add(call.code)
+            finally:
+                self.session = None
+                self._report(Follow(self.event, call.code))
+
+    async def _keep_seat(self, session: Session, call: Call) -> None:
+        """Tell the club how the table stands, and the table what the club says."""
+        while True:
+            log, place = session.log, self.feed.place
+            if not _is_as_called(session, call):
+                self._left.add(call.code)
+                session.abandon()
+                raise PitchError("The host opened another table than the club called for.")
+            self._report(Follow(self.event, call.code, began=bool(log and log.head.number)))
+            latest = place.call if place and place.call and place.call.code == call.code else None
+            if place and not (latest or call.code in place.counted or session.snapshot.ending):
+                session.abandon()
+                raise PitchError("Your table was called off.")
+            await self.changed()
+
+    async def complete_records(self, options: Options) -> None:
+        """Fetch the end of any game that was counted while this client was away."""
+        for code in self.feed.place.counted if self.feed.place else ():
+            path = journal_path(code)
+            if code and code not in self._left and path.exists() and not is_in_use(path):
+                self._left.add(code)
+                async with visiting(options) as visit:
+                    session = await visit.resume(visit.lock(code), options.level, self.lobby)
+                    await session.until(lambda: session.snapshot.ending, _CATCH_UP_SECONDS)  # noqa: B023
+
+
+def _is_as_called(session: Session, call: Call) -> bool:
+    log = session.log
+    seats_match = log is None or tuple(player.key for player in log.opening.players) == call.keys
+    return seats_match and session.snapshot.terms in (None, terms_of(call))
