@@ -105,6 +105,11 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     def names(self) -> tuple[str, ...]:
         return tuple(seat.name if seat else "" for seat in self.seats)
 
+    def hands_before(self, deal_number: int) -> int:
+        """How many hands were scored before this deal: none that was void or thrown in."""
+        scored = (past for past in self.past if past.result and past.hand.auction.high)
+        return sum(past.number < deal_number for past in scored)
+
 
 def with_known_names(snapshot: Snapshot, known: Mapping[bytes, str]) -> Snapshot:
     """Show a known player's name for that player's key alone, whatever the others ask for."""

@@ -42,7 +42,7 @@ def test_the_first_run_and_house_rules_on_a_terminal(look, home):
         terminal.click("Rules")
         terminal.wait_for("Presets")
         terminal.press("p")
-        terminal.wait_for("thirteen-point")
+        terminal.wait_for("More points", "ten-point")
         terminal.press("down", "enter")
         terminal.wait_for("Classic Pitch to 21")
         terminal.click("Players")
@@ -163,6 +163,14 @@ async def test_a_game_can_be_abandoned_and_a_damaged_one_is_explained():
 async def test_the_editor_gives_rules_that_work(typed, options):
     dialogs, _ = typing(*typed, "done")
     assert await edit_rules(dialogs, Rules()) == read_rules(options)
+
+
+async def test_presets_come_in_groups_and_an_endless_game_is_warned_of():
+    dialogs, lines = typing("presets", "pedro", "defenders", "lowest bid", "9", "done")
+    rules = await edit_rules(dialogs, Rules())
+    assert rules == read_rules({"preset": "pedro", "defenders_score": False, "min_bid": 9})
+    assert "robs the pack:\n16. pedro: 14 points" in lines.text
+    assert lines.text.count("may never end") == 1
 
 
 async def test_saved_rules_are_offered_and_replaced_only_on_request():

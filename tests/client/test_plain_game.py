@@ -36,7 +36,10 @@ async def reach_a_card(lines, session):
     return session.snapshot.turn.view
 
 
-@pytest.mark.parametrize("preset", ["family", "draw", "ten-point", "six-player", "cutthroat"])
+@pytest.mark.parametrize(
+    "preset",
+    ["family", "draw", "ten-point", "six-player", "cutthroat", "kitty", "call-partner", "pidro"],
+)
 async def test_a_piped_game_tells_every_move_once_and_reads_one_line_a_choice(preset):
     rules = read_rules({"preset": preset, "target": 3, "win": "bidder-first"})
     async with practice(rules) as session:
@@ -48,6 +51,18 @@ async def test_a_piped_game_tells_every_move_once_and_reads_one_line_a_choice(pr
     assert lines.text.count(" verified: ") == len(past)
     assert lines.reads == lines.text.count("Your turn: ")
     assert re.search(r"Game over\. Score: .*\n.* won the game\.\n$", lines.text)
+
+
+async def test_a_game_of_fixed_hands_with_a_called_partner_says_where_it_stands():
+    options = {"teams": False, "trump": "named", "partner": "called", "hands": 6}
+    async with practice(read_rules({"ranks": "JQKA", "deal": 4} | options)) as session:
+        lines = Transcribed("auto\n" * 1000).play(session)
+        await lines.game
+    hands = [past.hand for past in session.snapshot.past]
+    assert re.findall(r"This is hand (\d) of 6", lines.text) == list("123456")
+    assert lines.text.count("are partners, through") == sum(h.partner is not None for h in hands)
+    assert lines.text.count("You hold the called card") == sum(h.partner == 0 for h in hands)
+    assert lines.text.count("Your turn: call a trump") == sum(h.pitcher == 0 for h in hands)
 
 
 async def test_a_wrong_move_is_explained_and_asked_again():

@@ -66,6 +66,16 @@ def test_a_sheet_without_hands_has_no_winner_and_no_turn():
     assert result(LESSON | {"hands": [], "scores": [30, -2]}) == expected
 
 
+def test_the_hands_played_before_are_read_and_written_back():
+    sheet = read_sheet(json.dumps(LESSON | {"rules": {"hands": 4}, "Played": "3"}).encode())
+    assert Replay(sheet).result()["winner"] is not None
+    assert read_sheet(write_sheet(sheet).encode()).hands_played == 3
+
+
+def test_a_date_under_played_is_still_ignored_without_fixed_hands():
+    assert result(LESSON | {"played": "last Friday"}) == CASES[0]["result"]
+
+
 def test_a_stock_is_needed_only_as_far_as_it_is_drawn():
     actions = [*TO_THE_DRAW, "discard", "discard 4H"]
     found = result(LESSON | {"rules": DRAW} | with_hand(stock="KS", actions=actions))
@@ -88,6 +98,11 @@ FAULTS = [
     ({"scores": [0, True]}, None, None, "scores[1] must be a whole number"),
     ({"scores": [0.5, 0]}, None, None, "scores[0] must be a whole number"),
     ({"score": [3, 4]}, None, None, "Did you mean scores?"),
+    ({"rules": {"hands": 4}, "played": -1}, None, None, "played must be a number of hands"),
+    ({"rules": {"hands": 4}, "played": "two"}, None, None, "0 or more, not 'two'"),
+    ({"rules": "kitty"} | with_hand(stock="KS", actions=TO_THE_DRAW[:4]), 0, None, "needs 2 more"),
+    (with_hand(actions=["misdeal"]), 0, 0, "These rules have no misdeal"),
+    (with_hand(actions=["call AS"]), 0, 0, "time to bid"),
     ({"hands": HAND}, None, None, "hands must be a list"),
     ({"hands": None}, None, None, "hands must be a list, but it is missing"),
     ({"hands": ["AS"]}, 0, None, "A hand is an object"),

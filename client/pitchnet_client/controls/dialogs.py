@@ -30,6 +30,8 @@ class Item(Struct, Generic[T], frozen=True):
     """A letter that picks it."""
     id: str = ""
     """Keeps the selection on this item as the menu changes, where its label would not."""
+    heading: str = ""
+    """Stands above the item, which begins a group."""
 
 
 class Menu(Struct, Generic[T], frozen=True):

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from pitchnet.errors import PitchError, RulesError
 from pitchnet.parsing.typed import find_name
 from pitchnet.rules import POINTS, PRESETS, Rules, rules_title
@@ -91,9 +93,8 @@ class _Editor:
     async def _start_from(self) -> None:
         items = [_saved_item(name) for name in saved_names()]
         for group, notes in PRESET_GROUPS.items():
-            for name, note in notes.items():
-                about = f"{group}. {summary(PRESETS[name])}."
-                items.append(Item(name, partial(read_rules, {"preset": name}), note, about))
+            first, *rest = (_preset_item(name, note) for name, note in notes.items())
+            items += [replace(first, heading=group), *rest]
         current = next((name for name, rules in PRESETS.items() if rules == self._workable), "")
         if load := await self._dialogs.pick(Menu("Presets", items), current):
             self._draft = all_options(load())
@@ -141,6 +142,10 @@ class _Editor:
     async def _toggle(self, name: str) -> None:
         chosen = {*self._draft["points"]} ^ {name}
         self._draft["points"] = [point for point in POINTS if point in chosen]
+
+
+def _preset_item(name: str, note: str) -> Item[Callable[[], Rules]]:
+    return Item(name, lambda: PRESETS[name], note, f"{summary(PRESETS[name])}.")
 
 
 def _saved_item(name: str) -> Item[Callable[[], Rules]]:

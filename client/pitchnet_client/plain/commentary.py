@@ -6,7 +6,8 @@ from pitchnet.engine import Hand
 from pitchnet.rules import rules_title
 from pitchnet.table.snapshot import Snapshot
 from pitchnet.table.state import Ending, PastHand
-from pitchnet.wording.narration import Narrator
+from pitchnet.wording.narration import Narrator, progress_words
+from pitchnet.wording.text import listed
 from pitchnet_client.plain.moves import held, holdings
 
 
@@ -28,7 +29,7 @@ class Commentary:
     """It goes by what a snapshot holds in all, so it loses nothing if it misses some."""
 
     def __init__(self) -> None:
-        self._challenged = False
+        self._challenged = self._is_partner = False
         self._past: int | None = None
         self._deal: int | None = None
         self._actions: tuple[tuple[int, Action], ...] = ()
@@ -42,10 +43,12 @@ class Commentary:
         if self._past is None:
             self._past, sides = len(snapshot.past), narrator.rules.sides_from(snapshot.me or 0)
             names = [narrator.side(side, capital=side == sides[0]) for side in sides]
-            lines += ["", f"{rules_title(narrator.rules)}. {' against '.join(names)}."]
+            called = narrator.rules.partner == "called"
+            who = f"{listed(names)} each keep a score" if called else " against ".join(names)
+            lines += ["", f"{rules_title(narrator.rules)}. {who}."]
             lines += [narrator.scores(snapshot.game.scores)] if snapshot.past else []
         for past in snapshot.past[self._past :]:
-            lines += self._finished(narrator, past)
+            lines += self._finished(narrator, snapshot, past)
         self._past = len(snapshot.past)
         if snapshot.hand:
             lines += self._under_way(narrator, snapshot, snapshot.hand)
@@ -59,27 +62,36 @@ class Commentary:
         self._ending = ending
         return lines
 
-    def _finished(self, narrator: Narrator, past: PastHand) -> list[str]:
+    def _finished(self, narrator: Narrator, snapshot: Snapshot, past: PastHand) -> list[str]:
         if past.result is None:
             return [f"Hand {past.number + 1} is void, and is dealt again."]
-        lines = self._heading(narrator, past.number, past.hand) + self._moves(narrator, past.hand)
+        lines = self._heading(snapshot, past.number, past.hand) + self._moves(narrator, past.hand)
         told = narrator.result(past.result)[: None if past.result.winner is None else -1]
         return [*lines, *told, f"Hand {past.number + 1} verified: the deal and the play were fair."]
 
     def _under_way(self, narrator: Narrator, snapshot: Snapshot, hand: Hand) -> list[str]:
-        heading = self._heading(narrator, snapshot.deal_number, hand)
+        heading = self._heading(snapshot, snapshot.deal_number, hand)
         moves = self._moves(narrator, hand)
         visible = {card for cards in snapshot.open_cards or () for card in cards}
         visible |= set(snapshot.view.cards if snapshot.view else ())
         cards = [] if visible <= self._shown else card_lines(snapshot)
         self._shown = visible
+        is_partner = bool(snapshot.view and snapshot.view.partners) and not hand.camps_known
+        if is_partner and not self._is_partner:
+            moves.append(
+                f"You hold the called card, so you are {narrator.names[hand.pitcher]}'s partner."
+            )
+        self._is_partner = is_partner
         return heading + cards + moves if heading else moves + cards
 
-    def _heading(self, narrator: Narrator, number: int, hand: Hand) -> list[str]:
+    def _heading(self, snapshot: Snapshot, number: int, hand: Hand) -> list[str]:
         if number == self._deal:
             return []
         self._deal, self._actions, self._shown = number, (), set()
-        return ["", f"Hand {number + 1}. {narrator.seat(hand.dealer)} dealt."]
+        dealt = f"Hand {number + 1}. {narrator_for(snapshot).seat(hand.dealer)} dealt."
+        if hand.rules.hands:
+            dealt += f" This is {progress_words(hand.rules, snapshot.hands_before(number))}."
+        return ["", dealt]
 
     def _moves(self, narrator: Narrator, hand: Hand) -> list[str]:
         told, self._actions = self._actions, hand.actions

@@ -78,7 +78,9 @@ class PlainDialogs(Dialogs):
         self._lines.prose(*menu.intro, *filter(None, [menu.warning]))
         if menu.panel:
             self._lines.prose(f"{menu.panel[0]}: {', '.join(menu.panel[1]) or 'nobody'}.")
-        rows = _rows(menu)[first : first + _PAGE]
+        rows: list[str] = []
+        for item, row in list(zip(menu.items, _rows(menu), strict=True))[first : first + _PAGE]:
+            rows += [f"{item.heading}:", row] if item.heading else [row]
         more = ["Type more for the rest."] if first + _PAGE < len(menu.items) else []
         self._lines.say(*rows, *more, _how(menu))
 

@@ -21,7 +21,7 @@ def holdings(narrator: Narrator, hand: Hand, cards: Sequence[Sequence[Card]]) ->
 
 
 def standing(narrator: Narrator, hand: Hand) -> str:
-    """The bid, the trump and the cards on the table."""
+    """The bid, the trump, any called card and the cards on the table."""
     auction, parts = hand.auction, []
     if auction.high is None:
         parts.append("Nobody has bid.")
@@ -29,6 +29,8 @@ def standing(narrator: Narrator, hand: Hand) -> str:
         parts.append(f"{narrator.seat(hand.pitcher)} bid {bid_words(hand.rules, auction.high)}.")
     if hand.trump:
         parts.append(f"Trump is {SUIT_NAMES[hand.trump]}.")
+    if hand.called is not None:
+        parts.append(narrator.partnership(hand))
     if hand.trick:
         parts.append(f"On the table: {plays(narrator, hand.trick)}.")
     return " ".join(parts)
@@ -46,6 +48,9 @@ def question(view: View) -> str:
         return f"{stuck}{listed([str(action) for action in view.legal], 'or')}."
     if hand.phase == "trump":
         return "name trump: trump C, trump D, trump H or trump S."
+    if hand.phase == "call":
+        trumps = held(hand, hand.trumps.order)
+        return f"call a trump, whose holder will be your partner: {trumps}."
     if hand.phase == "discard":
         return _discard_question(view)
     allowed, duty = playable(hand, view.cards)
@@ -61,7 +66,12 @@ def question(view: View) -> str:
 def _discard_question(view: View) -> str:
     choice, hand = view.discard_choice, view.hand
     if choice.least < choice.most:
-        return "type discard and any cards to exchange, or discard alone to keep them all."
+        but = (
+            f" but {hand.called.pretty}"
+            if hand.called is not None and hand.called in view.cards
+            else ""
+        )
+        return f"type discard and any cards{but} to exchange, or discard alone to keep them all."
     parts = [held(hand, choice.must)] if choice.must else []
     if choice.may:
         parts.append(f"{choice.least - len(choice.must)} of {held(hand, choice.may)}")

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from pitchnet.actions import Discard
 from pitchnet.rules import rules_title
 from pitchnet.sheet import Position, Sheet
 from pitchnet.wording.narration import Narrator
@@ -90,7 +91,7 @@ def _told(narrator: Narrator, position: Position) -> list[str]:
     lines = list(position.lines)
     if position.result:
         lines += narrator.result(position.result)
-    elif hand.rules.exchange != "none" and hand.phase == "play" and not (hand.played or hand.out):
+    elif hand.phase == "play" and isinstance(hand.actions[-1][1], Discard):
         lines += holdings(narrator, hand, cards)
     return lines
 

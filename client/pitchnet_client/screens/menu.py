@@ -42,6 +42,7 @@ class MenuScreen(Screen[Item[T] | None]):
         width = min(max((width_of(item.label) for item in menu.items), default=0), _WIDEST_LABEL)
         keyed = any(item.key for item in menu.items)
         self._choices.rows = [_row(item, width, keyed=keyed) for item in menu.items]
+        self._choices.headings = {at: it.heading for at, it in enumerate(menu.items) if it.heading}
         if selected in ids:
             self._choices.index = ids.index(selected)
 

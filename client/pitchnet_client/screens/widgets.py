@@ -66,6 +66,8 @@ class Choices:
     def __init__(self, rows: Sequence[Text], on_pick: Callable[[int], object]) -> None:
         self.rows = rows
         """Assign to it at any time."""
+        self.headings: dict[int, str] = {}
+        """By index, a line that stands above that row and cannot be selected."""
         self._on_pick = on_pick
         self._index = 0
         self._top = 0
@@ -92,18 +94,24 @@ class Choices:
 
     def draw(self, canvas: Canvas, *, focused: bool = True) -> None:
         self._height = height = canvas.height
-        lowest = max(0, min(self.index, len(self.rows) - height))
-        self._top = min(max(self._top, self.index - height + 1), lowest)
-        width = canvas.width - (len(self.rows) > height)
-        for y, row in enumerate(self.rows[self._top : self._top + height]):
-            index = self._top + y
-            if index == self.index and focused:
-                words = "".join(part for _, part in spans(row))
+        lines: list[int | str] = []
+        for index in range(len(self.rows)):
+            lines += [self.headings[index], index] if index in self.headings else [index]
+        at = lines.index(self.index) if lines else 0
+        lowest = max(0, min(at - (self.index in self.headings), len(lines) - height))
+        self._top = max(min(self._top, lowest), at - height + 1)
+        width = canvas.width - (len(lines) > height)
+        for y, line in enumerate(lines[self._top : self._top + height]):
+            if isinstance(line, str):
+                canvas.write(0, y, line, "accent")
+                continue
+            if line == self.index and focused:
+                words = "".join(part for _, part in spans(self.rows[line]))
                 canvas.write(0, y, padded(f"▸ {words}", width), "selected")
             else:
-                canvas.part(2, y, width - 2, 1).write(0, 0, row)
-            canvas.part(0, y, width, 1).on_click(partial(self._pick, index))
-        _draw_scrollbar(canvas, self._top, len(self.rows))
+                canvas.part(2, y, width - 2, 1).write(0, 0, self.rows[line])
+            canvas.part(0, y, width, 1).on_click(partial(self._pick, line))
+        _draw_scrollbar(canvas, self._top, len(lines))
 
     def _pick(self, index: int) -> None:
         if index < len(self.rows):
