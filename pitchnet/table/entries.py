@@ -54,7 +54,13 @@ class Forfeit(Message, frozen=True):
     seat: Seat
 
 
-Body: TypeAlias = DealBody | Nonce | Resign | HandOver | Ballot | Forfeit
+class TimeUp(Message, frozen=True):
+    """In place of a commit. The secret behind the terms' `time_limit` ends the game there."""
+
+    secret: Bytes32
+
+
+Body: TypeAlias = DealBody | Nonce | Resign | HandOver | Ballot | Forfeit | TimeUp
 decode_body: Final = Decoder[Body](Body, MAX_BODY_BYTES)
 
 

@@ -9,4 +9,5 @@ def terms_of(call: Call) -> Terms:
         call.rules,
         grace_seconds=call.grace_seconds,
         referee=call.referee,
+        time_limit=call.time_limit,
     )

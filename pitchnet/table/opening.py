@@ -54,6 +54,8 @@ class Terms(Growing, frozen=True, forbid_unknown_fields=True):
     """How long the table waits for a seat before the others may vote."""
     referee: Key | None = None
     """The hall's key, at a rated table."""
+    time_limit: Bytes32 | None = None
+    """The hash of a secret that the club tells the seats when their time is up."""
 
     @property
     def rated(self) -> bool:
@@ -107,6 +109,10 @@ def read_opening(data: bytes) -> Opening:
     if opening.creator >= len(players) or not players[opening.creator].has_client:
         raise WireError("The table's creator is not in its roster.")
     return opening
+
+
+def time_limit_of(secret: bytes) -> bytes:
+    return digest("time-limit", secret)
 
 
 def nonce_commitment(nonce: bytes) -> bytes:

@@ -20,6 +20,7 @@ from pitchnet.table.entries import (
     Motion,
     Nonce,
     Resign,
+    TimeUp,
 )
 from pitchnet.table.log import Log, LogStep
 from pitchnet.table.log_sync import LogSync
@@ -38,6 +39,7 @@ class Signer:
         self._nonce = nonce
         self.seeds: dict[bytes, bytes] = {}
         self._holders: dict[int, Holder] = {}
+        self.time_up: bytes | None = None
         self.resigning = False
         self.giving_up_seat = False
 
@@ -102,6 +104,8 @@ class Signer:
         roster, deal = self._log.state.roster, self._log.state.deal
         if deal is None:
             return Nonce(self._nonce)
+        if self.time_up and self._log.state.may_call_time(self.time_up):
+            return TimeUp(self.time_up)
         if deal.stage == "commit":
             returned = seat not in roster.clients and self._changed_hands(deal, seat)
             successor = None if returned else self._successor(roster, seat, seat_seekers)

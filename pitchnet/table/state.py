@@ -22,11 +22,12 @@ from pitchnet.table.entries import (
     Nonce,
     Resign,
     Statement,
+    TimeUp,
 )
-from pitchnet.table.opening import Opening, Terms, display_names, nonce_commitment
+from pitchnet.table.opening import Opening, Terms, display_names, nonce_commitment, time_limit_of
 from pitchnet.table.roster import Roster
 
-EndingKind = Literal["won", "cheated", "resigned", "voted", "forfeited"]
+EndingKind = Literal["won", "cheated", "resigned", "voted", "forfeited", "timed"]
 
 
 class Ending(Struct, frozen=True):
@@ -106,11 +107,19 @@ class TableState(Struct, frozen=True):
         elif isinstance(body, HandOver):
             between_hands = self.deal.stage == "commit" and not self.terms.rated
             allowed = between_hands and self.roster.may_hand_over(seat, body.to)
+        elif isinstance(body, TimeUp):
+            allowed = self.may_call_time(body.secret)
         else:
             allowed = False
         if not allowed:
             raise IllegalActionError(f"A {type(body).__name__.lower()} is not allowed here.")
         return None
+
+    def may_call_time(self, secret: bytes) -> bool:
+        """Only after a hand, so that nobody can stop one that is going badly."""
+        between_hands = self.deal is not None and self.deal.stage == "commit"
+        has_scored = any(result.hand.auction.bidder is not None for result in self.game.results)
+        return between_hands and has_scored and time_limit_of(secret) == self.terms.time_limit
 
     def _awaits_client(self, seat: int) -> bool:
         return seat in map(self.roster.runner_of, self.authors)
@@ -142,6 +151,9 @@ class TableState(Struct, frozen=True):
             step, seat, body = said.entry.step, said.entry.seat, said.body
             if isinstance(body, Resign):
                 return self.lost_by(seat, step, "resigned", "resigned")
+            if isinstance(body, TimeUp):
+                winner = _leader(dict(enumerate(self.game.scores)))
+                return replace(self, ending=Ending("timed", winner, None, step, "Time was called."))
             # Two players may each have handed a seat to the other; the first stands.
             if isinstance(body, HandOver) and roster.may_hand_over(seat, body.to):
                 roster = roster.with_player(seat, body.to)
@@ -189,10 +201,8 @@ class TableState(Struct, frozen=True):
     ) -> "TableState":
         scores = dict(enumerate(self.game.scores))
         del scores[self.terms.rules.side_of(seat)]
-        best = [side for side, score in scores.items() if score == max(scores.values())]
-        winner = best[0] if len(best) == 1 else None
         reason = f"{self.names[seat]}{aside} {deed}."
-        return replace(self, ending=Ending(kind, winner, seat, step, reason))
+        return replace(self, ending=Ending(kind, _leader(scores), seat, step, reason))
 
     def _with_dealer_drawn(self, *nonces: bytes) -> "TableState":
         rules = self.terms.rules
@@ -203,3 +213,8 @@ class TableState(Struct, frozen=True):
         rules, open_hands = self.terms.rules, self.terms.open_hands
         deal = Deal.start(rules, self.game.dealer, self.table_id, number, open_hands)
         return replace(self, deal=deal)
+
+
+def _leader(scores: dict[int, int]) -> int | None:
+    best = [side for side, score in scores.items() if score == max(scores.values())]
+    return best[0] if len(best) == 1 else None

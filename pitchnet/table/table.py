@@ -333,6 +333,10 @@ class Table:
         """Lose the game, at this player's next turn."""
         self._started.signer.resigning = True
 
+    def call_time(self, secret: bytes) -> None:
+        """End the game after the hand in play, if this is the secret behind its time limit."""
+        self._started.signer.time_up = secret
+
     def give_up_seat(self) -> None:
         """Leave the seat to a bot once this hand is over, and watch."""
         sitting = self._started

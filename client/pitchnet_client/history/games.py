@@ -74,8 +74,9 @@ def _outcome(state: TableState, seat: int | None) -> Outcome:
         return "watched"
     if ending is None:
         return "unfinished"
-    if ending.winner is None and ending.seat is not None:
-        return "lost" if side_of(ending.seat) == side_of(seat) else "drawn"
+    if ending.winner is None:
+        lost = ending.seat is not None and side_of(ending.seat) == side_of(seat)
+        return "lost" if lost else "drawn"
     return "won" if ending.winner == side_of(seat) else "lost"
 
 

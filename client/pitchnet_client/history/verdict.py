@@ -45,7 +45,7 @@ class Verdict:
             return "Verified as far as it goes. The game is unfinished."
         if ending.kind == "cheated":
             return f"A cheat was caught {self._place(ending)}. {ending.reason}"
-        if ending.kind == "won":
+        if ending.seat is None:
             return "Verified. Every signature, shuffle, move and score is in order."
         return "Verified as far as it was played. The game ended early."
 
@@ -129,15 +129,17 @@ class Verdict:
     def _ended(self, ending: Ending) -> Iterator[str]:
         if ending.kind == "cheated":
             yield "The record holds the proof, under the cheat's own signature."
+        elif ending.kind == "timed":
+            yield "The club called time, so the game ended after this hand."
         elif ending.kind != "won":
             yield f"{ending.reason.removesuffix('.')} {self._place(ending)}."
         if ending.kind == "voted":
             yield _word_of_voters(self._log.steps[-2])
         elif ending.kind == "forfeited":
             yield "The absence rests on the referee's word: a record cannot prove it."
-        if ending.kind != "won":
+        if ending.seat is not None:
             yield from self._hand_under_way()
-        if ending.winner is None:
+        if ending.winner is None and ending.seat is not None:
             yield f"{self._narrator.side(self._loser(ending))} lost the game, and no side won it."
         else:
             yield self._narrator.winner(ending.winner)

@@ -3,12 +3,13 @@
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Final
 
 from msgspec.structs import replace
 
 from pitchnet.errors import PitchError
-from pitchnet.table import Hosting, Setup
+from pitchnet.table import Hosting, Setup, Table
 from pitchnet.table.fixture import terms_of
 from pitchnet.wire.events import AskEvents, Call, Follow
 from pitchnet.wire.invite import LobbyAddress
@@ -116,6 +117,7 @@ class Attendance(Observable):
 
     async def _keep_seat(self, session: Session, call: Call) -> None:
         """Tell the club how the table stands, and the table what the club says."""
+        warned = False
         while True:
             log, place = session.log, self.feed.place
             if not _is_as_called(session, call):
@@ -127,6 +129,10 @@ class Attendance(Observable):
             if place and not (latest or call.code in place.counted or session.snapshot.ending):
                 session.abandon()
                 raise PitchError("Your table was called off.")
+            if latest and latest.time_up and log and not warned:
+                warned = True
+                session.do(partial(Table.call_time, secret=latest.time_up))
+                session.notify("Time is up: this hand is the last.", warning=True)
             await self.changed()
 
     async def complete_records(self, options: Options) -> None:

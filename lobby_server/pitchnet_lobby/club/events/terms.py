@@ -2,6 +2,7 @@
 
 from pitchnet.identity import Identity, digest
 from pitchnet.table import Terms
+from pitchnet.table.opening import time_limit_of
 from pitchnet.wire.events import Call
 from pitchnet_lobby.club.events.model import Event, Fixture
 
@@ -17,5 +18,6 @@ def call_for(event: Event, fixture: Fixture, referee: Identity) -> Call:
         grace_seconds=min(usual, event.grace_seconds or usual),
         keys=fixture.keys,
         host=fixture.attempt % len(fixture.players),
+        time_limit=time_limit_of(secret) if event.round_seconds else None,
         time_up=secret if fixture.time_up else None,
     )
