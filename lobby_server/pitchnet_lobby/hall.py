@@ -61,7 +61,10 @@ class Hall:
         self._features[peer] = _shared_set(hello.features)
         peer.settle_in(self)
         welcome = replace(
-            self._welcome, referee=self._hooks.referee_key(), features=wire.HALL_FEATURES
+            self._welcome,
+            referee=self._hooks.referee_key(),
+            features=wire.HALL_FEATURES,
+            member=peer.person.name if hello.member_code else "",
         )
         if not self._can_play_house_rules(peer):
             welcome = replace(

@@ -1,6 +1,6 @@
 """The hall's messages: who is here, open tables, quick match, and the club's ladder."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias
 
@@ -56,6 +56,8 @@ class Welcome(Message, frozen=True):
     features: Features = ()
     event_referee: Key | None = None
     """Set where the lobby can hold events, which need no ladder."""
+    member: Name = ""
+    """After a member code, the name by which the club knows this key."""
 
 
 class Advert(Struct, frozen=True):
@@ -147,6 +149,12 @@ class Standing(Struct, frozen=True):
     against: int = 0
 
 
+def ranked(standings: Sequence[Standing]) -> list[tuple[int, Standing]]:
+    """Each standing, best first, with its rank. Equal ratings share one."""
+    ranks: dict[int, int] = {}
+    return [(ranks.setdefault(it.rating, place), it) for place, it in enumerate(standings, 1)]
+
+
 class RatedGame(Struct, frozen=True):
     """`sides` holds each side's names. `ending` is `won`, `resigned`, `forfeited` or `cheated`."""
 
@@ -156,10 +164,17 @@ class RatedGame(Struct, frozen=True):
     winners: tuple[Count, ...]
     ending: Name
     number: Count = 0
+    target: Count = 0
+    """The score that the game was played to, or 0."""
 
     @property
     def how_won(self) -> str:
-        """Words to follow the result, where it was not won at cards."""
+        """Words to follow the result, where the scores alone do not explain it."""
+        won = [score for side, score in enumerate(self.scores) if side in self.winners]
+        lost = [score for side, score in enumerate(self.scores) if side not in self.winners]
+        if self.ending == "won" and won and lost and max(won) <= max(lost):
+            went_out = 0 < self.target <= max(won)
+            return "as the bidder went out" if went_out else "on the last bid"
         words = {
             "forfeited": "by forfeit",
             "cheated": "for cheating",

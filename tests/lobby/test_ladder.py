@@ -2,11 +2,14 @@ import asyncio
 import csv
 import hashlib
 import io
+import os
+import signal
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from pitchnet.rules import Rules
 from pitchnet.table import Log, write_record
@@ -205,3 +208,41 @@ def test_a_newer_database_is_refused_and_left_alone(command, data, tmp_path):
     for words in (["members"], ["check"], ["restore", tmp_path / "old.db"]):
         assert "newer pitchnet" in command(*words, status=1)
     assert path.read_bytes() == content
+
+
+def test_the_first_season_takes_the_place_of_the_empty_one(command):
+    assert command("season", "start", "Winter") == "Winter has begun."
+    command("season", "start", "Spring")
+    assert [line.split()[1] for line in command("season").splitlines()] == ["Winter", "Spring"]
+
+
+async def test_partners_share_a_rank_and_a_bidder_who_went_out_is_named(club, command, data):
+    people = tuple(Person(bytes([number]) * 32, name) for number, name in enumerate("ABCD"))
+    with closing(open_database(Path(data))) as db:
+        result = ladder.Result(
+            bytes(32), "Classic Pitch to 21", people, (0, 1, 0, 1), (21, 24), (0, 1), "won"
+        )
+        ladder.rate(db, result, b"record")
+    assert [row["rank"] for row in csv.DictReader(command("export").splitlines())] == [*"1133"]
+    page = (await fetch(club.url))[2]
+    assert "21 : 24" in page and "as the bidder went out" in page
+    [game] = (await ladder_of(club)).recent
+    assert replace(game, scores=(3, 9)).how_won == "on the last bid"
+    assert replace(game, scores=(24, 21)).how_won == ""
+
+
+async def test_a_live_restore_leaves_no_second_copy(club, command, data, tmp_path):
+    command("backup", tmp_path / "backup.db")
+    command("restore", tmp_path / "backup.db")
+    assert Path(data, "club.db-wal").stat().st_size == 0
+
+
+def test_a_killed_backup_leaves_nothing_behind_for_long(command, tmp_path, monkeypatch):
+    command("members", "invite", "Ann")
+    (folder := tmp_path / "backups").mkdir()
+    (stale := folder / "monday.db.pitchnet-partial").write_bytes(b"half a backup")
+    os.utime(stale, (0, 0))
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", lambda *_: signal.raise_signal(signal.SIGTERM))
+        command("backup", folder / "tuesday.db", status=130)
+    assert list(folder.iterdir()) == []

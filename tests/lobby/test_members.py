@@ -48,7 +48,8 @@ async def test_a_code_from_before_the_first_start_admits_one_key_once(serve, com
 @pytest.mark.parametrize(
     ("flags", "address"),
     [
-        ("", "ADDRESS"),
+        ("--bind 192.168.1.5", "192.168.1.5:7424"),
+        ("--hosts pi.local --port 80", "pi.local:80"),
         ("--hosts example.org --path pitch", "example.org/pitch"),
         ("--hosts example.org --tls-certificate a.pem", "wss://example.org:7424"),
         ("--hosts example.org --tls-certificate a.pem --port 443", "example.org"),
@@ -56,7 +57,7 @@ async def test_a_code_from_before_the_first_start_admits_one_key_once(serve, com
 )
 def test_a_code_comes_with_the_address_that_players_dial(data, capsys, flags, address):
     assert main(["members", "invite", "Ann", "--data", data, *flags.split()]) == 0
-    assert f"pitchnet join --lobby {address} --member-code" in capsys.readouterr().err
+    assert f"pitchnet --lobby {address} --member-code" in capsys.readouterr().err
 
 
 async def test_two_keys_racing_for_one_code(club, command):

@@ -6,6 +6,7 @@ from typing import Any, Final
 
 from pitchnet_lobby.club import commands as club
 from pitchnet_lobby.club import event_commands as events
+from pitchnet_lobby.club import invites
 from pitchnet_lobby.club.event_arguments import Add, add_event_commands, add_void_game
 
 _WHO: Final[dict[str, Any]] = {"metavar": "WHO", "help": "a name, key or fingerprint"}
@@ -37,13 +38,15 @@ def add_club_commands(add: Add, below: Callable[[argparse.ArgumentParser], Add])
 
 def _add_member_commands(add: Add) -> None:
     add("list", "list the players that the club knows", club.list_members)
-    invite = add("invite", "print a one-time code for a new member", club.invite)
-    invite.add_argument("who", metavar="NAME", help="the member's name on the ladder")
+    invite = add("invite", "print a one-time code for each new member", invites.invite)
+    invite.add_argument("names", nargs="*", metavar="NAME", help='as on the ladder: Ann "Ben Ito"')
+    invite.add_argument("--from", dest="sheet", metavar="FILE", help="a spreadsheet saved as CSV")
+    invite.add_argument("--column", metavar="HEADING", help="the column that holds the names")
     for name, summary, action in (
         ("remove", "end a membership", club.remove),
         ("ban", "keep a player out, even of an open lobby", club.ban),
         ("unban", "lift a ban", club.unban),
-        ("rekey", "shut out a lost key, and print a code for the new one", club.rekey),
+        ("rekey", "shut out a lost key, and print a code for the new one", invites.rekey),
     ):
         add(name, summary, action).add_argument("who", **_WHO)
     organiser = add("organiser", "let a member run events from their client", events.appoint)

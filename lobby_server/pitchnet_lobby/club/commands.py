@@ -1,6 +1,8 @@
 """A volunteer's commands. They work on the database, so also while the lobby runs."""
 
 import io
+import re
+import signal
 import sqlite3
 import sys
 import time
@@ -62,37 +64,22 @@ def list_members(settings: Settings, args: Namespace) -> None:
 
 
 def public_address(settings: Settings) -> str:
-    """A lobby with a name and no certificate of its own is taken to be behind a proxy."""
-    if not settings.hosts:
-        return "ADDRESS"
-    port = settings.port if settings.tls_certificate else 443
-    return str(LobbyAddress(settings.hosts[0], port, secure=True, path=settings.path))
+    """What players dial. A lobby with a domain name and no certificate is behind a proxy."""
+    host = settings.hosts[0] if settings.hosts else _own_address(settings.bind.strip("[]"))
+    is_domain = re.search(r"\.(?!local$|lan$|home$)[a-z][\w-]*$", host)
+    if settings.hosts and not settings.tls_certificate and (is_domain or settings.trusted_proxies):
+        return str(LobbyAddress(host, 443, secure=True, path=settings.path))
+    return str(LobbyAddress(host, settings.port, bool(settings.tls_certificate), settings.path))
 
 
-def _hand_out(settings: Settings, player: members.Member, code: str) -> None:
-    print(code, flush=True)
-    note(
-        f"This code admits {player.name} once, within {members.CODE_DAYS} days:\n"
-        f"    pitchnet join --lobby {public_address(settings)} --member-code {code}"
-    )
+def _own_address(bind: str) -> str:
+    if bind not in ("", "0.0.0.0", "::"):
+        return bind
+    import ifaddr
 
-
-def invite(settings: Settings, args: Namespace) -> None:
-    with opened(settings) as db:
-        player, code = members.invite(db, args.who)
-        known = members.keys_of(db, player)
-    _hand_out(settings, player, code)
-    if known:
-        note(f"The club already knows {player.name}: whoever uses the code gets that rating.")
-    if settings.membership == "open":
-        note('The lobby is open to all until you set membership = "invitation".')
-
-
-def rekey(settings: Settings, args: Namespace) -> None:
-    with opened(settings) as db:
-        player, code = members.rekey(db, args.who)
-    _hand_out(settings, player, code)
-    note("The old key is shut out from now on, and the rating stays.")
+    found = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
+    usable = (ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254.")))
+    return next(usable, "localhost")
 
 
 def remove(settings: Settings, args: Namespace) -> None:
@@ -129,7 +116,8 @@ def list_seasons(settings: Settings, args: Namespace) -> None:
 def start_season(settings: Settings, args: Namespace) -> None:
     with opened(settings) as db:
         name = ladder.start_season(db, args.season)
-    print(f"{name} has begun. Earlier seasons keep their standings.")
+        earlier = " Earlier seasons keep their standings." if ladder.seasons(db)[1:] else ""
+    print(f"{name} has begun.{earlier}")
 
 
 def export(settings: Settings, args: Namespace) -> None:
@@ -162,7 +150,11 @@ def revoke_page_link(settings: Settings, args: Namespace) -> None:
 
 
 def backup(settings: Settings, args: Namespace) -> None:
-    database.back_up(_folder(settings), Path(args.file))
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that it tidies up.
+    try:
+        database.back_up(_folder(settings), Path(args.file))
+    finally:
+        signal.signal(signal.SIGTERM, before)
     print(f"Backed up to {args.file}. It holds the referee's key, so keep it private.")
 
 

@@ -3,10 +3,9 @@
 import os
 import secrets
 import sqlite3
-import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Final
 
@@ -15,6 +14,8 @@ from pitchnet.errors import PitchError
 FILE_NAME: Final = "club.db"
 APPLICATION_ID: Final = int.from_bytes(b"Ptch")
 _LOCK_PATIENCE_SECONDS: Final = 30
+_DRAFT_SUFFIX: Final = ".pitchnet-partial"
+_STALE_DRAFT_SECONDS: Final = 600
 
 # Step N takes the schema from version N to N + 1. A released step never changes.
 _MIGRATIONS: Final = (
@@ -227,14 +228,22 @@ def back_up(folder: Path, target: Path) -> None:
         raise ClubError(f"{target} is already there. Choose a new name for the backup.")
     if not target.parent.is_dir():
         raise ClubError(f"There is no folder {target.parent}.")
-    with explained(path), tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-        draft = Path(scratch) / FILE_NAME
-        draft.touch(mode=0o600)
-        with closing(_connect(path)) as live, closing(_connect(draft)) as copy:
-            _version_of(live, path)
-            live.backup(copy)
-            copy.execute("PRAGMA journal_mode = DELETE")
-        draft.replace(target)
+    draft = target.with_name(target.name + _DRAFT_SUFFIX)
+    with explained(path):
+        for stale in target.parent.glob(f"*{_DRAFT_SUFFIX}"):  # Of backups that were killed.
+            with suppress(OSError):
+                if stale == draft or stale.stat().st_mtime < time.time() - _STALE_DRAFT_SECONDS:
+                    stale.unlink()
+        draft.touch(mode=0o600, exist_ok=False)
+        try:
+            with closing(_connect(path)) as live, closing(_connect(draft)) as copy:
+                _version_of(live, path)
+                copy.execute("PRAGMA journal_mode = OFF")
+                live.backup(copy)
+                copy.execute("PRAGMA journal_mode = DELETE")
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def restore(folder: Path, source: Path) -> Path | None:
@@ -247,6 +256,7 @@ def restore(folder: Path, source: Path) -> Path | None:
         kept = _set_aside(folder)
         with explained(folder / FILE_NAME), closing(open_database(folder)) as live:
             backup.backup(live)
+            live.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # Or a running lobby keeps two copies.
     open_database(folder).close()  # The backup may have an older schema.
     return kept
 

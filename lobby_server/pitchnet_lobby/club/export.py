@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
+from pitchnet.wire.hall import ranked
 from pitchnet_lobby.club.events.model import Event
 from pitchnet_lobby.club.events.standings import as_number
 from pitchnet_lobby.club.events.standings import standings as event_standings
@@ -17,9 +18,9 @@ from pitchnet_lobby.club.ladder import Season, seat_rows, standings
 def standings_csv(db: sqlite3.Connection, season: Season) -> str:
     rows = (
         (rank, row.name, row.rating, row.games, row.wins, row.points, row.against)
-        for rank, row in enumerate(standings(db, season), 1)
+        for rank, row in ranked(standings(db, season))
     )
-    return _csv(("rank", "player", "rating", "games", "wins", "points", "points_against"), rows)
+    return to_csv(("rank", "player", "rating", "games", "wins", "points", "points_against"), rows)
 
 
 def event_csv(event: Event) -> str:
@@ -33,7 +34,7 @@ def event_csv(event: Event) -> str:
         )
         for row in event_standings(event)
     )
-    return _csv(("rank", "players", "games", "wins", "points", "points_against"), rows)
+    return to_csv(("rank", "players", "games", "wins", "points", "points_against"), rows)
 
 
 def _two_places(points: Fraction) -> float:
@@ -45,10 +46,10 @@ def games_csv(db: sqlite3.Connection, season: Season) -> str:
         (game, time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(when)), *rest)
         for game, when, *rest in seat_rows(db, season)
     )
-    return _csv(("game", "time", "rules", "ending", "player", "side", "score", "won"), rows)
+    return to_csv(("game", "time", "rules", "ending", "player", "side", "score", "won"), rows)
 
 
-def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
     text.write(",".join(header) + "\r\n")
     # Quoted, a name stays one cell even where the separator is a semicolon.

@@ -1,5 +1,6 @@
 """Seasons, games and ratings, as the database holds them."""
 
+import re
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator
@@ -71,6 +72,11 @@ def start_season(db: sqlite3.Connection, name: str) -> str:
     if not 0 < len(cleaned) <= MAX_SEASON_CHARS:
         raise ClubError(f"A season's name has 1 to {MAX_SEASON_CHARS} characters.")
     with transaction(db):
+        # The season that a new database comes with gives way, unless it has been played in.
+        db.execute(
+            "DELETE FROM seasons WHERE id = 1 AND name = 'Season 1'"
+            " AND NOT EXISTS (SELECT 1 FROM games WHERE season = 1)"
+        )
         if any(season.name.casefold() == cleaned.casefold() for season in seasons(db)):
             raise ClubError(f"There is already a season {shown(name)}.")
         db.execute("INSERT INTO seasons VALUES (NULL, ?, ?)", (cleaned, int(time.time())))
@@ -209,4 +215,5 @@ def _games(rows: Iterable[SeatRow]) -> Iterator[RatedGame]:
             tuple(side[0].side for side in sides if side[0].won),
             sides[0][0].ending,
             number,
+            int(target[1]) if (target := re.search(r" to (\d+)$", sides[0][0].rules)) else 0,
         )

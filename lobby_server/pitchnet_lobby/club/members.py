@@ -124,10 +124,10 @@ def _as_key(who: str) -> bytes | None:
 
 def find(db: sqlite3.Connection, who: str) -> Member:
     """By name, key or fingerprint."""
-    who = who.strip()
+    who = _as_typed(who)
     keys = (key for (key,) in db.execute("SELECT key FROM keys").fetchall())
     key = _as_key(who) or next((key for key in keys if fingerprint(key) == who.lower()), None)
-    player = holder_of(db, key) if key else named(db, " ".join(who.split()))
+    player = holder_of(db, key) if key else named(db, who)
     if player is None:
         near = nearest_name(who, [known.name for known in players(db)])
         advice = f"Did you mean {near}?" if near else "See `pitchnet-lobby members list`."
@@ -147,15 +147,36 @@ def _issue_code(db: sqlite3.Connection, player: Member) -> str:
     return code
 
 
+def checked_name(typed: str) -> str:
+    """The name as the club keeps it, or the reason why it cannot be one."""
+    name = _as_typed(typed)
+    if len(name) > MAX_NAME_CHARS:
+        raise ClubError(
+            f"{shown(name)} cannot be a name: shorten it to {MAX_NAME_CHARS} characters."
+        )
+    if clean_name(name) != name:
+        fault = (
+            "it has a colon, a bracket or a character that cannot be shown"
+            if name
+            else "it is empty"
+        )
+        raise ClubError(f"{shown(name)} cannot be a name: {fault}.")
+    return name
+
+
+def _as_typed(name: str) -> str:
+    """Persian, Indic and emoji text holds invisible joiners. Like every name, it loses them."""
+    if re.search("[\ud800-\udfff]", name):
+        raise ClubError("That name is not UTF-8. Set your terminal to UTF-8, and type it again.")
+    visible = re.sub("[\u200b-\u200f\u061c\u2060\ufe0e\ufe0f\ufeff]", "", name)
+    return unicodedata.normalize("NFC", " ".join(visible.split()))
+
+
 def invite(db: sqlite3.Connection, name: str) -> tuple[Member, str]:
     """A one-time code, in place of any earlier one for that name."""
-    if clean_name(name) != unicodedata.normalize("NFC", " ".join(name.split())):
-        raise ClubError(
-            f"{shown(name)} cannot be a name: use 1 to {MAX_NAME_CHARS} characters, "
-            "with no colons or brackets."
-        )
+    name = checked_name(name)
     with transaction(db):
-        player = named(db, clean_name(name)) or _create(db, clean_name(name))
+        player = named(db, name) or _create(db, name)
         if player.status == "member" and keys_of(db, player):
             raise ClubError(
                 f"{player.name} is already a member. Use `members rekey` for a new computer, "

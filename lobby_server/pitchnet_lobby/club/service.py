@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from pitchnet.errors import PitchError
 from pitchnet.wire.events import EVENTS, ToEvents
-from pitchnet.wire.greeting import Hello, Reason, refusal
+from pitchnet.wire.greeting import Hello, Person, Reason, refusal
 from pitchnet.wire.hall import Ladder, Upload, Welcome
 from pitchnet_lobby.club import ladder, members, stories
 from pitchnet_lobby.club.database import ClubError
@@ -80,6 +80,8 @@ class Club(Hooks):
                 peer.usage.check_may_guess()
             if await self._redeem(store, code, peer.key):
                 log.info("A member code admitted key %s", peer.key.hex())
+                if member := members.holder_of(store.reader, peer.key):
+                    peer.person = Person(peer.key, member.name)
                 return
             if objection:
                 peer.usage.guesses += 1

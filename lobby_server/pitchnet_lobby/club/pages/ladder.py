@@ -5,7 +5,7 @@ from datetime import tzinfo
 from html import escape
 from typing import Final
 
-from pitchnet.wire.hall import RatedGame, Standing
+from pitchnet.wire.hall import RatedGame, Standing, ranked
 from pitchnet_lobby.club.ladder import Season, recent_games, seasons, standings, voided_games
 from pitchnet_lobby.club.pages.html import names, number_cells, number_heads, table
 from pitchnet_lobby.club.times import day_and_time
@@ -15,11 +15,10 @@ MAX_STANDINGS: Final = 1000
 
 
 def season_section(db: sqlite3.Connection, season: Season, zone: tzinfo | None) -> str:
-    ranked = enumerate(standings(db, season, MAX_STANDINGS), 1)
     heads = ("Rating", "Games", "Wins", "For", "Against")
     players = table(
         f"{number_heads('#')}<th>Player{number_heads(*heads)}",
-        (_standing(rank, row) for rank, row in ranked),
+        (_standing(rank, row) for rank, row in ranked(standings(db, season, MAX_STANDINGS))),
     )
     games = table(
         f"<th>Won<th>Lost{number_heads('Score')}",
