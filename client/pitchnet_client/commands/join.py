@@ -4,11 +4,13 @@ import argparse
 from typing import Final
 
 from pitchnet.errors import UsageError
+from pitchnet_client.commands import menu
 from pitchnet_client.flags.display import add_display_arguments, settings_for
 from pitchnet_client.flags.finding import open_as_asked
-from pitchnet_client.flags.rules import add_rules_arguments
+from pitchnet_client.flags.rules import add_rules_arguments, rules_from_args
 from pitchnet_client.flags.table import add_network_arguments, add_seat_arguments, options_from
 from pitchnet_client.menus.seating import run_seated
+from pitchnet_client.runtime.console import is_attended
 
 EXAMPLES: Final = """\
 pitchnet join acorn banjo cabin maple otter      the five words that the host read out
@@ -30,6 +32,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.rated and args.invite is None and args.lobby is None:
         raise UsageError("A rated game needs a club: give --lobby URL.")
+    asks_for_game = args.invite or args.rated or rules_from_args(args)
+    if args.lobby and args.member_code and not asks_for_game and is_attended():
+        return menu.run(args)  # A new member wants the club, not a queue. A script wants a game.
     settings = settings_for(args)
     opener = open_as_asked(args, options_from(args, settings), rated=args.rated)
     return run_seated(opener, settings, args, lobby=args.lobby)

@@ -19,11 +19,14 @@ if TYPE_CHECKING:
 async def main_menu(dialogs: Dialogs, args: argparse.Namespace) -> None:
     settings, fault = load_settings()
     first_run = not (settings.name or fault)
+    main = _Main(dialogs, args)
+    if args.lobby and args.member_code:  # The line that a club sends out. It brings the name too.
+        await main.lobby()
     if first_run and not dialogs.settings.name and dialogs.attended:
         name = await ask_name(dialogs, "Welcome to Pitch") or settings.player_name
         dialogs.restyle(replace(dialogs.settings, name=name))
     remember(name=dialogs.settings.name)
-    await dialogs.browse(_Main(dialogs, args).menu, start="Learn" if first_run else "")
+    await dialogs.browse(main.menu, start="Learn" if first_run else "")
 
 
 class _Main:
@@ -50,7 +53,7 @@ class _Main:
             ("h", "Host", self._host, "open a table, and invite your friends"),
             ("j", "Join", lambda: self._tables.find("Join"), join),
             ("w", "Watch", lambda: self._tables.find("Watch"), "look on at a table"),
-            ("o", "Lobby", self._lobby, lobby),
+            ("o", "Lobby", self.lobby, lobby),
             ("u", "Rules", lambda: self._tables.choose_rules(), rules),
             ("y", "History", self._history, "past games, replays and statistics"),
             ("s", "Settings", lambda: edit_settings(dialogs), "name, bots, pace and look"),
@@ -66,7 +69,7 @@ class _Main:
 
         await host_table(self._tables)
 
-    async def _lobby(self) -> None:
+    async def lobby(self) -> None:
         from pitchnet_client.menus.lobby import visit_lobby
 
         await visit_lobby(self._tables)
