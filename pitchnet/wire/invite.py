@@ -13,6 +13,7 @@ from pitchnet.identity import digest
 from pitchnet.parsing.typed import nearest_name
 from pitchnet.wire.codec import Key
 from pitchnet.wire.invite_words import WORDS
+from pitchnet.wire.pasted import find_invite
 from pitchnet.wording.text import clean_text
 
 CODE_PATTERN: Final = r"[a-z0-9]+(?:-[a-z0-9]+)*"
@@ -23,6 +24,7 @@ RELAY_WORDS: Final = 5
 
 _EXAMPLE: Final = "maple-otter-42@cards.example.org"
 _WRAPPING: Final = " \t\r\n\"'`<>“”‘’.,"
+_LEAD: Final = r"(?i)^(invite:|pitchnet\s+(join|watch|bot)\s)"
 _SCHEMES: Final = {"ws": False, "http": False, "wss": True, "https": True}
 _WORD: Final = "|".join(WORDS)
 
@@ -113,9 +115,7 @@ def parse_code(text: str) -> str:
 
 def parse_invite(text: str, lobby: LobbyAddress | None = None) -> Invite:
     """`lobby` is where to look for a code that comes without one."""
-    bare = re.sub(r"(?i)^(invite:|pitchnet\s+(join|watch|bot)\s)", "", text.strip(_WRAPPING)).strip(
-        _WRAPPING
-    )
+    bare = re.sub(_LEAD, "", find_invite(text).strip(_WRAPPING)).strip(_WRAPPING)
     code, at, address = bare.partition("@")
     if words := _relay_words(code, certain=address.strip().lower().startswith("tcp:")):
         return Invite(words, parse_relays(address) if at else Relays())
