@@ -1,10 +1,14 @@
+import random
+
 import pytest
 
 from pitchnet.actions import parse_action
 from pitchnet.cards import format_cards, parse_cards
 from pitchnet.engine import Hand, View
+from pitchnet.rules import PRESETS
 from pitchnet.rules.read import read_rules
 from pitchnet_client.screens.picker import Picker
+from tests.support.rules import random_hand
 
 HEARTS_LED = "bid 2, pass, pass, pass, play AS, play 2S, play 3S, play 4S, play KH"
 
@@ -87,10 +91,11 @@ def test_the_lead_that_makes_trump_starts_on_the_longest_suit():
     assert picker.question == "lead any card. A♥ makes hearts trump."
 
 
-def test_naming_trump_by_letter():
+@pytest.mark.parametrize(("keys", "suit"), [("d", "D"), ("3", "H"), ("♥", "H"), ("1 h", "C")])
+def test_naming_trump_by_number_or_letter_but_h_is_left_for_the_hint(keys, suit):
     picker, made = picking("AS KS", "bid 2, pass, pass, pass", "draw")
-    press(picker, "h enter")
-    assert made == ["trump H"]
+    assert press(picker, f"{keys} space enter") == [*{"h"} & {*keys}, "space"]
+    assert made == [f"trump {suit}"]
 
 
 def test_jokers_and_off_cards_sort_among_the_trumps_and_jj_chooses_a_joker():
@@ -110,13 +115,27 @@ def test_discards_are_marked_by_space_and_by_name():
 def test_a_refill_keeps_trumps_and_counts_the_discards():
     before = "bid 4, pass, pass, pass, trump H"
     picker, made = picking("AH KH QH JH 9H 8H 7H 2H 3C", before, "ten-point")
-    assert picker.question == "discard 3 (mark 2 more)."
+    assert picker.question == "discard the 3 marked ✗, or mark others."
+    assert str(picker.action) == "discard 8H 7H 3C"
     press(picker, "a h")
     assert picker.refusal.startswith("You must keep A♥")
     press(picker, "7 h enter")
     assert (picker.refusal, made) == ("You must discard 3 of your cards, not 2.", [])
-    press(picker, "8 h enter")
-    assert made == ["discard 8H 7H 3C"]
+    assert picker.question == "discard 3 (mark 1 more)."
+    press(picker, "9 h enter")
+    assert made == ["discard 9H 8H 3C"]
+
+
+@pytest.mark.parametrize(
+    "preset", [name for name, rules in PRESETS.items() if rules.exchange != "none"]
+)
+def test_a_legal_discard_is_marked_from_the_start(preset):
+    for seed in range(5):
+        _, positions = random_hand(PRESETS[preset], 0, random.Random(seed))
+        for position in (p for p in positions if p.hand.phase == "discard"):
+            view = position.view(position.hand.turn, (0,) * position.hand.rules.sides)
+            view.check(action := Picker(view, print).action)
+            assert len(action.cards) == view.discard_choice.least
 
 
 def test_confirmation_is_for_one_card_only():

@@ -1,4 +1,7 @@
+import os
+import re
 import signal
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -108,3 +111,36 @@ def test_ascii_by_choice_keeps_names_and_wide_ones_keep_the_frame():
     with sample("ascii") as terminal:
         assert "|AH KD 山田 שלום 7" in terminal.text
         assert terminal.screen.buffer[6][79].data == "|"
+
+
+JOB_CONTROL = """
+import os, subprocess, sys
+program = subprocess.Popen([sys.executable, *sys.argv[1:]], process_group=0)
+print(f"\\x1b]1;{program.pid}\\x07", end="", flush=True)
+os.waitpid(program.pid, os.WUNTRACED)
+print("\\x1b]1;stopped\\x07", end="", flush=True)
+sys.exit(program.wait())
+"""
+"""A process group with no parent in its session is never stopped, so the program gets one."""
+
+
+@pytest.mark.parametrize("stop", ["SIGTSTP", "SIGSTOP"])
+def test_the_screen_works_again_after_a_stop_and_fg(stop):
+    with Terminal("-c", JOB_CONTROL, PROGRAM, module=None) as terminal:
+        terminal.wait_for("Picked []")
+        pid = int(re.search(r"\x1b]1;(\d+)", terminal.output)[1])
+        try:
+            os.kill(pid, signal.Signals[stop])
+            terminal.wait_until(lambda _: "]1;stopped" in terminal.output, "the stop")
+            terminal.reset_modes()
+            assert terminal.restored == (stop == "SIGTSTP")
+            written = len(terminal.output)
+            os.kill(pid, signal.SIGCONT)
+            terminal.wait_until(lambda _: "Picked []" in terminal.output[written:], "a redraw")
+            terminal.press("down")
+            terminal.wait_for("▸ Second")
+            terminal.press("q")
+            assert terminal.wait_exit() == 0 and terminal.restored
+        finally:
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)

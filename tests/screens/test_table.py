@@ -1,37 +1,23 @@
 """The table's screens over real tables in memory, where a test decides every move and second."""
 
-import asyncio
 import re
 from types import SimpleNamespace
 
 import pytest
 
-from pitchnet.actions import Bid
+from pitchnet.actions import Bid, Discard
 from pitchnet.bots import Hint
-from pitchnet.bots.easy import choose
 from pitchnet.rules import Rules
+from pitchnet.rules.read import read_rules
 from pitchnet.table import Motion
 from pitchnet_client.screens import shell
 from pitchnet_client.session import LinkStatus, Notice
 from pitchnet_client.storage.settings import load_settings
 from tests.support.cheats import cheating, stack
-from tests.support.table_screen import seated
+from tests.support.table_screen import hand_of, has_choice, seated, sensibly
 from tests.support.tables import SHORT, Party
 
 LONG = Rules(ranks="9TJQKA", deal=4, target=30)
-
-
-def sensibly(view, _):
-    return choose(view)
-
-
-def has_choice(party, phase, index=0):
-    turn = party[index].snapshot.turn
-    return turn and turn.view.hand.phase == phase and turn.view.forced is None
-
-
-def hand_of(party):
-    return party[0].snapshot.hand
 
 
 def flat(text):
@@ -105,7 +91,7 @@ async def test_a_double_press_or_a_held_key_plays_one_card(tap, pauses, played):
     party = Party(Rules(players=2, teams=False, ranks="JQKA", deal=6, target=999), bots=1)
     party.play(lambda: winning_card(party))
     async with seated(party) as seat:
-        await seat.press(*winning_card(party).card.pretty)
+        seat.type(winning_card(party).card.pretty)
         tap(seat, *pauses)
         assert hand_of(party).counts[0] == 6 - played
 
@@ -128,8 +114,7 @@ async def test_a_hint_shows_the_chance_under_each_bid(monkeypatch):
     party.play(lambda: has_choice(party, "bid") and hand_of(party).auction.high is None)
     async with seated(party) as seat:
         await seat.press("h")
-        while "Three is safe." not in (text := await seat.look()):
-            await asyncio.sleep(0.01)
+        text = await seat.until("Three is safe.")
         buttons, chances = text.splitlines()[13:15]
         assert chances.index("62%") == buttons.index("▸ 3 ◂") + 1
         await seat.press("enter")
@@ -381,5 +366,21 @@ async def test_a_guest_sees_the_terms_and_agrees_to_open_hands():
         text = await seat.press("enter", "b", "space")
         assert "Open hands: everyone sees every card." in text
         assert "Press y to agree." in text
-        text = await seat.press("y")
+        text = await seat.press("y", "enter")
         assert all(card.pretty in text for cards in party[0].snapshot.open_cards for card in cards)
+
+
+async def test_the_summary_shows_what_each_seat_drew_and_threw():
+    party = Party(read_rules({"preset": "draw", "target": 30}), bots=3)
+    async with seated(party, size=(80, 40)) as seat:
+        party.play(lambda: party[0].snapshot.hand.phase == "discard", sensibly)
+        party.play(lambda: has_choice(party, "discard"), sensibly)
+        dealt = party[0].snapshot.view.cards
+        party.move(lambda *_: Discard(dealt[:2]))
+        party.play(lambda: hand_of(party).phase == "play", sensibly)
+        drawn = set(party[0].snapshot.view.cards) - set(dealt)
+        party.play(lambda: party[0].snapshot.past, sensibly)
+        rows = flat(await seat.look()).partition("Dealt to you")[2].partition("Dealt to")[0]
+        drew, threw = rows.partition("drew")[2].split("threw")
+        assert set(drew.split()) == {card.pretty for card in drawn}
+        assert set(threw.split()) == {card.pretty for card in dealt[:2]}

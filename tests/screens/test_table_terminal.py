@@ -143,7 +143,7 @@ def test_four_terminals_play_a_game_through_a_lobby_and_show_one_score(tmp_path)
                 question, now = ASKED.search(terminal.text), time.monotonic()
                 if question and question[1] != "leave" and now > pressed_at[terminal] + 0.35:
                     # Enter would also leave a game that has just ended. Space never does.
-                    terminal.send(" ")
+                    terminal.send(" " if question[1] == "go on" else "\r")
                     moves, pressed_at[terminal] = moves + 1, now
         scores = [final_score(terminal) for terminal in terminals]
         assert len(scores[0]) == 2

@@ -8,6 +8,7 @@ from prompt_toolkit.application import create_app_session
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
+from pitchnet.bots.easy import choose
 from pitchnet.wire.invite import parse_invite
 from pitchnet_client.controls.controls import Controls
 from pitchnet_client.runtime.observable import Observable
@@ -16,6 +17,20 @@ from pitchnet_client.screens.shell import terminal
 from pitchnet_client.screens.table import run_table
 from pitchnet_client.session import LinkStatus
 from pitchnet_client.storage.settings import Settings
+from tests.support.lobby import PATIENCE_SECONDS
+
+
+def sensibly(view, _):
+    return choose(view)
+
+
+def has_choice(party, phase, index=0):
+    turn = party[index].snapshot.turn
+    return turn and turn.view.hand.phase == phase and turn.view.forced is None
+
+
+def hand_of(party):
+    return party[0].snapshot.hand
 
 
 class PartySession(Observable):
@@ -53,11 +68,14 @@ class Seat:
         self.session, self.shell, self.size = session, shell, size
         self.task = asyncio.create_task(run_table(Controls(session)))
 
-    async def look(self):
-        """The screen, once it has taken in all that the party did."""
+    async def settle(self):
         self.session.do(lambda _: None)
         for _ in range(5):
             await asyncio.sleep(0)
+
+    async def look(self):
+        """The screen, once it has taken in all that the party did."""
+        await self.settle()
         self.canvas = Canvas(*self.size)
         self.shell.paint(self.canvas)
         return str(self.canvas)
@@ -69,6 +87,24 @@ class Seat:
             self.shell.press("c-@")
             self.shell.press(key)
         return await self.look()
+
+    def type(self, text, pause=0):
+        """As a typist or a paste gives it, with this many seconds before each key."""
+        for char in text:
+            self.session.party.now += pause
+            self.shell.press({" ": "space", "\n": "enter"}.get(char, char))
+
+    async def until(self, wanted):
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while wanted not in (text := await self.look()):
+                await asyncio.sleep(0.01)
+        return text
+
+    def close_dialogs(self):
+        for screen in [*self.shell._stack][1:]:
+            self.shell.remove(screen)
+        for screen in self.shell._stack:
+            screen.talk.typing = None
 
     async def click(self, text):
         rows = (await self.look()).splitlines()

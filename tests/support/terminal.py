@@ -219,6 +219,10 @@ class Terminal:
             self.read()
         return self.process.returncode
 
+    def reset_modes(self):
+        """Do what a shell does to its terminal when a job stops."""
+        termios.tcsetattr(self._slave, termios.TCSANOW, self._modes_before)
+
     @property
     def restored(self):
         """Whether a program that took the full screen has put every mode back."""

@@ -31,6 +31,8 @@ class Command(NamedTuple):
     """Its label in the full screen's menu."""
     asks: Words = ""
     """What a person is asked before it is done."""
+    key_asks: Words = ""
+    """The same, but only after its key, since a letter may be typed by chance."""
 
     @property
     def name(self) -> str:
@@ -102,6 +104,7 @@ _VOTING: Final[Need] = (
     "There is nothing to vote on. The table has not waited long enough for anyone.",
 )
 _ASKED: Final[Need] = (lambda s: s.unanswered, "No vote is waiting for your answer.")
+_ALONE: Final[Need] = (lambda s: s.alone, "That is for when everyone else is out.")
 _CONSENT: Final[Need] = (lambda s: s.consent_due, "There is nothing to accept.")
 _HOST: Final[Need] = (lambda s: s.arranging, "Only the host arranges the seats, before the game.")
 
@@ -124,7 +127,8 @@ COMMANDS: Final = {command.name: command for command in (
     Command("bots", "fill every empty seat with a bot", Controls.fill_with_bots, [_HOST]),
     Command("remove SEAT", "take a bot away", Controls.remove_bot, [_HOST]),
     Command("accept", "agree to play with all hands open", _table(Table.accept_open_hands),
-            [_CONSENT], room_key="y agree"),
+            [_CONSENT], room_key="y agree", menu="Open hands",
+            key_asks="Everyone at this table will see your cards."),
     Command("say TEXT", "chat to the other players", Controls.say, [_SEATED, _OTHERS],
             "t chat", "t chat"),
     Command("help", "what you can do", key="?", room_key="? rules", menu="Keys and rules"),
@@ -133,7 +137,10 @@ COMMANDS: Final = {command.name: command for command in (
     Command("points", "who has each point so far", None, [_BEGUN]),
     Command("deal", "what everyone was dealt in the last hand", None, [_BEGUN]),
     Command("autoplay", "let a bot play for you, or stop it", Controls.toggle_autoplay, _PLAYING,
-            "f", menu=lambda s: "Stop playing for me" if s.autoplay else "Play for me"),
+            "f", menu=lambda s: "Stop playing for me" if s.autoplay else "Play for me",
+            key_asks=lambda s: "" if s.autoplay else "A bot makes your moves until you press f."),
+    Command("rest", "play out your cards, once everyone else is out", Controls.play_out, [_ALONE],
+            "e play out", menu="Play out the rest", key_asks="Every trick that is left is yours."),
     Command("undo", "take back your last move in this hand", _table(Table.undo),
             [_UNSEEN, _UNDOABLE], "u undo", menu="Undo"),
     Command("last", "the last trick", None, [_BEGUN], "l last trick"),

@@ -113,6 +113,12 @@ class Controls:
         else:
             self.act(turn := self.turn, (await self.hint(turn)).action)
 
+    def play_out(self) -> None:
+        """With no other seat left, the order of the cards changes nothing."""
+        for _ in self.turn.view.cards:
+            if self.status.alone:
+                self.act(self.turn, easy.choose(self.turn.view))
+
     def toggle_autoplay(self) -> str:
         self.session.mover.autoplay = on = not self.session.mover.autoplay
         return "" if on else "You are playing."
@@ -133,7 +139,7 @@ class Controls:
         with suppress(SettingsError, OSError):
             save_settings(pace=pace)
         name = pace_name(pace)
-        return f"Pace: {name}." if isinstance(name, str) else f"Pace: {pace:g} seconds."
+        return f"Pace: {name}." if isinstance(name, str) else f"Pace: {pace:g} s a move."
 
     # Chat
 

@@ -81,6 +81,8 @@ def _own_seat(status: Status) -> Iterator[Fact]:
     snapshot = status.snapshot
     if snapshot.resigning:
         yield Fact("You resign at your next turn.")
+    if status.alone:
+        yield Fact("Everyone else is out.", "rest", "play out your cards")
     if status.seated:
         if snapshot.giving_up_seat:
             yield Fact("A bot takes your seat when this hand is over.", "back", "keep it")

@@ -7,6 +7,7 @@ from pitchnet.rules.explain import explain
 from pitchnet.table import Motion, Snapshot, Terms, Turn, Wait
 from pitchnet.table.chat import ChatLine
 from pitchnet.wire.invite import Invite
+from pitchnet.wording.text import counted
 from pitchnet_client.session import LinkStatus, Notice
 
 
@@ -57,6 +58,14 @@ class Status:
         return turn if turn and turn.view.forced is None and not self.autoplay else None
 
     @property
+    def alone(self) -> bool:
+        """Whether it is the player's choice of a card, and no other seat will play again."""
+        if (turn := self.choice) is None or (hand := turn.view.hand).phase != "play":
+            return False
+        others = hand.rules.clockwise_from(hand.turn)[1:]
+        return not hand.trick and all(seat in hand.out or not hand.counts[seat] for seat in others)
+
+    @property
     def consent_due(self) -> bool:
         """Whether the player has yet to agree to open hands."""
         return self.snapshot.me in self.snapshot.unwilling
@@ -88,8 +97,9 @@ class Status:
     @property
     def terms_words(self) -> str:
         terms = self.terms
-        timer = f"A bot moves for you after {terms.turn_seconds} seconds."
-        friendly = f"Not rated. After {terms.grace_seconds} seconds away, the others may vote."
+        timer = f"A bot moves for you after {counted(terms.turn_seconds, 'second')}."
+        grace = counted(terms.grace_seconds, "second")
+        friendly = f"Not rated. After {grace} away, the others may vote."
         sentences = [
             "Open hands: everyone sees every card." if terms.open_hands else "",
             "Rated: no hints, and staying away forfeits." if terms.rated else friendly,

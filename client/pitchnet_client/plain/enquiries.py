@@ -7,12 +7,14 @@ from pitchnet.engine import awards, pips_by_side
 from pitchnet.errors import IllegalActionError
 from pitchnet.identity import fingerprint
 from pitchnet.rules.labels import POINT_LABELS
-from pitchnet.wording.text import those
+from pitchnet.wording.narration import pretty_cards
+from pitchnet.wording.text import counted, those
 from pitchnet_client.controls.commands import available
+from pitchnet_client.controls.deals import cards_of
 from pitchnet_client.controls.facts import LINKS
 from pitchnet_client.controls.status import Status, notice_words
 from pitchnet_client.plain.commentary import card_lines, narrator_for
-from pitchnet_client.plain.moves import holdings, plays, standing
+from pitchnet_client.plain.moves import plays, standing
 
 _MOVES: Final = (
     "Type a move: pass, bid 3, trump S, discard 2C 9D or play AS. The first word may be left "
@@ -39,12 +41,14 @@ def last_trick(status: Status) -> list[str]:
 
 
 def last_deal(status: Status) -> list[str]:
-    snapshot = status.snapshot
-    for past in reversed(snapshot.past):
-        if past.transcript:
-            hands = holdings(narrator_for(snapshot), past.hand, past.transcript.layout.held)
-            return [f"Hand {past.number + 1} was dealt so:", *hands]
-    raise IllegalActionError("No hand has been finished yet.")
+    past = next((past for past in reversed(status.snapshot.past) if past.transcript), None)
+    if past is None:
+        raise IllegalActionError("No hand has been finished yet.")
+    narrator, lines = narrator_for(status.snapshot), [f"Hand {past.number + 1} was dealt so:"]
+    for seat in range(past.hand.rules.players):
+        groups = (f"{verb} {pretty_cards(cards)}" for verb, cards in cards_of(past, seat).items())
+        lines.append(f"  {narrator.seat(seat)}: {'; '.join(groups).removeprefix('dealt ')}")
+    return lines
 
 
 def fingerprints(status: Status) -> list[str]:
@@ -59,8 +63,8 @@ def points(status: Status) -> list[str]:
     narrator, lines = narrator_for(snapshot), ["So far in this hand:"]
     for name, award in awards(hand).items():
         if name == "game":
-            pips = enumerate(pips_by_side(hand))
-            where = "; ".join(f"{narrator.side(side, capital=False)} {n} pips" for side, n in pips)
+            pips = enumerate(counted(count, "pip") for count in pips_by_side(hand))
+            where = "; ".join(f"{narrator.side(side, capital=False)} {n}" for side, n in pips)
         elif award.card is None or award.side is None:
             where = "not played"
         else:
@@ -87,13 +91,14 @@ def seat_lines(status: Status) -> list[str]:
     for number, seat in enumerate(snapshot.seats):
         rules = status.terms.rules
         partners = rules.clockwise_from(number)[rules.sides :: rules.sides]
+        away = counted(round(status.absences.get(number, 0)), "second")
         tags = {
             "you": number == snapshot.me,
             "bot": seat and seat.kind != "human",
             "host": number == snapshot.host and not snapshot.practice,
             **{f"partner of seat {other + 1}": True for other in partners},
             "has yet to accept open hands": number in snapshot.unwilling,
-            f"away for {status.absences.get(number, 0):.0f} seconds": number in status.absences,
+            f"away for {away}": number in status.absences,
         }
         noted = ", ".join(those(tags))
         line = f"Seat {number + 1}: {seat.name if seat else 'empty'}"

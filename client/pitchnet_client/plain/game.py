@@ -13,6 +13,7 @@ from typing import Final
 from pitchnet.errors import NotationError, PitchError
 from pitchnet.parsing.typed import nearest_name, shown, yes_or_no
 from pitchnet.wording.narration import move_words
+from pitchnet.wording.text import counted
 from pitchnet_client.controls.commands import COMMANDS, Reply, worded
 from pitchnet_client.controls.controls import Controls
 from pitchnet_client.controls.dialogs import Menu
@@ -72,8 +73,8 @@ class PlainGame:
             if self._settings.bell:
                 self._lines.ring()
         if turn:
-            deadline = status.deadline
-            timer = f" You have {deadline - status.now:.0f} seconds." if deadline else ""
+            left = counted(round((status.deadline or 0) - status.now), "second")
+            timer = f" You have {left}." if status.deadline else ""
             self._lines.say(f"Your turn: {question(turn.view)}{timer}")
         elif asking:
             self._lines.say("Type rematch to play again, or quit.")

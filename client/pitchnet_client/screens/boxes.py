@@ -12,6 +12,8 @@ from pitchnet_client.screens.widgets import Choices, ScrollText, TextField, draw
 T = TypeVar("T")
 _WIDTH: Final = 60
 _MARGINS: Final = 4
+_LONGEST_PASTE: Final = 1000
+"""An invite may come at the end of a whole message."""
 
 
 def draw_dialog(
@@ -96,7 +98,7 @@ class Prompt(Screen[str | None]):
         check: Callable[[str], object] = str,
     ) -> None:
         self._heading, self._question, self._check = heading, question, check
-        self._field = TextField(text)
+        self._field = TextField(text, _LONGEST_PASTE)
         self._refusal = ""
 
     def draw(self, canvas: Canvas) -> None:
@@ -121,6 +123,9 @@ class Prompt(Screen[str | None]):
                 self._refusal = str(error)
             else:
                 self.finish(self._field.text.strip())
+
+    def takes_text(self) -> bool:
+        return True
 
     def paste(self, text: str) -> None:
         self._field.insert(text)

@@ -48,7 +48,7 @@ def inked(sentence: str, style: str = "") -> Line:
 def draw_card(canvas: Canvas, card: Card, hand: Hand, state: str = "") -> None:
     """Fill the canvas with this card. `state` is "", `idle` or `chosen`.
 
-    A trump bears a star; a small card has it only where the printed suit would mislead.
+    A trump bears a star, which a small card has on its lower edge.
     """
     trump = hand.trump is not None and card in hand.trumps
     face = canvas.filled(f"card {state}")
@@ -73,5 +73,5 @@ def draw_card(canvas: Canvas, card: Card, hand: Hand, state: str = "") -> None:
         inside.right(inside.height - 1, card.pretty if inside.height >= 3 else sign, colour)
     if trump and inside.height >= 2:
         inside.write(0, inside.height - 1, "★")
-    elif trump and card.suit != hand.trump:
+    elif trump:
         face.write(1, 2, "★")

@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import accumulate
 
-from pitchnet.actions import Bid, Play
+from pitchnet.actions import Bid, NameTrump, Play
 from pitchnet.cards import Card
 from pitchnet.engine import Cards, Hand
 from pitchnet_client.screens.canvas import Canvas
@@ -109,5 +109,7 @@ def draw_buttons(canvas: Canvas, picker: Picker) -> None:
         if isinstance(button, Bid) and button.value in picker.chances:
             chance = f"{picker.chances[button.value]:.0%}"
             canvas.write(x + (place.width - len(chance) + 1) // 2, 1, chance, "accent")
+        elif isinstance(button, NameTrump):
+            canvas.write(x + place.width // 2, 1, str(buttons.index(button) + 1), "key")
         x += place.width + 1
     canvas.write(x - 1, 0, "…" if last < len(labels) else "")

@@ -2,14 +2,15 @@
 
 Only Enter or a click makes a move; every other key selects. That is what lets a digit be both a
 place in the hand (`3`) and the start of a card (`3h`). A suit letter is a suit straight after a
-rank and while trump is being named, and at any other time it is left for the screen's commands.
+rank and while trump is being named, but `h` by itself is always left for the hint.
 """
 
 from collections.abc import Callable, Mapping
+from math import inf
 from typing import Final
 
 from pitchnet.actions import MOON, Action, Bid, Call, Discard, Misdeal, NameTrump, Out, Pass, Play
-from pitchnet.cards import RANKS, SUIT_NAMES, SUIT_SIGNS, Card, parse_card
+from pitchnet.cards import RANKS, SUIT_NAMES, SUIT_SIGNS, SUITS, Card, parse_card
 from pitchnet.engine import Cards, View, playable
 from pitchnet.errors import IllegalActionError
 from pitchnet.wording.narration import in_order
@@ -17,6 +18,8 @@ from pitchnet.wording.text import counted
 
 _RANK_KEYS: Final = (*"23456789", "10", *"jqka")
 _SUIT_KEYS: Final = {key: suit for suit, sign in SUIT_SIGNS.items() for key in (suit.lower(), sign)}
+_TRUMP_KEYS: Final = {key: suit for key, suit in _SUIT_KEYS.items() if key != "h"}
+_TRUMP_KEYS.update(zip("1234", SUITS, strict=True))
 _STEPS: Final = {"left": -1, "s-tab": -1, "right": 1, "tab": 1}
 
 
@@ -41,7 +44,7 @@ class Picker:
         """The cards that may be played, or marked and unmarked."""
         self.buttons: tuple[Action, ...] = ()
         if self.discarding:
-            self.marked = set(view.discard_choice.must)
+            self.marked = _cheapest_discard(view)
             self.free = tuple(card for card in self.cards if card in view.discard_choice.may)
         else:
             self.free = tuple(card for card in self.cards if Play(card) in view.legal)
@@ -83,7 +86,7 @@ class Picker:
     def key(self, key: str) -> bool:
         """Whether the key was for the picker."""
         key, typed = key.lower(), self.typed
-        if key == "enter" or (key == "space" and not self.discarding):
+        if key == "enter":
             self.submit()
             return True
         busy = bool(typed or self.confirming)
@@ -174,9 +177,9 @@ class Picker:
         return True
 
     def _type_suit(self, key: str) -> bool:
-        if key in _SUIT_KEYS:
-            self.selected = NameTrump(_SUIT_KEYS[key])
-        return key in _SUIT_KEYS
+        if key in _TRUMP_KEYS:
+            self.selected = NameTrump(_TRUMP_KEYS[key])
+        return key in _TRUMP_KEYS
 
     def _type_call(self, typed: str, key: str) -> bool:
         """A rank selects that trump. Typed again it selects the off card, or for `j` a joker."""
@@ -264,7 +267,11 @@ class Picker:
                 return "mark any cards to discard, and draw as many."
             short = choice.least - len(self.marked)
             state = f"mark {short} more" if short > 0 else f"unmark {-short}"
-            return f"discard {choice.least} ({state})." if short else f"discard {choice.least}."
+            return (
+                f"discard {choice.least} ({state})."
+                if short
+                else f"discard the {choice.least} marked ✗, or mark others."
+            )
         if not self.free:
             return "you have no trump left, so you are out."
         if hand.trump is None:
@@ -284,6 +291,16 @@ class Picker:
         bidding = str(self.selected) if self.selected in (Pass(), Misdeal()) else "bid"
         verbs = {"bid": bidding, "trump": "name", "call": "call"}
         return [("←→", "choose"), ("Enter", verbs.get(self.view.hand.phase, "play"))]
+
+
+def _cheapest_discard(view: View) -> set[Card]:
+    """The fewest cards that the rules ask for, lowest first. It goes by rank, and is no advice."""
+    choice, trumps = view.discard_choice, view.hand.trumps if view.hand.trump else None
+    spare = sorted(choice.may, key=lambda card: (not card.rank, card % len(RANKS)))
+    if trumps:
+        spare.sort(key=lambda card: trumps.power(card) if card in trumps else -inf)
+        spare.sort(key=lambda card: card in trumps.precious)
+    return {*choice.must, *spare[: max(0, choice.least - len(choice.must))]}
 
 
 def _top_of_longest_suit(cards: Cards) -> Card:

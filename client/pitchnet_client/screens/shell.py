@@ -10,16 +10,21 @@ the block; `KeyboardInterrupt`, `SystemExit` or that exception is then raised fr
 
 import asyncio
 import base64
+import os
 import signal
 import sys
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from contextvars import ContextVar
+from functools import partial
 from typing import Any, Final, Generic, TypeVar
+
+from prompt_toolkit.application import run_in_terminal
 
 from pitchnet.wording.text import clean_text
 from pitchnet_client.screens.canvas import Canvas
+from pitchnet_client.screens.keyboard import LAYOUT_ADVICE, as_command, is_foreign
 from pitchnet_client.screens.spans import wrap
 from pitchnet_client.screens.surface import application
 from pitchnet_client.storage.settings import Settings
@@ -49,6 +54,10 @@ class Screen(Generic[T]):
 
     terminal: "Terminal"
     """Set while the screen is shown."""
+
+    def takes_text(self) -> bool:
+        """Whether letters come as they were typed. If not, they come as `as_command` reads them."""
+        return False
 
     def draw(self, canvas: Canvas) -> None:
         """Draw everything. It is called after each key and click, and after `refresh`."""
@@ -92,7 +101,7 @@ class Terminal:
         self._drawn: list[Screen[Any]] = []
         self._timer: asyncio.TimerHandle | None = None
         self._title = ""
-        self._too_small = self._guarding = False
+        self._too_small = self._guarding = self._wrong_layout = False
         self._last_key, self._double_until = "", 0.0
 
     def push(self, screen: Screen[T], then: Callable[[T], object] | None) -> None:
@@ -150,10 +159,14 @@ class Terminal:
         loop = asyncio.get_running_loop()
         if delay <= 0:
             self.app.invalidate()
-        elif self._timer is None or not loop.time() < self._timer.when() <= loop.time() + delay:
+        elif self._timer is None or self._timer.when() > loop.time() + delay:
             if self._timer:
                 self._timer.cancel()
-            self._timer = loop.call_later(delay, self.app.invalidate)
+            self._timer = loop.call_later(delay, self._timer_fired)
+
+    def _timer_fired(self) -> None:
+        self._timer = None  # On Windows it may fire early, so its time cannot show that it has.
+        self.app.invalidate()
 
     def ignore_double_press(self) -> None:
         """The last key or click did something final: drop it if it comes again at once."""
@@ -166,6 +179,24 @@ class Terminal:
     def copy(self, text: str) -> None:
         """Offer text to the clipboard. A terminal may refuse, and does not say so."""
         self.app.output.write_raw(f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\x07")
+
+    def suspend(self, *, whole_job: bool) -> None:
+        """Give the terminal back to the shell, stop, and take it again after `fg`."""
+        if sys.platform != "win32":
+
+            def stop() -> None:
+                handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+                os.kill(0 if whole_job else os.getpid(), signal.SIGTSTP)
+                signal.signal(signal.SIGTSTP, handler)
+
+            run_in_terminal(stop)
+
+    def reclaim(self) -> None:
+        """After a stop that could not be caught, the shell has reset the terminal's modes."""
+        if self.app.is_running:
+            self.app.input.raw_mode().__enter__()  # The application restores the modes as it ends.
+            self.app.renderer.clear()
+            self.refresh()
 
     # What the surface calls
 
@@ -183,6 +214,8 @@ class Terminal:
                 if screen.overlay:
                     canvas.fade()
                 screen.draw(canvas)
+            if self._wrong_layout:
+                canvas.part(0, canvas.height - 1).filled().write(1, 0, LAYOUT_ADVICE, "warn")
             if self._drawn and (title := self._drawn[0].title) != self._title:
                 self._title = title
                 self.app.output.set_title(clean_text(title))
@@ -191,12 +224,15 @@ class Terminal:
         if key in ("c-c", "<sigint>"):
             self.fail(KeyboardInterrupt())
         elif key == "c-z":
-            self.app.suspend_to_background()
+            self.suspend(whole_job=True)
         elif key == "c-l":
             self.app.renderer.clear()
         elif self._accepts(key):
+            top = [*self._stack][-1]
+            key = key if top.takes_text() else as_command(key)
+            self._wrong_layout = is_foreign(key) and not top.takes_text()
             with self._reporting():
-                [*self._stack][-1].key(key)
+                top.key(key)
 
     def paste(self, text: str) -> None:
         if self._accepts("paste"):
@@ -261,6 +297,16 @@ def _catching_signals(shell: Terminal) -> Iterator[None]:
     names = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
     before = {number: signal.signal(number, stop) for number in numbers}
+    if sys.platform != "win32":
+        suspend = partial(shell.suspend, whole_job=False)
+        jobs: dict[int, Callable[[], None]] = {
+            signal.SIGTSTP: suspend,
+            signal.SIGCONT: shell.reclaim,
+        }
+        for job_signal in jobs:
+            before[job_signal] = signal.signal(
+                job_signal, lambda number, _: loop.call_soon_threadsafe(jobs[number])
+            )
     try:
         yield
     finally:

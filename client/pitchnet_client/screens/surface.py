@@ -79,18 +79,30 @@ def _end_frame(app: Application[None]) -> None:
     app.output.flush()
 
 
+def _joined(text: str) -> str:
+    """On Windows an emoji arrives as two surrogates."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def _bindings(program: Program) -> KeyBindings:
+    half = ""
+
     def press(event: KeyPressEvent) -> None:
+        nonlocal half
         key = event.key_sequence[0].key
         name = key.value if isinstance(key, Keys) else key
-        program.press(_KEY_NAMES.get(name, name))
+        if "\ud800" <= name <= "\udbff":
+            half = name
+        else:
+            name, half = _joined(half + name if "\udc00" <= name <= "\udfff" else name), ""
+            program.press(_KEY_NAMES.get(name, name))
 
     bindings = KeyBindings()
     for key in Keys:
         if key not in _NOT_KEYS:
             bindings.add(key, eager=True)(press)
     bindings.add(Keys.Any)(press)
-    bindings.add(Keys.BracketedPaste)(lambda event: program.paste(event.data))
+    bindings.add(Keys.BracketedPaste)(lambda event: program.paste(_joined(event.data)))
     return bindings
 
 

@@ -8,7 +8,7 @@ from pitchnet.errors import PitchError, WireError
 from pitchnet.table import REFEREE, Entry, Log, write_record
 from pitchnet.wire.codec import Decoder
 from pitchnet.wire.hall import Evidence, Purpose, Receipt, Summons
-from pitchnet.wording.text import clean_text
+from pitchnet.wording.text import clean_text, counted
 from pitchnet_client.history.records import is_played_out
 from pitchnet_client.session.driver import Driver
 
@@ -155,5 +155,5 @@ class Ladder:
 
         if signed != self._summoned_after:
             self._summoned_after = signed
-            warning = f"Move within {seconds} seconds, or you forfeit the game."
+            warning = f"Move within {counted(seconds, 'second')}, or you forfeit the game."
             driver.notify(warning, warning=True, holds=unmoved)

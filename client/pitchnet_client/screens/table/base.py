@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
+from math import inf
 from typing import Final
 
 from pitchnet.errors import PitchError
@@ -14,22 +15,43 @@ from pitchnet_client.controls.facts import facts
 from pitchnet_client.controls.status import Status
 from pitchnet_client.screens.boxes import Ask, Notice
 from pitchnet_client.screens.cards import inked
+from pitchnet_client.screens.keyboard import is_text
 from pitchnet_client.screens.shell import Screen
 from pitchnet_client.screens.spans import Line, Text, padded
 from pitchnet_client.screens.table.pages import PAGE_WIDTH
-from pitchnet_client.screens.table.talk import Talk
+from pitchnet_client.screens.table.talk import PASTE_SECONDS, Talk
 
 Item = tuple[Text, Callable[[], Reply]]
+_PROSE_SECONDS: Final = 1.0
+"""Keys this close together are one sentence."""
 _PLAYERS: Final = (
     "Enter mutes a player or hears them again. The fingerprint beside each name is theirs alone: "
     "compare it to be sure who it is."
 )
 
 
+class _TableAsk(Ask[Callable[[], Reply]]):
+    """A letter may have opened it by chance. The next closes it, before an Enter can answer."""
+
+    def __init__(
+        self, heading: str, question: Text, items: Sequence[Item], on_letter: Callable[[str], None]
+    ) -> None:
+        super().__init__(heading, question, items)
+        self._on_letter = on_letter
+
+    def key(self, key: str) -> None:
+        if len(key) == 1:
+            self.finish(None)
+            self._on_letter(key)
+        else:
+            super().key(key)
+
+
 class TableScreen(Screen[None]):
     def __init__(self, controls: Controls, talk: Talk) -> None:
         self.controls, self.talk = controls, talk
         self.message: Text = ""
+        self._prose_until = self._letter_at = -inf
         self.drawn: dict[str, Callable[[], Reply]] = {"say": talk.begin, "keys": self._open_players}
         """The commands that this screen carries out in its own way."""
 
@@ -62,34 +84,62 @@ class TableScreen(Screen[None]):
             offer = f" {way} to {fact.purpose}."
         return [(fact.tone, fact.text + offer)]
 
+    def takes_text(self) -> bool:
+        return self.talk.takes_text(self.controls.status.now)
+
     def key(self, key: str) -> None:
-        if not self.talk.typing:
-            self.table_key(key)
-        elif said := self.talk.key(key):
-            self.terminal.ignore_double_press()
-            self.attempt(partial(COMMANDS["say"].run, self.controls, said))
+        now = self.controls.status.now
+        if self.talk.wants(key, now):
+            if said := self.talk.key(key):
+                self.attempt(partial(COMMANDS["say"].run, self.controls, said))
+            if key == "enter":
+                self.talk.sent_at = self.controls.status.now
+        elif now < self._prose_until and (is_text(key) or key == "enter"):
+            self._ignore_prose(key)
+        else:
+            self._prose_until = self.talk.sent_at = -inf
+            if not self.table_key(key) and len(key) == 1:
+                self._ignore_prose(key)
+            self._letter_at = now if len(key) == 1 else -inf
+
+    def _ignore_prose(self, key: str) -> None:
+        """A letter that means nothing here starts a sentence, whose other keys are no commands."""
+        status = self.controls.status
+        self._prose_until = status.now + (PASTE_SECONDS if key == "enter" else _PROSE_SECONDS)
+        chat = "" if COMMANDS["say"].refusal(status) else " To chat, press t first."
+        self.tell([("warn", f"What you typed did nothing.{chat}")])
 
     def paste(self, text: str) -> None:
+        if not self.talk.typing:
+            self.command("say")
         self.talk.paste(text)
 
-    def table_key(self, key: str) -> None:
-        """A key that is not part of a chat message."""
-        for command in COMMANDS.values():
-            if self.key_of(command)[0].lower() == key.lower():
-                self.command(command.name)
+    def table_key(self, key: str) -> bool:
+        """Take a key that is not part of a chat message, and say whether it means anything."""
+        named = (command for command in COMMANDS.values() if self.key_of(command)[0].lower() == key)
+        command, status = next(named, None), self.controls.status
+        in_a_word = status.now - self._letter_at < _PROSE_SECONDS
+        if command is None or (in_a_word and worded(command.key_asks, status)):
+            return False  # A word that ends in its key must not leave it one Enter away.
+        if command.refusal(status) and len(key) == 1:
+            self._prose_until = status.now + _PROSE_SECONDS
+        self.command(command.name, by_key=True)
+        return True
 
-    def command(self, name: str, text: str = "") -> None:
+    def command(self, name: str, text: str = "", *, by_key: bool = False) -> None:
         command, status = COMMANDS[name], self.controls.status
         deed = self.drawn.get(name) or partial(command.run, self.controls, text)
+        label, question = worded(command.menu, status), worded(command.asks, status)
+        if by_key:
+            question = question or worded(command.key_asks, status)
         if refusal := command.refusal(status):
             self.tell(refusal)
-        elif question := worded(command.asks, status):
-            label = worded(command.menu, status)
+        elif question:
             answers: list[Item] = [(f"Yes: {label.lower()}", deed), ("No, go back", lambda: None)]
-            # What has no key is grave, so a second Enter in the menu must not do it.
-            self.offer(label, question, answers if self.key_of(command)[0] else answers[::-1])
+            # A second Enter in the menu must not do what is grave.
+            self.offer(label, question, answers if by_key else answers[::-1])
         else:
-            self.attempt(deed, worded(command.menu, status))
+            self.attempt(deed, label)
 
     def attempt(self, deed: Callable[[], Reply], heading: str = "") -> None:
         """Do it, and show its reply or its refusal."""
@@ -113,7 +163,7 @@ class TableScreen(Screen[None]):
         self.attempt(future.result, heading)
 
     def offer(self, heading: str, question: Text, items: Sequence[Item]) -> None:
-        ask = Ask(heading, question, items)
+        ask = _TableAsk(heading, question, items, self._ignore_prose)
         self.open(ask, lambda deed: self.attempt(deed, heading) if deed else None)
 
     def _open_players(self) -> None:

@@ -8,7 +8,7 @@ from typing import Final
 
 from pitchnet.actions import Action
 from pitchnet.table.snapshot import Turn
-from pitchnet_client.controls.commands import available, worded
+from pitchnet_client.controls.commands import Reply, available, worded
 from pitchnet_client.controls.controls import Controls
 from pitchnet_client.controls.facts import clock
 from pitchnet_client.controls.status import Status, notice_words
@@ -31,7 +31,7 @@ _MESSAGE_SECONDS: Final = 8.0
 _SUMMARY_SECONDS: Final = 4.0
 _SUMMARY_PACES: Final = 10
 _LATE_PRESS_SECONDS: Final = 0.7
-"""Enter this soon after a summary closed by itself was meant for the summary."""
+"""Enter this soon after a trick or a summary went by itself was meant for that, and is no move."""
 
 
 class GameScreen(TableScreen):
@@ -42,7 +42,7 @@ class GameScreen(TableScreen):
         self._page = ScrollText()
         """The summary or the ending, which may need to scroll."""
         self._advice: Text = ""
-        self._message_until = self._summary_closed_at = -inf
+        self._message_until = self._late_until = -inf
         self._notices_seen = self._warnings_dismissed = 0
         self._token: bytes | None = None
         self._rung_for: bytes | None = None
@@ -67,8 +67,11 @@ class GameScreen(TableScreen):
             return
         if status.now >= self._summary_closes_at(status):
             self._close_summary()
-            self._summary_closed_at = status.now
+            self._late_until = status.now + _LATE_PRESS_SECONDS
+        lingered = pacer.lingering
         due = pacer.advance(status.snapshot, status.now, status.pace)
+        if lingered and not pacer.lingering and self._picker:
+            self._late_until = status.now + _LATE_PRESS_SECONDS
         self.controls.hold(pacer.holding)
         self._follow_turn(status)
         self._follow_notices(status)
@@ -140,7 +143,7 @@ class GameScreen(TableScreen):
             cards=pacer.cards(peeking=status.peeking),
             number=pacer.deal + 1,
             gathered=pacer.gathered,
-            picker=self._picker,
+            picker=None if pacer.lingering else self._picker,
             bots=[n for n, seat in enumerate(snapshot.seats) if seat and seat.kind != "human"],
             alerts={seat: f"away {clock(seconds)}" for seat, seconds in status.absences.items()},
         )
@@ -167,11 +170,12 @@ class GameScreen(TableScreen):
             self.refresh(delay)
 
     def _keys(self, status: Status) -> list[tuple[str, str]]:
-        picker, pacer = self._picker, self._pacer
+        pacer = self._pacer
+        picker = None if pacer.lingering else self._picker
         keys = list(picker.keys) if picker else []
         if pacer.over:
             keys = [("r", "rematch"), ("Enter", "leave")] if status.seated else [("Enter", "leave")]
-        elif pacer.summary:
+        elif pacer.summary or (pacer.lingering and self._picker):
             keys = [("Enter", "go on")]
         if not (picker and picker.confirming):
             keys.append(("Esc", "menu"))
@@ -184,18 +188,22 @@ class GameScreen(TableScreen):
         }
         for key, word in self.command_keys(status):
             if not useless.get(key):
-                keys.append(("i" if naming and key == "h" else key, word))
+                keys.append((key, word))
         return [*keys, ("?", "help")]
 
     # What the player does
 
-    def table_key(self, key: str) -> None:
-        status, pacer, key = self.controls.status, self._pacer, key.lower()
-        deciding, warning = key in ("enter", "space"), self._warning(status)
-        if deciding and status.now - self._summary_closed_at < _LATE_PRESS_SECONDS:
-            pass
-        elif self._picker and self._picker.key(key):
-            self.message = ""
+    def table_key(self, key: str) -> bool:
+        status, pacer, picker = self.controls.status, self._pacer, self._picker
+        going_on, warning = key in ("enter", "space"), self._warning(status)
+        if going_on and (status.now < self._late_until or self._advice == _THINKING):
+            pass  # It was meant for what has just gone, or for the hint that is still to come.
+        elif going_on and (pacer.lingering or not (picker or pacer.over)):
+            self._go_on()
+        elif picker and picker.key(key):
+            self.message, self._late_until = "", -inf
+            if pacer.lingering:
+                self._go_on()
         elif key == "escape" and warning is not None:
             if not (self.message or self._advice):
                 self._warnings_dismissed = warning + 1
@@ -204,14 +212,15 @@ class GameScreen(TableScreen):
             pass
         elif key in ("enter", "q") and pacer.over:
             self.command("quit")
-        elif deciding and not pacer.over:
-            self._go_on()
         elif key in ("escape", "q"):
             self._open_menu(status)
         elif key in ("+", "=", "-"):
             self._change_pace(status.pace, quicker=key != "-")
-        elif key != "r" or pacer.over:
-            super().table_key({"i": "h", "f1": "?"}.get(key, key))
+        elif (key == "r" and not pacer.over) or (key == "i" and self._advice):
+            return False
+        else:
+            return super().table_key({"i": "h", "f1": "?"}.get(key, key))
+        return True
 
     def _go_on(self) -> None:
         self.terminal.ignore_double_press()
@@ -219,6 +228,7 @@ class GameScreen(TableScreen):
             self._close_summary()
         self._pacer.hurry()
         self.follow()
+        self._late_until = -inf
 
     def _close_summary(self) -> None:
         self._pacer.move_on()
@@ -248,16 +258,18 @@ class GameScreen(TableScreen):
         else:
             self.tell("No trick has been taken in this hand yet.")
 
-    async def _ask_for_hint(self) -> None:
-        if (picker := self._picker) is None:
-            self.tell("Ask for a hint when it is your turn.")
-            return
+    def _ask_for_hint(self) -> Reply:
+        if self._picker is None:
+            return "Ask for a hint when it is your turn."
         if self._advice == _THINKING:
-            return
-        before, self._advice, self.message, picker.refusal = picker.action, _THINKING, "", ""
-        self.refresh()
+            return None
+        self._advice, self.message, self._picker.refusal = _THINKING, "", ""
+        self._pacer.hurry()
+        return self._hint(self._picker, self.controls.turn, self._picker.action)
+
+    async def _hint(self, picker: Picker, turn: Turn, before: Action | None) -> None:
         try:
-            found = await self.controls.hint(self.controls.turn)
+            found = await self.controls.hint(turn)
         finally:
             self._advice = ""
         if picker is self._picker:

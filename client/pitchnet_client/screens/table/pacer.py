@@ -30,7 +30,8 @@ class Pacer:
         self.over = snapshot.ending is not None
         """All has been shown, and the game has ended."""
         self._free_at = 0.0
-        self._lingering = False
+        self.lingering = False
+        """A finished trick is being left for the player to see."""
 
     @property
     def _past(self) -> PastHand | None:
@@ -49,14 +50,14 @@ class Pacer:
     @property
     def holding(self) -> bool:
         """Whether automatic moves should wait for the player's eye."""
-        return self._lingering or (self.summary is not None and self.snapshot.practice)
+        return self.lingering or (self.summary is not None and self.snapshot.practice)
 
     def advance(self, snapshot: Snapshot, now: float, pace: float) -> float | None:
         """Show all that is due. Gives the time at which more will be, if it is only waiting."""
         self.snapshot = snapshot
         ending = snapshot.ending
         if ending and ending.kind != "won":
-            self.over, self.summary, self._lingering = True, None, False
+            self.over, self.summary, self.lingering = True, None, False
         elif self.over and not ending:
             self.over = False
         if self.deal > snapshot.deal_number:
@@ -65,8 +66,8 @@ class Pacer:
             self._follow_undo()
             if now < self._free_at:
                 return self._free_at
-            if self._lingering:
-                self._lingering, self.gathered = False, pace > 0
+            if self.lingering:
+                self.lingering, self.gathered = False, pace > 0
             if not self._step(now, pace):
                 break
         return None
@@ -74,7 +75,7 @@ class Pacer:
     def _follow_undo(self) -> None:
         shown, latest = self.hand, self._latest
         if shown and latest and latest.actions[: len(shown.actions)] != shown.actions:
-            self.hand, self.gathered, self._lingering, self._free_at = latest, True, False, 0.0
+            self.hand, self.gathered, self.lingering, self._free_at = latest, True, False, 0.0
 
     def _step(self, now: float, pace: float) -> bool:
         shown, latest = self.hand, self._latest
@@ -83,7 +84,7 @@ class Pacer:
         elif latest and shown and len(shown.actions) < len(latest.actions):
             self.hand = shown.after(latest.actions[len(shown.actions)][1])
             if len(self.hand.tricks) > len(shown.tricks):
-                self._lingering, self.gathered = True, False
+                self.lingering, self.gathered = True, False
                 self._free_at = now + _TRICK_PACES * pace
             elif len(self.hand.actions) < len(latest.actions):
                 self._free_at = now + _CATCHING_UP_PACES * pace

@@ -7,9 +7,9 @@ from typing import Final
 from pitchnet.rules import rules_title
 from pitchnet.table.snapshot import Snapshot
 from pitchnet.table.state import PastHand
-from pitchnet.wording.narration import in_order
 from pitchnet.wording.text import clean_text, counted, listed
 from pitchnet_client.controls.commands import COMMANDS
+from pitchnet_client.controls.deals import cards_of
 from pitchnet_client.controls.status import Status
 from pitchnet_client.screens.boxes import Notice, draw_dialog
 from pitchnet_client.screens.canvas import Canvas
@@ -28,7 +28,7 @@ _KEYS: Final = (
     ("1 2 3", "choose the card with that number under it, or that bid"),
     ("as 10h 7d", "choose a card by name (jj for a joker)"),
     ("p m", "choose to pass, or to shoot the moon"),
-    ("c d h s", "choose the suit, when naming trump (i is then the hint)"),
+    ("1 2 3 4", "choose clubs, diamonds, hearts or spades, when naming trump"),
     ("Space", "mark a card to discard"),
     *((command.key[0], command.meaning) for command in COMMANDS.values() if command.key),
     ("+ -", "a quicker or slower pace"),
@@ -78,9 +78,10 @@ def hand_lines(scene: Scene, hands: tuple[PastHand, ...]) -> list[Line]:
     lines = [*summary_lines(before, past.result, _WIDTH), []]
     column = min(max(map(width_of, [*scene.names, "You"])), 20) + 11
     for seat in scene.rules.clockwise_from(scene.bottom):
-        held = card_row(in_order(past.transcript.layout.held[seat], past.hand))
-        who = [("dim", f"Dealt to {scene.narrator.seat(seat, capital=False)}")]
-        lines += wrap([*padded(who, column), *held], _WIDTH, indent=column)
+        dealt = f"Dealt to {scene.narrator.seat(seat, capital=False)}"
+        for verb, cards in cards_of(past, seat).items():
+            label = padded([("dim", dealt if verb == "dealt" else f"  {verb}")], column)
+            lines += wrap([*label, *card_row(cards)], _WIDTH, indent=column)
     return lines
 
 

@@ -1,27 +1,43 @@
 """Chat. It has a panel to itself and every line bears its author, so it cannot pose as ours."""
 
+from math import inf
+from typing import Final
+
 from pitchnet.wording.text import MAX_CHAT_CHARS
 from pitchnet_client.controls.status import Status
 from pitchnet_client.screens.canvas import Canvas
+from pitchnet_client.screens.keyboard import is_text
 from pitchnet_client.screens.spans import Line, Text, shortened, wrap
 from pitchnet_client.screens.widgets import TextField
 
-TYPING_KEYS = (("Enter", "send"), ("Esc", "cancel"))
+PASTE_SECONDS: Final = 0.3
+"""The next line of a paste comes sooner than this."""
+TYPING_KEYS: Final = (("Enter", "send"), ("Esc", "cancel"))
 
 
 class Talk:
     def __init__(self) -> None:
         self.typing: TextField | None = None
+        self.sent_at = -inf
 
     def begin(self) -> None:
         self.typing = TextField(limit=MAX_CHAT_CHARS)
 
+    def takes_text(self, now: float) -> bool:
+        """Some terminals paste as plain keys, so what follows a message at once is chat too."""
+        return self.typing is not None or now - self.sent_at < PASTE_SECONDS
+
+    def wants(self, key: str, now: float) -> bool:
+        return self.typing is not None or (
+            self.takes_text(now) and (is_text(key) or key == "enter")
+        )
+
     def key(self, key: str) -> str:
         """Gives the message, once it is to be sent."""
-        field = self.typing
-        if field and not field.key(key) and key in ("enter", "escape"):
-            self.typing = None
-        return field.text if field and key == "enter" else ""
+        field = self.typing or TextField(limit=MAX_CHAT_CHARS)
+        field.key(key)
+        self.typing = None if key in ("enter", "escape") else field
+        return field.text if key == "enter" else ""
 
     def paste(self, text: str) -> None:
         if self.typing:

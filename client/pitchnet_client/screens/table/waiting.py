@@ -93,7 +93,7 @@ class WaitingScreen(TableScreen):
         latest = warnings[-2:] or [notice.text for notice in notices[-1:]]
         return [text for text in (headline, self.message, *latest) if text]
 
-    def table_key(self, key: str) -> None:
+    def table_key(self, key: str) -> bool:
         self.message, arranging = "", self.controls.status.arranging
         if key == "escape" and self._moving is not None:
             self._moving = None
@@ -108,7 +108,8 @@ class WaitingScreen(TableScreen):
         elif arranging and key in ("up", "down"):
             self._seats.key(key)
         elif not self._rules.key(key):
-            super().table_key(key)
+            return super().table_key(key)
+        return True
 
     def _pick_seat(self) -> None:
         self.terminal.ignore_double_press()

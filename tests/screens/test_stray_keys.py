@@ -1,0 +1,230 @@
+"""A signed move is final, so nothing but Enter or a click may make one."""
+
+import random
+
+import pytest
+
+from pitchnet.actions import NameTrump, Play
+from pitchnet.bots import Hint
+from pitchnet.bots.easy import choose
+from pitchnet.rules import Rules
+from pitchnet.rules.read import read_rules
+from pitchnet.table import Motion
+from tests.support.table_screen import hand_of, has_choice, seated, sensibly
+from tests.support.tables import Party
+
+LONG = Rules(ranks="9TJQKA", deal=4, target=30)
+DRAW = read_rules({"preset": "draw", "target": 30})
+ALPHABETS = (
+    "abcdefghijklmnopqrstuvwxyz",
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+    "абвгдеёжзийклмнопрстуфхцчшщыэюяАВЕМНУ",
+    "αβγδεζηθικλμνξοπρστυφχψω",
+    "אבגדהוזחטיכלמנסעפצקרשת",
+    "ابتثجحخدذرزسشصضطظعغ٠١٢٣",
+    "こんにちは世界😀👍♠♥İßé²",
+    "0123456789.,!?+-=:;'/()",
+)
+
+
+@pytest.fixture(autouse=True)
+def easy_hints(monkeypatch):
+    monkeypatch.setattr("pitchnet_client.bots.hint", lambda view: Hint(choose(view), "So.", {}))
+
+
+def at_choice(phase, rules=DRAW):
+    party = Party(rules)
+    return party.play(lambda: has_choice(party, phase))
+
+
+def with_dev_away():
+    party = Party(LONG)
+    party.play(lambda: party[3].snapshot.turn)
+    party.set_online(3, False)
+    party.wait(61)
+    return party
+
+
+def asked_to_vote():
+    party = with_dev_away()
+    party[1].table.vote(Motion(3, end=True))
+    party.settle()
+    return party
+
+
+def alone():
+    party = Party(read_rules({"preset": "ten-point", "players": 4, "target": 999}), seed=3)
+
+    def is_alone():
+        return has_choice(party, "play") and len(hand_of(party).out) == 3
+
+    assert party.play(is_alone, sensibly) and is_alone()
+    return party
+
+
+def won_trick():
+    """A party in which Ann's next card takes the first trick, with that card."""
+    party = Party(Rules(players=2, teams=False, ranks="JQKA", deal=6, target=999))
+
+    def winner():
+        if has_choice(party, "play") and hand_of(party).trick and not hand_of(party).tricks:
+            view = party[0].snapshot.view
+            return next((move for move in view.legal if view.hand.after(move).turn == 0), None)
+        return None
+
+    return party.play(winner), winner()
+
+
+def end_the_hand(party):
+    party.play(lambda: party[0].snapshot.past)
+
+
+def end_the_game(party):
+    party[0].table.resign()
+    party.play()
+
+
+def all_that_is_final(seat):
+    snapshot, log = seat.session.client.snapshot, seat.session.client.table.log
+    wishes = (snapshot.resigning, snapshot.giving_up_seat, snapshot.unwilling, snapshot.chat)
+    head = log and log.head.after
+    return head, snapshot.proposals, wishes, seat.session.mover.autoplay, seat.session.abandoned
+
+
+SCREENS = {
+    "the host's waiting room": (lambda: Party(LONG, start=False), 0, None),
+    "a guest's waiting room": (lambda: Party(LONG, open_hands=True), 1, None),
+    **{phase: (lambda p=phase: at_choice(p), 0, None) for phase in ("bid", "trump", "discard")},
+    "play": (lambda: at_choice("play", LONG), 0, None),
+    "everyone else out": (alone, 0, None),
+    "a vote is possible": (with_dev_away, 0, None),
+    "a vote is open": (asked_to_vote, 0, None),
+    "a summary": (lambda: Party(LONG), 0, end_the_hand),
+    "the end": (lambda: Party(LONG), 0, end_the_game),
+}
+DIALOGS = [(), *"?sltfvemy", ("escape",), ("escape", "up", "up", "up", "enter", "down")]
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+async def test_prose_with_no_enter_makes_no_move_vote_or_autoplay(screen):
+    make_party, index, then = SCREENS[screen]
+    party, rng = make_party(), random.Random(screen)
+    for keys in DIALOGS:
+        async with seated(party, index) as seat:
+            if then and not party[0].snapshot.past:
+                then(party)
+            before = all_that_is_final(seat)
+            for _ in range(5):
+                if seat.task.done():
+                    break
+                seat.close_dialogs()
+                for key in keys if seat.session.snapshot.game or "enter" not in keys else ():
+                    seat.shell.press(key)
+                letters = rng.choice(ALPHABETS) + rng.choice(ALPHABETS)
+                words = ("".join(rng.choices(letters, k=rng.randint(1, 6))) for _ in range(5))
+                # Slow typing gets past the guard against sentences, so each key acts by itself.
+                seat.type(" ".join(words), pause=rng.choice([0, 1.1, 1.1]))
+                await seat.settle()
+                assert all_that_is_final(seat) == before
+            await seat.look()
+            assert all_that_is_final(seat) == before
+
+
+@pytest.mark.parametrize(
+    "typed", ["omg ", "omg\n", "ok\n", "fine\n", "hi\n", "if\n", "well\npp\n", "да\n"]
+)
+async def test_a_remark_with_the_chat_closed_moves_nothing_and_enter_then_does(typed):
+    party = at_choice("bid", LONG)
+    async with seated(party) as seat:
+        before = all_that_is_final(seat)
+        seat.type(typed)
+        assert "To chat, press t first." in await seat.look()
+        assert all_that_is_final(seat) == before
+        await seat.press("enter")
+        assert all_that_is_final(seat) != before
+
+
+async def test_autoplay_takes_its_key_and_then_enter():
+    async with seated(Party(LONG)) as seat:
+        assert "Yes: play for me" in await seat.press("f")
+        assert not seat.session.mover.autoplay
+        assert "A bot is playing for you. Press f to take over." in await seat.press("enter")
+        await seat.press("f")
+        assert not seat.session.mover.autoplay
+
+
+@pytest.mark.parametrize("newline", ["\n", "\n\n"])
+async def test_lines_pasted_as_keys_into_the_chat_stay_chat(newline):
+    party = at_choice("bid", LONG)
+    async with seated(party) as seat:
+        before = hand_of(party)
+        seat.type(f"tone{newline}Fine, Привет{newline}and f")
+        assert "Say: and f" in await seat.look()
+        assert [line.text for line in party[1].snapshot.chat] == ["one", "Fine, Привет"]
+        assert hand_of(party) == before and not seat.session.mover.autoplay
+
+
+async def test_a_paste_with_the_chat_closed_opens_it():
+    async with seated(at_choice("bid", LONG)) as seat:
+        seat.shell.paste("two\nlines")
+        assert "Say: two lines" in await seat.look()
+
+
+@pytest.mark.parametrize("seconds", [0.5, 2.3])
+async def test_enter_for_a_trick_that_one_has_won_leads_no_card(seconds):
+    party, winner = won_trick()
+    async with seated(party, pace=1) as seat:
+        party[0].table.act(party[0].snapshot.turn.token, winner)
+        text = await seat.look()
+        assert "Enter go on" in text and "Your turn" not in text
+        party.now += min(seconds, 2)
+        await seat.look()
+        party.now += max(seconds - 2, 0)
+        assert "Your turn" in await seat.press("enter")
+        assert hand_of(party).counts[0] == 5
+        party.now += 1
+        await seat.press("enter")
+        assert hand_of(party).counts[0] == 4
+
+
+async def test_a_card_that_is_chosen_while_the_trick_lies_there_is_led():
+    party, winner = won_trick()
+    async with seated(party, pace=1) as seat:
+        party[0].table.act(party[0].snapshot.turn.token, winner)
+        await seat.press("right", "enter")
+        assert isinstance(hand_of(party).actions[-1][1], Play) and hand_of(party).counts[0] == 4
+
+
+async def test_h_is_the_hint_while_naming_trump_too(monkeypatch):
+    monkeypatch.setattr("pitchnet_client.bots.hint", lambda _: Hint(NameTrump("C"), "Long.", {}))
+    party = at_choice("trump")
+    async with seated(party) as seat:
+        seat.type("3h\n")
+        assert hand_of(party).trump is None, "Enter must wait for the hint"
+        await seat.until("Hint: Long.")
+        await seat.press("enter")
+        assert hand_of(party).trump == "C"
+
+
+@pytest.mark.parametrize("keys", ["BT", "ие", "ИЕ"])
+async def test_caps_lock_and_a_russian_layout_work_the_keys(keys):
+    party = Party(LONG, bots=1, start=False)
+    async with seated(party) as seat:
+        assert "Say: Да" in await seat.press("4", *keys, "Д", "а")
+        assert party[0].snapshot.seats[3] is None
+
+
+async def test_another_alphabet_is_told_why_its_keys_do_nothing():
+    async with seated(Party(LONG)) as seat:
+        assert "Letter keys need a Latin keyboard layout." in await seat.press("τ")
+        assert "Latin" not in await seat.press("left")
+
+
+async def test_the_rest_can_be_played_out_once_everyone_else_is_out():
+    party = alone()
+    async with seated(party) as seat:
+        number = party[0].snapshot.deal_number
+        assert "Everyone else is out. Press e to play out your cards." in await seat.look()
+        await seat.press("e", "enter")
+        turn = party[0].snapshot.turn
+        assert party[0].snapshot.deal_number > number or turn.view.forced is not None
