@@ -135,6 +135,8 @@ def _backs(count: int, room: int = 40) -> Line:
 def _name(scene: Scene, seat: int, room: int) -> Line:
     hand, me, partner = scene.hand, scene.me, seat in scene.partners
     words = those({"you": seat == me, "partner": partner, "bot": seat in scene.bots})
+    if len(", ".join(words)) + 4 + min(width_of(scene.names[seat]), 6) > room:
+        words = words[:1]
     tag = f" ({', '.join(words)})" if words else ""
     name = shortened(scene.names[seat], max(room - 1 - len(tag), 6))
     lingers = scene.lying_trick and scene.picker is None
