@@ -23,6 +23,8 @@ ANSWER_SECONDS: Final = 5.0
 FAILURES: Final = (OSError, EOFError, ImportError, ValueError, WebSocketException, WireError)
 _LONGEST_BACKOFF_SECONDS: Final = 5.0
 _STEADY_SECONDS: Final = 5.0
+_PROBATION_SECONDS: Final = 1.0
+_NO_RELAY: Final = "is not a transit relay"
 _PAIRED: Final = b"ok\n"
 
 _log: Final = logging.getLogger(__name__)
@@ -39,16 +41,22 @@ class Relay:
         stream.write(f"please relay {token} for side {side}\n".encode())
         return stream
 
-    async def pair(self, token: str, side: str, on_waiting: Callable[[], object]) -> Stream:
+    async def _pair(
+        self, token: str, side: str, on_waiting: Callable[[bool], object], trusted: bool
+    ) -> Stream:
         """Wait, for as long as it takes, to be joined to the other side."""
         stream = await self._ask(token, side)
+        # A relay that has just failed counts as up only once it has kept a request for a while.
+        seconds = 0 if trusted else _PROBATION_SECONDS
+        timer = asyncio.get_running_loop().call_later(seconds, on_waiting, True)
         try:
-            on_waiting()
             if await stream.read(len(_PAIRED)) != _PAIRED:
                 raise WireError("A transit relay sent something other than its `ok`.")
         except BaseException:
-            await stream.close()
+            await stream.close(0)
             raise
+        finally:
+            timer.cancel()
         return stream
 
     async def keep_pairing(
@@ -63,18 +71,20 @@ class Relay:
         A pairing drops all others who wait on that token, so being dropped is usual. `on_waiting`
         is told when a request stands at the relay, and when the relay seems to be down.
         """
-        pauses = backoff(_LONGEST_BACKOFF_SECONDS)
+        pauses, good = backoff(_LONGEST_BACKOFF_SECONDS), True
         while True:
             began = time.monotonic()
             try:
-                good = await use(await self.pair(token, side, lambda: on_waiting(True)))
+                good = await use(await self._pair(token, side, on_waiting, good))
             except ConnectionResetError:
                 good = time.monotonic() - began > _STEADY_SECONDS
             except FAILURES as error:
                 _log.info("A transit relay failed: %s", type(error).__name__)
-                on_waiting(good := False)
+                good = False
             if good:
                 pauses = backoff(_LONGEST_BACKOFF_SECONDS)
+            else:
+                on_waiting(False)
             await asyncio.sleep(next(pauses))
 
     async def fault(self) -> str:
@@ -96,10 +106,7 @@ class Relay:
         except FAILURES as error:
             return _cause(error)
         finally:
-            await asyncio.gather(*(end.close() for end in ends))
-
-
-_NO_RELAY: Final = "is not a transit relay"
+            await asyncio.gather(*(end.close(0) for end in ends))
 
 
 def _cause(error: Exception) -> str:

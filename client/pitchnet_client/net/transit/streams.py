@@ -49,8 +49,8 @@ class Stream(ABC):
     def write(self, data: bytes) -> None: ...
 
     @abstractmethod
-    async def close(self) -> None:
-        """Close, and give what was written a moment to arrive."""
+    async def close(self, seconds: float = _CLOSE_SECONDS) -> None:
+        """Close, and give what was written that long to arrive."""
 
 
 class _TcpStream(Stream):
@@ -74,13 +74,13 @@ class _TcpStream(Stream):
         if not (self._closed or self._writer.is_closing()):
             self._writer.write(data)
 
-    async def close(self) -> None:
+    async def close(self, seconds: float = _CLOSE_SECONDS) -> None:
         self._closed = True
         try:
             # Closing with bytes unread would reset the connection, and could lose the last sent.
             with suppress(OSError, RuntimeError):  # RuntimeError: another task is still reading.
                 self._writer.write_eof()
-                async with asyncio.timeout(_CLOSE_SECONDS):
+                async with asyncio.timeout(seconds):
                     while True:
                         await self._receive()
         finally:
@@ -104,7 +104,7 @@ class _WebSocketStream(Stream):
     def write(self, data: bytes) -> None:
         broadcast([self._connection], data)
 
-    async def close(self) -> None:
+    async def close(self, seconds: float = _CLOSE_SECONDS) -> None:
         await self._connection.close()
 
 

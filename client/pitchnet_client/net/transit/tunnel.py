@@ -77,7 +77,7 @@ async def answer(stream: Stream, identity: Identity, secret: bytes) -> Tunnel:
             guest, reply, cipher = handshake.answer(unlock(key, await _read_frame(stream)))
             _write_frame(stream, lock(key, reply))
     except BaseException:
-        await stream.close()
+        await stream.close(0)
         raise
     return Tunnel(stream, cipher, guest)
 
@@ -93,7 +93,7 @@ async def call(stream: Stream, identity: Identity, secret: bytes, expected: byte
             _write_frame(stream, lock(key, handshake.call(host)))
             cipher = handshake.finish(host, unlock(key, await _read_frame(stream)))
     except BaseException:
-        await stream.close()
+        await stream.close(0)
         raise
     return Tunnel(stream, cipher, host)
 
