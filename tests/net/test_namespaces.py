@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 from contextlib import ExitStack
 
@@ -10,41 +9,10 @@ import pytest
 
 from tests.support.clients import same_game
 from tests.support.lobby import LOBBY
+from tests.support.namespaces import Machine, new_switch
 
-TOOLS = ("unshare", "nsenter", "ip", "nft")
 SHORT = ["--rule", "target=2", "--rule", "deal=3"]
 TURNS = ["--rule", "target=5", "--rule", "deal=3"]
-
-
-class Machine:
-    """It lasts as long as its one process, which ends when the test closes that one's input."""
-
-    def __init__(self, stack, *unshare):
-        command = [*unshare, "sh", "-c", "echo ready; exec cat"]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        holder = stack.enter_context(subprocess.Popen(command, text=True, **pipes))
-        if (answer := holder.stdout.readline().strip()) != "ready":
-            pytest.skip(f"network namespaces cannot be made here: {answer}")
-        self.pid = holder.pid
-        self.prefix = [
-            "nsenter",
-            f"--target={self.pid}",
-            "--user",
-            "--net",
-            "--preserve-credentials",
-        ]
-
-    def run(self, script):
-        done = subprocess.run([*self.prefix, "sh", "-ec", script], capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
-    def drop(self, match):
-        self.run(f"nft add rule inet wall in iifname eth0 {match} counter drop")
-
-    @property
-    def dropped(self):
-        return sum(map(int, re.findall(r"packets (\d+)", self.run("nft list ruleset"))))
 
 
 class Lan:
@@ -52,14 +20,7 @@ class Lan:
 
     def __init__(self, stack, processes):
         self._stack, self._processes, self._count = stack, processes, 0
-        self._switch = Machine(stack, "unshare", "--user", "--map-root-user", "--net")
-        try:
-            self._switch.run(
-                "ip link add name lan type bridge mcast_snooping 0; ip link set lan up;"
-                "ip link add name one type veth peer name two; nft add table inet wall"
-            )
-        except AssertionError as error:
-            pytest.skip(f"this kernel lacks bridges, veth pairs or nftables: {error}")
+        self._switch = new_switch(stack)
 
     def machine(self, ipv6_only=False):
         self._count += 1
@@ -93,8 +54,6 @@ class Lan:
 
 @pytest.fixture
 def lan(processes):
-    if missing := [tool for tool in TOOLS if not shutil.which(tool)]:
-        pytest.skip(f"it needs {', '.join(missing)}")
     with ExitStack() as stack:
         yield Lan(stack, processes)
 

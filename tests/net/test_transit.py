@@ -3,6 +3,7 @@
 import asyncio
 import socket
 import ssl
+from contextlib import asynccontextmanager
 
 import pytest
 import trustme
@@ -23,7 +24,6 @@ from pitchnet_client.session import open_host
 from pitchnet_client.storage.settings import read_settings, write_settings
 from tests.support.clients import eventually
 from tests.support.lobby import identity_of
-from tests.support.transit import false_relay
 
 WORDS = "acorn-banjo-cabin-maple-otter"
 PAIR = Rules(players=2, teams=False, ranks="9TJQKA", deal=3, target=5)
@@ -34,6 +34,24 @@ MAL = identity_of("Mal")
 def quick_hash(request, monkeypatch):
     if "slow_hash" not in request.node.name:
         monkeypatch.setattr(tunnel, "_HASH_BYTES", 2**13)
+
+
+@asynccontextmanager
+async def false_relay(reply):
+    """Gives the URL of a server that sends `reply` and then nothing, and a list of its visits."""
+    visits = []
+
+    async def serve(reader, writer):
+        visits.append(writer)
+        writer.write(reply)
+
+    server = await asyncio.start_server(serve, "127.0.0.1", 0)
+    try:
+        yield f"tcp://127.0.0.1:{server.sockets[0].getsockname()[1]}", visits
+    finally:
+        server.close()
+        for writer in visits:
+            writer.transport.abort()
 
 
 @pytest.fixture
@@ -139,7 +157,7 @@ async def test_a_guest_hears_that_the_table_has_closed_and_a_latecomer_finds_nob
     assert "closed" in str(ben.session.error)
     monkeypatch.setattr(guest, "SEEK_SECONDS", 0.05)
     late = friends.player()
-    with pytest.raises(UnreachableError, match="Nobody is hosting .* Check the five words"):
+    with pytest.raises(UnreachableError, match=r"Nobody is hosting .* Check the five words"):
         await late.join(friends.invite)
     assert not late.games
     with pytest.raises(PitchError, match="closed"):
