@@ -1,7 +1,7 @@
 import pytest
 
+from benchmarks.relay_process import RelayProcess
 from tests.support.clients import Processes
-from tests.support.transit import RelayProcess
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import asyncio
 import socket
 import ssl
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import pytest
 import trustme
@@ -101,7 +102,8 @@ def test_the_setting_takes_a_list_and_is_left_out_at_its_default():
 
 
 async def test_the_slow_hash_gives_the_documented_token():
-    assert tunnel.token_of(await tunnel.secret_of(WORDS)) == "993e5296ec56390e0f7aeafc6cab21187582c485a213812b5069bd9cbde6ce5a"
+    page = (Path(__file__).parents[2] / "docs" / "transit-protocol.md").read_text("utf-8")
+    assert f"token = {tunnel.token_of(await tunnel.secret_of(WORDS))}\n" in page
 
 
 async def test_a_game_is_played_watched_resumed_and_played_again_unread(friends, relay):

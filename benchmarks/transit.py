@@ -1,0 +1,114 @@
+"""Through the real transit relay: how soon a guest is seated, and how fast a move travels.
+
+Every player is a 50 ms round trip from the relay. A guest's move goes to the relay, the host, the
+relay again and another guest, which makes two such round trips.
+"""
+
+import asyncio
+import os
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Final
+
+from benchmarks.cable import Cable
+from benchmarks.figure import Figure
+from benchmarks.relay_process import RelayProcess
+from benchmarks.seats import Seat, separate_homes
+from pitchnet.rules import Rules
+from pitchnet.table import Terms
+from pitchnet.wire.invite import Place, Relays
+from pitchnet_client.bots import make_bot
+from pitchnet_client.session import Options, open_host, open_join
+
+ROUND_TRIP_SECONDS: Final = 0.05
+GOAL_SECONDS: Final = 3.0
+GOAL_RATIO: Final = 1.2
+_OPTIONS: Final = Options("Ann", "easy", pace=0, discovery=False, bind="127.0.0.1", port=0)
+
+
+def measure(quick: bool) -> list[Figure]:
+    with separate_homes(), tempfile.TemporaryDirectory() as folder, RelayProcess() as relay:
+        return asyncio.run(_measure(Path(folder), relay.port, quick))
+
+
+async def _measure(folder: Path, port: int, quick: bool) -> list[Figure]:
+    trials, moves = (2, 10) if quick else (7, 60)
+    far, near = [], []
+    async with Cable(port, ROUND_TRIP_SECONDS / 2) as cable:
+        relays = Relays((f"tcp://127.0.0.1:{cable.port}",))
+        for trial in range(trials):
+            # A cable does not delay the opening of a TCP connection, so that round trip is added.
+            far.append(await _seating(folder / f"far-{trial}", relays) + ROUND_TRIP_SECONDS)
+            near.append(await _seating(folder / f"near-{trial}", None))
+        move = statistics.median(await _moves(folder, relays, moves))
+    seated, needed = statistics.median(far), 2 * ROUND_TRIP_SECONDS
+    return [
+        Figure(
+            f"from Enter on `pitchnet join WORDS` to a seat (median of {trials})",
+            seated,
+            "s",
+            "the same at a table on this machine",
+            statistics.median(near),
+            f"within {GOAL_SECONDS:g} s",
+            seated <= GOAL_SECONDS,
+        ),
+        Figure(
+            f"from one guest's move to another guest's table (median of {moves})",
+            1000 * move,
+            "ms",
+            "the round trips that it needs",
+            1000 * needed,
+            f"within {GOAL_RATIO} times",
+            move <= GOAL_RATIO * needed,
+        ),
+    ]
+
+
+async def _seating(folder: Path, place: Place) -> float:
+    """Time a new process, from its start until it says that it has a seat."""
+    seat = Seat(folder / "host")
+    host = await seat.open(open_host(Terms(Rules()), _OPTIONS, place))
+    command = ["-m", "pitchnet_client", "join", str(host.invite), "--plain", "--name", "Ben"]
+    began = time.monotonic()
+    guest = await asyncio.create_subprocess_exec(
+        sys.executable,
+        *command,
+        *("--bind", "127.0.0.1", "--no-discovery"),
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.DEVNULL,
+        env=os.environ | {"PITCHNET_HOME": str(folder / "guest")},
+    )
+    assert guest.stdout is not None
+    try:
+        await guest.stdout.readuntil(b"Ben")
+        return time.monotonic() - began
+    finally:
+        guest.kill()
+        await guest.wait()
+        await seat.interrupt()
+
+
+async def _moves(folder: Path, relays: Relays, count: int) -> list[float]:
+    seats = [Seat(folder / name) for name in ("ann", "ben", "cleo")]
+    terms = Terms(Rules(target=100))
+    host = await seats[0].open(open_host(terms, _OPTIONS, relays, bots=1, auto_start=True))
+    seats[0].autoplay()
+    assert host.invite is not None
+    guests = [await seat.open(open_join(host.invite, _OPTIONS)) for seat in seats[1:]]
+    times: list[float] = []
+    while len(times) < count:
+        await asyncio.sleep(0.01)
+        for mover, other in (guests, guests[::-1]):
+            turn = mover.snapshot.turn
+            if turn and turn.view.forced is None and other.snapshot.hand == turn.view.hand:
+                action, hand = make_bot("easy").choose(turn.view), turn.view.hand
+                began = time.monotonic()
+                mover.act(turn, action)
+                await other.until(lambda other=other, hand=hand: other.snapshot.hand != hand)
+                times.append(time.monotonic() - began)
+    await asyncio.gather(*(seat.interrupt() for seat in seats))
+    return times
