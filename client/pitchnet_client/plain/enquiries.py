@@ -7,7 +7,7 @@ from pitchnet.engine import awards, pips_by_side
 from pitchnet.errors import IllegalActionError
 from pitchnet.identity import fingerprint
 from pitchnet.rules.labels import POINT_LABELS
-from pitchnet.wording.narration import pretty_cards
+from pitchnet.wording.narration import pretty_cards, progress_words
 from pitchnet.wording.text import counted, those
 from pitchnet_client.controls.commands import available
 from pitchnet_client.controls.deals import cards_of
@@ -17,8 +17,8 @@ from pitchnet_client.plain.commentary import card_lines, narrator_for
 from pitchnet_client.plain.moves import plays, standing
 
 _MOVES: Final = (
-    "Type a move: pass, bid 3, trump S, discard 2C 9D or play AS. The first word may be left "
-    "out, so 3, spades and 10h work too. Or type one of these:"
+    "Type a move: pass, bid 3, misdeal, trump S, call AS, discard 2C 9D or play AS. The first "
+    "word may be left out, so 3, spades and 10h work too. Or type one of these:"
 )
 
 
@@ -61,14 +61,15 @@ def points(status: Status) -> list[str]:
     if (hand := snapshot.hand) is None or not hand.tricks:
         raise IllegalActionError("No trick has been taken in this hand yet.")
     narrator, lines = narrator_for(snapshot), ["So far in this hand:"]
+    camps = {camp: narrator.camp(hand, camp, capital=False) for camp in sorted(hand.camps)}
     for name, award in awards(hand).items():
         if name == "game":
-            pips = enumerate(counted(count, "pip") for count in pips_by_side(hand))
-            where = "; ".join(f"{narrator.side(side, capital=False)} {n}" for side, n in pips)
+            pips = pips_by_side(hand)
+            where = "; ".join(f"{who} {counted(pips[camp], 'pip')}" for camp, who in camps.items())
         elif award.card is None or award.side is None:
             where = "not played"
         else:
-            where = f"{award.card.pretty}, to {narrator.side(award.side, capital=False)}"
+            where = f"{award.card.pretty}, to {camps[award.side]}"
         lines.append(f"  {POINT_LABELS[name]}: {where}.")
     return lines
 
@@ -82,8 +83,11 @@ def score(status: Status) -> list[str]:
         + (f" {narrator.scores(past.result.scores)}" if past.result else "")
         for past in snapshot.past
     ]
-    target = f"The game is to {narrator.rules.target}."
-    return [*lines, f"{narrator.scores(snapshot.game.scores)} {target}"]
+    rules, game = narrator.rules, snapshot.game
+    goal = f"The game is to {rules.target}."
+    if rules.hands:
+        goal = f"This is {progress_words(rules, game.hands_played - (game.winner is not None))}."
+    return [*lines, f"{narrator.scores(game.scores)} {goal}"]
 
 
 def seat_lines(status: Status) -> list[str]:
