@@ -23,6 +23,7 @@ COMMANDS: Final = {
     "watch": "watch a table",
     "learn": "learn Pitch by playing two hands",
     "rules": "explain a set of rules",
+    "advise": "say what to bid on a hand held at a real table",
     "history": "list past games, with statistics",
     "replay": "step through a record or a sheet",
     "verify": "check every signature, deal and score of a record",

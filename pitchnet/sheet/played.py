@@ -1,11 +1,12 @@
 """A game that was played at a table, as a sheet and as a result."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from pitchnet.engine import Transcript
+from pitchnet.engine import Game, Transcript
 from pitchnet.sheet.replay import Replay
 from pitchnet.sheet.sheet import Sheet
-from pitchnet.table import TableState
+from pitchnet.table import PastHand, TableState
 
 
 def sheet_of(state: TableState) -> Sheet:
@@ -14,6 +15,16 @@ def sheet_of(state: TableState) -> Sheet:
     hands: tuple[Transcript, ...] = tuple(past.transcript for past in state.past if past.transcript)
     dealer = hands[0].dealer if hands else state.game.dealer
     return Sheet(rules, dealer, (0,) * rules.sides, hands, state.names)
+
+
+def audited_hands(past: Iterable[PastHand]) -> Iterator[tuple[PastHand, Game, Transcript]]:
+    """Each hand whose cards were shown, with the game as it stood before it."""
+    game = None
+    for each in past:
+        if each.transcript:
+            game = game or Game.start(each.hand.rules, each.hand.dealer)
+            yield each, game, each.transcript
+            game = game.after(each.hand)
 
 
 def result_of(state: TableState) -> dict[str, Any]:

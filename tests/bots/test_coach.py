@@ -1,8 +1,11 @@
+import pytest
+
 from pitchnet.actions import parse_action
+from pitchnet.bots.mistakes import kind_of_mistake
 from pitchnet.cards import parse_cards
 from pitchnet.engine import Game, Layout, Transcript
 from pitchnet.rules import PRESETS
-from pitchnet_client.bots import hint, review
+from pitchnet_client.bots import explain, review
 from tests.support.bots import holding
 
 START = Game.start(PRESETS["family"], 3)
@@ -11,19 +14,6 @@ START = Game.start(PRESETS["family"], 3)
 def transcript(hands, actions):
     layout = Layout(tuple(map(parse_cards, hands)), ())
     return Transcript(3, layout, tuple(map(parse_action, actions.split(","))))
-
-
-def test_a_hint_gives_the_chance_of_making_each_bid():
-    strong, weak = hint(holding("AS KS QS JS 2S TS")), hint(holding("9S 7H 8D 6D 4C 7C"))
-    assert list(strong.chances) == list(weak.chances) == [2, 3, 4]
-    assert strong.chances[4] == 1 and "spades" in strong.reason
-    assert 0.6 > weak.chances[2] > weak.chances[3] > weak.chances[4]
-    assert str(weak.action) == "pass"
-
-
-def test_the_same_view_gets_the_same_hint():
-    view = holding("KS 9S 4S 8D 6H 7C", "pass")
-    assert hint(view) == hint(view)
 
 
 def test_the_coach_marks_a_jack_thrown_under_the_ace_whatever_the_hidden_cards():
@@ -45,3 +35,50 @@ def test_the_coach_marks_a_wild_bid_and_a_first_lead_in_the_wrong_suit():
     played = transcript(hands, "bid 4, pass, pass, pass, play 7C")
     bid, lead = review(START, played, 0)
     assert (bid.index, lead.index, lead.better.card.suit) == (0, 4, "S")
+
+
+def test_a_low_trump_thrown_in_before_an_opponent_who_can_overtrump_is_marked():
+    before = "bid 3, pass, pass, pass, play AS, play 9S, play 4S, play 6S, play 7C"
+    verdict = explain(holding("2S 8H 9H 3C 4D", before), parse_action("play 2S"))
+    assert verdict.is_mistake and "2♠ is overtrumped" in verdict.reason
+
+
+def test_a_sound_bid_that_is_set_is_bad_luck():
+    hands = ["KS QS 9S 3S AH 4C", "AS JS TS 2S TD TC", "3H 4H 5H 3D 4D 5C", "6H 7H 8H 6D 7C 8C"]
+    tricks = [
+        "KS AS 3H 6H",
+        "TD 3D 6D 9S",
+        "QS 2S 4H 7H",
+        "4C TC 5C 7C",
+        "JS 5H 8H 3S",
+        "TS 4D 8C AH",
+    ]
+    plays = ", ".join(f"play {card}" for card in " ".join(tricks).split())
+    remarks = review(START, transcript(hands, f"bid 2, pass, pass, pass, {plays}"), 0)
+    assert (remarks[0].index, remarks[0].kind, remarks[0].cost) == (0, "unlucky", 0)
+    assert "but not this time" in remarks[0].reason
+
+
+def test_a_good_move_is_praised_only_if_it_was_not_obvious():
+    others = ["2H 3H 4H 5H 6H 7H", "2C 4C 5C 6C 8C 9C", "2D 3D 5D 6D 7D 8D"]
+    hands = [others[0], "AS QS 7S 4D 9H 7C", *others[1:]]
+    (praise,) = review(START, transcript(hands, "bid 2, bid 3"), 1)
+    assert praise.kind == "good" and "Bid 3 in spades" in praise.reason
+    assert not review(START, transcript(["9S 7S 8H 4D 3C 7C", *others], "pass"), 0)
+
+
+@pytest.mark.parametrize(
+    ("after", "played", "better", "kind"),
+    [
+        ("", "bid 4", "pass", "bidding too high"),
+        ("", "bid 2", "bid 3", "bidding too timidly"),
+        ("bid 2, pass, pass, pass", "play 7C", "play KS", "choosing the wrong trump"),
+        ("bid 2, pass, pass, pass", "play 8S", "play KS", "leading the wrong card"),
+        ("bid 2, pass, pass, pass, play AS", "play JS", "play 8S", "risking a point card"),
+        ("bid 2, pass, pass, pass, play AS", "play KS", "play 8S", "spending a trump too soon"),
+        ("bid 2, pass, pass, pass, play TS", "play 8S", "play KS", "letting a good trick go"),
+    ],
+)
+def test_mistakes_are_sorted_by_kind(after, played, better, kind):
+    view = holding("KS JS 8S 7C 9H 3C", after)
+    assert kind_of_mistake(view, parse_action(played), parse_action(better)) == kind

@@ -50,6 +50,25 @@ async def test_the_coach_marks_moves_in_lines_and_thinks_off_the_event_loop(monk
         await lines.hears(said)
 
 
+async def test_any_move_can_be_asked_about():
+    lines = Transcribed("y\n" + "\n" * 8 + "y\n")
+    await step_replay(lines, read_sheet(json.dumps(BLUNDER).encode()), "lesson", 1)
+    await lines.hears("Go forward to a move")
+    await lines.hears("In South's place: It was better to play 5♠")
+    await lines.hears("\nplay 2♠: ")
+
+
+def test_json_lists_the_coachs_marks_only_when_asked(blunder, capsys):
+    assert main(["replay", "--json", str(blunder)]) == 0
+    plain = json.loads(capsys.readouterr().out)
+    assert main(["replay", "--json", "--coach", "0", str(blunder)]) == 0
+    coached = json.loads(capsys.readouterr().out)
+    (mark,) = coached.pop("coach")
+    assert (mark["hand"], mark["action"], mark["better"]) == (0, 7, "play 5S")
+    assert mark["cost"] > 0.3 and coached == plain
+    assert main(["replay", "--json", "--coach", "5", str(blunder)]) == 2
+
+
 def test_a_printout_has_the_coach_only_when_asked(blunder, capsys):
     assert main(["replay", str(blunder)]) == 0
     assert "Coach" not in capsys.readouterr().out
@@ -68,7 +87,7 @@ def test_every_position_can_be_drawn(preset):
         screen.draw(canvas := Canvas(80, 24))
         assert f"move {step} " in str(canvas)
         screen.key("right")
-    assert "r why" in str(canvas)
+    assert "r points" in str(canvas)
 
 
 def test_forward_back_and_to_the_costly_move_on_a_terminal(look, blunder, home):

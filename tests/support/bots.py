@@ -2,7 +2,6 @@
 
 from pitchnet.actions import parse_action
 from pitchnet.bots import Hint, easy
-from pitchnet.bots.reasons import explain
 from pitchnet.cards import parse_cards
 from pitchnet.engine import Hand, View
 from pitchnet.rules import PRESETS
@@ -24,5 +23,4 @@ def views_on_turn(states, scores):
 
 
 def easy_hint(view):
-    action = easy.choose(view)
-    return Hint(action, explain(view, action))
+    return Hint(easy.choose(view), "It is what a rule of thumb says.")

@@ -13,7 +13,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import numpy as np
 
 from pitchnet.bots.brain_choice import brain_name
+from pitchnet.bots.neural.adviser import Adviser
 from pitchnet.bots.neural.brain import Brain
+from pitchnet.bots.neural.coach import Coach
 from pitchnet.bots.neural.player import NeuralPlayer
 from pitchnet.rules import Rules
 from pitchnet_client.bots.program import BotError
@@ -37,3 +39,7 @@ def load_brain(name: str) -> Brain:
 
 def player_for(rules: Rules, seed: int) -> NeuralPlayer:
     return NeuralPlayer(load_brain(brain_name(rules)), seed)
+
+
+def coach_for(rules: Rules) -> Coach:
+    return Coach(Adviser(player_for(rules, 0)))

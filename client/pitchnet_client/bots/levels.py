@@ -4,12 +4,13 @@ import secrets
 from typing import TYPE_CHECKING, Final, Protocol
 
 from pitchnet.actions import Action
-from pitchnet.bots import Hint, Remark, easy
+from pitchnet.bots import Hint, Remark, Verdict, easy
 from pitchnet.engine import Game, Transcript, View
 from pitchnet.rules import Rules
 from pitchnet_client.bots.program import BotError, Program
 
 if TYPE_CHECKING:
+    from pitchnet.bots.neural.coach import Coach
     from pitchnet.bots.neural.player import NeuralPlayer
 
 LEVELS: Final = ("easy", "normal", "expert")
@@ -30,6 +31,12 @@ def _player(rules: Rules, seed: int) -> "NeuralPlayer":
     from pitchnet_client.bots.brains import player_for  # It imports numpy.
 
     return player_for(rules, seed)
+
+
+def _coach(rules: Rules) -> "Coach":
+    from pitchnet_client.bots.brains import coach_for  # It imports numpy.
+
+    return coach_for(rules)
 
 
 class _BuiltIn(Bot):
@@ -61,10 +68,15 @@ def make_bot(level: str, seed: int | None = None) -> Bot:
 
 
 def hint(view: View) -> Hint:
-    """What `expert` would do, and why. The same view always gets the same hint."""
-    return _player(view.rules, 0).hint(view)
+    """The best move that search finds, and why. The same view always gets the same hint."""
+    return _coach(view.rules).adviser.hint(view)
+
+
+def explain(view: View, played: Action) -> Verdict:
+    """The case for this move, or for one that was better."""
+    return _coach(view.rules).explain(view, played)
 
 
 def review(game: Game, transcript: Transcript, seat: int) -> list[Remark]:
-    """The costly moves of one seat in the next hand of this game, in the order made."""
-    return _player(game.rules, 0).review(game, transcript, seat)
+    """What the coach says of one seat's moves in the next hand of this game, in order."""
+    return _coach(game.rules).review(game, transcript, seat)

@@ -6,7 +6,7 @@ import sys
 from typing import Final
 
 from pitchnet.errors import PitchError, UsageError
-from pitchnet.sheet import Replay, Sheet, SheetError, replay_file, write_sheet
+from pitchnet.sheet import Replay, Sheet, SheetError, positions, replay_file, write_sheet
 from pitchnet.sheet.played import left_out, result_of, sheet_of
 from pitchnet.table import MAX_RECORD_BYTES, TableState, is_record, read_record
 from pitchnet.wording.text import clean_text
@@ -18,6 +18,7 @@ EXAMPLES: Final = """\
 pitchnet replay RECORD                       step through a game with all hands open
 pitchnet replay --sheet RECORD > game.json   a record as a sheet, to share or edit
 pitchnet replay --json game.json             each hand's result, or the first fault
+pitchnet replay --json --coach 0 RECORD      the same, with the mistakes of seat 0
 """
 
 
@@ -61,18 +62,40 @@ def _load(path: str) -> Replay | TableState:
 
 
 def _present(game: Replay | TableState, title: str, args: argparse.Namespace) -> None:
-    if args.json:
-        say(json.dumps(game.result() if isinstance(game, Replay) else result_of(game)))
-        return
     sheet, notes = (
         (game.sheet, []) if isinstance(game, Replay) else (sheet_of(game), left_out(game))
     )
+    if args.coach is not None and args.coach >= (players := sheet.rules.players):
+        raise UsageError(f"{title} has seats 0 to {players - 1}, and no seat {args.coach}.")
+    if args.json:
+        result = game.result() if isinstance(game, Replay) else result_of(game)
+        coach = {} if args.coach is None else {"coach": _mistakes(sheet, args.coach)}
+        say(json.dumps(result | coach))
+        return
     if args.sheet:
         say(write_sheet(sheet))
     else:
         _show(sheet, title, args, None if isinstance(game, Replay) else game)
     for note in notes:
         say(f"{title}: {note}", sys.stderr)
+
+
+def _mistakes(sheet: Sheet, seat: int) -> list[dict[str, object]]:
+    from pitchnet_client import bots  # Printing results does without the bots.
+
+    return [
+        {
+            "hand": deal.hand_index,
+            "action": remark.index,
+            "better": str(remark.better),
+            "cost": round(remark.cost, 2),
+            "reason": remark.reason,
+        }
+        for deal in positions(sheet)
+        if deal.step == 0
+        for remark in bots.review(deal.game, sheet.hands[deal.hand_index], seat)
+        if remark.kind == "mistake"
+    ]
 
 
 def _show(sheet: Sheet, title: str, args: argparse.Namespace, table: TableState | None) -> None:
@@ -85,8 +108,6 @@ def _show(sheet: Sheet, title: str, args: argparse.Namespace, table: TableState 
     from pitchnet_client.storage.identity import load_identity
 
     settings, seat = settings_for(args), args.coach
-    if seat is not None and seat >= sheet.rules.players:
-        raise UsageError(f"{title} has seats 0 to {sheet.rules.players - 1}, and no seat {seat}.")
     if sheet.hands and is_attended() and sys.stdout.isatty():
         seat = seat_held(table, load_identity().key) if table and seat is None else seat
         run_dialogs(settings, lambda dialogs: dialogs.replay(sheet, title, seat))

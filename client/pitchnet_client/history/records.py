@@ -5,8 +5,9 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
-from typing import Final
+from typing import Final, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -19,6 +20,7 @@ from pitchnet_client.history.results import GameResult, result_of
 from pitchnet_client.storage.home import home_folder, write_private
 from pitchnet_client.storage.user_files import read_user_file
 
+T = TypeVar("T")
 CACHE_VERSION: Final = 2
 """It is in the file's name, so releases that differ leave each other's cache alone."""
 
@@ -121,7 +123,13 @@ def read_history(key: bytes, progress: Callable[[int, int], None] = lambda *_: N
 async def read_history_aside(
     key: bytes, progress: Callable[[int, int], None] = lambda *_: None
 ) -> History:
-    """`read_history` in a thread, which stops when the task is cancelled."""
+    return await aside(partial(read_history, key), progress)
+
+
+async def aside(
+    work: Callable[[Callable[[int, int], None]], T], progress: Callable[[int, int], None]
+) -> T:
+    """Do work that reports its progress in a thread, which stops when the task is cancelled."""
     loop, called_off = asyncio.get_running_loop(), threading.Event()
 
     def report(done: int, count: int) -> None:
@@ -130,7 +138,7 @@ async def read_history_aside(
         loop.call_soon_threadsafe(progress, done, count)
 
     try:
-        return await asyncio.to_thread(read_history, key, report)
+        return await asyncio.to_thread(work, report)
     finally:
         called_off.set()
 

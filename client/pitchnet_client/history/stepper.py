@@ -9,6 +9,7 @@ from pitchnet.wording.narration import Narrator, move_words
 from pitchnet_client import bots
 
 COSTLIEST: Final = 10
+_TAGS: Final = {"good": "good", "unlucky": "luck"}
 
 
 class Mark(NamedTuple):
@@ -22,10 +23,22 @@ class Mark(NamedTuple):
         return move_words(self.remark.played).removeprefix("play ")
 
     @property
+    def is_mistake(self) -> bool:
+        return self.remark.kind == "mistake"
+
+    @property
     def verdict(self) -> str:
         remark = self.remark
+        if remark.kind == "good":
+            return f"{self.played} was a good move, and not the obvious one"
+        if remark.kind == "unlucky":
+            return f"{self.played} was sound, and unlucky"
         better = move_words(remark.better).removeprefix("play ")
         return f"{better} was better than {self.played}, by {remark.cost:.1f} points"
+
+    @property
+    def tag(self) -> str:
+        return f"-{self.remark.cost:.1f}" if self.is_mistake else _TAGS[self.remark.kind]
 
     @property
     def advice(self) -> str:
@@ -63,7 +76,7 @@ class Stepper:
         return sorted(hands, key=lambda hand: (hand - self.here.hand_index) % len(self.deals))
 
     async def review(self, hand: int) -> None:
-        """It takes up to a second, on a thread."""
+        """Have the coach judge a hand. It takes a second or two, on a thread."""
         seat, deal = self.seat, self.deals[hand]
         if (seat, hand) not in self._reviews:
             game, transcript = self.positions[deal].game, self.sheet.hands[hand]
@@ -72,11 +85,23 @@ class Stepper:
 
     @property
     def marks(self) -> list[Mark]:
-        """The seat's costliest moves, of the hands reviewed so far. The worst is first."""
+        """Of the hands reviewed so far, the seat's costliest mistakes and then other remarks."""
         found = [
             m for (seat, _), marks in self._reviews.items() if seat == self.seat for m in marks
         ]
         return sorted(found, key=lambda mark: (-mark.remark.cost, mark.place))[:COSTLIEST]
+
+    async def why(self) -> list[str]:
+        """The case for the move just made, whoever made it, and every option's figures."""
+        if not self.here.step:
+            return ["Go forward to a move, and then ask why it was made."]
+        before = self.positions[self.place - 1]
+        seat, game = before.open.hand.turn, before.game
+        view = before.open.view(seat, game.scores, game.hands_played)
+        action = self.sheet.hands[before.hand_index].actions[before.step]
+        verdict = await asyncio.to_thread(bots.explain, view, action)
+        place = f"In {self.narrator.names[seat]}'s place:"
+        return [self.here.lines[0], f"{place} {verdict.reason}", "", *verdict.figures]
 
     def mark_at(self, place: int) -> Mark | None:
         marks = self._reviews.get((self.seat, self.positions[place].hand_index), [])

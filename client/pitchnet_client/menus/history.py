@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 from pitchnet.errors import PitchError
 from pitchnet.sheet import Sheet
@@ -12,9 +12,17 @@ from pitchnet.wording.text import counted
 from pitchnet_client.controls.dialogs import Deed, Dialogs, Item, Menu
 from pitchnet_client.history import report
 from pitchnet_client.history.games import PastGame
-from pitchnet_client.history.records import History, open_record, read_history_aside, record_path
+from pitchnet_client.history.mistakes import Mistake, mistakes_by_kind
+from pitchnet_client.history.records import (
+    History,
+    aside,
+    open_record,
+    read_history_aside,
+    record_path,
+)
 from pitchnet_client.history.statistics import statistics
 from pitchnet_client.history.tally import full_lines, games_of
+from pitchnet_client.menus.exercises import browse_mistakes
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import RegularTable, read_tables
 
@@ -29,6 +37,8 @@ async def browse_history(dialogs: Dialogs) -> None:
     table = report.statistics_lines(figures, ascii=settings.ascii, bars=not settings.plain)
     show = partial(dialogs.tell, "Statistics", table)
     items: list[Item[Deed]] = [Item("Statistics", show, "bids, points, partners", key="s")]
+    coach = partial(_show_mistakes, dialogs, history)
+    items.append(Item("Mistakes", coach, "your commonest, with exercises", key="m"))
     for kept in read_tables()[0]:
         games = counted(len(games_of(kept.charter, history)), "game")
         items.append(
@@ -58,6 +68,15 @@ async def _read(say: Callable[[str], None]) -> History:
             say(f"Verifying records, once: {done} of {count}.")
 
     return await read_history_aside(load_identity().key, progress)
+
+
+async def _show_mistakes(dialogs: Dialogs, history: History) -> None:
+    async def judge(say: Callable[[str], None]) -> dict[str, list[Mistake]]:
+        told = cache(lambda done, count: say(f"The coach is at game {done + 1} of {count}."))
+        return await aside(partial(mistakes_by_kind, history.games, load_identity().key), told)
+
+    if (kinds := await dialogs.wait("Mistakes", judge)) is not None:
+        await browse_mistakes(dialogs, kinds)
 
 
 async def show_tally(dialogs: Dialogs, table: RegularTable) -> None:

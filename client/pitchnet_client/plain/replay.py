@@ -12,7 +12,8 @@ from pitchnet_client.plain.moves import holdings, standing
 
 _KEYS: Final = (
     "Enter: forward. b: back. n: next hand. p: previous hand. c: the cards. "
-    "m: next costly move. w: the worst moves. s: coach another seat. q: quit."
+    "m: the coach's next remark. w: the worst moves. y: why that move. s: coach another seat. "
+    "q: quit."
 )
 
 
@@ -38,7 +39,7 @@ async def step_replay(lines: Lines, sheet: Sheet, title: str, seat: int | None) 
             lines.say("The coach is looking at the game.")
             for hand in stepper.unreviewed:
                 await stepper.review(hand)
-        lines.prose(*_answer(stepper, key))
+        lines.prose(*(await stepper.why() if key == "y" else _answer(stepper, key)))
         if stepper.place != before:
             lines.keyboard.made_progress()
             mover = stepper.positions[stepper.place - 1].open.hand.turn

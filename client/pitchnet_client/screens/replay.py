@@ -18,7 +18,8 @@ from pitchnet_client.screens.spans import Line, joined, shortened, width_of
 _KEYS: Final = (
     ("←→", "move"),
     ("↑↓", "hand"),
-    ("m", "next costly move"),
+    ("m", "next remark"),
+    ("y", "why"),
     ("Tab", "seat"),
     ("Esc", "leave"),
     ("?", "help"),
@@ -29,6 +30,7 @@ _HELP: Final = {
     "Home End": "the start or the end of the game",
     "m": "the next move that the coach marked",
     "w": "the moves that cost most",
+    "y": "why the last move was made, by anyone, with every option's figures",
     "r": "how this hand was scored",
     "Tab": "sit in the next seat, and have its moves judged",
     "Esc": "leave",
@@ -72,6 +74,8 @@ class ReplayScreen(Screen[None]):
             self._reseated.set()
         elif key in ("m", "w"):
             self._visit_marks(listed=key == "w")
+        elif key == "y":
+            self.spawn(self._show_why())
         elif key == "r":
             self._show_result()
         elif key == "?":
@@ -97,6 +101,10 @@ class ReplayScreen(Screen[None]):
         else:
             stepper.go(place)
 
+    async def _show_why(self) -> None:
+        self.open(Notice("Why?", [*map(inked, await self._stepper.why())], 72, indent=2))
+        self.refresh()
+
     def _show_result(self) -> None:
         stepper = self._stepper
         last = stepper.positions[stepper.next_hand - 1]
@@ -113,6 +121,7 @@ class ReplayScreen(Screen[None]):
             hand=here.open.hand,
             cards=dict(enumerate(here.open.layout.held)),
             number=here.hand_index + 1,
+            hands_played=here.game.hands_played,
         )
         moves = len(stepper.sheet.hands[here.hand_index].actions)
         title = (
@@ -120,7 +129,7 @@ class ReplayScreen(Screen[None]):
         )
         if width_of(title) + width_of(score_line(scene, canvas.width)) + 3 > canvas.width:
             title = f"Hand {scene.number}, move {here.step}"
-        keys = [*_KEYS[:2], ("r", "why"), *_KEYS[3:]] if here.result else _KEYS
+        keys = [*_KEYS[:2], ("r", "points"), *_KEYS[3:]] if here.result else _KEYS
         heading = f"Coach for {shortened(scene.names[stepper.seat], 10)}"
         spaces = draw_table(canvas, scene, keys, self.key, title, message_rows=3)
         self._draw_marks(section(spaces.rest, heading))
@@ -132,7 +141,8 @@ class ReplayScreen(Screen[None]):
         if self._said:
             return [inked(self._said, "warn")]
         if mark := stepper.mark_at(stepper.place):
-            return [inked(f"Coach: {mark.verdict}.", "warn"), inked(mark.remark.reason)]
+            tone = "warn" if mark.is_mistake else "good"
+            return [inked(f"Coach: {mark.verdict}.", tone), inked(mark.remark.reason)]
         told = [inked(" ".join(here.lines))]
         if result:
             won = "" if result.winner is None else f" {narrator.winner(result.winner)}"
@@ -145,10 +155,10 @@ class ReplayScreen(Screen[None]):
         stepper = self._stepper
         left, hands = len(stepper.unreviewed), len(stepper.deals)
         y = canvas.lines(0, [f"Looking: {hands - left} of {hands}"] if left else [], "dim")
-        if not (left or stepper.marks):
-            canvas.write(0, 0, "Nothing to mend", "good")
+        if not (left or any(mark.is_mistake for mark in stepper.marks)):
+            y = canvas.lines(0, ["Nothing to mend"], "good")
         for row, mark in enumerate(stepper.marks, start=y):
             here = mark.place == stepper.place
-            line = f"{'▸' if here else ' '}Hand {mark.hand_index + 1}: -{mark.remark.cost:.1f} "
+            line = f"{'▸' if here else ' '}Hand {mark.hand_index + 1}: {mark.tag} "
             canvas.write(0, row, inked(line + mark.played, "bold" if here else ""))
             canvas.part(0, row, None, 1).on_click(partial(stepper.go, mark.place))

@@ -10,5 +10,8 @@ position       between the engine's terms and the simulator's
 likelihood     how well a guess at a seat's cards explains what it did
 beliefs        deals that fit what a seat has seen
 search         rollouts over those deals
-player         moves, hints and the coach
+player         the moves of the two levels
+evidence       what happened in each option's rollouts
+adviser        hints, from that evidence
+coach          mistakes, good moves and bad luck in a finished hand
 """

@@ -13,11 +13,12 @@ Then camp 0 is the pitcher's, and the partner joins it only by playing the calle
 A move is a bid's value (0 to pass), a suit's number, or the slots called, discarded or played.
 """
 
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from pitchnet.actions import MOON
 from pitchnet.bots.neural import bits
@@ -25,6 +26,7 @@ from pitchnet.bots.neural.bits import TRUMPS, Bools, Ints, slots_for
 from pitchnet.engine.hand import Phase
 from pitchnet.rules import KEPT_CARDS, Rules
 
+T = TypeVar("T", bound=np.generic)
 NOBODY = -1
 RICH_TRICK_PIPS = 10
 
@@ -89,7 +91,7 @@ class Hands(Struct, frozen=True):
         arrays = self.__struct_fields__[3:]
         return replace(self, **{name: getattr(self, name).take(rows, -1) for name in arrays})
 
-    def of(self, array: Ints, which: Ints) -> Ints:
+    def of(self, array: NDArray[T], which: Ints) -> NDArray[T]:
         """From an array by seat, side or camp, the entry of `which` in each hand."""
         count = len(self.turn)
         return array.take(which if count == 1 else which * count + np.arange(count))
@@ -197,11 +199,9 @@ class Hands(Struct, frozen=True):
             over = step == rules.players
         else:
             over = all(hands._silent(other).all() for other in range(rules.players))
-        return hands.after_auction() if over else hands
-
-    def after_auction(self) -> "Hands":
-        """End the bidding as it stands."""
-        return replace(self, phase="trump", step=0, turn=self.bidder)._with_kitty("before-trump")
+        if not over:
+            return hands
+        return replace(hands, phase="trump", step=0, turn=hands.bidder)._with_kitty("before-trump")
 
     def _after_trump(self, suit: Ints) -> "Hands":
         place = slots_for(self.rules).place

@@ -1,6 +1,7 @@
-"""The `normal` and `expert` levels, hints and the coach."""
+"""The `normal` and `expert` levels."""
 
 import hashlib
+from collections.abc import Mapping, Sequence
 from typing import Final
 
 import numpy as np
@@ -10,22 +11,22 @@ from numpy.random import Generator
 
 from pitchnet.actions import Action, Misdeal, Play
 from pitchnet.bots import easy
-from pitchnet.bots.advice import Hint, Remark
+from pitchnet.bots.customs import customary
 from pitchnet.bots.neural.brain import Brain
 from pitchnet.bots.neural.network import value_unit
-from pitchnet.bots.neural.search import Estimate, compare, making_chances, network_values
+from pitchnet.bots.neural.search import Rollouts, network_values, roll_out
 from pitchnet.bots.protocol import write_request
-from pitchnet.bots.reasons import explain
-from pitchnet.engine import Game, OpenHand, Transcript, View
+from pitchnet.engine import View
 
 EXPERT_TURNS: Final = 16_000
 """The search budget: rollouts, times the turns in each."""
 _NORMAL_TURNS: Final = 3_000
 """What `normal` spends under rules that its network does not know."""
 _MOST_CANDIDATES: Final = 4
-_WORTH_A_REMARK: Final = 0.15
 _REACH: Final = 3
-"""An action is searched if the network has it within this many doubts of the best."""
+"""An action is searched if the network has it within this many of its usual errors of the best."""
+_AS_GOOD: Final = 0.1
+"""The most, in `value_unit`s, that a bot seems to give up to make the move that people expect."""
 
 
 class NeuralPlayer(Struct, frozen=True):
@@ -35,100 +36,71 @@ class NeuralPlayer(Struct, frozen=True):
     seed: int
 
     def normal(self, view: View) -> Action:
-        if (action := self._without_search(view)) is not None:
-            return action
         if self.brain.knows(view.rules):
-            return next(iter(network_values(self.brain, view)))
+            return self.without_search(view) or self.pick(view, network_values(self.brain, view))
         return self.expert(view, _NORMAL_TURNS)
 
     def expert(self, view: View, turns: int = EXPERT_TURNS) -> Action:
-        if (action := self._without_search(view)) is not None:
+        if (action := self.without_search(view)) is not None:
             return action
-        estimates = self._estimates(view, turns)
-        return max(estimates, key=lambda action: estimates[action].gain)
-
-    def hint(self, view: View) -> Hint:
-        action = self.expert(view)
-        bidding = view.hand.phase == "bid"
-        chances = making_chances(self.brain, view, self._rng(view)) if bidding else {}
-        return Hint(
-            action, explain(view, action, easy.best_suit(view) if bidding else None), chances
-        )
-
-    def review(self, game: Game, transcript: Transcript, seat: int) -> list[Remark]:
-        table, remarks = OpenHand.start(game.rules, transcript.dealer, transcript.layout), []
-        for index, played in enumerate(transcript.actions):
-            view, table = table.view(seat, game.scores, game.hands_played), table.after(played)
-            if (
-                view.on_turn
-                and view.forced is None
-                and played != Misdeal()
-                and (remark := self._judge(view, index, played))
-            ):
-                remarks.append(remark)
-        return remarks
-
-    def _judge(self, view: View, index: int, played: Action) -> Remark | None:
-        estimates = self._estimates(view, EXPERT_TURNS, played)
-        better = max(estimates, key=lambda action: estimates[action].gain)
-        cost, error = estimates[better].gain, estimates[better].error
-        if cost < max(_WORTH_A_REMARK * value_unit(view.rules), 2 * error):
-            return None
-        # The coach never marks a move that a hint would have given.
-        if played == self.expert(view):
-            return None
-        return Remark(index, played, better, cost, explain(view, better, easy.best_suit(view)))
-
-    def _estimates(
-        self, view: View, turns: int, baseline: Action | None = None
-    ) -> dict[Action, Estimate]:
-        """The promising actions against the baseline, or else against the network's choice."""
-        known = self.brain.knows(view.rules)
-        doubt = _network_error(view) * (1 if known else 1.4)
-        margin = np.inf if baseline else _REACH * doubt
-        values = network_values(self.brain, view, suit_margin=2 * margin)
-        near = [action for action in values if values[action] >= -_REACH * doubt]
+        reach = _REACH * self._network_error(view)
+        values = network_values(self.brain, view, suit_margin=2 * reach)
+        near = [action for action in values if values[action] >= -reach]
         actions = _without_equivalents(view, near)[:_MOST_CANDIDATES]
-        if not known and (plain := easy.choose(view)) != Misdeal():
+        actions.append(self.pick(view, values))
+        if not self.brain.knows(view.rules) and (plain := easy.choose(view)) != Misdeal():
             # A network can be far out under new rules, and most of all about how high to bid.
             actions += [plain, *(view.legal[:1] if view.hand.phase == "bid" else ())]
-        actions = list(dict.fromkeys([baseline or actions[0], *actions]))
-        if len(actions) == 1:
-            return {actions[0]: Estimate(0, 0)}
-        estimates = {}
-        found = compare(self.brain, view, actions, turns, self._rng(view))
-        for action, rolled in zip(actions, found, strict=True):
-            estimates[action] = rolled
-            if action in values and actions[0] in values:
-                estimates[action] = _blend(rolled, values[action] - values[actions[0]], doubt)
-        return estimates
+        if len(actions := list(dict.fromkeys(actions))) == 1:
+            return actions[0]
+        rollouts = roll_out(self.brain, view, actions, turns, self.rng(view))
+        return self.pick(view, self.blended(view, actions, rollouts, values))
 
-    def _without_search(self, view: View) -> Action | None:
+    def without_search(self, view: View) -> Action | None:
+        """The move, where the rules or a rule of thumb settle it."""
         if easy.claims_misdeal(view):
             return Misdeal()
         if easy.must_end_redeals(view) and not self.brain.knows(view.rules):
             return easy.choose(view)
         return view.forced
 
-    def _rng(self, view: View) -> Generator:
+    def pick(self, view: View, gains: Mapping[Action, float]) -> Action:
+        """The best action, or else one about as good that a person would expect."""
+        best = max(gains, key=gains.__getitem__)
+        least = gains[best] - _AS_GOOD * value_unit(view.rules)
+        expected = [
+            action for action in customary(view, best) if gains.get(action, -np.inf) >= least
+        ]
+        return max(expected, key=gains.__getitem__, default=best)
+
+    def blended(
+        self,
+        view: View,
+        actions: Sequence[Action],
+        rollouts: Rollouts,
+        values: Mapping[Action, float],
+    ) -> dict[Action, float]:
+        """Each action's gain over the first. Rollouts and network count by how exact each is."""
+        gains, doubt = {}, self._network_error(view)
+        for action, rolled in zip(actions, rollouts.against(0), strict=True):
+            rated = values[action] - values[actions[0]] if action in values else rolled.gain
+            trust = doubt**2 / (doubt**2 + rolled.error**2)
+            gains[action] = rated + trust * (rolled.gain - rated)
+        return gains
+
+    def rng(self, view: View) -> Generator:
+        """Random numbers that depend only on the seed and on what the seat knows."""
         tidy = replace(
             view, cards=tuple(sorted(view.cards)), discarded=tuple(sorted(view.discarded))
         )
         digest = hashlib.sha256(b"%d " % self.seed + write_request(tidy)).digest()
         return np.random.default_rng(int.from_bytes(digest))
 
-
-def _network_error(view: View) -> float:
-    """How far off the network's values tend to be, in points."""
-    # Late in a hand the answer turns on exact counts, at which a network is poor.
-    doubt = 0.16 + 0.02 * min(len(view.hand.tricks), 3) if view.hand.phase == "play" else 0.15
-    return doubt * value_unit(view.rules)
-
-
-def _blend(rolled: Estimate, rated: float, doubt: float) -> Estimate:
-    """The rollouts and the network, each trusted by how exact it is."""
-    trust = doubt**2 / (doubt**2 + rolled.error**2)
-    return Estimate(rated + trust * (rolled.gain - rated), rolled.error * trust**0.5)
+    def _network_error(self, view: View) -> float:
+        """How far off the network's values tend to be, in points."""
+        # Late in a hand the answer turns on exact counts, at which a network is poor.
+        error = 0.16 + 0.02 * min(len(view.hand.tricks), 3) if view.hand.phase == "play" else 0.15
+        return error * value_unit(view.rules) * (1 if self.brain.knows(view.rules) else 1.4)
 
 
 def _without_equivalents(view: View, actions: list[Action]) -> list[Action]:

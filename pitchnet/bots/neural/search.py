@@ -8,22 +8,22 @@ from msgspec import Struct
 from msgspec.structs import replace
 from numpy.random import Generator
 
-from pitchnet.actions import Action, Bid, Discard, NameTrump, Play
+from pitchnet.actions import Action, Discard, NameTrump, Play
 from pitchnet.bots.neural import stakes
 from pitchnet.bots.neural.beliefs import sample_deals
-from pitchnet.bots.neural.bits import Ints, mask_of, slots_for
+from pitchnet.bots.neural.bits import Floats, Ints, mask_of, slots_for
 from pitchnet.bots.neural.brain import Brain
-from pitchnet.bots.neural.hands import Hands, hand_size
+from pitchnet.bots.neural.hands import NOBODY, Hands, hand_size
 from pitchnet.bots.neural.network import value_unit
 from pitchnet.bots.neural.observe import observe
 from pitchnet.bots.neural.position import position, to_action, to_move
 from pitchnet.cards import SUITS
 from pitchnet.engine import View
 
-_MOST_DEALS: Final = 600
+_TURNS_A_DEAL: Final = 27
+"""A deal costs at least this much of the budget, however little of the hand is left."""
 _LEAST_DEALS: Final = 24
 _HANDS_TRIED_SHARE: Final = 1 / 32
-_DEALS_FOR_CHANCES: Final = 300
 
 
 class Estimate(Struct, frozen=True):
@@ -57,20 +57,46 @@ def _rate(brain: Brain, hands: Hands) -> dict[Action, float]:
     return {to_action(hands, m): gap for m, gap in zip(moves.tolist(), gaps.tolist(), strict=True)}
 
 
-def compare(
-    brain: Brain, view: View, actions: Sequence[Action], turns: int, rng: Generator
-) -> list[Estimate]:
-    """Each action against the first, by rollouts that add up to about this many turns."""
-    count = min(max(turns // (_turns_left(view) * len(actions)), _LEAST_DEALS), _MOST_DEALS)
-    tries = max(round(turns * _HANDS_TRIED_SHARE), _LEAST_DEALS)
+class Rollouts(Struct, frozen=True):
+    """Some actions, each played out on the same deals. Hands are in the order of the actions."""
+
+    ended: Hands
+    results: Floats
+    """By action and deal, the net points of the seat that chose."""
+    seat: Ints
+    taker: Ints
+    """Who took the trick to which the action was a card; else `NOBODY`."""
+    tries: int
+
+    def against(self, baseline: int) -> list[Estimate]:
+        gains = self.results - self.results[baseline]
+        # The deals are made from a limited number of hands, so they are not quite independent.
+        errors = gains.std(axis=1) * np.sqrt(1 / gains.shape[1] + 1 / (2 * self.tries))
+        return list(map(Estimate, gains.mean(axis=1).tolist(), errors.tolist()))
+
+
+def roll_out(
+    brain: Brain,
+    view: View,
+    actions: Sequence[Action],
+    turns: int,
+    rng: Generator,
+    least_deals: int = _LEAST_DEALS,
+) -> Rollouts:
+    """Play each action out, in rollouts that add up to about this many turns."""
+    count = max(turns // max(_turns_left(view) * len(actions), _TURNS_A_DEAL), least_deals)
+    tries = max(round(turns * _HANDS_TRIED_SHARE), least_deals)
     deals = sample_deals(brain, view, count, tries, rng)
-    count, side = len(deals), deals.side_of(deals.turn)[0]
     hands = _after_each(deals, actions)
-    results = stakes.smooth_payoffs(brain.play_out(hands), deals)[side].reshape(-1, count)
-    gains = results - results[0]
-    # The deals are made from a limited number of hands, so they are not quite independent.
-    errors = gains.std(axis=1) * np.sqrt(1 / count + 1 / (2 * tries))
-    return [Estimate(*pair) for pair in zip(gains.mean(1).tolist(), errors.tolist(), strict=True)]
+    taker = np.full(len(hands), NOBODY)
+    if view.hand.phase == "play":
+        while hands.step % view.rules.players:
+            hands = hands.after(brain.moves(hands))
+        taker = hands.taker
+    ended, seat = brain.play_out(hands), np.tile(deals.turn, len(actions))
+    results = ended.of(stakes.smooth_payoffs(ended, deals), ended.side_of(seat))
+    by_action = results.reshape(len(actions), -1)
+    return Rollouts(ended, by_action, seat, taker, tries)
 
 
 def _after_each(deals: Hands, actions: Sequence[Action]) -> Hands:
@@ -94,11 +120,6 @@ def _after_each(deals: Hands, actions: Sequence[Action]) -> Hands:
     return hands
 
 
-def _winning_the_auction(deals: Hands, bid: Ints) -> Hands:
-    calls = np.where(deals.seats == deals.turn, bid, deals.calls)
-    return replace(deals, calls=calls, high=bid, bidder=deals.turn).after_auction()
-
-
 def _turns_left(view: View) -> int:
     """About how many turns one rollout takes, without the last trick's, which are forced."""
     hand, rules = view.hand, view.rules
@@ -108,19 +129,3 @@ def _turns_left(view: View) -> int:
         1 + 2 * (rules.auction == "open") + 2 * (rules.exchange != "none")
     )
     return rules.players * (hand_size(rules) - 1) + before_play
-
-
-def making_chances(brain: Brain, view: View, rng: Generator) -> dict[int, float]:
-    """For each legal bid, the chance of making it, should it take the auction."""
-    bids = [bid.value for bid in view.legal if isinstance(bid, Bid)]
-    if not bids:
-        return {}
-    count = min(_DEALS_FOR_CHANCES, _DEALS_FOR_CHANCES * 30 // _turns_left(view))
-    deals = sample_deals(brain, view, count, count, rng)
-    lowest = np.full(len(deals), bids[0])
-    won = _winning_the_auction(deals, lowest)
-    played = brain.play_out(won)
-    return {
-        bid: float(stakes.outcome(replace(played, high=np.full_like(lowest, bid))).made.mean())
-        for bid in bids
-    }

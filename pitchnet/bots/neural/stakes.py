@@ -124,14 +124,20 @@ def winning_chances(rules: Rules, scores: Floats | Ints, hands_played: Ints | in
     return odds / odds.sum(axis=0)
 
 
+def chances_after(hands: Hands, result: Outcome) -> Floats:
+    """Each side's chance of the game, once these hands are scored."""
+    rules = hands.rules
+    going_on = winning_chances(rules, result.scores, hands.hands_played + (hands.high > 0))
+    won = result.winner == np.arange(rules.sides)[:, None]
+    return np.where(result.winner == NOBODY, going_on, won)
+
+
 def payoffs(hands: Hands, game_camp: int | None = None) -> Floats:
     """Each side's net points. Near the end, its change in winning chances, priced in points."""
     rules, before, result = hands.rules, hands.scores, outcome(hands, game_camp)
-    sides, swing = np.arange(rules.sides)[:, None], rules.total_points
-    changes = result.scores - before
+    changes, swing = result.scores - before, rules.total_points
     points = changes - (changes.sum(axis=0) - changes) / (rules.sides - 1)
-    going_on = winning_chances(rules, result.scores, hands.hands_played + (hands.high > 0))
-    chances = np.where(result.winner == NOBODY, going_on, result.winner == sides)
+    chances = chances_after(hands, result)
     now = winning_chances(rules, before, hands.hands_played)
     # What one point is worth: the slope of the race, but never so flat that a result dwarfs all.
     to_go = (rules.target - before.max(axis=0)) / swing

@@ -1,0 +1,87 @@
+"""The coach's findings over a player's latest games, with a cache, since finding them is slow."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Final
+
+import msgspec
+from msgspec import Struct
+
+from pitchnet.bots.advice import moves_of
+from pitchnet.bots.mistakes import kind_of_mistake
+from pitchnet.bots.protocol import write_request
+from pitchnet.errors import PitchError
+from pitchnet.sheet.played import audited_hands
+from pitchnet.table import PastHand
+from pitchnet_client import bots
+from pitchnet_client.history.games import PastGame
+from pitchnet_client.history.records import open_record, record_path
+from pitchnet_client.storage.home import home_folder, write_private
+
+LATEST_GAMES: Final = 10
+_CACHE_VERSION: Final = 1
+"""It is in the file's name, so releases that differ leave each other's cache alone."""
+
+
+class Mistake(Struct, frozen=True):
+    kind: str
+    cost: float
+    position: str
+    """What the player knew, as a request of the bot protocol."""
+    played: str
+    better: str
+
+
+def mistakes_by_kind(
+    games: Sequence[PastGame], key: bytes, progress: Callable[[int, int], None]
+) -> dict[str, list[Mistake]]:
+    """The commonest kind first, and in each the costliest mistake first.
+
+    `progress(done, all)` counts games, and is called before each hand that has to be judged.
+    """
+    known, found = _load_cache(), dict[str, list[Mistake]]()
+    games = [game for game in games if game.seat is not None][:LATEST_GAMES]
+    for done, game in enumerate(games):
+        name = f"{key.hex()} {game.table} {game.hands}"
+        if name not in known:
+            with suppress(PitchError):  # The record went bad after History had listed it.
+                past = open_record(record_path(game)).state.past
+                known[name] = list(_judge(past, key, partial(progress, done, len(games))))
+                _save_cache(known)
+        found[name] = known.get(name, [])
+    _save_cache(found)
+    kinds = defaultdict(list)
+    for mistake in sorted((m for each in found.values() for m in each), key=lambda m: -m.cost):
+        kinds[mistake.kind].append(mistake)
+    return dict(sorted(kinds.items(), key=lambda item: -len(item[1])))
+
+
+def _judge(past: Sequence[PastHand], key: bytes, pause: Callable[[], None]) -> Iterator[Mistake]:
+    for hand, game, transcript in audited_hands(past):
+        if (seat := hand.roster.seat_of(key)) is None:
+            continue
+        pause()
+        moves = moves_of(game, transcript)
+        for remark in bots.review(game, transcript, seat):
+            if remark.kind == "mistake":
+                view, played, better = moves[remark.index].view, remark.played, remark.better
+                kind, position = kind_of_mistake(view, played, better), write_request(view).decode()
+                yield Mistake(kind, remark.cost, position, str(played), str(better))
+
+
+def _cache_path() -> Path:
+    return home_folder("cache") / f"mistakes-{_CACHE_VERSION}.json"
+
+
+def _load_cache() -> dict[str, list[Mistake]]:
+    with suppress(OSError, ValueError, RecursionError):
+        return msgspec.json.decode(_cache_path().read_bytes(), type=dict[str, list[Mistake]])
+    return {}
+
+
+def _save_cache(known: dict[str, list[Mistake]]) -> None:
+    with suppress(OSError):
+        write_private(_cache_path(), msgspec.json.encode(known))

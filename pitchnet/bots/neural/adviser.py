@@ -1,0 +1,84 @@
+"""Hints, and the reasons for any move: every option is played out, and the results compared."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from msgspec import Struct
+from msgspec.structs import replace
+from numpy.random import Generator
+
+from pitchnet.actions import Action, Bid
+from pitchnet.bots import easy, reasons
+from pitchnet.bots.advice import Hint, Option
+from pitchnet.bots.neural.evidence import options_from, trump_named
+from pitchnet.bots.neural.player import NeuralPlayer
+from pitchnet.bots.neural.search import Rollouts, network_values, roll_out
+from pitchnet.engine import View
+
+HINT_TURNS: Final = 24_000
+"""A hint's budget: rollouts, times the turns in each."""
+_TURNS_A_DEAL: Final = 240
+"""A deal takes no more of the budget than this, so that every chance rests on enough of them."""
+_MOST_DISCARDS: Final = 6
+
+
+class Study(Struct, frozen=True):
+    """The figures of some options in one position."""
+
+    view: View
+    options: Sequence[Option]
+    """The chosen one first, and then by worth."""
+    trump: str | None
+
+    def of(self, action: Action) -> Option | None:
+        return next((option for option in self.options if option.action == action), None)
+
+    def case_for(self, action: Action) -> str:
+        chosen, *others = sorted(self.options, key=lambda option: option.action != action)
+        return reasons.why(self.view, chosen, others, easy.choose(self.view), self.trump)
+
+
+class Adviser(Struct, frozen=True):
+    player: NeuralPlayer
+    turns: int = HINT_TURNS
+
+    def hint(self, view: View) -> Hint:
+        settled = self.player.without_search(view)
+        if settled and not any(isinstance(action, Bid) for action in view.legal):
+            return Hint(settled, reasons.why_no_choice(view, settled))
+        study = self.study(view)
+        best, options = study.options[0], tuple(study.options)
+        action = settled or best.action
+        reason = (
+            study.case_for(action) if action == best.action else reasons.why_no_choice(view, action)
+        )
+        chances = {o.action.value: o.made for o in options if isinstance(o.action, Bid)}
+        return Hint(action, reason, dict(sorted(chances.items())), options, study.trump)
+
+    def study(self, view: View) -> Study:
+        """Every option, judged as `expert` judges: by its rollouts and the network together."""
+        player = self.player
+        values = network_values(player.brain, view, suit_margin=float("inf"))
+        actions = list(values)[:_MOST_DISCARDS] if view.hand.phase == "discard" else list(values)
+        rollouts = self._roll_out(view, actions, player.rng(view))
+        gains = player.blended(view, actions, rollouts, values)
+        best = actions.index(player.pick(view, gains))
+        options = options_from(rollouts, actions)
+        options = [
+            replace(option, worth=options[0].worth + gains[option.action], error=gap.error)
+            for option, gap in zip(options, rollouts.against(best), strict=True)
+        ]
+        options.sort(key=lambda option: (option.action != actions[best], -option.worth))
+        return Study(view, options, trump_named(rollouts) if view.hand.phase == "bid" else None)
+
+    def duel(self, view: View, first: Action, second: Action) -> Study:
+        """Two options, by their rollouts alone, on other deals than those of `study`."""
+        actions, rng = [first, second], self.player.rng(view).spawn(1)[0]
+        rollouts = self._roll_out(view, actions, rng)
+        one, other = options_from(rollouts, actions)
+        options = [one, replace(other, error=rollouts.against(0)[1].error)]
+        return Study(view, options, trump_named(rollouts) if view.hand.phase == "bid" else None)
+
+    def _roll_out(self, view: View, actions: Sequence[Action], rng: Generator) -> Rollouts:
+        least_deals = self.turns // _TURNS_A_DEAL
+        return roll_out(self.player.brain, view, actions, self.turns, rng, least_deals)

@@ -1,0 +1,92 @@
+"""Counts what happened in each option's rollouts."""
+
+from collections.abc import Sequence
+from typing import Final
+
+import numpy as np
+from msgspec.structs import replace
+
+from pitchnet.actions import Action, Bid
+from pitchnet.bots.advice import Option
+from pitchnet.bots.neural import bits, stakes
+from pitchnet.bots.neural.bits import TRUMPS, Bools, Floats, slots_for
+from pitchnet.bots.neural.hands import Hands
+from pitchnet.bots.neural.search import Rollouts
+from pitchnet.cards import SUITS
+from pitchnet.engine import trumps_for
+
+_BORROWED_DEALS: Final = 20
+"""A bid that is mostly outbid leaves few deals to judge by, so the rest count for this many."""
+
+
+def options_from(rollouts: Rollouts, actions: Sequence[Action]) -> list[Option]:
+    """Each action's figures. Their errors are left for the caller, who knows which is best."""
+    ended, seat = rollouts.ended, rollouts.seat
+    camp = ended.camp_of(seat)
+
+    def shares(happened: Bools | Floats) -> list[float]:
+        return [float(share) for share in happened.reshape(len(actions), -1).mean(axis=1)]
+
+    made, pitched = stakes.outcome(ended).made, ended.high > 0
+    own_bid = pitched & (ended.bidder == seat)
+    # While bidding, a partner who is yet to be called is no partner.
+    ours = ended.side_of(ended.bidder) == ended.side_of(seat)
+    took = rollouts.taker == seat
+    columns = {
+        "made": shares(made),
+        "trick": shares(took),
+        "partners_trick": shares(
+            ~took & (rollouts.taker >= 0) & (ended.camp_of(rollouts.taker) == camp)
+        ),
+        "own_bid": shares(own_bid),
+        "partners_bid": shares(pitched & ours & ~own_bid),
+        "others_bid": shares(pitched & ~ours),
+        "others_set": shares(pitched & ~ours & ~made),
+    }
+    points = {name: shares(ended.of(by_camp, camp)) for name, by_camp in _scorers(ended).items()}
+    wins = ended.of(stakes.chances_after(ended, stakes.outcome(ended)), ended.side_of(seat))
+    late = not stakes.is_early(ended)[0]
+    options = [
+        Option(
+            action,
+            float(rollouts.results[row].mean()),
+            wins=shares(wins)[row] if late else None,
+            points={name: chances[row] for name, chances in points.items()},
+            **{name: column[row] for name, column in columns.items()},
+        )
+        for row, action in enumerate(actions)
+    ]
+    return _with_making_chances(options, ended, own_bid)
+
+
+def _scorers(ended: Hands) -> dict[str, Bools]:
+    """For each listed point, by camp, whether it scored it."""
+    rules, fallen = ended.rules, ended.taken.sum(axis=0) & TRUMPS
+    slot = slots_for(rules).of_card[0]
+    cards = trumps_for(rules, SUITS[0]).point_cards
+    scorers = {name: ended.taken >> slot[card] & 1 != 0 for name, card in cards.items()}
+    scorers["high"] = ended.taken & bits.highest(fallen) != 0
+    scorers["low"] = stakes.low_owners(ended) & bits.lowest(fallen) != 0
+    scorers["game"] = stakes.takes_game(ended)
+    return {name: scorers[name] for name in rules.points}
+
+
+def _with_making_chances(options: list[Option], ended: Hands, own_bid: Bools) -> list[Option]:
+    """Give each bid its chance in those deals where it took the auction."""
+    ceiling, count = 1.0, len(ended) // len(options)
+    bids = [(o.action.value, row) for row, o in enumerate(options) if isinstance(o.action, Bid)]
+    for value, row in sorted(bids):
+        enough = stakes.outcome(replace(ended, high=np.full(len(ended), value))).made
+        stood = (own_bid & (ended.high == value))[row * count :][:count]
+        made = (enough[row * count :][:count] & stood).sum()
+        usual = enough[own_bid].mean() if own_bid.any() else 0
+        ceiling = min(ceiling, (made + usual * _BORROWED_DEALS) / (stood.sum() + _BORROWED_DEALS))
+        options[row] = replace(options[row], made=float(ceiling))
+    return options
+
+
+def trump_named(rollouts: Rollouts) -> str | None:
+    """The suit that this seat most often made trumps, when it took the bid."""
+    ended = rollouts.ended
+    suits = ended.suit[(ended.high > 0) & (ended.bidder == rollouts.seat)]
+    return SUITS[np.bincount(suits).argmax()] if len(suits) else None

@@ -1,0 +1,59 @@
+"""History's commonest mistake, and the exercises."""
+
+import pytest
+
+from pitchnet.actions import Bid
+from pitchnet.rules import Rules
+from pitchnet_client import bots
+from pitchnet_client.history.mistakes import mistakes_by_kind
+from pitchnet_client.history.records import read_history
+from pitchnet_client.menus.history import browse_history
+from pitchnet_client.plain.dialogs import PlainDialogs
+from pitchnet_client.session import Options, open_practice
+from pitchnet_client.storage.home import home_folder
+from pitchnet_client.storage.identity import load_identity
+from pitchnet_client.storage.settings import Settings
+from tests.support.plain import Transcribed
+
+ONE_TRICK = Rules(players=2, teams=False, deal=1, min_bid=1, all_pass="redeal", hands=2)
+
+
+@pytest.fixture
+async def overbidder():
+    """A player who bid 4 on one card at every chance."""
+    async with open_practice(ONE_TRICK, Options("Ann", "easy", pace=0)) as session:
+
+        def choice():
+            turn = session.snapshot.turn
+            return turn if turn and turn.view.forced is None else None
+
+        while not session.snapshot.ending:
+            await session.until(lambda: choice() or session.snapshot.ending)
+            if turn := choice():
+                session.do(lambda table, token=turn.token: table.act(token, Bid(4)))
+
+
+async def test_history_names_the_commonest_mistake_and_sets_it_as_an_exercise(overbidder):
+    lines = Transcribed("m\n1\nbid 4\nback\nback\nback\n")
+    await browse_history(PlainDialogs(Settings(), lines))
+    for said in [
+        "your commonest mistake is bidding too high.",
+        "Exercise 1 of ",
+        "What is your move?",
+        "Not the best:\nIt was better to ",
+        "In the game you chose to bid 4.",
+    ]:
+        await lines.hears(said)
+
+
+async def test_a_game_is_judged_once_and_again_if_the_cache_is_damaged(overbidder, monkeypatch):
+    key, review, judged = load_identity().key, bots.review, []
+    monkeypatch.setattr(bots, "review", lambda *hand: judged.append(hand) or review(*hand))
+
+    def mistakes():
+        return mistakes_by_kind(read_history(key).games, key, lambda *_: None)
+
+    first, hands = mistakes(), len(judged)
+    assert mistakes() == first and len(judged) == hands > 0
+    (home_folder("cache") / "mistakes-1.json").write_text('{"x": [3]}')
+    assert mistakes() == first and len(judged) == 2 * hands
