@@ -2,14 +2,22 @@
 
 import asyncio
 import sys
+from contextlib import closing
 
 import pytest
 
 from pitchnet.errors import PitchError
+from pitchnet.identity import Identity
+from pitchnet.table import REFEREE, Entry, Forfeit, read_record
+from pitchnet.wire.codec import encode
+from pitchnet.wire.hall import Evidence
 from pitchnet.wire.invite import parse_lobby
+from pitchnet_client.history.records import read_history
 from pitchnet_client.session import adverts, open_quick_match
+from pitchnet_lobby.club.database import open_database
 from tests.support.clients import QUICK, eventually
 from tests.support.lobby import LobbyProcess, identity_of
+from tests.support.releases import DUEL
 
 
 @pytest.fixture
@@ -18,6 +26,7 @@ def club(tmp_path, request):
     flags = ("--data", tmp_path / "club", "--ladder", "--forfeit-seconds", seconds)
     with LobbyProcess(*flags) as process:
         process.address = parse_lobby(process.url)
+        process.data = tmp_path / "club"
         yield process
 
 
@@ -104,3 +113,33 @@ async def test_a_host_cannot_name_its_own_referee(club, friends):
     await eventually(lambda: guest.session.error)
     with pytest.raises(PitchError, match="names a referee other than this lobby's"):
         await guest.leave()
+
+
+async def test_a_late_forfeit_never_takes_a_finished_record_away(club, friends):
+    """A referee that stalled is played by a real signature, given after the game."""
+    await friends.sit_down(club.address, rated=True)
+    played = await friends.finish()
+    with closing(open_database(club.data)) as db:
+        referee = Identity(db.execute("SELECT referee_secret FROM club").fetchone()[0])
+    step = played.steps[7]
+    ruling = Entry.signed(
+        referee, played.table_id, 7, REFEREE, step.after, Forfeit(step.authors[0])
+    )
+    ann = friends[0]
+    ann.run(ann.session.ladder._hear, Evidence(played.table_id, encode(ruling)))
+    assert ann.snapshot.ending.kind == "won" and "played to the end" in ann.notices
+
+    ann.do(lambda table: table.receive_entries([ruling]))  # As from a peer that took the forfeit.
+    kinds = [
+        read_record(path.read_bytes()).state.ending.kind for path in ann.home.glob("records/*")
+    ]
+    assert sorted(kinds) == ["forfeited", "won"]
+    [game] = ann.run(read_history, ann.session.key).games
+    assert (game.ending, game.scores) == ("", played.state.game.scores)
+
+
+def test_a_piped_player_hears_what_the_club_made_of_the_game(club, processes):
+    table = ["host", "--lobby", club.url, "--rated", *DUEL]
+    ann = processes.sit("Ann", *table)
+    processes.sit("Ben", "bot", ann.invite)
+    assert ann.exit().out.rstrip().endswith("A game with a bot is not rated.")

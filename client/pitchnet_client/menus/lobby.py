@@ -9,7 +9,16 @@ from pitchnet.errors import PitchError
 from pitchnet.rules import Rules, rules_title
 from pitchnet.rules.explain import origin, summary
 from pitchnet.wire.events import EVENTS, AskEvents
-from pitchnet.wire.hall import Advert, AnyRules, Ladder, Listing, Pool, RatedGame, understood
+from pitchnet.wire.hall import (
+    Advert,
+    AnyRules,
+    Ladder,
+    Listing,
+    Pool,
+    RatedGame,
+    ranked,
+    understood,
+)
 from pitchnet.wire.invite import Invite, LobbyAddress
 from pitchnet.wording.text import clean_name, clean_text, listed
 from pitchnet_client.controls.dialogs import Deed, Item, Menu
@@ -47,6 +56,8 @@ async def _visit(tables: Tables, address: LobbyAddress) -> LobbyAddress | None:
         if hall is None:
             return None
         tables.keep(lobby=str(address))
+        if hall.welcome.member:
+            tables.keep(name=clean_name(hall.welcome.member))
         return await _Lobby(tables, address, hall).run()
 
 
@@ -208,7 +219,7 @@ def ladder_lines(ladder: Ladder) -> list[str]:
     lines = [clean_text(ladder.season, 40), ""] if ladder.season else []
     lines += [
         f"{place:>3}. {one.rating:>5}  {clean_name(one.name)}: won {one.wins} of {one.games}"
-        for place, one in enumerate(ladder.standings, start=1)
+        for place, one in ranked(ladder.standings)
     ] or ["No game has been rated this season."]
     return [*lines, "", "Recent games", *map(_game_line, ladder.recent)] if ladder.recent else lines
 
