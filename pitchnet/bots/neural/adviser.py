@@ -1,6 +1,7 @@
 """Hints, and the reasons for any move: every option is played out, and the results compared."""
 
 from collections.abc import Sequence
+from math import hypot
 from typing import Final
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ from pitchnet.actions import Action, Bid
 from pitchnet.bots import easy, reasons
 from pitchnet.bots.advice import Hint, Option
 from pitchnet.bots.neural.evidence import options_from, trump_named
-from pitchnet.bots.neural.player import NeuralPlayer
+from pitchnet.bots.neural.player import NeuralPlayer, blended
 from pitchnet.bots.neural.search import Rollouts, network_values, roll_out
 from pitchnet.engine import View
 
@@ -20,6 +21,8 @@ HINT_TURNS: Final = 24_000
 _TURNS_A_DEAL: Final = 240
 """A deal takes no more of the budget than this, so that every chance rests on enough of them."""
 _MOST_DISCARDS: Final = 6
+_LATE_DOUBT: Final = 3
+"""Near the end of a game the stakes grow, and with them a network's errors."""
 
 
 class Study(Struct, frozen=True):
@@ -61,11 +64,16 @@ class Adviser(Struct, frozen=True):
         values = network_values(player.brain, view, suit_margin=float("inf"))
         actions = list(values)[:_MOST_DISCARDS] if view.hand.phase == "discard" else list(values)
         rollouts = self._roll_out(view, actions, player.rng(view))
-        gains = player.blended(view, actions, rollouts, values)
-        best = actions.index(player.pick(view, gains))
         options = options_from(rollouts, actions)
+        doubt = player.network_error(view) * (1 if options[0].wins is None else _LATE_DOUBT)
+        gains = blended(actions, rollouts, values, doubt)
+        best = actions.index(player.pick(view, gains))
         options = [
-            replace(option, worth=options[0].worth + gains[option.action], error=gap.error)
+            replace(
+                option,
+                worth=options[0].worth + gains[option.action],
+                error=gap.error * doubt / hypot(gap.error, doubt),
+            )
             for option, gap in zip(options, rollouts.against(best), strict=True)
         ]
         options.sort(key=lambda option: (option.action != actions[best], -option.worth))

@@ -43,7 +43,7 @@ class NeuralPlayer(Struct, frozen=True):
     def expert(self, view: View, turns: int = EXPERT_TURNS) -> Action:
         if (action := self.without_search(view)) is not None:
             return action
-        reach = _REACH * self._network_error(view)
+        reach = _REACH * self.network_error(view)
         values = network_values(self.brain, view, suit_margin=2 * reach)
         near = [action for action in values if values[action] >= -reach]
         actions = _without_equivalents(view, near)[:_MOST_CANDIDATES]
@@ -54,7 +54,7 @@ class NeuralPlayer(Struct, frozen=True):
         if len(actions := list(dict.fromkeys(actions))) == 1:
             return actions[0]
         rollouts = roll_out(self.brain, view, actions, turns, self.rng(view))
-        return self.pick(view, self.blended(view, actions, rollouts, values))
+        return self.pick(view, blended(actions, rollouts, values, self.network_error(view)))
 
     def without_search(self, view: View) -> Action | None:
         """The move, where the rules or a rule of thumb settle it."""
@@ -73,21 +73,6 @@ class NeuralPlayer(Struct, frozen=True):
         ]
         return max(expected, key=gains.__getitem__, default=best)
 
-    def blended(
-        self,
-        view: View,
-        actions: Sequence[Action],
-        rollouts: Rollouts,
-        values: Mapping[Action, float],
-    ) -> dict[Action, float]:
-        """Each action's gain over the first. Rollouts and network count by how exact each is."""
-        gains, doubt = {}, self._network_error(view)
-        for action, rolled in zip(actions, rollouts.against(0), strict=True):
-            rated = values[action] - values[actions[0]] if action in values else rolled.gain
-            trust = doubt**2 / (doubt**2 + rolled.error**2)
-            gains[action] = rated + trust * (rolled.gain - rated)
-        return gains
-
     def rng(self, view: View) -> Generator:
         """Random numbers that depend only on the seed and on what the seat knows."""
         tidy = replace(
@@ -96,11 +81,26 @@ class NeuralPlayer(Struct, frozen=True):
         digest = hashlib.sha256(b"%d " % self.seed + write_request(tidy)).digest()
         return np.random.default_rng(int.from_bytes(digest))
 
-    def _network_error(self, view: View) -> float:
+    def network_error(self, view: View) -> float:
         """How far off the network's values tend to be, in points."""
         # Late in a hand the answer turns on exact counts, at which a network is poor.
         error = 0.16 + 0.02 * min(len(view.hand.tricks), 3) if view.hand.phase == "play" else 0.15
         return error * value_unit(view.rules) * (1 if self.brain.knows(view.rules) else 1.4)
+
+
+def blended(
+    actions: Sequence[Action], rollouts: Rollouts, values: Mapping[Action, float], doubt: float
+) -> dict[Action, float]:
+    """Each action's gain over the first, from the rollouts and the network's values together.
+
+    Each counts by how exact it is. `doubt` is the network's error.
+    """
+    gains = {}
+    for action, rolled in zip(actions, rollouts.against(0), strict=True):
+        rated = values[action] - values[actions[0]] if action in values else rolled.gain
+        trust = doubt**2 / (doubt**2 + rolled.error**2)
+        gains[action] = rated + trust * (rolled.gain - rated)
+    return gains
 
 
 def _without_equivalents(view: View, actions: list[Action]) -> list[Action]:
