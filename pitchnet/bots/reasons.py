@@ -97,14 +97,14 @@ def _why_bid(
     bid, value = next((o, o.action.value) for o in options if isinstance(o.action, Bid))
     passing = next((option for option in options if option.action == Pass()), None)
     stake = view.rules.worth_of(value)
-    named = "The moon" if value == MOON else f"Bid {value}"
+    named = "The moon" if value == MOON else f"A bid of {value}"
     chance = f"{named}{f' in {SUIT_NAMES[suit]}' if suit else ''} is made {_how_often(bid.made)}"
     if (
         chosen is bid
         and suit
         and not any(card.rank in ("A", "K") and card.suit == suit for card in view.cards)
     ):
-        chance += ", with no ace or king in it"
+        chance += ", with no ace or king"
     yield f"{chance}; a set {f'costs {stake}' if stake else 'loses the game'}."
     if rival := passing or next(iter(others), None):
         yield _weighed(

@@ -63,7 +63,7 @@ def test_a_good_move_is_praised_only_if_it_was_not_obvious():
     others = ["2H 3H 4H 5H 6H 7H", "2C 4C 5C 6C 8C 9C", "2D 3D 5D 6D 7D 8D"]
     hands = [others[0], "AS QS 7S 4D 9H 7C", *others[1:]]
     (praise,) = review(START, transcript(hands, "bid 2, bid 3"), 1)
-    assert praise.kind == "good" and "Bid 3 in spades" in praise.reason
+    assert praise.kind == "good" and "A bid of 3 in spades" in praise.reason
     assert not review(START, transcript(["9S 7S 8H 4D 3C 7C", *others], "pass"), 0)
 
 

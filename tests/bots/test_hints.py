@@ -30,7 +30,7 @@ def test_a_bid_is_given_its_chance_its_stake_and_what_passing_is_worth():
 
 def test_near_the_end_a_bid_is_weighed_by_the_chance_of_the_game():
     found = hint(holding("QS 9S 3S 4D 6H 7C", "pass, pass, bid 2", "classic", (20, 14)))
-    assert str(found.action) == "bid 2" and "with no ace or king in it" in found.reason
+    assert str(found.action) == "bid 2" and "with no ace or king" in found.reason
     assert f"wins the game {found.options[0].wins:.0%}, passing" in found.reason
 
 
