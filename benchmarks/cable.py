@@ -42,6 +42,11 @@ class Cable:
             else:
                 self._dead.add(writer)
 
+    def garble(self) -> None:
+        """Put bytes that nobody sent into every connection."""
+        for writer in self._writers:
+            writer.write(b"\0\0\0\x20" + bytes(range(32)))
+
     def mend(self) -> None:
         self._fault = None
 

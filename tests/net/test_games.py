@@ -137,8 +137,9 @@ async def test_a_bot_keeps_a_seat_until_its_player_resumes(lobby, friends):
     assert log.state.past[0].result is None
 
 
-async def test_a_newcomer_is_voted_into_an_empty_seat(lobby, friends):
-    stayers = await lose_a_player(friends, lobby)
+@pytest.mark.parametrize("at_relay", [False, True])
+async def test_a_newcomer_is_voted_into_an_empty_seat(lobby, relay, friends, at_relay):
+    stayers = await lose_a_player(friends, relay.place if at_relay else lobby)
     newcomer = await friends.player("Zed").join(friends.invite)
     await friends.all(lambda snapshot: snapshot.newcomers, stayers)
     await vote(stayers, Motion(2, newcomer=friends[0].snapshot.newcomers[0]))

@@ -116,6 +116,9 @@ async def test_a_game_is_played_watched_resumed_and_played_again_unread(friends,
         friends.seated += await asyncio.gather(*(it.join(invite) for it in guests))
         watcher = await friends.player().watch(invite)
         await friends.move()
+        cable.garble()
+        await friends.move()
+        await friends.on_turn()
         for player in (guests[0], ann):
             await player.interrupt()
             await player.resume()

@@ -8,7 +8,7 @@ from typing import Final
 from pitchnet.identity import Identity
 from pitchnet.wire import room as wire
 from pitchnet.wire.greeting import Intent
-from pitchnet.wire.invite import LobbyAddress, Relays
+from pitchnet.wire.invite import Invite, LobbyAddress, Relays
 from pitchnet_client.net.links import Caller
 from pitchnet_client.net.lobby import LobbyConnection, UnreachableError
 from pitchnet_client.net.room import RoomLinks
@@ -81,9 +81,10 @@ class _TunnelledRoom(LobbyConnection[wire.FromRoom]):
             found = not seeking.cancel()
         if found:
             return seeking.result()
+        invite = Invite(self._code, Relays(tuple(relay.url for relay in self._relays)))
         raise UnreachableError(
-            f"Nobody is hosting {self._code}. Check the five words and their order, and ask the "
-            "host whether the table is still open."
+            f"Nobody is hosting {invite}. Check the five words and their order, and ask the host "
+            "whether the table is still open."
         )
 
     def _unreachable(self, error: Exception) -> UnreachableError:
