@@ -18,6 +18,7 @@ COMMANDS: Final = {
     "play": "play against bots, offline",
     "host": "open a table and show its invite",
     "join": "sit at a table: by invite, by quick match, or on the LAN",
+    "meet": "sit at a regular table, with no invite, or see its tally",
     "event": "sign up for a club night or a league, and play it",
     "resume": "return to the unfinished game",
     "watch": "watch a table",

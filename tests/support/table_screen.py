@@ -47,6 +47,12 @@ class PartySession(Observable):
         self.invite = parse_invite("maple-otter-42@cards.example.org")
         self.link = LinkStatus("relay", 0.0)
         self.notices = []
+        self.plan = SimpleNamespace(earlier=(), embedded=False)
+        self.leaving = SimpleNamespace(may_hand_over=False, begun=False, at_once=self.abandon)
+        self.rematch = SimpleNamespace(games=(), host=None)
+        self.regular = SimpleNamespace(
+            table=None, catch_up=self.rematch, here=(), waiting=(), may_keep=False
+        )
         self.mover = SimpleNamespace(pace=pace, held=False, autoplay=False, deadline=None)
         self.end = SimpleNamespace(record_path=None)
 

@@ -25,6 +25,7 @@ EXAMPLES: Final = """\
 pitchnet host                                       a table on this network; no server is needed
 pitchnet host --bots 2 --rules classic              for you and one friend
 pitchnet host --internet                            over the internet: read out its five words
+pitchnet host --internet --keep Family              the same, and no invite is needed again
 pitchnet host --lobby cards.example.org             at that lobby, for those you invite
 pitchnet host --lobby cards.example.org --public    listed in that lobby's hall
 """
@@ -39,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     table.add_argument(
         "--internet", action="store_true", help="let guests come through a transit relay"
     )
+    table.add_argument("--keep", metavar="NAME", help="make it a regular table, for pitchnet meet")
     table.add_argument(
         "--bots", metavar="N", type=between(0, 5), default=0, help="give the last N seats to bots"
     )
@@ -90,6 +92,7 @@ def run(args: argparse.Namespace) -> int:
         rated=args.rated,
         auto_start=settings.plain,
         house_rules=rules is None,
+        keep=args.keep,
     )
     announce = partial(say_invite, settings=settings)
     return run_seated(

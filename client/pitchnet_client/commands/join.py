@@ -5,12 +5,22 @@ from typing import Final
 
 from pitchnet.errors import UsageError
 from pitchnet_client.commands import menu
+from pitchnet_client.controls.dialogs import Dialogs
 from pitchnet_client.flags.display import add_display_arguments, settings_for
 from pitchnet_client.flags.finding import open_as_asked
 from pitchnet_client.flags.rules import add_rules_arguments, rules_from_args
-from pitchnet_client.flags.table import add_network_arguments, add_seat_arguments, options_from
+from pitchnet_client.flags.table import (
+    add_network_arguments,
+    add_seat_arguments,
+    invite_from,
+    options_from,
+)
+from pitchnet_client.menus.front_ends import run_dialogs
+from pitchnet_client.menus.preferences import welcome
 from pitchnet_client.menus.seating import run_seated
 from pitchnet_client.runtime.console import is_attended
+from pitchnet_client.session.places import guest_settings
+from pitchnet_client.storage.settings import Settings
 
 EXAMPLES: Final = """\
 pitchnet join acorn banjo cabin maple otter      the five words that the host read out
@@ -36,5 +46,20 @@ def run(args: argparse.Namespace) -> int:
     if args.lobby and args.member_code and not asks_for_game and is_attended():
         return menu.run(args)  # A new member wants the club, not a queue. A script wants a game.
     settings = settings_for(args)
+    used = {"lobby": args.lobby}
+    if args.invite is not None:
+        used |= guest_settings(invite_from(args).lobby, settings)
+    if not settings.name and is_attended():
+        settings = _with_name_asked(settings)
     opener = open_as_asked(args, options_from(args, settings), rated=args.rated)
-    return run_seated(opener, settings, args, lobby=args.lobby)
+    return run_seated(opener, settings, args, **used)
+
+
+def _with_name_asked(settings: Settings) -> Settings:
+    async def ask(dialogs: Dialogs) -> None:
+        nonlocal settings
+        await welcome(dialogs)
+        settings = dialogs.settings
+
+    run_dialogs(settings, ask)
+    return settings

@@ -19,6 +19,7 @@ from pitchnet_client.flags.table import (
     between,
     lobby_from,
     options_from,
+    relays_from,
 )
 from pitchnet_client.history.records import read_history
 from pitchnet_client.history.tally import full_lines, games_of, tally_of
@@ -115,6 +116,6 @@ def _drop(table: RegularTable, typed: str, *, dropped: bool) -> str:
 def _sit(table: RegularTable, args: argparse.Namespace) -> int:
     settings, rules, lobby = settings_for(args), rules_from_args(args), lobby_from(args)
     options = options_from(args, settings)
-    save_table(table := table.at(lobby or table.place).with_rules(rules))
+    save_table(table := table.at(relays_from(args) or lobby or table.place).with_rules(rules))
     opener = open_meet(table, options, bots=args.bots, auto_start=settings.plain)
     return run_seated(opener, settings, args, partial(say_invite, settings=settings))

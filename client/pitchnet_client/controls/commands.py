@@ -33,6 +33,8 @@ class Command(NamedTuple):
     """What a person is asked before it is done."""
     key_asks: Words = ""
     """The same, but only after its key, since a letter may be typed by chance."""
+    prompts: str = ""
+    """What the full screen asks, to get the text that plain mode takes from the same line."""
 
     @property
     def name(self) -> str:
@@ -77,10 +79,22 @@ def _start_question(status: Status) -> str:
     return "" if all(status.snapshot.seats) else f"Bots will take the empty seats{unrated}."
 
 
+def _abandon_label(status: Status) -> str:
+    if status.leaving:
+        return "Leave at once"
+    return "Abandon the game" if status.playing else ""
+
+
 def _abandon_question(status: Status) -> str:
+    if status.may_hand_over:
+        stays = " pitchnet stays open until the game ends." if status.carries_table else ""
+        return f"A bot finishes this hand and takes your seat, and you cannot come back.{stays}"
     others = "You will forfeit it." if status.rated else "The others will vote on your seat."
+    if status.carries_table:
+        others = "The others play through your computer, so their game stops too."
     kept = "The game is saved as unfinished, and you can never come back to it."
-    return f"{kept} {others}" if status.playing and not status.snapshot.practice else kept
+    has_others = (status.playing or status.leaving) and not status.snapshot.practice
+    return f"{kept} {others}" if has_others else kept
 
 
 _TERMS: Final[Need] = (lambda s: s.snapshot.terms, "The host has yet to show the rules.")
@@ -107,6 +121,21 @@ _ASKED: Final[Need] = (lambda s: s.unanswered, "No vote is waiting for your answ
 _ALONE: Final[Need] = (lambda s: s.alone, "That is for when everyone else is out.")
 _CONSENT: Final[Need] = (lambda s: s.consent_due, "There is nothing to accept.")
 _HOST: Final[Need] = (lambda s: s.arranging, "Only the host arranges the seats, before the game.")
+_WAITING: Final[Need] = (
+    lambda s: s.seated and s.snapshot.stage == "waiting",
+    "A name can be changed only in the waiting room.",
+)
+_STAYING: Final[Need] = (lambda s: not s.leaving, "You are leaving this game.")
+_AGAIN: Final[Need] = (lambda s: s.may_rematch, _SEATED[1])
+_CHOOSER: Final[Need] = (
+    lambda s: s.evening.chooses_partners,
+    "Only the host of a table with other people chooses the partners.",
+)
+_KEEPER: Final[Need] = (
+    lambda s: s.evening.may_keep,
+    "The host can keep a table once, after a game with other people.",
+)
+_REGULAR: Final[Need] = (lambda s: s.evening.regular, "Only a regular table has a tally.")
 
 # The order is that of plain mode's help, the row of keys and the menu.
 # fmt: off
@@ -133,11 +162,14 @@ COMMANDS: Final = {command.name: command for command in (
             "t chat", "t chat"),
     Command("help", "what you can do", key="?", room_key="? rules", menu="Keys and rules"),
     Command("score", "the score, hand by hand", None, [_BEGUN], "s scores", menu="Score sheet"),
+    Command("tally", "the games won at this regular table",
+            lambda controls: [*controls.status.evening.full_tally], [_REGULAR], menu="Tally"),
     Command("cards", "your cards, the bid, trump and the trick so far", None, [_BEGUN]),
     Command("points", "who has each point so far", None, [_BEGUN]),
     Command("deal", "what everyone was dealt in the last hand", None, [_BEGUN]),
-    Command("autoplay", "let a bot play for you, or stop it", Controls.toggle_autoplay, _PLAYING,
-            "f", menu=lambda s: "Stop playing for me" if s.autoplay else "Play for me",
+    Command("autoplay", "let a bot play for you, or stop it", Controls.toggle_autoplay,
+            [*_PLAYING, _STAYING], "f",
+            menu=lambda s: "Stop playing for me" if s.autoplay else "Play for me",
             key_asks=lambda s: "" if s.autoplay else "A bot makes your moves until you press f."),
     Command("rest", "play out your cards, once everyone else is out", Controls.play_out, [_ALONE],
             "e play out", menu="Play out the rest", key_asks="Every trick that is left is yours."),
@@ -153,6 +185,8 @@ COMMANDS: Final = {command.name: command for command in (
     Command("invite", "the table's invite", None, [_OTHERS], room_key="c copy"),
     Command("keys", "each player's fingerprint, to compare by ear", None, [_TERMS],
             room_key="m mute", menu=lambda s: "" if s.snapshot.practice else "Players and mute"),
+    Command("name NAME", "change your name, before the game", Controls.rename, [_WAITING],
+            room_key="n name", menu="Your name", prompts="What should the other players call you?"),
     Command("mute [NAME]", "hide one player's chat, or everyone's", Controls.mute, [_OTHERS]),
     Command("unmute [NAME]", "show it again", Controls.unmute, [_OTHERS]),
     Command("chatlog", "all the chat so far", None, [_OTHERS],
@@ -162,14 +196,21 @@ COMMANDS: Final = {command.name: command for command in (
             _table(Table.give_up_seat), [*_PLAYING, _OTHERS, _FRIENDLY], menu=lambda s:
             "" if s.snapshot.giving_up_seat else "Give my seat to a bot after this hand"),
     Command("back", "have your seat back, or stop autoplay", Controls.come_back,
-            [_BEGUN, _GOING, _OWED], menu=_back_label),
+            [_BEGUN, _GOING, _OWED, _STAYING], menu=_back_label),
     Command("resign", "lose the game for your side", _table(Table.resign), _PLAYING,
             menu=lambda s: "" if s.snapshot.resigning else "Resign",
             asks="Your side loses the game, at your next turn. This cannot be taken back."),
-    Command("abandon", "leave for good, and keep the game as unfinished", Controls.abandon,
-            menu=lambda s: "Abandon the game" if s.playing else "", asks=_abandon_question),
-    Command("rematch", "play again at this table", lambda controls: controls.leave(rematch=True),
-            [_OVER, _SEATED], "r"),
+    Command("abandon [now]", "leave for good, after a bot has finished the hand for you",
+            Controls.abandon, menu=_abandon_label, asks=_abandon_question),
+    Command("rematch", "play again, with the same partners", Controls.rematch, [_OVER, _AGAIN],
+            "r rematch"),
+    Command("rotate", "play again, with the next partners in rotation",
+            lambda controls: controls.rematch("next"), [_OVER, _CHOOSER], "n next partners"),
+    Command("draw", "play again, and draw for partners",
+            lambda controls: controls.rematch("draw"), [_OVER, _CHOOSER], "d draw"),
+    Command("keep NAME", "make this a regular table, which needs no invite again", Controls.keep,
+            [_KEEPER], "k keep", menu="Keep this table",
+            prompts="It becomes the first item of everyone's menu. What shall it be called?"),
     Command("quit", "leave; an unfinished game can be resumed", Controls.leave,
             menu=lambda s: "Leave (you can resume the game later)" if s.playing else "Leave"),
 )}

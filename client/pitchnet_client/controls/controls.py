@@ -14,10 +14,18 @@ from pitchnet.table import Motion, Table, Turn
 from pitchnet.wording.text import clean_name, listed
 from pitchnet_client import bots
 from pitchnet_client.controls.dialogs import Item, Menu
+from pitchnet_client.controls.evening import EveningReader
 from pitchnet_client.controls.facts import motion_words, proposal_words
 from pitchnet_client.controls.status import Status
-from pitchnet_client.session import Session
-from pitchnet_client.storage.settings import SettingsError, pace_name, read_setting, save_settings
+from pitchnet_client.session import Notice, Session
+from pitchnet_client.session.rematch import Partners
+from pitchnet_client.storage.settings import (
+    SettingsError,
+    pace_name,
+    read_setting,
+    remember,
+    save_settings,
+)
 
 T = TypeVar("T")
 Question: TypeAlias = Menu[Callable[[], str | None]]
@@ -30,6 +38,7 @@ class Controls:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.wants_rematch = self._left = False
+        self._evenings = EveningReader(session)
         self._muted: set[bytes] = set()
         self._all_muted = self._peeking = False
         self._hinted: tuple[bytes, Hint] | None = None
@@ -53,7 +62,15 @@ class Controls:
             peeking=self._peeking,
             deadline=session.mover.deadline,
             record_path=session.end.record_path,
+            evening=self._evenings.evening,
+            may_hand_over=session.leaving.may_hand_over,
+            leaving=session.leaving.begun,
+            carries_table=session.plan.embedded,
         )
+
+    @property
+    def notices(self) -> list[Notice]:
+        return self.session.notices
 
     @contextmanager
     def following(self, callback: Callable[[], object]) -> Iterator[None]:
@@ -67,14 +84,33 @@ class Controls:
     @property
     def done(self) -> bool:
         """Whether the player has left, or the session has failed."""
-        return self._left or self.session.error is not None
+        return self._left or self.session.abandoned or self.session.error is not None
 
-    def leave(self, *, rematch: bool = False) -> None:
-        self._left, self.wants_rematch = True, rematch
+    def leave(self) -> None:
+        self._left = True
 
-    def abandon(self) -> None:
-        self.session.abandon()
-        self.leave()
+    def abandon(self, typed: str) -> None:
+        if self.session.leaving.may_hand_over and typed.lower() != "now":
+            self.session.leaving.after_hand()
+        else:
+            self.session.leaving.at_once()
+
+    def rematch(self, partners: Partners = "same") -> None:
+        self.session.rematch.partners = partners
+        self._left = self.wants_rematch = True
+
+    def keep(self, name: str) -> str:
+        if not name:
+            raise IllegalActionError("Give the table a name, as in: keep Family")
+        self.session.regular.keep(name)
+        return "Kept. It is now first in the menu of everyone who is still here."
+
+    def rename(self, name: str) -> str:
+        if not name:
+            raise IllegalActionError("Type your name, as in: name Ann")
+        self.session.do(lambda table: table.rename(name))
+        remember(name=clean_name(name))
+        return f"You are now {clean_name(name)}."
 
     # Moves
 

@@ -47,6 +47,11 @@ def facts(status: Status) -> Iterator[Fact]:
     if snapshot.ending:
         if asking := [snapshot.names[seat] for seat in snapshot.rematch if seat != snapshot.me]:
             yield Fact(f"{listed(asking)} would like a rematch.", tone="warn")
+        elif status.evening.may_keep:
+            typed = "Type keep NAME to keep it."
+            yield Fact(
+                "A table that you keep needs no invite again.", "keep", "keep it", typed=typed
+            )
         return
     if link == "reconnecting":
         yield Fact(LINKS[link], tone="warn", due=since + BLIP_SECONDS)
@@ -62,6 +67,11 @@ def facts(status: Status) -> Iterator[Fact]:
 
 def _waiting_room(status: Status) -> Iterator[Fact]:
     snapshot = status.snapshot
+    if status.evening.regular:
+        for line in (status.evening.arrivals, *status.evening.brief_tally):
+            yield Fact(line, tone="drawn")
+    if not (status.seated or snapshot.wants_seat) and status.evening.regular:
+        yield Fact("Every seat is taken, so you watch. You get the first that falls empty.")
     if status.consent_due:
         yield Fact("Everyone will see your cards at this table.", "accept", "agree", "warn")
     if empty := snapshot.seats.count(None):
@@ -79,6 +89,15 @@ def _waiting_room(status: Status) -> Iterator[Fact]:
 
 def _own_seat(status: Status) -> Iterator[Fact]:
     snapshot = status.snapshot
+    if status.leaving:
+        after = "the game, since the others play through your computer"
+        after = after if status.carries_table else "this hand"
+        yield Fact(f"You are leaving. pitchnet stays for {after}.")
+        return
+    for seat in snapshot.leaving:
+        if seat not in status.absences:
+            name = snapshot.names[seat]
+            yield Fact(f"{name} is leaving for good. A bot finishes this hand and takes the seat.")
     if snapshot.resigning:
         yield Fact("You resign at your next turn.")
     if status.alone:
@@ -108,6 +127,8 @@ def _absences(status: Status) -> Iterator[Fact]:
             yield Fact(f"{seat.name} is back.", tone="drawn", after=key)
             continue
         text, due = f"{seat.name} is away.", status.now - absences[number] + BLIP_SECONDS
+        if number in snapshot.leaving:
+            text, key, due = f"{seat.name} has left for good.", ("left", seat.key), 0.0
         if hostless := snapshot.stage == "waiting":
             text = f"The host, {seat.name}, is away. This game cannot start unless they come back."
         elif wait and wait.vote_at and wait.vote_at > status.now:

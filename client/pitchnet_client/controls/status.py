@@ -8,6 +8,7 @@ from pitchnet.table import Motion, Snapshot, Terms, Turn, Wait
 from pitchnet.table.chat import ChatLine
 from pitchnet.wire.invite import Invite
 from pitchnet.wording.text import counted
+from pitchnet_client.controls.evening import Evening
 from pitchnet_client.session import LinkStatus, Notice
 
 
@@ -26,6 +27,13 @@ class Status:
     deadline: float | None
     """When the turn timer will move for the player."""
     record_path: Path | None
+    evening: Evening
+    may_hand_over: bool
+    """Leaving for good would first finish the hand, and give the seat to a bot."""
+    leaving: bool
+    """The player has begun to do that."""
+    carries_table: bool
+    """The others reach each other only through this client."""
 
     @property
     def terms(self) -> Terms:
@@ -44,6 +52,11 @@ class Status:
     @property
     def playing(self) -> bool:
         return self.seated and self.snapshot.stage == "playing"
+
+    @property
+    def may_rematch(self) -> bool:
+        """At a regular table, those who watched go on to the next game too."""
+        return self.seated or bool(self.evening.regular)
 
     @property
     def arranging(self) -> bool:

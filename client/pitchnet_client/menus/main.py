@@ -1,15 +1,13 @@
 """The first menu. All that it leads to is imported when it is picked, so that it opens at once."""
 
 import argparse
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
-
-from msgspec.structs import replace
 
 from pitchnet.rules import rules_title
 from pitchnet_client.controls.dialogs import Deed, Dialogs, Item, Menu
-from pitchnet_client.menus.preferences import ask_name, edit_settings
-from pitchnet_client.storage.home import journal_paths
+from pitchnet_client.menus.preferences import edit_settings, welcome
+from pitchnet_client.storage.home import journal_paths, regular_table_paths
 from pitchnet_client.storage.settings import load_settings, remember
 
 if TYPE_CHECKING:
@@ -22,11 +20,12 @@ async def main_menu(dialogs: Dialogs, args: argparse.Namespace) -> None:
     main = _Main(dialogs, args)
     if args.lobby and args.member_code:  # The line that a club sends out. It brings the name too.
         await main.lobby()
-    if first_run and not dialogs.settings.name and dialogs.attended:
-        name = await ask_name(dialogs, "Welcome to Pitch") or settings.player_name
-        dialogs.restyle(replace(dialogs.settings, name=name))
+    if first_run:
+        await welcome(dialogs)
     remember(name=dialogs.settings.name)
-    await dialogs.browse(main.menu, start="Learn" if first_run else "")
+    await dialogs.browse(
+        main.menu, start="Learn" if first_run and not regular_table_paths() else ""
+    )
 
 
 class _Main:
@@ -61,8 +60,30 @@ class _Main:
         ]
         shown = rows if unfinished else rows[1:]
         items = [Item(label, deed, note, key=key) for key, label, deed, note in shown]
+        if regular_table_paths():
+            first, others = self._regular_items()
+            items = [*first, *items[:-3], others, *items[-3:]]
         warning = "Your settings file has a fault. See Settings." if load_settings()[1] else ""
         return Menu("pitchnet", items, warning=warning, aside=settings.player_name, home=True)
+
+    def _regular_items(self) -> tuple[list[Item[Deed]], Item[Deed]]:
+        """The regular table that was used last, if it can be read, and the way to all of them."""
+        from pitchnet_client.menus.regular import browse_regular_tables, meet
+        from pitchnet_client.storage.regular_tables import read_tables
+
+        first: list[Item[Deed]] = [
+            Item(
+                it.name,
+                partial(meet, self._tables, it),
+                "sit at your regular table",
+                it.summary,
+                "m",
+                "meet",
+            )
+            for it in read_tables()[0][:1]
+        ]
+        browse = partial(browse_regular_tables, self._tables)
+        return first, Item("Tables", browse, "your regular tables: tally, rules, players", key="t")
 
     async def _host(self) -> None:
         from pitchnet_client.menus.hosting import host_table

@@ -12,6 +12,7 @@ from pitchnet_client.storage.settings import (
     load_settings,
     pace_name,
     read_setting,
+    remember,
     save_settings,
     set_aside,
     settings_path,
@@ -30,6 +31,14 @@ async def ask_name(dialogs: Dialogs, heading: str = "Your name") -> str | None:
     question = "What should the other players call you?"
     name = await dialogs.ask(heading, question, dialogs.settings.name)
     return read_setting("name", name)[1] if name else None
+
+
+async def welcome(dialogs: Dialogs) -> None:
+    """Ask a new player for a name, unless they have one or a script is answering."""
+    if not dialogs.settings.name and dialogs.attended:
+        name = await ask_name(dialogs, "Welcome to Pitch") or dialogs.settings.player_name
+        dialogs.restyle(replace(dialogs.settings, name=name))
+        remember(name=name)
 
 
 async def edit_settings(dialogs: Dialogs) -> None:

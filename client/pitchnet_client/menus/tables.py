@@ -39,8 +39,8 @@ from pitchnet_client.session import (
     open_watch,
     unfinished_games,
 )
-from pitchnet_client.session.places import first_use_sentence, note_explained
-from pitchnet_client.storage.settings import remember
+from pitchnet_client.session.places import first_use_sentence, guest_settings, note_explained
+from pitchnet_client.storage.settings import load_settings, remember
 
 T = TypeVar("T")
 Report: TypeAlias = Callable[[str], None]
@@ -127,13 +127,15 @@ class Tables:
             yield opened
 
     async def sit(self, heading: str, opener: Opener[Session]) -> None:
-        settings = self.dialogs.settings
+        settings, old_name = self.dialogs.settings, load_settings()[0].name
         async with self.entered(heading, opener) as first:
             if first is None:
                 return
             say_invite(first, settings)
             last = await sit(first, settings)
             self.dialogs.restyle(replace(self.dialogs.settings, pace=last.mover.pace))
+            if (name := load_settings()[0].name) != old_name:  # Changed in the waiting room.
+                self.keep(name=name)
             if last.end.owes_others:
                 await self.dialogs.wait("Sending the end of the game", lambda _: last.end.linger())
 
@@ -184,7 +186,8 @@ class Tables:
         @asynccontextmanager
         async def opener(options: Options, _: Report) -> AsyncIterator[Session]:
             nonlocal seated
-            async with way(read(typed), options) as session:
+            async with way(invite := read(typed), options) as session:
+                self.keep(**guest_settings(invite.lobby, self.dialogs.settings))
                 try:
                     yield session
                 finally:

@@ -100,6 +100,10 @@ class Meeting(Observable):
             return None
         return next((player.invite for player in self._ahead if player.invite), None)
 
+    def try_again(self) -> None:
+        """Let `find` give the same invites once more, as when only the line to the host failed."""
+        self._tried.clear()
+
     def host_of(self, invite: Invite) -> bytes:
         """Give the key that signed the offer of an invite which `find` or `rival` gave."""
         return self._hosts[invite.code]

@@ -49,9 +49,12 @@ class PlainGame:
         with controls.following(self._changed.set):
             while True:
                 status = controls.status
+                if self._settings.bell and self._news.rings(status):
+                    self._lines.ring()
                 self._lines.prose(*self._news.lines(status))
                 self._lines.prose(*self._commentary.news(status.snapshot))
-                may_rematch = self._keyboard.attended and status.seated
+                self._lines.prose(*self._news.closing_lines(status))
+                may_rematch = self._keyboard.attended and status.may_rematch
                 if controls.done or (status.snapshot.ending and not may_rematch):
                     return controls.wants_rematch
                 self._ask(status)
@@ -77,7 +80,9 @@ class PlainGame:
             timer = f" You have {left}." if status.deadline else ""
             self._lines.say(f"Your turn: {question(turn.view)}{timer}")
         elif asking:
-            self._lines.say("Type rematch to play again, or quit.")
+            others = "rotate for the next partners, draw to draw for them, "
+            ways = others if status.evening.chooses_partners else ""
+            self._lines.say(f"Type rematch to play again, {ways}or quit.")
 
     async def _line_arrives(self, status: Status) -> bool:
         """Wait for a line that is wanted, or else for a change."""

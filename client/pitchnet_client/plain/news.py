@@ -17,11 +17,24 @@ class News:
         """When there will be news though nothing changes, by the session's clock."""
         self._told: set[Hashable] = set()
         self._seats: tuple[SeatInfo | None, ...] = ()
+        self._tally: tuple[str, ...] = ()
         self._notices = self._chat = 0
+
+    def rings(self, status: Status) -> bool:
+        """Whether any of the next `lines` is worth the bell."""
+        return any(notice.ring for notice in status.notices[self._notices :])
+
+    def closing_lines(self, status: Status) -> list[str]:
+        """What follows the game's result: the tally, and the facts that had to wait for it."""
+        if not status.snapshot.ending:
+            return []
+        told, self._tally = self._tally, status.evening.brief_tally
+        return [line for line in self._tally if line not in told] + self._fact_news(status)
 
     def lines(self, status: Status) -> list[str]:
         lines = [*map(notice_words, status.notices[self._notices :]), *self._seat_news(status)]
-        lines += self._fact_news(status) + chat_lines(status, self._chat)
+        lines += [] if status.snapshot.ending else self._fact_news(status)
+        lines += chat_lines(status, self._chat)
         self._notices, self._seats = len(status.notices), status.snapshot.seats
         self._chat = max((line.number + 1 for line in status.snapshot.chat), default=0)
         return lines

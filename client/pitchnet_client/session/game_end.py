@@ -93,6 +93,8 @@ class GameEnd:
         # The game may have started, or a vote have carried, with a seat for this journal alone.
         if isinstance(driver.error, JournalError) or snapshot.proposals:
             return True
+        if driver.plan.regular and driver.plan.setup.hosting and not log:
+            return False  # The others meet again without this host.
         if snapshot.stage == "waiting" and snapshot.me is not None:
             return all(snapshot.seats) or driver.link.kind == "reconnecting"
         return snapshot.stage == "knocking" and self._resumed

@@ -63,8 +63,8 @@ async def open_meet(
 
         def settle(session: Session) -> Session:
             session.meet_again = arrive
-            hosting = session.plan.setup.hosting
-            session.spawn(_give_way(session, meeting) if hosting else _leave_if_hostless(session))
+            watch = _give_way if session.plan.setup.hosting else _leave_if_hostless
+            session.spawn(watch(session, meeting))
             return session
 
         yield await arrive()
@@ -120,22 +120,19 @@ async def _give_way(session: Session, meeting: "Meeting") -> None:
         unsubscribe()
     if session.log is None:
         session.do(lambda table: table.waiting_room.close())
-        _give_up(session)
+        session.fail(_GivenUp("The table has moved."))
 
 
-async def _leave_if_hostless(session: Session) -> None:
+async def _leave_if_hostless(session: Session, meeting: "Meeting") -> None:
     def is_hostless() -> bool:
-        """A full table may have started, and then this player's seat is at stake."""
         seats = session.snapshot.seats
-        away = any(seat and seat.away_since is not None for seat in seats)
-        return not seats or (away and not all(seats))
+        return not seats or any(seat and seat.away_since is not None for seat in seats)
 
     while await session.until(lambda: session.log or is_hostless()) and session.log is None:
-        if not await session.until(lambda: not is_hostless(), HOSTLESS_SECONDS):
-            return _give_up(session)
-    return None
-
-
-def _give_up(session: Session) -> None:
-    session.abandon()
-    session.fail(_GivenUp("The table has moved."))
+        if not await session.until(lambda: session.log or not is_hostless(), HOSTLESS_SECONDS):
+            meeting.try_again()
+            # A full table may have started, and then the journal is this player's way to a seat.
+            if not all(session.snapshot.seats or [None]):
+                session.abandon()
+            session.fail(_GivenUp("The host has gone."))
+            return

@@ -11,12 +11,13 @@ from msgspec.structs import replace
 from pitchnet.errors import PitchError, UsageError
 from pitchnet.rules import Rules
 from pitchnet.table import Hosting, Setup, Terms
+from pitchnet.table.charter import Member
 from pitchnet.wire.greeting import Reason, RefusedError
 from pitchnet.wire.hall import Browse, Matched, Pool, Seek, Welcome
 from pitchnet.wire.invite import Invite, LobbyAddress, Place, Relays, new_code, relay_code
 from pitchnet_client.net.nearby import Nearby
 from pitchnet_client.session.plan import Options
-from pitchnet_client.session.regular import at_regular_table
+from pitchnet_client.session.regular import at_regular_table, table_to_keep
 from pitchnet_client.session.session import Session
 from pitchnet_client.session.unfinished import UnfinishedGame
 from pitchnet_client.session.visit import Visit, visiting
@@ -50,12 +51,14 @@ async def open_host(
     rated: bool = False,
     auto_start: bool = False,
     house_rules: bool = False,
+    keep: str | None = None,
     regular: RegularTable | None = None,
     meeting: "Meeting | None" = None,
 ) -> AsyncIterator[Session]:
     """Open a table. `house_rules` prefers a club's rules to those of `terms`.
 
-    With no `lobby`, or with relays in its place, this client runs a lobby of its own.
+    With no `lobby`, or with relays in its place, this client runs a lobby of its own. `keep`
+    names a regular table to found, and `regular` is one at whose `meeting` this client hosts.
     """
     if rated and (not isinstance(lobby, LobbyAddress) or bots or terms.open_hands):
         raise UsageError("A rated table needs a club's lobby, no bots, and hands that are closed.")
@@ -66,12 +69,20 @@ async def open_host(
                 rules = (hall.welcome.rules if house_rules else None) or terms.rules
                 referee = _referee(hall.welcome, lobby, rules) if rated else None
                 terms = replace(terms, rules=rules, referee=referee)
+        if keep is not None:
+            place = options.complete(lobby) if isinstance(lobby, Relays) else lobby
+            founder = Member(visit.identity.key, options.name)
+            regular = table_to_keep(keep, founder, terms, place, keeps_rules=house_rules)
+            terms = replace(terms, rules=regular.charter.terms.rules)
         seats = terms.rules.players
         if not 0 <= bots < seats:
             raise UsageError(f"A table of {seats} has room for 0 to {seats - 1} bots, not {bots}.")
         bot_seats = tuple(range(seats - bots, seats))
         hosting = Hosting(terms, int(time.time()), bot_seats, auto_start=auto_start)
-        yield await _host(visit, hosting, lobby, public, regular)
+        session = await _host(visit, hosting, lobby, public, regular)
+        if regular and keep is not None:
+            session.regular.adopt(regular)
+        yield session
 
 
 async def _host(

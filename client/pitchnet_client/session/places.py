@@ -1,9 +1,18 @@
 """What is remembered of the places played at, and what is said before a relay's first use."""
 
+from contextlib import suppress
 from typing import Final
 
-from pitchnet.wire.invite import DEFAULT_RELAY, LobbyAddress, Place, Relays
+from pitchnet.wire.invite import (
+    DEFAULT_RELAY,
+    InviteError,
+    LobbyAddress,
+    Place,
+    Relays,
+    parse_lobby,
+)
 from pitchnet.wording.text import listed
+from pitchnet_client.net.addresses import is_nearby
 from pitchnet_client.storage.settings import Settings, load_settings, remember
 
 _MOST_REMEMBERED: Final = 8
@@ -14,6 +23,19 @@ def place_settings(place: Place, settings: Settings) -> dict[str, str]:
     if isinstance(place, LobbyAddress):
         return {"place": "lobby", "lobby": str(place)}
     return {"place": "internet" if place else "lan" if settings.lobby else "lobby"}
+
+
+def guest_settings(place: Place, settings: Settings) -> dict[str, str]:
+    """Give the changes that spare a guest from contextlib import suppress
+    from typing the address of an invite's lobby again."""
+    if not (isinstance(place, LobbyAddress) and is_nearby(place.host)):
+        return place_settings(place, settings)
+    # This may be no more than a neighbour's own table, so it displaces no lobby and no place.
+    with suppress(InviteError):
+        if not is_nearby(parse_lobby(settings.lobby).host):
+            return {}
+    hosts_on_lan = settings.place == "lobby" and not settings.lobby
+    return {"lobby": str(place), "place": "lan" if hosts_on_lan else settings.place}
 
 
 def first_use_sentence(relays: Relays) -> str:

@@ -65,6 +65,21 @@ def found_table(name: str, founder: Member, terms: Terms, place: Place) -> Regul
     return new_table(charter, place)
 
 
+def table_to_keep(
+    name: str, founder: Member, terms: Terms, place: Place, *, keeps_rules: bool
+) -> RegularTable:
+    """Found a table, or open again one that this player founded. A peer's is never taken for it."""
+    if (table := table_named(name)) is None:
+        return found_table(name, founder, terms, place)
+    if table.charter.members[0].key != founder.key:
+        raise PitchError(
+            f"You already have a regular table called {table.name}. "
+            "Sit at it with pitchnet meet, or choose another name."
+        )
+    table = replace(table.at(place), charter=replace(table.charter, on_lan=place is None))
+    return table if keeps_rules else table.with_rules(terms.rules)
+
+
 class Regular:
     """It does nothing at an ordinary table, until the host keeps that table."""
 
@@ -123,8 +138,7 @@ class Regular:
         table = found_table(name, founder, log.state.terms, None if on_lan else plan.place)
         first_games = tuple(game.table for game in self._rematch.games)
         charter = replace(table.charter.with_players(players), first_games=first_games)
-        self._adopt(replace(table, charter=charter))
-        driver.announce()
+        self.adopt(replace(table, charter=charter))
 
     def _clients(self) -> list[Player]:
         log = self._driver.log
@@ -152,7 +166,7 @@ class Regular:
         if named != self._looked_up and not self.table:
             self._looked_up = named
             if (table := table_with_id(named)) and driver.key in table.charter.keys:
-                self._adopt(table)
+                self.adopt(table)
         for peer in list(self._heard):
             if peer not in driver.links.present or self._take(peer):
                 self._heard.pop(peer, None)
@@ -192,7 +206,7 @@ class Regular:
         # The place is the one at which this client met the table, never one that a peer names.
         place = None if charter.on_lan else self._driver.plan.place
         try:
-            self._adopt(table := table_with_id(charter.id) or new_table(charter, place))
+            self.adopt(table := table_with_id(charter.id) or new_table(charter, place))
         except PitchError as error:
             return self._driver.notify(str(error), warning=True)
         return self._driver.notify(
@@ -200,11 +214,14 @@ class Regular:
             "It is now first in your menu, and needs no invite."
         )
 
-    def _adopt(self, table: RegularTable) -> None:
+    def adopt(self, table: RegularTable) -> None:
+        """Save this table as the one used last, and play this session's part in it."""
+        if self.table is None:
+            self._driver.spawn(self.catch_up.run())
+            self._driver.spawn(self._name_the_outdated())
         self.table = replace(table, used_at=time.time())
         self._save(self.table)
-        self._driver.spawn(self.catch_up.run())
-        self._driver.spawn(self._name_the_outdated())
+        self._driver.announce()
 
     def _change(self, charter: Charter) -> None:
         if self.table and charter != self.table.charter:

@@ -10,6 +10,7 @@ from pitchnet_client.net.links import Links
 from pitchnet_client.session.driver import Driver
 from pitchnet_client.session.game_end import GameEnd
 from pitchnet_client.session.ladder import Ladder
+from pitchnet_client.session.leaving import Leaving
 from pitchnet_client.session.mover import Mover
 from pitchnet_client.session.plan import Options, Plan
 from pitchnet_client.session.regular import Regular
@@ -41,6 +42,7 @@ class Session(Driver):
         self.ladder = Ladder(self)
         self.end = GameEnd(self, self.ladder, resumed=bool(notes))
         self.mover = Mover(self, options)
+        self.leaving = Leaving(self, self.mover)
         self.rematch = Rematch(self)
         self.regular = Regular(self, self.rematch)
         if journal and links:

@@ -13,6 +13,7 @@ from pitchnet.wire.codec import encode
 from pitchnet.wire.greeting import Intent
 from pitchnet.wire.invite import Invite, LobbyAddress, Place, Relays
 from pitchnet_client.bots import DEFAULT_LEVEL, LEVELS
+from pitchnet_client.history.tally import series_line
 from pitchnet_client.net.addresses import lan_addresses, one_address
 from pitchnet_client.net.links import Caller, Links
 from pitchnet_client.session.key_check import check_keys
@@ -249,6 +250,7 @@ class Visit:
         journal = None if plan.setup.watching else self.lock(plan.setup.code)
         session = await self.begin(plan, journal, None)
         session.meet_again = old.meet_again
+        session.notify(series_line(plan.earlier))
         if not plan.setup.hosting:
             told = "The rematch starts once everyone has asked for it."
             session.notify(told, holds=lambda: session.log is None)

@@ -51,7 +51,7 @@ class RegularTable(Struct, frozen=True, kw_only=True):
     @property
     def summary(self) -> str:
         names = [name for key, name in self.charter.names.items() if key in self.charter.keys]
-        return f"{listed(names)} play {rules_title(self.charter.terms.rules)} {self.place_words}."
+        return f"{listed(names)}. {rules_title(self.charter.terms.rules)}, {self.place_words}."
 
     def with_rules(self, rules: Rules | None) -> "RegularTable":
         terms = self.charter.terms

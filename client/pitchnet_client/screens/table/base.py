@@ -13,7 +13,7 @@ from pitchnet_client.controls.controls import Controls
 from pitchnet_client.controls.dialogs import Menu
 from pitchnet_client.controls.facts import facts
 from pitchnet_client.controls.status import Status
-from pitchnet_client.screens.boxes import Ask, Notice
+from pitchnet_client.screens.boxes import Ask, Notice, Prompt
 from pitchnet_client.screens.cards import inked
 from pitchnet_client.screens.keyboard import is_text
 from pitchnet_client.screens.shell import Screen
@@ -51,14 +51,21 @@ class TableScreen(Screen[None]):
     def __init__(self, controls: Controls, talk: Talk) -> None:
         self.controls, self.talk = controls, talk
         self.message: Text = ""
+        self._notices_rung = len(controls.notices)
         self._prose_until = self._letter_at = -inf
         self.drawn: dict[str, Callable[[], Reply]] = {"say": talk.begin, "keys": self._open_players}
         """The commands that this screen carries out in its own way."""
 
     async def work(self) -> None:
-        with self.controls.following(self.follow):
+        with self.controls.following(self.follow), self.controls.following(self._ring):
             self.follow()
             await asyncio.Event().wait()
+
+    def _ring(self) -> None:
+        notices = self.controls.notices
+        if any(notice.ring for notice in notices[self._notices_rung :]):
+            self.terminal.ring()
+        self._notices_rung = len(notices)
 
     def follow(self) -> None:
         """Bring the screen up to date with the session, and finish it once its part is over."""
@@ -134,6 +141,9 @@ class TableScreen(Screen[None]):
             question = question or worded(command.key_asks, status)
         if refusal := command.refusal(status):
             self.tell(refusal)
+        elif command.prompts and not text:
+            prompt = Prompt(label, command.prompts)
+            self.open(prompt, lambda typed: self.command(name, typed) if typed else None)
         elif question:
             answers: list[Item] = [(f"Yes: {label.lower()}", deed), ("No, go back", lambda: None)]
             # A second Enter in the menu must not do what is grave.

@@ -27,6 +27,7 @@ from pitchnet_client.screens.widgets import ScrollText
 from pitchnet_client.storage.settings import PACES
 
 _THINKING: Final = "Thinking…"
+_ENDING_KEYS: Final = ("r", "n", "d", "k")
 _MESSAGE_SECONDS: Final = 8.0
 _SUMMARY_SECONDS: Final = 4.0
 _SUMMARY_PACES: Final = 10
@@ -174,7 +175,8 @@ class GameScreen(TableScreen):
         picker = None if pacer.lingering else self._picker
         keys = list(picker.keys) if picker else []
         if pacer.over:
-            keys = [("r", "rematch"), ("Enter", "leave")] if status.seated else [("Enter", "leave")]
+            keys = [pair for pair in self.command_keys(status) if pair[0] in _ENDING_KEYS]
+            keys.append(("Enter", "leave"))
         elif pacer.summary or (pacer.lingering and self._picker):
             keys = [("Enter", "go on")]
         if not (picker and picker.confirming):
@@ -187,7 +189,7 @@ class GameScreen(TableScreen):
             "l": pacer.over or not (pacer.hand and pacer.hand.tricks),
         }
         for key, word in self.command_keys(status):
-            if not useless.get(key):
+            if not (useless.get(key) or key in _ENDING_KEYS):
                 keys.append((key, word))
         return [*keys, ("?", "help")]
 
@@ -216,7 +218,7 @@ class GameScreen(TableScreen):
             self._open_menu(status)
         elif key in ("+", "=", "-"):
             self._change_pace(status.pace, quicker=key != "-")
-        elif (key == "r" and not pacer.over) or (key == "i" and self._advice):
+        elif (key in _ENDING_KEYS and not pacer.over) or (key == "i" and self._advice):
             return False
         else:
             return super().table_key({"i": "h", "f1": "?"}.get(key, key))

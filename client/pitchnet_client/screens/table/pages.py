@@ -98,6 +98,8 @@ def ending_page(scene: Scene, status: Status) -> tuple[Line, list[Line]]:
     elif snapshot.game and snapshot.game.results:
         paragraphs += [narrator.verdict(snapshot.game.results[-1]), ""]
     paragraphs += [[("dim", "Final score")], *_standings(scene, ending.winner)]
+    if tally := status.evening.brief_tally:
+        paragraphs += ["", *tally]
     paragraphs += ["", _audit_words(snapshot)]
     if status.record_path:
         proof = "The proof is in" if cheated else "Saved as"

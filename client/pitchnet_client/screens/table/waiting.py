@@ -62,6 +62,9 @@ class WaitingScreen(TableScreen):
             return
         inner = body.inset(1)
         top = inner.paragraph(0, _invite_words(status, inner.width))
+        if (evening := status.evening).regular:
+            for line in (evening.arrivals, *evening.brief_tally[-2:]):
+                top = inner.paragraph(top, shortened(line, inner.width))
         messages = [line for text in self._messages(status) for line in wrap(text, inner.width)][:5]
         bottom = body.height - max(2, len(messages))
         inner.lines(bottom, messages)
@@ -138,6 +141,8 @@ class WaitingScreen(TableScreen):
 def _invite_words(status: Status, width: int) -> Line:
     """The command keeps to one line where it can, so that it is easy to copy."""
     lead, command = "Friends join with:", f"pitchnet join {status.invite}"
+    if status.evening.regular:
+        lead = "New players join with:"
     gap = " " if len(lead) + len(command) < width else "\n"
     return [("", lead + gap), ("accent", command)] if status.invite else []
 

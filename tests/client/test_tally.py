@@ -1,0 +1,159 @@
+"""What counts in a regular table's tally, how charters agree, and a rematch's seats."""
+
+import json
+from itertools import combinations
+
+import pytest
+from msgspec.structs import replace
+
+from pitchnet.rules import Rules
+from pitchnet.table import Motion, Player, Terms
+from pitchnet.table.charter import Charter, Member
+from pitchnet.wire.codec import encode
+from pitchnet_client.cli import main
+from pitchnet_client.history.records import save_record
+from pitchnet_client.history.results import GameResult, result_of
+from pitchnet_client.history.tally import brief_lines, counts_for, series_line, tally_of
+from pitchnet_client.session.rematch import rotated
+from pitchnet_client.storage.identity import load_identity
+from pitchnet_client.storage.regular_tables import new_table, read_tables, save_table
+from tests.support.tables import Party
+
+NAMES = ("Ann", "Ben", "Cleo", "Dev")
+KEYS = {name: name.encode().ljust(32) for name in (*NAMES, "Eve")}
+MEMBERS = tuple(Member(KEYS[name], name) for name in NAMES)
+CHARTER = Charter(bytes(32), "Family", bytes(32), True, Terms(Rules()), MEMBERS)
+DUEL = Rules(players=2, teams=False, ranks="JQKA", deal=1, target=1)
+
+
+def game(winners, losers, time=0):
+    sides = tuple(tuple((KEYS.get(n, b""), n) for n in it.split()) for it in (winners, losers))
+    return GameResult(b"", time, CHARTER.id, sides, 0, frozenset(KEYS.values()))
+
+
+def charter_of(party):
+    members = tuple(Member(it.key, it.setup.name) for it in party.clients)
+    return replace(CHARTER, members=members, first_games=(party[0].table.log.table_id,))
+
+
+def test_players_and_pairs_tonight_and_ever():
+    day = 86_400
+    games = [
+        game("Ann Cleo", "Ben Dev"),
+        game("Ann Cleo", "Ben Wren"),
+        game("Ben Ann", "Cleo Dev", day),
+    ]
+    assert brief_lines(CHARTER, games, now=day + 3600) == [
+        "Tonight, 1 game: Ann 1, Ben 1, Cleo 0, Dev 0; best pair Ann and Ben 1.",
+        "Ever, 3 games: Ann 3, Cleo 2, Ben 1, Dev 0; best pair Ann and Cleo 2.",
+    ]
+
+
+def test_a_rematch_says_who_leads_in_games():
+    won = game("Ann Cleo", "Ben Wren")
+    lost = replace(won, winner=1)
+    assert series_line([won, lost]) == "So far: games 1–1."
+    assert series_line([lost, won, lost]) == "So far: games 2–1 to Ben and Wren."
+    assert series_line([won, game("Ann Ben", "Cleo Wren")]).endswith("Ann 2, Ben 1, Cleo 1.")
+
+
+def test_a_game_with_a_called_partner_counts_for_the_seat_that_won():
+    rules = Rules(
+        players=4, teams=False, partner="called", trump="named", ranks="JQKA", deal=2, target=1
+    )
+    party = Party(rules).play()
+    result = result_of(party[0].table.log)
+    assert counts_for(charter_of(party), result)
+    tally = tally_of([result], {})
+    assert [row.wins for row in tally.players] == [1, 0, 0, 0] and not tally.pairs
+    assert tally.players[0].names == (NAMES[party[0].snapshot.ending.winner],)
+
+
+def test_one_member_cannot_pad_the_tally():
+    alone = Party(DUEL, bots=1).play()
+    assert not counts_for(charter_of(alone), result_of(alone[0].table.log))
+
+    voted = Party(DUEL, grace_seconds=1)
+    voted.set_online(1, False)
+    voted.play()
+    voted[0].table.vote(Motion(1, end=True))
+    assert not counts_for(charter_of(voted), result_of(voted[0].table.log))
+
+    honest = Party(DUEL).play()
+    charter, result = charter_of(honest), result_of(honest[0].table.log)
+    assert counts_for(charter, result)
+    assert not counts_for(replace(charter, members=charter.members[:1]), result)
+    assert not counts_for(replace(charter, first_games=()), result)
+
+
+def test_copies_of_a_charter_come_to_agree():
+    ann = CHARTER.with_dropped(KEYS["Dev"], True, now=5).with_terms(Terms(DUEL), now=9)
+    ben = CHARTER.with_players([Player(KEYS["Eve"], bytes(32), "Eve")])
+    ben = ben.with_terms(Terms(Rules(target=21)), now=7)
+    assert ann.merged(ben) == ben.merged(ann)
+    agreed = ann.merged(ben)
+    assert agreed.terms.rules == DUEL and agreed.keys == set(KEYS.values()) - {KEYS["Dev"]}
+    assert not agreed.merged(agreed.with_dropped(KEYS["Dev"], False, now=0)).barred
+
+
+def test_no_member_takes_anothers_name_or_changes_the_secret():
+    thief = replace(CHARTER, secret=b"x" * 32, members=(Member(KEYS["Ann"], "Dev", revision=9),))
+    assert CHARTER.merged(thief).names == CHARTER.names
+    assert CHARTER.merged(thief).secret == CHARTER.secret
+    seats = [Player(KEYS[key], bytes(32), "DEV") for key in ("Ann", "Eve")]
+    assert [*CHARTER.with_players(seats).names.values()] == [*NAMES, "DEV (2)"]
+
+
+@pytest.mark.parametrize("count", [4, 6])
+def test_the_rotation_makes_every_pair_once(count):
+    seats, pairs = list(range(count)), []
+    for _ in range(count - 1):
+        pairs += [tuple(sorted(seats[at :: count // 2])) for at in range(count // 2)]
+        seats = rotated(seats)
+    assert sorted(pairs) == list(combinations(range(count), 2))
+
+
+def test_a_tables_name_is_only_text(home):
+    save_table(new_table(replace(CHARTER, name="../\x1b[2J" + "x" * 70), None))
+    assert [path.name for path in home.glob("tables/*")] == [f"{CHARTER.id.hex()}.table"]
+    assert read_tables()[0][0].name == "../[2J" + "x" * 24
+
+
+def test_the_command_lists_tallies_drops_and_forgets(capsys):
+    def meet(*words, status=0):
+        assert main(["meet", *words]) == status
+        said = capsys.readouterr()
+        return said.out + said.err
+
+    assert "pitchnet host --keep NAME" in meet(status=1)
+    party = Party(DUEL).play()
+    save_record(party[0].table.log, load_identity().key)
+    save_table(new_table(charter_of(party), None))
+    winner, loser = sorted(
+        NAMES[:2], key=lambda name: name != NAMES[party[0].snapshot.ending.winner]
+    )
+    assert json.loads(meet("family", "--tally", "--json")) == {
+        "games": 1,
+        "players": [
+            {"name": winner, "games": 1, "wins": 1},
+            {"name": loser, "games": 1, "wins": 0},
+        ],
+        "pairs": [],
+    }
+    assert f"{winner}: won 1 of 1" in meet("--tally")
+    assert "Did you mean Family?" in meet("Famly", status=1)
+    assert "cannot find each other" in meet("--no-discovery", "--plain", status=1)
+    meet("--drop", "ben")
+    assert meet("--list").startswith("Family: Ann. Family Pitch")
+    meet("--forget")
+    assert meet("--list") == "You have no regular table.\n"
+
+
+def test_a_damaged_or_newer_file_is_named_and_left_alone(home, capsys):
+    table = new_table(CHARTER, None)
+    save_table(table)
+    (path,) = home.glob("tables/*")
+    for data, said in [(encode(replace(table, version=2)), "newer"), (b"\xc1", "damaged")]:
+        path.write_bytes(data)
+        assert main(["meet", "Family"]) == 1
+        assert said in capsys.readouterr().err and path.read_bytes() == data

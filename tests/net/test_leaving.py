@@ -1,0 +1,79 @@
+"""Leaving for good, changing one's name, and finding the chat again after resuming."""
+
+import pytest
+from msgspec.structs import replace
+
+from pitchnet.errors import IllegalActionError
+from pitchnet.table import Motion
+from tests.support.clients import QUICK, eventually
+from tests.support.tables import Party
+
+
+async def test_leaving_finishes_the_hand_and_hands_over_the_seat(lobby, friends):
+    await friends.sit_down(lobby, bots=2)
+    ann, ben = friends.seated
+    await friends.move()
+    ben.run(ben.session.leaving.after_hand)
+    await ann.until(lambda snapshot: snapshot.leaving == (1,))
+    assert not ann.snapshot.past
+    ann.autoplay()
+    await eventually(lambda: ben.session.abandoned)
+    await ben.leave()
+    await ann.until(lambda snapshot: snapshot.seats[1].kind == "bot" and snapshot.hand)
+    assert all(past.result for past in ann.snapshot.past) and not ben.games
+
+
+async def test_a_host_whose_lobby_the_others_need_stays_to_the_end(friends):
+    await friends.sit_down(None, replace(QUICK, players=2, teams=False))
+    ann, ben = friends.seated
+    ann.run(ann.session.leaving.after_hand)
+    assert (await friends.finish([ben])).state.roster.clients == (1,)
+    await eventually(lambda: ann.session.abandoned)
+
+
+async def test_nobody_waits_out_the_grace_for_a_player_who_left_at_once(lobby, friends):
+    await friends.sit_down(lobby, bots=2, terms={"grace_seconds": 3600})
+    leaver = await friends.on_turn()
+    (stayer,) = (player for player in friends.seated if player is not leaver)
+    seat = leaver.snapshot.me
+    leaver.run(leaver.session.leaving.at_once)
+    await leaver.leave()
+    await stayer.until(lambda snapshot: snapshot.seats[seat].away_since)
+    stayer.do(lambda table: table.vote(Motion(seat)))
+    await stayer.until(lambda snapshot: snapshot.seats[seat].kind == "bot")
+
+
+async def test_the_chat_is_there_after_resuming_and_goes_with_the_journal(lobby, friends):
+    await friends.sit_down(lobby, bots=2)
+    ann, ben = friends.seated
+    ann.do(lambda table: table.say("back in a minute"))
+    await eventually(lambda: list(ben.home.glob("journals/*.chat")))
+    await ben.interrupt()
+    await ben.resume()
+    ben.do(lambda table: table.say("here"))
+    said = [(line.number, line.name, line.text) for line in ben.snapshot.chat]
+    assert said == [(0, "Ann", "back in a minute"), (1, "Ben", "here")]
+    ben.run(ben.session.abandon)
+    await ben.leave()
+    assert not list(ben.home.glob("journals/*"))
+
+
+def test_host_and_guest_change_their_names_in_the_waiting_room():
+    party = Party(bots=2, start=False)
+    party[0].table.rename("Anna")
+    party[1].table.rename("Benny\x1b")
+    party.settle()
+    party[1].restart()
+    party[0].table.start()
+    party.update_presence()
+    assert party[1].table.log.state.names[:2] == ("Anna", "Benny")
+    with pytest.raises(IllegalActionError, match="only in the waiting room"):
+        party[1].table.rename("Bob")
+
+
+def test_a_game_that_starts_before_a_new_name_arrives_keeps_the_old_one():
+    party = Party(bots=2, start=False)
+    party[1].table.rename("Benny")
+    party[0].table.start()
+    party.settle()
+    assert party[1].snapshot.stage == "playing" and party[1].snapshot.names[1] == "Ben"

@@ -1,0 +1,208 @@
+"""A regular table meets again with no invite, and its players agree on its tally."""
+
+import asyncio
+
+import pytest
+from msgspec.structs import replace
+
+from pitchnet.errors import PitchError
+from pitchnet.rules import Rules
+from pitchnet.table import Terms
+from pitchnet.table.charter import Holdings, Member
+from pitchnet.wire.codec import encode
+from pitchnet_client.history.records import read_history
+from pitchnet_client.history.tally import games_of, tally_of
+from pitchnet_client.net.boards import Board, LobbyBoard
+from pitchnet_client.session import catch_up, open_host, open_join, open_meet, play_on
+from pitchnet_client.session.regular import found_table
+from pitchnet_client.storage.identity import load_identity
+from pitchnet_client.storage.regular_tables import pick_table, read_tables, save_table
+from tests.support.clients import eventually, same_game
+from tests.support.lobby import PATIENCE_SECONDS
+
+TINY = Rules(ranks="JQKA", deal=1, target=1)
+DUEL = replace(TINY, players=2, teams=False)
+
+
+@pytest.fixture(autouse=True)
+def quick_looks(monkeypatch):
+    """Two who then miss each other both host, until one gives way."""
+    monkeypatch.setattr(Board, "look_seconds", 0.0)
+    monkeypatch.setattr(LobbyBoard, "look_seconds", 0.05)
+
+
+def table_of(player):
+    return player.run(pick_table, None)
+
+
+def key_of(player):
+    return player.run(load_identity).key
+
+
+def tally(player):
+    charter, history = table_of(player).charter, player.run(read_history, key_of(player))
+    return tally_of(games_of(charter, history), charter.names)
+
+
+def found(players, place, rules=DUEL):
+    """Give these players a table, as if they had played at it."""
+    first, *others = (Member(key_of(player), player.name) for player in players)
+    table = players[0].run(found_table, "Family", first, Terms(rules), place)
+    table = replace(table, charter=replace(table.charter, members=(first, *others)))
+    for player in players:
+        player.run(save_table, table)
+
+
+def attend(player, opener=None, autoplay=True):
+    """Start a task that stays for one game, as the command does. It gives the session."""
+
+    async def show(session):
+        player.session, session.mover.autoplay = session, autoplay
+        assert await session.until(
+            lambda: session.error or session.snapshot.ending, PATIENCE_SECONDS
+        )
+        return False
+
+    async def stay():
+        way = opener or open_meet(table_of(player), player.options(), auto_start=True)
+        async with way as session:
+            return await play_on(session, show)
+
+    player.session = None
+    return player.run(asyncio.create_task, stay())
+
+
+async def seated(player):
+    await eventually(lambda: player.session and player.snapshot.me is not None)
+
+
+async def one_game(tasks):
+    return same_game(session.end.record_path for session in await asyncio.gather(*tasks))
+
+
+async def test_three_evenings_with_another_host_all_at_once_and_a_fifth(friends, lobby):
+    ann, ben, cleo, dev, eve = (friends.player() for _ in range(5))
+    host = await ann.open(open_host(Terms(TINY), ann.options(), lobby, auto_start=True))
+    for guest in (ben, cleo, dev):
+        await guest.join(host.invite)
+    await friends.finish([ann, ben, cleo, dev])
+    assert host.regular.may_keep and not ben.session.regular.may_keep
+    ann.run(host.regular.keep, "Family")
+    await asyncio.gather(ann.leave(), ben.until(lambda _: ben.session.regular.table))
+    await asyncio.gather(*(guest.leave() for guest in (ben, cleo, dev)))
+    assert "Ann keeps this table as Family" in dev.notices
+
+    await one_game([attend(player) for player in (ann, ben, cleo, dev)])
+
+    tasks = [attend(cleo)]
+    await seated(cleo)
+    tasks += [attend(ben), attend(dev), attend(eve, open_join(cleo.session.invite, eve.options()))]
+    third = await one_game(tasks)
+    assert third.opening.players[third.opening.creator].name == "Cleo"
+    assert "has arrived" in cleo.notices or "have arrived" in cleo.notices
+    assert tally(eve) == tally(ben) == tally(cleo) == tally(dev)
+    games = {row.names[0]: row.games for row in tally(eve).players}
+    assert games == {"Ann": 2, "Ben": 3, "Cleo": 3, "Dev": 3, "Eve": 1}
+    assert sum(row.wins for row in tally(eve).pairs) == 3 and tally(ann).games == 2
+
+
+async def test_one_too_many_watches_and_plays_in_the_next_partners_rematch(friends, lobby):
+    ann, ben, cleo = players = [friends.player() for _ in range(3)]
+    found(players, lobby)
+    for player in players:
+        await player.open(open_meet(table_of(player), player.options(), auto_start=True))
+        await player.until(lambda snapshot: snapshot.terms)
+    await cleo.until(lambda snapshot: snapshot.game)
+    assert cleo.snapshot.me is None
+    await friends.finish([ann, ben])
+    await cleo.until(lambda snapshot: snapshot.ending)
+    ann.session.rematch.partners = "next"
+    for player in (cleo, ben, ann):
+        player.session = await player.run(asyncio.create_task, player.session.play_again())
+    await friends.all(lambda snapshot: snapshot.game, players)
+    assert sorted(ann.snapshot.names) == ["Ann", "Cleo"] and ben.snapshot.me is None
+
+
+async def test_the_others_meet_again_when_the_host_leaves_the_waiting_room(friends, lobby):
+    ann, ben, cleo = players = [friends.player() for _ in range(3)]
+    found(players, lobby)
+    await ann.open(open_meet(table_of(ann), ann.options()))
+    tasks = [attend(ben)]
+    await seated(ben)
+    await ann.leave()
+    log = await one_game([*tasks, attend(cleo)])
+    assert sorted(log.state.names) == ["Ben", "Cleo"] and not ben.games
+
+
+async def test_a_change_of_rules_and_a_dropped_player_reach_the_others(friends, lobby):
+    ann, ben, cleo = players = [friends.player() for _ in range(3)]
+    found(players, lobby)
+    changed = table_of(ben).with_rules(rules := replace(DUEL, ranks="TJQKA"))
+    charter = changed.charter.with_dropped(key_of(cleo), True, now=1)
+    ben.run(save_table, replace(changed, charter=charter))
+    tasks = [attend(ann, open_meet(table_of(ann), ann.options()))]
+    await seated(ann)
+    tasks.append(attend(ben, open_meet(table_of(ben), ben.options())))
+    await eventually(
+        lambda: all(
+            it.session and it.snapshot.terms == charter.terms and all(it.snapshot.seats)
+            for it in (ann, ben)
+        )
+    )
+    assert table_of(ann).charter.barred == (key_of(cleo),)
+    host = ann if ann.session.plan.setup.hosting else ben
+    with pytest.raises(PitchError, match="no longer one of that table's players"):
+        await attend(cleo, open_meet(table_of(cleo), cleo.options()))
+    host.do(lambda table: table.start())
+    assert (await one_game(tasks)).state.terms.rules == rules
+
+
+async def test_someone_with_the_secret_is_not_shown_as_a_known_player(friends, lobby):
+    ann, ben, poser = friends.player(), friends.player(), friends.player("ben")
+    found([ann, ben], lobby, TINY)
+    table = table_of(ann)
+    await ann.open(open_meet(table, ann.options()))
+    await poser.open(open_meet(table, poser.options()))
+    await poser.until(lambda snapshot: snapshot.me is not None)
+    poser.do(lambda table: table.say("It is me."))
+    forged = replace(table.charter, members=(Member(key_of(poser), "Ben"),), revision=9)
+    poser.do(lambda it: it.send_private(key_of(ann), encode(Holdings(forged, b"", True))))
+    await ben.open(open_meet(table, ben.options()))
+    await ann.until(lambda snapshot: snapshot.chat and all(snapshot.seats))
+    assert ann.snapshot.names[:2] == ("Ann", "ben (new)")
+    assert ann.snapshot.chat[0].name == "ben (new)" and table_of(ann).charter == table.charter
+
+
+async def test_a_peers_table_never_replaces_one_of_the_same_name(friends, lobby):
+    await friends.sit_down(lobby, DUEL)
+    ann, ben = friends.seated
+    found([ben, friends.player()], None)
+    own = table_of(ben)
+    await friends.finish()
+    ann.run(ann.session.regular.keep, "family")
+    await ben.until(lambda _: ben.session.regular.table)
+    theirs, unchanged = ben.run(read_tables)[0]
+    assert (theirs.name, theirs.lobby, unchanged) == ("family (2)", lobby, own)
+
+
+async def test_a_record_that_does_not_verify_is_not_counted(friends, lobby, monkeypatch, caplog):
+    ann, ben, cleo = players = [friends.player() for _ in range(3)]
+    found(players, lobby)
+    await one_game([attend(ann), attend(ben)])
+    record = ann.session.end.record_path.read_bytes()
+    (forged := ann.home / "forged").write_bytes(record[:-200] + bytes(8) + record[-192:])
+    monkeypatch.setattr(catch_up, "record_path", lambda game: forged)
+    await one_game([attend(ann), attend(cleo)])
+    assert (tally(ann).games, tally(cleo).games) == (2, 1)
+    assert "listed a record that could not be fetched" in caplog.text
+
+
+async def test_meeting_returns_to_the_evenings_unfinished_game(friends, lobby):
+    ann, ben = players = [friends.player() for _ in range(2)]
+    found(players, lobby)
+    for player in players:
+        await player.open(open_meet(table_of(player), player.options(), auto_start=True))
+    await friends.all(lambda snapshot: snapshot.view, players)
+    table_id = ann.snapshot.table_id
+    await asyncio.gather(ann.interrupt(), ben.interrupt())
+    assert (await one_game([attend(ben), attend(ann)])).table_id == table_id
