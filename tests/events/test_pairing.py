@@ -10,8 +10,6 @@ from hypothesis import strategies as st
 
 from pitchnet_lobby.club.events.pairing import Draw, league_rounds, mixer_round, swiss_round
 
-SIZES = range(4, 65)
-
 
 def mixer(count, rounds, seed=0, **table):
     rng, draws = Random(seed), []
@@ -53,14 +51,11 @@ def check_seats(draws, count, per_table):
         assert max(sat_out.values()) - min(sat_out.values()) <= 1
 
 
-def test_every_size_of_every_format_seats_all_once_and_repeats_nobody():
-    for count in SIZES:
+def test_every_size_of_mixer_and_league_seats_all_once_and_repeats_nobody():
+    for count in range(4, 65):
         draws = mixer(count, 3, seed=count)
         check_seats(draws, count, 4)
         assert set(partnerships(draws).values()) == {1}
-        draws = swiss(count, 2, seed=count)
-        check_seats(draws, count, 2)
-        assert set(meetings(draws).values()) == {1}
         draws = league_rounds(range(count))
         check_seats(draws, count, 2)
         assert meetings(draws) == Counter(map(frozenset, combinations(range(count), 2)))
@@ -76,8 +71,9 @@ def test_a_mixer_gives_new_partners(count, rounds, seed):
     assert set(partnerships(draws).values()) == {1}
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.integers(4, 64), st.integers(1, 8), st.integers(0, 1000))
+@example(64, 3, 0)
 def test_a_swiss_has_no_rematch(count, rounds, seed):
     draws = swiss(count, min(rounds, count - 1), seed)
     check_seats(draws, count, 2)

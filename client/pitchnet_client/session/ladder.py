@@ -52,7 +52,11 @@ class Ladder:
         driver.spawn(self._warn_of_bots())
         await hall.until(lambda: hall.online or hall.error)
         terms = driver.snapshot.terms
-        if hall.online and terms and hall.welcome.referee != terms.referee:
+        if (
+            hall.online
+            and terms
+            and terms.referee not in (hall.welcome.referee, hall.welcome.event_referee)
+        ):
             # A host who names its own key could sign forfeits. A club can change its key, though.
             if not driver.snapshot.past:
                 driver.abandon()

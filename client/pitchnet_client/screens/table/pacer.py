@@ -56,7 +56,7 @@ class Pacer:
         """Show all that is due. Gives the time at which more will be, if it is only waiting."""
         self.snapshot = snapshot
         ending = snapshot.ending
-        if ending and ending.kind != "won":
+        if ending and ending.seat is not None:
             self.over, self.summary, self.lingering = True, None, False
         elif self.over and not ending:
             self.over = False

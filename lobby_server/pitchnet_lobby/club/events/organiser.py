@@ -58,10 +58,10 @@ def club_name(db: sqlite3.Connection, settings: Settings, typed: str, *, known: 
 
 def perform(db: sqlite3.Connection, settings: Settings, act: wire.Act, who: str) -> str:
     """Do it and log it, or do nothing and raise. Gives a sentence that says what was done."""
-    number = None
+    number: int | None
     with transaction(db):
         if isinstance(act, wire.VoidGame):
-            done = _void_game(db, act)
+            number, done = _void_game(db, act)
         elif isinstance(act, wire.Create):
             number, done = _create(db, settings, act)
         else:
@@ -114,21 +114,20 @@ def _reason(typed: str) -> str:
     return reason if reason[-1] in ".!?" else f"{reason}."
 
 
-def _void_game(db: sqlite3.Connection, act: wire.VoidGame) -> str:
+def _void_game(db: sqlite3.Connection, act: wire.VoidGame) -> tuple[int | None, str]:
+    """A game that was played for an event is void there too. Gives that event, if any."""
     reason = _reason(act.reason)
     if not ladder.void(db, act.game, reason):
         raise EventError(f"There is no game {act.game} on the ladder, or it is already void.")
+    done = f"Game {act.game} is void, and the ratings are worked out without it: {reason}"
     for event in stored.listed_events(db):
         for number, table, fixture in event.fixtures():
-            if (
-                fixture.result
-                and fixture.result.how == "played"
-                and fixture.result.game == act.game
-            ):
+            if fixture.result and fixture.result.game == act.game:
                 with stored.changing(db, event.id) as changed:
                     result = Result("void", reason=reason, game=act.game)
                     changed.rounds[number - 1].tables[table - 1].result = result
-    return f"Game {act.game} is void, and the ratings are worked out without it: {reason}"
+                return event.id, done
+    return None, done
 
 
 class _Organiser:

@@ -1,0 +1,130 @@
+"""A large event's next round: drawing it, telling everyone, and what that does to other tables.
+
+256 players have five rounds behind them, and follow the event while the lobby draws the sixth.
+Meanwhile another process times a frame through a room of the same lobby every 5 ms.
+"""
+
+import asyncio
+import random
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from multiprocessing import get_context
+from pathlib import Path
+
+from websockets.asyncio.client import connect
+
+from benchmarks.figure import Figure
+from benchmarks.lobby_crowd import LOBBY, Crowd, Server, started
+from pitchnet.identity import Identity, digest
+from pitchnet.rules import Rules
+from pitchnet.wire.codec import encode
+from pitchnet.wire.events import Follow, Format
+from pitchnet.wire.greeting import answer_challenge
+from pitchnet.wire.hall import HALL_FEATURES, HALL_PATH
+from pitchnet_lobby.club import members
+from pitchnet_lobby.club.database import open_database, transaction
+from pitchnet_lobby.club.events import entries, rounds, stored
+from pitchnet_lobby.club.events.model import Event, Result
+
+ROUNDS_PLAYED = 5
+SPAN_SECONDS = 3.0
+"""For how long frames are timed before the round is due, and for how long after."""
+
+
+def identity_of(name: str) -> Identity:
+    return Identity(digest("benchmark-player", name.encode()))
+
+
+def played_event(kind: Format, names: list[str]) -> tuple[Event, float]:
+    """An event in a long break, and the most CPU time that any of its draws took."""
+    event = Event(name="Large", format=kind, rules=Rules(), round_count=9, state="playing")
+    for first in range(0, len(names), event.team_size):
+        entries.sign_up(event, names[first], names[first + 1 : first + event.team_size])
+    rng, slowest = random.Random(0), 0.0
+    for _ in range(ROUNDS_PLAYED):
+        event.next_round_at, began = 1, time.process_time()
+        rounds.advance(event, time.time(), None)
+        slowest = max(slowest, time.process_time() - began)
+        for fixture in event.rounds[-1].tables:
+            scores = tuple(rng.sample(range(-4, 13), 2))
+            fixture.result = Result("played", scores, scores.index(max(scores)))
+    event.next_round_at = time.time() + 3600
+    return event, slowest
+
+
+async def follow(port: int, name: str, following: asyncio.Event) -> float:
+    """Gives the time at which the player was told their table."""
+    async with connect(f"ws://127.0.0.1:{port}{HALL_PATH}", proxy=None, compression=None) as link:
+        hello = answer_challenge(
+            await link.recv(),
+            identity_of(name),
+            name=name,
+            host="",
+            path=HALL_PATH,
+            features=HALL_FEATURES,
+        )
+        await link.send(encode(hello))
+        await link.recv()
+        await link.send(encode(Follow(1)))
+        while b"fixture-" not in (frame := await link.recv(decode=False)):
+            if b"place" in frame[:16]:
+                following.set()
+        told_at = time.time()
+        await asyncio.sleep(SPAN_SECONDS)
+        return told_at
+
+
+def worst_delays(port: int, due: float) -> tuple[float, float]:
+    """The longest that a frame took before the round was due, and after."""
+
+    async def probe() -> tuple[float, float]:
+        crowd, worst = Crowd(Server(0, port, greets=True)), []
+        sender, receiver = await crowd.seat_table(2)
+        await asyncio.sleep(due - SPAN_SECONDS - time.time())
+        for until in (due, due + SPAN_SECONDS):
+            first = len(crowd.delays)
+            while time.time() < until:
+                sender.send([receiver])
+                await asyncio.sleep(0.005)
+            assert not await crowd.lost()
+            worst.append(max(crowd.delays[first:]))
+        return worst[0], worst[1]
+
+    return asyncio.run(probe())
+
+
+async def next_round(folder: Path, port: int, names: list[str]) -> tuple[float, float, float]:
+    arrivals = [asyncio.Event() for _ in names]
+    told = asyncio.gather(*map(follow, [port] * len(names), names, arrivals))
+    for arrival in arrivals:
+        await arrival.wait()
+    due = time.time() + 2 * SPAN_SECONDS
+    with closing(open_database(folder)) as db, stored.changing(db, 1) as event:
+        event.next_round_at = due
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        delays = await asyncio.wrap_future(pool.submit(worst_delays, port, due))
+    return max(await told) - due, *delays
+
+
+def measure(quick: bool) -> Iterator[Figure]:
+    import networkx  # noqa: F401 (so that no draw here is charged for the import)
+
+    names = [f"Player {number}" for number in range(32 if quick else 256)]
+    for kind in ("mixer", "swiss"):
+        (event, drawing), label = played_event(kind, names), f"a {kind} of {len(names)} players"
+        small = played_event(kind, names[:20])[1]
+        yield Figure(f"drawing {label}", drawing, "s of CPU", "of 20", small, "1 s", drawing <= 1)
+        with tempfile.TemporaryDirectory() as scratch:
+            with closing(open_database(Path(scratch))) as db, transaction(db):
+                stored.add(db, event)
+                for name in names:
+                    members.enrol(db, identity_of(name).key, name)
+            with started([*LOBBY, f"--data={scratch}"]) as server:
+                told, idle, busy = asyncio.run(next_round(Path(scratch), server.port, names))
+        what = f"from the end of the break until all of {label} know their table"
+        yield Figure(what, told, "s", "the draw alone", drawing, "2 s", told <= 2)
+        what = "the slowest frame of another table meanwhile"
+        yield Figure(what, 1000 * busy, "ms", "in the break", 1000 * idle, "50 ms", busy <= 0.05)

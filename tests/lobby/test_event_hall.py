@@ -1,0 +1,124 @@
+"""Events in a running lobby: who may do what, and which record counts for which fixture."""
+
+import json
+from contextlib import AsyncExitStack
+
+import pytest
+from msgspec.structs import replace
+
+from pitchnet.errors import PitchError
+from pitchnet.table import Hosting
+from pitchnet.table.fixture import terms_of
+from pitchnet.wire.events import AskEvents, Create, End, Follow, Organise, SignUp
+from pitchnet.wire.invite import parse_lobby
+from pitchnet_client.net.hall import Hall
+from pitchnet_client.net.links import Caller
+from pitchnet_lobby.club.events import desk
+from tests.support.club import enter_hall, submit
+from tests.support.lobby import PATIENCE_SECONDS, identity_of, visit
+from tests.support.tables import Party
+
+DUEL = ["players=2", "teams=false", "ranks=TJQKA", "deal=3", "hands=1"]
+DUEL_FLAGS = [word for rule in DUEL for word in ("--rule", rule)]
+
+
+@pytest.fixture
+async def club(serve, data, monkeypatch):
+    monkeypatch.setattr(desk, "STEP_SECONDS", 0.01)
+    lobby = await serve(data=data, ladder=True, motd="Pizza at nine.")
+    async with AsyncExitStack() as stack:
+
+        async def enter(name, sign_up=True):
+            hall = Hall(parse_lobby(lobby.url), Caller(identity_of(name), name))
+            stack.push_async_callback(hall.close)
+            await hall.open()
+            hall.events.follow(1)
+            hall.wish(AskEvents())
+            hall.wish(Follow(1))
+            if sign_up:
+                await hall.request(SignUp(1))
+            return hall
+
+        lobby.enter = enter
+        yield lobby
+
+
+async def until(hall, condition):
+    assert await hall.until(lambda: condition(hall.events), PATIENCE_SECONDS)
+
+
+def play(call, seed=0, names=("Ann", "Ben"), **changes):
+    party = Party(call.rules, seed=seed)
+    party.clients.clear()
+    hosting = Hosting(terms_of(call), 1_800_000_000, (), call.keys, auto_start=True)
+    party.arrive(identity_of(names[0]), code=call.code, hosting=replace(hosting, **changes))
+    party.arrive(identity_of(names[1]), code=call.code)
+    return party.play()[0]
+
+
+async def outcome(club, client):
+    await enter_hall(club.url, client)
+    return (await submit(client)).outcome
+
+
+async def test_a_record_counts_only_for_its_own_fixture_and_once(club, command):
+    command("event", "create", "Tuesday", "--rounds", 2, *DUEL_FLAGS)
+    ann, _ = await club.enter("Ann"), await club.enter("Ben")
+    command("event", "start", "Tuesday")
+    await until(ann, lambda feed: feed.place and feed.place.call)
+    call = ann.events.place.call
+    for stray in (
+        play(call, reserved=call.keys[::-1]),
+        play(call, terms=replace(terms_of(call), rules=replace(call.rules, min_bid=3))),
+    ):
+        assert await outcome(club, stray) == "refused"
+    game = play(call)
+    assert [await outcome(club, game), await outcome(club, game)] == ["rated", "repeated"]
+    assert await outcome(club, play(call, seed=1)) == "refused"
+
+    def table():
+        return json.loads(command("event", "show", "Tuesday", "--json"))["rounds"][0]["tables"][0]
+
+    assert table()["scores"] == list(game.snapshot.game.scores)
+    assert len(command("export", "games").splitlines()) == 3
+    command("void", 1, "--reason", "Table talk")
+    assert (table()["how"], len(command("export").splitlines())) == ("void", 1)
+    await until(ann, lambda feed: "Table talk" in feed.chat[-1].text)
+
+
+async def test_only_an_organiser_does_an_organisers_work(club, command):
+    command("event", "create", "Tuesday")
+    ann, stranger = await club.enter("Ann"), await club.enter("Mal", sign_up=False)
+    for hall in ann, stranger:
+        with pytest.raises(PitchError, match="Only an organiser"):
+            await hall.request(Organise(End("Tuesday")))
+    command("members", "organiser", "ann")
+    await until(ann, lambda feed: feed.listed and feed.listed.organiser)
+    await ann.request(Organise(Create("Friday", "league")))
+    assert "Ann: Created Friday. A league." in command("event", "log")
+    command("members", "organiser", "Ann", "--remove")
+    with pytest.raises(PitchError, match="Only an organiser"):
+        await ann.request(Organise(End("Tuesday")))
+
+
+async def test_chat_reaches_the_event_cleaned_and_a_flood_does_not(club, command):
+    command("event", "create", "Tuesday")
+    ann, ben = await club.enter("Ann"), await club.enter("Ben")
+    for hall in ann, ben:
+        await until(hall, lambda feed: feed.place and feed.place.signed_up)
+    for _ in range(desk.CHAT_LINES_PER_MINUTE + 5):
+        ann.say("hello\x1b\n all")
+    await ann.request(SignUp(1))
+    ben.say("done")
+    await until(ben, lambda feed: feed.chat[-1].text == "done")
+    heard = [line.text for line in ben.events.chat if line.name == "Ann"]
+    assert heard == ["hello all"] * desk.CHAT_LINES_PER_MINUTE
+
+
+async def test_a_client_that_cannot_play_is_told_to_upgrade(club, command):
+    command("event", "create", "Tuesday", "--rule", "hands=4")
+    await until(await club.enter("Ann"), lambda feed: feed.listed and feed.listed.events)
+    released = await visit(club.url, "Old")
+    assert released.greeting.motd == "To enter Tuesday, upgrade your pitchnet. Pizza at nine."
+    await released.send(SignUp(1))
+    assert "need a newer pitchnet" in (await released.next()).message
