@@ -7,7 +7,7 @@ from pitchnet.engine import OpenHand, deal_out, score_hand
 from pitchnet.rules.presets import PRESETS
 from pitchnet.rules.read import read_rules
 from pitchnet_client.screens.canvas import Canvas
-from pitchnet_client.screens.panels import draw_table
+from pitchnet_client.screens.panels import draw_table, point_lines
 from pitchnet_client.screens.picker import Picker
 from pitchnet_client.screens.scene import Scene
 from pitchnet_client.screens.spans import width_of
@@ -123,3 +123,27 @@ def test_open_hands_show_every_card(preset):
     position = OpenHand.start(rules, 0, deal_out(rules, 0, rules.deck))
     _, _, felt = drawn(position, seats=range(rules.players))
     assert all(card.pretty in felt for cards in position.layout.held for card in cards), felt
+
+
+@pytest.mark.parametrize("players", [{}, {"players": 2, "teams": False}])
+def test_every_trump_keeps_its_mark_however_many_cards_are_held(players):
+    rules, crowded = read_rules({"preset": "ten-point", **players}), 0
+    for seed in range(8):
+        for position in random_hand(rules, 0, random.Random(seed))[1]:
+            held, hand = position.layout.held[position.hand.turn], position.hand
+            if hand.phase == "discard" and len(held) > 16:
+                assert drawn(position)[2].count("★") == len(hand.trumps.among(held))
+                crowded += 1
+    assert crowded
+
+
+def test_the_points_panel_never_cuts_a_team_into_halves_of_names():
+    rules, names = PRESETS["six-player"], ("Ann", "Heron", "Plover", "Dev", "Swift", "Kestrel")
+    seen = set()
+    for position in random_hand(rules, 0, random.Random(2))[1]:
+        scene = Scene(rules=rules, names=names, scores=(0, 0, 0), me=0, hand=position.hand)
+        for line in point_lines(scene, 22):
+            assert width_of(line) <= 22
+            seen |= set(re.findall(r"\w+\+[\w…]+", "".join(text for _, text in line)))
+    assert "Heron+Swift" in seen
+    assert seen <= {"Heron+Swift", "Heron+…", "Plover+Kestrel", "Plover+…"}

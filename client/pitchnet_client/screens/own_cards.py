@@ -38,6 +38,8 @@ def draw_own_cards(
         for card, x in row:
             lowered = len(rows) == 1 and not _stands_out(card, picker)
             draw_card(canvas.part(x, top + lowered, *size), card, hand, _state(card, picker))
+            if size[1] == 1 and hand.trump and card in hand.trumps:
+                canvas.write(x + len(card.pretty), top, "★")
             if picker:
                 under = top + size[1] + (len(rows) == 1)
                 _draw_mark(canvas.part(x, under, 4, 1), card, picker)

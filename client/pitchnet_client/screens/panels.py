@@ -12,7 +12,7 @@ from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.cards import card_row
 from pitchnet_client.screens.felt import draw_felt
 from pitchnet_client.screens.scene import Scene
-from pitchnet_client.screens.spans import Line, joined, padded, shortened, width_of, wrap
+from pitchnet_client.screens.spans import Line, joined, padded, shortened, width_of
 from pitchnet_client.screens.widgets import draw_page
 
 _FELT_WIDTH: Final = 54
@@ -103,7 +103,8 @@ def point_lines(scene: Scene, width: int) -> list[Line]:
     for name, label in labels.items():
         award, start = found.get(name, Award()), padded(label, column)
         if hand and hand.tricks and name == "game":
-            lines += wrap([*start, *_pips(scene, hand)], width, indent=min(column, 5))
+            for number, row in enumerate(_pips(scene, hand, width - column)):
+                lines.append([*(padded("", column) if number else start), *row])
         elif hand and award.card is not None and award.side is not None:
             room = width - column - 4
             unsure = "" if _is_settled(hand, name, award) else " so far" if room >= 11 else "?"
@@ -115,23 +116,17 @@ def point_lines(scene: Scene, width: int) -> list[Line]:
     return lines
 
 
-def _pips(scene: Scene, hand: Hand) -> Line:
+def _pips(scene: Scene, hand: Hand, room: int) -> list[Line]:
+    """The pips of the two leading sides: on one line if their names fit, and else on two."""
     pips = pips_by_side(hand)
     sides = list(dict.fromkeys(map(hand.camp_of, scene.sides)))
     if len(sides) > 2:
         sides = sorted(sides, key=lambda side: -pips[side])[:2]
-    return joined(
-        (
-            [
-                (
-                    "bold" if pips[s] == max(pips) > 0 else "",
-                    f"{scene.camp_name(hand, s, 9)} {pips[s]}",
-                )
-            ]
-            for s in sides
-        ),
-        ", ",
-    )
+    rows: list[Line] = []
+    for side in sides:
+        name = scene.camp_name(hand, side, room - len(f" {pips[side]}"))
+        rows.append([("bold" if pips[side] == max(pips) > 0 else "", f"{name} {pips[side]}")])
+    return [line] if width_of(line := joined(rows, ", ")) <= room else rows
 
 
 def _is_settled(hand: Hand, name: str, award: Award) -> bool:

@@ -7,7 +7,7 @@ from pitchnet.engine import Cards, Hand, Trick, View
 from pitchnet.rules import Rules
 from pitchnet.wording.narration import Narrator
 from pitchnet_client.screens.picker import Picker
-from pitchnet_client.screens.spans import head, shortened, width_of
+from pitchnet_client.screens.spans import shortened, width_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,13 +76,13 @@ class Scene:
         return "Us" if hand.seats_with(camp)[1:] else "You"
 
     def side_name(self, side: int, width: int = 20) -> str:
-        """`Us` and `Them` where that is clear, else `You`, `Ben` or `Ben+Dev`."""
+        """`Us` and `Them` where that is clear, else `You`, `Ben`, `Ben+Dev` or `Ben+…`."""
         rules = self.rules
         if self.me is not None and side == rules.side_of(self.me):
             return "Us" if rules.teams else "You"
         if self.me is not None and rules.teams and rules.sides == 2:
             return "Them"
         names = [self.names[seat] for seat in rules.seats_of(side)]
-        if len(names) == 1 or width_of("+".join(names)) <= width:
-            return shortened("+".join(names), width)
-        return "+".join(head(name, max(2, (width + 1) // len(names) - 1)) for name in names)
+        if len(names) > 1 and width_of("+".join(names)) > width:
+            names[1:] = ["…"]  # Half of each name would read as somebody else's.
+        return shortened("+".join(names), width)
