@@ -62,7 +62,7 @@ def _rows(text: str, separator: str) -> list[_Row]:
     try:
         for cells in reader:
             row = _Row(reader.line_num, [" ".join(cell.split()) for cell in cells])
-            if row.width and not "".join(row.cells).startswith("sep="):
+            if row.width and not "".join(row.cells).startswith(("sep=", "```")):
                 rows.append(row)
             if len(rows) > MAX_NAMES:
                 raise ClubError(f"A list may have {MAX_NAMES} rows at most.")
