@@ -7,6 +7,7 @@ from pitchnet.errors import IllegalActionError
 from pitchnet.table import Table
 from pitchnet_client.controls.controls import Controls, Question
 from pitchnet_client.controls.status import Status
+from pitchnet_client.controls.teaching import ask_why, hint_figures
 
 Reply: TypeAlias = "str | list[str] | Question | Awaitable[Reply] | None"
 """A sentence, the paragraphs of a page, a question, or one of them later."""
@@ -109,6 +110,11 @@ _UNSEEN: Final[Need] = (_PRACTICE[0], "A move is final once other people have se
 _UNDOABLE: Final[Need] = (lambda s: s.snapshot.can_undo, "There is no move to undo.")
 _HINTS: Final[Need] = (lambda s: not s.rated, "There are no hints at a rated table.")
 _FRIENDLY: Final[Need] = (lambda s: not s.rated, "A bot takes no seat at a rated table.")
+_BOTS: Final[Need] = (
+    lambda s: any(seat and seat.kind != "human" for seat in s.snapshot.seats),
+    "There is no bot at this table.",
+)
+_SCORED: Final[Need] = (lambda s: s.snapshot.past, "Ask once a hand is over.")
 _OWED: Final[Need] = (
     lambda s: s.seated or s.snapshot.owed_seat is not None,
     "No seat is being kept for you.",
@@ -141,6 +147,10 @@ _REGULAR: Final[Need] = (lambda s: s.evening.regular, "Only a regular table has 
 # fmt: off
 COMMANDS: Final = {command.name: command for command in (
     Command("hint", "a good move, and why", None, [*_PLAYING, _HINTS], "h hint"),
+    Command("figures", "every option's figures, behind the hint", hint_figures,
+            [*_PLAYING, _HINTS], "g figures", menu="The figures behind the hint"),
+    Command("why [MOVE]", "why a bot made a move in the last hand", ask_why, [_BOTS, _SCORED],
+            "w why", menu="Ask why a bot moved"),
     Command("auto", "make the hinted move", Controls.auto),
     Command("vote bot|end|seat NAME", "deal with a player who keeps the table waiting",
             Controls.vote, [_VOTING], "v vote", menu="Vote"),

@@ -54,6 +54,7 @@ class _Main:
             ("w", "Watch", lambda: self._tables.find("Watch"), "look on at a table"),
             ("o", "Lobby", self.lobby, lobby),
             ("u", "Rules", lambda: self._tables.choose_rules(), rules),
+            ("a", "Advice", self._advise, "what to bid on a hand at a real table"),
             ("y", "History", self._history, "past games, replays and statistics"),
             ("s", "Settings", lambda: edit_settings(dialogs), "name, bots, pace and look"),
             ("q", "Quit", None, ""),
@@ -94,6 +95,11 @@ class _Main:
         from pitchnet_client.menus.lobby import visit_lobby
 
         await visit_lobby(self._tables)
+
+    async def _advise(self) -> None:
+        from pitchnet_client.menus.advice import advise
+
+        await advise(self._dialogs)
 
     async def _history(self) -> None:
         from pitchnet_client.menus.history import browse_history

@@ -183,7 +183,9 @@ class GameScreen(TableScreen):
             keys.append(("Esc", "menu"))
         naming = picker is not None and picker.view.hand.phase == "trump"
         useless = {
-            "h": picker is None,
+            "h": picker is None or self._advice,
+            "g": not self._advice,
+            "w": not (pacer.summary or pacer.over),
             "s": naming,
             "u": pacer.summary,
             "l": pacer.over or not (pacer.hand and pacer.hand.tricks),
