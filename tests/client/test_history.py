@@ -6,6 +6,7 @@ import pytest
 
 from pitchnet.actions import MOON
 from pitchnet.identity import Identity
+from pitchnet.rules import Rules
 from pitchnet.table import Motion, read_record
 from pitchnet_client.cli import main
 from pitchnet_client.commands import history as command
@@ -63,6 +64,16 @@ def test_a_game_is_told_from_each_players_side():
         assert taken + ben.points[name][0] == awarded
     stranger = summarise("", party[0].table.log, bytes(32))
     assert (stranger.outcome, stranger.bids, stranger.points) == ("watched", (), {})
+
+
+def test_with_a_called_partner_a_player_shares_the_points_of_the_camp():
+    rules = Rules(ranks="JA", deal=2, teams=False, trump="named", partner="called", hands=3)
+    party = Party(rules, bots=2).play()
+    results = party[1].snapshot.game.results
+    assert any(result.hand.partner is not None for result in results)
+    ben = summarise("", party[1].table.log, party[1].key)
+    assert (ben.rules, ben.partners) == ("House Pitch, 3 hands", ())
+    assert sum(taken for taken, _ in ben.points.values()) == sum(r.taken[1] for r in results)
 
 
 def test_a_player_voted_out_lost_and_an_unfinished_game_is_neither():

@@ -78,7 +78,9 @@ def test_a_printout_has_the_coach_only_when_asked(blunder, capsys):
     assert "has seats 0 to 3" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("preset", ["six-player", "ten-point", "draw", "pitching"])
+@pytest.mark.parametrize(
+    "preset", ["six-player", "ten-point", "draw", "pitching", "call-partner", "kitty"]
+)
 def test_every_position_can_be_drawn(preset):
     rules = PRESETS[preset]
     transcript, _ = random_hand(rules, 0, random.Random(1))

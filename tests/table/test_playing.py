@@ -1,10 +1,14 @@
+import random
+
 import pytest
 from msgspec.structs import replace
 
 from pitchnet.actions import Bid
+from pitchnet.engine import OpenHand
 from pitchnet.errors import IllegalActionError
 from pitchnet.rules import PRESETS
 from pitchnet.table import read_record
+from tests.support.rules import random_rules
 from tests.support.tables import SHORT, Party, random_action
 
 LONG = replace(SHORT, target=50)
@@ -21,6 +25,22 @@ def test_each_seat_plays_the_cards_that_the_audit_finds_it_held(preset):
     party.play(until=lambda: party[0].snapshot.past)
     assert len({client.record for client in party.clients}) == 1
     assert read_record(party[0].record).state.past[0].transcript.layout.held == dealt
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_under_mixed_rules_each_turn_shows_the_view_that_the_audit_finds(seed):
+    rules, seen = random_rules(random.Random(seed), all_pass="stick", misdeal=False), []
+    party = Party(rules, bots=rules.players - 1)
+
+    def choose(view, rng):
+        seen.append(sorted(view.cards))
+        return random_action(view, rng)
+
+    transcript = party.play(lambda: party[0].snapshot.past, choose)[0].snapshot.past[0].transcript
+    position = OpenHand.start(rules, transcript.dealer, transcript.layout)
+    for cards, action in zip(seen, transcript.actions, strict=True):
+        assert cards == sorted(position.layout.held[position.hand.turn])
+        position = position.after(action)
 
 
 def test_all_seats_end_with_one_record_and_know_it():
