@@ -51,6 +51,15 @@ async def test_a_trick_lingers_then_the_summary_shows_while_the_next_deal_runs()
         assert re.search(r"1 ✓ \w+ +\d [♣♦♥♠] +(made|set) with \d", await seat.press("s"))
 
 
+async def test_a_game_of_fixed_hands_counts_them_but_not_one_that_is_thrown_in():
+    party = Party(Rules(ranks="JA", deal=1, hands=2, all_pass="redeal"), bots=3)
+    party.play(lambda: party[0].snapshot.past, lambda view, _: view.legal[0])
+    party.play(lambda: party[0].snapshot.game.hands_played, lambda view, _: view.legal[-1])
+    async with seated(party) as seat:
+        assert party[0].snapshot.deal_number == 2
+        assert "hand 2 of 2" in await seat.look()
+
+
 async def test_where_others_wait_the_summary_closes_and_a_late_enter_bids_nothing():
     party = Party(LONG, seed=1)
     party.play(lambda: party[0].snapshot.game.dealer == 2, sensibly)

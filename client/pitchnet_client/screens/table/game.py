@@ -143,6 +143,7 @@ class GameScreen(TableScreen):
             hand=pacer.hand,
             cards=pacer.cards(peeking=status.peeking),
             number=pacer.deal + 1,
+            hands_played=snapshot.hands_before(pacer.deal),
             gathered=pacer.gathered,
             picker=None if pacer.lingering else self._picker,
             bots=[n for n, seat in enumerate(snapshot.seats) if seat and seat.kind != "human"],

@@ -27,7 +27,7 @@ _KEYS: Final = (
     ("← → Enter", "choose, then make the move; or click a card or a button"),
     ("1 2 3", "choose the card with that number under it, or that bid"),
     ("as 10h 7d", "choose a card by name (jj for a joker)"),
-    ("p m", "choose to pass, or to shoot the moon"),
+    ("p m", "choose to pass; to shoot the moon, or to claim a misdeal"),
     ("1 2 3 4", "choose clubs, diamonds, hearts or spades, when naming trump"),
     ("Space", "mark a card to discard"),
     *((command.key[0], command.meaning) for command in COMMANDS.values() if command.key),
@@ -109,14 +109,15 @@ def ending_page(scene: Scene, status: Status) -> tuple[Line, list[Line]]:
 
 
 def _standings(scene: Scene, winner: int | None) -> list[Text]:
-    """Each side, with a bar for its way to the target."""
+    """Each side, with a bar for its way to the target, or with fixed hands to the top score."""
     rules, scores = scene.rules, scene.scores
+    goal = max(1, *scores) if rules.hands else rules.target
     rows: list[Text] = []
     for side in sorted(range(rules.sides), key=lambda side: (side != winner, -scores[side])):
-        done = max(0, min(_TRACK_WIDTH, _TRACK_WIDTH * scores[side] // rules.target))
+        done = max(0, min(_TRACK_WIDTH, _TRACK_WIDTH * scores[side] // goal))
         track = [("accent" if side == winner else "", "█" * done)]
         track.append(("frame", "░" * (_TRACK_WIDTH - done)))
-        players = listed(scene.names[side :: rules.sides])
+        players = listed([scene.names[seat] for seat in rules.seats_of(side)])
         rows.append([*track, ("bold", f"{scores[side]:>5}  "), players])
     return rows
 
