@@ -7,6 +7,7 @@ import os
 import shutil
 import socket
 import ssl
+import subprocess
 import sys
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -14,13 +15,20 @@ from types import SimpleNamespace
 
 import pytest
 import truststore
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.key_binding import KeyPress
+from prompt_toolkit.output import DummyOutput
 
 from pitchnet.wire.hall import HALL_PATH
 from pitchnet.wording.exit_status import exit_status_of
 from pitchnet_client.cli import main
 from pitchnet_client.net import sockets
-from pitchnet_client.runtime.console import prepare_streams, say
+from pitchnet_client.runtime.console import is_terminal, prepare_streams, say
+from pitchnet_client.screens.shell import Screen, show, terminal
 from pitchnet_client.storage.journal import Journal
+from pitchnet_client.storage.settings import Settings
+from pitchnet_client.storage.user_files import read_user_file
 from pitchnet_lobby.club.database import open_database
 
 DATA = Path(__file__).parents[1] / "data"
@@ -62,6 +70,53 @@ def test_a_pipe_on_windows_carries_any_name(monkeypatch):
     assert (written.decode(), typed) == ("Иван plays A♠\n", "utf-8")
 
 
+def test_the_null_device_is_not_a_terminal():
+    with Path(os.devnull).open() as nothing:
+        assert not is_terminal(nothing)
+
+
+@pytest.mark.parametrize("size", [0, 2**20, 2**20 + 1, 3 * 2**20])
+def test_a_file_is_read_whole_or_to_one_byte_past_its_limit(tmp_path, size):
+    (path := tmp_path / "file").write_bytes(data := os.urandom(size))
+    assert read_user_file(path, 2**21) == data[: 2**21 + 1]
+
+
+async def test_a_redraw_that_comes_early_is_not_the_last(monkeypatch):
+    class Clock(Screen):
+        draws = 0
+
+        def draw(self, canvas):
+            self.draws += 1
+            self.refresh(3600) if self.draws < 5 else self.finish(self.draws)
+
+    loop = asyncio.get_running_loop()
+    call_later = loop.call_later
+
+    def early(delay, callback, *args, **options):
+        if delay == 3600:
+            loop.call_soon(callback, *args)
+        return call_later(delay, callback, *args, **options)
+
+    monkeypatch.setattr(loop, "call_later", early)
+    with create_pipe_input() as keys, create_app_session(keys, DummyOutput()):
+        async with terminal(Settings()), asyncio.timeout(30):
+            assert await show(Clock()) == 5
+
+
+async def test_an_emoji_that_arrives_in_halves_is_one_key():
+    class Listener(Screen):
+        def key(self, key):
+            self.finish(key)
+
+    with create_pipe_input() as keys, create_app_session(keys, DummyOutput()):
+        async with terminal(Settings()) as shell, asyncio.timeout(30):
+            heard = asyncio.create_task(show(Listener()))
+            await asyncio.sleep(0)
+            shell.app.key_processor.feed_multiple([KeyPress("\ud83d"), KeyPress("\ude00")])
+            shell.app.key_processor.process_keys()
+            assert await heard == "😀"
+
+
 @pytest.mark.parametrize("refused", [False, True])
 def test_macos_is_asked_to_flush_the_drive_for_a_journal(tmp_path, monkeypatch, refused):
     flushes = []
@@ -83,6 +138,16 @@ def test_macos_is_asked_to_flush_the_drive_for_a_journal(tmp_path, monkeypatch, 
 def test_macos_is_asked_to_flush_the_drive_for_a_club(tmp_path):
     with closing(open_database(tmp_path)) as database:
         assert database.execute("PRAGMA fullfsync").fetchone()[0] == 1
+
+
+def test_numpys_false_warnings_about_products_are_not_printed():
+    script = (
+        "import warnings, pitchnet_client.bots.brains\n"
+        "for kind in 'matmul', 'add':\n"
+        "    warnings.warn(f'overflow encountered in {kind}', RuntimeWarning)"
+    )
+    said = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
+    assert "in add" in said and "in matmul" not in said
 
 
 def test_the_systems_certificates_are_trusted_unless_a_file_is_named(monkeypatch):

@@ -193,7 +193,7 @@ def test_yes_auto_plays_a_whole_game_in_ascii_and_exits(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     command = [*PITCHNET, "play", "--rule", "target=1", "--rule", "deal=3"]
     done = subprocess.run(command, input=b"auto\n" * 100_000, capture_output=True)
-    assert done.returncode == 0 and done.stdout.endswith(b"won the game.\n")
+    assert done.returncode == 0 and done.stdout.splitlines()[-1].endswith(b"won the game.")
     assert re.search(rb"Your cards: \w+[CDHS] ", done.stdout) and b"?" not in done.stdout
 
 

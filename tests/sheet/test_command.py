@@ -22,7 +22,7 @@ def process(*words, **environment):
         env=os.environ | environment,
         stdin=subprocess.DEVNULL,
         capture_output=True,
-        text=True,
+        encoding="utf-8",
     )
 
 
@@ -52,8 +52,9 @@ def comparable(result):
     return result | {"next": waiting}
 
 
-def test_every_known_sheet_gives_its_result_in_one_run(saved):
-    done = process("--json", *(saved(case["sheet"], n) for n, case in enumerate(CASES)))
+def test_every_known_sheet_gives_its_result_in_one_run(saved, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # Whole paths would be too long a command for Windows.
+    done = process("--json", *(saved(case["sheet"], n).name for n, case in enumerate(CASES)))
     assert (done.returncode, len(CASES)) == (1, 355)
     for case, line in zip(CASES, done.stdout.splitlines(), strict=True):
         assert comparable(json.loads(line)) == comparable(case["result"]), case["about"]

@@ -17,7 +17,7 @@ from pitchnet_client.bots.arena import Mean
 from pitchnet_client.bots.match import RANDOM, Match
 from pitchnet_client.flags.rules import add_rules_arguments
 from pitchnet_client.flags.table import between
-from pitchnet_client.runtime.console import say
+from pitchnet_client.runtime.console import is_terminal, say
 from pitchnet_client.storage.house_rules import load_rules
 
 EXAMPLES: Final = """\
@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
     first, second = _level(args.first), _level(args.second)
     match = Match(rules, first, second, args.games or args.deals, games, args.seed)
     with closing(match.results(args.jobs or _cores())) as results:
-        shown = sys.stderr.isatty() and not args.plain
+        shown = is_terminal(sys.stderr) and not args.plain
         mean = Mean.of(_with_progress(results, match.count) if shown else list(results))
     say(json.dumps(_as_json(match, mean)) if args.json else _in_words(match, mean))
     return 0

@@ -11,7 +11,7 @@ from pitchnet.sheet.played import left_out, result_of, sheet_of
 from pitchnet.table import MAX_RECORD_BYTES, TableState, is_record, read_record
 from pitchnet.wording.text import clean_text
 from pitchnet_client.flags.display import add_display_arguments, settings_for
-from pitchnet_client.runtime.console import is_attended, say
+from pitchnet_client.runtime.console import is_attended, is_terminal, say
 from pitchnet_client.storage.user_files import read_argument
 
 EXAMPLES: Final = """\
@@ -108,7 +108,7 @@ def _show(sheet: Sheet, title: str, args: argparse.Namespace, table: TableState 
     from pitchnet_client.storage.identity import load_identity
 
     settings, seat = settings_for(args), args.coach
-    if sheet.hands and is_attended() and sys.stdout.isatty():
+    if sheet.hands and is_attended() and is_terminal(sys.stdout):
         seat = seat_held(table, load_identity().key) if table and seat is None else seat
         run_dialogs(settings, lambda dialogs: dialogs.replay(sheet, title, seat))
     else:

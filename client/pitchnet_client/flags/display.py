@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pitchnet.parsing.options import UnfitError
 from pitchnet.parsing.typed import shown
 from pitchnet.wording.text import clean_name
-from pitchnet_client.runtime.console import is_attended, say
+from pitchnet_client.runtime.console import is_attended, is_terminal, say
 from pitchnet_client.storage.settings import PACES, Settings, load_settings, read_pace
 
 
@@ -37,7 +37,7 @@ def settings_for(args: argparse.Namespace) -> Settings:
     if fault:
         say(fault, sys.stderr)
     attended = is_attended()
-    has_screen = attended and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    has_screen = attended and is_terminal(sys.stdout) and os.environ.get("TERM") != "dumb"
     has_signs = "♠".encode(sys.stdout.encoding or "ascii", "ignore") != b""
     name, pace = getattr(args, "name", None), getattr(args, "pace", None)
     return replace(

@@ -11,7 +11,7 @@ from functools import cache
 from io import BufferedReader, TextIOWrapper
 from typing import Final, cast
 
-from pitchnet_client.runtime.console import say
+from pitchnet_client.runtime.console import is_terminal, say
 from pitchnet_client.runtime.errors import InputError
 
 MAX_LINE_BYTES: Final = 4096
@@ -80,7 +80,7 @@ def standard_keyboard() -> Keyboard:
     # A thread that waits inside the buffered layer holds its lock, which aborts Python at exit.
     stdin = cast("TextIOWrapper[BufferedReader]", sys.stdin)
     return Keyboard(
-        lambda size: stdin.buffer.raw.read(size) or b"", stdin.encoding, attended=stdin.isatty()
+        lambda size: stdin.buffer.raw.read(size) or b"", stdin.encoding, attended=is_terminal(stdin)
     )
 
 
@@ -96,11 +96,11 @@ class Lines:
 
     def prose(self, *paragraphs: str) -> None:
         """Broken between words to fit a window. The indent keeps chat from posing as news."""
-        width = shutil.get_terminal_size().columns - 1 if sys.stdout.isatty() else sys.maxsize
+        width = shutil.get_terminal_size().columns - 1 if is_terminal(sys.stdout) else sys.maxsize
         self.say(
             *(textwrap.fill(text, max(width, 20), subsequent_indent=" ") for text in paragraphs)
         )
 
     def ring(self) -> None:
-        if sys.stdout.isatty():
+        if is_terminal(sys.stdout):
             print("\a", end="", flush=True)

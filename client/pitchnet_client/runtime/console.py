@@ -8,9 +8,16 @@ from typing import Final, TextIO
 _IN_ASCII: Final = str.maketrans("♣♦♥♠·–—", "CDHS---")
 
 
+def is_terminal(stream: TextIO | None) -> bool:
+    """Like `isatty`, which on Windows is also true of `NUL`. A console there is no plain file."""
+    raw = getattr(getattr(stream, "buffer", None), "raw", None)
+    is_windows_file = sys.platform == "win32" and isinstance(raw, io.FileIO)
+    return stream is not None and stream.isatty() and not is_windows_file
+
+
 def is_attended() -> bool:
     """Whether a person is typing, as against a pipe or a file."""
-    return sys.stdin is not None and sys.stdin.isatty()
+    return is_terminal(sys.stdin)
 
 
 def prepare_streams() -> None:

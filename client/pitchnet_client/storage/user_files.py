@@ -4,8 +4,11 @@ import glob
 import os
 import sys
 from pathlib import Path
+from typing import Final
 
 from pitchnet.parsing.decoding import MAX_FILE_BYTES, DecodeError
+
+_SMALL_FILE_BYTES: Final = 2**20
 
 
 def matching_paths(pattern: str) -> list[str]:
@@ -20,7 +23,9 @@ def read_user_file(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
     """At most one byte over the limit: enough for the decoder to refuse the file as too large."""
     try:
         with Path(path).expanduser().open("rb") as file:
-            return file.read(limit + 1)
+            # Asking for all at once would make Windows set aside that much memory for each file.
+            start = file.read(min(limit, _SMALL_FILE_BYTES))
+            return start + file.read(limit + 1 - len(start)) if file.peek(1) else start
     except OSError as error:
         raise DecodeError(f"The file cannot be read: {error.strerror or error}.") from None
     except (ValueError, RuntimeError):
