@@ -37,8 +37,6 @@ async def browse_history(dialogs: Dialogs) -> None:
     table = report.statistics_lines(figures, ascii=settings.ascii, bars=not settings.plain)
     show = partial(dialogs.tell, "Statistics", table)
     items: list[Item[Deed]] = [Item("Statistics", show, "bids, points, partners", key="s")]
-    coach = partial(_show_mistakes, dialogs, history)
-    items.append(Item("Mistakes", coach, "your commonest, with exercises", key="m"))
     for kept in read_tables()[0]:
         games = counted(len(games_of(kept.charter, history)), "game")
         items.append(
@@ -58,7 +56,10 @@ async def browse_history(dialogs: Dialogs) -> None:
         )
         for game in history.games
     ]
-    menu = Menu("History", items, [report.form_line(figures, ascii=settings.ascii)])
+    coach = partial(_show_mistakes, dialogs, history)
+    items.append(Item("Mistakes", coach, "your commonest, with exercises", key="m"))
+    intro = [report.form_line(figures, ascii=settings.ascii), "m finds your commonest mistakes."]
+    menu = Menu("History", items, intro)
     await dialogs.browse(lambda: menu, start=history.games[0].file if history.games else "")
 
 
