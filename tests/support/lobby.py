@@ -99,7 +99,9 @@ class Visitor:
         await self.socket.close()
 
 
-async def visit(url, name, code=None, intent="join", member_code="", identity=None, **options):
+async def visit(
+    url, name, code=None, intent="join", member_code="", identity=None, features=(), **options
+):
     """Enter the room `code`, or the hall. The key follows from the name. Raises `RefusedError`."""
     identity = identity or identity_of(name)
     path = room_path(code) if code else HALL_PATH
@@ -116,6 +118,7 @@ async def visit(url, name, code=None, intent="join", member_code="", identity=No
             path=path,
             intent=intent,
             member_code=member_code,
+            features=features,
         )
         await visitor.send(hello)
         visitor.greeting = await visitor.next()
