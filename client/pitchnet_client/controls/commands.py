@@ -126,6 +126,7 @@ _VOTING: Final[Need] = (
 _ASKED: Final[Need] = (lambda s: s.unanswered, "No vote is waiting for your answer.")
 _ALONE: Final[Need] = (lambda s: s.alone, "That is for when everyone else is out.")
 _CONSENT: Final[Need] = (lambda s: s.consent_due, "There is nothing to accept.")
+_OWN_TABLE: Final[Need] = (lambda s: not s.fixture, "In an event the club settles who plays.")
 _HOST: Final[Need] = (lambda s: s.arranging, "Only the host arranges the seats, before the game.")
 _WAITING: Final[Need] = (
     lambda s: s.seated and s.snapshot.stage == "waiting",
@@ -211,13 +212,14 @@ COMMANDS: Final = {command.name: command for command in (
             menu=lambda s: "" if s.snapshot.resigning else "Resign",
             asks="Your side loses the game, at your next turn. This cannot be taken back."),
     Command("abandon [now]", "leave for good, after a bot has finished the hand for you",
-            Controls.abandon, menu=_abandon_label, asks=_abandon_question),
-    Command("rematch", "play again, with the same partners", Controls.rematch, [_OVER, _AGAIN],
-            "r rematch"),
+            Controls.abandon, [_OWN_TABLE], menu=_abandon_label, asks=_abandon_question),
+    Command("rematch", "play again, with the same partners", Controls.rematch,
+            [_OWN_TABLE, _OVER, _AGAIN], "r rematch"),
     Command("rotate", "play again, with the next partners in rotation",
-            lambda controls: controls.rematch("next"), [_OVER, _CHOOSER], "n next partners"),
+            lambda controls: controls.rematch("next"), [_OWN_TABLE, _OVER, _CHOOSER],
+            "n next partners"),
     Command("draw", "play again, and draw for partners",
-            lambda controls: controls.rematch("draw"), [_OVER, _CHOOSER], "d draw"),
+            lambda controls: controls.rematch("draw"), [_OWN_TABLE, _OVER, _CHOOSER], "d draw"),
     Command("keep NAME", "make this a regular table, which needs no invite again", Controls.keep,
             [_KEEPER], "k keep", menu="Keep this table",
             prompts="It becomes the first item of everyone's menu. What shall it be called?"),

@@ -6,6 +6,7 @@ from pathlib import Path
 from pitchnet.rules.explain import explain
 from pitchnet.table import Motion, Snapshot, Terms, Turn, Wait
 from pitchnet.table.chat import ChatLine
+from pitchnet.wire.events import FIXTURE_PREFIX
 from pitchnet.wire.invite import Invite
 from pitchnet.wording.text import counted
 from pitchnet_client.controls.evening import Evening
@@ -46,6 +47,11 @@ class Status:
         return bool(self.snapshot.terms and self.snapshot.terms.rated)
 
     @property
+    def fixture(self) -> bool:
+        """Whether this is a table of a club's event, whose seats and games the club settles."""
+        return bool(self.invite and self.invite.code.startswith(FIXTURE_PREFIX))
+
+    @property
     def seated(self) -> bool:
         return self.snapshot.me is not None
 
@@ -56,13 +62,14 @@ class Status:
     @property
     def may_rematch(self) -> bool:
         """At a regular table, those who watched go on to the next game too."""
-        return self.seated or bool(self.evening.regular)
+        return not self.fixture and (self.seated or bool(self.evening.regular))
 
     @property
     def arranging(self) -> bool:
         """Whether the player is the host of a waiting room."""
         snapshot = self.snapshot
-        return self.seated and snapshot.stage == "waiting" and snapshot.me == snapshot.host
+        hosting = self.seated and snapshot.me == snapshot.host
+        return hosting and snapshot.stage == "waiting" and not self.fixture
 
     @property
     def choice(self) -> Turn | None:

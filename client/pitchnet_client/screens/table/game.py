@@ -177,7 +177,7 @@ class GameScreen(TableScreen):
         keys = list(picker.keys) if picker else []
         if pacer.over:
             keys = [pair for pair in self.command_keys(status) if pair[0] in _ENDING_KEYS]
-            keys.append(("Enter", "leave"))
+            keys.append(("Enter", "back to the event" if status.fixture else "leave"))
         elif pacer.summary or (pacer.lingering and self._picker):
             keys = [("Enter", "go on")]
         if not (picker and picker.confirming):
