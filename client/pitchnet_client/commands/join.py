@@ -23,7 +23,7 @@ from pitchnet_client.session.places import guest_settings
 from pitchnet_client.storage.settings import Settings
 
 EXAMPLES: Final = """\
-pitchnet join acorn banjo cabin maple otter      the five words that the host read out
+pitchnet join acorn-banjo-cabin-maple-otter      the five words that the host read out
 pitchnet join maple-otter-42@cards.example.org   a table at a lobby
 pitchnet join                                    a table on this network
 pitchnet join --lobby cards.example.org          a quick match with whoever is waiting

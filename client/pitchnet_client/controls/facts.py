@@ -19,6 +19,7 @@ PATIENCE_SECONDS: Final = 15.0
 LINKS: Final = {
     "offline": "You are playing offline.",
     "relay": "Connected through the lobby.",
+    "transit": "Connected through a relay.",
     "direct": "Connected directly.",
     "reconnecting": "The connection is down. Reconnecting; nothing is lost.",
 }
@@ -41,6 +42,11 @@ class Fact(NamedTuple):
     """It is news only if the fact with this key has just ended."""
 
 
+def link_words(status: Status) -> str:
+    kind = status.link.kind
+    return LINKS["transit" if kind == "relay" and status.at_relays else kind]
+
+
 def facts(status: Status) -> Iterator[Fact]:
     """The most pressing comes first."""
     snapshot, (link, since) = status.snapshot, status.link
@@ -56,7 +62,7 @@ def facts(status: Status) -> Iterator[Fact]:
     if link == "reconnecting":
         yield Fact(LINKS[link], tone="warn", due=since + BLIP_SECONDS)
     elif link != "offline":
-        yield Fact(LINKS[link], tone="drawn")
+        yield Fact(link_words(status), tone="drawn")
     if snapshot.stage == "knocking":
         yield Fact("Waiting for the host to answer.", due=since + BLIP_SECONDS)
         return

@@ -7,7 +7,7 @@ from pitchnet.rules.explain import explain
 from pitchnet.table import Motion, Snapshot, Terms, Turn, Wait
 from pitchnet.table.chat import ChatLine
 from pitchnet.wire.events import FIXTURE_PREFIX
-from pitchnet.wire.invite import Invite
+from pitchnet.wire.invite import Invite, Relays
 from pitchnet.wording.text import counted
 from pitchnet_client.controls.evening import Evening
 from pitchnet_client.session import LinkStatus, Notice
@@ -41,6 +41,10 @@ class Status:
         """Ask only once the host has shown them."""
         assert self.snapshot.terms is not None
         return self.snapshot.terms
+
+    @property
+    def at_relays(self) -> bool:
+        return self.invite is not None and isinstance(self.invite.lobby, Relays)
 
     @property
     def rated(self) -> bool:

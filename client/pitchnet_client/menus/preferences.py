@@ -61,7 +61,7 @@ class _Preferences:
             on = getattr(settings, name)
             flip = partial(self._change, **{name: not on})
             items.append(Item(label, flip, "on" if on else "off", about))
-        about = "The transit relay that carries games over the internet."
+        about = "The relay for games over the internet, unless PITCHNET_TRANSIT names one."
         items.append(Item("Relay", self._transit, settings.transit or "the public one", about))
         if fault:
             about = "Keep the faulty file under another name, and save what could be read of it."

@@ -11,7 +11,7 @@ from pitchnet.wording.narration import pretty_cards, progress_words
 from pitchnet.wording.text import counted, those
 from pitchnet_client.controls.commands import available
 from pitchnet_client.controls.deals import cards_of
-from pitchnet_client.controls.facts import LINKS
+from pitchnet_client.controls.facts import link_words
 from pitchnet_client.controls.status import Status, notice_words
 from pitchnet_client.plain.commentary import card_lines, narrator_for
 from pitchnet_client.plain.moves import plays, standing
@@ -113,7 +113,7 @@ def seat_lines(status: Status) -> list[str]:
 def who(status: Status) -> list[str]:
     snapshot = status.snapshot
     waits = [f"The table is waiting for {snapshot.names[wait.seat]}." for wait in snapshot.waits]
-    return [*seat_lines(status), *waits, LINKS[status.link.kind]]
+    return [*seat_lines(status), *waits, link_words(status)]
 
 
 def chat_lines(status: Status, first: int = 0) -> list[str]:

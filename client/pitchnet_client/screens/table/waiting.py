@@ -143,6 +143,8 @@ def _invite_words(status: Status, width: int) -> Line:
     lead, command = "Friends join with:", f"pitchnet join {status.invite}"
     if status.evening.regular:
         lead = "New players join with:"
+    elif status.at_relays:
+        lead = "Friends choose Join and type this invite, or run:"
     gap = " " if len(lead) + len(command) < width else "\n"
     return [("", lead + gap), ("accent", command)] if status.invite else []
 
