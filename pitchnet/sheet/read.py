@@ -95,17 +95,18 @@ def _read_start(fields: dict[str, object]) -> Sheet:
         )
     scores = _read_scores(rules, fields.get("scores", [0] * rules.sides))
     names = _read_names(rules, fields.get("names"))
-    return Sheet(rules, dealer, scores, (), names, _read_played(rules, fields.get("played", 0)))
+    return Sheet(rules, dealer, scores, (), names, _read_played(rules, fields))
 
 
-def _read_played(rules: Rules, typed: object) -> int:
+def _read_played(rules: Rules, fields: dict[str, object]) -> int:
     """Only fixed hands need the count. Elsewhere the key may be someone's note, such as a date."""
+    if not rules.hands:
+        return 0
+    typed = _fields(fields, (*_SHEET_KEYS, "played")).get("played", 0)
     played = whole_number(typed)
-    if played is not None and played >= 0:
-        return played
-    if rules.hands:
+    if played is None or played < 0:
         raise NotationError(f"played must be a number of hands, 0 or more, not {shown(typed)}.")
-    return 0
+    return played
 
 
 def _read_scores(rules: Rules, typed: object) -> tuple[int, ...]:

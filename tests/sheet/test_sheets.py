@@ -98,6 +98,7 @@ FAULTS = [
     ({"scores": [0, True]}, None, None, "scores[1] must be a whole number"),
     ({"scores": [0.5, 0]}, None, None, "scores[0] must be a whole number"),
     ({"score": [3, 4]}, None, None, "Did you mean scores?"),
+    ({"rules": {"hands": 4}, "playd": 3}, None, None, "Did you mean played?"),
     ({"rules": {"hands": 4}, "played": -1}, None, None, "played must be a number of hands"),
     ({"rules": {"hands": 4}, "played": "two"}, None, None, "0 or more, not 'two'"),
     ({"rules": "kitty"} | with_hand(stock="KS", actions=TO_THE_DRAW[:4]), 0, None, "needs 2 more"),
