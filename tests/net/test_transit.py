@@ -128,9 +128,9 @@ async def test_a_game_is_played_watched_resumed_and_played_again_unread(friends,
         await friends.finish()
         await watcher.until(lambda snapshot: snapshot.ending)
 
-        again = [it.run(asyncio.create_task, it.session.play_again()) for it in friends.seated]
-        for player, session in zip(friends.seated, await asyncio.gather(*again), strict=True):
-            player.session = session
+        for player in (*guests, ann):
+            player.session = await player.run(asyncio.create_task, player.session.play_again())
+            assert player.session.link.kind == "relay" or player is ann
         await friends.all(lambda snapshot: snapshot.view)
         assert isinstance(parse_invite(str(ann.session.invite)).lobby, Relays)
         for secret in (b"Benedict", invite.code.encode(), ann.session.key, b"payload"):

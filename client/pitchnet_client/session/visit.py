@@ -108,7 +108,7 @@ class Visit:
     async def begin(self, plan: Plan, journal: Journal | None, intent: Intent | None) -> Session:
         """With an `intent` the lobby must let this client in now. With none it is waited for."""
         unread = self._explain(plan.relays) if plan.relays and intent else ""
-        links = await self._link(plan)
+        links = await self._link(plan, early=intent is None)
         if links and intent:
             await links.open(intent)
         if links and plan.relays and links.relay_host:
@@ -156,9 +156,9 @@ class Visit:
             session.notify(f"The {chosen} bot plays, since --level exec:COMMAND was not repeated.")
         return session
 
-    async def _link(self, plan: Plan) -> Links | None:
+    async def _link(self, plan: Plan, *, early: bool = False) -> Links | None:
         if plan.relays:
-            links = await self._relay_links(plan, plan.relays)
+            links = await self._relay_links(plan, plan.relays, early)
         elif plan.lobby:
             links = self._lobby_links(plan, plan.lobby)
         else:
@@ -175,12 +175,12 @@ class Visit:
             return DirectLinks(*room, plan.bind, plan.port, opened=bool(plan.setup.hosting))
         return RoomLinks(*room)
 
-    async def _relay_links(self, plan: Plan, relays: Relays) -> Links:
+    async def _relay_links(self, plan: Plan, relays: Relays, early: bool) -> Links:
         from pitchnet_client.net.transit.guest import GuestLinks
         from pitchnet_client.net.transit.host import lobby_at_relays
 
         if not plan.embedded:
-            return GuestLinks(relays, plan.setup.code, self._caller)
+            return GuestLinks(relays, plan.setup.code, self._caller, early=early)
         if self._host_at_relays is None:
             opener = lobby_at_relays(relays.urls, self.identity)
             self._host_at_relays = await self._stack.enter_async_context(opener)

@@ -92,8 +92,10 @@ class _TunnelledRoom(LobbyConnection[wire.FromRoom]):
 
 
 class GuestLinks(RoomLinks):
-    def __init__(self, relays: Relays, code: str, caller: Caller) -> None:
+    def __init__(self, relays: Relays, code: str, caller: Caller, *, early: bool) -> None:
+        """`early` is for a rematch, whose host may not be there yet. That is no broken link."""
         super().__init__(_NOWHERE, code, caller)
+        self.relayed = early
         self._room = self._tunnelled = _TunnelledRoom(relays, code, caller)
 
     async def open(self, intent: Intent) -> None:
