@@ -1,3 +1,4 @@
+import asyncio
 import os
 import sys
 
@@ -12,6 +13,9 @@ from tests.support.clients import Friends
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # No test, nor anything that one starts, may fall back on the public transit relay.
 os.environ["PITCHNET_TRANSIT"] = "tcp://127.0.0.1:14001"
+
+if sys.platform == "win32":  # The kind of loop that pitchnet runs there.
+    asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
