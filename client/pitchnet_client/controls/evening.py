@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from pitchnet.wording.text import listed
-from pitchnet_client.history.tally import brief_lines, full_lines, series_line
+from pitchnet_client.history.tally import brief_lines, full_lines, has_same_sides, series_line
 from pitchnet_client.session import Session
 
 
@@ -46,6 +46,7 @@ class EveningReader:
         if (table := regular.table) is None:
             return Evening(brief_tally=series, may_keep=regular.may_keep, chooses_partners=chooses)
         charter, games, now = table.charter, regular.games, time.time()
+        series = series if has_same_sides(rematch.games) else ()  # The tally says the same.
         names = {key: name for key, name in charter.names.items() if key in charter.keys}
         here = [name for key, name in names.items() if key in regular.here]
         absent = [name for key, name in names.items() if key not in {*regular.here, session.key}]

@@ -64,9 +64,13 @@ def tally_of(games: Sequence[GameResult], names: Mapping[bytes, str]) -> GameTal
     return GameTally(len(games), players, pairs)
 
 
+def has_same_sides(games: Sequence[GameResult]) -> bool:
+    return len({tuple(frozenset(key for key, _ in side) for side in it.sides) for it in games}) < 2
+
+
 def series_line(games: Sequence[GameResult]) -> str:
     """`So far: games 2–1 to Ann and Cleo.`, or each player's wins once the sides have changed."""
-    if len({tuple(frozenset(key for key, _ in side) for side in it.sides) for it in games}) > 1:
+    if not has_same_sides(games):
         return f"So far, games won: {_wins(tally_of(games, {}).players)}."
     sides = games[-1].sides
     wins = [sum(game.winner == side for game in games) for side in range(len(sides))]
@@ -78,14 +82,15 @@ def series_line(games: Sequence[GameResult]) -> str:
 
 
 def brief_lines(charter: Charter, games: Sequence[GameResult], now: float) -> list[str]:
-    """The tally in a line for tonight and a line for ever, each with the best pair."""
+    """A line for tonight and, if there were earlier evenings, one for ever."""
+    lately = tonight(games, now)
+    periods = {"Tonight": lately, "Ever": games if len(games) > len(lately) else []}
     lines = []
-    for heading, some in (("Tonight", tonight(games, now)), ("Ever", games)):
+    for heading, some in periods.items():
         if (tally := tally_of(some, charter.names)).games:
-            pair = f"; best pair {_wins(tally.pairs[:1])}" if tally.pairs else ""
-            lines.append(
-                f"{heading}, {counted(tally.games, 'game')}: {_wins(tally.players)}{pair}."
-            )
+            best = [pair for pair in tally.pairs[:1] if pair.wins]
+            wins = _wins(tally.players) + (f"; best pair {_wins(best)}" if best else "")
+            lines.append(f"{heading}, {counted(tally.games, 'game')}: {wins}.")
     return lines
 
 

@@ -58,7 +58,8 @@ class WaitingScreen(TableScreen):
             self.refresh(delay)
         if terms is None:
             body.centre(body.height // 2 - 1, "Asking the table's host for a place…")
-            body.centre(body.height // 2, str(status.invite or ""), "dim")
+            told = [notice.text for notice in status.notices if notice.holds()]
+            body.centre(body.height // 2, told[-1] if told else str(status.invite or ""), "dim")
             return
         inner = body.inset(1)
         top = inner.paragraph(0, _invite_words(status, inner.width))
