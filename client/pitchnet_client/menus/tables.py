@@ -22,6 +22,7 @@ from pitchnet.wire.invite import (
 )
 from pitchnet.wording.text import counted, listed
 from pitchnet_client.controls.dialogs import Deed, Dialogs, Item, Menu
+from pitchnet_client.controls.status import notice_words
 from pitchnet_client.flags.table import options_from
 from pitchnet_client.history.report import when
 from pitchnet_client.menus.rules_editor import edit_rules
@@ -137,7 +138,10 @@ class Tables:
             if (name := load_settings()[0].name) != old_name:  # Changed in the waiting room.
                 self.keep(name=name)
             if last.end.owes_others:
+                told = len(last.notices)
                 await self.dialogs.wait("Sending the end of the game", lambda _: last.end.linger())
+                if news := [*map(notice_words, last.notices[told:])]:
+                    await self.dialogs.tell("The end of the game", news)
 
     async def practise(self) -> None:
         rules = self.dialogs.settings.rules
