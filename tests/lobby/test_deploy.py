@@ -2,18 +2,21 @@
 
 import asyncio
 import os
+import re
 import shutil
 import ssl
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, suppress
+from contextlib import AsyncExitStack, ExitStack, suppress
 from pathlib import Path
 
 import pytest
 import trustme
+from websockets.asyncio.client import connect
 
 from pitchnet.wire.greeting import RefusedError
+from pitchnet.wire.hall import HALL_PATH
 from pitchnet.wire.invite import parse_invite
 from tests.support.clients import Processes, same_game
 from tests.support.lobby import PATIENCE_SECONDS, LobbyProcess, fetch, free_port, refusal_of, visit
@@ -69,9 +72,10 @@ class Site:
             changes["# server 127.0.0.1:7425"] = f"server 127.0.0.1:{rooms.port}"
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         scratch = "".join(f"{kind}_temp_path {self.folder};\n" for kind in kinds)
+        advised = "".join(re.findall(r"(?m)^#     (.*\n)", shipped("nginx.conf", {})))
         (config := self.folder / "nginx.conf").write_text(
             f"daemon off; master_process off; pid {self.folder}/pid; error_log stderr;\n"
-            f"events {{}}\nhttp {{\n{scratch}{shipped('nginx.conf', changes)}}}\n"
+            f"{advised}http {{\n{scratch}{shipped('nginx.conf', changes)}}}\n"
         )
         await self._run([program("nginx"), "-e", "stderr", "-c", config], path)
 
@@ -132,6 +136,15 @@ async def test_a_visitor_cannot_choose_its_address_through_the_proxy(site, proxy
     first = await claiming("192.0.2.1", "oak-1")
     assert (await refusal_of(claiming("192.0.2.2", "elm-2"))).reason == "limit"
     await first.close()
+
+
+async def test_nginx_as_advised_holds_more_than_debians_768_connections_a_worker(site):
+    program("nginx")
+    await site.nginx("", site.lobby())
+    async with AsyncExitStack() as stack:
+        for _ in range(400):
+            opening = connect(site.url + HALL_PATH, ssl=site.tls, proxy=None, open_timeout=60)
+            assert await (await stack.enter_async_context(opening)).recv()
 
 
 async def test_tables_finish_with_rooms_on_two_processes(site):

@@ -225,6 +225,7 @@ async def test_ipv6_carries_the_lobby_and_direct_links(friends):
 
 
 async def test_wss_needs_a_trusted_certificate_and_never_falls_back(friends, tmp_path, monkeypatch):
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)  # So that the system's own store refuses.
     authority, chain = trustme.CA(), tmp_path / "chain.pem"
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(chain)
     with LobbyProcess("--tls-certificate", chain) as server, LobbyProcess() as bare:
