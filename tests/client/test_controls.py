@@ -10,7 +10,7 @@ from pitchnet_client.controls.facts import facts
 from pitchnet_client.plain.enquiries import ANSWERS
 from pitchnet_client.plain.game import ALIASES
 from tests.support.plain import Transcribed
-from tests.support.table_screen import PartySession, seated
+from tests.support.table_screen import PartySession, has_choice, seated
 from tests.support.tables import Party
 
 LONG = Rules(ranks="9TJQKA", deal=4, target=30)
@@ -77,3 +77,17 @@ def test_a_vote_for_a_newcomer_chooses_among_the_awaited_seats():
     vote.run(controls, "seat eve for dev")
     (proposal,) = party[1].snapshot.proposals
     assert (proposal.motion.against, proposal.motion.newcomer.name) == (3, "Eve")
+
+
+async def test_plain_mode_counts_one_second_in_the_singular():
+    party = Party(LONG, turn_seconds=1, grace_seconds=1)
+    party.play(lambda: has_choice(party, "bid"))
+    party.set_online(3, False)
+    party.wait(1)
+    session = PartySession(party, 0, pace=0)
+    session.mover.deadline = party.now + 1
+    lines = Transcribed().play(session)
+    await lines.hears("You have 1 second.")
+    await lines.answers("who", "away for 1 second)")
+    lines.game.cancel()
+    assert "1 seconds" not in lines.text

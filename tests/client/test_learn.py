@@ -103,7 +103,7 @@ def test_enter_alone_answers_nothing_and_the_learner_can_go_back_or_be_shown(hom
         terminal.wait_for("Welcome to Pitch", re.compile("A♠ 10♠"))
         terminal.press(*["right"] * 4)
         terminal.wait_for("Your move")
-        terminal.press("enter")
+        terminal.press("space", "enter")
         terminal.wait_for("Choose with the arrow keys")
         terminal.press("h")
         terminal.wait_for("The move is to pass.")

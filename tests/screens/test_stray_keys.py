@@ -228,3 +228,17 @@ async def test_the_rest_can_be_played_out_once_everyone_else_is_out():
         await seat.press("e", "enter")
         turn = party[0].snapshot.turn
         assert party[0].snapshot.deal_number > number or turn.view.forced is not None
+
+
+@pytest.mark.parametrize("typed", ["nice game", "darn", "rats", "sad"])
+async def test_a_remark_at_the_end_starts_no_rematch(typed, monkeypatch):
+    monkeypatch.setattr("pitchnet_client.screens.table.base._PAUSE_SECONDS", 0)
+    party = Party(LONG)
+    end_the_game(party)
+    async with seated(party) as seat:
+        seat.type(typed)
+        await seat.settle()
+        assert not seat.task.done()
+        seat.close_dialogs()
+        await seat.press("r")
+        assert await seat.task is True

@@ -36,6 +36,8 @@ class Command(NamedTuple):
     """The same, but only after its key, since a letter may be typed by chance."""
     prompts: str = ""
     """What the full screen asks, to get the text that plain mode takes from the same line."""
+    waits: bool = False
+    """Its key counts only if no other letter follows at once, as one does in a remark."""
 
     @property
     def name(self) -> str:
@@ -214,12 +216,13 @@ COMMANDS: Final = {command.name: command for command in (
     Command("abandon [now]", "leave for good, after a bot has finished the hand for you",
             Controls.abandon, [_OWN_TABLE], menu=_abandon_label, asks=_abandon_question),
     Command("rematch", "play again, with the same partners", Controls.rematch,
-            [_OWN_TABLE, _OVER, _AGAIN], "r rematch"),
+            [_OWN_TABLE, _OVER, _AGAIN], "r rematch", waits=True),
     Command("rotate", "play again, with the next partners in rotation",
             lambda controls: controls.rematch("next"), [_OWN_TABLE, _OVER, _CHOOSER],
-            "n next partners"),
+            "n next partners", waits=True),
     Command("draw", "play again, and draw for partners",
-            lambda controls: controls.rematch("draw"), [_OWN_TABLE, _OVER, _CHOOSER], "d draw"),
+            lambda controls: controls.rematch("draw"), [_OWN_TABLE, _OVER, _CHOOSER], "d draw",
+            waits=True),
     Command("keep NAME", "make this a regular table, which needs no invite again", Controls.keep,
             [_KEEPER], "k keep", menu="Keep this table",
             prompts="It becomes the first item of everyone's menu. What shall it be called?"),

@@ -59,7 +59,7 @@ class LessonScreen(Screen[None]):
         picker, answer = self._picker, self._page.answer
         if picker and picker.key(key):
             return
-        if key in ("enter", "space"):
+        if key in ("enter", "space") and not picker:
             self.terminal.ignore_double_press()
             self._go_on()
         elif key == "right":

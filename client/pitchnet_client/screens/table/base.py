@@ -24,6 +24,7 @@ from pitchnet_client.screens.table.talk import PASTE_SECONDS, Talk
 Item = tuple[Text, Callable[[], Reply]]
 _PROSE_SECONDS: Final = 1.0
 """Keys this close together are one sentence."""
+_PAUSE_SECONDS: Final = 0.6
 _PLAYERS: Final = (
     "Enter mutes a player or hears them again. The fingerprint beside each name is theirs alone: "
     "compare it to be sure who it is."
@@ -53,6 +54,8 @@ class TableScreen(Screen[None]):
         self.message: Text = ""
         self._notices_rung = len(controls.notices)
         self._prose_until = self._letter_at = -inf
+        self._pending: dict[str, asyncio.Task[object]] = {}
+        """By its key, the command that waits to see whether a word follows."""
         self.drawn: dict[str, Callable[[], Reply]] = {"say": talk.begin, "keys": self._open_players}
         """The commands that this screen carries out in its own way."""
 
@@ -96,7 +99,11 @@ class TableScreen(Screen[None]):
 
     def key(self, key: str) -> None:
         now = self.controls.status.now
-        if self.talk.wants(key, now):
+        if is_text(key) and self._pending:
+            if key not in self._pending:  # The same key again is only impatience.
+                self._pending.popitem()[1].cancel()
+                self._ignore_prose(key)
+        elif self.talk.wants(key, now):
             if said := self.talk.key(key):
                 self.attempt(partial(COMMANDS["say"].run, self.controls, said))
             if key == "enter":
@@ -126,12 +133,20 @@ class TableScreen(Screen[None]):
         named = (command for command in COMMANDS.values() if self.key_of(command)[0].lower() == key)
         command, status = next(named, None), self.controls.status
         in_a_word = status.now - self._letter_at < _PROSE_SECONDS
-        if command is None or (in_a_word and worded(command.key_asks, status)):
+        if command is None or (in_a_word and (command.waits or worded(command.key_asks, status))):
             return False  # A word that ends in its key must not leave it one Enter away.
         if command.refusal(status) and len(key) == 1:
             self._prose_until = status.now + _PROSE_SECONDS
-        self.command(command.name, by_key=True)
+        if command.waits and not command.refusal(status):
+            self._pending = {key: self.spawn(self._command_after_a_pause(command.name))}
+        else:
+            self.command(command.name, by_key=True)
         return True
+
+    async def _command_after_a_pause(self, name: str) -> None:
+        await asyncio.sleep(_PAUSE_SECONDS)
+        self._pending = {}
+        self.command(name, by_key=True)
 
     def command(self, name: str, text: str = "", *, by_key: bool = False) -> None:
         command, status = COMMANDS[name], self.controls.status

@@ -176,3 +176,5 @@ def _draw_page(area: Canvas, frame: Frame, page: ScrollText) -> None:
     page.paragraphs = lines
     inside = area.filled("felt").box(heading)
     page.draw(inside.centred(max(map(width_of, lines)) + 2, len(lines)))
+    if len(lines) > inside.height:
+        area.inset(2).right(area.height - 1, [" ", ("key", "↑↓"), " scroll "])
