@@ -8,6 +8,7 @@ from pitchnet.rules import Rules
 from pitchnet.table import Motion
 from pitchnet_client.controls import facts
 from pitchnet_client.plain.commentary import Commentary
+from pitchnet_client.storage.settings import load_settings
 from tests.support.cheats import cheating, on_mask
 from tests.support.clients import QUICK
 from tests.support.plain import Transcribed
@@ -165,3 +166,36 @@ def test_a_caught_cheat_is_named():
     *_, reason, _, winner = Commentary().news(party[0].snapshot)
     assert reason == f"Cheating caught: {party[0].snapshot.ending.reason}" and "Ben" in reason
     assert winner == "You and Cleo won the game."
+
+
+async def test_a_new_name_a_kept_table_and_a_rematch_with_the_next_partners(friends, lobby):
+    ann = await friends.host(lobby, Rules(ranks="JQKA", deal=1, target=1), bots=2, auto_start=False)
+    host, guest = seated(ann), seated(ben := await friends.add())
+    await guest.answers("name Benny", "You are now Benny.")
+    assert ben.run(load_settings)[0].name == "Benny"
+    await host.hears("Benny took seat 2.")
+    await host.answers("keep Family", "after a game with other people")
+    host.type("start")
+    await friends.finish()
+    await host.hears("Type keep NAME to keep it.")
+    await host.answers("keep Family", "Tonight, 1 game: ")
+    await guest.hears("Ann keeps this table as Family.")
+    await guest.answers("tally", "Benny: won ")
+    await guest.answers("rotate", "Only the host")
+    host.type("rotate")
+    guest.type("rematch")
+    assert await asyncio.gather(host.game, guest.game) == [True, True]
+    for player in (ann, ben):
+        player.session = await player.run(asyncio.create_task, player.session.play_again())
+    await friends.all(lambda snapshot: snapshot.game)
+    assert ann.snapshot.names[3] == "Benny" and "So far: games 1–0 to " in ben.notices
+
+
+async def test_leaving_for_good_is_announced_at_once(friends, lobby):
+    await friends.sit_down(lobby, PAIR)
+    stayer, leaver = map(seated, friends.seated)
+    await leaver.answers("abandon", "A bot finishes this hand and takes your seat")
+    leaver.type("yes")
+    await stayer.hears("Ben is leaving for good.")
+    friends[0].autoplay()
+    assert await leaver.game is False and friends[1].session.abandoned

@@ -142,7 +142,6 @@ def test_the_command_lists_tallies_drops_and_forgets(capsys):
     }
     assert f"{winner}: won 1 of 1" in meet("--tally")
     assert "Did you mean Family?" in meet("Famly", status=1)
-    assert "cannot find each other" in meet("--no-discovery", "--plain", status=1)
     meet("--drop", "ben")
     assert meet("--list").startswith("Family: Ann. Family Pitch")
     meet("--forget")

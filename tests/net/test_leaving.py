@@ -1,10 +1,13 @@
 """Leaving for good, changing one's name, and finding the chat again after resuming."""
 
+import asyncio
+
 import pytest
 from msgspec.structs import replace
 
 from pitchnet.errors import IllegalActionError
 from pitchnet.table import Motion
+from pitchnet_client.session import give_up
 from tests.support.clients import QUICK, eventually
 from tests.support.tables import Party
 
@@ -31,14 +34,20 @@ async def test_a_host_whose_lobby_the_others_need_stays_to_the_end(friends):
     await eventually(lambda: ann.session.abandoned)
 
 
-async def test_nobody_waits_out_the_grace_for_a_player_who_left_at_once(lobby, friends):
+@pytest.mark.parametrize("from_the_table", [True, False])
+async def test_nobody_waits_out_the_grace_for_a_player_who_left(lobby, friends, from_the_table):
     await friends.sit_down(lobby, bots=2, terms={"grace_seconds": 3600})
     leaver = await friends.on_turn()
     (stayer,) = (player for player in friends.seated if player is not leaver)
     seat = leaver.snapshot.me
-    leaver.run(leaver.session.leaving.at_once)
-    await leaver.leave()
-    await stayer.until(lambda snapshot: snapshot.seats[seat].away_since)
+    if from_the_table:
+        leaver.run(leaver.session.leaving.at_once)
+        await leaver.leave()
+    else:
+        await leaver.interrupt()
+        record = await leaver.run(asyncio.create_task, give_up(leaver.games[0], leaver.options()))
+        assert record.exists() and not leaver.games
+    await stayer.until(lambda snapshot: snapshot.leaving and snapshot.seats[seat].away_since)
     stayer.do(lambda table: table.vote(Motion(seat)))
     await stayer.until(lambda snapshot: snapshot.seats[seat].kind == "bot")
 

@@ -206,3 +206,12 @@ async def test_meeting_returns_to_the_evenings_unfinished_game(friends, lobby):
     table_id = ann.snapshot.table_id
     await asyncio.gather(ann.interrupt(), ben.interrupt())
     assert (await one_game([attend(ben), attend(ann)])).table_id == table_id
+
+
+async def test_with_no_discovery_a_lan_table_is_hosted_for_those_with_the_invite(friends):
+    ann, ben = players = [friends.player() for _ in range(2)]
+    found(players, None)
+    task = attend(ann)
+    await seated(ann)
+    await one_game([task, attend(ben, open_join(ann.session.invite, ben.options()))])
+    assert "The others need the invite" in ann.notices and tally(ben).games == 1

@@ -54,3 +54,12 @@ def test_a_game_begun_with_one_release_is_finished_with_the_other(processes, rel
     ben.kill()
     ben = processes.sit("Ben", "bot", "--resume", program=after.client)
     same_game(seat.exit().record for seat in (ann, ben))
+
+
+def test_the_first_release_plays_at_a_regular_table_and_counts_in_its_tally(processes):
+    ann = processes.sit("Ann", "host", "--port", "0", "--keep", "Family", *DUEL)
+    ben = processes.sit("Ben", "join", ann.invite, program=first_release().client)
+    assert same_game(seat.exit().record for seat in (ann, ben)).opening.regular
+    processes.start("Ben", "verify", ann.record, program=first_release().client).exit()
+    tally = processes.start("Ann", "meet", "--tally", "--json").result()
+    assert tally["games"] == 1 and {row["name"] for row in tally["players"]} == {"Ann", "Ben"}

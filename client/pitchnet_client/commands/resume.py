@@ -16,7 +16,8 @@ from pitchnet_client.flags.table import (
 )
 from pitchnet_client.menus.seating import run_seated, say_invite
 from pitchnet_client.runtime.console import say
-from pitchnet_client.session import abandon_game, open_resume, unfinished_games
+from pitchnet_client.runtime.stopping import run_stoppable
+from pitchnet_client.session import give_up, open_resume, unfinished_games
 
 EXAMPLES: Final = """\
 pitchnet resume                            the game that you played last
@@ -45,11 +46,11 @@ def run(args: argparse.Namespace) -> int:
             say("There is no unfinished game.", sys.stderr)
         return 0
     game = pick_unfinished(args.code, to_play=not args.abandon)
+    settings = settings_for(args)
     if args.abandon:
-        record = abandon_game(game)
+        record = run_stoppable(give_up(game, options_from(args, settings)))
         say(f"Abandoned {game.code}." + (f" The record is in {record}" if record else ""))
         return 0
-    settings = settings_for(args)
     place = relays_from(args) or lobby_from(args)
     opener = open_resume(game, options_from(args, settings), level_from(args), place)
     return run_seated(opener, settings, args, lambda session: say_invite(session, settings))

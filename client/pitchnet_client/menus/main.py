@@ -72,15 +72,9 @@ class _Main:
         from pitchnet_client.menus.regular import browse_regular_tables, meet
         from pitchnet_client.storage.regular_tables import read_tables
 
+        note = "sit at your regular table"
         first: list[Item[Deed]] = [
-            Item(
-                it.name,
-                partial(meet, self._tables, it),
-                "sit at your regular table",
-                it.summary,
-                "m",
-                "meet",
-            )
+            Item(it.name, partial(meet, self._tables, it), note, key="m", id="meet")
             for it in read_tables()[0][:1]
         ]
         browse = partial(browse_regular_tables, self._tables)

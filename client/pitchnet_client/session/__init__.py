@@ -4,6 +4,7 @@ from pitchnet_client.net.nearby import Nearby, NearbyTable
 from pitchnet_client.session.driver import LinkStatus, Notice
 from pitchnet_client.session.meeting import open_meet, play_on
 from pitchnet_client.session.opening import (
+    give_up,
     open_hall,
     open_host,
     open_join,
@@ -26,6 +27,7 @@ __all__ = [
     "Session",
     "UnfinishedGame",
     "abandon_game",
+    "give_up",
     "open_hall",
     "open_host",
     "open_join",

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Final
 
 from pitchnet.errors import PitchError
@@ -34,6 +34,24 @@ async def open_meet(
         async with open_resume(game, options) as session:
             yield session
         return
+
+    def host(
+        latest: RegularTable, meeting: "Meeting | None"
+    ) -> AbstractAsyncContextManager[Session]:
+        return open_host(
+            latest.charter.terms,
+            options,
+            table.place,
+            bots=_spare_seats(latest) if bots is None else bots,
+            auto_start=auto_start,
+            regular=latest,
+            meeting=meeting,
+        )
+
+    if table.place is None and not options.discovery:  # The others can still come by invite.
+        async with host(table, None) as session:
+            yield session
+        return
     async with visiting(options) as outer, AsyncExitStack() as stay:
         meeting = await outer.meeting_of(table)
 
@@ -43,17 +61,7 @@ async def open_meet(
             latest = table_with_id(table.charter.id) or table
             if invite := await meeting.find():
                 return await stay.enter_async_context(open_join(invite, options, regular=latest))
-            return await stay.enter_async_context(
-                open_host(
-                    latest.charter.terms,
-                    options,
-                    table.place,
-                    bots=_spare_seats(latest) if bots is None else bots,
-                    auto_start=auto_start,
-                    regular=latest,
-                    meeting=meeting,
-                )
-            )
+            return await stay.enter_async_context(host(latest, meeting))
 
         async def arrive() -> Session:
             for _ in range(_TRIES - 1):

@@ -3,7 +3,8 @@
 import os
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
 from msgspec.structs import replace
@@ -19,7 +20,7 @@ from pitchnet_client.net.nearby import Nearby
 from pitchnet_client.session.plan import Options
 from pitchnet_client.session.regular import at_regular_table, table_to_keep
 from pitchnet_client.session.session import Session
-from pitchnet_client.session.unfinished import UnfinishedGame
+from pitchnet_client.session.unfinished import UnfinishedGame, abandon_game
 from pitchnet_client.session.visit import Visit, visiting
 from pitchnet_client.storage.regular_tables import RegularTable
 
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 MUSTER_SECONDS: Final = 45.0
 """How long matched players wait for each other before they seek again."""
+_GOODBYE_SECONDS: Final = 1.5
 _CODE_DRAWS: Final = 5
 
 
@@ -150,6 +152,18 @@ async def open_resume(
     """The name is the one that the game began with, and so are level and lobby unless given."""
     async with visiting(options) as visit:
         yield await visit.resume(visit.lock(game.code), level, lobby)
+
+
+async def give_up(game: UnfinishedGame, options: Options) -> Path | None:
+    """Abandon a game, and first tell any who still wait at its table. Gives its record, if any."""
+    if game.started and game.invite and not game.problem:
+        with suppress(PitchError):
+            async with open_resume(game, options) as session:
+                links = session.links
+                await session.until(lambda: links and links.present, _GOODBYE_SECONDS)
+                session.leaving.at_once()
+            return session.end.record_path
+    return abandon_game(game)
 
 
 @asynccontextmanager
