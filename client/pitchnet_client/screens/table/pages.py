@@ -8,7 +8,7 @@ from pitchnet.rules import rules_title
 from pitchnet.table.snapshot import Snapshot
 from pitchnet.table.state import PastHand
 from pitchnet.wording.text import clean_text, counted, listed
-from pitchnet_client.controls.commands import COMMANDS
+from pitchnet_client.controls.commands import available
 from pitchnet_client.controls.deals import cards_of
 from pitchnet_client.controls.status import Status
 from pitchnet_client.screens.boxes import Notice, draw_dialog
@@ -25,12 +25,10 @@ _WIDTH: Final = PAGE_WIDTH - 2
 _TRACK_WIDTH: Final = 20
 _KEYS: Final = (
     ("← → Enter", "choose, then make the move; or click a card or a button"),
-    ("1 2 3", "choose the card with that number under it, or that bid"),
+    ("1 2 3", "choose that bid, or the card or suit with that number"),
     ("as 10h 7d", "choose a card by name (jj for a joker)"),
     ("p m", "choose to pass; to shoot the moon, or to claim a misdeal"),
-    ("1 2 3 4", "choose clubs, diamonds, hearts or spades, when naming trump"),
     ("Space", "mark a card to discard"),
-    *((command.key[0], command.meaning) for command in COMMANDS.values() if command.key),
     ("+ -", "a quicker or slower pace"),
     ("Esc", "the menu: players and mute, notices, resign, leave"),
 )
@@ -44,7 +42,9 @@ def headed(sections: Iterable[tuple[str, Sequence[str]]]) -> list[Text]:
 
 
 def help_page(status: Status) -> Notice:
-    keys: list[Text] = [[("key", f"{key:<11}"), meaning] for key, meaning in _KEYS]
+    commands = [(one.key[0], one.meaning) for one in available(status) if one.key not in ("", "?")]
+    rows = [*_KEYS[:-1], *commands, _KEYS[-1]]
+    keys: list[Text] = [[("key", f"{key:<11}"), meaning] for key, meaning in rows]
     legend = (
         "Raised cards may be played. ★ marks a trump, and ▸ whose turn it is. "
         "A point marked ? may yet go to a higher or lower trump."
