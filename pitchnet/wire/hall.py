@@ -1,6 +1,6 @@
 """The hall's messages: who is here, open tables, quick match, and the club's ladder."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias
 
@@ -13,7 +13,7 @@ from pitchnet.wire.codec import Bytes32, Decoder, Features, Key, Message, Name, 
 from pitchnet.wire.events import FromEvents, ToEvents
 from pitchnet.wire.greeting import Person, Refused, Sentence
 from pitchnet.wire.invite import CODE_PATTERN, MAX_CODE_CHARS
-from pitchnet.wire.room import MAX_PAYLOAD_BYTES, Payload
+from pitchnet.wire.room import Payload
 
 HALL_PATH: Final = "/lobby"
 ANY_RULES: Final = "any-rules"
@@ -199,12 +199,6 @@ class Upload(Message, frozen=True):
     table: Bytes32
     data: Payload
     last: bool
-
-
-def uploads(purpose: Purpose, table: bytes, record: bytes) -> Iterator[Upload]:
-    for start in range(0, len(record), MAX_PAYLOAD_BYTES):
-        end = start + MAX_PAYLOAD_BYTES
-        yield Upload(purpose, table, record[start:end], last=end >= len(record))
 
 
 class Receipt(Message, frozen=True):

@@ -14,7 +14,7 @@ import pytest
 import trustme
 
 from pitchnet.rules import Rules
-from pitchnet.wire.hall import Receipt
+from pitchnet.wire.hall import Receipt, Summons
 from pitchnet.wire.room import Delivery, Send
 from pitchnet_lobby.club.database import check_database, open_database
 from tests.support.club import enter_hall, rated_party, show, submit
@@ -108,6 +108,8 @@ async def test_a_receipt_survives_kill_9_and_a_quitter_loses_by_the_real_clock(d
         party = await rated_party(lobby.url, DUEL, seed=1)
         stayer = party[1 - party[0].table.log.head.awaited[0]]
         await show(stayer, "claim")
+        await stayer.hall.expect(Summons, lambda summons: summons.seconds == 0)
+        await show(stayer, "answer")
         await stayer.hall.expect(Receipt, lambda receipt: receipt.outcome == "rated")
     assert command("export", "games").count('"forfeited"') == 2
 

@@ -13,9 +13,9 @@ from msgspec.structs import replace
 from pitchnet.rules import Rules
 from pitchnet.table import read_record
 from pitchnet.wire.invite import parse_lobby
-from tests.support.clients import eventually
+from tests.support.clients import Processes, eventually, same_game
 from tests.support.lobby import LobbyProcess
-from tests.support.releases import TODAY, first_release
+from tests.support.releases import DUEL, TODAY, first_release
 
 LONG = Rules(target=21)
 """At least six hands, which make a record of over 100 KB."""
@@ -102,3 +102,16 @@ runpy.run_module("{package}", run_name="__main__")
 """
     run = subprocess.run([sys.executable, "-c", script, "--help"], capture_output=True)
     assert (run.returncode, run.stderr) == (130, b"")
+
+
+def test_todays_referee_forfeits_a_released_quitter(tmp_path):
+    released = first_release().client
+    with club(tmp_path, "--forfeit-seconds", 1) as lobby, closing(Processes(tmp_path)) as processes:
+        table = ["host", "--lobby", lobby.url, "--rated", "--grace", "2", *DUEL]
+        ann = processes.sit("Ann", *table, program=released)
+        ben = processes.sit("Ben", "join", ann.invite, program=released, stdin=subprocess.PIPE)
+        ben.wait_for("Your turn")
+        ben.kill()
+        ben.popen.stdin.close()
+        assert same_game([ann.exit().record]).state.ending.kind == "forfeited"
+        assert "(forfeited)" in lobby.log

@@ -2,7 +2,8 @@
 
 from pitchnet.table import Entry
 from pitchnet.wire.codec import Decoder
-from pitchnet.wire.hall import Evidence, Receipt, uploads
+from pitchnet.wire.hall import Evidence, Receipt, Upload
+from pitchnet.wire.room import MAX_PAYLOAD_BYTES
 from tests.support.lobby import visit
 from tests.support.tables import SHORT, Party
 
@@ -23,8 +24,10 @@ async def enter_hall(url, client, **options):
 
 
 async def show(client, purpose, record=None, table=None):
-    for piece in uploads(purpose, table or client.table.log.table_id, record or client.record):
-        await client.hall.send(piece)
+    table, record = table or client.table.log.table_id, record or client.record
+    for start in range(0, len(record), MAX_PAYLOAD_BYTES):
+        end = start + MAX_PAYLOAD_BYTES
+        await client.hall.send(Upload(purpose, table, record[start:end], end >= len(record)))
 
 
 async def submit(client, record=None, table=None):
