@@ -1,8 +1,14 @@
 """The organiser's commands, with no lobby running."""
 
 import json
+from contextlib import closing
+from pathlib import Path
 
 import pytest
+
+from pitchnet.rules import PRESETS, Rules
+from pitchnet_lobby.club.database import open_database
+from pitchnet_lobby.club.events import stored
 
 PLAYERS = ["Ann", "Ben", "Cleo", "Dev", "Eve"]
 
@@ -102,3 +108,12 @@ def test_a_mistake_gets_a_sentence_and_changes_nothing(event, command):
     cutthroat = ["--format", "swiss", "--rule", "teams=false"]
     assert "only a mixer" in command("event", "create", "Other", *cutthroat, status=1)
     assert "America/Chicago" in command("event", "list", "--timezone", "chicago", status=2)
+
+
+def test_an_event_has_the_house_rules_with_its_own_changes(command, data, tmp_path):
+    (config := tmp_path / "lobby.toml").write_text("[rules]\nmin_bid = 3\n", "utf-8")
+    command("event", "create", "One", "--rule", "hands=4", "--config", config)
+    command("event", "create", "Two", "--rules", "smear", "--config", config)
+    with closing(open_database(Path(data))) as db:
+        rules = [event.rules for event in stored.listed_events(db)]
+    assert rules == [Rules(min_bid=3, hands=4), PRESETS["smear"]]

@@ -23,7 +23,7 @@ from pitchnet_client.storage.journal import JournalError
 
 T = TypeVar("T")
 _ANSWER_SECONDS: Final = 10.0
-_RESULT_SECONDS: Final = 20.0
+_RESULT_SECONDS: Final = 40.0
 """How long a finished game stays on the screen, unless the next one is ready."""
 _LAST_TRICK_SECONDS: Final = 4.0
 _TYPING_SECONDS: Final = 20.0

@@ -113,7 +113,8 @@ class Attendance(Observable):
                     self._left.add(call.code)
             finally:
                 self.session = None
-                self._report(Follow(self.event, call.code))
+                # Whoever left because the host cheated did come, and must not lose the seat.
+                self._report(Follow(self.event, call.code if call.code in self._left else ""))
 
     async def _keep_seat(self, session: Session, call: Call) -> None:
         """Tell the club how the table stands, and the table what the club says."""

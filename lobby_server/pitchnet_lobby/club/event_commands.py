@@ -1,6 +1,7 @@
 """The organiser's commands. They work on the database, whether or not the lobby is running."""
 
 import json
+import os
 from argparse import Namespace
 from collections.abc import Iterator
 from datetime import tzinfo
@@ -16,7 +17,7 @@ from pitchnet_lobby.club.events.model import Event, Fixture
 from pitchnet_lobby.club.events.standings import as_number, standings
 from pitchnet_lobby.club.export import event_csv
 from pitchnet_lobby.club.times import day_and_time, zone_of
-from pitchnet_lobby.config import house_rules
+from pitchnet_lobby.config import house_rules, load_settings
 from pitchnet_lobby.settings import Settings
 
 
@@ -32,8 +33,10 @@ def _perform(settings: Settings, wanted: wire.Act) -> None:
 
 
 def create(settings: Settings, args: Namespace) -> None:
-    # Rules that are named for the event take nothing from the house rules.
-    own = replace(settings, rule=()) if "rules" in args and "rule" not in args else settings
+    # A preset that is named stands alone, and changes alone are added to the house rules.
+    others = {flag: value for flag, value in vars(args).items() if flag != "rule"}
+    usual = () if "rules" in args else load_settings(others, os.environ).rule
+    own = replace(settings, rule=usual + (settings.rule if "rule" in args else ()))
     times = (args.at, args.break_seconds, args.round_seconds, args.grace_seconds, args.every_days)
     _perform(settings, wire.Create(args.event, args.format, house_rules(own), args.rounds, *times))
     name = args.event if args.event.isalnum() else json.dumps(args.event, ensure_ascii=False)

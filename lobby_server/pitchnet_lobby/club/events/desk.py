@@ -75,6 +75,7 @@ class Desk:
                 visitor.browsing = self._stirred = True
             case wire.Follow():
                 if message.event != visitor.follow.event:
+                    visitor.name = self._name_of(peer)
                     visitor.told.clear()
                     for line in self._chat.get(message.event, ()):
                         peer.push(line)
@@ -87,8 +88,13 @@ class Desk:
                 visitor.asking = True
                 self._requests.put_nowait((peer, message))
 
+    def _name_of(self, peer: Peer) -> str:
+        player = members.holder_of(self._store.reader, peer.key)
+        return player.name if player else ""
+
     def left(self, peer: Peer) -> None:
-        self._stirred |= self._visitors.pop(peer, None) is not None
+        if visitor := self._visitors.pop(peer, None):
+            self._stirred |= bool(visitor.follow.event)
 
     # Chat
 
@@ -157,37 +163,36 @@ class Desk:
             await asyncio.sleep(STEP_SECONDS)
 
     async def _step(self) -> None:
-        if self._store.revision() != self._revision or self._stirred:
-            self._reload()
+        self._reload()
         if any(event.state != "finished" for event in self._listed):
             present = {event.id: self._present_at(event) for event in self._listed}
             await self._store.write(partial(self._runner.step, present=present))
-        if self._store.revision() != self._revision:
-            self._reload()
+        self._reload()
         if self._stirred:
             self._stirred = False
             await self._publish()
 
     def _reload(self) -> None:
-        db, self._stirred = self._store.reader, True
-        if (revision := self._store.revision()) != self._revision:
-            self._revision, self._listed = revision, stored.listed_events(db, FINISHED_LISTED)
-            # An old event that has only just finished is not among the latest.
-            followed = {visitor.follow.event for visitor in self._visitors.values()}
-            followed &= self._chat.keys() - {event.id for event in self._listed}
-            self._listed += filter(None, (stored.load(db, number) for number in followed))
-            self._chat = {
-                event.id: self._chat.get(event.id, deque(maxlen=CHAT_LINES_KEPT))
-                for event in self._listed
-            }
-            for act in stored.acts(db, after=self._last_act):
-                self._last_act = act.id
-                log.info("Organiser %s: %s", ascii(act.who), ascii(act.text))
-                if act.event:
-                    self._say(act.event, "", act.text)
+        """Catch up with whatever this lobby or a command has written."""
+        db, revision = self._store.reader, self._store.revision()
+        if revision == self._revision:
+            return
+        followed = {visitor.follow.event for visitor in self._visitors.values()}
+        # An old event that has only just finished is not among the latest.
+        kept = followed.intersection(event.id for event in self._listed)
+        self._listed = stored.listed_events(db, FINISHED_LISTED)
+        kept.difference_update(event.id for event in self._listed)
+        self._listed += filter(None, (stored.load(db, number) for number in kept))
+        self._chat = {it.id: self._chat[it.id] for it in self._listed if it.id in self._chat}
         for peer, visitor in self._visitors.items():
-            if not visitor.name and (player := members.holder_of(db, peer.key)):
-                visitor.name = player.name
+            if visitor.follow.event and not visitor.name:
+                visitor.name = self._name_of(peer)
+        for act in stored.acts(db, after=self._last_act):
+            self._last_act = act.id
+            log.info("Organiser %s: %s", ascii(act.who), ascii(act.text))
+            if act.event:
+                self._say(act.event, "", act.text)
+        self._revision, self._stirred = revision, True
 
     def _present_at(self, event: Event) -> dict[str, Attendee]:
         """Of one player's windows, the one that sits at a table speaks for them."""

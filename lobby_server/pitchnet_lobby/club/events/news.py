@@ -82,7 +82,8 @@ class Places:
                 self._calls[fixture.code] = call_for(event, fixture, self._referee)
             call = self._calls[fixture.code]
         counted = tuple(self._counted.get(name, ())[-_MOST_COUNTED:])
-        return wire.Place(event.id, name, entry.status != "out", self._status(entry), call, counted)
+        status = self._status(entry) if game else self._last_score(name) + self._status(entry)
+        return wire.Place(event.id, name, entry.status != "out", status, call, counted)
 
     def _status(self, entry: Entry) -> str:
         event, game = self._event, self._next.get(entry.name)
@@ -108,6 +109,17 @@ class Places:
         if len(event.rounds) >= event.round_count:
             return "You have no more games. The standings are final when the last table finishes."
         return "Stay here, and you will be seated for the next round."
+
+    def _last_score(self, name: str) -> str:
+        """`You won 9 to 4. `, for a game of the latest round."""
+        event = self._event
+        for fixture in event.rounds[-1].tables if event.rounds and event.format != "league" else ():
+            if name in fixture.players and (result := fixture.result) and result.scores:
+                side = event.rules.side_of(fixture.players.index(name))
+                ours, theirs = result.scores[side], result.scores[:side] + result.scores[side + 1 :]
+                verb = {side: "won", None: "finished"}.get(result.winner, "lost")
+                return f"You {verb} {ours} to {max(theirs)}. "
+        return ""
 
     def _at_table(self, name: str, number: int, table: int, fixture: Fixture) -> str:
         event = self._event

@@ -34,11 +34,13 @@ th, .number { white-space: nowrap }
 .number { text-align: right; width: 1% }
 .columns { display: grid; gap: 0 2.5rem; align-items: start;
   grid-template-columns: repeat(auto-fill, minmax(min(30rem, 100%), 1fr)) }
-.tables td { padding-block: .4rem }
+.tables td { padding-block: .4rem; vertical-align: top }
 .side { display: block }
-.void { text-decoration: line-through }
 summary { cursor: pointer; color: var(--link) }
 footer { margin: 1.5rem 0 }
+@media (min-width: 70rem) { th, td { padding-block: .08rem } h3 { margin-top: .4rem } }
+@media (max-width: 30rem) { th, td { padding-inline: .2rem } th { font-size: .7rem }
+  header > div, main { padding-inline: .6rem } }
 """
 
 
