@@ -64,19 +64,22 @@ def test_a_spectator_has_no_seat_to_hand_over(word):
 
 def test_a_vote_for_a_newcomer_chooses_among_the_awaited_seats():
     party = Party(LONG)
-    party.play(lambda: sum(party[0].snapshot.hand.counts) == 1 and party[0].snapshot.turn)
-    for index in (2, 3):
+    party.play(lambda: sum(party[0].snapshot.hand.counts) == 1)
+    last = party[0].snapshot.hand.turn
+    me, witness, *away = LONG.clockwise_from(last)
+    first, second = (party[0].snapshot.names[seat] for seat in sorted(away))
+    for index in away:
         party.set_online(index, False)
     party.move()  # After the last card, every seat owes its seed.
     party.wait(61)
     party.arrive()
-    controls, vote = controls_of(party), COMMANDS["vote"]
-    with pytest.raises(IllegalActionError, match="vote seat Eve for Cleo or vote seat Eve for Dev"):
+    controls, vote = controls_of(party, me), COMMANDS["vote"]
+    with pytest.raises(IllegalActionError, match=f"Eve for {first} or vote seat Eve for {second}"):
         vote.run(controls, "seat eve")
-    assert "vote seat Eve for Dev" in [item.id for item in vote.run(controls).items]
-    vote.run(controls, "seat eve for dev")
-    (proposal,) = party[1].snapshot.proposals
-    assert (proposal.motion.against, proposal.motion.newcomer.name) == (3, "Eve")
+    assert f"vote seat Eve for {second}" in [item.id for item in vote.run(controls).items]
+    vote.run(controls, f"seat eve for {second.lower()}")
+    (proposal,) = party[witness].snapshot.proposals
+    assert (proposal.motion.against, proposal.motion.newcomer.name) == (max(away), "Eve")
 
 
 async def test_plain_mode_counts_one_second_in_the_singular():

@@ -14,7 +14,7 @@ from tests.support.table_screen import hand_of, has_choice, seated, sensibly
 from tests.support.tables import Party
 
 LONG = Rules(ranks="9TJQKA", deal=4, target=30)
-DRAW = read_rules({"preset": "draw", "target": 30})
+DRAW = read_rules({"preset": "draw", "ranks": "9TJQKA", "deal": 3, "target": 30})
 ALPHABETS = (
     "abcdefghijklmnopqrstuvwxyz",
     "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
@@ -34,7 +34,13 @@ def easy_hints(monkeypatch):
 
 def at_choice(phase, rules=DRAW):
     party = Party(rules)
-    return party.play(lambda: has_choice(party, phase))
+
+    def ann_pitches(view, _):
+        return view.legal[1 if view.seat == 0 else 0] if view.hand.phase == "bid" else choose(view)
+
+    party.play(lambda: has_choice(party, phase), ann_pitches)
+    assert has_choice(party, phase)
+    return party
 
 
 def with_dev_away():
@@ -53,10 +59,10 @@ def asked_to_vote():
 
 
 def alone():
-    party = Party(read_rules({"preset": "ten-point", "players": 4, "target": 999}), seed=3)
+    party = Party(read_rules({"preset": "ten-point", "players": 2, "teams": False, "target": 999}))
 
     def is_alone():
-        return has_choice(party, "play") and len(hand_of(party).out) == 3
+        return has_choice(party, "play") and len(hand_of(party).out) == 1
 
     assert party.play(is_alone, sensibly) and is_alone()
     return party
@@ -96,6 +102,7 @@ SCREENS = {
     "a guest's waiting room": (lambda: Party(LONG, open_hands=True), 1, None),
     **{phase: (lambda p=phase: at_choice(p), 0, None) for phase in ("bid", "trump", "discard")},
     "play": (lambda: at_choice("play", LONG), 0, None),
+    "call": (lambda: at_choice("call", read_rules({"preset": "call-partner"})), 0, None),
     "everyone else out": (alone, 0, None),
     "a vote is possible": (with_dev_away, 0, None),
     "a vote is open": (asked_to_vote, 0, None),
@@ -109,15 +116,17 @@ DIALOGS = [(), *"?sltfvemy", ("escape",), ("escape", "up", "up", "up", "enter", 
 async def test_prose_with_no_enter_makes_no_move_vote_or_autoplay(screen):
     make_party, index, then = SCREENS[screen]
     party, rng = make_party(), random.Random(screen)
-    for keys in DIALOGS:
+    dialogs = DIALOGS * 4
+    while dialogs:  # A letter may leave a finished game, and the player then sits down again.
         async with seated(party, index) as seat:
-            if then and not party[0].snapshot.past:
+            if then and not (party[0].snapshot.past or party[0].snapshot.ending):
                 then(party)
+            await seat.look()
             before = all_that_is_final(seat)
-            for _ in range(5):
-                if seat.task.done():
-                    break
+            while dialogs and not seat.task.done():
                 seat.close_dialogs()
+                keys = dialogs.pop()
+                party.now += 2
                 for key in keys if seat.session.snapshot.game or "enter" not in keys else ():
                     seat.shell.press(key)
                 letters = rng.choice(ALPHABETS) + rng.choice(ALPHABETS)
@@ -127,7 +136,6 @@ async def test_prose_with_no_enter_makes_no_move_vote_or_autoplay(screen):
                 await seat.settle()
                 assert all_that_is_final(seat) == before
             await seat.look()
-            assert all_that_is_final(seat) == before
 
 
 @pytest.mark.parametrize(
