@@ -27,6 +27,7 @@ from pitchnet.wire.hall import HALL_FEATURES, HALL_PATH
 from pitchnet_lobby.club import members
 from pitchnet_lobby.club.database import open_database, transaction
 from pitchnet_lobby.club.events import entries, rounds, stored
+from pitchnet_lobby.club.events.matching import matcher
 from pitchnet_lobby.club.events.model import Event, Result
 
 ROUNDS_PLAYED = 5
@@ -110,8 +111,7 @@ async def next_round(folder: Path, port: int, names: list[str]) -> tuple[float, 
 
 
 def measure(quick: bool) -> Iterator[Figure]:
-    import networkx  # noqa: F401 (so that no draw here is charged for the import)
-
+    matcher()  # As a lobby does, so that no draw is charged for loading it.
     names = [f"Player {number}" for number in range(32 if quick else 256)]
     for kind in ("mixer", "swiss"):
         (event, drawing), label = played_event(kind, names), f"a {kind} of {len(names)} players"
@@ -122,7 +122,7 @@ def measure(quick: bool) -> Iterator[Figure]:
                 stored.add(db, event)
                 for name in names:
                     members.enrol(db, identity_of(name).key, name)
-            with started([*LOBBY, f"--data={scratch}"]) as server:
+            with started([*LOBBY, f"--data={scratch}", "--log-level=error"]) as server:
                 told, idle, busy = asyncio.run(next_round(Path(scratch), server.port, names))
         what = f"from the end of the break until all of {label} know their table"
         yield Figure(what, told, "s", "the draw alone", drawing, "2 s", told <= 2)

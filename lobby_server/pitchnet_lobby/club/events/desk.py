@@ -211,16 +211,13 @@ class Desk:
         lists = {flag: wire_frame(wire.Events(summaries, flag)) for flag in (False, True)}
         organisers, referee = organiser.organisers_keys(db), self._store.referee()
         followed = {visitor.follow.event for visitor in self._visitors.values()}
-        shared = {
-            event.id: (
-                event,
-                news.Places(event, self._present_at(event), referee, zone),
-                wire_frame(news.placings(event)),
-                wire_frame(news.news(event, zone)),
-            )
-            for event in events
-            if event.id in followed
-        }
+        shared = {}
+        for event in (event for event in events if event.id in followed):
+            await asyncio.sleep(0)
+            placings = wire_frame(news.placings(event))
+            await asyncio.sleep(0)
+            places = news.Places(event, self._present_at(event), referee, zone)
+            shared[event.id] = (event, places, placings, wire_frame(news.news(event, zone)))
         for number, (peer, visitor) in enumerate(list(self._visitors.items())):
             if number % PEERS_PER_TURN == 0:
                 await asyncio.sleep(0)

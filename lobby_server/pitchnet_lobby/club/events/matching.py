@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from heapq import nsmallest
+from importlib import import_module
 from itertools import combinations
+from types import ModuleType
 from typing import Final, TypeAlias
 
 REPEAT: Final = 10**12
@@ -76,9 +78,13 @@ def _cheapest(count: int, cost: Cost) -> Pairs:
     return _match(list(combinations(range(count), 2)), cost)
 
 
-def _match(allowed: Pairs, cost: Cost) -> Pairs:
-    import networkx  # It is in the club extra, and takes a third of a second to import.
+def matcher() -> ModuleType:
+    """networkx, which only a club with an event to draw needs to have or to load."""
+    return import_module("networkx")
 
+
+def _match(allowed: Pairs, cost: Cost) -> Pairs:
+    networkx = matcher()
     graph = networkx.Graph()
     graph.add_weighted_edges_from((a, b, -cost(a, b)) for a, b in allowed)
     matched = networkx.max_weight_matching(graph, maxcardinality=True)

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Mapping
 from typing import Final
 
 from pitchnet_lobby.club.events import rounds, stored
+from pitchnet_lobby.club.events.matching import matcher
 from pitchnet_lobby.club.events.seating import Attendee, Seating
 from pitchnet_lobby.club.times import zone_of
 from pitchnet_lobby.settings import Settings
@@ -28,6 +29,7 @@ class Runner:
         passed = min(self._stepped_at - before, _LONGEST_STEP_SECONDS)
         earlier, self._waits = self._waits, {}
         for number in stored.unfinished(db):
+            matcher()  # Loading it is slow, so that is done before any round is due.
 
             def waited(reason: Hashable, event: int = number) -> float:
                 wait = (event, reason)
