@@ -250,3 +250,11 @@ async def test_a_remark_at_the_end_starts_no_rematch(typed, monkeypatch):
         seat.close_dialogs()
         await seat.press("r")
         assert await seat.task is True
+
+
+async def test_a_remark_in_the_waiting_room_renames_nobody():
+    party = Party(LONG, start=False)
+    async with seated(party, 1) as seat:
+        seat.type("nice one\n")
+        assert "To chat, press t first." in await seat.look()
+        assert party[0].snapshot.names[1] == "Ben"
