@@ -161,3 +161,8 @@ def test_a_misdeal_is_offered_but_never_the_first_choice(keys, move):
     picker, made = picking("4S 5S 6S 7D 8D 9D", misdeal=True, moon=True)
     assert "misdeal" in picker.question
     assert (press(picker, f"{keys} enter"), made) == ([], [move])
+
+
+def test_before_trump_is_known_the_marked_discard_spares_the_longest_suit():
+    picker, _ = picking("AS 4S 3S 2S QC 9C KD 8D 7H", "bid 2, pass, pass, pass", "kitty")
+    assert picker.marked == set(parse_cards("9C 8D 7H"))

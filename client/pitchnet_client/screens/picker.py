@@ -300,6 +300,9 @@ def _cheapest_discard(view: View) -> set[Card]:
     if trumps:
         spare.sort(key=lambda card: trumps.power(card) if card in trumps else -inf)
         spare.sort(key=lambda card: card in trumps.precious)
+    else:  # The longest suit is the likeliest trump.
+        longest = _top_of_longest_suit(view.cards).suit
+        spare.sort(key=lambda card: card.suit == longest)
     return {*choice.must, *spare[: max(0, choice.least - len(choice.must))]}
 
 
