@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from pitchnet.table.opening import Player, Terms, display_names, likeness
 from pitchnet.wire.codec import Bytes32, Decoder, Key, Message, Name, encode
-from pitchnet.wording.text import clean_name
+from pitchnet.wording.text import MAX_NAME_CHARS, clean_name
 
 MAX_MEMBERS: Final = 64
 MAX_FIRST_GAMES: Final = 64
@@ -23,7 +23,7 @@ Revision: TypeAlias = Annotated[int, Meta(ge=0, le=_LAST_REVISION)]
 
 class Member(Struct, frozen=True):
     key: Key
-    name: Name
+    name: Annotated[str, Meta(max_length=MAX_NAME_CHARS)]
     dropped: bool = False
     revision: Revision = 0
 
@@ -76,10 +76,11 @@ class Charter(Struct, frozen=True):
         """Take in newcomers, and follow a change of name unless it is to another member's."""
         members = {member.key: member for member in self.members}
         for player in players:
-            member = members.setdefault(player.key, Member(player.key, player.name))
+            name = clean_name(player.name)
+            member = members.setdefault(player.key, Member(player.key, name))
             taken = [likeness(clean_name(other.name)) for other in members.values()]
-            if likeness(clean_name(player.name)) not in taken:
-                members[player.key] = replace(member, name=player.name)
+            if likeness(name) not in taken:
+                members[player.key] = replace(member, name=name)
         return self._with_members(members.values())
 
     def merged(self, other: "Charter") -> "Charter":

@@ -8,7 +8,15 @@ from msgspec.structs import replace
 
 from pitchnet.rules import Rules
 from pitchnet.table import Motion, Player, Terms
-from pitchnet.table.charter import Charter, Member
+from pitchnet.table.charter import (
+    GAME_TAG_BYTES,
+    MAX_LISTED_GAMES,
+    MAX_MEMBERS,
+    Charter,
+    Holdings,
+    Member,
+    decode_member_message,
+)
 from pitchnet.wire.codec import encode
 from pitchnet_client.cli import main
 from pitchnet_client.history.records import save_record
@@ -102,6 +110,18 @@ def test_no_member_takes_anothers_name_or_changes_the_secret():
     assert CHARTER.merged(thief).secret == CHARTER.secret
     seats = [Player(KEYS[key], bytes(32), "DEV") for key in ("Ann", "Eve")]
     assert [*CHARTER.with_players(seats).names.values()] == [*NAMES, "DEV (2)"]
+
+
+def test_the_largest_holdings_fit_in_one_payload():
+    party = Party(DUEL, start=False)
+    players = [Player(bytes([n]) * 32, bytes(32), "🂡" * 80) for n in range(2 * MAX_MEMBERS)]
+    charter = replace(CHARTER, name="🂡" * 80, first_games=(bytes(32),) * 64).with_players(players)
+    data = encode(Holdings(charter, bytes(MAX_LISTED_GAMES * GAME_TAG_BYTES), True))
+    party[0].table.send_private(party[1].key, data)
+    (send,) = party[0].table.drain().sends
+    party[1].table.receive(party[0].key, send.data)
+    ((_, heard),) = party[1].table.drain().private
+    assert decode_member_message(heard).charter == charter
 
 
 @pytest.mark.parametrize("count", [4, 6])

@@ -13,7 +13,15 @@ from pitchnet.wire.codec import encode
 from pitchnet_client.history.records import read_history
 from pitchnet_client.history.tally import games_of, tally_of
 from pitchnet_client.net.boards import Board, LobbyBoard
-from pitchnet_client.session import catch_up, open_host, open_join, open_meet, play_on
+from pitchnet_client.session import (
+    catch_up,
+    meeting,
+    open_host,
+    open_join,
+    open_meet,
+    play_on,
+    regular,
+)
 from pitchnet_client.session.regular import found_table
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import pick_table, read_tables, save_table
@@ -80,7 +88,10 @@ async def one_game(tasks):
     return same_game(session.end.record_path for session in await asyncio.gather(*tasks))
 
 
-async def test_three_evenings_with_another_host_all_at_once_and_a_fifth(friends, lobby):
+async def test_three_evenings_with_another_host_all_at_once_and_a_fifth(
+    friends, lobby, monkeypatch
+):
+    monkeypatch.setattr(catch_up, "PIECE_BYTES", 3000)  # So that each record comes in several.
     ann, ben, cleo, dev, eve = (friends.player() for _ in range(5))
     host = await ann.open(open_host(Terms(TINY), ann.options(), lobby, auto_start=True))
     for guest in (ben, cleo, dev):
@@ -215,3 +226,26 @@ async def test_with_no_discovery_a_lan_table_is_hosted_for_those_with_the_invite
     await seated(ann)
     await one_game([task, attend(ben, open_join(ann.session.invite, ben.options()))])
     assert "The others need the invite" in ann.notices and tally(ben).games == 1
+
+
+async def test_the_host_is_told_who_must_upgrade_to_keep_the_table(friends, lobby, monkeypatch):
+    monkeypatch.setattr(regular, "ANSWER_SECONDS", 0.05)
+    await friends.sit_down(lobby, DUEL)
+    ann, ben = friends.seated
+    ben.session.on_private = lambda sender, data: None  # As the first release does.
+    await friends.finish()
+    ann.run(ann.session.regular.keep, "Family")
+    await ann.until(lambda _: "Ben must upgrade pitchnet to keep this table" in ann.notices)
+
+
+async def test_the_others_meet_again_when_the_host_falls_silent(friends, lobby, monkeypatch):
+    monkeypatch.setattr(meeting, "HOSTLESS_SECONDS", 0.3)
+    ann, ben, cleo = players = [friends.player() for _ in range(3)]
+    found(players, lobby)
+    await ann.open(open_meet(table_of(ann), ann.options()))
+    tasks = [attend(ben)]
+    await seated(ben)
+    ann.session.links.send = lambda to, payload: None  # As in a crash, nothing more is said.
+    await ann.interrupt()
+    log = await one_game([*tasks, attend(cleo)])
+    assert sorted(log.state.names) == ["Ben", "Cleo"]

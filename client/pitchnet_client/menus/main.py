@@ -74,7 +74,7 @@ class _Main:
 
         note = "sit at your regular table"
         first: list[Item[Deed]] = [
-            Item(it.name, partial(meet, self._tables, it), note, key="m", id="meet")
+            Item(f"Meet {it.name}", partial(meet, self._tables, it), note, key="m")
             for it in read_tables()[0][:1]
         ]
         browse = partial(browse_regular_tables, self._tables)

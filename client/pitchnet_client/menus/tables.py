@@ -32,7 +32,7 @@ from pitchnet_client.session import (
     Options,
     Session,
     UnfinishedGame,
-    abandon_game,
+    give_up,
     open_join,
     open_nearby,
     open_practice,
@@ -230,7 +230,7 @@ class Tables:
         intro = ["The game that you pick cannot be resumed. What was played stays in your history."]
         menu = Menu("Abandon a game", [_game_item(game, game) for game in games], intro)
         if game := await self.dialogs.pick(menu):
-            abandon_game(game)
+            await self.dialogs.wait("Abandon a game", lambda _: give_up(game, self.options))
 
 
 def seats_left(free: int, started: bool) -> str:

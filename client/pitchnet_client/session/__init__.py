@@ -16,7 +16,7 @@ from pitchnet_client.session.opening import (
 )
 from pitchnet_client.session.plan import Options
 from pitchnet_client.session.session import Session
-from pitchnet_client.session.unfinished import UnfinishedGame, abandon_game, unfinished_games
+from pitchnet_client.session.unfinished import UnfinishedGame, unfinished_games
 
 __all__ = [
     "LinkStatus",
@@ -26,7 +26,6 @@ __all__ = [
     "Options",
     "Session",
     "UnfinishedGame",
-    "abandon_game",
     "give_up",
     "open_hall",
     "open_host",

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Final
@@ -26,6 +27,8 @@ from pitchnet_client.history.tally import counts_for, games_of
 from pitchnet_client.session.driver import Driver
 
 MAX_FETCHED_BYTES: Final = 4 * 2**20
+_MAX_FAILURES: Final = 20
+"""After this many, a peer is asked for nothing more in this game."""
 _PIECE_SECONDS: Final = 10.0
 _PIECES_PER_SECOND: Final = 20
 
@@ -39,6 +42,8 @@ class CatchUp:
         self._finished: dict[bytes, tuple[PastGame, bool]] = {}
         """By its tag, each finished game in the history, and whether it is this table's."""
         self._offered: dict[bytes, list[bytes]] = {}
+        self._held_by: dict[bytes, frozenset[bytes]] = {}
+        self._failed: defaultdict[bytes, set[bytes]] = defaultdict(set)
         self._fetching = False
         self._asked: tuple[bytes, Want] | None = None
         self._piece: Piece | None = None
@@ -55,6 +60,15 @@ class CatchUp:
     def hear_offer(self, peer: bytes, tags: bytes) -> None:
         starts = range(0, len(tags), GAME_TAG_BYTES)
         self._offered[peer] = [tags[start : start + GAME_TAG_BYTES] for start in reversed(starts)]
+        self._held_by[peer] = frozenset(self._offered[peer])
+
+    def is_behind(self, peer: bytes) -> bool:
+        """Whether that peer has yet to fetch an earlier game that this client has."""
+        log, held = self._driver.log, self._held_by.get(peer)
+        earlier = (
+            it for it in self.games[:MAX_LISTED_GAMES] if not log or it.table != log.table_id
+        )
+        return held is not None and any(it.table[:GAME_TAG_BYTES] not in held for it in earlier)
 
     def hear_want(self, peer: bytes, want: Want) -> None:
         game, is_ours = self._finished.get(want.game, (None, False))
@@ -96,19 +110,24 @@ class CatchUp:
         self._driver.announce()
 
     async def _fetch_all(self, peer: bytes) -> None:
-        """Stop at the first failure. The peer is asked again when it next lists its records."""
-        driver, tags, fetched = self._driver, self._offered.pop(peer), False
+        """Pass over a record that fails, as one of newer rules does, so that it blocks no other."""
+        driver, tags, links = self._driver, self._offered.pop(peer), self._driver.links
         own = driver.log.table_id[:GAME_TAG_BYTES] if driver.log and driver.had_seat else None
-        try:
-            for tag in dict.fromkeys(tags):
-                if tag != own and tag not in self._finished:
-                    await self._verify_and_save(tag, await self._download(peer, tag))
-                    fetched = True
-        except PitchError:
-            logging.getLogger(__name__).warning(
-                "%s listed a record that could not be fetched and kept", fingerprint(peer)
-            )
-        if fetched:
+        lacking = [tag for tag in dict.fromkeys(tags) if tag != own and tag not in self._finished]
+        for tag in lacking:
+            gone = links is None or peer not in links.present
+            if gone or len(self._failed[peer]) >= _MAX_FAILURES:
+                break
+            if tag in self._failed[peer]:
+                continue
+            try:
+                await self._verify_and_save(tag, await self._download(peer, tag))
+            except PitchError:
+                self._failed[peer].add(tag)
+                logging.getLogger(__name__).warning(
+                    "%s listed a record that could not be fetched and kept", fingerprint(peer)
+                )
+        if lacking:
             await self._read()
 
     async def _download(self, peer: bytes, tag: bytes) -> bytes:

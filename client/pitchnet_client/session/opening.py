@@ -16,6 +16,7 @@ from pitchnet.table.charter import Member
 from pitchnet.wire.greeting import Reason, RefusedError
 from pitchnet.wire.hall import Browse, Matched, Pool, Seek, Welcome
 from pitchnet.wire.invite import Invite, LobbyAddress, Place, Relays, new_code, relay_code
+from pitchnet.wording.text import clean_name
 from pitchnet_client.net.nearby import Nearby
 from pitchnet_client.session.plan import Options
 from pitchnet_client.session.regular import at_regular_table, table_to_keep
@@ -73,7 +74,7 @@ async def open_host(
                 terms = replace(terms, rules=rules, referee=referee)
         if keep is not None:
             place = options.complete(lobby) if isinstance(lobby, Relays) else lobby
-            founder = Member(visit.identity.key, options.name)
+            founder = Member(visit.identity.key, clean_name(options.name))
             regular = table_to_keep(keep, founder, terms, place, keeps_rules=house_rules)
             terms = replace(terms, rules=regular.charter.terms.rules)
         seats = terms.rules.players

@@ -19,7 +19,7 @@ from pitchnet.table.charter import (
 from pitchnet.table.mailbox import Fault
 from pitchnet.wire.codec import encode
 from pitchnet.wire.invite import Place
-from pitchnet.wording.text import clean_text, listed
+from pitchnet.wording.text import clean_name, clean_text, listed
 from pitchnet_client.history.results import GameResult
 from pitchnet_client.history.tally import counts_for
 from pitchnet_client.session.catch_up import CatchUp
@@ -120,7 +120,8 @@ class Regular:
     @property
     def settled(self) -> bool:
         """Whether leaving now would cut nothing short."""
-        return self.here <= self._answered | self._outdated and not self.catch_up.busy
+        is_fetching = self.catch_up.busy or any(map(self.catch_up.is_behind, self.here))
+        return self.here <= self._answered | self._outdated and not is_fetching
 
     @property
     def may_keep(self) -> bool:
@@ -134,7 +135,7 @@ class Regular:
         assert log is not None
         plan, players = driver.plan, self._clients()
         on_lan = plan.embedded and plan.lobby
-        founder = Member(driver.key, plan.setup.name)
+        founder = Member(driver.key, clean_name(plan.setup.name))
         table = found_table(name, founder, log.state.terms, None if on_lan else plan.place)
         first_games = tuple(game.table for game in self._rematch.games)
         charter = replace(table.charter.with_players(players), first_games=first_games)

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 _ARRIVAL_SECONDS: Final = 1.0
 """A lobby that answers within this is never shown as being reconnected to."""
-_SETTLE_SECONDS: Final = 5.0
+_SETTLE_SECONDS: Final = 8.0
 """How long a player stays for a regular table's records, or for the others to have it."""
 _LAST_WORD_SECONDS: Final = 1.5
 """How long a host keeps its own lobby open for guests who are still comparing their logs."""
