@@ -128,7 +128,8 @@ def test_the_cache_is_rebuilt(ann, cached):
     first = read_history(ann)
     (path,) = home_folder("cache").iterdir()
     path.write_bytes(cached)
-    assert read_history(ann) == first and json.loads(path.read_bytes())["version"] == 1
+    assert read_history(ann) == first
+    assert json.loads(path.read_bytes())["version"] == records.CACHE_VERSION
     assert read_history(Identity(bytes(32)).key).games[0].outcome == "watched"
 
 
@@ -144,7 +145,7 @@ def test_a_copy_counts_once_and_a_noted_game_is_not_verified(ann, readings):
 
 def test_as_lines_and_as_json(ann, monkeypatch, capsys):
     monkeypatch.setattr(command, "load_identity", lambda: finished()[0].identity)
-    (home_folder("records") / "bad.pitch").write_text("pitchnet record 2\n")
+    (home_folder("records") / "bad.pitch").write_text("pitchnet record 99\n")
     assert main(["history", "--json"]) == 0
     out, err = capsys.readouterr()
     found, snapshot = json.loads(out), finished()[0].snapshot
