@@ -89,10 +89,10 @@ def test_a_mistyped_invite_can_be_corrected(host, named):
         terminal.press("j")
         terminal.wait_for("Type an invite")
         terminal.press("i")
-        terminal.wait_for("The invite, such as")
-        terminal.type(f"x {code.upper().replace('-', ' ')} @ {address}\r")
+        terminal.wait_for("or an invite such as")
+        terminal.type(f"X-{code.upper()} @ {address}\r")
         terminal.wait_for(f"No table x-{code}")
-        terminal.press("home", "delete", "enter")
+        terminal.press("home", "delete", "delete", "enter")
         terminal.wait_for("Your turn")
 
 
