@@ -28,6 +28,9 @@ _ROUNDS_PER_REPORT = 50
 def train(name: str, folder: Path, seed: int, share: float) -> None:
     recipe, rng = RECIPES[name], np.random.default_rng(seed)
     arrays: dict[str, Any] = {}
+    if recipe.start:
+        with np.load(folder / f"{recipe.start}.npz") as start:
+            arrays.update(start)
     arrays["mastered"] = np.frombuffer(msgspec.json.encode(recipe.mastered), np.uint8)
     for stage in recipe.stages:
         for progress in _teach(arrays, stage, recipe.table, share, rng):

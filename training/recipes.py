@@ -32,6 +32,8 @@ class Recipe:
     stages: Sequence[Stage]
     mastered: Sequence[Rules] = ()
     """The rules under which `normal` may then trust the brain with no search."""
+    start: str = ""
+    """The brain to go on from, which must be in the output folder."""
 
 
 def _casual(rounds: int, deals: int) -> Stage:
@@ -61,4 +63,10 @@ RECIPES = {
         tables.ten_point, [_casual(50, 100), _sharp(500, 2048, 0.0025, 0.25)], tables.TEN_POINT
     ),
     "general": Recipe(tables.general, [_casual(250, 40), _sharp(800, 1024, 0.0025, 0.25)]),
+    "called": Recipe(
+        tables.called,
+        [_casual(25, 100), _sharp(250, 2048, 0.002, 0.25)],
+        tables.CALLED,
+        "ten-point",
+    ),
 }

@@ -38,6 +38,7 @@ def _presets(names: str) -> list[Rules]:
 
 FOUR_POINT = _presets("family classic cutthroat draw pitching free-lead standard")
 TEN_POINT = _presets("ten-point seven-point eleven-point thirteen-point")
+CALLED = _presets("call-partner")
 
 
 def _pick(choices: Sequence[T], rng: Generator) -> T:
@@ -94,6 +95,10 @@ def four_point(rng: Generator) -> Rules:
 def ten_point(rng: Generator) -> Rules:
     others = ("seven-point", "eleven-point", "thirteen-point")
     return PRESETS["ten-point" if rng.random() < 0.55 else _pick(others, rng)]
+
+
+def called(rng: Generator) -> Rules:
+    return CALLED[0]
 
 
 def general(rng: Generator) -> Rules:

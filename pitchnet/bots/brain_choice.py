@@ -15,7 +15,11 @@ _EXTRAS: Final = {"three", "off_three", "off_ace"}
 def brain_name(rules: Rules) -> str:
     points, trumps_only = set(rules.points), rules.follow == "trumps-only"
     jokers_game = trumps_only and points - _EXTRAS == _SEVEN_POINTS and rules.low == "held"
-    if len(rules.ranks) < len(RANKS) or rules.players != 4 or rules.partner == "called":
+    if len(rules.ranks) < len(RANKS):
+        return "general"
+    if rules.partner == "called":
+        return "called" if jokers_game and rules.players == 5 else "general"
+    if rules.players != 4:
         return "general"
     if rules.teams and rules.exchange == "refill" and jokers_game:
         return "ten-point"

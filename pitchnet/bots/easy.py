@@ -143,7 +143,11 @@ def _discard(view: View) -> Discard:
     trumps = trumps_for(view.rules, view.hand.trump or best_suit(view))
 
     def value(card: Card) -> tuple[bool, int, int]:
-        return card in trumps, point_worth(trumps, card), trumps.power(card)
+        return (
+            card in trumps,
+            point_worth(trumps, card) or card in trumps.precious,
+            trumps.power(card),
+        )
 
     spare = sorted(choice.may, key=value)
     count = choice.least

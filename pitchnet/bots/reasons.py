@@ -22,6 +22,7 @@ _CLOSE_SHARE: Final = 0.02
 _NOTICEABLE: Final = 0.05
 """The least difference between two chances that is worth a word."""
 _LIKELY: Final = 0.6
+_AT_RISK: Final = 0.75
 
 
 class _Fact(NamedTuple):
@@ -194,9 +195,10 @@ def _details(view: View, chosen: Option, rival: Option) -> Iterator[str]:
         card, other = chosen.action.card, rival.action.card
         if view.hand.trump is None:
             yield f"It makes {SUIT_NAMES[card.suit]} trumps."
-        elif _heads_trick(view, rival.action) and rival.trick < 1 - 2 * _NOTICEABLE:
+        elif _heads_trick(view, rival.action) and rival.trick < _AT_RISK:
             beaten = "overtrumped" if other in view.hand.trumps else "beaten"
-            if rival.trick < chosen.trick or other in view.hand.trumps:
+            spares_a_trump = other in view.hand.trumps and card not in view.hand.trumps
+            if rival.trick < chosen.trick - _NOTICEABLE or spares_a_trump:
                 yield f"{other.pretty} is {beaten} {_how_often(1 - rival.trick)}."
         if chosen.partners_trick >= _LIKELY:
             yield f"Your partner takes this trick {_how_often(chosen.partners_trick)}."

@@ -55,3 +55,10 @@ def test_an_opponent_is_more_often_taken_to_be_casual_than_a_partner():
     casual = deals_for(view, 400).casual
     partner, opponent, own = ((casual >> seat & 1).mean() for seat in range(3))
     assert own == 0 < partner < 0.3 < opponent
+
+
+def test_a_pitcher_who_shoots_the_moon_is_taken_to_hold_many_trumps():
+    before = "bid moon, pass, pass, pass, pass, trump S, call KS, discard ? ? ? ? ? ? ? ?"
+    view = holding("9S 7H 8D 6D 4C 7C 5H 9H 2D QC", before, "call-partner")
+    pitcher, *others = bits.count(deals_for(view, 300).held & bits.TRUMPS).mean(axis=1)
+    assert pitcher > max(others) + 1

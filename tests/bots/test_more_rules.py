@@ -94,3 +94,10 @@ def test_a_game_that_cannot_end_stops_as_a_draw(monkeypatch):
     monkeypatch.setattr(arena, "MOST_DEALS", 5)
     endless, bot = Rules(min_bid=4, defenders_score=False, target=100), make_bot("easy")
     assert arena.duplicate_game(endless, bot, arena.RandomBot(1), 1, 0) == 0.5
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_with_too_many_point_cards_it_keeps_the_ace_and_the_three(level):
+    before = "bid 9, pass, pass, pass, pass, trump D, call KD"
+    view = holding("AD JD JH HJ LJ TD 9D 8D 5D 4D 3D JS 7H QC", before, "call-partner")
+    assert not {"AD", "3D"} & set(map(str, make_bot(level, 1).choose(view).cards))

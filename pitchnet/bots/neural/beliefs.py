@@ -10,7 +10,7 @@ from typing import Final
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 from numpy.random import Generator
 
 from pitchnet.actions import Discard, Play
@@ -25,6 +25,7 @@ from pitchnet.cards import SUITS
 from pitchnet.engine import View
 
 _LEAST_FITTING: Final = 0.02
+_LEAST_PITCHERS: Final = 20
 _PITCHERS_TRUMPS: Final = (3, 6)
 """The range of trumps that a pitcher who takes the stock is sure of."""
 _DRAWN_TRUMP_SHARE: Final = 0.25
@@ -48,13 +49,34 @@ def sample_deals(brain: Brain, view: View, count: int, tries: int, rng: Generato
         rows = _combine(guesses, fits, count, round(2 * count / fitting), rng)
         if len(next(iter(rows.values()))):
             return _assemble(view, guesses, fits, rows, rng)
-    guesses = _guess(view, tries, rng, together=True)
-    fits = _weigh(brain, view, guesses)
-    weight = np.prod([fit.weight for fit in fits.values()], axis=0)
-    while weight.sum() ** 2 < (weight**2).sum() * tries / 6:
-        weight = weight**0.7  # A few deals must not speak for all.
-    chosen = _resample(weight, min(count, tries), rng)
-    return _assemble(view, guesses, fits, dict.fromkeys(guesses, chosen), rng)
+    # The pitcher's hand is the least like a random one, so it is settled before the rest are dealt.
+    known, fits = _likely_pitchers(brain, view, tries, rng)
+    guesses = _guess(view, tries, rng, together=True, known=known)
+    others = _weigh(brain, view, {seat: guesses[seat] for seat in guesses if seat not in known})
+    weight = np.prod([np.ones(tries), *(fit.weight for fit in others.values())], axis=0)
+    chosen = _resample(_flattened(weight, tries / 6), min(count, tries), rng)
+    return _assemble(view, guesses, fits | others, dict.fromkeys(guesses, chosen), rng)
+
+
+def _likely_pitchers(
+    brain: Brain, view: View, count: int, rng: Generator
+) -> tuple[dict[int, _Guess], dict[int, Fit]]:
+    """Hands for another seat that holds the bid, already in proportion to how likely they are."""
+    seat = view.hand.auction.bidder
+    if seat is None or seat == view.seat:
+        return {}, {}
+    guess = _guess(view, count, rng, together=True)[seat]
+    fit = _weigh(brain, view, {seat: guess})[seat]
+    rows = _resample(_flattened(fit.weight, min(_LEAST_PITCHERS, count / 6)), count, rng)
+    likely = _Guess(*(cards[rows] for cards in astuple(guess)))
+    return {seat: likely}, {seat: Fit(fit.weight[rows], fit.casual[rows])}
+
+
+def _flattened(weight: Floats, least: float) -> Floats:
+    """The weights, made more even until they are spread over about this many rows."""
+    while weight.sum() ** 2 < (weight**2).sum() * least:
+        weight = weight**0.7
+    return weight
 
 
 def _chance_of_fitting(view: View) -> float:
@@ -80,12 +102,20 @@ def _draw(pool: Ints, count: Ints | int, rng: Generator, *preferred: int) -> Int
     return bits.gather(keys > least[:, None])
 
 
-def _guess(view: View, tries: int, rng: Generator, together: bool) -> dict[int, _Guess]:
+def _guess(
+    view: View, tries: int, rng: Generator, together: bool, known: dict[int, _Guess] | None = None
+) -> dict[int, _Guess]:
+    """Random cards for the other seats, but for those whose cards are `known`."""
+    known = known or {}
     hand, rules = view.hand, view.rules
     pool = np.full(tries, mask_of(unseen_cards(view)))
+    for guess in known.values():
+        pool &= ~(guess.held | guess.thrown)
     trumps = mask_of(hand.trumps.order) if hand.trump else 0
     possible = _possible_cards(view)
-    seats = sorted(possible, key=lambda seat: (possible[seat] & int(pool[0])).bit_count())
+    seats = sorted(
+        possible.keys() - known.keys(), key=lambda seat: (possible[seat] & int(pool[0])).bit_count()
+    )
     discards = {seat: len(a.cards) for seat, a in hand.actions if isinstance(a, Discard)}
     # Who is dealt new cards has told how many it kept. A pitcher with the stock is sure of trumps.
     told = [
@@ -124,7 +154,7 @@ def _guess(view: View, tries: int, rng: Generator, together: bool) -> dict[int, 
                 guess.kitty = had & ~guess.dealt
         if together:
             pool = pool & ~rest
-    return guesses
+    return guesses | known
 
 
 def _kept_trumps(
