@@ -21,12 +21,15 @@ from pitchnet.rules import Rules
 from pitchnet.table import Terms
 from pitchnet.wire.invite import Place, Relays
 from pitchnet_client.bots import make_bot
+from pitchnet_client.net.transit.relay import GUEST_SIDE, HOST_SIDE
+from pitchnet_client.net.transit.streams import open_stream
 from pitchnet_client.session import Options, open_host, open_join
 
 ROUND_TRIP_SECONDS: Final = 0.05
 GOAL_SECONDS: Final = 3.0
 GOAL_RATIO: Final = 1.2
-_OPTIONS: Final = Options("Ann", "easy", pace=0, discovery=False, bind="127.0.0.1", port=0)
+_OPTIONS: Final = Options("Ann", "easy", pace=0.15, discovery=False, bind="127.0.0.1", port=0)
+"""The pace keeps the host's next move, which shares this process, out of the time of the last."""
 
 
 def measure(quick: bool) -> list[Figure]:
@@ -43,8 +46,11 @@ async def _measure(folder: Path, port: int, quick: bool) -> list[Figure]:
             # A cable does not delay the opening of a TCP connection, so that round trip is added.
             far.append(await _seating(folder / f"far-{trial}", relays) + ROUND_TRIP_SECONDS)
             near.append(await _seating(folder / f"near-{trial}", None))
-        move = statistics.median(await _moves(folder, relays, moves))
+        move, bare = map(statistics.median, await _moves(folder, relays, moves))
     seated, needed = statistics.median(far), 2 * ROUND_TRIP_SECONDS
+    travel = f"from one guest's move to another guest's table (median of {moves})"
+    goal = f"within {GOAL_RATIO} times"
+    baselines = {"the round trips that it needs": needed, "a bare byte on the same path": bare}
     return [
         Figure(
             f"from Enter on `pitchnet join WORDS` to a seat (median of {trials})",
@@ -55,14 +61,9 @@ async def _measure(folder: Path, port: int, quick: bool) -> list[Figure]:
             f"within {GOAL_SECONDS:g} s",
             seated <= GOAL_SECONDS,
         ),
-        Figure(
-            f"from one guest's move to another guest's table (median of {moves})",
-            1000 * move,
-            "ms",
-            "the round trips that it needs",
-            1000 * needed,
-            f"within {GOAL_RATIO} times",
-            move <= GOAL_RATIO * needed,
+        *(
+            Figure(travel, 1e3 * move, "ms", what, 1e3 * base, goal, move <= GOAL_RATIO * base)
+            for what, base in baselines.items()
         ),
     ]
 
@@ -92,7 +93,8 @@ async def _seating(folder: Path, place: Place) -> float:
         await seat.interrupt()
 
 
-async def _moves(folder: Path, relays: Relays, count: int) -> list[float]:
+async def _moves(folder: Path, relays: Relays, count: int) -> tuple[list[float], list[float]]:
+    """Time moves, and after each a byte that goes as far, since a busy machine delays both."""
     seats = [Seat(folder / name) for name in ("ann", "ben", "cleo")]
     terms = Terms(Rules(target=100))
     host = await seats[0].open(open_host(terms, _OPTIONS, relays, bots=1, auto_start=True))
@@ -100,6 +102,7 @@ async def _moves(folder: Path, relays: Relays, count: int) -> list[float]:
     assert host.invite is not None
     guests = [await seat.open(open_join(host.invite, _OPTIONS)) for seat in seats[1:]]
     times: list[float] = []
+    bare: list[float] = []
     while len(times) < count:
         await asyncio.sleep(0.01)
         for mover, other in (guests, guests[::-1]):
@@ -110,5 +113,20 @@ async def _moves(folder: Path, relays: Relays, count: int) -> list[float]:
                 mover.act(turn, action)
                 await other.until(lambda other=other, hand=hand: other.snapshot.hand != hand)
                 times.append(time.monotonic() - began)
+                bare.append(await _bare_trip(relays.urls[0]))
     await asyncio.gather(*(seat.interrupt() for seat in seats))
-    return times
+    return times, bare
+
+
+async def _bare_trip(url: str) -> float:
+    ends, token = [await open_stream(url) for _ in range(2)], os.urandom(32).hex()
+    for end, side in zip(ends, (HOST_SIDE, GUEST_SIDE), strict=True):
+        end.write(f"please relay {token} for side {side}\n".encode())
+    await asyncio.gather(*(end.read(len("ok\n")) for end in ends))
+    began = time.monotonic()
+    for sender, receiver in (ends, ends[::-1]):
+        sender.write(b"x")
+        await receiver.read(1)
+    seconds = time.monotonic() - began
+    await asyncio.gather(*(end.close() for end in ends))
+    return seconds
