@@ -1,9 +1,10 @@
 """Tables reached through the real transit relay, and relays and invites that are wrong."""
 
 import asyncio
+import os
 import socket
 import ssl
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -226,3 +227,25 @@ async def test_someone_with_the_words_cannot_pass_on_a_players_hello(friends, re
             with pytest.raises(ConnectionError):
                 await line.recv()
         await line.hang_up()
+
+
+async def test_a_websocket_relay_is_reached_through_a_web_proxy(relay, monkeypatch):
+    async def pipe(reader, writer):
+        with suppress(OSError):
+            while data := await reader.read(4096):
+                writer.write(data)
+        writer.close()
+
+    async def proxy(reader, writer):
+        asked.append(await reader.readuntil(b"\r\n\r\n"))
+        far_reader, far = await asyncio.open_connection("127.0.0.1", relay.ws_port)
+        writer.write(b"HTTP/1.1 200 OK\r\n\r\n")
+        await asyncio.gather(pipe(reader, far), pipe(far_reader, writer))
+
+    asked = []
+    async with await asyncio.start_server(proxy, "127.0.0.1", 0) as server:
+        for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+            monkeypatch.delenv(name)
+        monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}")
+        assert await Relay("ws://relay.invalid:80").fault() == ""
+    assert len(asked) == 2 and asked[0].startswith(b"CONNECT relay.invalid")
