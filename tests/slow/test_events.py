@@ -13,6 +13,7 @@ from pitchnet.table import read_record
 from tests.support.clients import LOOPBACK, Processes
 from tests.support.events import NAMES
 from tests.support.lobby import LOBBY, LobbyProcess
+from tests.support.terminal import Terminal
 
 pytestmark = pytest.mark.timeout(900)
 PATIENCE = 600
@@ -145,3 +146,46 @@ def test_a_league_finishes_at_a_club_with_no_ladder(club):
     )
     enter_three_pairs(club)
     check_pairs(club, club.finish())
+
+
+@pytest.mark.parametrize("club", [["--forfeit-seconds", 3]], indirect=True)
+def test_one_who_leaves_a_game_forfeits_it_and_learns_so_on_returning(club):
+    duel = ["--rule", "players=2", "--rule", "teams=false", "--rule", "target=99"]
+    club.event("create", "--rounds", 1, "--grace-seconds", 10, *duel, *SMALL_DECK)
+    for name in "Ann", "Ben":
+        club.enter(name)
+    club.start()
+    club.hear("Ann", "Hand 2.")
+    club.players["Ann"].kill()
+    club.players["Ben"].exit(seconds=PATIENCE)
+    club.enter("Ann")
+    [table] = club.finish()["rounds"][0]["tables"]
+    assert table["players"][table["winner"]] == "Ben" and "Ann did not answer" in table["remarks"]
+    [(*_, won)] = club.own_games("Ann")
+    assert not (won or club.players["Ann"].journal_bytes)
+
+
+@pytest.mark.posix
+def test_on_the_full_screen_a_player_signs_up_from_the_lobby_and_is_seated(club, tmp_path):
+    duel = ["--rule", "players=2", "--rule", "teams=false", "--rule", "hands=1"]
+    club.event("create", "--rounds", 1, *duel, *SMALL_DECK)
+    club.enter("Ben")
+    club.hear("Ben", "You are signed up")
+    flags = ["--lobby", club.lobby.url, "--name", "Ann", *LOOPBACK]
+    with Terminal(*flags, home=tmp_path / "Ann") as terminal:
+        for shown, key in ("Quit", "o"), ("1 signed up", "enter"), ("Sign up", "u"):
+            terminal.wait_for(shown)
+            terminal.press(key)
+        terminal.wait_for("Be a substitute")
+        terminal.press("enter")
+        terminal.wait_for("You are signed up.")
+        terminal.press("t")
+        terminal.wait_for("To everyone")
+        terminal.type("good luck")
+        terminal.press("enter")
+        club.hear("Ben", "Ann: good luck")
+        club.event("start")
+        terminal.wait_for("hand 1 of 1")
+        club.event("result", "--round", 1, "--table", 1, "--scores", 5, 5, "--reason", "Agreed")
+        terminal.wait_for("Final standings", "Tuesday has finished.")
+    assert [row["rank"] for row in club.finish()["standings"]] == [1, 1]

@@ -51,7 +51,7 @@ async def organise_club(dialogs: Dialogs, hall: "Hall", rules: Rules) -> None:
 
 
 async def organise_event(dialogs: Dialogs, hall: "Hall") -> None:
-    forms = _Forms(dialogs, hall)
+    forms = _Forms(dialogs, hall, hall.events.news)
     acts: list[Item[Callable[[], Awaitable[wire.Act]]]] = [
         Item("Start", forms.start, "now; or end a pause, or a break"),
         Item("Pause", forms.pause, "begin no more games"),
@@ -83,21 +83,26 @@ def _count(typed: str) -> int:
 class _Forms:
     """Each form asks its questions and gives an act."""
 
-    def __init__(self, dialogs: Dialogs, hall: "Hall") -> None:
-        self._dialogs, self._hall, self._news = dialogs, hall, hall.events.news
+    def __init__(self, dialogs: Dialogs, hall: "Hall", news: wire.News | None = None) -> None:
+        self._dialogs, self._hall, self._news = dialogs, hall, news
         self._event = self._news.event.name if self._news else ""
+        self._answers: dict[str, str] = {}
+        """Offered again, so that a refused form need not be typed twice."""
 
     async def send(self, form: Callable[[], Awaitable[wire.Act]]) -> None:
         with suppress(_BackedOutError):
             done = await self._hall.request(wire.Organise(await form()))
+            self._answers.clear()
             if self._news is None:  # In an event, the club says it in the chat.
                 await self._dialogs.tell("Done", [done])
 
     async def _ask(
         self, question: str, text: str = "", check: Callable[[str], object] = str
     ) -> str:
+        text = self._answers.get(question, text)
         if not (typed := await self._dialogs.ask("Organise", question, text, check)):
             raise _BackedOutError
+        self._answers[question] = typed
         return clean_text(typed)
 
     async def _number(self, question: str, usual: int) -> int:
@@ -114,7 +119,7 @@ class _Forms:
         name = await self._ask("The event's name:")
         kind = await self._pick("Format", _FORMATS)
         ways = [Item(f"Play {rules_title(rules)}", False), Item("Choose other rules", True)]
-        if await self._pick("Rules", ways, "The option `hands` gives every game the same length."):
+        if await self._pick("Rules", ways, "The option hands gives every game the same length."):
             rules = await edit_rules(self._dialogs, rules)
         if not rules.requires.issubset(self._hall.welcome.features):
             raise PitchError("This lobby needs an upgrade to referee those rules.")

@@ -109,8 +109,10 @@ class Attendance(Observable):
                     await session.until(
                         lambda: session.snapshot.ending or session.stopped, _CATCH_UP_SECONDS
                     )
-                if not session.error:
+                if session.snapshot.ending and not session.error:
                     self._left.add(call.code)
+                    await session.end.linger()
+                    self._drop_journal_if_counted(session)
             finally:
                 self.session = None
                 # Whoever left because the host cheated did come, and must not lose the seat.
@@ -145,6 +147,13 @@ class Attendance(Observable):
                 async with visiting(options) as visit:
                     session = await visit.resume(visit.lock(code), options.level, self.lobby)
                     await session.until(lambda: session.snapshot.ending, _CATCH_UP_SECONDS)  # noqa: B023
+                    self._drop_journal_if_counted(session)
+
+    def _drop_journal_if_counted(self, session: Session) -> None:
+        """The record is saved, and the club can give the game's end to any seat that lacks it."""
+        counted = self.feed.place.counted if self.feed.place else ()
+        if session.snapshot.ending and session.plan.setup.code in counted:
+            session.abandon()
 
 
 def _is_as_called(session: Session, call: Call) -> bool:

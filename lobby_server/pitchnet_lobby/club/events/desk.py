@@ -191,7 +191,7 @@ class Desk:
             self._last_act = act.id
             log.info("Organiser %s: %s", ascii(act.who), ascii(act.text))
             if act.event:
-                self._say(act.event, "", act.text)
+                self._say(act.event, "", clean_text(act.text, 400))
         self._revision, self._stirred = revision, True
 
     def _present_at(self, event: Event) -> dict[str, Attendee]:

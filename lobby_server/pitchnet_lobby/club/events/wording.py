@@ -47,7 +47,8 @@ def status(event: Event, zone: tzinfo | None) -> str:
 
 
 def versus(event: Event, fixture: Fixture) -> str:
-    return " against ".join(map(listed, event.sides_of(fixture)))
+    sides = [*map(listed, event.sides_of(fixture))]
+    return (" against " if len(sides) == 2 else "; ").join(sides)
 
 
 def progress(event: Event, fixture: Fixture) -> str:
@@ -66,7 +67,8 @@ def outcome(event: Event, fixture: Fixture) -> str:
     result = fixture.result
     if result is None:
         return progress(event, fixture)
-    return " to ".join(map(str, result.scores)) if result.scores else result.how
+    between = " to " if event.rules.sides == 2 else ", "
+    return between.join(map(str, result.scores)) if result.scores else result.how
 
 
 def remarks(event: Event, fixture: Fixture) -> str:
