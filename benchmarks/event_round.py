@@ -13,6 +13,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from multiprocessing import get_context
 from pathlib import Path
+from typing import NamedTuple
 
 from websockets.asyncio.client import connect
 
@@ -33,6 +34,12 @@ from pitchnet_lobby.club.events.model import Event, Result
 ROUNDS_PLAYED = 5
 SPAN_SECONDS = 3.0
 """For how long frames are timed before the round is due, and for how long after."""
+
+
+class Delay(NamedTuple):
+    clock_ms: float
+    cpu_ms: float
+    """What the lobby spent while the frame waited. Other programs do not add to it."""
 
 
 def identity_of(name: str) -> Identity:
@@ -78,36 +85,44 @@ async def follow(port: int, name: str, following: asyncio.Event) -> float:
         return told_at
 
 
-def worst_delays(port: int, due: float) -> tuple[float, float]:
+def cpu_seconds(server: Server) -> float:
+    """Of all its threads."""
+    threads = Path(f"/proc/{server.pid}/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+
+def worst_delays(server: Server, due: float) -> list[Delay]:
     """The longest that a frame took before the round was due, and after."""
 
-    async def probe() -> tuple[float, float]:
-        crowd, worst = Crowd(Server(0, port, greets=True)), []
+    async def probe() -> list[Delay]:
+        crowd, worst = Crowd(server), []
         sender, receiver = await crowd.seat_table(2)
         await asyncio.sleep(due - SPAN_SECONDS - time.time())
         for until in (due, due + SPAN_SECONDS):
-            first = len(crowd.delays)
+            first, work = len(crowd.delays), []
             while time.time() < until:
+                before = cpu_seconds(server)
                 sender.send([receiver])
+                assert not await crowd.lost()
+                work.append(cpu_seconds(server) - before)
                 await asyncio.sleep(0.005)
-            assert not await crowd.lost()
-            worst.append(max(crowd.delays[first:]))
-        return worst[0], worst[1]
+            worst.append(Delay(1000 * max(crowd.delays[first:]), 1000 * max(work)))
+        return worst
 
     return asyncio.run(probe())
 
 
-async def next_round(folder: Path, port: int, names: list[str]) -> tuple[float, float, float]:
+async def next_round(folder: Path, server: Server, names: list[str]) -> tuple[float, list[Delay]]:
     arrivals = [asyncio.Event() for _ in names]
-    told = asyncio.gather(*map(follow, [port] * len(names), names, arrivals))
+    told = asyncio.gather(*map(follow, [server.port] * len(names), names, arrivals))
     for arrival in arrivals:
         await arrival.wait()
     due = time.time() + 2 * SPAN_SECONDS
     with closing(open_database(folder)) as db, stored.changing(db, 1) as event:
         event.next_round_at = due
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        delays = await asyncio.wrap_future(pool.submit(worst_delays, port, due))
-    return max(await told) - due, *delays
+        delays = await asyncio.wrap_future(pool.submit(worst_delays, server, due))
+    return max(await told) - due, delays
 
 
 def measure(quick: bool) -> Iterator[Figure]:
@@ -123,8 +138,10 @@ def measure(quick: bool) -> Iterator[Figure]:
                 for name in names:
                     members.enrol(db, identity_of(name).key, name)
             with started([*LOBBY, f"--data={scratch}", "--log-level=error"]) as server:
-                told, idle, busy = asyncio.run(next_round(Path(scratch), server.port, names))
+                server.greets = True
+                told, (idle, busy) = asyncio.run(next_round(Path(scratch), server, names))
         what = f"from the end of the break until all of {label} know their table"
         yield Figure(what, told, "s", "the draw alone", drawing, "2 s", told <= 2)
-        what = "the slowest frame of another table meanwhile"
-        yield Figure(what, 1000 * busy, "ms", "in the break", 1000 * idle, "50 ms", busy <= 0.05)
+        for unit, during, before in zip(("ms", "ms of the lobby's CPU"), busy, idle, strict=True):
+            what = "the slowest frame of another table meanwhile"
+            yield Figure(what, during, unit, "in the break", before, "50 ms", during <= 50)
