@@ -34,7 +34,7 @@ class LobbyProcess:
     def __init__(self, *flags, port=0, bind="127.0.0.1", env=None, program=LOBBY):
         self._program = program
         self._flags, self._env = ["--bind", bind, *map(str, flags)], env
-        self._folder = tempfile.TemporaryDirectory(prefix="lobby-")
+        self._folder = tempfile.TemporaryDirectory(prefix="lobby-", ignore_cleanup_errors=True)
         self._log = Path(self._folder.name) / "log"
         self.port = port
 
