@@ -101,6 +101,11 @@ def endless_warning(rules: Rules) -> str:
         return "This game may never end: few will bid so high, and nobody is made to."
     if rules.hands or rules.lose_at or rules.set_bonus:
         return ""
+    if rules.pitcher_scores == "bid" and not rules.defenders_score:
+        return (
+            "This game may never end: only made bids score, and each set costs as much. "
+            "Fix the number of hands."
+        )
     if is_very_hard or (is_hard and not rules.defenders_score):
         return (
             "This game may never end: most bids will be set, and scores will sink. "

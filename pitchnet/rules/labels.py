@@ -83,9 +83,9 @@ OPTIONS: Final = {
             "none": "no exchange",
             "draw": "discard any cards and draw as many",
             "discard": "discard down to six",
-            "refill": "keep trumps and refill to six; the pitcher takes the stock",
+            "refill": "refill to six; the pitcher takes the stock",
             "trim": "discard down to six, plain cards first",
-            "rob": "keep trumps and refill to six; the dealer robs the pack",
+            "rob": "refill to six; the dealer robs the pack",
         },
     ),
     "follow": Option(

@@ -10,6 +10,8 @@ from pitchnet.rules.labels import OPTIONS, POINT_LABELS, PRESET_GROUPS
 from pitchnet.rules.read import all_options, read_rules
 from tests.support.rules import random_rules
 
+BIDS_ONLY = {"pitcher_scores": "bid", "defenders_score": False}
+
 
 def test_every_option_value_and_point_has_its_words():
     assert tuple(OPTIONS) == Rules.__struct_fields__
@@ -17,6 +19,10 @@ def test_every_option_value_and_point_has_its_words():
     for name, kind in Rules.__annotations__.items():
         assert set(OPTIONS[name].choices) == ({True, False} if kind is bool else _literals(kind))
         assert (OPTIONS[name].numbers is not None) == (kind is int)
+
+
+def test_every_value_fits_its_row_of_the_editor_at_80_columns():
+    assert max(len(words) for it in OPTIONS.values() for words in it.choices.values()) <= 53
 
 
 def _literals(kind):
@@ -97,6 +103,13 @@ def test_every_preset_is_in_one_group_with_a_line_that_fits_a_menu():
         ({"defenders_score": False, "min_bid": 3, "hands": 8}, False),
         ({"defenders_score": False, "min_bid": 3, "lose_at": -9}, False),
         ({"defenders_score": False, "min_bid": 3, "set_bonus": True}, False),
+        ({"pitcher_scores": "bid"}, False),
+        (BIDS_ONLY, True),
+        ({**BIDS_ONLY, "players": 3, "teams": False, "min_bid": 1}, True),
+        ({**BIDS_ONLY, "preset": "call-partner"}, True),
+        ({**BIDS_ONLY, "hands": 8}, False),
+        ({**BIDS_ONLY, "lose_at": -9}, False),
+        ({**BIDS_ONLY, "set_bonus": True}, False),
         ({"min_bid": 4}, True),
         ({"min_bid": 4, "all_pass": "redeal", "hands": 8}, True),
     ],
