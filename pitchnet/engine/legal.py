@@ -58,7 +58,7 @@ def playable(hand: Hand, cards: Cards) -> tuple[Cards, str]:
         return (hand.called,), "play the called card"
     trumps = hand.trumps.among(cards)
     if rules.follow == "trumps-only":
-        return trumps, "play a trump"
+        return trumps, "play a trump" if hand.trick else "lead a trump"
     led = hand.led
     if led is None:
         must_lead_trump = not hand.tricks and rules.first_lead == "trump" and trumps

@@ -97,11 +97,16 @@ def test_the_last_seat_in_plays_its_trumps_alone():
 
 @pytest.mark.parametrize(
     ("script", "reason"),
-    [("out", "You must play a trump: A♠"), ("2D", "You must play a trump"), ("KS", "do not hold")],
+    [
+        ("out", "You must lead a trump: A♠"),
+        ("2D", "You must lead a trump"),
+        ("KS", "do not hold"),
+        ("AS, out", "You must play a trump: 2♠"),
+    ],
 )
 def test_a_seat_with_a_trump_must_play_it(script, reason):
     with pytest.raises(IllegalActionError, match=reason):
-        after(trumps_only("AS 2D"), script)
+        after(trumps_only("AS 2D", "2S 3D"), script)
 
 
 def test_a_draw_takes_as_many_from_the_top_of_the_stock():
