@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from pitchnet.rules import Rules
+from pitchnet.rules.read import read_rules
 from pitchnet.table import Motion, Player, Terms
 from pitchnet.table.charter import (
     GAME_TAG_BYTES,
@@ -18,6 +19,7 @@ from pitchnet.table.charter import (
     decode_member_message,
 )
 from pitchnet.wire.codec import encode
+from pitchnet_client.bots import make_bot
 from pitchnet_client.cli import main
 from pitchnet_client.history.records import save_record
 from pitchnet_client.history.results import GameResult, result_of
@@ -75,6 +77,29 @@ def test_a_game_with_a_called_partner_counts_for_the_seat_that_won():
     tally = tally_of([result], {})
     assert [row.wins for row in tally.players] == [1, 0, 0, 0] and not tally.pairs
     assert tally.players[0].names == (NAMES[party[0].snapshot.ending.winner],)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"preset": "call-partner", "deal": 2, "ranks": "3TJA", "exchange": "none"},
+        {"deal": 2, "ranks": "JQKA"},
+    ],
+    ids=["call-partner", "pairs"],
+)
+def test_a_game_of_fixed_hands_counts_for_the_top_score_below_the_target(options):
+    rules = read_rules({**options, "hands": 2})
+    party = Party(rules).play(choose=lambda view, rng: make_bot("easy", 0).choose(view))
+    scores, result = party[0].table.log.state.game.scores, result_of(party[0].table.log)
+    assert counts_for(charter_of(party), result) and max(scores) < rules.target
+    names = [it.setup.name for it in sorted(party.clients, key=lambda it: it.snapshot.me)]
+    winners = sorted(names[seat] for seat in rules.seats_of(scores.index(max(scores))))
+    tally = tally_of([result], {})
+    assert {row.names[0]: (row.wins, row.games) for row in tally.players} == {
+        name: (int(name in winners), 1) for name in names
+    }
+    assert [row.wins for row in tally.pairs] == ([1, 0] if rules.teams else [])
+    assert not rules.teams or tally.pairs[0].names == tuple(winners)
 
 
 def test_one_member_cannot_pad_the_tally():

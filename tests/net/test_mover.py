@@ -6,8 +6,9 @@ import threading
 
 import pytest
 
-from pitchnet.actions import Pass
+from pitchnet.actions import Bid, Call, NameTrump, Pass
 from pitchnet.errors import PitchError
+from pitchnet.rules import Rules
 from pitchnet_client.bots import make_bot
 from pitchnet_client.session import mover, open_practice
 from tests.support.clients import PITCHNET, QUICK, eventually
@@ -91,6 +92,26 @@ async def test_a_persons_forced_move_takes_as_long_as_their_choices(lobby, frien
             if has_chosen:
                 break
     assert session.now() - turns[turn.token] > 0.75 * thinking_seconds
+
+
+async def test_the_called_card_takes_as_long_as_its_holders_choices(lobby, friends):
+    """It is played with no keypress, and must not stand out from the holder's other moves."""
+    thinking_seconds = 0.2
+    rules = Rules(ranks="JQKA", deal=2, teams=False, trump="named", partner="called")
+    await friends.sit_down(lobby, rules)
+    pitcher = await friends.on_turn()
+    holder = friends[rules.left_of(pitcher.snapshot.me)]
+    holder.session.mover.pace = 0.001
+    card = holder.snapshot.view.cards[0]
+    for action in (Bid(2), Pass(), Pass(), Pass(), NameTrump(card.suit), Call(card)):
+        player = await friends.on_turn()
+        if player is holder:
+            await asyncio.sleep(thinking_seconds)
+        player.run(player.session.act, player.snapshot.turn, action)
+    before_the_lead = holder.session.now()
+    await friends.move()
+    await holder.until(lambda snapshot: card in snapshot.hand.played)
+    assert holder.session.now() - before_the_lead > 0.75 * thinking_seconds
 
 
 async def test_the_turn_timer_moves_for_the_player_even_during_a_hold(lobby, friends):
