@@ -94,14 +94,18 @@ def draw_rules(rng):
     teams = players in (4, 6) and not called and rng.random() < 0.6
     hands = 0 if called else rng.choice((0, 0, 0, 1, 2))  # Partners often tie for the lead.
     misdeal = rng.random() < 0.2
+    # Random players fail high bids, so only a game of fixed length is sure to be short with them.
+    nine, moon = (hands > 0 and rng.random() < 0.3 for _ in range(2))
     ranks = _RANKS[(players * deal + stock) // -4 :]
     return Rules(
         players=players,
         teams=teams,
-        ranks=f"9{ranks[1:]}" if misdeal and 1 < len(ranks) <= 5 else ranks,
+        ranks=f"9{ranks[1:]}" if len(ranks) <= 5 and (nine or (misdeal and ranks[1:])) else ranks,
         deal=deal,
-        points=("high", "low", "game"),
+        points=("high", "low", "game", "nine") if nine else ("high", "low", "game"),
         min_bid=1,
+        moon=moon,
+        moon_worth=5 if moon else 0,
         trump="named" if named else "lead",
         exchange=exchange,
         target=rng.choice((1, 3, 4) if players < 4 else (1, 1, 3)),
