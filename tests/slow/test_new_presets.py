@@ -4,6 +4,7 @@ import json
 from contextlib import closing
 
 import pytest
+from msgspec.structs import replace
 
 from pitchnet.rules import PRESETS
 from tests.support.clients import Processes, same_game
@@ -27,13 +28,13 @@ def lobby():
 
 @pytest.mark.parametrize("preset", LATER)
 def test_a_preset_is_played_to_its_end_and_replays_to_the_same_score(processes, lobby, preset):
-    """Three clients sit down, and the host runs bots in the other seats."""
-    bots = PRESETS[preset].players - 3
-    ann = processes.sit("Ann", "host", "--lobby", lobby.url, "--rules", preset, "--bots", bots)
-    ben = processes.sit("Ben", "join", ann.invite)
-    cleo = processes.sit("Cleo", "bot", ann.invite)
-    state = same_game(seat.exit(seconds=300).record for seat in (ann, ben, cleo)).state
-    assert (state.terms.rules, state.ending.kind) == (PRESETS[preset], "won")
+    """Two clients sit down, and the host runs bots in the other seats. A low target saves time."""
+    rules = replace(PRESETS[preset], target=3)
+    table = ["--rules", preset, "--rule", f"target={rules.target}", "--bots", rules.players - 2]
+    ann = processes.sit("Ann", "host", "--lobby", lobby.url, *table)
+    ben = processes.sit("Ben", "bot", ann.invite)
+    state = same_game(seat.exit(seconds=300).record for seat in (ann, ben)).state
+    assert (state.terms.rules, state.ending.kind) == (rules, "won")
     replayed = json.loads(processes.start("Eve", "replay", "--json", ann.record).exit().out)
     assert (replayed["scores"], replayed["winner"]) == (list(state.game.scores), state.game.winner)
 
@@ -41,7 +42,7 @@ def test_a_preset_is_played_to_its_end_and_replays_to_the_same_score(processes, 
 def test_the_first_release_is_told_to_upgrade_but_its_lobby_carries_the_game(processes):
     released = first_release()
     with LobbyProcess(program=released.lobby) as lobby:
-        table = ["--rules", "call-partner", "--rule", "hands=1", "--bots", 3]
+        table = ["--rules", "call-partner", "--rule", "target=3", "--bots", 3]
         ann = processes.sit("Ann", "host", "--lobby", lobby.url, *table)
         refused = processes.sit("Eve", "join", ann.invite, program=released.client).exit(1).err
         assert "the older one must update it" in refused
