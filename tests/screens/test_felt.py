@@ -147,3 +147,12 @@ def test_the_points_panel_never_cuts_a_team_into_halves_of_names():
             seen |= set(re.findall(r"\w+\+[\w…]+", "".join(text for _, text in line)))
     assert "Heron+Swift" in seen
     assert seen <= {"Heron+Swift", "Heron+…", "Plover+Kestrel", "Plover+…"}
+
+
+@pytest.mark.parametrize(("name", "shown"), [("Plover", "Plover 1"), ("Plover" * 5, "Plov… 1")])
+def test_a_name_beside_its_score_is_cut_only_where_the_bar_is_full(name, shown):
+    names = ("Ann", "Finch", "Heron", name, "Lark")
+    scene = Scene(rules=PRESETS["call-partner"], names=names, scores=(-42, 1, 1, 1, -42), me=0)
+    canvas = Canvas(80, 24)
+    draw_table(canvas, scene, [], print)
+    assert f"You -42  Finch 1  Heron 1  {shown}  Lark -42" in "".join(canvas.chars[0])

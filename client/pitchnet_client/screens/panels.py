@@ -76,15 +76,19 @@ def section(rest: Canvas, heading: str) -> Canvas:
 
 
 def score_line(scene: Scene, room: int) -> Line:
-    """`Us 7   Them 5`"""
-    each = room // len(scene.sides) - 3 - max(len(str(score)) for score in scene.scores)
-    return joined(
-        (
-            [f"{scene.side_name(side, each)} ", ("accent", str(scene.scores[side]))]
-            for side in scene.sides
-        ),
-        "  " if each < 12 else "    ",
+    """`Us 7   Them 5`. Names are cut to an equal share of the room only if they must be."""
+    share = room // len(scene.sides) - 3 - max(len(str(score)) for score in scene.scores)
+    whole, cut = (
+        joined(
+            (
+                [f"{scene.side_name(side, width)} ", ("accent", str(scene.scores[side]))]
+                for side in scene.sides
+            ),
+            "  " if share < 12 else "    ",
+        )
+        for width in (room, share)
     )
+    return whole if width_of(whole) <= room else cut
 
 
 def point_label(name: str) -> str:
