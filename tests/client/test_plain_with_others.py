@@ -178,17 +178,29 @@ async def test_a_new_name_a_kept_table_and_a_rematch_with_the_next_partners(frie
     host.type("start")
     await friends.finish()
     await host.hears("Type keep NAME to keep it.")
+    await guest.answers("rematch", "Waiting for Ann to start the rematch.")
     await host.answers("keep Family", "Tonight, 1 game: ")
     await guest.hears("Ann keeps this table as Family.")
     await guest.answers("tally", "Benny: won ")
     await guest.answers("rotate", "Only the host")
     host.type("rotate")
-    guest.type("rematch")
     assert await asyncio.gather(host.game, guest.game) == [True, True]
     for player in (ann, ben):
         player.session = await player.run(asyncio.create_task, player.session.play_again())
     await friends.all(lambda snapshot: snapshot.game)
     assert ann.snapshot.names[3] == "Benny" and "So far: games 1–0 to " in ben.notices
+
+
+async def test_a_guest_who_asked_for_a_rematch_is_told_that_the_host_has_left(friends, lobby):
+    await friends.sit_down(lobby, Rules(players=2, teams=False, ranks="JQKA", deal=1, target=1))
+    ann, ben = friends.seated
+    await friends.finish()
+    guest = seated(ben)
+    await guest.answers("rematch", "Waiting for Ann to start the rematch.")
+    await ann.leave()
+    assert await guest.game is True
+    ben.session = await ben.run(asyncio.create_task, ben.session.play_again())
+    await seated(ben).hears("Ann has left, and there is no rematch without its host.")
 
 
 async def test_leaving_for_good_is_announced_at_once(friends, lobby):

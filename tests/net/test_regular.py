@@ -161,6 +161,7 @@ async def test_a_change_of_rules_and_a_dropped_player_reach_the_others(friends, 
         )
     )
     assert table_of(ann).charter.barred == (key_of(cleo),)
+    await eventually(lambda: "The rules are now " in ann.notices)
     host = ann if ann.session.plan.setup.hosting else ben
     with pytest.raises(PitchError, match="no longer one of that table's players"):
         await attend(cleo, open_meet(table_of(cleo), cleo.options()))
@@ -249,3 +250,63 @@ async def test_the_others_meet_again_when_the_host_falls_silent(friends, lobby, 
     await ann.interrupt()
     log = await one_game([*tasks, attend(cleo)])
     assert sorted(log.state.names) == ["Ben", "Cleo"]
+
+
+async def test_whoever_hosted_while_cut_off_gives_way_to_a_host_who_kept_the_table(friends, lobby):
+    ben, ann = sorted((friends.player() for _ in range(2)), key=key_of)  # Ben would win a tie.
+    found([ann, ben], lobby)
+    task = attend(ben)
+    await seated(ben)
+    keeping = open_host(Terms(DUEL), ann.options(), lobby, auto_start=True, keep="Family")
+    opening = (await one_game([task, attend(ann, keeping)])).opening
+    assert opening.players[opening.creator].key == key_of(ann)
+
+
+async def test_meeting_does_not_return_to_a_waiting_room_that_has_closed(friends, lobby):
+    ann, ben = players = [friends.player() for _ in range(2)]
+    found(players, lobby)
+    for player in players:
+        await player.open(open_meet(table_of(player), player.options()))
+    await friends.all(lambda snapshot: snapshot.terms and all(snapshot.seats), players)
+    await ben.leave()
+    await ann.leave()
+    assert [game.started for game in ben.games] == [False]
+    await one_game([attend(ben), attend(ann)])
+
+
+@pytest.mark.parametrize("by_invite", [False, True])
+async def test_those_who_want_a_rematch_meet_again_once_the_host_goes(friends, lobby, by_invite):
+    ann, ben, cleo = players = [friends.player() for _ in range(3)]
+    found(players, lobby)
+    host = await ann.open(open_meet(table_of(ann), ann.options(), auto_start=True))
+    await (
+        ben.join(host.invite) if by_invite else ben.open(open_meet(table_of(ben), ben.options()))
+    )
+    await friends.finish([ann, ben])
+    await ann.leave()
+
+    async def show(session):
+        if is_first := session is ben.session:
+            await session.until(lambda: session.rematch.host_has_gone, PATIENCE_SECONDS)
+        return is_first
+
+    again = await ben.run(asyncio.create_task, play_on(ben.session, show))
+    await cleo.open(open_meet(table_of(cleo), cleo.options()))
+    await cleo.until(lambda snapshot: snapshot.me is not None)
+    assert cleo.session.invite == again.invite and cleo.snapshot.names == ("Ben", "Cleo")
+
+
+async def test_a_rematch_gives_the_seat_of_someone_who_left_to_one_who_waits(friends, lobby):
+    ann, ben, cleo = players = [friends.player() for _ in range(3)]
+    found(players, lobby)
+    for player in players:
+        await player.open(open_meet(table_of(player), player.options(), auto_start=True))
+        await player.until(lambda snapshot: snapshot.terms)
+    await friends.finish([ann, ben])
+    await cleo.until(lambda snapshot: snapshot.ending)
+    await ben.leave()
+    await ann.until(lambda snapshot: snapshot.seats[1].away_since is not None)
+    for player in (ann, cleo):
+        player.session = await player.run(asyncio.create_task, player.session.play_again())
+    await friends.all(lambda snapshot: snapshot.game, [ann, cleo])
+    assert ann.snapshot.names == ("Ann", "Cleo")

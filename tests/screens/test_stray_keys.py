@@ -178,10 +178,10 @@ async def test_a_paste_with_the_chat_closed_opens_it():
         assert "Say: two lines" in await seat.look()
 
 
-@pytest.mark.parametrize("seconds", [0.5, 2.3])
-async def test_enter_for_a_trick_that_one_has_won_leads_no_card(seconds):
+@pytest.mark.parametrize(("pace", "seconds"), [(1, 0.5), (1, 2.3), (0, 0.3), (0, 2.3)])
+async def test_enter_for_a_trick_that_one_has_won_leads_no_card(pace, seconds):
     party, winner = won_trick()
-    async with seated(party, pace=1) as seat:
+    async with seated(party, pace=pace) as seat:
         party[0].table.act(party[0].snapshot.turn.token, winner)
         text = await seat.look()
         assert "Enter go on" in text and "Your turn" not in text
@@ -258,3 +258,24 @@ async def test_a_remark_in_the_waiting_room_renames_nobody():
         seat.type("nice one\n")
         assert "To chat, press t first." in await seat.look()
         assert party[0].snapshot.names[1] == "Ben"
+
+
+@pytest.mark.parametrize(
+    ("typed", "removed"), [("brb\n", 0), ("be right back", 0), ("b", 1), ("b\n", 1), ("b4b", 2)]
+)
+async def test_only_a_b_that_begins_no_remark_changes_a_seat(typed, removed, monkeypatch):
+    monkeypatch.setattr("pitchnet_client.screens.table.base._PAUSE_SECONDS", 0)
+    party = Party(LONG, bots=2, start=False)
+    async with seated(party) as seat:
+        await seat.press("3")
+        seat.type(typed)
+        await seat.settle()
+        assert party[0].snapshot.seats.count(None) == removed and not party[0].snapshot.game
+
+
+async def test_enter_straight_after_a_key_at_the_end_does_not_leave_instead():
+    party = Party(LONG)
+    end_the_game(party)
+    async with seated(party) as seat:
+        seat.type("r\n")
+        assert await seat.task is True

@@ -364,7 +364,7 @@ async def test_the_host_arranges_the_waiting_room():
         assert re.search(r"3 +Team A +Cleo +partner +\w{4}-\w{4}", text)
         await seat.press("down", "space", "down", "space")
         assert party[1].snapshot.names == ("Ann", "Cleo", "Ben", "Plover")
-        assert "Waiting for 1 more player." in await seat.press("down", "b")
+        assert "Waiting for 1 more player." in await seat.press("down", "b", "up")
         assert "Bots will take the empty seats." in await seat.press("enter")
         assert "Ben (partner)" in await seat.press("enter")
 

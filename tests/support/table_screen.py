@@ -49,7 +49,7 @@ class PartySession(Observable):
         self.notices = []
         self.plan = SimpleNamespace(earlier=(), embedded=False)
         self.leaving = SimpleNamespace(may_hand_over=False, begun=False, at_once=self.abandon)
-        self.rematch = SimpleNamespace(games=(), host=None)
+        self.rematch = SimpleNamespace(games=(), host=None, silent_host=None)
         self.regular = SimpleNamespace(
             table=None, catch_up=self.rematch, here=(), waiting=(), may_keep=False
         )

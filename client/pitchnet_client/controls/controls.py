@@ -37,7 +37,7 @@ class Controls:
 
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.wants_rematch = self._left = False
+        self._asked_for_rematch = self._left = False
         self._evenings = EveningReader(session)
         self._muted: set[bytes] = set()
         self._all_muted = self._peeking = False
@@ -66,6 +66,7 @@ class Controls:
             may_hand_over=session.leaving.may_hand_over,
             leaving=session.leaving.begun,
             carries_table=session.plan.embedded,
+            rematch_awaits=session.rematch.silent_host if self._asked_for_rematch else None,
         )
 
     @property
@@ -84,7 +85,14 @@ class Controls:
     @property
     def done(self) -> bool:
         """Whether the player has left, or the session has failed."""
-        return self._left or self.session.abandoned or self.session.error is not None
+        has_ended = self.session.abandoned or self.session.error is not None
+        return self._left or self.wants_rematch or has_ended
+
+    @property
+    def wants_rematch(self) -> bool:
+        """A guest who has asked stays at this table until its host asks too, or goes."""
+        rematch, asked = self.session.rematch, self._asked_for_rematch and not self._left
+        return asked and (rematch.silent_host is None or rematch.host_has_gone)
 
     def leave(self) -> None:
         self._left = True
@@ -97,7 +105,8 @@ class Controls:
 
     def rematch(self, partners: Partners = "same") -> None:
         self.session.rematch.partners = partners
-        self._left = self.wants_rematch = True
+        self._asked_for_rematch = True
+        self.session.do(Table.ask_for_rematch)
 
     def keep(self, name: str) -> str:
         if not name:

@@ -51,7 +51,9 @@ def facts(status: Status) -> Iterator[Fact]:
     """The most pressing comes first."""
     snapshot, (link, since) = status.snapshot, status.link
     if snapshot.ending:
-        if asking := [snapshot.names[seat] for seat in snapshot.rematch if seat != snapshot.me]:
+        if (host := status.rematch_awaits) and host.away_since is None:
+            yield Fact(f"Waiting for {host.name} to start the rematch.", tone="warn")
+        elif asking := [snapshot.names[seat] for seat in snapshot.rematch if seat != snapshot.me]:
             yield Fact(f"{listed(asking)} would like a rematch.", tone="warn")
         elif status.evening.may_keep:
             typed = "Type keep NAME to keep it."

@@ -6,6 +6,7 @@ from pathlib import Path
 from pitchnet.rules.explain import explain
 from pitchnet.table import Motion, Snapshot, Terms, Turn, Wait
 from pitchnet.table.chat import ChatLine
+from pitchnet.table.snapshot import SeatInfo
 from pitchnet.wire.events import FIXTURE_PREFIX
 from pitchnet.wire.invite import Invite, Relays
 from pitchnet.wording.text import counted
@@ -35,6 +36,8 @@ class Status:
     """The player has begun to do that."""
     carries_table: bool
     """The others reach each other only through this client."""
+    rematch_awaits: SeatInfo | None
+    """The host of a rematch for which the player has asked, until they ask for it too."""
 
     @property
     def terms(self) -> Terms:

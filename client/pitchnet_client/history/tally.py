@@ -88,8 +88,9 @@ def brief_lines(charter: Charter, games: Sequence[GameResult], now: float) -> li
     lines = []
     for heading, some in periods.items():
         if (tally := tally_of(some, charter.names)).games:
-            best = [pair for pair in tally.pairs[:1] if pair.wins]
-            wins = _wins(tally.players) + (f"; best pair {_wins(best)}" if best else "")
+            most = max((pair.wins for pair in tally.pairs), default=0)
+            best = [pair for pair in tally.pairs if most and pair.wins == most]
+            wins = _wins(tally.players) + (f"; best pair {_wins(best)}" if len(best) == 1 else "")
             lines.append(f"{heading}, {counted(tally.games, 'game')}: {wins}.")
     return lines
 
@@ -103,7 +104,7 @@ def full_lines(charter: Charter, games: Sequence[GameResult], now: float) -> lis
     for heading, rows in (("Players", ever.players), ("Pairs", ever.pairs)):
         lines += ["", heading] if rows else []
         for row in rows:
-            late = recent.get(row.names)
+            late = recent.get(row.names) if lately.games < ever.games else None
             aside = f", and {late.wins} of {late.games} tonight" if late else ""
             lines.append(f"  {listed(row.names)}: won {row.wins} of {row.games}{aside}")
     return lines

@@ -79,7 +79,7 @@ class PlainGame:
             left = counted(round((status.deadline or 0) - status.now), "second")
             timer = f" You have {left}." if status.deadline else ""
             self._lines.say(f"Your turn: {question(turn.view)}{timer}")
-        elif asking:
+        elif asking and not status.rematch_awaits:
             others = "rotate for the next partners, draw to draw for them, "
             ways = others if status.evening.chooses_partners else ""
             self._lines.say(f"Type rematch to play again, {ways}or quit.")

@@ -3,9 +3,11 @@
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING, Final
 
 from pitchnet.errors import PitchError
+from pitchnet.rules.explain import origin
 from pitchnet.table.guest import REFUSALS
 from pitchnet_client.history.records import read_history_aside
 from pitchnet_client.session.opening import open_host, open_join, open_resume
@@ -71,6 +73,7 @@ async def open_meet(
 
         def settle(session: Session) -> Session:
             session.meet_again = arrive
+            session.spawn(_tell_of_new_rules(session, table))
             watch = _give_way if session.plan.setup.hosting else _leave_if_hostless
             session.spawn(watch(session, meeting))
             return session
@@ -82,8 +85,11 @@ async def play_on(session: Session, show: Callable[[Session], Awaitable[bool]]) 
     """Show the game, and each table that follows it. Gives the last session."""
     while True:
         wants_rematch = await show(session)
-        if session.meet_again and _is_gone(session):
+        is_hostless = wants_rematch and session.rematch.host_has_gone
+        if session.meet_again and (is_hostless or _is_gone(session)):
             session = await session.meet_again()
+        elif is_hostless and (table := session.regular.table):
+            session = await session.move_on(partial(open_meet, table))
         elif wants_rematch and session.snapshot.ending and not session.error:
             session = await session.play_again()
         else:
@@ -107,11 +113,18 @@ def _spare_seats(table: RegularTable) -> int:
 async def _interrupted_game(table: RegularTable) -> UnfinishedGame | None:
     since = time.time() - _SAME_EVENING_SECONDS
     for game in unfinished_games():
-        if game.regular == table.charter.id and game.saved_at > since:
+        if game.regular == table.charter.id and game.started and game.saved_at > since:
             history = await read_history_aside(load_identity().key)
             if all(result.table != game.table_id for result in history.results.values()):
                 return game
     return None
+
+
+async def _tell_of_new_rules(session: Session, table: RegularTable) -> None:
+    await session.until(lambda: session.snapshot.terms)
+    if (terms := session.snapshot.terms) and terms.rules != table.charter.terms.rules:
+        told = f"The rules are now {origin(terms.rules)}, and not those that you last saw."
+        session.notify(told, warning=True, holds=lambda: session.log is None)
 
 
 async def _give_way(session: Session, meeting: "Meeting") -> None:

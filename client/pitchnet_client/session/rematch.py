@@ -8,6 +8,7 @@ from typing import Final, Literal, TypeAlias
 from msgspec.structs import replace
 
 from pitchnet.table import Hosting, Log
+from pitchnet.table.snapshot import SeatInfo
 from pitchnet.wire.invite import derived_code, relay_code
 from pitchnet_client.history.results import GameResult, result_of
 from pitchnet_client.session.driver import Driver
@@ -45,15 +46,37 @@ class Rematch:
         people, creator = _people(log), log.opening.players[log.opening.creator].key
         return creator if creator in people else next(filter(None, people), None)
 
+    @property
+    def silent_host(self) -> SeatInfo | None:
+        """The player who would host it, if that is someone else, who has not asked for it."""
+        return next((seat for seat in self._silent if seat.key == self.host), None)
+
+    @property
+    def host_has_gone(self) -> bool:
+        return self.host in self._gone
+
+    @property
+    def _gone(self) -> set[bytes]:
+        return {seat.key for seat in self._silent if seat.away_since is not None}
+
+    @property
+    def _silent(self) -> list[SeatInfo]:
+        """The other people who have not asked for a rematch."""
+        snapshot = self._driver.snapshot
+        known = (snapshot.me, *snapshot.rematch)
+        others = (it for seat, it in enumerate(snapshot.seats) if seat not in known)
+        return [it for it in others if it and it.kind == "human"]
+
     def plan(self, waiting: list[bytes]) -> Plan:
         """`waiting` is the members of a regular table who are here and have no seat."""
         log, me, plan = self._driver.log, self._driver.key, self._driver.plan
         assert log is not None
         people, host, hosting = _people(log), self.host or me, None
         if host == me and me in people:
-            seats = self._arranged(people, waiting)
+            seats, gone = self._arranged(people, waiting), self._gone
             bots = tuple(seat for seat, key in enumerate(seats) if key is None)
-            hosting = Hosting(log.state.terms, int(time.time()), bots, tuple(seats), True)
+            reserved = tuple(None if key in gone else key for key in seats)
+            hosting = Hosting(log.state.terms, int(time.time()), bots, reserved, True)
         code = derived_code(log.table_id)
         setup = replace(
             plan.setup,
@@ -69,16 +92,18 @@ class Rematch:
         return replace(plan, setup=setup, public=False, earlier=self.games[-_MAX_EARLIER:])
 
     def _arranged(self, seats: Seats, waiting: list[bytes]) -> Seats:
-        """Those who wait replace bots, and with a change of partners whoever has played most."""
+        """Those who wait replace leavers, bots, and with new partners whoever has played most."""
         played = Counter(key for game in self.games for side in game.sides for key, _ in side)
         if self.partners == "next":
             seats = rotated(seats)
         elif self.partners == "draw":
             seats = random.sample(seats, len(seats))
         bots = [seat for seat, key in enumerate(seats) if key is None]
-        guests = [seat for seat, key in enumerate(seats) if key not in (None, self._driver.key)]
+        left = [seat for seat, key in enumerate(seats) if key in self._gone]
+        others = (None, self._driver.key, *self._gone)
+        guests = [seat for seat, key in enumerate(seats) if key not in others]
         guests.sort(key=lambda seat: -played[seats[seat] or b""])
-        free = bots if self.partners == "same" else bots + guests
+        free = left + bots + ([] if self.partners == "same" else guests)
         for seat, key in zip(free, sorted(waiting, key=lambda key: played[key]), strict=False):
             seats[seat] = key
         return seats

@@ -1,7 +1,9 @@
 """One game at one table: a driver, and the subscribers that follow it."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractAsyncContextManager
 from pathlib import Path
+from typing import TypeAlias
 
 from pitchnet.identity import Identity
 from pitchnet.table.chat import ChatLine
@@ -18,12 +20,16 @@ from pitchnet_client.session.rematch import Rematch
 from pitchnet_client.storage.chat import load_chat, save_chat
 from pitchnet_client.storage.journal import Journal
 
+Opener: TypeAlias = Callable[[Options], AbstractAsyncContextManager["Session"]]
+
 
 class Session(Driver):
     """The subscribers are made first, so each has followed a change before a screen hears of it."""
 
     play_again: Callable[[], Awaitable["Session"]]
     """Closes this session and opens its rematch. The visit provides it."""
+    move_on: Callable[[Opener], Awaitable["Session"]]
+    """Closes this session and opens another, until the end of the same visit."""
     meet_again: Callable[[], Awaitable["Session"]] | None = None
     """At a regular table, closes this session and looks for the others again."""
 

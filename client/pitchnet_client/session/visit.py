@@ -20,7 +20,7 @@ from pitchnet_client.session.key_check import check_keys
 from pitchnet_client.session.places import first_use_sentence, note_explained
 from pitchnet_client.session.plan import Options, Plan
 from pitchnet_client.session.regular import at_regular_table
-from pitchnet_client.session.session import Session
+from pitchnet_client.session.session import Opener, Session
 from pitchnet_client.session.unfinished import reopen
 from pitchnet_client.storage.home import journal_path
 from pitchnet_client.storage.identity import load_identity
@@ -200,6 +200,7 @@ class Visit:
         self.session = session
         self._stack.push_async_callback(session.close)
         session.play_again = partial(self._rematch, session)
+        session.move_on = partial(self._move_on, session)
         session.refresh()
         if links:
             self._go_online(session, links)
@@ -225,13 +226,15 @@ class Visit:
         """Let the members of a regular table find this one, until its game is over."""
         await session.until(lambda: session.regular.table and not session.snapshot.ending)
         assert session.regular.table is not None
+        # Only a table that was opened at a meeting gives way, so others must give way to this one.
+        firm = self.meeting is None or bool(session.plan.earlier)
         try:
             meeting = await self.meeting_of(session.regular.table)
         except PitchError as error:
             session.notify(f"{error} The others need the invite.")
             return
         try:
-            meeting.offer(session.invite, firm=bool(session.plan.earlier))
+            meeting.offer(session.invite, firm=firm)
             await session.until(lambda: session.log)
             meeting.offer(session.invite, firm=True)
             await session.until(lambda: session.snapshot.ending)
@@ -242,6 +245,7 @@ class Visit:
         plan = old.rematch.plan(waiting=sorted(old.regular.waiting))
         plan = at_regular_table(plan, old.regular.table)
         old.do(Table.ask_for_rematch)
+        gone = old.rematch.silent_host if old.rematch.host_has_gone else None
         await old.end.linger()
         await old.close()
         if old.error:
@@ -251,10 +255,18 @@ class Visit:
         session = await self.begin(plan, journal, None)
         session.meet_again = old.meet_again
         session.notify(series_line(plan.earlier))
-        if not plan.setup.hosting:
+        if gone:
+            told = f"{gone.name} has left, and there is no rematch without its host."
+            session.notify(told, warning=True, holds=lambda: session.snapshot.terms is None)
+        elif not plan.setup.hosting:
             told = "The rematch starts once everyone has asked for it."
             session.notify(told, holds=lambda: session.log is None)
         return session
+
+    async def _move_on(self, old: Session, opener: Opener) -> Session:
+        await old.end.linger()
+        await old.close()
+        return await self._stack.enter_async_context(opener(self.options))
 
     async def finish(self) -> None:
         if (session := self.session) is None:

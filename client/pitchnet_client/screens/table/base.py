@@ -54,8 +54,8 @@ class TableScreen(Screen[None]):
         self.message: Text = ""
         self._notices_rung = len(controls.notices)
         self._prose_until = self._letter_at = -inf
-        self._pending: dict[str, asyncio.Task[object]] = {}
-        """By its key, the command that waits to see whether a word follows."""
+        self._pending: tuple[Command, asyncio.Task[object]] | None = None
+        """The command that waits to see whether a word follows."""
         self.drawn: dict[str, Callable[[], Reply]] = {"say": talk.begin, "keys": self._open_players}
         """The commands that this screen carries out in its own way."""
 
@@ -99,10 +99,9 @@ class TableScreen(Screen[None]):
 
     def key(self, key: str) -> None:
         now = self.controls.status.now
-        if is_text(key) and self._pending:
-            if key not in self._pending:  # The same key again is only impatience.
-                self._pending.popitem()[1].cancel()
-                self._ignore_prose(key)
+        if self._pending:
+            self._pending[1].cancel()
+            self._follow_pending(self._pending[0], key)
         elif self.talk.wants(key, now):
             if said := self.talk.key(key):
                 self.attempt(partial(COMMANDS["say"].run, self.controls, said))
@@ -114,7 +113,18 @@ class TableScreen(Screen[None]):
             self._prose_until = self.talk.sent_at = -inf
             if not self.table_key(key) and len(key) == 1:
                 self._ignore_prose(key)
-            self._letter_at = now if len(key) == 1 else -inf
+            self._letter_at = now if key.isalpha() and len(key) == 1 else -inf
+
+    def _follow_pending(self, command: Command, key: str) -> None:
+        """Text makes a remark of its key, Esc takes it back, and any other key ends the wait."""
+        self._pending, is_same = None, key == self.key_of(command)[0]
+        if is_text(key) and not (is_same or key.isdigit()):
+            self._ignore_prose(key)
+        elif key != "escape":
+            self._run_pending(command)
+            # Enter, or the same key again, is only impatience, but each `b` is for another bot.
+            if command.name == "bot" and key != "enter":
+                self.key(key)
 
     def _ignore_prose(self, key: str) -> None:
         """A letter that means nothing here starts a sentence, whose other keys are no commands."""
@@ -138,15 +148,18 @@ class TableScreen(Screen[None]):
         if command.refusal(status) and len(key) == 1:
             self._prose_until = status.now + _PROSE_SECONDS
         if command.waits and not command.refusal(status):
-            self._pending = {key: self.spawn(self._command_after_a_pause(command.name))}
+            self._pending = (command, self.spawn(self._command_after_a_pause(command)))
         else:
             self.command(command.name, by_key=True)
         return True
 
-    async def _command_after_a_pause(self, name: str) -> None:
+    async def _command_after_a_pause(self, command: Command) -> None:
         await asyncio.sleep(_PAUSE_SECONDS)
-        self._pending = {}
-        self.command(name, by_key=True)
+        self._run_pending(command)
+
+    def _run_pending(self, command: Command) -> None:
+        self._pending, self._letter_at = None, -inf
+        self.command(command.name, by_key=True)
 
     def command(self, name: str, text: str = "", *, by_key: bool = False) -> None:
         command, status = COMMANDS[name], self.controls.status

@@ -70,7 +70,7 @@ class GameScreen(TableScreen):
             self._close_summary()
             self._late_until = status.now + _LATE_PRESS_SECONDS
         lingered = pacer.lingering
-        due = pacer.advance(status.snapshot, status.now, status.pace)
+        due = pacer.advance(status.snapshot, status.now, status.pace, choosing=bool(status.choice))
         if lingered and not pacer.lingering and self._picker:
             self._late_until = status.now + _LATE_PRESS_SECONDS
         self.controls.hold(pacer.holding)

@@ -15,6 +15,8 @@ from pitchnet.table.state import PastHand
 
 _TRICK_PACES: Final = 2
 _CATCHING_UP_PACES: Final = 0.4
+_WON_TRICK_SECONDS: Final = 0.8
+"""At any pace, so that an Enter which is meant for the trick does not lead a card."""
 
 
 class Pacer:
@@ -52,7 +54,9 @@ class Pacer:
         """Whether automatic moves should wait for the player's eye."""
         return self.lingering or (self.summary is not None and self.snapshot.practice)
 
-    def advance(self, snapshot: Snapshot, now: float, pace: float) -> float | None:
+    def advance(
+        self, snapshot: Snapshot, now: float, pace: float, *, choosing: bool = False
+    ) -> float | None:
         """Show all that is due. Gives the time at which more will be, if it is only waiting."""
         self.snapshot = snapshot
         ending = snapshot.ending
@@ -68,7 +72,7 @@ class Pacer:
                 return self._free_at
             if self.lingering:
                 self.lingering, self.gathered = False, pace > 0
-            if not self._step(now, pace):
+            if not self._step(now, pace, choosing):
                 break
         return None
 
@@ -77,7 +81,7 @@ class Pacer:
         if shown and latest and latest.actions[: len(shown.actions)] != shown.actions:
             self.hand, self.gathered, self.lingering, self._free_at = latest, True, False, 0.0
 
-    def _step(self, now: float, pace: float) -> bool:
+    def _step(self, now: float, pace: float, choosing: bool) -> bool:
         shown, latest = self.hand, self._latest
         if latest and shown is None:
             self.hand = Hand.start(latest.rules, latest.dealer)
@@ -85,7 +89,8 @@ class Pacer:
             self.hand = shown.after(latest.actions[len(shown.actions)][1])
             if len(self.hand.tricks) > len(shown.tricks):
                 self.lingering, self.gathered = True, False
-                self._free_at = now + _TRICK_PACES * pace
+                least = _WON_TRICK_SECONDS if choosing and self.caught_up else 0
+                self._free_at = now + max(_TRICK_PACES * pace, least)
             elif len(self.hand.actions) < len(latest.actions):
                 self._free_at = now + _CATCHING_UP_PACES * pace
         elif past := self._past:

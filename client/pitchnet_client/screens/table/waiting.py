@@ -51,15 +51,20 @@ class WaitingScreen(TableScreen):
     def draw(self, canvas: Canvas) -> None:
         status = self.controls.status
         terms = status.snapshot.terms
-        keys = TYPING_KEYS if self.talk.typing else [*self.command_keys(status), ("Esc", "leave")]
+        offered = [*(self.command_keys(status) if terms else ()), ("Esc", "leave")]
+        keys = TYPING_KEYS if self.talk.typing else offered
         title = f"Waiting room · {rules_title(terms.rules)}" if terms else "pitchnet"
         body = draw_page(canvas, title, keys, self.key, link_words(status))
         if delay := next_change(status):
             self.refresh(delay)
         if terms is None:
-            body.centre(body.height // 2 - 1, "Asking the table's host for a place…")
-            told = [notice.text for notice in status.notices if notice.holds()]
-            body.centre(body.height // 2, told[-1] if told else str(status.invite or ""), "dim")
+            told = [notice for notice in status.notices if notice.holds()]
+            if told and told[-1].warning:
+                body.centre(body.height // 2, told[-1].text, "warn")
+            else:
+                body.centre(body.height // 2 - 1, "Asking the table's host for a place…")
+                aside = told[-1].text if told else str(status.invite or "")
+                body.centre(body.height // 2, aside, "dim")
             return
         inner = body.inset(1)
         top = inner.paragraph(0, _invite_words(status, inner.width))
