@@ -69,4 +69,7 @@ RECIPES = {
         tables.CALLED,
         "ten-point",
     ),
+    "pedro": Recipe(
+        tables.pedro, [_casual(25, 100), _sharp(80, 1536, 0.002, 0.25)], tables.PEDRO, "general"
+    ),
 }

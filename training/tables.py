@@ -39,6 +39,7 @@ def _presets(names: str) -> list[Rules]:
 FOUR_POINT = _presets("family classic cutthroat draw pitching free-lead standard")
 TEN_POINT = _presets("ten-point seven-point eleven-point thirteen-point")
 CALLED = _presets("call-partner")
+PEDRO = _presets("pedro pidro nine-five")
 
 
 def _pick(choices: Sequence[T], rng: Generator) -> T:
@@ -99,6 +100,10 @@ def ten_point(rng: Generator) -> Rules:
 
 def called(rng: Generator) -> Rules:
     return CALLED[0]
+
+
+def pedro(rng: Generator) -> Rules:
+    return PRESETS[_pick(("pedro", "pedro", "pidro", "nine-five"), rng)]
 
 
 def general(rng: Generator) -> Rules:

@@ -21,6 +21,8 @@ def brain_name(rules: Rules) -> str:
         return "called" if jokers_game and rules.players == 5 else "general"
     if rules.players != 4:
         return "general"
+    if rules.teams and rules.exchange == "rob" and "five" in points:
+        return "pedro"
     if rules.teams and rules.exchange == "refill" and jokers_game:
         return "ten-point"
     plain = not trumps_only and rules.exchange in ("none", "draw")
