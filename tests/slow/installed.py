@@ -76,13 +76,16 @@ def test_a_game_on_our_lobby_survives_a_kill_and_its_record_verifies(ours, check
     assert "game.pitch" in checked.start("Ben", "verify", back.home / "*.pitch").exit().out
 
 
-def test_a_host_still_takes_a_guest_after_resets_and_among_a_crowd(ours, checked, stack):
+def test_a_host_still_takes_a_guest_after_resets_and_a_crowd(ours, checked):
     host = checked.sit("Ann", "host", "--port", "0", *DUEL)
     port = parse_invite(host.invite).lobby.port
     reset_connections(port, 200)
-    for number in range(600):
-        source = (f"127.0.1.{1 + number % 100}", 0)
-        stack.enter_context(socket.create_connection(("127.0.0.1", port), 30, source))
+    with ExitStack() as crowd:
+        for number in range(600):  # More than Windows's `select` takes.
+            source = (f"127.0.1.{1 + number % 100}", 0)
+            last = crowd.enter_context(socket.create_connection(("127.0.0.1", port), 120, source))
+        last.sendall(b"GET /healthz HTTP/1.1\r\nHost: here\r\n\r\n")
+        assert b"200 OK" in last.recv(100)
     guest = ours.sit("Ben", "join", host.invite)
     same_game([host.exit().record, guest.exit().record])
 
