@@ -27,6 +27,7 @@ from pitchnet_client.history.tally import brief_lines, counts_for, series_line, 
 from pitchnet_client.session.rematch import rotated
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import new_table, read_tables, save_table
+from tests.support.lobby import free_port
 from tests.support.tables import Party
 
 NAMES = ("Ann", "Ben", "Cleo", "Dev")
@@ -57,6 +58,11 @@ def test_players_and_pairs_tonight_and_ever():
         "Tonight, 1 game: Ann 1, Ben 1, Cleo 0, Dev 0; best pair Ann and Ben 1.",
         "Ever, 3 games: Ann 3, Cleo 2, Ben 1, Dev 0; best pair Ann and Cleo 2.",
     ]
+
+
+def test_no_pair_is_called_the_best_while_another_has_won_as_many():
+    games = [game("Ann Ben", "Cleo Dev"), game("Ann Dev", "Ben Cleo")]
+    assert brief_lines(CHARTER, games, now=0) == ["Tonight, 2 games: Ann 2, Ben 1, Dev 1, Cleo 0."]
 
 
 def test_a_rematch_says_who_leads_in_games():
@@ -201,3 +207,11 @@ def test_a_damaged_or_newer_file_is_named_and_left_alone(home, capsys):
         path.write_bytes(data)
         assert main(["meet", "Family"]) == 1
         assert said in capsys.readouterr().err and path.read_bytes() == data
+
+
+def test_a_relay_that_does_not_answer_does_not_become_the_tables_place(capsys):
+    save_table(table := new_table(CHARTER, None))
+    wrong = ["--transit", f"tcp://127.0.0.1:{free_port()}", "--bind", "127.0.0.1", "--no-discovery"]
+    assert main(["meet", "--plain", "--name", "Ann", *wrong]) == 1
+    assert "No relay answered" in capsys.readouterr().err
+    assert read_tables()[0][0].place == table.place

@@ -13,6 +13,7 @@ from pitchnet.wire.codec import encode
 from pitchnet_client.history.records import read_history
 from pitchnet_client.history.tally import games_of, tally_of
 from pitchnet_client.net.boards import Board, LobbyBoard
+from pitchnet_client.net.embedded import own_lobby
 from pitchnet_client.session import (
     catch_up,
     meeting,
@@ -161,7 +162,7 @@ async def test_a_change_of_rules_and_a_dropped_player_reach_the_others(friends, 
         )
     )
     assert table_of(ann).charter.barred == (key_of(cleo),)
-    await eventually(lambda: "The rules are now " in ann.notices)
+    await eventually(lambda: "The rules here differ " in ann.notices)
     host = ann if ann.session.plan.setup.hosting else ben
     with pytest.raises(PitchError, match="no longer one of that table's players"):
         await attend(cleo, open_meet(table_of(cleo), cleo.options()))
@@ -310,3 +311,15 @@ async def test_a_rematch_gives_the_seat_of_someone_who_left_to_one_who_waits(fri
         player.session = await player.run(asyncio.create_task, player.session.play_again())
     await friends.all(lambda snapshot: snapshot.game, [ann, cleo])
     assert ann.snapshot.names == ("Ann", "Cleo")
+
+
+async def test_a_guest_whose_own_line_is_down_keeps_waiting_for_the_host(friends, monkeypatch):
+    ann, ben = players = [friends.player() for _ in range(2)]
+    async with own_lobby("127.0.0.1", 0) as lobby:
+        found(players, lobby, TINY)
+        await ann.open(open_meet(table_of(ann), ann.options()))
+        guest = await ben.open(open_meet(table_of(ben), ben.options(relay_only=True)))
+        await ben.until(lambda snapshot: snapshot.me is not None)
+        monkeypatch.setattr(meeting, "HOSTLESS_SECONDS", 0.1)
+    await eventually(lambda: guest.link.kind == "reconnecting")
+    assert not await guest.until(lambda: guest.error, 0.4)

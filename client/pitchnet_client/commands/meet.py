@@ -4,7 +4,6 @@ import argparse
 import json
 import sys
 import time
-from functools import partial
 from typing import Final
 
 from msgspec.structs import replace
@@ -25,7 +24,7 @@ from pitchnet_client.history.records import read_history
 from pitchnet_client.history.tally import full_lines, games_of, tally_of
 from pitchnet_client.menus.seating import run_seated, say_invite
 from pitchnet_client.runtime.console import say
-from pitchnet_client.session import open_meet
+from pitchnet_client.session import Session, open_meet
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import (
     RegularTable,
@@ -116,6 +115,13 @@ def _drop(table: RegularTable, typed: str, *, dropped: bool) -> str:
 def _sit(table: RegularTable, args: argparse.Namespace) -> int:
     settings, rules, lobby = settings_for(args), rules_from_args(args), lobby_from(args)
     options = options_from(args, settings)
-    save_table(table := table.at(relays_from(args) or lobby or table.place).with_rules(rules))
-    opener = open_meet(table, options, bots=args.bots, auto_start=settings.plain)
-    return run_seated(opener, settings, args, partial(say_invite, settings=settings))
+    save_table(table := table.with_rules(rules))
+    moved = table.at(relays_from(args) or lobby or table.place)
+
+    def on_open(session: Session) -> None:
+        if moved != table:  # Only now, so that a mistyped address replaces nothing.
+            session.regular.adopt((session.regular.table or table).at(moved.place))
+        say_invite(session, settings)
+
+    opener = open_meet(moved, options, bots=args.bots, auto_start=settings.plain)
+    return run_seated(opener, settings, args, on_open)

@@ -38,6 +38,9 @@ class Board(Observable, ABC):
         self._sign, self._port = sign, port or _NO_PORT
         self.announce()
 
+    async def is_reachable(self) -> bool:
+        return True
+
     @abstractmethod
     async def open(self, stack: AsyncExitStack) -> None:
         """Reach the place now, or raise a `PitchError`. `stack` is to close what this opens."""
@@ -83,6 +86,9 @@ class LobbyBoard(Board):
         stack.push_async_callback(self._links.close)
         await self._links.open("return")
 
+    async def is_reachable(self) -> bool:
+        return self._links.relayed
+
     async def run(self) -> None:
         await self._links.run(self)
 
@@ -120,6 +126,9 @@ class RelayBoard(Board):
         await check_relays(self._relays)
         # Calls are dialled one at a time, and later relays only after the first.
         self.look_seconds += 0.1 * len(self._others) + 0.5 * (len(self._relays) - 1)
+
+    async def is_reachable(self) -> bool:
+        return not all(await asyncio.gather(*(relay.fault() for relay in self._relays)))
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:

@@ -100,6 +100,10 @@ class Meeting(Observable):
             return None
         return next((player.invite for player in self._ahead if player.invite), None)
 
+    async def is_reachable(self) -> bool:
+        """Whether this player can reach the place at all, and so could find anybody there."""
+        return await self._board.is_reachable()
+
     def try_again(self) -> None:
         """Let `find` give the same invites once more, as when only the line to the host failed."""
         self._tried.clear()

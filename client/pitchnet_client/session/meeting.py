@@ -123,7 +123,7 @@ async def _interrupted_game(table: RegularTable) -> UnfinishedGame | None:
 async def _tell_of_new_rules(session: Session, table: RegularTable) -> None:
     await session.until(lambda: session.snapshot.terms)
     if (terms := session.snapshot.terms) and terms.rules != table.charter.terms.rules:
-        told = f"The rules are now {origin(terms.rules)}, and not those that you last saw."
+        told = f"The rules here differ from those that you last saw: {origin(terms.rules)}."
         session.notify(told, warning=True, holds=lambda: session.log is None)
 
 
@@ -145,12 +145,15 @@ async def _give_way(session: Session, meeting: "Meeting") -> None:
 
 
 async def _leave_if_hostless(session: Session, meeting: "Meeting") -> None:
-    def is_hostless() -> bool:
+    def has_host() -> bool:
         seats = session.snapshot.seats
-        return not seats or any(seat and seat.away_since is not None for seat in seats)
+        is_away = not seats or any(seat and seat.away_since is not None for seat in seats)
+        return session.log is not None or not is_away
 
-    while await session.until(lambda: session.log or is_hostless()) and session.log is None:
-        if not await session.until(lambda: session.log or not is_hostless(), HOSTLESS_SECONDS):
+    while await session.until(lambda: session.log or not has_host()) and session.log is None:
+        await session.until(has_host, HOSTLESS_SECONDS)
+        # A player whose own line is down keeps reconnecting, since the host may well be there.
+        if not has_host() and await meeting.is_reachable() and not has_host():
             meeting.try_again()
             # A full table may have started, and then the journal is this player's way to a seat.
             if not all(session.snapshot.seats or [None]):
