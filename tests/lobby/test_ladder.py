@@ -163,7 +163,7 @@ async def test_names_stay_text_on_the_page_and_in_the_csv(serve, command, data):
     assert "&lt;b&gt;=1+1" in page
     assert not [tag for tag in ("<b>", "<i>", "<u>", "<script") if tag in page]
     assert "default-src 'none'" in headers["Content-Security-Policy"]
-    download = (await fetch(f"{club.url}/season-2.csv"))[2].removeprefix("\ufeff")
+    download = (await fetch(f"{club.url}/season-1.csv"))[2].removeprefix("\ufeff")
     for text in (download, command("export"), command("export", "games")):
         rows = list(csv.DictReader(io.StringIO(text)))
         assert [row["player"] for row in rows] == ["<b>=1+1", '\'=1+1,"é"']

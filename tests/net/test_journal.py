@@ -15,7 +15,7 @@ from pitchnet_client.storage.home import journal_path
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.journal import Journal, JournalError, read_journal
 from pitchnet_client.storage.known_keys import KnownKeys
-from tests.support.clients import QUICK, Player
+from tests.support.clients import QUICK, Player, Process
 
 
 @pytest.fixture
@@ -155,9 +155,10 @@ async def test_resume_lists_and_abandons_games(friends, capsys):
     code = player.games[0].code
     assert player.run(main, ["resume", "--list"]) == 0
     assert capsys.readouterr().out.startswith(code)
-    assert player.run(main, ["resume", code, "--abandon"]) == 0
+    abandon = Process(player.home, "resume", code, "--abandon")  # It runs a loop of its own.
+    assert abandon.popen.wait() == 0
     [record] = player.home.glob("records/*.pitch")
-    assert str(record) in capsys.readouterr().out and not player.games
+    assert str(record) in abandon.out and not player.games
 
 
 @pytest.mark.skipif(os.name != "posix", reason="modes are POSIX's")

@@ -37,7 +37,7 @@ async def until(session, condition):
         return session.error or condition(session.snapshot)
 
     assert await session.until(holds, PATIENCE_SECONDS), (session.link, session.snapshot)
-    assert session.error is None
+    assert session.error is None, repr(session.error)
 
 
 async def eventually(condition):

@@ -14,7 +14,7 @@ class GameResult(Struct, frozen=True):
     sides: tuple[tuple[tuple[bytes, str], ...], ...]
     """Each side's players, as key and name. A bot's key is empty."""
     winner: int | None
-    witnesses: frozenset[bytes]
+    witnesses: tuple[bytes, ...]
     """The players who signed it and were still there at its end."""
 
 
@@ -38,5 +38,5 @@ def result_of(log: Log) -> GameResult | None:
         regular=log.opening.regular,
         sides=tuple(tuple(holders[side :: rules.sides]) for side in range(rules.sides)),
         winner=ending.winner,
-        witnesses=frozenset(key for key in stayers if key in signers),
+        witnesses=tuple(sorted(key for key in stayers if key in signers)),
     )

@@ -31,7 +31,7 @@ class GameTally(Struct, frozen=True):
 def counts_for(charter: Charter, game: GameResult) -> bool:
     """Two members must stand behind a game, since one alone could make up any result."""
     belongs = game.regular == charter.id or game.table in charter.first_games
-    return belongs and len(game.witnesses & {member.key for member in charter.members}) >= 2
+    return belongs and len({member.key for member in charter.members} & {*game.witnesses}) >= 2
 
 
 def games_of(charter: Charter, history: History) -> list[GameResult]:
