@@ -1,6 +1,7 @@
 """A regular table meets again with no invite, and its players agree on its tally."""
 
 import asyncio
+from unittest import mock
 
 import pytest
 from msgspec.structs import replace
@@ -85,6 +86,19 @@ async def seated(player):
     await eventually(lambda: player.session and player.snapshot.me is not None)
 
 
+async def come_second(player, **options):
+    """Look for as long as it takes, since someone is waiting."""
+    with mock.patch.object(LobbyBoard, "look_seconds", PATIENCE_SECONDS):
+        await player.open(open_meet(table_of(player), player.options(**options)))
+    await player.until(lambda snapshot: snapshot.terms)
+
+
+async def come_in_turn(host, *guests, auto_start=True):
+    await host.open(open_meet(table_of(host), host.options(), auto_start=auto_start))
+    for guest in guests:
+        await come_second(guest)
+
+
 async def one_game(tasks):
     return same_game(session.end.record_path for session in await asyncio.gather(*tasks))
 
@@ -121,9 +135,7 @@ async def test_three_evenings_with_another_host_all_at_once_and_a_fifth(
 async def test_one_too_many_watches_and_plays_in_the_next_partners_rematch(friends, lobby):
     ann, ben, cleo = players = [friends.player() for _ in range(3)]
     found(players, lobby)
-    for player in players:
-        await player.open(open_meet(table_of(player), player.options(), auto_start=True))
-        await player.until(lambda snapshot: snapshot.terms)
+    await come_in_turn(*players)
     await cleo.until(lambda snapshot: snapshot.game)
     assert cleo.snapshot.me is None
     await friends.finish([ann, ben])
@@ -141,9 +153,10 @@ async def test_the_others_meet_again_when_the_host_leaves_the_waiting_room(frien
     await ann.open(open_meet(table_of(ann), ann.options()))
     tasks = [attend(ben)]
     await seated(ben)
+    ben.session.rename("Benny")
     await ann.leave()
     log = await one_game([*tasks, attend(cleo)])
-    assert sorted(log.state.names) == ["Ben", "Cleo"] and not ben.games
+    assert sorted(log.state.names) == ["Benny", "Cleo"] and not ben.games
 
 
 async def test_a_change_of_rules_and_a_dropped_player_reach_the_others(friends, lobby):
@@ -175,12 +188,13 @@ async def test_someone_with_the_secret_is_not_shown_as_a_known_player(friends, l
     found([ann, ben], lobby, TINY)
     table = table_of(ann)
     await ann.open(open_meet(table, ann.options()))
-    await poser.open(open_meet(table, poser.options()))
+    with mock.patch.object(LobbyBoard, "look_seconds", PATIENCE_SECONDS):
+        await poser.open(open_meet(table, poser.options()))
     await poser.until(lambda snapshot: snapshot.me is not None)
     poser.do(lambda table: table.say("It is me."))
     forged = replace(table.charter, members=(Member(key_of(poser), "Ben"),), revision=9)
     poser.do(lambda it: it.send_private(key_of(ann), encode(Holdings(forged, b"", True))))
-    await ben.open(open_meet(table, ben.options()))
+    await come_second(ben)
     await ann.until(lambda snapshot: snapshot.chat and all(snapshot.seats))
     assert ann.snapshot.names[:2] == ("Ann", "ben (new)")
     assert ann.snapshot.chat[0].name == "ben (new)" and table_of(ann).charter == table.charter
@@ -213,8 +227,7 @@ async def test_a_record_that_does_not_verify_is_not_counted(friends, lobby, monk
 async def test_meeting_returns_to_the_evenings_unfinished_game(friends, lobby):
     ann, ben = players = [friends.player() for _ in range(2)]
     found(players, lobby)
-    for player in players:
-        await player.open(open_meet(table_of(player), player.options(), auto_start=True))
+    await come_in_turn(*players)
     await friends.all(lambda snapshot: snapshot.view, players)
     table_id = ann.snapshot.table_id
     await asyncio.gather(ann.interrupt(), ben.interrupt())
@@ -266,8 +279,7 @@ async def test_whoever_hosted_while_cut_off_gives_way_to_a_host_who_kept_the_tab
 async def test_meeting_does_not_return_to_a_waiting_room_that_has_closed(friends, lobby):
     ann, ben = players = [friends.player() for _ in range(2)]
     found(players, lobby)
-    for player in players:
-        await player.open(open_meet(table_of(player), player.options()))
+    await come_in_turn(*players, auto_start=False)
     await friends.all(lambda snapshot: snapshot.terms and all(snapshot.seats), players)
     await ben.leave()
     await ann.leave()
@@ -280,9 +292,7 @@ async def test_those_who_want_a_rematch_meet_again_once_the_host_goes(friends, l
     ann, ben, cleo = players = [friends.player() for _ in range(3)]
     found(players, lobby)
     host = await ann.open(open_meet(table_of(ann), ann.options(), auto_start=True))
-    await (
-        ben.join(host.invite) if by_invite else ben.open(open_meet(table_of(ben), ben.options()))
-    )
+    await (ben.join(host.invite) if by_invite else come_second(ben))
     await friends.finish([ann, ben])
     await ann.leave()
 
@@ -292,7 +302,7 @@ async def test_those_who_want_a_rematch_meet_again_once_the_host_goes(friends, l
         return is_first
 
     again = await ben.run(asyncio.create_task, play_on(ben.session, show))
-    await cleo.open(open_meet(table_of(cleo), cleo.options()))
+    await come_second(cleo)
     await cleo.until(lambda snapshot: snapshot.me is not None)
     assert cleo.session.invite == again.invite and cleo.snapshot.names == ("Ben", "Cleo")
 
@@ -300,9 +310,7 @@ async def test_those_who_want_a_rematch_meet_again_once_the_host_goes(friends, l
 async def test_a_rematch_gives_the_seat_of_someone_who_left_to_one_who_waits(friends, lobby):
     ann, ben, cleo = players = [friends.player() for _ in range(3)]
     found(players, lobby)
-    for player in players:
-        await player.open(open_meet(table_of(player), player.options(), auto_start=True))
-        await player.until(lambda snapshot: snapshot.terms)
+    await come_in_turn(*players)
     await friends.finish([ann, ben])
     await cleo.until(lambda snapshot: snapshot.ending)
     await ben.leave()
@@ -318,8 +326,8 @@ async def test_a_guest_whose_own_line_is_down_keeps_waiting_for_the_host(friends
     async with own_lobby("127.0.0.1", 0) as lobby:
         found(players, lobby, TINY)
         await ann.open(open_meet(table_of(ann), ann.options()))
-        guest = await ben.open(open_meet(table_of(ben), ben.options(relay_only=True)))
-        await ben.until(lambda snapshot: snapshot.me is not None)
+        await come_second(ben, relay_only=True)
+        guest = ben.session
         monkeypatch.setattr(meeting, "HOSTLESS_SECONDS", 0.1)
     await eventually(lambda: guest.link.kind == "reconnecting")
     assert not await guest.until(lambda: guest.error, 0.4)

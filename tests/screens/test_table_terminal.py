@@ -14,6 +14,7 @@ from tests.support.terminal import Terminal, seeded
 QUICK = ("--level", "easy", "--pace", "instant")
 OFF_THE_LAN = ("--bind", "127.0.0.1", "--no-discovery")
 ASKED = re.compile(r"Enter (pass|bid|name|discard|play|go on|leave)")
+WON_TRICK = re.compile(r"^ You took the trick.*^ Enter go on", re.M | re.S)
 CARD = re.compile(r"[│┃]((?:10|[2-9JQKA])[♣♦♥♠])")
 
 
@@ -23,8 +24,12 @@ def practice(home, *args, **options):
 
 
 def asked(terminal):
-    """What Enter would do, once the program wants a key."""
-    return terminal.wait_until(ASKED.search, "a question")[1]
+    """What Enter would do, once the program wants a key. A won trick is left to go by itself."""
+
+    def question(text):
+        return not WON_TRICK.search(text) and ASKED.search(text)
+
+    return terminal.wait_until(question, "a question")[1]
 
 
 def answer(terminal, *keys):
@@ -34,7 +39,9 @@ def answer(terminal, *keys):
 
 
 def play_until(terminal, wanted):
-    while not wanted(asked(terminal)):
+    while not wanted(what := asked(terminal)):
+        if what == "play":  # Enter alone is ignored just after a trick has gone.
+            answer(terminal, "right")
         answer(terminal, "enter")
 
 

@@ -117,7 +117,7 @@ class Controls:
     def rename(self, name: str) -> str:
         if not name:
             raise IllegalActionError("Type your name, as in: name Ann")
-        self.session.do(lambda table: table.rename(name))
+        self.session.rename(name)
         remember(name=clean_name(name))
         return f"You are now {clean_name(name)}."
 

@@ -65,7 +65,9 @@ async def open_meet(
                 return await stay.enter_async_context(open_join(invite, options, regular=latest))
             return await stay.enter_async_context(host(latest, meeting))
 
-        async def arrive() -> Session:
+        async def arrive(latest_options: Options) -> Session:
+            nonlocal options
+            options = latest_options
             for _ in range(_TRIES - 1):
                 with suppress(PitchError):  # Whoever was found may have just left.
                     return settle(await try_once())
@@ -78,7 +80,7 @@ async def open_meet(
             session.spawn(watch(session, meeting))
             return session
 
-        yield await arrive()
+        yield await arrive(options)
 
 
 async def play_on(session: Session, show: Callable[[Session], Awaitable[bool]]) -> Session:
@@ -87,7 +89,7 @@ async def play_on(session: Session, show: Callable[[Session], Awaitable[bool]]) 
         wants_rematch = await show(session)
         is_hostless = wants_rematch and session.rematch.host_has_gone
         if session.meet_again and (is_hostless or _is_gone(session)):
-            session = await session.meet_again()
+            session = await session.meet_again(session.options)
         elif is_hostless and (table := session.regular.table):
             session = await session.move_on(partial(open_meet, table))
         elif wants_rematch and session.snapshot.ending and not session.error:

@@ -5,6 +5,8 @@ from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import TypeAlias
 
+from msgspec.structs import replace
+
 from pitchnet.identity import Identity
 from pitchnet.table.chat import ChatLine
 from pitchnet.wire.invite import Invite
@@ -30,7 +32,7 @@ class Session(Driver):
     """Closes this session and opens its rematch. The visit provides it."""
     move_on: Callable[[Opener], Awaitable["Session"]]
     """Closes this session and opens another, until the end of the same visit."""
-    meet_again: Callable[[], Awaitable["Session"]] | None = None
+    meet_again: Callable[[Options], Awaitable["Session"]] | None = None
     """At a regular table, closes this session and looks for the others again."""
 
     def __init__(
@@ -45,6 +47,7 @@ class Session(Driver):
     ) -> None:
         super().__init__(identity, plan, journal, notes, links)
         self.invite = invite
+        self._options = options
         self.ladder = Ladder(self)
         self.end = GameEnd(self, self.ladder, resumed=bool(notes))
         self.mover = Mover(self, options)
@@ -54,6 +57,15 @@ class Session(Driver):
         if journal and links:
             self._table.restore_chat(chat := load_chat(journal.path) if notes else ())
             self.spawn(_keep_chat(self, journal.path, chat))
+
+    @property
+    def options(self) -> Options:
+        """For the table that follows this one: with the name and the pace as they now are."""
+        return replace(self._options, pace=self.mover.pace)
+
+    def rename(self, name: str) -> None:
+        self.do(lambda table: table.rename(name))
+        self._options = replace(self._options, name=name)
 
     async def close(self) -> None:
         self._callbacks.clear()

@@ -250,7 +250,7 @@ class Visit:
         await old.close()
         if old.error:
             raise old.error
-        self.options = replace(self.options, pace=old.mover.pace)
+        self.options = old.options
         journal = None if plan.setup.watching else self.lock(plan.setup.code)
         session = await self.begin(plan, journal, None)
         session.meet_again = old.meet_again
@@ -266,7 +266,7 @@ class Visit:
     async def _move_on(self, old: Session, opener: Opener) -> Session:
         await old.end.linger()
         await old.close()
-        return await self._stack.enter_async_context(opener(self.options))
+        return await self._stack.enter_async_context(opener(old.options))
 
     async def finish(self) -> None:
         if (session := self.session) is None:
