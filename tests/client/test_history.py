@@ -145,7 +145,7 @@ def test_a_copy_counts_once_and_a_noted_game_is_not_verified(ann, readings):
 
 def test_as_lines_and_as_json(ann, monkeypatch, capsys):
     monkeypatch.setattr(command, "load_identity", lambda: finished()[0].identity)
-    (home_folder("records") / "bad.pitch").write_text("pitchnet record 99\n")
+    (home_folder("records") / "bad.pitch").write_bytes(b"pitchnet record 99\n")
     assert main(["history", "--json"]) == 0
     out, err = capsys.readouterr()
     found, snapshot = json.loads(out), finished()[0].snapshot

@@ -1,5 +1,6 @@
 import asyncio
 import gc
+import sys
 import weakref
 from ipaddress import ip_network
 
@@ -218,6 +219,10 @@ async def test_a_fault_in_one_connection_does_not_stop_the_clock(serve, caplog):
     assert "A fault closed one connection" in caplog.text
 
 
+@pytest.mark.skipif(
+    sys.version_info >= (3, 12),
+    reason="the error that websockets keeps holds its callers' frames, so the collector is needed",
+)
 @pytest.mark.parametrize("last_words", [b"", b"\x87\x80\0\0\0\0", b"\x82\x81\0\0\0\0\xc1"])
 async def test_a_connection_that_ends_badly_is_freed_without_the_collector(serve, last_words):
     lobby = await serve()
