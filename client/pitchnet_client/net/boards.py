@@ -38,6 +38,11 @@ class Board(Observable, ABC):
         self._sign, self._port = sign, port or _NO_PORT
         self.announce()
 
+    @property
+    def is_awaiting_signs(self) -> bool:
+        """Whether someone may be here whose sign has yet to arrive, where the place can tell."""
+        return False
+
     async def is_reachable(self) -> bool:
         return True
 
@@ -85,6 +90,10 @@ class LobbyBoard(Board):
     async def open(self, stack: AsyncExitStack) -> None:
         stack.push_async_callback(self._links.close)
         await self._links.open("return")
+
+    @property
+    def is_awaiting_signs(self) -> bool:
+        return not (self._links.relayed and self._links.in_room <= self.signs.keys())
 
     async def is_reachable(self) -> bool:
         return self._links.relayed

@@ -77,7 +77,7 @@ class Meeting(Observable):
         """
         self._post(Stage.LOOKING)
         await self.until(lambda: self.error or self.rival, self._board.look_seconds)
-        await self.until(lambda: self.error or self.rival or not self._ahead, _PATIENCE_SECONDS)
+        await self.until(lambda: self.error or self.rival or self._is_first, _PATIENCE_SECONDS)
         if self.error:
             raise self.error
         if invite := self.rival:
@@ -111,6 +111,10 @@ class Meeting(Observable):
     def host_of(self, invite: Invite) -> bytes:
         """Give the key that signed the offer of an invite which `find` or `rival` gave."""
         return self._hosts[invite.code]
+
+    @property
+    def _is_first(self) -> bool:
+        return not (self._ahead or self._board.is_awaiting_signs)
 
     @property
     def _ahead(self) -> list[_Player]:
