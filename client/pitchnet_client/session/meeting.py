@@ -115,7 +115,7 @@ def _spare_seats(table: RegularTable) -> int:
 async def _interrupted_game(table: RegularTable) -> UnfinishedGame | None:
     since = time.time() - _SAME_EVENING_SECONDS
     for game in unfinished_games():
-        if game.regular == table.charter.id and game.started and game.saved_at > since:
+        if game.regular == table.charter.id and game.saved_at > since:
             history = await read_history_aside(load_identity().key)
             if all(result.table != game.table_id for result in history.results.values()):
                 return game
