@@ -47,8 +47,11 @@ async def test_four_who_come_at_once_end_at_one_table(arrive):
     hosts = [meeting for meeting, invite in seated if invite is None]
     # On a machine too slow for the look, all hosts but one learn that they should yield.
     for host in hosts[1:]:
-        assert await host.until(lambda host=host: host.rival, PATIENCE_SECONDS)
-        assert host.rival.code == hosts[0].own.code
+
+        def yields_to_the_first(host=host):
+            return host.rival and host.rival.code == hosts[0].own.code
+
+        assert await host.until(yields_to_the_first, PATIENCE_SECONDS)
     assert hosts[0].rival is None
     assert {invite.code for _, invite in seated if invite} <= {host.own.code for host in hosts}
 
