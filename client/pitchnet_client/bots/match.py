@@ -68,6 +68,8 @@ class Match:
                 pipe.send(None)
             except PitchError as error:
                 pipe.send(str(error))
+            finally:  # An exit raised while Python is already exiting would print a traceback.
+                signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def _collect(pipes: list[Connection]) -> Iterator[float]:
