@@ -1,12 +1,15 @@
 """The players of a regular table find whoever is waiting, or settle on one host."""
 
 import asyncio
+import os
 from contextlib import AsyncExitStack
 
 import pytest
+from nacl.secret import SecretBox
 
 from pitchnet.wire.invite import Invite
 from pitchnet_client.net.boards import Board, LobbyBoard
+from pitchnet_client.net.cipher import OFFER_PREFIX
 from pitchnet_client.net.links import Caller
 from pitchnet_client.net.meeting import open_meeting
 from tests.support.lobby import PATIENCE_SECONDS, identity_of
@@ -54,6 +57,17 @@ async def test_four_who_come_at_once_end_at_one_table(arrive):
         assert await host.until(yields_to_the_first, PATIENCE_SECONDS)
     assert hosts[0].rival is None
     assert {invite.code for _, invite in seated if invite} <= {host.own.code for host in hosts}
+
+
+async def test_a_sign_that_begins_as_an_offer_does_still_arrives(arrive, monkeypatch):
+    def lock(key, data):
+        return bytes(SecretBox(key).encrypt(data, OFFER_PREFIX + os.urandom(23)))
+
+    monkeypatch.setattr("pitchnet_client.net.meeting.lock", lock)
+    first = await arrive(HIGHEST)
+    first.offer(first.own)
+    second = await arrive(LOWEST)
+    assert await second.until(lambda: second.rival, PATIENCE_SECONDS)
 
 
 async def test_whoever_waits_is_found_and_named_whatever_their_key(arrive):

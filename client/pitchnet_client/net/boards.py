@@ -21,6 +21,8 @@ from pitchnet_client.runtime.observable import Observable
 _NO_PORT: Final = 9
 """A service needs a port, so one with no table yet names the port that discards."""
 _REDIAL_SECONDS: Final = 1.0
+_SIGN_PREFIX: Final = b"\x00"
+"""A sign begins with a random byte, which a room could mistake for that of an offer."""
 
 
 class Board(Observable, ABC):
@@ -103,11 +105,11 @@ class LobbyBoard(Board):
 
     def post(self, sign: bytes, port: int | None) -> None:
         super().post(sign, port)
-        self._links.send(self._links.in_room, sign)
+        self._links.send(self._links.in_room, _SIGN_PREFIX + sign)
 
     def receive(self, sender: bytes, payload: bytes) -> None:
         if sender in self._links.in_room:
-            self.signs[sender] = (payload, self._lobby)
+            self.signs[sender] = (payload.removeprefix(_SIGN_PREFIX), self._lobby)
             self.announce()
 
     def links_changed(self, *, resync: bool) -> None:
