@@ -78,7 +78,9 @@ def test_naming_trump_discarding_and_playing_by_key_name_and_mouse(home):
             answer(terminal, "5" if what == "pass" else "enter")
         terminal.press("d", "enter")
         terminal.wait_for("Trump ♦ diamonds", "Keep all")
-        first, second, *kept = own_cards(terminal)
+        first, *kept = own_cards(terminal)
+        second = next(card for card in kept if card[0] != "Q")  # With no queen, q opens the menu.
+        kept.remove(second)
         terminal.press("space")
         terminal.type(second)
         terminal.wait_for("Discard 2 cards")
@@ -88,9 +90,8 @@ def test_naming_trump_discarding_and_playing_by_key_name_and_mouse(home):
         held = own_cards(terminal)
         assert all(card in terminal.text for card in kept)
         assert not {first, second} & set(held)
-        gone = next(card for card in (first, second) if card[0] != "Q")
-        terminal.type(gone)
-        terminal.wait_for(f"You do not hold {gone}.")
+        terminal.type(second)
+        terminal.wait_for(f"You do not hold {second}.")
         terminal.click(held[0])  # Trumps come first, and the pitcher leads one.
         terminal.wait_until(lambda _: held[0] not in own_cards(terminal), "the card to go")
 
