@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from benchmarks.seats import separate_homes
 from pitchnet_client.net.embedded import own_lobby
-from tests.support.clients import Friends
+from tests.support.clients import Friends, Processes
 
 # Idle BLAS threads spin, and starve the other test workers.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -23,6 +23,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait on sockets and timers."""
+    return (os.cpu_count() or 1) + 1
+
+
 def pytest_runtest_setup(item):
     if sys.platform == "win32" and item.get_closest_marker("posix"):
         pytest.skip("it needs POSIX")
@@ -34,6 +40,13 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("PITCHNET_HOME", str(folder))
     return folder
+
+
+@pytest.fixture
+def processes(tmp_path):
+    processes = Processes(tmp_path)
+    yield processes
+    processes.close()
 
 
 @pytest.fixture

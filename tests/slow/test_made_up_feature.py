@@ -1,21 +1,14 @@
 """A later release meets the first one and today's. Every mismatch ends in a clear sentence."""
 
 import subprocess
-from contextlib import closing
 
 import pytest
 
-from tests.support.clients import LOOPBACK, Processes, same_game
+from tests.support.clients import LOOPBACK, same_game
 from tests.support.lobby import LobbyProcess
 from tests.support.releases import DUEL, TODAY, first_release, later_release
 
 WILD = [*DUEL, "--rule", "wild=1"]
-
-
-@pytest.fixture
-def processes(tmp_path):
-    with closing(Processes(tmp_path)) as processes:
-        yield processes
 
 
 @pytest.fixture(scope="module")

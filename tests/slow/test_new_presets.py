@@ -1,23 +1,16 @@
 """The presets that came after the first release, as whole processes on a real lobby."""
 
 import json
-from contextlib import closing
 
 import pytest
 from msgspec.structs import replace
 
 from pitchnet.rules import PRESETS
-from tests.support.clients import Processes, same_game
+from tests.support.clients import same_game
 from tests.support.lobby import LobbyProcess
 from tests.support.releases import first_release
 
 LATER = [name for name, rules in PRESETS.items() if rules.requires]
-
-
-@pytest.fixture
-def processes(tmp_path):
-    with closing(Processes(tmp_path)) as processes:
-        yield processes
 
 
 @pytest.fixture(scope="module")

@@ -1,18 +1,10 @@
 """The first release and today's, as whole processes, at one table and on each other's lobbies."""
 
-from contextlib import closing
-
 import pytest
 
-from tests.support.clients import Processes, same_game
+from tests.support.clients import same_game
 from tests.support.lobby import LobbyProcess
 from tests.support.releases import DUEL, TODAY, first_release
-
-
-@pytest.fixture
-def processes(tmp_path):
-    with closing(Processes(tmp_path)) as processes:
-        yield processes
 
 
 @pytest.fixture(params=["today's", "released"])
