@@ -166,7 +166,7 @@ class _Forms:
         scores = _numbers(await self._ask(f"The scores of {order}:", check=_numbers))
         winners = [Item(team_words(side), side[0]) for side in sides if side]
         winner = await self._pick("Who won?", [Item("The highest score", ""), *winners])
-        reason = await self._reason("Played with real cards" if real_cards else "")
+        reason = await self._reason("From the score sheet" if real_cards else "")
         return wire.SetResult(self._event, number, table, scores, reason, winner, real_cards)
 
     async def void(self) -> wire.Act:
