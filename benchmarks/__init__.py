@@ -4,3 +4,5 @@ import os
 
 # No measurement may fall back on the public transit relay.
 os.environ["PITCHNET_TRANSIT"] = "tcp://127.0.0.1:14001"
+# As in the client: extra threads only slow the bots' small matrices.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
