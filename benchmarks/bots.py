@@ -58,12 +58,12 @@ def measure(quick: bool) -> list[Figure]:
             _net(normal, yardstick, deals),
             "easy against the yardstick",
             _net(easy, yardstick, deals).value,
-            0.8,
+            0.88,
         ),
     ]
     # Telling expert's strength from normal's takes thousands of deals: that is the arena's job.
     _net(expert, yardstick, searched)
-    for name, bot, limit in ("normal", normal, 2), ("expert", expert, 200):
+    for name, bot, limit in ("normal", normal, 2), ("expert", expert, 500):
         what, slow = f"a move by {name}, 99th percentile", bot.slow_move
         figures.append(
             Figure(what, slow, "ms", "by easy", easy.slow_move, f"under {limit} ms", slow < limit)

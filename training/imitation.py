@@ -1,15 +1,17 @@
-"""Lessons in playing as `easy` does, so that a network can stand in for it in rollouts."""
+"""Lessons in playing by rule of thumb, so that a network can stand in for such players."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.random import Generator
 
 from pitchnet.actions import Action, Misdeal, Pass
 from pitchnet.bots import easy
 from pitchnet.bots.neural import bits
 from pitchnet.bots.neural.bits import Ints
+from pitchnet.bots.neural.brain import Brain
 from pitchnet.bots.neural.hands import Hands
 from pitchnet.bots.neural.observe import OPTIONS, observe
 from pitchnet.bots.neural.position import position, to_move
@@ -17,16 +19,20 @@ from pitchnet.cards import SUITS, Card
 from pitchnet.engine import OpenHand, View, deal_out
 from pitchnet.rules import Rules
 from training.batches import joined
+from training.folk import folk_cards, random_habits
 from training.lessons import Lessons
+from training.selfplay import random_hands
 
 _STRAY_SHARE = 0.12
 """Of the moves, so that it is also seen in places where it would not put itself."""
+_SHARP_SHARE = 0.4
 
 
-def watch_easy(rules: Rules, count: int, rng: Generator) -> list[Lessons]:
+def watch_easy(rules: Rules, count: int, rng: Generator, timid_share: float = 0) -> list[Lessons]:
+    """`easy` bids more freely than most people. A timid one wants a queen or better to bid on."""
     by_step = defaultdict(list)
     for _ in range(count):
-        for view, action in _choices(rules, rng):
+        for view, action in _choices(rules, rng.random() < timid_share, rng):
             hands = position(view)
             if hands.phase == "trump" != view.hand.phase:
                 # The first lead makes trumps, which the simulator takes as a move of its own.
@@ -41,7 +47,20 @@ def watch_easy(rules: Rules, count: int, rng: Generator) -> list[Lessons]:
     return lessons
 
 
-def _choices(rules: Rules, rng: Generator) -> Iterator[tuple[View, Action]]:
+def watch_folk(brain: Brain, rules: Rules, count: int, rng: Generator) -> list[Lessons]:
+    """Their cards alone, in hands that the brain's own play has a part in."""
+    hands, lessons = random_hands(rules, count, rng), []
+    hands = replace(hands, casual=random_habits(count, 1, rng))
+    while hands.phase != "over":
+        moves = brain.moves(hands)
+        if hands.phase == "play":
+            lessons.append(_lessons(hands, cards := folk_cards(hands)))
+            moves = np.where(rng.random(count) < _SHARP_SHARE, moves, cards)
+        hands = hands.after(moves)
+    return lessons
+
+
+def _choices(rules: Rules, timid: bool, rng: Generator) -> Iterator[tuple[View, Action]]:
     deck = [Card(number) for number in rng.permutation(rules.deck).tolist()]
     table = OpenHand.start(rules, 0, deal_out(rules, 0, deck))
     while table.hand.phase != "over":
@@ -49,12 +68,19 @@ def _choices(rules: Rules, rng: Generator) -> Iterator[tuple[View, Action]]:
         if (action := view.forced) is None:
             if (action := easy.choose(view)) == Misdeal():
                 return
+            if timid and Pass() in view.legal and not _has_a_high_trump(view):
+                action = Pass()
             yield view, action
             if view.hand.phase != "discard" and rng.random() < _STRAY_SHARE:
                 # The highest bids would leave the others nothing to decide.
                 strays = view.legal[:3] if Pass() in view.legal else view.legal
                 action = strays[rng.integers(len(strays))]
         table = table.after(action)
+
+
+def _has_a_high_trump(view: View) -> bool:
+    suit = easy.best_suit(view)
+    return any(card.suit == suit and card.rank in ("A", "K", "Q") for card in view.cards)
 
 
 def _lessons(hands: Hands, moves: Ints) -> Lessons:

@@ -64,7 +64,7 @@ static inline int find_active(const int16_t *sums, int width, Active *active) {
 }
 
 /* Layer n has sizes[n] inputs, then a row of biases, and sizes[n + 1] outputs: a multiple of 64,
- * but for the last, which has 64 options, 16 traits and 16 of padding. Weights start on a 64-byte
+ * but for the last, which has 64 options, 17 traits and 15 of padding. Weights start on a 64-byte
  * boundary. Writes each hand's best option, and its legal options' values unless that is null. */
 void rate_options(int layers, const int *sizes, const int16_t **weights, int word_count,
                   int trait_count, int hands, const uint64_t *words, const uint64_t *traits,

@@ -21,6 +21,8 @@ AUCTION_WORDS, PLAY_WORDS = 5, 12
 _WARM_UP_STEPS = 30
 _AVERAGING = 0.985
 _LATEST = 20_000
+_LATE_WEIGHT = 0.3
+"""Near the end of a game results swing widely, and their noise would drown the other lessons."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class Learner:
         self._words = np.zeros((course.memory, words), np.int64)
         self._tried = np.zeros(course.memory, np.int64)
         self._values = np.zeros((course.memory, OPTIONS), np.float16)
+        self._weight = np.zeros((course.memory, 1), np.float32)
         self._due = np.zeros(0, np.int64)
         self.lessons = self._steps = 0
 
@@ -70,6 +73,7 @@ class Learner:
         self._traits[places, : len(lessons.traits)] = lessons.traits.T
         self._words[places, : len(lessons.words)] = lessons.words.T
         self._tried[places], self._values[places] = lessons.tried, lessons.values
+        self._weight[places, 0] = np.where(lessons.early, 1, _LATE_WEIGHT)
         self._seen |= np.bitwise_or.reduce(self._words[places], axis=0)
         self._due = np.concatenate([self._due, np.tile(places, self._course.reuse)])
         self.lessons += len(places)
@@ -103,7 +107,7 @@ class Learner:
 
     def _gradients(self, rows: Ints) -> list[Floats]:
         weights, flows = self._forward(rows)
-        error = self._errors(flows.pop(), rows)
+        error = self._errors(flows.pop(), rows) * self._weight[rows]
         gradients = []
         for matrix in reversed(weights):
             flow = flows.pop()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pitchnet.bots.neural import bits
+from pitchnet.bots.neural import bits, stakes
 from pitchnet.bots.neural.bits import Bools, Floats, Ints
 from pitchnet.bots.neural.context import Question
 from pitchnet.bots.neural.hands import Hands
@@ -17,10 +17,13 @@ class Lessons:
     traits: Ints
     tried: Ints
     values: Floats
+    early: Bools
+    """Whether the end of the game is far off."""
 
     @classmethod
     def of(cls, hands: Hands, question: Question, tried: Bools, values: Floats) -> "Lessons":
         """From the hands in which there are options to compare."""
         rows = tried.sum(axis=1) > 1
         words, traits = question.words[:, rows], question.traits[:, rows]
-        return cls(hands.in_auction, words, traits, bits.gather(tried[rows]), values[rows])
+        early = stakes.is_early(hands)[rows]
+        return cls(hands.in_auction, words, traits, bits.gather(tried[rows]), values[rows], early)

@@ -15,6 +15,7 @@ from pitchnet.bots.neural.observe import OPTIONS, observe
 from pitchnet.bots.neural.stakes import smooth_payoffs
 from pitchnet.rules import Rules
 from training.batches import deal, joined
+from training.folk import Crowd, folk_cards, is_folk, random_habits
 from training.lessons import Lessons
 
 _EARLY_SHARE = 0.65
@@ -24,6 +25,18 @@ _ERRATIC_SHARE = 0.2
 _MOST_TRIED = 4
 _CLOSE = 0.2
 """The gap in value that makes an option e times less likely to be tried."""
+
+
+@dataclass(frozen=True)
+class Mix:
+    """Shares of the hands that are played."""
+
+    casual: float = 0.62
+    """Those against casual opponents."""
+    folk: float = 0
+    """Those whose casual players go by `folk`'s habits, and not as `easy` does."""
+    auctions: float = 1
+    """Those whose auction is learnt from. It has the longest rollouts, and is learnt soonest."""
 
 
 @dataclass
@@ -47,19 +60,20 @@ def random_hands(rules: Rules, count: int, rng: Generator, early_share: float = 
     return deal(rules, scores, np.ascontiguousarray(decks))
 
 
-def self_play(
-    brain: Brain, rules: Rules, count: int, casual_share: float, rng: Generator
-) -> list[Lessons]:
+def self_play(brain: Brain, rules: Rules, count: int, mix: Mix, rng: Generator) -> list[Lessons]:
+    brain = Crowd(brain.sharp, brain.casual)
     seats, pupil = np.arange(rules.players)[:, None], rng.integers(0, rules.players, count)
     opponents = (((seats - pupil) % rules.sides != 0) << seats).sum(axis=0)
     lot = rng.random(count)
-    casual = opponents * (lot < casual_share)
+    casual = opponents * (lot < mix.casual)
     casual |= ((1 << rules.players) - 1 ^ 1 << pupil) * (lot < _CASUAL_PARTNERS_SHARE)
+    casual |= random_habits(count, mix.folk, rng)
     erratic = opponents * (rng.random(count) < _ERRATIC_SHARE)
-    timidity = rng.normal(0.3, 0.7, count)
+    timidity, auctions = rng.normal(0.3, 0.7, count), rng.random(count) < mix.auctions
     hands, turns = replace(random_hands(rules, count, rng, _EARLY_SHARE), casual=casual), []
     while hands.phase != "over":
-        turn = _take_turn(brain, hands, erratic >> hands.turn & 1 != 0, timidity, rng)
+        teaching = auctions | (not hands.in_auction)
+        turn = _take_turn(brain, hands, erratic >> hands.turn & 1 != 0, timidity, teaching, rng)
         turns.append(turn)
         hands = hands.after(turn.question.move(turn.chosen))
     # Backwards, since the option chosen ends as best play ends from the next turn.
@@ -71,11 +85,13 @@ def self_play(
 
 
 def _take_turn(
-    brain: Brain, hands: Hands, erratic: Bools, timidity: Floats, rng: Generator
+    brain: Brain, hands: Hands, erratic: Bools, timidity: Floats, teaching: Bools, rng: Generator
 ) -> _Turn:
     question, rows, casual = observe(hands), np.arange(len(hands)), hands.casual_turn
     values = brain.sharp.network(hands).values(question)
     best = np.where(casual, brain.casual.network(hands).best(question), values.argmax(axis=1))
+    if (folk := is_folk(hands)).any():
+        best[folk] = question.options_for(folk_cards(hands))[folk]
     gaps = values.max(axis=1, keepdims=True) - values
     scale = 1.0 if hands.phase == "play" else 2.5
     legal = np.isfinite(gaps)
@@ -91,7 +107,7 @@ def _take_turn(
     # Close options are tried most: they are where the network can be wrong at a cost.
     urge = legal * (0.04 + np.exp(-gaps / (_CLOSE * scale)))
     urge *= np.minimum(1, _MOST_TRIED / urge.sum(axis=1, keepdims=True))
-    taught = ~(erratic | casual) & (hands.phase == "bid" or hands.high > 0)
+    taught = teaching & ~(erratic | casual) & (hands.phase == "bid" or hands.high > 0)
     tried = (lots < urge) & taught[:, None]
     tried[rows, best] = tried[rows, chosen] = True
     return _Turn(hands, question, tried, taught, best, chosen)

@@ -36,10 +36,11 @@ def _presets(names: str) -> list[Rules]:
     return [PRESETS[name] for name in names.split()]
 
 
-FOUR_POINT = _presets("family classic cutthroat draw pitching free-lead standard")
+FOUR_POINT = _presets("family classic cutthroat draw pitching free-lead standard kitty")
 TEN_POINT = _presets("ten-point seven-point eleven-point thirteen-point")
 CALLED = _presets("call-partner")
 PEDRO = _presets("pedro pidro nine-five")
+_GENERAL = _presets("smear six-point nine-point five-point six-player three-a-side")
 
 
 def _pick(choices: Sequence[T], rng: Generator) -> T:
@@ -85,11 +86,10 @@ def any_rules(rng: Generator) -> Rules:
 
 
 def four_point(rng: Generator) -> Rules:
-    others = ("classic", "classic", "cutthroat", "draw", "pitching", "free-lead", "standard")
-    if (lot := rng.random()) < 0.6:
+    if (lot := rng.random()) < 0.66:
         return PRESETS["family"]
-    if lot < 0.88:
-        return PRESETS[_pick(others, rng)]
+    if lot < 0.93:
+        return _pick([*FOUR_POINT[1:], *_presets("classic kitty")], rng)
     return _varied(PRESETS[_pick(("family", "classic"), rng)], 0.35, rng)
 
 
@@ -107,10 +107,9 @@ def pedro(rng: Generator) -> Rules:
 
 
 def general(rng: Generator) -> Rules:
-    presets = ("six-player", "five-point", "smear", "six-point", "nine-point")
-    if (lot := rng.random()) < 0.45:
-        return PRESETS[_pick(presets, rng)]
-    if lot < 0.7:
+    if (lot := rng.random()) < 0.8:
+        return _pick(_GENERAL, rng)
+    if lot < 0.9:
         base = _pick(list(PRESETS.values()), rng)
         while (rules := _varied(base, 0.25, rng, players=(2, 3, 5, 6), teams=(False,))) == base:
             pass

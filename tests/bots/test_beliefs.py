@@ -7,10 +7,12 @@ from pitchnet.bots.neural import bits
 from pitchnet.bots.neural.beliefs import sample_deals
 from pitchnet.bots.neural.position import batch_seat, position
 from pitchnet.cards import parse_card
+from pitchnet.engine import OpenHand
 from pitchnet.rules import PRESETS
+from pitchnet_client.bots import make_bot
 from pitchnet_client.bots.brains import player_for
 from tests.support.bots import holding, views_on_turn
-from tests.support.rules import random_hand
+from tests.support.rules import random_hand, shuffled_layout
 
 
 def deals_for(view, count=200):
@@ -62,3 +64,26 @@ def test_a_pitcher_who_shoots_the_moon_is_taken_to_hold_many_trumps():
     view = holding("9S 7H 8D 6D 4C 7C 5H 9H 2D QC", before, "call-partner")
     pitcher, *others = bits.count(deals_for(view, 300).held & bits.TRUMPS).mean(axis=1)
     assert pitcher > max(others) + 1
+
+
+def test_a_pitcher_who_takes_the_stock_is_given_as_many_trumps_as_it_really_has():
+    rules, rng, misses = PRESETS["ten-point"], random.Random(1), []
+    bot = make_bot("normal", 1)
+    for _ in range(30):
+        table = OpenHand.start(rules, 3, shuffled_layout(rules, 3, rng))
+        while not table.hand.trick:
+            table = table.after(bot.choose(table.view(table.hand.turn, (0, 0))))
+        hand, deals = table.hand, deals_for(table.view(table.hand.turn, (0, 0)))
+        others = [seat for seat in range(4) if seat not in (hand.turn, hand.pitcher)]
+        really = sum(len(hand.trumps.among(table.view(seat, (0, 0)).cards)) for seat in others)
+        misses.append(bits.count(deals.held[others] & bits.TRUMPS).sum(axis=0).mean() - really)
+    # Every trump that the others are wrongly given is one that the pitcher lacks.
+    assert abs(np.mean(misses)) < 0.35
+
+
+def test_a_pitcher_with_too_many_trumps_is_not_thought_to_discard_a_point():
+    before = "bid moon, pass, pass, pass, pass, trump S, call KS, discard ? ? ? ? ? ? ? ?"
+    deals = deals_for(holding("9S 7H 8D 6D 4C 7C 5H 9H 2D QC", before, "call-partner"), 300)
+    thrown, precious = deals.thrown[0], bits.slots_for(deals.rules).precious
+    assert (thrown & bits.TRUMPS).any()
+    assert not (thrown & precious)[bits.count(deals.held[0] & precious) < 5].any()

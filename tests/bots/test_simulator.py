@@ -13,6 +13,7 @@ from pitchnet.bots.neural.position import position, to_action, to_move
 from pitchnet.cards import SUITS, Card
 from pitchnet.engine import Layout, OpenHand, score_hand
 from pitchnet.rules import PRESETS, Rules
+from tests.support.bots import holding
 from tests.support.rules import random_rules
 from training.batches import deal
 
@@ -87,3 +88,14 @@ def test_random_hands_go_as_in_the_engine(number):
         assert tuple(outcome.scores[:, row]) == result.scores
         assert outcome.made[row] == result.made
         assert outcome.winner[row] == (stakes.NOBODY if result.winner is None else result.winner)
+
+
+def test_only_trumps_that_no_unseen_card_beats_have_the_trait_of_the_best():
+    def with_trait(trait, view):
+        hands = position(view)
+        found = bits.bits_of(int(observe(hands).traits[trait, 0]))
+        return {str(to_action(hands, 1 << slot).card) for slot in found}
+
+    view = holding("AS KS JS 5S 9H 8H", "bid 2, pass, pass, pass, play 9S")
+    assert with_trait(4, view) == {"AS", "KS"}
+    assert with_trait(16, view) == {"AS", "KS", "JS"}

@@ -16,7 +16,7 @@ from training.imitation import watch_easy
 from training.kernel import CompiledNetwork, load_kernel
 from training.learner import Course, Learner
 from training.recipes import RECIPES, Recipe, Stage
-from training.selfplay import random_hands, self_play
+from training.selfplay import Mix, random_hands, self_play
 
 FAMILY = PRESETS["family"]
 
@@ -71,7 +71,7 @@ def test_one_hand_is_rated_as_it_is_among_many():
 def test_a_learner_fits_its_lessons(auction, reuse):
     rng = np.random.default_rng(1)
     learner = Learner(Course((64,), 32, reuse, memory=1000, pace=0.005, decay=0), auction, rng)
-    for lessons in self_play(load_brain("four-point"), FAMILY, 24, 0.5, rng):
+    for lessons in self_play(load_brain("four-point"), FAMILY, 24, Mix(0.5, 0.5), rng):
         if lessons.auction == auction:
             learner.remember(lessons)
     before = learner.error()
@@ -79,17 +79,24 @@ def test_a_learner_fits_its_lessons(auction, reuse):
     assert learner.error() < before / 2
 
 
-def test_training_writes_a_brain_that_plays_and_a_seed_repeats_it(tmp_path, monkeypatch):
+def test_training_writes_a_brain_that_plays_and_a_seed_repeats_it_even_in_two_runs(
+    tmp_path, monkeypatch
+):
     course = Course((64,), batch=64, reuse=2, memory=1000, pace=0.005, decay=0.1)
-    stages = [Stage(style, 1, 6, course, course) for style in ("casual", "sharp", "sharp")]
+    stages = [Stage(style, 1, 6, course, course) for style in ("casual", "sharp")]
+    stages += [Stage(style, 1, 6, course, course, Mix(folk=0.5)) for style in ("sharp", "casual")]
     monkeypatch.setitem(RECIPES, "tiny", Recipe(lambda _: FAMILY, stages))
 
-    def trained(seed):
-        train("tiny", tmp_path, seed, share=1)
+    def trained(seed, skip=0):
+        train("tiny", tmp_path, seed, share=1, skip=skip)
         with np.load(tmp_path / "tiny.npz") as arrays:
             return Brain.from_arrays(arrays)
 
-    first, again = trained(1), trained(1)
+    first = trained(1)
+    with monkeypatch.context() as shorter:
+        shorter.setitem(RECIPES, "tiny", Recipe(lambda _: FAMILY, stages[:2]))
+        trained(1)
+    again = trained(1, skip=2)
     assert (first.sharp.play.layers[0] == again.sharp.play.layers[0]).all()
     assert not first.play_out(random_hands(FAMILY, 5, np.random.default_rng(1))).held.any()
 

@@ -1,7 +1,6 @@
 """Hints, and the reasons for any move: every option is played out, and the results compared."""
 
 from collections.abc import Sequence
-from math import hypot
 from typing import Final
 
 from msgspec import Struct
@@ -12,7 +11,7 @@ from pitchnet.actions import Action, Bid
 from pitchnet.bots import easy, reasons
 from pitchnet.bots.advice import Hint, Option
 from pitchnet.bots.neural.evidence import options_from, trump_named
-from pitchnet.bots.neural.player import NeuralPlayer, blended
+from pitchnet.bots.neural.player import NeuralPlayer, blended, blended_error
 from pitchnet.bots.neural.search import Rollouts, network_values, roll_out
 from pitchnet.engine import View
 
@@ -72,7 +71,7 @@ class Adviser(Struct, frozen=True):
             replace(
                 option,
                 worth=options[0].worth + gains[option.action],
-                error=gap.error * doubt / hypot(gap.error, doubt),
+                error=blended_error(gap.error, doubt),
             )
             for option, gap in zip(options, rollouts.against(best), strict=True)
         ]

@@ -26,8 +26,6 @@ from pitchnet.engine import View
 
 _LEAST_FITTING: Final = 0.02
 _LEAST_PITCHERS: Final = 20
-_PITCHERS_TRUMPS: Final = (3, 6)
-"""The range of trumps that a pitcher who takes the stock is sure of."""
 _DRAWN_TRUMP_SHARE: Final = 0.25
 
 
@@ -117,13 +115,9 @@ def _guess(
         possible.keys() - known.keys(), key=lambda seat: (possible[seat] & int(pool[0])).bit_count()
     )
     discards = {seat: len(a.cards) for seat, a in hand.actions if isinstance(a, Discard)}
-    # Who is dealt new cards has told how many it kept. A pitcher with the stock is sure of trumps.
-    told = [
-        seat
-        for seat in seats
-        if seat in discards and (draws(hand, seat) or rules.exchange == "refill")
-    ]
-    called = 0 if hand.called is None else 1 << hand.called
+    # Who is dealt new cards has told how many it kept.
+    told = [seat for seat in seats if seat in discards and draws(hand, seat)]
+    spare = ~trumps, ~_dear_cards(view)
     played = {
         seat: mask_of(a.card for s, a in hand.actions if s == seat and isinstance(a, Play))
         for seat in seats
@@ -132,7 +126,7 @@ def _guess(
     guesses = {seat: _Guess(none, none, none, none) for seat in seats}
     for seat in told:
         # People discard plain cards and keep trumps.
-        thrown = _draw(pool, discards[seat], rng, ~trumps, ~called)
+        thrown = _draw(pool, discards[seat], rng, *spare)
         dealt, sure = _kept_trumps(view, seat, discards[seat], played[seat] & trumps, tries, rng)
         held = _draw(pool & ~thrown & trumps & possible[seat], sure, rng)
         dealt |= held
@@ -145,7 +139,7 @@ def _guess(
         if seat in discards and seat not in told:
             # It chose from all these cards at once, and kept its trumps.
             rest |= _draw(pool & ~rest, discards[seat], rng, possible[seat] | ~trumps)
-            guess.thrown = _draw(rest, discards[seat], rng, ~possible[seat], ~trumps, ~called)
+            guess.thrown = _draw(rest, discards[seat], rng, ~possible[seat], *spare)
             guess.held = rest & ~guess.thrown
         if seat not in told:
             had = guess.dealt = rest | played[seat]
@@ -157,15 +151,22 @@ def _guess(
     return guesses | known
 
 
+def _dear_cards(view: View) -> int:
+    """The cards that a seat discards last, whether among its trumps or among the rest."""
+    hand = view.hand
+    dear = {card for card in view.rules.deck if card.rank in ("A", "K")}
+    if hand.trump:
+        dear |= {*hand.trumps.precious, *(() if hand.called is None else (hand.called,))}
+    return mask_of(dear)
+
+
 def _kept_trumps(
     view: View, seat: int, discarded: int, played: int, tries: int, rng: Generator
 ) -> tuple[Ints, Ints]:
     """Of the trumps that a seat kept in the exchange: those played, and how many it holds."""
     rules = view.rules
     kept = np.full(tries, rules.deal - discarded)
-    if not draws(view.hand, seat):
-        kept = rng.integers(*_PITCHERS_TRUMPS, tries)
-    elif rules.exchange == "draw":
+    if rules.exchange == "draw":
         kept = rng.binomial(kept, 0.8)
     drawn = np.maximum(view.hand.counts[seat] + played.bit_count() - kept, 1)
     were_kept = np.zeros(tries, np.int64)

@@ -83,6 +83,11 @@ def highest(cards: Ints) -> Ints:
     return exponent_only.view(np.float64).astype(np.int64)
 
 
+def from_up(bit: Ints) -> Ints:
+    """This bit and every higher one. With no bit, all of them."""
+    return -np.maximum(bit, 1)
+
+
 def index_of(bit: Ints) -> Ints:
     """Which bit this is; 0 for none."""
     return np.maximum((bit.astype(np.float64).view(np.int64) >> 52) - 1023, 0)

@@ -75,13 +75,14 @@ class Brain(Struct, frozen=True):
 
     def moves(self, hands: Hands) -> Ints:
         if hands.phase != "play":
-            return self._choose(hands)
+            return self.choices(hands)
         moves = hands.playable().copy()
         if len(free := np.flatnonzero(moves & moves - 1)):
-            moves[free] = self._choose(hands if len(free) == len(hands) else hands.select(free))
+            moves[free] = self.choices(hands if len(free) == len(hands) else hands.select(free))
         return moves
 
-    def _choose(self, hands: Hands) -> Ints:
+    def choices(self, hands: Hands) -> Ints:
+        """`moves`, with no short cut for a forced card."""
         question = observe(hands)
         return question.move(self.best(hands, question))
 

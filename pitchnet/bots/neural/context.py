@@ -42,6 +42,13 @@ class Question(Struct, frozen=True):
         by_place[places, rows] = options
         return self.move(by_place)[places, rows]
 
+    def options_for(self, moves: Ints) -> Ints:
+        """In each hand, the option that makes this move."""
+        rows, options = self.legal()
+        found, making = np.zeros_like(moves), self.moves(rows, options) == moves[rows]
+        found[rows[making]] = options[making]
+        return found
+
     def about(self, rows: Ints) -> "Question":
         """The question for these hands alone. Its `move` is still for the whole batch."""
         words, traits = self.words.take(rows, 1), self.traits.take(rows, 1)

@@ -36,7 +36,7 @@ def discards(hands: Hands) -> Ints:
 def calls(hands: Hands) -> Ints:
     """The trumps worth calling: the best two that the pitcher lacks, and the richest.
 
-    A pitcher who lacks none of the top three may also call its own, and play alone.
+    A pitcher with three trumps or more may also call its own best, and play alone.
     """
     slots, trumps = slots_for(hands.rules), hands.mine & TRUMPS
     missing = slots.deck & TRUMPS & ~trumps
@@ -44,7 +44,7 @@ def calls(hands: Hands) -> Ints:
     richest = np.zeros_like(best)
     for same_worth in slots.by_worth:
         richest = np.where(missing & same_worth != 0, bits.highest(missing & same_worth), richest)
-    alone = (bits.count(trumps & -(best | 1)) >= 3) | (missing == 0)
+    alone = (bits.count(trumps) >= 3) | (missing == 0)
     return best | bits.highest(missing ^ best) | richest | bits.highest(trumps) * alone
 
 

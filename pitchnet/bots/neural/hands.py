@@ -23,6 +23,7 @@ from numpy.typing import NDArray
 from pitchnet.actions import MOON
 from pitchnet.bots.neural import bits
 from pitchnet.bots.neural.bits import TRUMPS, Bools, Ints, slots_for
+from pitchnet.bots.neural.signs import GIVEN, HEADED, LED, SIGNS
 from pitchnet.engine.hand import Phase
 from pitchnet.rules import KEPT_CARDS, Rules
 
@@ -62,6 +63,8 @@ class Hands(Struct, frozen=True):
     """The lanes in which each seat has shown that it has no card."""
     ducked: Ints
     """1 if a seat has let opponents have a plain trick, and 3 if that trick was rich."""
+    signs: Ints
+    """The `SIGNS` of each seat's cards."""
     taken: Ints
     """By camp."""
     trick: Ints
@@ -79,7 +82,7 @@ class Hands(Struct, frozen=True):
             calls=by_seat, passed=by_seat, high=one, bidder=one, suit=one,
             called=one, partner=one + NOBODY,
             thrown=by_seat, kept=by_seat, played=by_seat, voids=by_seat, ducked=by_seat,
-            taken=np.zeros((camp_count(rules), len(one)), np.int64),
+            signs=by_seat, taken=np.zeros((camp_count(rules), len(one)), np.int64),
             trick=one, led=one, best=one, taker=one, casual=one,
         )  # fmt: skip
 
@@ -270,11 +273,14 @@ class Hands(Struct, frozen=True):
             "played": self.played | card * on_turn,
             "voids": self.voids | shown * on_turn,
         }
-        if self.step % rules.players and rules.follow != "trumps-only":
-            ducks = ((card | self.best) & TRUMPS == 0) & (card != 0)
-            ducks &= self.camp_of(taker) != self.camp_of(self.turn)
+        if self.step and rules.follow != "trumps-only":
+            lost = (self.camp_of(taker) != self.camp_of(self.turn)) & (card != 0)
+            ducks = lost & ((card | self.best) & TRUMPS == 0)
             rich = bits.pips(trick) >= RICH_TRICK_PIPS
             changes["ducked"] = self.ducked | ducks * (1 + 2 * rich) * on_turn
+            moment = np.where(self.led == 0, LED, np.where(wins, HEADED, GIVEN + lost))
+            sign = SIGNS[moment, bits.index_of(card)] * (card != 0)
+            changes["signs"] = self.signs | sign * on_turn
         if step % rules.players:
             best, turn = np.where(wins, card, self.best), (self.turn + 1) * ~on_turn[-1]
             return replace(self, **changes, turn=turn, trick=trick, led=led, best=best, taker=taker)

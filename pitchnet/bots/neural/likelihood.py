@@ -20,14 +20,14 @@ from pitchnet.bots.neural.position import position, to_move
 from pitchnet.engine import Hand, View
 
 # By kind of player: sharp, loose, casual, random.
-_PARTNER_KINDS: Final = np.array([0.74, 0.18, 0.06, 0.02])
-_OPPONENT_KINDS: Final = np.array([0.36, 0.27, 0.34, 0.03])
+_PARTNER_KINDS: Final = np.array([0.73, 0.16, 0.1, 0.01])
+_OPPONENT_KINDS: Final = np.array([0.35, 0.17, 0.47, 0.01])
 _PLAYED_OUT_AS_CASUAL: Final = np.array([0, 0.5, 1, 1])
-_SLIPS: Final = np.array([0.03, 0.12, 0.12, 1])[:, None]
+_SLIPS: Final = np.array([0.01, 0.05, 0.04, 1])[:, None]
 """How often each kind of player picks a move at random."""
-_CARD_CARELESSNESS: Final = np.array([0.04, 0.15, 0.25, 1])[:, None]
+_CARD_CARELESSNESS: Final = np.array([0.02, 0.1, 0.22, 1])[:, None]
 """The gap in value that makes an option e times less likely."""
-_AUCTION_CARELESSNESS: Final = np.array([0.16, 0.6, 0.25, 1])[:, None]
+_AUCTION_CARELESSNESS: Final = np.array([0.08, 0.3, 0.22, 1])[:, None]
 _MOST_CARDS_WEIGHED: Final = 12
 
 

@@ -8,7 +8,7 @@ from typing import Final
 
 import numpy as np
 
-from pitchnet.bots.neural import bits, stakes
+from pitchnet.bots.neural import bits, signs, stakes
 from pitchnet.bots.neural.bits import (
     FIRST_TRUMP,
     LANE,
@@ -26,6 +26,7 @@ from pitchnet.bots.neural.discards import STYLES, calls, discards
 from pitchnet.bots.neural.fields import Field, level, one_of, pack, steps
 from pitchnet.bots.neural.hands import Hands
 from pitchnet.bots.neural.traits import card_traits
+from pitchnet.cards import RANKS
 
 _SMALL_RANKS: Final = 8
 _IN_BRIEF: Final = np.array(
@@ -56,7 +57,8 @@ def play_question(hands: Hands) -> Question:
         return cards & TRUMPS | a | b << PLAIN_WIDTH | c << 2 * PLAIN_WIDTH
 
     unseen = slots.deck & ~(mine | gone)
-    playing = hands.phase == "play"
+    playing, pips = hands.phase == "play", bits.pips(hands.taken)
+    lead = hands.of(pips, camp) - np.where(hands.camps == camp, 0, pips).max(axis=0)
     fields: list[Field] = [
         *_card_fields(ordered_mine := in_order(mine)),
         one_of(hands.step % rules.players, 5),
@@ -65,8 +67,9 @@ def play_question(hands: Hands) -> Question:
         (not playing, 1),
         *_trick_fields(hands, mine, unseen, starts[0]),
         *_trump_fields(hands, mine, unseen, camp),
-        *_tally_fields(hands, mine, camp),
+        *_tally_fields(hands, mine, camp, lead),
         *score_fields(hands, hands.side_of(hands.turn)),
+        *_game_fields(hands, unseen, lead),
         rule_fields(rules),
         *_called_fields(hands, mine, unseen),
     ]
@@ -151,11 +154,8 @@ def _trump_fields(hands: Hands, mine: Ints, unseen: Ints, camp: Ints) -> list[Fi
     ]
 
 
-def _tally_fields(hands: Hands, mine: Ints, camp: Ints) -> list[Field]:
+def _tally_fields(hands: Hands, mine: Ints, camp: Ints, lead: Ints) -> list[Field]:
     rules, bidders = hands.rules, hands.camp_of(hands.bidder)
-    pips = bits.pips(hands.taken)
-    theirs = np.where(hands.camps == camp, 0, pips).max(axis=0)
-    lead = hands.of(pips, camp) - theirs
     points = stakes.card_points(hands)
     won = hands.of(points, bidders)
     goal = np.minimum(hands.high, rules.total_points)
@@ -174,6 +174,17 @@ def _tally_fields(hands: Hands, mine: Ints, camp: Ints) -> list[Field]:
         level(goal - won, 7),
         one_of(to_spare + 1, 7),
         one_of(rules.players - 1 - hands.bidder, 4),
+    ]
+
+
+def _game_fields(hands: Hands, unseen: Ints, lead: Ints) -> list[Field]:
+    """The lead in pips if this trick is won and if it is lost, and the tens that are still out."""
+    at_stake, level_at = bits.pips(hands.trick), 15
+    edges = tuple(level_at + pips for pips in (-14, -10, -7, -4, -2, 0, 1, 3, 5, 8, 11, 15))
+    return [
+        steps(level_at + lead + at_stake, edges),
+        steps(level_at + lead - at_stake, edges),
+        level(np.sum(unseen >> PLAIN_STARTS + RANKS.index("T") & 1, axis=0), 3),
     ]
 
 
@@ -211,6 +222,8 @@ def _seat_words(hands: Hands, starts: Ints) -> Ints:
         level(count_in_lane(played >> FIRST_TRUMP), 4),
         level(hands.of(hands.kept, seats), 7),
     ]
-    if rules.partner == "called":
-        fields.append((hands.camp_of(seats) == hands.camp_of(hands.turn), 1))
+    called = rules.partner == "called"
+    fields.append((called and hands.camp_of(seats) == hands.camp_of(hands.turn), 1))
+    shown = hands.of(hands.signs, seats)
+    fields += [(shown >> FIRST_TRUMP, signs.WIDTH), *((shown >> start & 1, 1) for start in starts)]
     return pack(seats.shape, fields)[0]

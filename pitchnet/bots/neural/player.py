@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from math import hypot
 from typing import Final
 
 import numpy as np
@@ -18,8 +19,12 @@ from pitchnet.bots.neural.search import Rollouts, network_values, roll_out
 from pitchnet.bots.protocol import write_request
 from pitchnet.engine import View
 
-EXPERT_TURNS: Final = 16_000
+EXPERT_TURNS: Final = 42_000
 """The search budget: rollouts, times the turns in each."""
+_FIRST_TURNS: Final = 10_000
+"""What is spent on all the candidates. The rest goes to any that are still in doubt."""
+_SETTLED: Final = 0.025
+"""A gap between two actions that is known this well, in `value_unit`s, needs no more search."""
 _NORMAL_TURNS: Final = 3_000
 """What `normal` spends under rules that its network does not know."""
 _MOST_CANDIDATES: Final = 4
@@ -53,8 +58,28 @@ class NeuralPlayer(Struct, frozen=True):
             actions += [plain, *(view.legal[:1] if view.hand.phase == "bid" else ())]
         if len(actions := list(dict.fromkeys(actions))) == 1:
             return actions[0]
-        rollouts = roll_out(self.brain, view, actions, turns, self.rng(view))
-        return self.pick(view, blended(actions, rollouts, values, self.network_error(view)))
+        return self.pick(view, self._searched(view, actions, values, turns))
+
+    def _searched(
+        self, view: View, actions: list[Action], values: Mapping[Action, float], turns: int
+    ) -> dict[Action, float]:
+        """Each action's gain over the first."""
+        rng, doubt, unit = self.rng(view), self.network_error(view), value_unit(view.rules)
+        rollouts = roll_out(self.brain, view, actions, min(turns, _FIRST_TURNS), rng)
+        gains = blended(actions, rollouts, values, doubt)
+        best = max(gains, key=gains.__getitem__)
+        errors = {
+            action: error
+            for action, gap in zip(actions, rollouts.against(actions.index(best)), strict=True)
+            if (error := blended_error(gap.error, doubt)) > _SETTLED * unit
+            and gains[best] - gains[action] < 2 * error
+        }
+        if errors and turns > _FIRST_TURNS:
+            close = [best, *errors]
+            rollouts = roll_out(self.brain, view, close, turns - _FIRST_TURNS, rng)
+            again = blended(close, rollouts, gains, max(errors.values()))
+            gains |= {action: gains[best] + gain for action, gain in again.items()}
+        return gains
 
     def without_search(self, view: View) -> Action | None:
         """The move, where the rules or a rule of thumb settle it."""
@@ -101,6 +126,11 @@ def blended(
         trust = doubt**2 / (doubt**2 + rolled.error**2)
         gains[action] = rated + trust * (rolled.gain - rated)
     return gains
+
+
+def blended_error(error: float, doubt: float) -> float:
+    """The error that is left in a `blended` gain."""
+    return error * doubt / hypot(error, doubt)
 
 
 def _without_equivalents(view: View, actions: list[Action]) -> list[Action]:

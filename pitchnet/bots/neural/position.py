@@ -15,6 +15,7 @@ from pitchnet.bots.neural.hands import (
     leads_trump,
     shown_void,
 )
+from pitchnet.bots.neural.signs import GIVEN, HEADED, LED, SIGNS
 from pitchnet.cards import SUITS, Card
 from pitchnet.engine import Hand, View
 
@@ -104,7 +105,7 @@ def _turns_in_trick(hand: Hand) -> int:
 
 def _play_fields(hand: Hand, slot: dict[Card, int]) -> dict[str, int | list[int]]:
     rules = hand.rules
-    played, voids, ducked = ([0] * rules.players for _ in range(3))
+    played, voids, ducked, signs = ([0] * rules.players for _ in range(4))
     taken, taker, trick, led, best = [0] * camp_count(rules), 0, 0, 0, 0
     pitcher, partner = batch_seat(hand, hand.pitcher), NOBODY
 
@@ -115,23 +116,28 @@ def _play_fields(hand: Hand, slot: dict[Card, int]) -> dict[str, int | list[int]
         trick = led = best = pips = 0
         for seat, card in plays:
             at, bit = batch_seat(hand, seat), 1 << slot[card]
-            opening = number == 0 and not trick and leads_trump(rules)
+            leading = not trick
+            first = leading and number == 0
             led = led or LANES[min(slot[card] // PLAIN_WIDTH, 3)]
             if bit & (led | TRUMPS) > best:
                 best, taker = bit, at
             trick, pips = trick | bit, pips + card.pips
             played[at] |= bit
-            voids[at] |= shown_void(rules, bit, led, opening)
+            voids[at] |= shown_void(rules, bit, led, first and leads_trump(rules))
             if card == hand.called and at != pitcher:
                 partner = at
-            if not best & TRUMPS and camp(taker) != camp(at):
+            lost = camp(taker) != camp(at)
+            if lost and not best & TRUMPS:
                 ducked[at] |= 3 if pips >= RICH_TRICK_PIPS else 1
+            if not first and rules.follow != "trumps-only":
+                moment = LED if leading else HEADED if best == bit else GIVEN + lost
+                signs[at] |= int(SIGNS[moment, slot[card]])
         if number < len(hand.tricks):
             taken[camp(taker)] |= trick
     for seat in hand.out:
         voids[batch_seat(hand, seat)] |= TRUMPS
     return {
-        "played": played, "voids": voids, "ducked": ducked, "taken": taken,
+        "played": played, "voids": voids, "ducked": ducked, "signs": signs, "taken": taken,
         "trick": trick, "led": led, "best": best, "taker": taker,
         "called": 0 if hand.called is None else 1 << slot[hand.called], "partner": partner,
     }  # fmt: skip

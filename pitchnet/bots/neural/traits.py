@@ -11,7 +11,7 @@ from pitchnet.bots.neural import bits
 from pitchnet.bots.neural.bits import FIRST_TRUMP, LANE, LANES, PLAIN_WIDTH, TRUMPS, Ints
 from pitchnet.cards import RANKS
 
-TRAITS: Final = 16
+TRAITS: Final = 17
 _PLAIN_LANES: Final = np.array(LANES[:3])[:, None]
 _TENS: Final = bits.mask_of(range(RANKS.index("T"), FIRST_TRUMP, PLAIN_WIDTH))
 
@@ -27,8 +27,8 @@ def card_traits(mine: Ints, unseen: Ints, gone: Ints, winners: Ints, voids: Ints
             winners & TRUMPS,
             winners & ~TRUMPS,
             bits.lowest(winners & TRUMPS),
-            trumps & -(rival | 1),
-            trumps & -(next_rival | 1),
+            trumps,
+            trumps & bits.from_up(rival),
             bits.highest(trumps),
             bits.lowest(trumps),
             bits.lowest(trumps) & bits.lowest(gone & TRUMPS) - 1,
@@ -40,5 +40,6 @@ def card_traits(mine: Ints, unseen: Ints, gone: Ints, winners: Ints, voids: Ints
             mine & (mine & _TENS) // (_TENS & LANE) * LANE & ~_TENS,
             (suits * (gone & _PLAIN_LANES != 0)).sum(axis=0),
             mine & voids & ~TRUMPS,
+            trumps & bits.from_up(next_rival),
         ]
     )
