@@ -29,7 +29,10 @@ def _line(option: Option, points: Sequence[str]) -> str:
     if isinstance(option.action, Bid):
         parts += [f"made {option.made:.0%}", f"outbid {1 - option.own_bid:.0%}"]
     elif option.action == Pass():
-        parts += [f"opponents pitch {option.others_bid:.0%}", f"are set {option.others_set:.0%}"]
+        parts += [
+            f"opponents pitch {option.others_bid:.0%}",
+            f"pitch and are set {option.others_set:.0%}",
+        ]
     else:
         if isinstance(option.action, Play):
             parts.append(f"takes the trick {option.trick:.0%}")

@@ -68,7 +68,7 @@ def why(
 ) -> str:
     """The case for one option. `others` are best first, and `suit` is the trump behind a bid."""
     if view.hand.phase == "bid":
-        return _fitted(_why_bid(view, chosen, others, suit))
+        return _fitted(_why_bid(view, chosen, others, suit), MOST_CHARS - len("bid 10. "))
     close = [other for other in others if is_close(view, chosen, other)]
     # The obvious move comes first. A worse move teaches nothing unless its rollouts show why.
     for rival in sorted(others, key=lambda other: other.action != obvious):
@@ -79,11 +79,11 @@ def why(
     return _fitted(_why_either(view, chosen, others, close))
 
 
-def _fitted(sentences: Iterable[str]) -> str:
+def _fitted(sentences: Iterable[str], room: int = MOST_CHARS) -> str:
     """The first sentence, and each later one for which there is still room."""
     text = ""
     for sentence in filter(None, sentences):
-        if not text or len(text) + len(sentence) < MOST_CHARS:
+        if not text or len(text) + len(sentence) < room:
             text = f"{text} {sentence[0].upper()}{sentence[1:]}".lstrip()
     return text
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from pitchnet_client.screens.widgets import TextField
 from tests.support.terminal import Terminal
 
 PROGRAM = Path(__file__).with_name("sample_program.py")
@@ -50,6 +51,22 @@ def test_dialogs():
         terminal.paste("a\r\x1b[31mb")
         terminal.press("enter")
         terminal.wait_for("told [None, True, 'a [31mbq']")
+
+
+@pytest.mark.parametrize(
+    ("keys", "text"),
+    [
+        ([], "0 0"),
+        (["7", "space", "5"], "7 5"),
+        (["backspace", "5"], "0 5"),
+        (["end", "1"], "0 01"),
+    ],
+)
+def test_typing_replaces_an_offered_answer_unless_it_is_being_edited(keys, text):
+    field = TextField("0 0")
+    for key in keys:
+        field.key(key)
+    assert field.text == text
 
 
 def test_follows_a_resize_and_says_when_the_window_is_too_small():

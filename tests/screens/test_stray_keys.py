@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from pitchnet.actions import NameTrump, Play
+from pitchnet.actions import NameTrump, Pass, Play
 from pitchnet.bots import Hint
 from pitchnet.bots.easy import choose
 from pitchnet.rules import Rules
@@ -212,6 +212,13 @@ async def test_h_is_the_hint_while_naming_trump_too(monkeypatch):
         await seat.until("Hint: Long.")
         await seat.press("enter")
         assert hand_of(party).trump == "C"
+
+
+async def test_a_hint_in_the_auction_says_which_call_it_advises(monkeypatch):
+    monkeypatch.setattr("pitchnet_client.bots.hint", lambda _: Hint(Pass(), "Weak.", {2: 0.4}))
+    async with seated(at_choice("bid", LONG)) as seat:
+        seat.type("h")
+        await seat.until("Hint: pass. Weak.")
 
 
 @pytest.mark.parametrize("keys", ["BT", "ие", "ИЕ"])

@@ -120,15 +120,18 @@ class Choices:
 
 
 class TextField:
-    """One line of typing."""
+    """One line of typing. Any text that it starts with is selected, so typing replaces it."""
 
     def __init__(self, text: str = "", limit: int = 200) -> None:
         self.text = text
         self._limit = limit
+        self._selected = bool(text)
         self._after = 0
         """How many characters follow the cursor."""
 
     def insert(self, new: str) -> None:
+        if self._selected:
+            self.text, self._selected = "", False
         before, after = self._halves
         self.text = before + new[: max(0, self._limit - len(self.text))] + after
 
@@ -151,6 +154,7 @@ class TextField:
             **dict.fromkeys(("end", "c-e"), (self.text, "")),
         }
         if key in edits:
+            self._selected = False
             self.text, self._after = "".join(edits[key]), len(edits[key][1])
         elif key == "space" or len(key) == 1:
             self.insert(" " if key == "space" else key)
@@ -163,6 +167,8 @@ class TextField:
         while before and width_of(before) >= canvas.width - 1:
             before = before[1:]
         canvas.write(0, 0, padded(before + after, canvas.width), "field")
+        if self._selected:
+            canvas.write(0, 0, before, "selected")
         canvas.show_cursor(width_of(before), 0)
 
 

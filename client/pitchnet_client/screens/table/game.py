@@ -8,6 +8,7 @@ from typing import Final
 
 from pitchnet.actions import Action
 from pitchnet.table.snapshot import Turn
+from pitchnet.wording.narration import move_words
 from pitchnet_client.controls.commands import Reply, available, worded
 from pitchnet_client.controls.controls import Controls
 from pitchnet_client.controls.facts import clock
@@ -282,8 +283,9 @@ class GameScreen(TableScreen):
             if picker.action == before:
                 picker.select(found.action)
             picker.chances = found.chances
-            legend = " Under each bid is your chance of making it." if found.chances else ""
-            self._advice = [("accent", "Hint: "), *inked(found.reason), ("dim", legend)]
+            # The case for a pass is made with the figures of a bid, so it must say which it is.
+            call = f"{move_words(found.action)}. " if found.chances else ""
+            self._advice = [("accent", f"Hint: {call}"), *inked(found.reason)]
 
     def _change_pace(self, pace: float, *, quicker: bool) -> None:
         if others := [n for n in PACES if (PACES[n] < pace if quicker else PACES[n] > pace)]:
