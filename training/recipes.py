@@ -82,6 +82,8 @@ RECIPES = {
             _casual(80, 40),
             _sharp(800, 1024, 0.0014, 0.25),
         ],
+        # With so many hidden hands, a search as small as `normal`'s showed no gain.
+        tables.SIX_SEATS,
     ),
     "called": Recipe(
         tables.called,

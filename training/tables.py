@@ -40,7 +40,7 @@ FOUR_POINT = _presets("family classic cutthroat draw pitching free-lead standard
 TEN_POINT = _presets("ten-point seven-point eleven-point thirteen-point")
 CALLED = _presets("call-partner")
 PEDRO = _presets("pedro pidro nine-five")
-_GENERAL = _presets("smear six-point nine-point five-point six-player three-a-side")
+SIX_SEATS = _presets("six-player three-a-side")
 
 
 def _pick(choices: Sequence[T], rng: Generator) -> T:
@@ -108,7 +108,7 @@ def pedro(rng: Generator) -> Rules:
 
 def general(rng: Generator) -> Rules:
     if (lot := rng.random()) < 0.8:
-        return _pick(_GENERAL, rng)
+        return _pick(_presets("smear six-point nine-point five-point") + SIX_SEATS, rng)
     if lot < 0.9:
         base = _pick(list(PRESETS.values()), rng)
         while (rules := _varied(base, 0.25, rng, players=(2, 3, 5, 6), teams=(False,))) == base:

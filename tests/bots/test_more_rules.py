@@ -87,7 +87,7 @@ def test_a_brain_is_trusted_only_with_the_rules_that_it_was_trained_on():
     assert known(Rules()) and known(Rules(target=50)) and known(PRESETS["ten-point"])
     for change in {"hands": 8}, {"kitty": 1}, {"defenders_score": False}, {"lose_at": -5}:
         assert not known(Rules(**change))
-    assert not known(PRESETS["three-a-side"])
+    assert not known(replace(PRESETS["three-a-side"], team_size=2))
 
 
 def test_a_game_that_cannot_end_stops_as_a_draw(monkeypatch):

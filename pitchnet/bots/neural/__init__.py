@@ -3,7 +3,7 @@
 bits, hands    the rules again, for thousands of hands at once (tested against the engine)
 stakes         what an outcome is worth, given the score
 observe        what the seat on turn knows, as a network's input: auction_view and play_view,
-               built from context, fields, traits and discards
+               built from context, fields, traits, signs and discards
 network        rates options
 brain          the networks for one family of rules, and playing hands out with them
 position       between the engine's terms and the simulator's

@@ -1,7 +1,8 @@
 """What the seat on turn knows, as bits for a network, and the options that it chooses among.
 
 Nothing here reads another seat's cards. Suits that differ only in name are sorted, so that a
-network learns each situation once. Any change here needs new weights.
+network learns each situation once. Any change here, but for a new input in a spare bit, needs new
+weights.
 """
 
 from typing import Final
