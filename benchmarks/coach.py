@@ -28,6 +28,8 @@ _NORMAL, _YARDSTICK = make_bot("normal", 1), Yardstick()
 _HOLDS_UP = 0.1
 """A mark holds up if deep rollouts find that the move costs at least this many points."""
 _TRIALS_OF_A_BID = 5
+_LEAST_FORECASTS = 30
+"""A decile with fewer is listed but not judged: one deal would decide it."""
 
 
 class Forecast(NamedTuple):
@@ -155,7 +157,8 @@ def _calibration(kind: str, forecasts: list[Forecast]) -> Figure:
             deciles[min(int(10 * chance), 9)].append(100 * (happened - chance))
     gaps = {decile: statistics.fmean(misses) for decile, misses in sorted(deciles.items())}
     rows = ", ".join(f"{10 * d}s {gap:+.1f} of {len(deciles[d])}" for d, gap in gaps.items())
-    sizes = [abs(gap) for gap in gaps.values()]
+    enough = min(_LEAST_FORECASTS, max(map(len, deciles.values())))
+    sizes = [abs(gap) for decile, gap in gaps.items() if len(deciles[decile]) >= enough]
     return Figure(
         f"what happens less the chance stated for {kind}, in the worst decile ({rows})",
         max(sizes),
