@@ -135,7 +135,7 @@ def _bid(view: View) -> Action:
         return Pass()
     if rules.auction == "open" or view.seat == auction.dealer:
         return Bid(bids[0])
-    return Bid(max(bids[0], int(worth)))
+    return Bid(max(bids[0], min(int(worth), rules.total_points)))
 
 
 def _discard(view: View) -> Discard:

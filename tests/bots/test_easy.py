@@ -47,3 +47,8 @@ def test_it_beats_random_play(preset):
     bots = make_bot("easy"), RandomBot(1)
     mean = Mean.of([duplicate_deal(PRESETS[preset], *bots, 1, n) for n in range(60)])
     assert mean.value > 3 * mean.error
+
+
+def test_it_bids_no_more_than_there_is_to_stop_opponents_going_out():
+    view = holding("AS KS QS JS TS 9S 5S 2S AH", "bid 15", "nine-five", (99, 0))
+    assert str(easy.choose(view)) == "bid 18"
