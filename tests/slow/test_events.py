@@ -150,12 +150,14 @@ def test_a_league_finishes_at_a_club_with_no_ladder(club):
 
 @pytest.mark.parametrize("club", [["--forfeit-seconds", 3]], indirect=True)
 def test_one_who_leaves_a_game_forfeits_it_and_learns_so_on_returning(club):
-    duel = ["--rule", "players=2", "--rule", "teams=false", "--rule", "target=99"]
+    duel = ["--rule", "players=2", "--rule", "teams=false", "--rule", "target=999"]
     club.event("create", "--rounds", 1, "--grace-seconds", 10, *duel, *SMALL_DECK)
     for name in "Ann", "Ben":
         club.enter(name)
     club.start()
     club.hear("Ann", "Hand 2.")
+    # The club looks at its tables only now and then. Until it has, Ann would merely not have come.
+    club.players["Ann"].wait_until(lambda: "taking seats" not in club.event("show"), PATIENCE)
     club.players["Ann"].kill()
     club.players["Ben"].exit(seconds=PATIENCE)
     club.enter("Ann")
