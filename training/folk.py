@@ -12,10 +12,18 @@ import numpy as np
 from numpy.random import Generator
 
 from pitchnet.bots.neural import bits
-from pitchnet.bots.neural.bits import LANE, LANES, PLAIN_STARTS, TRUMPS, Bools, Ints
+from pitchnet.bots.neural.bits import (
+    LANE,
+    PLAIN_LANES,
+    PLAIN_STARTS,
+    PLAIN_TENS,
+    TRUMPS,
+    Bools,
+    Ints,
+)
 from pitchnet.bots.neural.brain import Brain
 from pitchnet.bots.neural.hands import Hands
-from pitchnet.cards import RANKS, SUITS, parse_card
+from pitchnet.cards import SUITS, parse_card
 
 Habit = IntEnum(
     "Habit",
@@ -37,8 +45,6 @@ _SHARES: Final = {
 }
 """How many have each habit. Half have the others."""
 _TWOS: Final = bits.mask_of(PLAIN_STARTS.ravel().tolist())
-_PLAIN_TENS: Final = _TWOS << RANKS.index("T")
-_PLAIN_LANES: Final = np.array(LANES[:3])[:, None]
 
 
 def random_habits(count: int, folk_share: float, rng: Generator) -> Ints:
@@ -98,7 +104,7 @@ class _Seat:
         self.trumps, self.plain = cards & TRUMPS, cards & ~TRUMPS
         self.tops = TRUMPS & bits.from_up(bits.highest(unseen & TRUMPS))
         """The trumps that nobody else can beat."""
-        self.plain_tops = (_PLAIN_LANES & bits.from_up(bits.highest(unseen & _PLAIN_LANES))).sum(0)
+        self.plain_tops = (PLAIN_LANES & bits.from_up(bits.highest(unseen & PLAIN_LANES))).sum(0)
         self.at_risk = self.trumps & self.prizes & ~self.tops
 
     def has(self, habit: Habit) -> Bools:
@@ -108,7 +114,7 @@ class _Seat:
         """The card that it is least sorry to lose."""
         trumps = self.trumps
         return _first(
-            _low(self.plain & ~_PLAIN_TENS),
+            _low(self.plain & ~PLAIN_TENS),
             bits.lowest(trumps & ~self.prizes),
             _low(self.plain),
             bits.highest(trumps & ~self.jack),
@@ -124,7 +130,7 @@ def folk_cards(hands: Hands) -> Ints:
 def _lead(seat: _Seat) -> Ints:
     hands, has = seat.hands, seat.has
     pitching = hands.camp_of(hands.bidder) == hands.camp_of(hands.turn)
-    spare, plain = seat.trumps & ~seat.prizes, seat.plain & ~_PLAIN_TENS
+    spare, plain = seat.trumps & ~seat.prizes, seat.plain & ~PLAIN_TENS
     draws = pitching & has(Habit.DRAWS_WITHOUT_THE_TOP) & (seat.trumps & seat.trumps - 1 != 0)
     return _first(
         bits.highest(seat.trumps & seat.tops) * (pitching | has(Habit.DRAWS_AS_DEFENDER)),
@@ -145,7 +151,7 @@ def _follow(seat: _Seat) -> Ints:
     safe = ours & (last | trusted | (hands.best & seat.tops != 0))
     gift = _first(
         _first(seat.at_risk & seat.jack, bits.lowest(seat.at_risk)) * has(Habit.GIVES_PRIZES),
-        bits.lowest(seat.plain & _PLAIN_TENS),
+        bits.lowest(seat.plain & PLAIN_TENS),
         _high(seat.plain) * has(Habit.GIVES_PIPS),
     )
     return _first(np.where(safe, gift, _winner(seat, ours, last)), seat.least())
@@ -161,10 +167,10 @@ def _winner(seat: _Seat, ours: Bools, last: bool) -> Ints:
     tempted = rich | has(Habit.TRUMPS_FOR_NOTHING) | has(Habit.TRUMPS_FOR_AN_HONOUR) & (pips >= 3)
     cheap = bits.lowest(_first(trumps & ~seat.prizes, trumps))
     if last:
-        home = _first(prize & seat.jack, bits.lowest(prize), plain & _PLAIN_TENS)
+        home = _first(prize & seat.jack, bits.lowest(prize), plain & PLAIN_TENS)
         return _first(home, _low(plain), cheap * tempted)
     trump_led, cheaply = hands.led == TRUMPS, has(Habit.WINS_CHEAPLY)
-    plain &= ~_PLAIN_TENS
+    plain &= ~PLAIN_TENS
     return _first(
         bits.lowest(trumps & seat.tops) * (rich | trump_led & has(Habit.TOPS_A_TRUMP_LEAD)),
         np.where(cheaply, cheap, bits.highest(trumps)) * rich,

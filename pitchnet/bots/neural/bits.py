@@ -33,6 +33,8 @@ PLAIN_STARTS: Final = np.arange(0, FIRST_TRUMP, PLAIN_WIDTH)[:, None]
 LANE: Final = (1 << PLAIN_WIDTH) - 1
 TRUMPS: Final = (1 << TRUMP_WIDTH) - 1 << FIRST_TRUMP
 LANES: Final = (LANE, LANE << PLAIN_WIDTH, LANE << 2 * PLAIN_WIDTH, TRUMPS)
+PLAIN_LANES: Final = LANE << PLAIN_STARTS
+PLAIN_TENS: Final = int((1 << PLAIN_STARTS + RANKS.index("T")).sum())
 
 
 def sums(values: Sequence[int], dtype: type[np.integer[Any]] = np.int8) -> NDArray[Any]:

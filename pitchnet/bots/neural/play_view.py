@@ -28,6 +28,9 @@ from pitchnet.bots.neural.hands import Hands
 from pitchnet.bots.neural.traits import card_traits
 from pitchnet.cards import RANKS
 
+_EVEN: Final = 15
+"""Added to a lead in pips, since `steps` takes nothing below zero."""
+_LEAD_EDGES: Final = tuple(_EVEN + lead for lead in (-14, -10, -7, -4, -2, 0, 1, 3, 5, 8, 11, 15))
 _SMALL_RANKS: Final = 8
 _IN_BRIEF: Final = np.array(
     [
@@ -179,11 +182,10 @@ def _tally_fields(hands: Hands, mine: Ints, camp: Ints, lead: Ints) -> list[Fiel
 
 def _game_fields(hands: Hands, unseen: Ints, lead: Ints) -> list[Field]:
     """The lead in pips if this trick is won and if it is lost, and the tens that are still out."""
-    at_stake, level_at = bits.pips(hands.trick), 15
-    edges = tuple(level_at + pips for pips in (-14, -10, -7, -4, -2, 0, 1, 3, 5, 8, 11, 15))
+    at_stake = bits.pips(hands.trick)
     return [
-        steps(level_at + lead + at_stake, edges),
-        steps(level_at + lead - at_stake, edges),
+        steps(_EVEN + lead + at_stake, _LEAD_EDGES),
+        steps(_EVEN + lead - at_stake, _LEAD_EDGES),
         level(np.sum(unseen >> PLAIN_STARTS + RANKS.index("T") & 1, axis=0), 3),
     ]
 

@@ -8,17 +8,14 @@ from typing import Final
 import numpy as np
 
 from pitchnet.bots.neural import bits
-from pitchnet.bots.neural.bits import FIRST_TRUMP, LANE, LANES, PLAIN_WIDTH, TRUMPS, Ints
-from pitchnet.cards import RANKS
+from pitchnet.bots.neural.bits import LANE, PLAIN_LANES, PLAIN_TENS, TRUMPS, Ints
 
 TRAITS: Final = 17
-_PLAIN_LANES: Final = np.array(LANES[:3])[:, None]
-_TENS: Final = bits.mask_of(range(RANKS.index("T"), FIRST_TRUMP, PLAIN_WIDTH))
 
 
 def card_traits(mine: Ints, unseen: Ints, gone: Ints, winners: Ints, voids: Ints) -> Ints:
     """By trait, this seat's cards that have it. `voids` are the opponents'."""
-    trumps, suits = mine & TRUMPS, mine & _PLAIN_LANES
+    trumps, suits = mine & TRUMPS, mine & PLAIN_LANES
     rival = bits.highest(unseen & TRUMPS)
     next_rival = bits.highest(unseen & TRUMPS ^ rival)
     bottoms, tops = bits.lowest(suits), bits.highest(suits)
@@ -32,13 +29,13 @@ def card_traits(mine: Ints, unseen: Ints, gone: Ints, winners: Ints, voids: Ints
             bits.highest(trumps),
             bits.lowest(trumps),
             bits.lowest(trumps) & bits.lowest(gone & TRUMPS) - 1,
-            (suits & -bits.highest(unseen & _PLAIN_LANES)).sum(axis=0),
+            (suits & -bits.highest(unseen & PLAIN_LANES)).sum(axis=0),
             bottoms.sum(axis=0),
             tops.sum(axis=0),
             (bottoms & tops).sum(axis=0),
             (suits * (suits == bottoms + tops)).sum(axis=0),
-            mine & (mine & _TENS) // (_TENS & LANE) * LANE & ~_TENS,
-            (suits * (gone & _PLAIN_LANES != 0)).sum(axis=0),
+            mine & (mine & PLAIN_TENS) // (PLAIN_TENS & LANE) * LANE & ~PLAIN_TENS,
+            (suits * (gone & PLAIN_LANES != 0)).sum(axis=0),
             mine & voids & ~TRUMPS,
             trumps & bits.from_up(next_rival),
         ]
