@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from benchmarks.seats import separate_homes
 from pitchnet_client.net.embedded import own_lobby
 from tests.support.clients import Friends, Processes
+from tests.support.seeded import seed_deals
 
 # Idle BLAS threads spin, and starve the other test workers.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -40,6 +41,12 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("PITCHNET_HOME", str(folder))
     return folder
+
+
+@pytest.fixture
+def seeded(monkeypatch):
+    """Every test of a practice game needs it, or a rare deal will fail the test one day."""
+    seed_deals(monkeypatch.setattr)
 
 
 @pytest.fixture

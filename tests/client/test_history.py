@@ -165,7 +165,7 @@ def test_no_games_yet(capsys):
     assert "No games yet." in capsys.readouterr().out
 
 
-async def test_from_the_list_to_the_statistics_and_the_replay(look, home):
+async def test_from_the_list_to_the_statistics_and_the_replay(look, home, seeded):
     async with open_practice(QUICK, Options("Ann", "easy", pace=0)) as session:
         session.mover.autoplay = True
         await session.until(lambda: session.snapshot.ending)

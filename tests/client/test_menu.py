@@ -18,6 +18,7 @@ from pitchnet_client.storage.house_rules import load_rules, save_rules
 from pitchnet_client.storage.settings import Settings, load_settings, settings_path
 from tests.support.clients import LOOPBACK, PITCHNET
 from tests.support.plain import Transcribed
+from tests.support.seeded import SEEDED
 from tests.support.terminal import Terminal
 
 
@@ -70,7 +71,7 @@ def test_the_first_run_and_house_rules_on_a_terminal(look, home):
 
 
 def test_a_game_that_was_left_is_resumed_from_the_menu(named):
-    with Terminal(*LOOPBACK, home=named) as terminal:
+    with Terminal(*SEEDED, *LOOPBACK, module=None, home=named) as terminal:
         terminal.wait_for("against easy bots")
         terminal.press("s")
         terminal.wait_for("Letters for suits")
@@ -82,7 +83,7 @@ def test_a_game_that_was_left_is_resumed_from_the_menu(named):
         terminal.wait_for("Your turn")
         terminal.press("c-c")
         assert terminal.wait_exit() == 130 and terminal.restored
-    with Terminal(*LOOPBACK, home=named) as terminal:
+    with Terminal(*SEEDED, *LOOPBACK, module=None, home=named) as terminal:
         terminal.wait_for("> r  Resume")
         terminal.press("r")
         terminal.wait_for("Ann, Finch, Heron and Plover")
@@ -115,7 +116,7 @@ def test_with_no_input_the_menu_says_what_to_do():
 
 
 def test_a_whole_game_from_the_menu_as_lines(named):
-    command = [*PITCHNET, *LOOPBACK, "--rule", "target=7", "--rule", "deal=3"]
+    command = [sys.executable, *SEEDED, *LOOPBACK, "--rule", "target=7", "--rule", "deal=3"]
     typed = b"play\nautoplay\nhistory\nback\nquit\n"
     done = subprocess.run(command, input=typed, capture_output=True)
     assert done.returncode == 0
@@ -138,7 +139,7 @@ async def test_a_faulty_settings_file_stays_until_the_player_mends_it():
     assert load_settings() == (Settings(bell=False), "")
 
 
-async def test_a_game_can_be_abandoned_and_a_damaged_one_is_explained():
+async def test_a_game_can_be_abandoned_and_a_damaged_one_is_explained(seeded):
     async with open_practice(Rules(), Options("Ann", "easy", pace=0)):
         pass
     await at_the_menu("resume", "abandon", "1")

@@ -19,7 +19,7 @@ ONE_TRICK = Rules(players=2, teams=False, deal=1, min_bid=1, all_pass="redeal", 
 
 
 @pytest.fixture
-async def overbidder():
+async def overbidder(seeded):
     """A player who bid 4 on one card at every chance."""
     async with open_practice(ONE_TRICK, Options("Ann", "easy", pace=0)) as session:
 

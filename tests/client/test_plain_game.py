@@ -3,6 +3,7 @@
 import asyncio
 import re
 import subprocess
+import sys
 
 import pytest
 
@@ -14,11 +15,12 @@ from pitchnet_client.plain.lines import MAX_IDLE_LINES, MAX_LINE_BYTES, Keyboard
 from pitchnet_client.runtime.errors import InputError
 from pitchnet_client.session import Options, open_practice, unfinished_games
 from pitchnet_client.storage.settings import load_settings
-from tests.support.clients import PITCHNET, QUICK
+from tests.support.clients import QUICK
 from tests.support.plain import Transcribed
+from tests.support.seeded import SEEDED
 from tests.support.terminal import Terminal
 
-pytestmark = pytest.mark.usefixtures("quick_hints")
+pytestmark = pytest.mark.usefixtures("quick_hints", "seeded")
 ALWAYS_A_CHOICE = Rules(min_bid=1, steal=True, target=100)
 """Bots stop short of the top bid, so the player's first turn is a choice of bids."""
 CARD = r"(?:10|[2-9JQKA])[♣♦♥♠]"
@@ -191,7 +193,7 @@ async def test_lines_as_windows_writes_them_and_a_cancelled_read_loses_nothing()
 
 def test_yes_auto_plays_a_whole_game_in_ascii_and_exits(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
-    command = [*PITCHNET, "play", "--rule", "target=1", "--rule", "deal=3"]
+    command = [sys.executable, *SEEDED, "play", "--rule", "target=1", "--rule", "deal=3"]
     done = subprocess.run(command, input=b"auto\n" * 100_000, capture_output=True)
     assert done.returncode == 0 and done.stdout.splitlines()[-1].endswith(b"won the game.")
     assert re.search(rb"Your cards: \w+[CDHS] ", done.stdout) and b"?" not in done.stdout
@@ -199,19 +201,19 @@ def test_yes_auto_plays_a_whole_game_in_ascii_and_exits(monkeypatch):
 
 def test_the_end_of_input_is_one_sentence_and_the_game_can_be_resumed():
     flags = ["--plain", "--level", "easy"]
-    play = [*PITCHNET, "play", *flags, "--rule", "target=7"]
+    play = [sys.executable, *SEEDED, "play", *flags, "--rule", "target=7"]
     left = subprocess.run(play, input="", capture_output=True, encoding="utf-8")
     assert left.returncode == 1
     assert "The input ended while it was your turn." in left.stderr
     assert "pitchnet resume" in left.stderr
-    resume = [*PITCHNET, "resume", *flags]
+    resume = [sys.executable, *SEEDED, "resume", *flags]
     back = subprocess.run(resume, input="autoplay\n", capture_output=True, encoding="utf-8")
     assert back.returncode == 0 and left.stdout.splitlines()[-1] in back.stdout
     assert back.stdout.endswith("won the game.\n")
 
 
 def test_on_a_terminal_it_only_appends_rings_and_stops_cleanly(named):
-    with Terminal("play", "--plain", home=named) as terminal:
+    with Terminal(*SEEDED, "play", "--plain", module=None, home=named) as terminal:
         terminal.wait_for("Your turn: ")
         terminal.type("quit\n")
         assert terminal.wait_exit() == 0

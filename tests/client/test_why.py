@@ -9,7 +9,7 @@ from tests.support.plain import Transcribed
 SHORT = Rules(ranks="9TJQKA", deal=2, target=30)
 
 
-async def test_the_figures_of_a_hint_and_why_a_bot_moved():
+async def test_the_figures_of_a_hint_and_why_a_bot_moved(seeded):
     async with open_practice(SHORT, Options("Ann", "easy", pace=0)) as session:
         lines = Transcribed().play(session)
         await lines.hears("Your turn")

@@ -17,6 +17,8 @@ from pitchnet_client.storage.journal import Journal, JournalError, read_journal
 from pitchnet_client.storage.known_keys import KnownKeys
 from tests.support.clients import QUICK, Player, Process
 
+pytestmark = pytest.mark.usefixtures("seeded")
+
 
 @pytest.fixture
 def path():

@@ -13,6 +13,8 @@ from pitchnet_client.bots import make_bot
 from pitchnet_client.session import mover, open_practice
 from tests.support.clients import PITCHNET, QUICK, eventually
 
+pytestmark = pytest.mark.usefixtures("seeded")
+
 
 async def practise(friends, **options):
     player = friends.player()

@@ -9,7 +9,8 @@ from contextlib import ExitStack
 import pytest
 
 from tests.support.lobby import LobbyProcess
-from tests.support.terminal import Terminal, seeded
+from tests.support.seeded import SEEDED
+from tests.support.terminal import Terminal
 
 QUICK = ("--level", "easy", "--pace", "instant")
 OFF_THE_LAN = ("--bind", "127.0.0.1", "--no-discovery")
@@ -19,7 +20,7 @@ CARD = re.compile(r"[│┃]((?:10|[2-9JQKA])[♣♦♥♠])")
 
 
 def practice(home, *args, **options):
-    command = (*seeded(1), "play", "--name", "Ann", *QUICK, *args)
+    command = (*SEEDED, "play", "--name", "Ann", *QUICK, *args)
     return Terminal(*command, module=None, home=home, **options)
 
 

@@ -50,12 +50,6 @@ _MODES = {"1049": "l", "1000": "l", "1003": "l", "1006": "l", "2004": "l", "25":
 _INHERITED = ("NO_COLOR", "COLORTERM", "COLUMNS", "LINES", "LC_ALL", "LC_CTYPE")
 
 
-def seeded(seed):
-    """Arguments for `python` that run pitchnet with repeatable deals."""
-    fix = f"import os, random, runpy; os.urandom = random.Random({seed}).randbytes"
-    return "-c", f"{fix}; runpy.run_module('pitchnet_client', run_name='__main__')"
-
-
 class _Screen(pyte.Screen):
     bells = 0
 
