@@ -84,8 +84,7 @@ class _Deal:
 
 
 def _cost(view: View, better: Action, played: Action, turns: int = 10 * HINT_TURNS) -> float:
-    first, second = Adviser(player_for(RULES, 1), turns).duel(view, better, played).options
-    return first.worth - second.worth
+    return Adviser(player_for(RULES, 1), turns).duel(view, better, played).lead
 
 
 def _planted(number: int) -> list[bool]:

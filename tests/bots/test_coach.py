@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from pitchnet.actions import parse_action
@@ -82,3 +84,13 @@ def test_a_good_move_is_praised_only_if_it_was_not_obvious():
 def test_mistakes_are_sorted_by_kind(after, played, better, kind):
     view = holding("KS JS 8S 7C 9H 3C", after)
     assert kind_of_mistake(view, parse_action(played), parse_action(better)) == kind
+
+
+@pytest.mark.parametrize("scores", [(0, 0), (3, 7)])
+def test_a_verdict_quotes_the_figures_that_are_listed_under_it(scores):
+    view = holding("JS 2S JH 6C TD 7D", "pass, bid 3, pass", scores=scores[::-1])
+    verdict = explain(view, parse_action("bid 4"))
+    cost, made = re.search(r"by (\S+) points.* made (\d+%)", verdict.reason).groups()
+    passing, bidding = (float(re.search(r": ([-+]\d\.\d)", it)[1]) for it in verdict.figures[:2])
+    assert f"made {made}" in verdict.figures[1]
+    assert passing - bidding == pytest.approx(float(cost), abs=0.11)

@@ -35,6 +35,21 @@ class Study(Struct, frozen=True):
     def of(self, action: Action) -> Option | None:
         return next((option for option in self.options if option.action == action), None)
 
+    @property
+    def lead(self) -> float:
+        """What the first option gains over the second."""
+        return self.options[0].worth - self.options[1].worth
+
+    def revised(self, duel: "Study") -> list[Option]:
+        """The options, with a duel's figures for the chosen one and one other.
+
+        The rest keep their distance from the chosen one.
+        """
+        chosen, other = duel.options
+        shift = chosen.worth - self.options[0].worth
+        rest = [replace(o, worth=o.worth + shift) for o in self.options if not duel.of(o.action)]
+        return [chosen, *sorted([other, *rest], key=lambda option: -option.worth)]
+
     def case_for(self, action: Action) -> str:
         chosen, *others = sorted(self.options, key=lambda option: option.action != action)
         return reasons.why(self.view, chosen, others, easy.choose(self.view), self.trump)

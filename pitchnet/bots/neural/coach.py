@@ -42,14 +42,19 @@ class Coach(Struct, frozen=True):
         return remarks[::-1]
 
     def mistake(self, study: Study, index: int, played: Action) -> Remark | None:
+        if (duel := self._case_against(study, played)) is None:
+            return None
+        better = duel.options[0].action
+        return Remark(index, played, better, duel.lead, duel.case_for(better))
+
+    def _case_against(self, study: Study, played: Action) -> Study | None:
         """The move that a hint would have given is never a mistake."""
         best, own = study.options[0], study.of(played)
         if own and best.worth - own.worth < _SUSPECT * value_unit(study.view.rules):
             return None
         if played == self.adviser.player.without_search(study.view):
             return None
-        cost, reason = self._confirm(study.view, best.action, played, _MISTAKE)
-        return Remark(index, played, best.action, cost, reason) if cost else None
+        return self._confirm(study.view, best.action, played, _MISTAKE)
 
     def _praise(self, study: Study, index: int, played: Action) -> Remark | None:
         """For a best move that is clearly better than the one that rules of thumb suggest."""
@@ -59,27 +64,24 @@ class Coach(Struct, frozen=True):
             return None
         if own.worth - obvious.worth < _PRAISE * value_unit(view.rules):
             return None
-        gain, reason = self._confirm(view, played, obvious.action, _PRAISE)
-        return Remark(index, played, played, 0, reason, "good") if gain else None
+        duel = self._confirm(view, played, obvious.action, _PRAISE)
+        return Remark(index, played, played, 0, duel.case_for(played), "good") if duel else None
 
-    def _confirm(
-        self, view: View, better: Action, worse: Action, least: float
-    ) -> tuple[float, str]:
-        """What one move gains over another, and why. The gain is 0 if it is small or unsure."""
+    def _confirm(self, view: View, better: Action, worse: Action, least: float) -> Study | None:
+        """The two moves on fresh deals, unless the gain there is small or unsure."""
         duel = self.adviser.duel(view, better, worse)
-        first, second = duel.options
-        gain = first.worth - second.worth
-        sure = gain >= max(least * value_unit(view.rules), 2 * second.error)
-        return (gain, duel.case_for(better)) if sure else (0, "")
+        sure = duel.lead >= max(least * value_unit(view.rules), 2 * duel.options[1].error)
+        return duel if sure else None
 
     def explain(self, view: View, played: Action) -> Verdict:
         """The case for a move, or for one that was better."""
         if played in (view.forced, Misdeal()):
             return Verdict(False, reasons.why_no_choice(view, played))
         study = self.adviser.study(view)
-        if slip := self.mistake(study, 0, played):
-            reason = f"It was better to {move_words(slip.better)}, by {slip.cost:.1f} points."
-            return Verdict(True, f"{reason} {slip.reason}", figures(study.options))
+        if duel := self._case_against(study, played):
+            better = duel.options[0].action
+            cost = f"It was better to {move_words(better)}, by {duel.lead:.1f} points."
+            return Verdict(True, f"{cost} {duel.case_for(better)}", figures(study.revised(duel)))
         if study.of(played) is None:
             study = self.adviser.duel(view, played, study.options[0].action)
         return Verdict(False, study.case_for(played), figures(study.options))

@@ -13,6 +13,7 @@ from pitchnet_client.controls.commands import Reply, available, worded
 from pitchnet_client.controls.controls import Controls
 from pitchnet_client.controls.facts import clock
 from pitchnet_client.controls.status import Status, notice_words
+from pitchnet_client.controls.teaching import hint_figures
 from pitchnet_client.screens.boxes import Notice
 from pitchnet_client.screens.canvas import Canvas
 from pitchnet_client.screens.cards import inked
@@ -28,6 +29,7 @@ from pitchnet_client.screens.widgets import ScrollText
 from pitchnet_client.storage.settings import PACES
 
 _THINKING: Final = "Thinking…"
+_NO_TURN: Final = "Ask for a hint when it is your turn."
 _ENDING_KEYS: Final = ("r", "n", "d", "k")
 _MESSAGE_SECONDS: Final = 8.0
 _SUMMARY_SECONDS: Final = 4.0
@@ -51,6 +53,8 @@ class GameScreen(TableScreen):
         self._timer: asyncio.Task[object] | None = None
         self.drawn |= {
             "hint": self._ask_for_hint,
+            # The session may be a hand ahead of the screen.
+            "figures": lambda: hint_figures(controls) if self._picker else _NO_TURN,
             "last": self._show_last_trick,
             "help": lambda: self.open(pages.help_page(controls.status)),
             "score": lambda: self.open(pages.scores_page(self._scene(), self._pacer.shown_past)),
@@ -266,7 +270,7 @@ class GameScreen(TableScreen):
 
     def _ask_for_hint(self) -> Reply:
         if self._picker is None:
-            return "Ask for a hint when it is your turn."
+            return _NO_TURN
         if self._advice == _THINKING:
             return None
         self._advice, self.message, self._picker.refusal = _THINKING, "", ""

@@ -153,10 +153,10 @@ def _detail(frame: Frame, width: int) -> Text:
 
 
 def _draw_messages(canvas: Canvas, frame: Frame, talk: Talk) -> None:
-    detail = _detail(frame, canvas.width)
-    lines: list[Text] = [*wrap(detail, canvas.width)] if detail else []
+    headline, detail = _headline(frame), _detail(frame, canvas.width)
+    lines: list[Text] = [*wrap(detail, canvas.width)] if detail and detail != headline else []
     if talk.typing or len(lines) < canvas.height:
-        lines.insert(0, _headline(frame))
+        lines.insert(0, headline)
     canvas.lines(0, lines)
     if frame.past and not (frame.summary or frame.over):
         verdict, last = pages.hand_heading(frame.past[-1]), canvas.height - 1
