@@ -72,7 +72,9 @@ RECIPES = {
         tables.FOUR_POINT,
     ),
     "ten-point": Recipe(
-        tables.ten_point, [_casual(50, 100), _sharp(500, 2048, 0.0025, 0.25)], tables.TEN_POINT
+        tables.ten_point,
+        [_casual(50, 100), _sharp(500, 2048, 0.0025, 0.25), _sharp(900, 2048, 0.0012, 0.25)],
+        tables.TEN_POINT,
     ),
     "general": Recipe(
         tables.general,
@@ -87,13 +89,18 @@ RECIPES = {
     ),
     "called": Recipe(
         tables.called,
-        [_casual(25, 100), _sharp(250, 2048, 0.002, 0.25)],
+        [_casual(25, 100), _sharp(250, 2048, 0.002, 0.25), _sharp(300, 2048, 0.0012, 0.25)],
         tables.CALLED,
         "ten-point",
     ),
     "pedro": Recipe(
         tables.pedro,
-        [_casual(25, 100), _sharp(80, 1536, 0.002, 0.25), _sharp(200, 1536, 0.0016, 0.25)],
+        [
+            _casual(25, 100),
+            _sharp(80, 1536, 0.002, 0.25),
+            _sharp(200, 1536, 0.0016, 0.25),
+            _sharp(550, 1536, 0.0012, 0.25),
+        ],
         tables.PEDRO,
         "general",
     ),
