@@ -13,6 +13,7 @@ from pathlib import Path
 
 from pitchnet.errors import UsageError
 from pitchnet.wire.invite import LobbyAddress, parse_lobby
+from pitchnet_lobby.club import backup as backups
 from pitchnet_lobby.club import database, ladder, members
 from pitchnet_lobby.club.export import games_csv, standings_csv
 from pitchnet_lobby.club.pages import links
@@ -152,12 +153,12 @@ def revoke_page_link(settings: Settings, args: Namespace) -> None:
 def backup(settings: Settings, args: Namespace) -> None:
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that it tidies up.
     try:
-        database.back_up(_folder(settings), Path(args.file))
+        backups.back_up(_folder(settings), Path(args.file))
     finally:
         signal.signal(signal.SIGTERM, before)
     print(f"Backed up to {args.file}. It holds the referee's key, so keep it private.")
 
 
 def restore(settings: Settings, args: Namespace) -> None:
-    kept = database.restore(_folder(settings), Path(args.file))
+    kept = backups.restore(_folder(settings), Path(args.file))
     print(f"Restored {args.file}.{f' What it replaced is in {kept}.' if kept else ''}")

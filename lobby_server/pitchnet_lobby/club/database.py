@@ -1,11 +1,11 @@
-"""The club's one SQLite file: its schema, its transactions, its backups."""
+"""The club's one SQLite file: its schema and its transactions."""
 
 import os
 import secrets
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Final
 
@@ -14,8 +14,6 @@ from pitchnet.errors import PitchError
 FILE_NAME: Final = "club.db"
 APPLICATION_ID: Final = int.from_bytes(b"Ptch")
 _LOCK_PATIENCE_SECONDS: Final = 30
-_DRAFT_SUFFIX: Final = ".pitchnet-partial"
-_STALE_DRAFT_SECONDS: Final = 600
 
 # Step N takes the schema from version N to N + 1. A released step never changes.
 _MIGRATIONS: Final = (
@@ -133,15 +131,16 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
             db.execute("ROLLBACK")
 
 
-def _connect(path: Path) -> sqlite3.Connection:
-    """Never creates the file."""
-    uri = f"{path.resolve().as_uri()}?mode=rw"
-    db = sqlite3.connect(uri, timeout=_LOCK_PATIENCE_SECONDS, isolation_level=None, uri=True)
+def connect(path: Path) -> sqlite3.Connection:
+    """Open a file that exists, by its path: SQLite refuses the URI of a network share."""
+    path.stat()  # SQLite would make a missing file.
+    db = sqlite3.connect(path.absolute(), timeout=_LOCK_PATIENCE_SECONDS, isolation_level=None)
     db.execute("PRAGMA fullfsync = ON")  # On macOS, fsync alone does not flush the drive.
     return db
 
 
-def _version_of(db: sqlite3.Connection, path: Path) -> int:
+def version_of(db: sqlite3.Connection, path: Path) -> int:
+    """Give the schema's version. Refuses another program's file, and a newer pitchnet's."""
     application, version, tables = db.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master)"
         " FROM pragma_application_id, pragma_user_version"
@@ -160,9 +159,9 @@ def open_database(folder: Path) -> sqlite3.Connection:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not path.exists():  # Closing a file that SQLite has open would drop its locks.
             path.touch(mode=0o600)
-        db = _connect(path)
+        db = connect(path)
         try:
-            outdated = _version_of(db, path) < SCHEMA_VERSION
+            outdated = version_of(db, path) < SCHEMA_VERSION
             _use_wal(db)
             db.execute("PRAGMA synchronous = FULL")
             db.execute("PRAGMA foreign_keys = ON")
@@ -189,7 +188,7 @@ def _use_wal(db: sqlite3.Connection) -> None:
 
 def _migrate(db: sqlite3.Connection, path: Path) -> None:
     with transaction(db):
-        version = _version_of(db, path)  # Another process may have come first.
+        version = version_of(db, path)  # Another process may have come first.
         for step in _MIGRATIONS[version:]:
             for statement in step.split(";"):
                 db.execute(statement)
@@ -208,68 +207,13 @@ def check_database(folder: Path) -> None:
         if (nearest != path and not nearest.is_dir()) or not os.access(nearest, os.W_OK):
             raise ClubError(f"data: this user cannot keep a database in {folder}.")
         if nearest == path:
-            with closing(_connect(path)) as db:
-                _check_sound(db, path)
+            with closing(connect(path)) as db:
+                check_sound(db, path)
 
 
-def _check_sound(db: sqlite3.Connection, path: Path) -> int:
-    version = _version_of(db, path)
+def check_sound(db: sqlite3.Connection, path: Path) -> int:
+    """Read the whole file for damage, and give its schema's version."""
+    version = version_of(db, path)
     if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
         raise DamagedError(f"{path} is damaged.")
     return version
-
-
-def back_up(folder: Path, target: Path) -> None:
-    """One consistent file, whatever the lobby is writing meanwhile."""
-    path = folder / FILE_NAME
-    if not path.exists():
-        raise ClubError(f"There is no {path} to back up.")
-    if target.exists():
-        raise ClubError(f"{target} is already there. Choose a new name for the backup.")
-    if not target.parent.is_dir():
-        raise ClubError(f"There is no folder {target.parent}.")
-    draft = target.with_name(target.name + _DRAFT_SUFFIX)
-    with explained(path):
-        for stale in target.parent.glob(f"*{_DRAFT_SUFFIX}"):  # Of backups that were killed.
-            with suppress(OSError):
-                if stale == draft or stale.stat().st_mtime < time.time() - _STALE_DRAFT_SECONDS:
-                    stale.unlink()
-        draft.touch(mode=0o600, exist_ok=False)
-        try:
-            with closing(_connect(path)) as live, closing(_connect(draft)) as copy:
-                _version_of(live, path)
-                copy.execute("PRAGMA journal_mode = OFF")
-                live.backup(copy)
-                copy.execute("PRAGMA journal_mode = DELETE")
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-
-
-def restore(folder: Path, source: Path) -> Path | None:
-    """Put a backup in place, in one transaction. Gives the file that keeps what was replaced."""
-    if not source.is_file():
-        raise ClubError(f"There is no file {source}.")
-    with explained(source), closing(_connect(source)) as backup:
-        if not _check_sound(backup, source):
-            raise DamagedError(f"{source} is empty.")
-        kept = _set_aside(folder)
-        with explained(folder / FILE_NAME), closing(open_database(folder)) as live:
-            backup.backup(live)
-            live.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # Or a running lobby keeps two copies.
-    open_database(folder).close()  # The backup may have an older schema.
-    return kept
-
-
-def _set_aside(folder: Path) -> Path | None:
-    path = folder / FILE_NAME
-    if not path.exists():
-        return None
-    kept = folder / f"before-restore-{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}.db"
-    try:
-        back_up(folder, kept)
-    except DamagedError:
-        for suffix in ("", "-wal", "-shm"):
-            if (part := Path(f"{path}{suffix}")).exists():
-                part.replace(f"{kept}{suffix}")
-    return kept
