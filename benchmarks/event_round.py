@@ -24,7 +24,7 @@ from pitchnet.rules import Rules
 from pitchnet.wire.codec import encode
 from pitchnet.wire.events import Follow, Format
 from pitchnet.wire.greeting import answer_challenge
-from pitchnet.wire.hall import HALL_FEATURES, HALL_PATH
+from pitchnet.wire.hall import HALL_PATH
 from pitchnet_lobby.club import members
 from pitchnet_lobby.club.database import open_database, transaction
 from pitchnet_lobby.club.events import entries, rounds, stored
@@ -72,7 +72,6 @@ async def follow(port: int, name: str, following: asyncio.Event) -> float:
             name=name,
             host="",
             path=HALL_PATH,
-            features=HALL_FEATURES,
         )
         await link.send(encode(hello))
         await link.recv()

@@ -23,7 +23,7 @@ class Hooks:
     def page(self, path: str) -> Page | None:
         return None
 
-    def welcome(self, welcome: Welcome, features: frozenset[str]) -> Welcome:
+    def welcome(self, welcome: Welcome) -> Welcome:
         return welcome
 
     def entered_hall(self, peer: Peer) -> None:

@@ -7,8 +7,15 @@ from typing import Final
 from websockets.http11 import Request, Response
 
 from pitchnet.rules import Rules
-from pitchnet.wire.codec import PROTOCOL_VERSION
-from pitchnet.wire.greeting import Challenge, Hello, Person, Reason, read_hello, refusal
+from pitchnet.wire.greeting import (
+    PROTOCOL_VERSION,
+    Challenge,
+    Hello,
+    Person,
+    Reason,
+    read_hello,
+    refusal,
+)
 from pitchnet.wire.hall import HALL_PATH, Welcome
 from pitchnet.wording.text import clean_name, clean_text
 from pitchnet_lobby.addresses import Usage, client_address, is_trusted

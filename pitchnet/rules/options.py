@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from types import MappingProxyType
 from typing import Final, Literal
 
 from msgspec import Struct
@@ -10,7 +9,6 @@ from msgspec import Struct
 from pitchnet.actions import MOON
 from pitchnet.cards import HIGH_JOKER, LOW_JOKER, RANKS, Card
 from pitchnet.errors import RulesError
-from pitchnet.features import Growing
 
 KEPT_CARDS: Final = 6
 """What every exchange but `draw` leaves in each hand."""
@@ -44,24 +42,9 @@ POINTS: Final = {
     "nine": Point(9, "9"),
 }
 
-_RELEASED: Final = """
-    players teams ranks deal min_bid steal smudge moon set_bonus target
-    points points=high points=low points=jack points=game points=off_jack points=high_joker
-    points=low_joker points=ten points=three points=five points=off_ace points=off_three
-    points=off_five low low=taken low=held game_tie game_tie=nobody game_tie=bidder
-    auction auction=once auction=open all_pass all_pass=stick all_pass=redeal
-    trump trump=lead trump=named first_lead first_lead=trump first_lead=any
-    exchange exchange=none exchange=draw exchange=discard exchange=refill
-    follow follow=suit-or-trump follow=suit follow=suit-then-trump follow=trumps-only
-    win win=bidder-first win=made-bid
-"""
 
-
-class Rules(Growing, frozen=True, forbid_unknown_fields=True, cache_hash=True, dict=True):
-    """Every option, with the values of the `family` preset as defaults. New options go last."""
-
-    released = frozenset(_RELEASED.split())
-    lists = MappingProxyType({"points": POINTS})
+class Rules(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True, dict=True):
+    """Every option, with the values of the `family` preset as defaults."""
 
     players: int = 4
     teams: bool = True

@@ -59,14 +59,10 @@ def _build() -> dict[str, Rules]:
 
 
 PRESETS: Final = _build()
-_RELEASED_PRESETS: Final = [name for name, rules in PRESETS.items() if not rules.requires]
 
 
 def nearest_preset(rules: Rules) -> tuple[str, dict[str, Any]]:
-    """The preset that differs least from these rules, and the options in which it differs.
-
-    Rules that the first release can play are told by a preset that it knows, so that it reads them.
-    """
+    """The preset that differs least from these rules, and the options in which it differs."""
 
     def changes(name: str) -> dict[str, Any]:
         return {
@@ -75,8 +71,7 @@ def nearest_preset(rules: Rules) -> tuple[str, dict[str, Any]]:
             if getattr(rules, option) != getattr(PRESETS[name], option)
         }
 
-    known = PRESETS if rules.requires else _RELEASED_PRESETS
-    name = min(known, key=lambda name: len(changes(name)))
+    name = min(PRESETS, key=lambda name: len(changes(name)))
     return name, changes(name)
 
 

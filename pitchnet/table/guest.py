@@ -5,11 +5,10 @@ from msgspec.structs import replace
 from pitchnet.identity import is_signed
 from pitchnet.rules import rules_title
 from pitchnet.table.mailbox import Mailbox
-from pitchnet.table.messages import FEATURES, Knock, Refusal, Seating, Start, rules_digest
+from pitchnet.table.messages import Knock, Refusal, Seating, Start
 from pitchnet.table.notes import Shown
-from pitchnet.table.opening import Player, protocol_for, read_opening
+from pitchnet.table.opening import Player, read_opening
 from pitchnet.table.setup import Setup
-from pitchnet.wire.codec import PROTOCOL_VERSION
 
 REFUSALS = {
     "full": "That table is full.",
@@ -20,7 +19,6 @@ REFUSALS = {
         "Your key already has a seat at that table. Return to it with pitchnet resume; "
         "several players on one account each need their own PITCHNET_HOME."
     ),
-    "version": "That table needs a newer pitchnet. Upgrade yours, and join again.",
     "dropped": "You are no longer one of that table's players. Any of them can take you back.",
     "closed": "The host closed the table before the game began.",
     "terms": "The host changed the rules after showing them, so this client signed nothing.",
@@ -41,11 +39,8 @@ class Guest:
         self.refusal: str | None = None
 
     def knock(self) -> None:
-        watching, rules = not self.wants_seat, self._setup.expected_rules
-        wish = (None, rules_digest(rules)) if rules and rules.requires else (rules, b"")
-        knock = Knock(
-            protocol_for(rules), self._me, watching, self._accepts_open_hands, *wish, FEATURES
-        )
+        watching = not self.wants_seat
+        knock = Knock(self._me, watching, self._accepts_open_hands, self._setup.expected_rules)
         self._mailbox.write(self._mailbox.present, knock)
 
     def accept_open_hands(self) -> None:
@@ -102,9 +97,7 @@ class Guest:
                 self.wants_seat = False
                 self.knock()
             return
-        self.refusal = REFUSALS.get(refusal.reason, REFUSALS["version"])
-        if (refusal.reason, refusal.protocol) == ("version", PROTOCOL_VERSION):
-            self.refusal = "The host must upgrade pitchnet to play the rules that you asked for."
+        self.refusal = REFUSALS[refusal.reason]
 
     def _may_be_host(self, key: bytes) -> bool:
         return (self.shown.host if self.shown else self._setup.expected_host) in (None, key)

@@ -18,7 +18,7 @@ from pitchnet.table.messages import (
     decode_content,
 )
 from pitchnet.table.notes import Note
-from pitchnet.table.opening import FEATURE_PROTOCOL, Player
+from pitchnet.table.opening import Player
 from pitchnet.wire.codec import encode
 
 
@@ -96,7 +96,7 @@ class Mailbox:
             self.send(reachable, Letter(self.identity.key, data, signature))
 
     def refuse(self, player: Player, reason: RefusalReason) -> None:
-        self.write([player.key], Refusal(player.commitment, reason, FEATURE_PROTOCOL))
+        self.write([player.key], Refusal(player.commitment, reason))
 
     def read(self, letter: Letter) -> Content:
         if not is_signed(

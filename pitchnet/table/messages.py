@@ -7,21 +7,10 @@ from typing import Annotated, Final, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from pitchnet.identity import digest
 from pitchnet.rules import Rules
 from pitchnet.table.entries import Entry, Step
 from pitchnet.table.opening import Player, Seat, Terms
-from pitchnet.wire.codec import (
-    Bytes32,
-    Decoder,
-    Features,
-    Key,
-    Message,
-    Signature,
-    encode,
-    later_types,
-)
-from pitchnet.wire.hall import HALL_FEATURES
+from pitchnet.wire.codec import Bytes32, Decoder, Key, Message, Signature
 from pitchnet.wire.room import MAX_PAYLOAD_BYTES
 
 _Box: TypeAlias = Annotated[bytes, Meta(max_length=900)]
@@ -31,7 +20,6 @@ RefusalReason: TypeAlias = Literal[
     "reserved",
     "no-spectators",
     "no-journal",
-    "version",
     "terms",
     "closed",
     "dropped",
@@ -41,19 +29,11 @@ RefusalReason: TypeAlias = Literal[
 class Knock(Message, frozen=True):
     """Asks for a seat, or to watch. It is repeated until answered."""
 
-    protocol: int
     player: Player
     watching: bool = False
     accepts_open_hands: bool = False
     rules: Rules | None = None
     """The only rules that it will play, if it has asked for any."""
-    rules_digest: bytes = b""
-    """In place of `rules` that require a feature, which an older host could not read."""
-    features: Features = ()
-
-
-def rules_digest(rules: Rules) -> bytes:
-    return digest("rules", encode(rules))
 
 
 class Seating(Message, frozen=True):
@@ -69,9 +49,7 @@ class Seating(Message, frozen=True):
 class Refusal(Message, frozen=True):
     commitment: Bytes32
     """That of the knock, so that it cannot be replayed to another."""
-    reason: Annotated[str, Meta(max_length=40)]
-    """A `RefusalReason`, or a later release's word."""
-    protocol: int
+    reason: RefusalReason
 
 
 class Start(Message, frozen=True):
@@ -126,8 +104,6 @@ class Private(Message, frozen=True):
 Content: TypeAlias = (
     Knock | Seating | Refusal | Start | Have | Fetch | Chat | Rematch | Leaving | Private
 )
-FEATURES: Final = tuple(sorted({*HALL_FEATURES, *Terms.features(), *later_types(Content, 8)}))
-"""All that this client has beyond the first release."""
 
 
 class Letter(Message, frozen=True):

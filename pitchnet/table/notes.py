@@ -2,7 +2,6 @@
 
 from typing import Final, TypeAlias
 
-from pitchnet.features import Growing
 from pitchnet.table.entries import Entry, Step
 from pitchnet.table.opening import Terms
 from pitchnet.wire.codec import Bytes32, Decoder, Key, Message, Signature
@@ -15,10 +14,8 @@ class Begun(Message, frozen=True):
         return "Begun(...)"
 
 
-class Shown(Message, Growing, frozen=True, tag=str.lower, tag_field="type"):
+class Shown(Message, frozen=True):
     """The terms that a guest saw in the waiting room. It signs no others."""
-
-    released = ("terms", "host", "accepted")
 
     terms: Terms
     host: Key

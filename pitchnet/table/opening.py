@@ -7,10 +7,9 @@ from typing import Annotated, Final, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 from pitchnet.errors import UpgradeError, WireError
-from pitchnet.features import Growing
 from pitchnet.identity import digest
 from pitchnet.rules import Rules
-from pitchnet.wire.codec import PROTOCOL_VERSION, Bytes32, Decoder, Features, Key, Name
+from pitchnet.wire.codec import Bytes32, Decoder, Key, Name
 from pitchnet.wording.text import clean_name
 
 Seat: TypeAlias = Annotated[int, Meta(ge=0, le=5)]
@@ -18,8 +17,8 @@ Seconds: TypeAlias = Annotated[int, Meta(ge=0, le=86_400)]
 Kind: TypeAlias = Literal["human", "program", "bot"]
 """A `program` is a bot with its own client and key. A `bot` is run by another seat's client."""
 
-FEATURE_PROTOCOL: Final = 2
-"""The `protocol` of a table that requires any feature. The first release can name it as newer."""
+GAME_FORMAT: Final = 3
+"""The format of a new game's opening, and so of its record. Every earlier one is still read."""
 
 _BOT_NAMES: Final = ("Wren", "Finch", "Heron", "Plover", "Lark", "Swift")
 _PROGRAM_WORDS: Final = ("you", "us", "them", "nobody", "pitchnet", "invite", "hint", "warning")
@@ -40,10 +39,8 @@ class Player(Struct, frozen=True):
         return (self.key, self.commitment) == (other.key, other.commitment)
 
 
-class Terms(Growing, frozen=True, forbid_unknown_fields=True):
-    """All that a player agrees to by sitting down. New terms go last."""
-
-    released = ("rules", "spectators", "open_hands", "turn_seconds", "grace_seconds", "referee")
+class Terms(Struct, frozen=True, forbid_unknown_fields=True):
+    """All that a player agrees to by sitting down."""
 
     rules: Rules
     spectators: bool = True
@@ -62,42 +59,33 @@ class Terms(Growing, frozen=True, forbid_unknown_fields=True):
         return self.referee is not None
 
 
-class Opening(Growing, frozen=True):
-    released = ("protocol", "code", "opened_at", "terms", "players", "creator")
+class Opening(Struct, frozen=True):
+    """What a game starts with. Its bytes are signed and hashed, so they are never encoded again."""
 
-    protocol: int
+    protocol: Annotated[int, Meta(ge=1)]
+    """The game's format."""
     code: Annotated[str, Meta(max_length=100)]
     opened_at: Annotated[int, Meta(ge=0, le=2**35)]
     """Seconds since 1970, by the creator's clock."""
     terms: Terms
     players: tuple[Player, ...]
     creator: Seat
-    required: Features = ()
-    """The features of the terms, for a reader that cannot make out the terms themselves."""
     regular: Annotated[bytes, Meta(max_length=32)] = b""
     """The id of the regular table whose tally this game is for. It changes nothing in play."""
 
 
-class _Needs(Struct):
+class _Format(Struct):
     protocol: int
-    required: Features = ()
 
 
-_decode_needs: Final = Decoder[_Needs](_Needs)
+_decode_format: Final = Decoder[_Format](_Format)
 _decode_opening: Final = Decoder[Opening](Opening)
 
 
-def protocol_for(agreed: Growing | None) -> int:
-    return FEATURE_PROTOCOL if agreed and agreed.requires else PROTOCOL_VERSION
-
-
 def read_opening(data: bytes) -> Opening:
-    needs = _decode_needs(data)
-    if needs.protocol > FEATURE_PROTOCOL or {*needs.required} - Rules.features() - Terms.features():
+    if _decode_format(data).protocol > GAME_FORMAT:
         raise UpgradeError("That game needs a newer pitchnet. Upgrade yours to open it.")
     opening = _decode_opening(data)
-    if needs.protocol != protocol_for(opening.terms) or opening.terms.requires != {*needs.required}:
-        raise WireError("The opening does not name the features that its terms require.")
     players = opening.players
     clients = [player for player in players if player.has_client]
     if len(players) != opening.terms.rules.players:

@@ -1,6 +1,6 @@
 """A game as a file. Reading a record is verifying it.
 
-`pitchnet record 1\\n`, then pieces, each behind a 4-byte length: the opening, and each entry. Then
+`pitchnet record 3\\n`, then pieces, each behind a 4-byte length: the opening, and each entry. Then
 a length of 0 and the SHA-256 of all before it, which tells a cut-off file from an unfinished game.
 """
 
@@ -11,10 +11,9 @@ from typing import Final
 from pitchnet.errors import PitchError, UpgradeError
 from pitchnet.table.entries import Entry
 from pitchnet.table.log import Added, Log
+from pitchnet.table.opening import GAME_FORMAT
 from pitchnet.wire.codec import Decoder, encode
 
-RECORD_VERSION: Final = 2
-"""The newest format. Only a game that requires a feature takes it, and the rest stay at 1."""
 RECORD_PREFIX: Final = b"pitchnet record "
 MAX_RECORD_BYTES: Final = 64 * 1024 * 1024
 MAX_RECORD_DEALS: Final = 4000
@@ -82,7 +81,7 @@ def _check_heading(data: bytes) -> int:
     heading = re.match(RECORD_PREFIX + rb"([1-9]\d{0,5})\n", data)
     if heading is None:
         raise RecordError("This is not a pitchnet record, or its first line is damaged.")
-    if (version := int(heading[1])) > RECORD_VERSION:
+    if (version := int(heading[1])) > GAME_FORMAT:
         raise RecordError(f"This record has format {version}, and needs a newer pitchnet.")
     if len(data) > MAX_RECORD_BYTES:
         raise RecordError(f"A record is at most {MAX_RECORD_BYTES // 2**20} MiB.")

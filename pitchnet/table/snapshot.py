@@ -92,8 +92,6 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     """Once the game is over, the seats that have yet to say that their logs end the same way."""
     rematch: tuple[int, ...] = ()
     """The seats that have asked for a rematch."""
-    outdated: tuple[str, ...] = ()
-    """The names of those who were turned away because they must upgrade, oldest first."""
     leaving: tuple[int, ...] = ()
     """The seats whose players have said that they are leaving for good."""
 

@@ -18,7 +18,7 @@ from pitchnet.table.entries import Entry, Motion
 from pitchnet.table.guest import Guest
 from pitchnet.table.log import Log
 from pitchnet.table.mailbox import Allowance, Fault, Mailbox, Output
-from pitchnet.table.opening import Player, Terms, nonce_commitment
+from pitchnet.table.opening import Player, nonce_commitment
 from pitchnet.table.setup import Setup
 from pitchnet.table.sitting import Sitting
 from pitchnet.table.snapshot import Snapshot, seat_infos, with_known_names
@@ -28,7 +28,6 @@ from pitchnet.wording.text import clean_name
 
 _KNOCK_SECONDS: Final = 5.0
 _SPECTATOR_KNOCK_SECONDS: Final = 30.0
-_MAX_OUTDATED: Final = 16
 
 
 class Table:
@@ -57,7 +56,6 @@ class Table:
         self._guest = Guest(mailbox, self.me, setup)
         self._sitting: Sitting | None = None
         self._conversation = Conversation(mailbox)
-        self._outdated: dict[bytes, str] = {}
         self._knocks = Allowance(burst=10, per_second=2)
         self._knock_at = clock() + _KNOCK_SECONDS
         for note in remembered:
@@ -100,8 +98,7 @@ class Table:
         else:
             return Snapshot(stage="knocking")
         wants_seat = snapshot.me is None and self._guest.wants_seat
-        chat, outdated = tuple(self._conversation.lines), tuple(self._outdated.values())
-        snapshot = replace(snapshot, chat=chat, wants_seat=wants_seat, outdated=outdated)
+        snapshot = replace(snapshot, chat=tuple(self._conversation.lines), wants_seat=wants_seat)
         return with_known_names(snapshot, dict(self.setup.known)) if self.setup.known else snapshot
 
     def _own_seat(self, seating: messages.Seating) -> int | None:
@@ -209,23 +206,10 @@ class Table:
             return
         if not self._knocks.allows(sender, self._mailbox.clock()):
             return
-        if self._room and self._can_follow(knock, self._room.seating.terms):
+        if self._room:
             self._room.hear(knock)
-        elif (
-            (sitting := self._sitting)
-            and sitting.answers_knock_of(sender)
-            and self._can_follow(knock, sitting.log.state.terms)
-        ):
-            sitting.hear_knock(knock)
-
-    def _can_follow(self, knock: messages.Knock, terms: Terms) -> bool:
-        """Whether the knocker understands these terms. If not, both sides are told."""
-        if terms.requires.issubset(knock.features):
-            return True
-        self._mailbox.refuse(knock.player, "version")
-        if len(self._outdated) < _MAX_OUTDATED:
-            self._outdated.setdefault(knock.player.key, clean_name(knock.player.name))
-        return False
+        elif self._sitting and self._sitting.answers_knock_of(sender):
+            self._sitting.hear_knock(knock)
 
     def _hear_as_guest(self, sender: bytes, content: messages.Content) -> None:
         match content:

@@ -2,8 +2,8 @@
 
 from pitchnet.errors import IllegalActionError
 from pitchnet.table.mailbox import Mailbox
-from pitchnet.table.messages import Knock, RefusalReason, Seating, rules_digest
-from pitchnet.table.opening import Opening, Player, bot_of, protocol_for
+from pitchnet.table.messages import Knock, RefusalReason, Seating
+from pitchnet.table.opening import GAME_FORMAT, Opening, Player, bot_of
 from pitchnet.table.setup import Hosting
 
 MAX_WATCHERS = 32
@@ -46,10 +46,14 @@ class WaitingRoom:
         if seating.unwilling:
             raise IllegalActionError("Not everyone has accepted open hands yet.")
         players = tuple(player for player in seating.seats if player)
-        terms, code, opened_at = seating.terms, self._mailbox.code, self._hosting.opened_at
-        required, regular = tuple(sorted(terms.requires)), self._hosting.regular
         return Opening(
-            protocol_for(terms), code, opened_at, terms, players, seating.creator, required, regular
+            GAME_FORMAT,
+            self._mailbox.code,
+            self._hosting.opened_at,
+            seating.terms,
+            players,
+            seating.creator,
+            self._hosting.regular,
         )
 
     def hear(self, knock: Knock) -> None:
@@ -57,11 +61,8 @@ class WaitingRoom:
         rules = before.terms.rules
         reason: RefusalReason | None
         if player.key in self._hosting.barred:
-            reason = "dropped" if knock.features else "reserved"
-        elif knock.rules not in (None, rules) or knock.rules_digest not in (
-            b"",
-            rules_digest(rules),
-        ):
+            reason = "dropped"
+        elif knock.rules not in (None, rules):
             reason = None  # It is shown the rules and leaves. A seat for it might start the game.
         else:
             reason = self._admit_watcher(player) if knock.watching else self._admit(knock)

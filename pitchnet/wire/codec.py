@@ -1,15 +1,13 @@
 """The one encoder and the one decoder, for the network and for stored files."""
 
-from typing import Annotated, Any, Final, Generic, TypeAlias, TypeVar, get_args
+from typing import Annotated, Any, Final, Generic, TypeAlias, TypeVar
 
 import msgpack
 import msgspec
 from msgspec import Meta
 
 from pitchnet.errors import RulesError, WireError
-from pitchnet.features import trimmed
 
-PROTOCOL_VERSION: Final = 1
 MAX_FRAME_BYTES: Final = 64 * 1024
 MAX_DEPTH: Final = 12
 MAX_ARRAY_ITEMS: Final = 1024
@@ -21,8 +19,6 @@ Key: TypeAlias = Bytes32
 Signature: TypeAlias = Annotated[bytes, Meta(min_length=64, max_length=64)]
 Name: TypeAlias = Annotated[str, Meta(max_length=80)]
 """As a peer sent it: pass it through `clean_name` before showing it."""
-Features: TypeAlias = Annotated[tuple[Name, ...], Meta(max_length=256)]
-"""What a program can do beyond the first release."""
 
 T = TypeVar("T")
 
@@ -35,13 +31,8 @@ class UnknownMessageError(WireError):
     """A well-formed message of a type that this version lacks. A later version may send one."""
 
 
-def later_types(union: Any, released: int) -> set[str]:
-    """The features that a union of messages adds: the `type` of each after the released ones."""
-    return {kind.__name__.lower() for kind in get_args(union)[released:]}
-
-
 def encode(value: object) -> bytes:
-    return msgspec.msgpack.encode(trimmed(value))
+    return msgspec.msgpack.encode(value)
 
 
 class Decoder(Generic[T]):

@@ -9,8 +9,6 @@ from pitchnet.wire.codec import Bytes32, Key, Message, Name
 from pitchnet.wire.greeting import Sentence
 from pitchnet.wire.invite import CODE_PATTERN, MAX_CODE_CHARS
 
-EVENTS: Final = "events"
-"""The feature of a client or lobby that knows these messages."""
 FIXTURE_PREFIX: Final = "fixture-"
 """How the code of an event's table begins."""
 

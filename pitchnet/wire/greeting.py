@@ -11,17 +11,12 @@ from msgspec import Meta, Struct
 
 from pitchnet.errors import PitchError, WireError
 from pitchnet.identity import Identity, is_signed
-from pitchnet.wire.codec import (
-    PROTOCOL_VERSION,
-    Bytes32,
-    Decoder,
-    Features,
-    Key,
-    Message,
-    Name,
-    Signature,
-)
+from pitchnet.version import __version__
+from pitchnet.wire.codec import Bytes32, Decoder, Key, Message, Name, Signature
 from pitchnet.wording.text import clean_text
+
+PROTOCOL_VERSION: Final = 3
+"""Programs play together only if this is the same. It goes up with any change to play."""
 
 Intent: TypeAlias = Literal["open", "join", "return"]
 Sentence: TypeAlias = Annotated[str, Meta(max_length=1000)]
@@ -55,6 +50,7 @@ class Person(Struct, frozen=True):
 class Challenge(Message, frozen=True):
     version: int
     nonce: Bytes32
+    release: Name = __version__
 
 
 class Hello(Message, frozen=True):
@@ -65,7 +61,7 @@ class Hello(Message, frozen=True):
     signature: Signature
     intent: Intent = "join"
     member_code: Annotated[str, Meta(max_length=200)] = ""
-    features: Features = ()
+    release: Name = __version__
 
     def answers(self, nonce: bytes, path: str) -> bool:
         signed = (nonce, self.host.encode(), path.encode())
@@ -73,7 +69,7 @@ class Hello(Message, frozen=True):
 
 
 class Refused(Message, frozen=True):
-    """`reason` is a `Reason`, or a later version's word. `retry`: the same may succeed later."""
+    """A refusal, for a `Reason`. With `retry`, the same may succeed later."""
 
     reason: Annotated[str, Meta(max_length=40)]
     message: Sentence
@@ -96,8 +92,10 @@ class _Versioned(Struct):
     """All that the first message of any version is sure to have in common with ours."""
 
     version: int | None = None
+    release: Name = ""
 
 
+_OURS: Final = _Versioned(PROTOCOL_VERSION, __version__)
 _decode_version: Final = Decoder[_Versioned](_Versioned)
 _decode_opener: Final = Decoder[Challenge | Refused](Challenge | Refused)
 _decode_hello: Final = Decoder[Hello](Hello)
@@ -112,27 +110,27 @@ def answer_challenge(
     path: str,
     intent: Intent = "join",
     member_code: str = "",
-    features: Features = (),
+    release: Name = __version__,
 ) -> Hello:
     """The reply to a lobby's first frame. Raises `RefusedError` or `WireError`.
 
     The signature covers the `host` that was dialled and the `path` below the lobby's URL, so
     that one lobby cannot use a visitor's answer to get into another.
     """
-    _check_versions(lobby=_decode_version(frame).version, client=PROTOCOL_VERSION)
+    check_version(frame, "the host or lobby")
     challenge = _decode_opener(frame)
     if isinstance(challenge, Refused):
         raise RefusedError(challenge)
     signature = identity.sign("lobby-hello", challenge.nonce, host.encode(), path.encode())
-    return Hello(
-        PROTOCOL_VERSION, identity.key, name, host, signature, intent, member_code, features
-    )
+    return Hello(PROTOCOL_VERSION, identity.key, name, host, signature, intent, member_code)
 
 
 def read_hello(frame: bytes | str, nonce: bytes, path: str) -> Hello:
     """A hello whose key is proven. Raises `RefusedError`."""
     try:
-        _check_versions(lobby=PROTOCOL_VERSION, client=_decode_version(frame).version)
+        theirs = _decode_version(frame)
+        if theirs.version not in (None, PROTOCOL_VERSION):
+            raise _mismatch(reader=theirs, other=_OURS, other_name="the host or lobby")
         hello = _decode_hello(frame)
     except WireError as error:
         raise refusal(Reason.MALFORMED, str(error)) from None
@@ -141,11 +139,25 @@ def read_hello(frame: bytes | str, nonce: bytes, path: str) -> Hello:
     return hello
 
 
-def _check_versions(lobby: int | None, client: int | None) -> None:
-    if lobby is not None and client is not None and lobby != client:
-        older = "the lobby" if lobby < client else "your pitchnet"
-        raise refusal(
-            Reason.VERSION,
-            f"The lobby speaks protocol version {lobby} and your pitchnet speaks version "
-            f"{client}, so {older} needs an upgrade.",
-        )
+def check_version(first_frame: bytes | str, sender: str) -> None:
+    """Raise a `RefusedError` that says who must upgrade, if the sender's version is not ours."""
+    theirs = _decode_version(first_frame)
+    if theirs.version not in (None, PROTOCOL_VERSION):
+        raise _mismatch(reader=_OURS, other=theirs, other_name=sender)
+
+
+def _mismatch(reader: _Versioned, other: _Versioned, other_name: str) -> RefusedError:
+    """Build the sentence for the player whose version is `reader`."""
+    reader_is_older = (reader.version or 0) < (other.version or 0)
+    older = "your pitchnet" if reader_is_older else other_name
+    return refusal(
+        Reason.VERSION,
+        f"You have {_described(reader)} and {other_name} has {_described(other)}, "
+        f"so {older} needs an upgrade.",
+    )
+
+
+def _described(program: _Versioned) -> str:
+    release = clean_text(program.release, 20)
+    protocol = f"protocol version {program.version}"
+    return f"pitchnet {release} ({protocol})" if release else protocol

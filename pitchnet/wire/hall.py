@@ -1,49 +1,22 @@
 """The hall's messages: who is here, open tables, quick match, and the club's ladder."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated, Any, Final, Literal, TypeAlias
+from typing import Annotated, Final, Literal, TypeAlias
 
-from msgspec import Meta, Struct, ValidationError, convert
-from msgspec.structs import force_setattr
+from msgspec import Meta, Struct
 
-from pitchnet.errors import RulesError, UpgradeError
 from pitchnet.rules import Rules
-from pitchnet.wire.codec import Bytes32, Decoder, Features, Key, Message, Name, encode, later_types
+from pitchnet.wire.codec import Bytes32, Decoder, Key, Message, Name
 from pitchnet.wire.events import FromEvents, ToEvents
 from pitchnet.wire.greeting import Person, Refused, Sentence
 from pitchnet.wire.invite import CODE_PATTERN, MAX_CODE_CHARS
 from pitchnet.wire.room import Payload
 
 HALL_PATH: Final = "/lobby"
-ANY_RULES: Final = "any-rules"
-"""The feature of a hall that passes on unknown rules, and of a client that can skip them."""
-MAX_RULES_BYTES: Final = 1024
 
 Code: TypeAlias = Annotated[str, Meta(pattern=rf"\A{CODE_PATTERN}\Z", max_length=MAX_CODE_CHARS)]
 Count: TypeAlias = Annotated[int, Meta(ge=0)]
 Purpose: TypeAlias = Literal["result", "claim", "answer"]
-
-if TYPE_CHECKING:
-    AnyRules: TypeAlias = Rules | dict[str, Any]
-else:  # msgspec cannot choose between a struct and a dict, so `_read_rules` does.
-    AnyRules = Annotated[Any, Rules]
-
-
-def _read_rules(holder: "Advert | Pool | Seek") -> None:
-    """Make the holder's options into `Rules`, or keep them as a plain map if they are too new."""
-    with suppress(ValidationError, RulesError):
-        return force_setattr(holder, "rules", convert(holder.rules, Rules))
-    options = convert(holder.rules, dict[str, bool | int | str | list[str]])
-    if len(encode(options)) > MAX_RULES_BYTES or options.get("players") not in range(2, 7):
-        raise ValueError("The rules are too long, or are not for 2 to 6 players")
-    return force_setattr(holder, "rules", dict(sorted(options.items())))
-
-
-def understood(rules: AnyRules) -> Rules:
-    if not isinstance(rules, Rules):
-        raise UpgradeError("Those rules need a newer pitchnet. Upgrade yours to play them.")
-    return rules
 
 
 class Welcome(Message, frozen=True):
@@ -53,7 +26,6 @@ class Welcome(Message, frozen=True):
     motd: Sentence = ""
     rules: Rules | None = None
     referee: Key | None = None
-    features: Features = ()
     event_referee: Key | None = None
     """Set where the lobby can hold events, which need no ladder."""
     member: Name = ""
@@ -64,15 +36,12 @@ class Advert(Struct, frozen=True):
     """A table as its host describes it."""
 
     code: Code
-    rules: AnyRules
+    rules: Rules
     players: Annotated[tuple[Name, ...], Meta(max_length=6)]
     free_seats: Annotated[int, Meta(ge=0, le=6)]
     started: bool = False
     rated: bool = False
     watchable: bool = False
-
-    def __post_init__(self) -> None:
-        _read_rules(self)
 
 
 class Advertise(Message, frozen=True):
@@ -88,12 +57,9 @@ class Browse(Message, frozen=True):
 class Pool(Struct, frozen=True):
     """Players who wait for a quick match."""
 
-    rules: AnyRules
+    rules: Rules
     rated: bool
     waiting: Count
-
-    def __post_init__(self) -> None:
-        _read_rules(self)
 
 
 class Listing(Message, frozen=True):
@@ -109,12 +75,8 @@ class Listing(Message, frozen=True):
 class Seek(Message, frozen=True):
     """Asks for a quick match. No `rules` means the house rules, or else the default preset."""
 
-    rules: AnyRules | None = None
+    rules: Rules | None = None
     rated: bool = False
-
-    def __post_init__(self) -> None:
-        if self.rules is not None:
-            _read_rules(self)
 
 
 class Unseek(Message, frozen=True):
@@ -236,9 +198,6 @@ FromHall: TypeAlias = (
     | Evidence
     | Refused
     | FromEvents
-)
-HALL_FEATURES: Final = tuple(
-    sorted({ANY_RULES, *Rules.features(), *later_types(ToHall, 6), *later_types(FromHall, 9)})
 )
 
 decode_to_hall: Final = Decoder[ToHall](ToHall)

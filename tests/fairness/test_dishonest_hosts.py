@@ -154,7 +154,7 @@ def test_a_stranger_cannot_turn_a_guest_away_or_change_its_table():
     guest, seating = party[1], party[0].table.waiting_room.seating
     other_terms = replace(seating.terms, open_hands=True)
     for content in (
-        Refusal(guest.table.me.commitment, "full", 1),
+        Refusal(guest.table.me.commitment, "full"),
         replace(seating, terms=other_terms),
         Seating(other_terms, (Player(STRANGER.key, bytes(32), "Ann"), *seating.seats[1:]), 0),
     ):
@@ -165,7 +165,7 @@ def test_a_stranger_cannot_turn_a_guest_away_or_change_its_table():
 
 def test_a_letter_for_another_table_is_ignored():
     party = Party(TINY, start=False)
-    refusal = Refusal(party[1].table.me.commitment, "full", 1)
+    refusal = Refusal(party[1].table.me.commitment, "full")
     party[1].table.receive(party[0].key, letter(party[0].identity, refusal, code="other-table-2"))
     assert party[1].snapshot.stage == "waiting"
     party[1].table.receive(party[0].key, letter(party[0].identity, refusal))

@@ -158,7 +158,7 @@ def test_a_player_who_has_left_cannot_end_the_game_of_those_who_stayed():
 def test_a_player_cannot_stall_a_deal_by_leaving_and_coming_back_for_ever():
     party = cheating({3: withholds_commit})
     cheat, runner = party[3], party[0]
-    knock = letter(cheat.identity, Knock(1, cheat.table.me))
+    knock = letter(cheat.identity, Knock(cheat.table.me))
     leaving = signed(cheat, 3, HandOver(bot_of(runner.table.me, 3)))
     runner.table.receive(cheat.key, encode(Entries((leaving,))))
     runner.table.receive(cheat.key, knock)

@@ -38,7 +38,7 @@ def assert_harmless(text):
 def test_a_hostile_name_and_line_reach_the_others_harmless(text):
     party = Party(TINY, start=False)
     author, reader = party[1], party[2]
-    knock = Knock(1, Player(author.key, author.table.me.commitment, text))
+    knock = Knock(Player(author.key, author.table.me.commitment, text))
     party[0].table.receive(author.key, letter(author.identity, knock))
     party.settle()
     chat = Chat(((reader.key, author.identity.box(reader.key, text.encode(), bytes(24))),))

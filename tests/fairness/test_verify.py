@@ -102,7 +102,7 @@ def test_json_has_a_line_for_each_file(verify):
         (lambda data: data[:3000] + b"\xff" + data[3001:], r"damaged at byte 2925, step 3"),
         (lambda data: data[:3000], r"cut off or damaged at byte 2\d\d\d"),
         (lambda data: data + b"\n", "its checksum, at byte 7465, is wrong"),
-        (lambda data: data.replace(b"record 1", b"record 3"), "format 3, and needs a newer"),
+        (lambda data: data.replace(b"record 1", b"record 4"), "format 4, and needs a newer"),
     ],
 )
 def test_damage_is_placed(verify, damage, sentence):

@@ -15,7 +15,7 @@ from pitchnet_client.net.hall import Hall
 from pitchnet_client.net.links import Caller
 from pitchnet_lobby.club.events import desk
 from tests.support.club import enter_hall, submit
-from tests.support.lobby import PATIENCE_SECONDS, identity_of, visit
+from tests.support.lobby import PATIENCE_SECONDS, identity_of
 from tests.support.tables import Party
 
 DUEL = ["players=2", "teams=false", "ranks=TJQKA", "deal=3", "hands=1"]
@@ -113,12 +113,3 @@ async def test_chat_reaches_the_event_cleaned_and_a_flood_does_not(club, command
     await until(ben, lambda feed: feed.chat[-1].text == "done")
     heard = [line.text for line in ben.events.chat if line.name == "Ann"]
     assert heard == ["hello all"] * desk.CHAT_LINES_PER_MINUTE
-
-
-async def test_a_client_that_cannot_play_is_told_to_upgrade(club, command):
-    command("event", "create", "Tuesday", "--rule", "hands=4")
-    await until(await club.enter("Ann"), lambda feed: feed.listed and feed.listed.events)
-    released = await visit(club.url, "Old")
-    assert released.greeting.motd == "To enter Tuesday, upgrade your pitchnet. Pizza at nine."
-    await released.send(SignUp(1))
-    assert "need a newer pitchnet" in (await released.next()).message

@@ -9,9 +9,17 @@ from msgspec.structs import replace
 from nacl.signing import SigningKey
 from websockets.asyncio.client import connect
 
+from pitchnet.version import __version__
 from pitchnet.wire.codec import encode
-from pitchnet.wire.greeting import Challenge, Hello, Reason, RefusedError, answer_challenge
-from pitchnet.wire.hall import HALL_FEATURES, FromHall, ToHall, Welcome, decode_from_hall
+from pitchnet.wire.greeting import (
+    PROTOCOL_VERSION,
+    Challenge,
+    Hello,
+    Reason,
+    RefusedError,
+    answer_challenge,
+)
+from pitchnet.wire.hall import FromHall, ToHall, Welcome, decode_from_hall
 from pitchnet.wire.room import FromRoom, Send
 from pitchnet_lobby.server import ListenError, PortInUseError, embedded_lobby
 from tests.support.lobby import fetch, identity_of, refusal_of, visit
@@ -53,19 +61,44 @@ async def test_a_sign_in_made_for_another_lobby_is_refused(serve):
     assert isinstance(meant, Welcome)
 
 
-async def test_another_version_gets_one_sentence_whatever_its_hello_holds(serve):
-    frame = encode({"type": "greetings", "version": 2, "key": [1.5], "new": {}})
-    refused = await reply_to(await serve(), lambda _: frame)
+OURS = f"pitchnet {__version__} (protocol version {PROTOCOL_VERSION})"
+OLDER = {"type": "greetings", "version": 1, "key": [1.5], "new": {}}
+NEWER = {"type": "riddle", "version": 99, "release": "9.1\x1b"}
+
+
+@pytest.mark.parametrize(
+    ("frame", "yours", "older"),
+    [
+        (OLDER, "protocol version 1", "your pitchnet"),
+        (NEWER, "pitchnet 9.1 (protocol version 99)", "the host or lobby"),
+    ],
+)
+async def test_a_lobby_tells_another_version_who_must_upgrade(serve, frame, yours, older):
+    refused = await reply_to(await serve(), lambda _: encode(frame))
     assert (refused.reason, refused.retry) == ("version", False)
-    assert refused.message.endswith("version 2, so the lobby needs an upgrade.")
+    assert refused.message == (
+        f"You have {yours} and the host or lobby has {OURS}, so {older} needs an upgrade."
+    )
 
 
-def test_a_client_names_a_lobby_of_another_version():
-    with pytest.raises(RefusedError, match="so your pitchnet needs an upgrade"):
-        hello(encode({"type": "riddle", "version": 2}))
+@pytest.mark.parametrize(
+    ("frame", "theirs", "older"),
+    [
+        (OLDER, "protocol version 1", "the host or lobby"),
+        (NEWER, "pitchnet 9.1 (protocol version 99)", "your pitchnet"),
+    ],
+)
+def test_a_client_tells_its_player_who_must_upgrade(frame, theirs, older):
+    with pytest.raises(RefusedError) as refused:
+        hello(encode(frame))
+    assert str(refused.value) == (
+        f"You have {OURS} and the host or lobby has {theirs}, so {older} needs an upgrade."
+    )
 
 
-@pytest.mark.parametrize("frame", [b"", b"\xc1", "text", encode([1]), encode({"version": 1})])
+@pytest.mark.parametrize(
+    "frame", [b"", b"\xc1", "text", encode([1]), encode({"version": PROTOCOL_VERSION})]
+)
 async def test_a_malformed_hello_is_refused(serve, frame):
     assert (await reply_to(await serve(), lambda _: frame)).reason == "malformed"
 
@@ -118,9 +151,7 @@ async def test_ipv6():
     except OSError:
         pytest.skip("this machine has no IPv6 loopback")
     async with embedded_lobby("::1", 0) as port:
-        assert (await visit(f"ws://[::1]:{port}", "Ann")).greeting == Welcome(
-            features=HALL_FEATURES
-        )
+        assert (await visit(f"ws://[::1]:{port}", "Ann")).greeting == Welcome()
 
 
 async def test_a_port_that_cannot_be_is_named():
@@ -141,7 +172,7 @@ async def test_a_client_written_from_the_protocol_page_alone(serve):
         pieces = (b"pitchnet/1/lobby-hello", nonce, b"127.0.0.1", b"/table/oak-1")
         proof = signer.sign(b"".join(len(piece).to_bytes(4) + piece for piece in pieces)).signature
         me = {"key": key, "name": "Ann", "host": "127.0.0.1", "signature": proof}
-        entered = await ask(type="hello", version=1, intent="open", **me)
+        entered = await ask(type="hello", version=3, intent="open", **me)
         assert entered == {"type": "entered", "present": []}
         echo = await ask(type="send", to=[key], payload=b"hi")
         assert echo == {"type": "delivery", "sender": key, "payload": b"hi"}

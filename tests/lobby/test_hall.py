@@ -55,7 +55,7 @@ async def test_quick_match_joins_the_same_rules_and_the_longest_wait_hosts(serve
 async def test_no_rules_means_the_house_rules(serve):
     lobby = await serve(name="The Jacks", motd="Tuesdays", rule=("players=2", "teams=no"))
     ann = await seeking(lobby, "Ann")
-    assert ann.greeting == hall.Welcome("The Jacks", "Tuesdays", DUEL, None, hall.HALL_FEATURES)
+    assert ann.greeting == hall.Welcome("The Jacks", "Tuesdays", DUEL, None)
     assert (await seeking(lobby, "Ben", DUEL)).answer.rules == DUEL
 
 
@@ -91,3 +91,13 @@ def test_the_fullest_lists_fit_a_frame():
     standing = hall.Standing(name, 10**5, 10**5, 10**5)
     ladder = hall.Ladder(name * 2, (standing,) * STANDINGS_IN_HALL, (game,) * GAMES_IN_HALL)
     assert max(len(encode(listing)), len(encode(ladder))) < MAX_FRAME_BYTES
+
+
+async def test_the_longest_adverts_still_fit_a_listing(serve):
+    lobby = await serve()
+    hosts = [await visit(lobby.url, "🂡" * 18 + str(number)) for number in range(40)]
+    for number, host in enumerate(hosts):
+        await host.send(hall.Advertise(hall.Advert(f"{number:064}", DUEL, ("🂡" * 20,) * 6, 1)))
+    await hosts[0].send(hall.Browse())
+    listing = await hosts[0].expect(hall.Listing, lambda it: it.table_count == 40)
+    assert len(listing.tables) == 40

@@ -62,10 +62,10 @@ def test_damage_to_anything_that_was_synced_is_refused_and_left_alone(path):
 
 
 def test_a_newer_journal_is_refused_and_left_alone(path, capsys):
-    path.write_bytes(newer := b"pitchnet journal 3\nwho knows")
+    path.write_bytes(newer := b"pitchnet journal 4\nwho knows")
     for words in (["resume"], ["resume", "--abandon"], ["bot", "--resume"]):
         assert main(words) == 1
-        assert "has format 3, and needs a newer pitchnet" in capsys.readouterr().err
+        assert "has format 4, and needs a newer pitchnet" in capsys.readouterr().err
     assert path.read_bytes() == newer
 
 

@@ -17,7 +17,7 @@ from pitchnet_client.session import adverts, open_quick_match
 from pitchnet_lobby.club.database import open_database
 from tests.support.clients import QUICK, eventually
 from tests.support.lobby import LobbyProcess, identity_of
-from tests.support.releases import DUEL
+from tests.support.rules import DUEL
 
 
 @pytest.fixture

@@ -107,7 +107,7 @@ async def test_a_rated_table_where_no_ladder_is_kept(lobby, friends):
 @pytest.mark.parametrize(
     ("first_frame", "sentence"),
     [
-        (encode(Challenge(2, bytes(32))), "your pitchnet needs an upgrade"),
+        (encode(Challenge(99, bytes(32))), "your pitchnet needs an upgrade"),
         (b"\xc1 not msgpack", "not a pitchnet lobby"),
         ("text", "not a pitchnet lobby"),
         (bytes(100_000), "not a pitchnet lobby"),

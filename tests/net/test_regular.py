@@ -22,7 +22,6 @@ from pitchnet_client.session import (
     open_join,
     open_meet,
     play_on,
-    regular,
 )
 from pitchnet_client.session.regular import found_table
 from pitchnet_client.storage.identity import load_identity
@@ -241,16 +240,6 @@ async def test_with_no_discovery_a_lan_table_is_hosted_for_those_with_the_invite
     await seated(ann)
     await one_game([task, attend(ben, open_join(ann.session.invite, ben.options()))])
     assert "The others need the invite" in ann.notices and tally(ben).games == 1
-
-
-async def test_the_host_is_told_who_must_upgrade_to_keep_the_table(friends, lobby, monkeypatch):
-    monkeypatch.setattr(regular, "ANSWER_SECONDS", 0.05)
-    await friends.sit_down(lobby, DUEL)
-    ann, ben = friends.seated
-    ben.session.on_private = lambda sender, data: None  # As the first release does.
-    await friends.finish()
-    ann.run(ann.session.regular.keep, "Family")
-    await ann.until(lambda _: "Ben must upgrade pitchnet to keep this table" in ann.notices)
 
 
 async def test_the_others_meet_again_when_the_host_falls_silent(friends, lobby, monkeypatch):

@@ -94,12 +94,12 @@ def test_a_slip_in_the_words_is_named(typed, told):
         parse_invite(typed)
 
 
-def test_the_setting_takes_a_list_and_is_left_out_at_its_default():
+def test_the_setting_takes_a_list():
     settings, faults = read_settings(b'transit = ["tcp://a:1", "wss://b"]')
     assert (settings.transit, faults) == ("tcp://a:1,wss://b", [])
     assert read_settings(write_settings(settings)) == (settings, [])
     settings, faults = read_settings(b'transit = "relay"')
-    assert "tcp://" in faults[0] and b"transit" not in write_settings(settings)
+    assert "tcp://" in faults[0] and settings.transit == ""
 
 
 async def test_the_slow_hash_gives_the_documented_token():

@@ -83,9 +83,8 @@ def test_rules_are_told_by_how_they_differ():
     assert origin(read_rules({"preset": "pidro", "hands": 8})) == "pidro with hands=8"
 
 
-def test_rules_that_the_first_release_can_play_are_told_by_a_preset_that_it_has():
-    near_pedro = read_rules({"preset": "pedro", "exchange": "discard"})
-    assert not PRESETS[origin(near_pedro).split()[0]].requires
+def test_house_rules_are_told_by_the_nearest_preset():
+    assert origin(read_rules({"preset": "pedro", "exchange": "discard"})).startswith("pedro ")
 
 
 def test_every_preset_is_in_one_group_with_a_line_that_fits_a_menu():

@@ -7,10 +7,12 @@ from functools import cache
 from typing import NamedTuple
 from unittest.mock import patch
 
+from msgspec.structs import asdict
 from nacl import bindings
 
 from pitchnet import identity
 from pitchnet.identity import Identity
+from pitchnet.rules import Rules
 from pitchnet.table import Hosting, Setup, Terms, log_sync
 from pitchnet.wire.codec import Decoder
 from tests.simulator.invariants import Invariants, Violation, demand
@@ -110,8 +112,9 @@ class Simulation:
         world.trace("", str(plan))
         world.counts[f"seats: {plan.rules.players}"] += 1
         world.counts[f"exchange: {plan.rules.exchange}"] += 1
-        for feature in plan.rules.requires:
-            world.counts[f"rule: {feature}"] += 1
+        for option, value in asdict(plan.rules).items():
+            if value != getattr(Rules(), option):
+                world.counts[f"rule: {option}"] += 1
         for kind in (*plan.kinds, *["bot"] * (plan.rules.players - len(plan.kinds))):
             world.counts[f"seated at first: {kind}"] += 1
         self._storm()

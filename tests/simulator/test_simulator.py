@@ -33,7 +33,7 @@ def test_seeded_tables_survive_and_meet_every_common_fault():
         *(f"frame: {fate}" for fate in ("lost", "duplicated", "reordered", "cut off")),
         *(f"partition: {shape}" for shape in ("halves", "one way", "star")),
         *(f"seated at first: {kind}" for kind in ("human", "program", "bot")),
-        *(f"rule: {rule}" for rule in ("hands", "kitty", "misdeal", "partner=called")),
+        *(f"rule: {rule}" for rule in ("hands", "kitty", "misdeal", "partner")),
         "crash: unsynced notes lost",
         "crash: cards compared",
         "presence: late",

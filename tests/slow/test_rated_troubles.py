@@ -15,23 +15,19 @@ from pitchnet.table import read_record
 from pitchnet.wire.invite import parse_lobby
 from tests.support.clients import Processes, eventually, same_game
 from tests.support.lobby import LobbyProcess
-from tests.support.releases import DUEL, TODAY, first_release
+from tests.support.rules import DUEL
 
 LONG = Rules(target=21)
 """At least six hands, which make a record of over 100 KB."""
 BYTES_PER_SECOND = 64_000 // 8
 
 
-def club(folder, *flags, release=TODAY):
-    return LobbyProcess("--data", folder / "club", "--ladder", *flags, program=release.lobby)
+def club(folder, *flags):
+    return LobbyProcess("--data", folder / "club", "--ladder", *flags)
 
 
-@pytest.mark.parametrize(
-    ("release", "rated"), [(lambda: TODAY, "won"), (first_release, "forfeited")]
-)
-async def test_a_game_played_while_the_lobby_was_frozen_is_kept(friends, tmp_path, release, rated):
-    """The first release's referee still forfeits it, but no client gives up its record."""
-    with club(tmp_path, "--forfeit-seconds", 4, release=release()) as lobby:
+async def test_a_game_played_while_the_lobby_was_frozen_is_kept(friends, tmp_path):
+    with club(tmp_path, "--forfeit-seconds", 4) as lobby:
         await friends.sit_down(parse_lobby(lobby.url), rated=True, terms={"grace_seconds": 3})
         await eventually(lambda: {it.session.link.kind for it in friends.seated} == {"direct"})
         slow = await friends.on_turn()
@@ -42,7 +38,7 @@ async def test_a_game_played_while_the_lobby_was_frozen_is_kept(friends, tmp_pat
         await asyncio.sleep(deadline - time.monotonic())
         lobby.process.send_signal(signal.SIGCONT)
         await eventually(lambda: "Rated table" in lobby.log)
-        assert f"({rated})" in lobby.log
+        assert "(won)" in lobby.log
         await asyncio.gather(*(player.leave() for player in friends.seated))
     for player in friends.seated:
         [record] = player.home.glob("records/*")
@@ -104,12 +100,11 @@ runpy.run_module("{package}", run_name="__main__")
     assert (run.returncode, run.stderr) == (130, b"")
 
 
-def test_todays_referee_forfeits_a_released_quitter(tmp_path):
-    released = first_release().client
+def test_the_referee_forfeits_a_quitter(tmp_path):
     with club(tmp_path, "--forfeit-seconds", 1) as lobby, closing(Processes(tmp_path)) as processes:
         table = ["host", "--lobby", lobby.url, "--rated", "--grace", "2", *DUEL]
-        ann = processes.sit("Ann", *table, program=released)
-        ben = processes.sit("Ben", "join", ann.invite, program=released, stdin=subprocess.PIPE)
+        ann = processes.sit("Ann", *table)
+        ben = processes.sit("Ben", "join", ann.invite, stdin=subprocess.PIPE)
         ben.wait_for("Your turn")
         ben.kill()
         ben.popen.stdin.close()

@@ -99,9 +99,7 @@ class Visitor:
         await self.socket.close()
 
 
-async def visit(
-    url, name, code=None, intent="join", member_code="", identity=None, features=(), **options
-):
+async def visit(url, name, code=None, intent="join", member_code="", identity=None, **options):
     """Enter the room `code`, or the hall. The key follows from the name. Raises `RefusedError`."""
     identity = identity or identity_of(name)
     path = room_path(code) if code else HALL_PATH
@@ -118,7 +116,6 @@ async def visit(
             path=path,
             intent=intent,
             member_code=member_code,
-            features=features,
         )
         await visitor.send(hello)
         visitor.greeting = await visitor.next()

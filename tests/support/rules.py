@@ -7,6 +7,9 @@ from pitchnet.errors import RulesError
 from pitchnet.rules import POINTS, Rules
 from pitchnet.rules.labels import OPTIONS
 
+DUEL = [f"--rule={rule}" for rule in ("players=2", "teams=false", "deal=3", "target=1")]
+"""The flags of the shortest game for two."""
+
 
 def random_rules(rng, **fixed):
     """Every option mixed at random, but for those given. `rng` is a `random.Random`."""

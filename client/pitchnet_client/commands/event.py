@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Final
 
 from pitchnet.errors import PitchError, UsageError
 from pitchnet.parsing.typed import shown, suggestion
-from pitchnet.wire.events import EVENTS, SignUp, Summary
+from pitchnet.wire.events import SignUp, Summary
 from pitchnet.wording.text import clean_name, clean_text, listed
 from pitchnet_client.controls.dialogs import Dialogs, Menu
 from pitchnet_client.flags.display import add_display_arguments, settings_for
@@ -69,8 +69,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 async def _find(dialogs: Dialogs, hall: "Hall", name: str | None) -> Summary | None:
-    if EVENTS not in hall.welcome.features:
-        raise PitchError("This lobby needs an upgrade to hold events.")
     await hall.until(lambda: hall.events.listed or hall.error, _ANSWER_SECONDS)
     if hall.events.listed is None:
         raise hall.error or PitchError("The lobby did not list its events.")

@@ -10,7 +10,7 @@ from typing import Final
 from pitchnet.errors import PitchError, UsageError
 from pitchnet.parsing.typed import shown
 from pitchnet.rules import rules_title
-from pitchnet.wire.hall import Pool, understood
+from pitchnet.wire.hall import Pool
 from pitchnet.wire.invite import Invite
 from pitchnet.wording.text import counted, listed
 from pitchnet_client.flags.rules import rules_from_args
@@ -49,7 +49,7 @@ async def open_as_asked(
 
 
 def _say_waiting(pool: Pool) -> None:
-    rules = understood(pool.rules)
+    rules = pool.rules
     game = f"rated {rules_title(rules)}" if pool.rated else rules_title(rules)
     say(f"Waiting for a game of {game}: {pool.waiting} of {rules.players} players.", sys.stderr)
 

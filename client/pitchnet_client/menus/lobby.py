@@ -8,17 +8,8 @@ from msgspec.structs import replace
 from pitchnet.errors import PitchError
 from pitchnet.rules import Rules, rules_title
 from pitchnet.rules.explain import origin, summary
-from pitchnet.wire.events import EVENTS, AskEvents
-from pitchnet.wire.hall import (
-    Advert,
-    AnyRules,
-    Ladder,
-    Listing,
-    Pool,
-    RatedGame,
-    ranked,
-    understood,
-)
+from pitchnet.wire.events import AskEvents
+from pitchnet.wire.hall import Advert, Ladder, Listing, Pool, RatedGame, ranked
 from pitchnet.wire.invite import Invite, LobbyAddress
 from pitchnet.wording.text import clean_name, clean_text, listed
 from pitchnet_client.controls.dialogs import Deed, Item, Menu
@@ -76,8 +67,7 @@ class _Lobby:
 
     def _has_arrived(self) -> object:
         hall = self._hall
-        has_events = hall.events.listed or EVENTS not in hall.welcome.features
-        return hall.error or (hall.listing and has_events)
+        return hall.error or (hall.listing and hall.events.listed)
 
     def _menu(self) -> Menu[Deed]:
         hall, listing = self._hall, self._hall.listing or _NOTHING_LISTED
@@ -138,8 +128,7 @@ class _Lobby:
         return items + [self._pool_item(pool) for pool in listing.pools if pool.rules != rules]
 
     def _pool_item(self, pool: Pool) -> Item[Deed]:
-        seats = pool.rules.players if isinstance(pool.rules, Rules) else pool.rules["players"]
-        note = f"{pool.waiting} of {seats}, {_title(pool.rules, pool.rated)}"
+        note = f"{pool.waiting} of {pool.rules.players}, {_title(pool.rules, pool.rated)}"
         deed = partial(self._match, pool.rules, pool.rated)
         return Item(
             "Match waiting", deed, note, _about(pool.rules), id=repr((pool.rules, pool.rated))
@@ -153,7 +142,7 @@ class _Lobby:
         return Item(label, partial(self._approach, table, label), note, about, id=table.code)
 
     async def _approach(self, table: Advert, label: str) -> None:
-        rules = understood(table.rules)
+        rules = table.rules
         ways: list[Item[Way | None]] = []
         if table.free_seats:
             ways.append(Item("Join", open_join, "take a free seat", key="j"))
@@ -175,9 +164,7 @@ class _Lobby:
         self._rules = await edit_rules(self._dialogs, self._rules)
         self._tables.keep(rules=self._rules)
 
-    async def _match(self, offered: AnyRules, rated: bool) -> None:
-        rules = understood(offered)
-
+    async def _match(self, rules: Rules, rated: bool) -> None:
         def waiting(report: Report, pool: Pool) -> None:
             report(
                 f"Waiting for {_title(rules, rated)}: {pool.waiting} of {rules.players} players."
@@ -203,15 +190,11 @@ class _Lobby:
             raise PitchError("The lobby did not send its standings.")
 
 
-def _title(rules: AnyRules, rated: bool) -> str:
-    if not isinstance(rules, Rules):
-        return "needs an upgrade"
+def _title(rules: Rules, rated: bool) -> str:
     return f"rated {rules_title(rules)}" if rated else rules_title(rules)
 
 
-def _about(rules: AnyRules) -> str:
-    if not isinstance(rules, Rules):
-        return "These rules need a newer pitchnet."
+def _about(rules: Rules) -> str:
     return f"{origin(rules).capitalize()}: {summary(rules)}."
 
 

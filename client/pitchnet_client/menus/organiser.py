@@ -121,8 +121,6 @@ class _Forms:
         ways = [Item(f"Play {rules_title(rules)}", False), Item("Choose other rules", True)]
         if await self._pick("Rules", ways, "The option hands gives every game the same length."):
             rules = await edit_rules(self._dialogs, rules)
-        if not rules.requires.issubset(self._hall.welcome.features):
-            raise PitchError("This lobby needs an upgrade to referee those rules.")
         rounds = 0 if kind == "league" else await self._number("How many rounds?", 5)
         at = await self._ask("When does it start? Like 19:30 or Tuesday 19:30, or none:", "none")
         pause = await self._number("Seconds between rounds:", wire.Create("").break_seconds)

@@ -8,8 +8,7 @@ from typing import Final
 
 from websockets.exceptions import ConnectionClosed
 
-from pitchnet.errors import PitchError, UpgradeError
-from pitchnet.rules import Rules
+from pitchnet.errors import PitchError
 from pitchnet.wire import hall as wire
 from pitchnet.wire.codec import encode
 from pitchnet.wire.events import AskEvents, Follow, Organise, Request, Say
@@ -80,19 +79,7 @@ class Hall(Observable):
         """Send this now, and again on each new connection."""
         self._wishes[type(message)] = message
         if self.online:
-            self._send(message)
-
-    def _send(self, wish: wire.ToHall) -> None:
-        """The first release's hall would dismiss this client for an option that it lacks."""
-        match wish:
-            case wire.Seek(Rules() as rules) | wire.Advertise(wire.Advert(rules=Rules() as rules)):
-                if rules.requires and wire.ANY_RULES not in self.welcome.features:
-                    self.error = UpgradeError(
-                        "This lobby needs an upgrade to list or match those rules."
-                    )
-                    self.announce()
-                    return
-        self._connection.send(wish)
+            self._connection.send(message)
 
     def ask_ladder(self) -> None:
         self.wish(wire.AskLadder())
@@ -142,7 +129,7 @@ class Hall(Observable):
                 self.welcome, self.online = message, True
                 self.visits += 1
                 for wish in self._wishes.values():
-                    self._send(wish)
+                    self._connection.send(wish)
             case wire.Listing():
                 self.listing = message
             case wire.Ladder():

@@ -14,7 +14,6 @@ from typing import Final, Generic, TypeVar
 from websockets import ConnectionClosed, InvalidProxy, InvalidStatus, ProxyError, WebSocketException
 
 from pitchnet.errors import PitchError, WireError
-from pitchnet.table.messages import FEATURES
 from pitchnet.wire.codec import Message, UnknownMessageError, encode
 from pitchnet.wire.greeting import Intent, Refused, RefusedError, answer_challenge
 from pitchnet.wire.invite import LobbyAddress
@@ -173,7 +172,6 @@ class LobbyConnection(Generic[M]):
                     path=self._path,
                     intent=intent,
                     member_code=member_code,
-                    features=FEATURES,
                 )
                 connection.push(encode(hello))
                 while not (greeting := self._read(await connection.recv())):

@@ -2,7 +2,7 @@
 
 from pitchnet.rules import rules_title
 from pitchnet.table import Snapshot
-from pitchnet.wire.hall import Advert, Advertise, understood
+from pitchnet.wire.hall import Advert, Advertise
 from pitchnet.wire.invite import Invite
 from pitchnet_client.net.hall import Hall
 from pitchnet_client.net.links import Caller
@@ -56,7 +56,7 @@ async def announce_nearby(driver: Driver, invite: Invite) -> None:
     def table() -> NearbyTable | None:
         if (advert := _advert(invite.code, driver.snapshot)) is None:
             return None
-        title = rules_title(understood(advert.rules))
+        title = rules_title(advert.rules)
         return NearbyTable(invite, plan.setup.name, title, advert.free_seats, advert.started)
 
     try:

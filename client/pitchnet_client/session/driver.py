@@ -101,14 +101,9 @@ class Driver(Observable):
             self.snapshot = self._table.snapshot()
             if self.snapshot.refusal:
                 raise PitchError(self.snapshot.refusal)
-            terms = self.snapshot.terms
-            if self._journal and terms and not before.terms and terms.requires:
-                self._journal.take_newest_format()
         except PitchError as error:
             self.fail(error)
             return
-        for name in self.snapshot.outdated[len(before.outdated) :]:
-            self.notify(f"{name} must upgrade pitchnet to come to this table.", warning=True)
         self._follow_links()
         self._set_alarm()
         for sender, data in output.private:

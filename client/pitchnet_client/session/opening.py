@@ -70,7 +70,7 @@ async def open_host(
         if isinstance(lobby, LobbyAddress) and (rated or house_rules):
             async with visit.hall(lobby) as hall:
                 rules = (hall.welcome.rules if house_rules else None) or terms.rules
-                referee = _referee(hall.welcome, lobby, rules) if rated else None
+                referee = _referee(hall.welcome, lobby) if rated else None
                 terms = replace(terms, rules=rules, referee=referee)
         if keep is not None:
             place = options.complete(lobby) if isinstance(lobby, Relays) else lobby
@@ -110,11 +110,9 @@ async def _host(
     raise PitchError(f"The lobby at {lobby} says that every code is taken.")
 
 
-def _referee(welcome: Welcome, lobby: LobbyAddress, rules: Rules | None) -> bytes:
+def _referee(welcome: Welcome, lobby: LobbyAddress) -> bytes:
     if welcome.referee is None:
         raise PitchError(f"The lobby at {lobby.url} keeps no ladder, so it cannot rate a game.")
-    if rules and not rules.requires.issubset(welcome.features):
-        raise PitchError(f"The lobby at {lobby.url} needs an upgrade to rate those rules.")
     return welcome.referee
 
 
@@ -180,7 +178,7 @@ async def open_quick_match(
     async with visiting(options) as visit:
         while True:
             async with visit.hall(lobby) as hall:
-                referee = _referee(hall.welcome, lobby, rules) if rated else None
+                referee = _referee(hall.welcome, lobby) if rated else None
                 match = await _seek(hall, Seek(rules, rated), on_waiting)
             setup = _matched_setup(visit, match, rules or match.rules, referee)
             journal = visit.lock(setup.code)

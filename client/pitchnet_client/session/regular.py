@@ -2,7 +2,6 @@
 
 import os
 import time
-from typing import Final
 
 from msgspec.structs import replace
 
@@ -34,9 +33,6 @@ from pitchnet_client.storage.regular_tables import (
     table_named,
     table_with_id,
 )
-
-ANSWER_SECONDS: Final = 10.0
-"""A player who has not answered by then has a pitchnet that knows no regular tables."""
 
 
 def at_regular_table(plan: Plan, table: RegularTable | None) -> Plan:
@@ -93,7 +89,6 @@ class Regular:
         self._heard: dict[bytes, Holdings] = {}
         """What each peer last said, until this client knows that peer for a member."""
         self._answered: set[bytes] = set()
-        self._outdated: frozenset[bytes] = frozenset()
         self._told: dict[bytes, object] = {}
         self._greeted: set[bytes] | None = None
         self._looked_up: bytes = b""
@@ -121,7 +116,7 @@ class Regular:
     def settled(self) -> bool:
         """Whether leaving now would cut nothing short."""
         is_fetching = self.catch_up.busy or any(map(self.catch_up.is_behind, self.here))
-        return self.here <= self._answered | self._outdated and not is_fetching
+        return self.here <= self._answered and not is_fetching
 
     @property
     def may_keep(self) -> bool:
@@ -219,7 +214,6 @@ class Regular:
         """Save this table as the one used last, and play this session's part in it."""
         if self.table is None:
             self._driver.spawn(self.catch_up.run())
-            self._driver.spawn(self._name_the_outdated())
         self.table = replace(table, used_at=time.time())
         self._save(self.table)
         self._driver.announce()
@@ -273,15 +267,3 @@ class Regular:
                 ask = peer not in self._answered
                 data = encode(Holdings(self._charter, self.catch_up.tags, ask))
                 self._driver.do(lambda table: table.send_private(peer, data))  # noqa: B023
-
-    async def _name_the_outdated(self) -> None:
-        driver = self._driver
-        await driver.until(lambda: driver.log and self.here)
-        if await driver.until(lambda: self.here <= self._answered, ANSWER_SECONDS):
-            return
-        self._outdated = self.here - self._answered
-        names = sorted(self._charter.names[key] for key in self._outdated)
-        driver.notify(
-            f"{listed(names)} must upgrade pitchnet to keep this table. "
-            "Until then they can play here by invite."
-        )

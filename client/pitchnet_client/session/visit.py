@@ -115,8 +115,6 @@ class Visit:
             plan = _with_host(plan, plan.relays, links.relay_host)
         if journal:
             journal.create(encode(plan))
-            if plan.relays:
-                journal.take_newest_format()
         session = await self._sit(plan, journal, (), links)
         if unread:
             session.notify(unread)

@@ -53,9 +53,8 @@ def save_rules(name: str, rules: Rules) -> Path:
 
 
 def _is_preset(typed: str) -> bool:
-    """Rules that were saved as `pedro` before there was such a preset keep their name."""
-    name = find_name(typed, PRESETS)
-    return name is not None and not (PRESETS[name].requires and find_name(typed, saved_names()))
+    """Say whether this names a preset. Saved rules keep their name when a new preset takes it."""
+    return bool(find_name(typed, PRESETS)) and not find_name(typed, saved_names())
 
 
 def _file_for(source: str) -> Path | None:

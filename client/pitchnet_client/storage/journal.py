@@ -1,6 +1,6 @@
 """The file from which a client comes back to its seat.
 
-`pitchnet journal 1\\n`, then frames: a 4-byte length, a CRC-32 of length and body, and the body.
+`pitchnet journal 3\\n`, then frames: a 4-byte length, a CRC-32 of length and body, and the body.
 The first body is a random mark, the second the plan, and the rest are the table's notes. The mark
 is written again after each sync. So damage with no mark behind it is a torn write, of which
 nothing was sent; damage before a mark may hide a signed entry, and the journal is refused.
@@ -21,8 +21,7 @@ from pitchnet.errors import PitchError
 from pitchnet_client.storage.chat import chat_path
 from pitchnet_client.storage.home import sync_folder, sync_to_drive, write_private
 
-JOURNAL_VERSION: Final = 2
-"""The newest format. A journal stays at 1 unless its game requires a feature."""
+JOURNAL_VERSION: Final = 3
 _PREFIX: Final = b"pitchnet journal "
 _MARK_BYTES: Final = 56
 _FRAME_HEAD_BYTES: Final = 8
@@ -108,16 +107,9 @@ class Journal:
     def create(self, plan: bytes) -> None:
         self._mark = _frame(os.urandom(_MARK_BYTES))
         try:
-            write_private(self.path, _PREFIX + b"1\n" + self._mark + _frame(plan))
+            heading = b"%s%d\n" % (_PREFIX, JOURNAL_VERSION)
+            write_private(self.path, heading + self._mark + _frame(plan))
             self._file = self.path.open("ab", buffering=0)
-        except OSError as error:
-            raise self._unwritable(error) from None
-
-    def take_newest_format(self) -> None:
-        """A guest learns only at the table whether the first release could resume its game."""
-        try:
-            with self.path.open("r+b") as file:
-                file.write(b"%s%d" % (_PREFIX, JOURNAL_VERSION))
         except OSError as error:
             raise self._unwritable(error) from None
 

@@ -34,8 +34,6 @@ LEVEL_NOTES: Final = {
     "expert": "stronger, and thinks for a moment",
 }
 """The levels that a file may name. It never names a program to run."""
-_ADDED_SINCE_FIRST_RELEASE: Final = ("place", "transit", "relays_explained")
-"""These are left out at their defaults, so that the first release still reads the file."""
 _SLOWEST_PACE: Final = 10.0
 _HEADING: Final = "# pitchnet rewrites this file when a setting changes, and keeps no comments."
 
@@ -159,8 +157,5 @@ def pace_name(seconds: float) -> str | float:
 def write_settings(settings: Settings) -> bytes:
     values = {"version": SETTINGS_VERSION} | asdict(settings) | {"pace": pace_name(settings.pace)}
     del values["rules"]
-    for key in _ADDED_SINCE_FIRST_RELEASE:
-        if values[key] == asdict(Settings())[key]:
-            del values[key]
     rules = write_options(short_options(settings.rules))
     return f"{_HEADING}\n{write_options(values)}\n[rules]\n{rules}".encode()

@@ -9,7 +9,7 @@ from typing import Final, Self
 from msgspec.structs import replace
 
 from pitchnet.errors import PitchError
-from pitchnet.wire.events import EVENTS, ToEvents
+from pitchnet.wire.events import ToEvents
 from pitchnet.wire.greeting import Hello, Person, Reason, refusal
 from pitchnet.wire.hall import Ladder, Upload, Welcome
 from pitchnet_lobby.club import ladder, members, stories
@@ -42,7 +42,7 @@ class Club(Hooks):
         self._site: Site | None = None
         if self._store and not settings.rooms_only:
             self._referee = Referee(settings, self._store, self._door, tally, self._in_hall)
-            self._desk = Desk(settings, self._store, lambda peer: self.lobby.hall.features_of(peer))
+            self._desk = Desk(settings, self._store)
             self._site = Site(settings, self._store)
         self._cached_revision = -1
         self._ladder = Ladder()
@@ -123,12 +123,10 @@ class Club(Hooks):
     def referee_key(self) -> bytes | None:
         return self._store.referee().key if self._store and self._settings.ladder else None
 
-    def welcome(self, welcome: Welcome, features: frozenset[str]) -> Welcome:
+    def welcome(self, welcome: Welcome) -> Welcome:
         if not (self._store and self._desk):
             return welcome
-        if EVENTS in features:
-            return replace(welcome, event_referee=self._store.referee().key)
-        return replace(welcome, motd=f"{self._desk.upgrade_notice()} {welcome.motd}".strip())
+        return replace(welcome, event_referee=self._store.referee().key)
 
     def page(self, path: str) -> Page | None:
         return self._site.page(path) if self._site else None

@@ -5,7 +5,6 @@ import secrets
 import sqlite3
 import time
 from collections import deque
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Final
@@ -14,7 +13,7 @@ from msgspec.structs import replace
 
 from pitchnet.errors import PitchError
 from pitchnet.wire import events as wire
-from pitchnet.wording.text import clean_text, listed
+from pitchnet.wording.text import clean_text
 from pitchnet_lobby.club import members
 from pitchnet_lobby.club.database import ClubError
 from pitchnet_lobby.club.events import entries, news, organiser, stored
@@ -37,7 +36,6 @@ PEERS_PER_TURN: Final = 16
 
 @dataclass(eq=False)
 class _Visitor:
-    features: frozenset[str]
     name: str = ""
     """As the club knows them, if it does."""
     browsing: bool = False
@@ -49,10 +47,9 @@ class _Visitor:
 
 
 class Desk:
-    def __init__(
-        self, settings: Settings, store: Store, features_of: Callable[[Peer], frozenset[str]]
-    ) -> None:
-        self._settings, self._store, self._features_of = settings, store, features_of
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self._settings = settings
+        self._store = store
         self._zone, self._runner = zone_of(settings), Runner(settings)
         self._visitors: dict[Peer, _Visitor] = {}
         self._requests: asyncio.Queue[tuple[Peer, wire.Request]] = asyncio.Queue()
@@ -62,14 +59,9 @@ class Desk:
         self._revision = -1
         self._stirred = False
 
-    def upgrade_notice(self) -> str:
-        """For a client that knows nothing of events."""
-        names = [event.name for event in self._listed if event.state != "finished"]
-        return f"To enter {listed(names[:2], 'or')}, upgrade your pitchnet." if names else ""
-
     def hear(self, peer: Peer, message: wire.ToEvents) -> None:
         if (visitor := self._visitors.get(peer)) is None:
-            visitor = self._visitors[peer] = _Visitor(self._features_of(peer))
+            visitor = self._visitors[peer] = _Visitor()
         match message:
             case wire.AskEvents():
                 visitor.browsing = self._stirred = True
@@ -121,16 +113,14 @@ class Desk:
             if (visitor := self._visitors.get(peer)) is None:
                 continue
             try:
-                grant = partial(self._grant, peer=peer, features=visitor.features, request=request)
+                grant = partial(self._grant, peer=peer, request=request)
                 answer = wire.Answer(True, await self._store.write(grant))
             except Exception as error:
                 answer = wire.Answer(False, _excuse(error))
             visitor.asking = False
             peer.tell(replace(answer, message=clean_text(answer.message, 900)))
 
-    def _grant(
-        self, db: sqlite3.Connection, peer: Peer, features: frozenset[str], request: wire.Request
-    ) -> str:
+    def _grant(self, db: sqlite3.Connection, peer: Peer, request: wire.Request) -> str:
         if isinstance(request, wire.Organise):
             player = members.holder_of(db, peer.key)
             if not (player and peer.key in organiser.organisers_keys(db)):
@@ -141,8 +131,6 @@ class Desk:
             if isinstance(request, wire.DropOut):
                 entries.drop_out(event, name)
                 return f"You have dropped out of {event.name}."
-            if not event.rules.requires <= features:
-                raise EventError(_upgrade_for(event))
             partners = [organiser.club_name(db, self._settings, it) for it in request.partners]
             if request.substitute:
                 entries.stand_by(event, name, *partners[:1])
@@ -197,10 +185,9 @@ class Desk:
     def _present_at(self, event: Event) -> dict[str, Attendee]:
         """Of one player's windows, the one that sits at a table speaks for them."""
         present: dict[str, Attendee] = {}
-        requires = event.rules.requires
         for peer, visitor in self._visitors.items():
             follow = visitor.follow
-            may_play = visitor.name and follow.event == event.id and requires <= visitor.features
+            may_play = visitor.name and follow.event == event.id
             if may_play and (follow.at or visitor.name not in present):
                 present[visitor.name] = Attendee(peer.key, follow.at, follow.began)
         return present
@@ -226,8 +213,6 @@ class Desk:
             if visitor.follow.event in shared:
                 event, places, placings, tables = shared[visitor.follow.event]
                 place = places.of(visitor.name, peer.key)
-                if not event.rules.requires <= visitor.features:
-                    place = replace(place, status=_upgrade_for(event), call=None)
                 # The news goes last: once it says that the event is over, a client leaves.
                 own = wire_frame(place)
                 _tell_changes(
@@ -240,10 +225,6 @@ def _tell_changes(peer: Peer, visitor: _Visitor, frames: dict[type, bytes]) -> N
         if visitor.told.get(kind) != frame:
             peer.push(frame)
         visitor.told[kind] = frame
-
-
-def _upgrade_for(event: Event) -> str:
-    return f"The rules of {event.name} need a newer pitchnet. Upgrade yours to play in it."
 
 
 def _excuse(error: Exception) -> str:
