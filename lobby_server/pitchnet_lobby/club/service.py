@@ -83,6 +83,8 @@ class Club(Hooks):
                 if member := members.holder_of(store.reader, peer.key):
                     peer.person = Person(peer.key, member.name)
                 return
+            # The same key may have spent the code on another connection just now.
+            objection = self._door.objection(store.reader, peer.key)
             if objection:
                 peer.usage.guesses += 1
                 raise refusal(
