@@ -5,9 +5,9 @@ import pytest
 from pitchnet.bots.typed_hand import typed_view
 from pitchnet.rules import PRESETS
 from pitchnet_client.cli import main
-from pitchnet_client.menus.advice import advise
-from pitchnet_client.plain.dialogs import PlainDialogs
 from pitchnet_client.storage.settings import Settings
+from pitchnet_client.ui.menus.advice import advise
+from pitchnet_client.ui.plain.dialogs import PlainDialogs
 from tests.support.plain import Transcribed
 
 CARDS = "AS KS 3S 8D 6H 7C"

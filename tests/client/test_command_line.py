@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from pitchnet_client.cli import main
-from pitchnet_client.commands import bot, menu, play, verify
+from pitchnet_client.cli.commands import bot, menu, play, verify
 
 RECORD = str(Path(__file__).parents[1] / "data/family.pitch")
 

@@ -4,11 +4,11 @@ import pytest
 
 from pitchnet.errors import IllegalActionError
 from pitchnet.rules import Rules
-from pitchnet_client.controls.commands import COMMANDS, Command
-from pitchnet_client.controls.controls import Controls
-from pitchnet_client.controls.facts import facts
-from pitchnet_client.plain.enquiries import ANSWERS
-from pitchnet_client.plain.game import ALIASES
+from pitchnet_client.ui.controls.commands import COMMANDS, Command
+from pitchnet_client.ui.controls.controls import Controls
+from pitchnet_client.ui.controls.facts import facts
+from pitchnet_client.ui.plain.enquiries import ANSWERS
+from pitchnet_client.ui.plain.game import ALIASES
 from tests.support.plain import Transcribed
 from tests.support.table_screen import PartySession, has_choice, seated
 from tests.support.tables import Party

@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 
 from pitchnet_client.cli import COMMANDS, build_parser, main
-from pitchnet_client.commands.completion import SHELLS
-from pitchnet_client.controls.commands import COMMANDS as WORDS
-from pitchnet_client.plain.lines import MAX_IDLE_LINES
+from pitchnet_client.cli.commands.completion import SHELLS
 from pitchnet_client.storage.settings import Settings, read_settings
+from pitchnet_client.ui.controls.commands import COMMANDS as WORDS
+from pitchnet_client.ui.plain.lines import MAX_IDLE_LINES
 
 MANUAL = (Path(__file__).parents[2] / "docs/commands.md").read_text("utf-8")
 
@@ -30,7 +30,7 @@ def test_help_has_examples_that_parse(command, capsys):
     with pytest.raises(SystemExit, match="0"):
         main([command, "--help"])
     assert "\nexamples:\n  " in capsys.readouterr().out
-    examples = import_module(f"pitchnet_client.commands.{command}").EXAMPLES
+    examples = import_module(f"pitchnet_client.cli.commands.{command}").EXAMPLES
     calls = [re.search(r"\bpitchnet\b(.*?)( {2}|[>)|]|$)", line) for line in examples.splitlines()]
     assert all(calls)
     for call in calls:

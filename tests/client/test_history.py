@@ -9,7 +9,7 @@ from pitchnet.identity import Identity
 from pitchnet.rules import Rules
 from pitchnet.table import Motion, read_record
 from pitchnet_client.cli import main
-from pitchnet_client.commands import history as command
+from pitchnet_client.cli.commands import history as command
 from pitchnet_client.history import records
 from pitchnet_client.history.games import Partner, PastGame, summarise
 from pitchnet_client.history.records import note_record, read_history

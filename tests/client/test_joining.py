@@ -9,11 +9,11 @@ from pitchnet.table import Terms
 from pitchnet.table.charter import Charter, Member
 from pitchnet.wire.invite import parse_lobby
 from pitchnet_client.cli import build_parser
-from pitchnet_client.menus.main import main_menu
-from pitchnet_client.plain.dialogs import PlainDialogs
+from pitchnet_client.cli.commands.menu import open_menu
 from pitchnet_client.session.places import guest_settings
 from pitchnet_client.storage.regular_tables import new_table, read_tables, save_table
 from pitchnet_client.storage.settings import Settings, read_settings
+from pitchnet_client.ui.plain.dialogs import PlainDialogs
 from tests.support.clients import LOOPBACK
 from tests.support.plain import Transcribed
 from tests.support.terminal import Terminal
@@ -59,7 +59,7 @@ async def test_the_menu_starts_with_the_regular_table_and_can_drop_and_forget(na
     async def choose(*lines):
         said = Transcribed("".join(f"{line}\n" for line in (*lines, "quit")))
         args = build_parser(["menu"]).parse_args(["menu", *LOOPBACK])
-        await main_menu(PlainDialogs(Settings(), said), args)
+        await open_menu(PlainDialogs(Settings(), said), args)
         return said.text
 
     said = await choose("Tables", "Tally", "Players", "Cleo", "back", "back")

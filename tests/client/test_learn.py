@@ -8,8 +8,8 @@ import pytest
 from pitchnet.actions import Play
 from pitchnet.sheet import read_sheet
 from pitchnet_client.learn.tutor import LEARNER, pages
-from pitchnet_client.plain.learn import teach
 from pitchnet_client.runtime.errors import InputError
+from pitchnet_client.ui.plain.learn import teach
 from tests.support.clients import PITCHNET
 from tests.support.plain import Transcribed
 from tests.support.terminal import Terminal

@@ -11,12 +11,12 @@ from pitchnet.rules import PRESETS
 from pitchnet.wire.hall import Advert, Advertise, Ladder, RatedGame, Seek, Standing
 from pitchnet.wire.invite import parse_invite
 from pitchnet_client.cli import build_parser
-from pitchnet_client.menus import tables
-from pitchnet_client.menus.lobby import ladder_lines
-from pitchnet_client.menus.main import main_menu
-from pitchnet_client.plain.dialogs import PlainDialogs
+from pitchnet_client.cli.commands.menu import open_menu
 from pitchnet_client.session import Nearby, NearbyTable
 from pitchnet_client.storage.settings import Settings, load_settings
+from pitchnet_client.ui.menus import tables
+from pitchnet_client.ui.menus.lobby import ladder_lines
+from pitchnet_client.ui.plain.dialogs import PlainDialogs
 from tests.support.clients import LOOPBACK, Processes
 from tests.support.lobby import LOBBY, LobbyProcess, visit
 from tests.support.plain import Transcribed
@@ -102,7 +102,7 @@ async def menu(named):
     lines = Transcribed()
     dialogs = PlainDialogs(Settings(name="Ann", plain=True), lines)
     args = build_parser(["menu"]).parse_args(["menu", *LOOPBACK])
-    running = asyncio.create_task(main_menu(dialogs, args))
+    running = asyncio.create_task(open_menu(dialogs, args))
     await lines.hears("quit leaves")
     yield lines
     running.cancel()

@@ -13,7 +13,7 @@ from pitchnet.table.mailbox import Fault
 from pitchnet.table.messages import Entries
 from pitchnet.wire.codec import encode
 from pitchnet_client.cli import main
-from pitchnet_client.commands import rules
+from pitchnet_client.cli.commands import rules
 from pitchnet_client.runtime.log import MAX_LOG_BYTES, logging_to
 from tests.support.clients import eventually
 

@@ -9,13 +9,13 @@ import pytest
 from pitchnet.rules import PRESETS, Rules
 from pitchnet.rules.read import read_rules
 from pitchnet_client.cli import build_parser
-from pitchnet_client.menus.main import main_menu
-from pitchnet_client.menus.rules_editor import edit_rules
-from pitchnet_client.plain.dialogs import PlainDialogs
+from pitchnet_client.cli.commands.menu import open_menu
 from pitchnet_client.runtime.errors import NoAnswerError
 from pitchnet_client.session import Options, open_practice, unfinished_games
 from pitchnet_client.storage.house_rules import load_rules, save_rules
 from pitchnet_client.storage.settings import Settings, load_settings, settings_path
+from pitchnet_client.ui.menus.rules_editor import edit_rules
+from pitchnet_client.ui.plain.dialogs import PlainDialogs
 from tests.support.clients import LOOPBACK, PITCHNET
 from tests.support.plain import Transcribed
 from tests.support.seeded import SEEDED
@@ -29,7 +29,7 @@ def typing(*lines):
 
 async def at_the_menu(*lines):
     dialogs, transcript = typing(*lines, "quit")
-    await main_menu(dialogs, build_parser(["menu"]).parse_args(["menu", *LOOPBACK]))
+    await open_menu(dialogs, build_parser(["menu"]).parse_args(["menu", *LOOPBACK]))
     return transcript.text
 
 

@@ -7,12 +7,12 @@ from pitchnet.rules import Rules
 from pitchnet_client import bots
 from pitchnet_client.history.mistakes import mistakes_by_kind
 from pitchnet_client.history.records import read_history
-from pitchnet_client.menus.history import browse_history
-from pitchnet_client.plain.dialogs import PlainDialogs
 from pitchnet_client.session import Options, open_practice
 from pitchnet_client.storage.home import home_folder
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.settings import Settings
+from pitchnet_client.ui.menus.history import browse_history
+from pitchnet_client.ui.plain.dialogs import PlainDialogs
 from tests.support.plain import Transcribed
 
 ONE_TRICK = Rules(players=2, teams=False, deal=1, min_bid=1, all_pass="redeal", hands=2)

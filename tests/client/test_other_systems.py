@@ -25,10 +25,10 @@ from pitchnet.wording.exit_status import exit_status_of
 from pitchnet_client.cli import main
 from pitchnet_client.net import sockets
 from pitchnet_client.runtime.console import is_terminal, prepare_streams, say
-from pitchnet_client.screens.shell import Screen, show, terminal
 from pitchnet_client.storage.journal import Journal
 from pitchnet_client.storage.settings import Settings
 from pitchnet_client.storage.user_files import read_user_file
+from pitchnet_client.ui.screen.shell import Screen, show, terminal
 from pitchnet_lobby.club.database import open_database
 
 DATA = Path(__file__).parents[1] / "data"

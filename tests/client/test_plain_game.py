@@ -10,11 +10,11 @@ import pytest
 from pitchnet.rules import PRESETS, Rules
 from pitchnet.rules.read import read_rules
 from pitchnet_client import bots
-from pitchnet_client.controls.status import Status
-from pitchnet_client.plain.lines import MAX_IDLE_LINES, MAX_LINE_BYTES, Keyboard
 from pitchnet_client.runtime.errors import InputError
 from pitchnet_client.session import Options, open_practice, unfinished_games
 from pitchnet_client.storage.settings import load_settings
+from pitchnet_client.ui.controls.status import Status
+from pitchnet_client.ui.plain.lines import MAX_IDLE_LINES, MAX_LINE_BYTES, Keyboard
 from tests.support.clients import QUICK
 from tests.support.plain import Transcribed
 from tests.support.seeded import SEEDED

@@ -6,9 +6,9 @@ import pytest
 
 from pitchnet.rules import Rules
 from pitchnet.table import Motion
-from pitchnet_client.controls import facts
-from pitchnet_client.plain.commentary import Commentary
 from pitchnet_client.storage.settings import load_settings
+from pitchnet_client.ui.controls import facts
+from pitchnet_client.ui.plain.commentary import Commentary
 from tests.support.cheats import cheating, on_mask
 from tests.support.clients import QUICK
 from tests.support.plain import Transcribed

@@ -10,9 +10,9 @@ from pitchnet.rules import PRESETS
 from pitchnet.sheet import Sheet, read_sheet
 from pitchnet_client import bots
 from pitchnet_client.cli import main
-from pitchnet_client.plain.replay import step_replay
-from pitchnet_client.screens.canvas import Canvas
-from pitchnet_client.screens.replay import ReplayScreen
+from pitchnet_client.ui.plain.replay import step_replay
+from pitchnet_client.ui.screen.canvas import Canvas
+from pitchnet_client.ui.screen.replay import ReplayScreen
 from tests.support.hands import CASES
 from tests.support.plain import Transcribed
 from tests.support.rules import random_hand

@@ -6,7 +6,7 @@ import pytest
 
 from pitchnet.rules import PRESETS, Rules
 from pitchnet_client import bots
-from pitchnet_client.flags.display import add_display_arguments, settings_for
+from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
 from pitchnet_client.storage.settings import (
     LEVEL_NOTES,
     Settings,

@@ -9,7 +9,7 @@ import pytest
 from pitchnet.rules import PRESETS, Rules
 from pitchnet.rules.read import read_rules
 from pitchnet_client.cli import main
-from pitchnet_client.flags.rules import add_rules_arguments, rules_from_args
+from pitchnet_client.cli.flags.rules import add_rules_arguments, rules_from_args
 
 
 @pytest.fixture

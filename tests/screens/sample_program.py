@@ -4,10 +4,10 @@ import asyncio
 import sys
 
 from pitchnet.errors import PitchError
-from pitchnet_client.screens.boxes import Ask, Notice, Prompt
-from pitchnet_client.screens.shell import Screen, show, terminal
-from pitchnet_client.screens.widgets import Choices, draw_page
 from pitchnet_client.storage.settings import Settings
+from pitchnet_client.ui.screen.boxes import Ask, Notice, Prompt
+from pitchnet_client.ui.screen.shell import Screen, show, terminal
+from pitchnet_client.ui.screen.widgets import Choices, draw_page
 
 
 def no_blank(text):

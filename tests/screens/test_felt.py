@@ -6,13 +6,13 @@ import pytest
 from pitchnet.engine import OpenHand, deal_out, score_hand
 from pitchnet.rules.presets import PRESETS
 from pitchnet.rules.read import read_rules
-from pitchnet_client.screens.canvas import Canvas
-from pitchnet_client.screens.panels import draw_table, point_lines
-from pitchnet_client.screens.picker import Picker
-from pitchnet_client.screens.scene import Scene
-from pitchnet_client.screens.spans import width_of
-from pitchnet_client.screens.summary import score_sheet, summary_lines
-from pitchnet_client.screens.theme import printable
+from pitchnet_client.ui.screen.canvas import Canvas
+from pitchnet_client.ui.screen.panels import draw_table, point_lines
+from pitchnet_client.ui.screen.picker import Picker
+from pitchnet_client.ui.screen.scene import Scene
+from pitchnet_client.ui.screen.spans import width_of
+from pitchnet_client.ui.screen.summary import score_sheet, summary_lines
+from pitchnet_client.ui.screen.theme import printable
 from tests.support.hands import after, dealt
 from tests.support.rules import random_hand, random_rules
 

@@ -7,7 +7,7 @@ from pitchnet.cards import format_cards, parse_cards
 from pitchnet.engine import Hand, View
 from pitchnet.rules import PRESETS
 from pitchnet.rules.read import read_rules
-from pitchnet_client.screens.picker import Picker
+from pitchnet_client.ui.screen.picker import Picker
 from tests.support.rules import random_hand
 
 HEARTS_LED = "bid 2, pass, pass, pass, play AS, play 2S, play 3S, play 4S, play KH"

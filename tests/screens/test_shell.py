@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pitchnet_client.screens.widgets import TextField
+from pitchnet_client.ui.screen.widgets import TextField
 from tests.support.terminal import Terminal
 
 PROGRAM = Path(__file__).with_name("sample_program.py")

@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pitchnet_client.screens.canvas import Canvas
-from pitchnet_client.screens.spans import cells, fitted, width_of, wrap
+from pitchnet_client.ui.screen.canvas import Canvas
+from pitchnet_client.ui.screen.spans import cells, fitted, width_of, wrap
 
 words = st.text(st.sampled_from("ab  山é\u0301ש♠\x1b\u202e"), max_size=60)
 

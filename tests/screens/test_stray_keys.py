@@ -247,7 +247,7 @@ async def test_the_rest_can_be_played_out_once_everyone_else_is_out():
 
 @pytest.mark.parametrize("typed", ["nice game", "darn", "rats", "sad"])
 async def test_a_remark_at_the_end_starts_no_rematch(typed, monkeypatch):
-    monkeypatch.setattr("pitchnet_client.screens.table.base._PAUSE_SECONDS", 0)
+    monkeypatch.setattr("pitchnet_client.ui.screen.table.base._PAUSE_SECONDS", 0)
     party = Party(LONG)
     end_the_game(party)
     async with seated(party) as seat:
@@ -271,7 +271,7 @@ async def test_a_remark_in_the_waiting_room_renames_nobody():
     ("typed", "removed"), [("brb\n", 0), ("be right back", 0), ("b", 1), ("b\n", 1), ("b4b", 2)]
 )
 async def test_only_a_b_that_begins_no_remark_changes_a_seat(typed, removed, monkeypatch):
-    monkeypatch.setattr("pitchnet_client.screens.table.base._PAUSE_SECONDS", 0)
+    monkeypatch.setattr("pitchnet_client.ui.screen.table.base._PAUSE_SECONDS", 0)
     party = Party(LONG, bots=2, start=False)
     async with seated(party) as seat:
         await seat.press("3")

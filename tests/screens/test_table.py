@@ -10,9 +10,9 @@ from pitchnet.bots import Hint
 from pitchnet.rules import Rules
 from pitchnet.rules.read import read_rules
 from pitchnet.table import Motion
-from pitchnet_client.screens import shell
 from pitchnet_client.session import LinkStatus, Notice
 from pitchnet_client.storage.settings import load_settings
+from pitchnet_client.ui.screen import shell
 from tests.support.cheats import cheating, stack
 from tests.support.table_screen import hand_of, has_choice, seated, sensibly
 from tests.support.tables import SHORT, Party

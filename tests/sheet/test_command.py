@@ -10,8 +10,8 @@ from pitchnet.rules import Rules
 from pitchnet.sheet import read_sheet
 from pitchnet.table import Motion
 from pitchnet_client.cli import main
-from pitchnet_client.plain.lines import Keyboard, Lines
-from pitchnet_client.plain.replay import step_replay
+from pitchnet_client.ui.plain.lines import Keyboard, Lines
+from pitchnet_client.ui.plain.replay import step_replay
 from tests.support.hands import CASES
 from tests.support.tables import Party
 

@@ -4,10 +4,10 @@ import asyncio
 import io
 import queue
 
-from pitchnet_client.controls.controls import Controls
-from pitchnet_client.plain.game import PlainGame
-from pitchnet_client.plain.lines import Keyboard, Lines
 from pitchnet_client.storage.settings import Settings
+from pitchnet_client.ui.controls.controls import Controls
+from pitchnet_client.ui.plain.game import PlainGame
+from pitchnet_client.ui.plain.lines import Keyboard, Lines
 from tests.support.lobby import PATIENCE_SECONDS
 
 

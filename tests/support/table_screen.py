@@ -10,13 +10,13 @@ from prompt_toolkit.output import DummyOutput
 
 from pitchnet.bots.easy import choose
 from pitchnet.wire.invite import parse_invite
-from pitchnet_client.controls.controls import Controls
 from pitchnet_client.runtime.observable import Observable
-from pitchnet_client.screens.canvas import Canvas
-from pitchnet_client.screens.shell import terminal
-from pitchnet_client.screens.table import run_table
 from pitchnet_client.session import LinkStatus
 from pitchnet_client.storage.settings import Settings
+from pitchnet_client.ui.controls.controls import Controls
+from pitchnet_client.ui.screen.canvas import Canvas
+from pitchnet_client.ui.screen.shell import terminal
+from pitchnet_client.ui.screen.table import run_table
 from tests.support.lobby import PATIENCE_SECONDS
 
 

@@ -19,7 +19,7 @@ import time
 import pyte
 import pytest
 
-from pitchnet_client.screens.shell import DOUBLE_PRESS_SECONDS
+from pitchnet_client.ui.screen.shell import DOUBLE_PRESS_SECONDS
 
 if sys.platform != "win32":
     import fcntl

@@ -1,0 +1,151 @@
+"""`pitchnet bot`: play one game with no screen, or answer the bot protocol."""
+
+import argparse
+import json
+import sys
+from contextlib import AbstractAsyncContextManager, suppress
+from typing import Final
+
+from msgspec.structs import replace
+
+from pitchnet.errors import UsageError
+from pitchnet.rules import rules_title
+from pitchnet.table import Snapshot
+from pitchnet.wording.text import clean_name, listed
+from pitchnet_client.bots import DEFAULT_LEVEL, serve_stdio
+from pitchnet_client.cli.flags.finding import open_as_asked, pick_unfinished
+from pitchnet_client.cli.flags.idle import allow_idle_flags
+from pitchnet_client.cli.flags.rules import add_rules_arguments
+from pitchnet_client.cli.flags.table import (
+    add_network_arguments,
+    add_seat_arguments,
+    between,
+    level_from,
+    lobby_from,
+    options_from,
+    relays_from,
+)
+from pitchnet_client.runtime.console import say
+from pitchnet_client.runtime.stopping import run_stoppable
+from pitchnet_client.session import Session, open_resume
+from pitchnet_client.storage.settings import Settings, load_settings
+from pitchnet_client.ui.menus.seating import finish, say_where
+
+EXAMPLES: Final = """\
+pitchnet bot maple-otter-42@cards.example.org --level expert   take a seat at that table
+pitchnet bot --lobby cards.example.org --json                  a quick match, and its result
+pitchnet bot --resume                                          return after a crash
+pitchnet bot --stdio                                           one JSON line in, one out
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    way = parser.add_mutually_exclusive_group()
+    way.add_argument("invite", nargs="?", metavar="INVITE", help="as for pitchnet join")
+    way.add_argument("--resume", action="store_true", help="return to the unfinished game")
+    way.add_argument("--stdio", action="store_true", help="answer the bot protocol")
+    add_rules_arguments(parser)
+    add_seat_arguments(parser)
+    parser.add_argument("--json", action="store_true", help="end with the result as one JSON line")
+    parser.add_argument(
+        "--delay", metavar="SECONDS", type=_seconds, default=0.0, help="pause before each move"
+    )
+    parser.add_argument(
+        "--seed", metavar="N", type=between(0, 2**63), help="with --stdio: repeat the same choices"
+    )
+    add_network_arguments(parser, "where to seek a quick match, or the table of a bare code")
+    allow_idle_flags(parser, "--plain")
+
+
+def _seconds(typed: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(typed) <= 86_400:
+            return float(typed)
+    raise argparse.ArgumentTypeError("must be from 0 to 86400 seconds")
+
+
+def run(args: argparse.Namespace) -> int:
+    level = level_from(args)
+    if args.stdio:
+        if sys.stdin is None:
+            raise UsageError("--stdio reads requests, but standard input is closed.")
+        return serve_stdio(level or DEFAULT_LEVEL, args.seed)
+    if args.seed is not None:
+        raise UsageError("--seed goes with --stdio. A game's deal is never seeded.")
+    settings = Settings(
+        name=clean_name(args.name or "Bot"),
+        level=DEFAULT_LEVEL,
+        pace=args.delay,
+        plain=True,
+        transit=load_settings()[0].transit,
+    )
+    options = replace(options_from(args, settings), kind="program")
+    if args.resume:
+        opener = open_resume(
+            pick_unfinished(None), options, level, relays_from(args) or lobby_from(args)
+        )
+    else:
+        opener = open_as_asked(args, options)
+    run_stoppable(_play(opener, args))
+    return 0
+
+
+async def _play(opener: AbstractAsyncContextManager[Session], args: argparse.Namespace) -> None:
+    session = None
+    try:
+        async with opener as session:
+            progress = _Progress(session)
+            session.subscribe(progress.report)
+            progress.report()
+            while not session.error:
+                await session.until(lambda: session.snapshot.ending or session.error)
+                await finish(session, args.record)
+                if session.snapshot.ending and not session.error:  # A late vote may undo an ending.
+                    say(_result(session.snapshot, progress.seat, as_json=args.json))
+                    break
+    finally:
+        if session:
+            say_where(session)
+
+
+def _result(snapshot: Snapshot, seat: int | None, *, as_json: bool) -> str:
+    assert snapshot.ending is not None and snapshot.game is not None
+    winner, scores = snapshot.ending.winner, list(snapshot.game.scores)
+    if as_json:
+        return json.dumps({"seat": seat, "winner": winner, "scores": scores})
+    sides = enumerate(snapshot.names)
+    winners = [name for at, name in sides if snapshot.game.rules.side_of(at) == winner]
+    return f"{listed(winners) or 'Nobody'} won. Scores: {', '.join(map(str, scores))}."
+
+
+class _Progress:
+    """Tells standard error what a person who started the bot would want to know."""
+
+    def __init__(self, session: Session) -> None:
+        self.seat: int | None = None
+        self._session = session
+        self._notices = 0
+        self._said: dict[str, str] = {}
+
+    def report(self) -> None:
+        session, snapshot = self._session, self._session.snapshot
+        for notice in session.notices[self._notices :]:
+            say(notice.text, sys.stderr)
+        self._notices = len(session.notices)
+        if snapshot.me is not None and snapshot.terms:
+            self.seat = snapshot.me
+            self._say("seat", f"In seat {self.seat}, for {rules_title(snapshot.terms.rules)}.")
+        if snapshot.ending:
+            self._say("ending", snapshot.ending.reason)
+            return
+        self._say("link", f"link: {session.link.kind}")
+        away = [seat.name for seat in snapshot.seats if seat and seat.away_since is not None]
+        self._say("away", f"Away: {listed(away)}." if away else "")
+        if snapshot.game and snapshot.past:
+            scores = ", ".join(map(str, snapshot.game.scores))
+            self._say("score", f"After hand {len(snapshot.past)}: {scores}.")
+
+    def _say(self, topic: str, line: str) -> None:
+        if line and line != self._said.get(topic):
+            say(line, sys.stderr)
+        self._said[topic] = line

@@ -1,0 +1,95 @@
+"""`pitchnet event`: sign up for a club's event, and play every round of it."""
+
+import argparse
+from functools import partial
+from typing import TYPE_CHECKING, Final
+
+from pitchnet.errors import PitchError, UsageError
+from pitchnet.parsing.typed import shown, suggestion
+from pitchnet.wire.events import SignUp, Summary
+from pitchnet.wording.text import clean_name, clean_text, listed
+from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
+from pitchnet_client.cli.flags.table import (
+    add_network_arguments,
+    add_seat_arguments,
+    lobby_from,
+    options_from,
+)
+from pitchnet_client.events.attendance import Attendance, open_club
+from pitchnet_client.runtime.console import say
+from pitchnet_client.storage.settings import remember
+from pitchnet_client.ui.controls.dialogs import Dialogs, Menu
+from pitchnet_client.ui.menus.event import EventVisit, event_item
+from pitchnet_client.ui.menus.front_ends import run_dialogs
+from pitchnet_client.ui.menus.tables import Tables
+
+if TYPE_CHECKING:
+    from pitchnet_client.net.hall import Hall
+
+EXAMPLES: Final = """\
+pitchnet event --lobby cards.example.org       tonight's event, or back to it after a crash
+pitchnet event "Winter League" --partner Ben   as a pair, at the lobby used last
+pitchnet event Tuesday --substitute            stand by for an empty seat
+"""
+_ANSWER_SECONDS: Final = 10.0
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("event", nargs="?", metavar="NAME", help="needed if the club has several")
+    parser.add_argument(
+        "--partner", metavar="NAME", action="append", default=[], help="where pairs are fixed"
+    )
+    parser.add_argument(
+        "--substitute",
+        action="store_true",
+        help="only fill an empty seat; with --partner, only in that player's team",
+    )
+    add_seat_arguments(parser)
+    add_display_arguments(parser)
+    add_network_arguments(parser, "the club's lobby, in place of the one used last")
+
+
+def run(args: argparse.Namespace) -> int:
+    settings, given = settings_for(args), lobby_from(args)
+    last_words: list[str] = []
+
+    async def attend(dialogs: Dialogs) -> None:
+        tables = Tables(dialogs, partial(options_from, args))
+        if (lobby := given or tables.lobby) is None:
+            raise UsageError("An event is at a club: give --lobby URL.")
+        async with open_club(lobby, tables.options) as hall:
+            remember(name=args.name and settings.name, lobby=str(lobby))
+            if event := await _find(dialogs, hall, args.event):
+                if event.state != "finished":
+                    partners = tuple(map(clean_name, args.partner[:6]))
+                    dialogs.announce(
+                        [await hall.request(SignUp(event.id, partners, args.substitute))]
+                    )
+                visit = EventVisit(tables, Attendance(hall, lobby, event.id), args.record)
+                last_words.extend(await visit.run())
+
+    run_dialogs(settings, attend)
+    for line in last_words:
+        say(line)
+    return 0
+
+
+async def _find(dialogs: Dialogs, hall: "Hall", name: str | None) -> Summary | None:
+    await hall.until(lambda: hall.events.listed or hall.error, _ANSWER_SECONDS)
+    if hall.events.listed is None:
+        raise hall.error or PitchError("The lobby did not list its events.")
+    events = hall.events.listed.events
+    coming = [event for event in events if event.state != "finished"]
+    names = [clean_text(event.name, 40) for event in coming]
+    for event in events if name else ():
+        if event.name.casefold() == clean_text(name or "").casefold():
+            return event
+    if not coming:
+        raise PitchError("This lobby has no event to sign up for.")
+    if name:
+        raise PitchError(f"This lobby has no event {shown(name)}. {suggestion(name, names)}")
+    if len(coming) == 1:
+        return coming[0]
+    if not dialogs.attended:
+        raise UsageError(f"Name the event: {listed(names, 'or')}.")
+    return await dialogs.pick(Menu("Events", [event_item(event, event) for event in coming]))

@@ -1,0 +1,24 @@
+"""`pitchnet learn`: the tutorial."""
+
+import argparse
+import sys
+from typing import Final
+
+from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
+from pitchnet_client.runtime.console import say
+from pitchnet_client.ui.menus.front_ends import run_dialogs
+
+EXAMPLES: Final = """\
+pitchnet learn           two hands and three bids, with the reason for every move
+pitchnet learn --plain   the same lesson as lines, for a screen reader
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_display_arguments(parser, pace=False)
+
+
+def run(args: argparse.Namespace) -> int:
+    run_dialogs(settings_for(args), lambda dialogs: dialogs.learn())
+    say("For a game against three bots, with hints: pitchnet play", sys.stderr)
+    return 0

@@ -1,0 +1,128 @@
+"""`pitchnet meet`: sit at a regular table, or see its tally."""
+
+import argparse
+import json
+import sys
+import time
+from typing import Final
+
+from msgspec.structs import replace
+
+from pitchnet.errors import PitchError, UsageError
+from pitchnet.parsing.typed import find_name, shown, suggestion
+from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
+from pitchnet_client.cli.flags.rules import add_rules_arguments, rules_from_args
+from pitchnet_client.cli.flags.table import (
+    add_network_arguments,
+    add_seat_arguments,
+    between,
+    lobby_from,
+    options_from,
+    relays_from,
+)
+from pitchnet_client.cli.seated import run_seated
+from pitchnet_client.history.records import read_history
+from pitchnet_client.history.tally import full_lines, games_of, tally_of
+from pitchnet_client.runtime.console import say
+from pitchnet_client.session import Session, open_meet
+from pitchnet_client.storage.identity import load_identity
+from pitchnet_client.storage.regular_tables import (
+    RegularTable,
+    forget_table,
+    pick_table,
+    read_tables,
+    save_table,
+)
+from pitchnet_client.ui.menus.seating import say_invite
+
+EXAMPLES: Final = """\
+pitchnet meet                        the regular table that you used last
+pitchnet meet Family                 that one; you host if nobody is there yet
+pitchnet meet Family --tally         who has won how many games
+pitchnet meet Family --rules smear   change its rules, and sit down
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("table", nargs="?", metavar="NAME", help="which (default: the latest)")
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--list", action="store_true", help="list your regular tables")
+    instead.add_argument("--tally", action="store_true", help="show its tally")
+    instead.add_argument("--forget", action="store_true", help="take it off your own list")
+    instead.add_argument("--drop", metavar="PLAYER", help="drop a player from it, for everyone")
+    instead.add_argument("--take-back", metavar="PLAYER", help="undo --drop")
+    parser.add_argument("--json", action="store_true", help="with --tally: print it as JSON")
+    parser.add_argument(
+        "--bots",
+        metavar="N",
+        type=between(0, 5),
+        help="if you host, give the last N seats to bots (default: those with no player)",
+    )
+    add_rules_arguments(parser)
+    add_seat_arguments(parser)
+    add_display_arguments(parser)
+    add_network_arguments(parser, "where the table's lobby is now, if it has moved")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.json and not args.tally:
+        raise UsageError("--json goes with --tally.")
+    if args.list:
+        _list_tables()
+        return 0
+    table = pick_table(args.table)
+    if args.tally:
+        say(_tally(table, as_json=args.json))
+    elif args.forget:
+        forget_table(table)
+        say(f"Forgot {table.name}. Its games stay in your history.")
+    elif args.drop is not None or args.take_back is not None:
+        say(_drop(table, args.drop or args.take_back or "", dropped=args.drop is not None))
+    else:
+        return _sit(table, args)
+    return 0
+
+
+def _list_tables() -> None:
+    tables, faults = read_tables()
+    for table in tables:
+        say(f"{table.name}: {table.summary}")
+    for line in faults or ([] if tables else ["You have no regular table."]):
+        say(line, sys.stderr)
+
+
+def _tally(table: RegularTable, *, as_json: bool) -> str:
+    games = games_of(table.charter, read_history(load_identity().key))
+    if not as_json:
+        return "\n".join(full_lines(table.charter, games, time.time()))
+    tally = tally_of(games, table.charter.names)
+    players = [{"name": it.names[0], "games": it.games, "wins": it.wins} for it in tally.players]
+    pairs = [{"players": it.names, "games": it.games, "wins": it.wins} for it in tally.pairs]
+    return json.dumps({"games": tally.games, "players": players, "pairs": pairs})
+
+
+def _drop(table: RegularTable, typed: str, *, dropped: bool) -> str:
+    me = load_identity().key
+    keys = {name: key for key, name in table.charter.names.items() if key != me}
+    if (name := find_name(typed, keys)) is None:
+        raise PitchError(f"{shown(typed)} is no other player's name. {suggestion(typed, keys)}")
+    charter = table.charter.with_dropped(keys[name], dropped, int(time.time()))
+    save_table(replace(table, charter=charter))
+    return (
+        f"{name} is {'dropped' if dropped else 'back'}. The others learn of it when you next meet."
+    )
+
+
+def _sit(table: RegularTable, args: argparse.Namespace) -> int:
+    settings, rules, lobby = settings_for(args), rules_from_args(args), lobby_from(args)
+    options = options_from(args, settings)
+    save_table(table := table.with_rules(rules))
+    moved = table.at(relays_from(args) or lobby or table.place)
+
+    def on_open(session: Session) -> None:
+        if moved != table:  # Only now, so that a mistyped address replaces nothing.
+            session.regular.adopt((session.regular.table or table).at(moved.place))
+        say_invite(session, settings)
+
+    opener = open_meet(moved, options, bots=args.bots, auto_start=settings.plain)
+    return run_seated(opener, settings, args, on_open)

@@ -1,0 +1,57 @@
+"""`pitchnet resume`: return to an unfinished game, list them, or give one up."""
+
+import argparse
+import sys
+from typing import Final
+
+from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
+from pitchnet_client.cli.flags.finding import describe, pick_unfinished
+from pitchnet_client.cli.flags.table import (
+    add_network_arguments,
+    add_seat_arguments,
+    level_from,
+    lobby_from,
+    options_from,
+    relays_from,
+)
+from pitchnet_client.cli.seated import run_seated
+from pitchnet_client.runtime.console import say
+from pitchnet_client.runtime.stopping import run_stoppable
+from pitchnet_client.session import give_up, open_resume, unfinished_games
+from pitchnet_client.ui.menus.seating import say_invite
+
+EXAMPLES: Final = """\
+pitchnet resume                            the game that you played last
+pitchnet resume --list                     every unfinished game
+pitchnet resume maple-otter-42             that one
+pitchnet resume maple-otter-42 --abandon   give it up, and keep its record so far
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("code", nargs="?", metavar="CODE", help="which game (default: the latest)")
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--list", action="store_true", help="list the unfinished games")
+    instead.add_argument("--abandon", action="store_true", help="leave that game for good")
+    add_seat_arguments(parser)
+    add_display_arguments(parser)
+    add_network_arguments(parser, "where the table's lobby is now, if it has moved")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.list:
+        games = unfinished_games()
+        for game in games:
+            say(describe(game))
+        if not games:
+            say("There is no unfinished game.", sys.stderr)
+        return 0
+    game = pick_unfinished(args.code, to_play=not args.abandon)
+    settings = settings_for(args)
+    if args.abandon:
+        record = run_stoppable(give_up(game, options_from(args, settings)))
+        say(f"Abandoned {game.code}." + (f" The record is in {record}" if record else ""))
+        return 0
+    place = relays_from(args) or lobby_from(args)
+    opener = open_resume(game, options_from(args, settings), level_from(args), place)
+    return run_seated(opener, settings, args, lambda session: say_invite(session, settings))

@@ -1,0 +1,90 @@
+"""`pitchnet rules`: explain, list and save rules."""
+
+import argparse
+import json
+import shutil
+import sys
+import textwrap
+from typing import Final
+
+from pitchnet.errors import PitchError, UsageError
+from pitchnet.rules import DEFAULT_PRESET, Rules, rules_title
+from pitchnet.rules.explain import endless_warning, explain_lines, origin
+from pitchnet.rules.labels import OPTIONS, POINT_LABELS, PRESET_GROUPS
+from pitchnet.rules.read import all_options, format_value
+from pitchnet_client.cli.flags.idle import allow_idle_flags
+from pitchnet_client.cli.flags.rules import add_rules_arguments
+from pitchnet_client.runtime.console import say
+from pitchnet_client.storage.house_rules import load_rules, save_rules, saved_names
+
+EXAMPLES: Final = """\
+pitchnet rules ten-point                      a preset in plain words
+pitchnet rules --list                         the presets, and your saved rules
+pitchnet rules classic --options              every option, with its choices
+pitchnet rules --rule target=21 --save ours   then: pitchnet play --rules ours
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "preset", nargs="?", metavar="PRESET", help=f"as for --rules (default: {DEFAULT_PRESET})"
+    )
+    add_rules_arguments(parser)
+    parser.add_argument("--save", metavar="NAME", help="keep these rules, for --rules NAME")
+    allow_idle_flags(parser, "--plain")
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print every option as JSON")
+    form.add_argument("--options", action="store_true", help="list every option and its choices")
+    form.add_argument("--list", action="store_true", help="list the presets and saved rules")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.preset is not None and args.rules is not None:
+        raise UsageError("Give either PRESET or --rules, not both.")
+    rules = load_rules(args.rules if args.preset is None else args.preset, args.rule)
+    saved = None if args.save is None else save_rules(args.save, rules)
+    width = max(40, min(shutil.get_terminal_size().columns - 1, 100))
+    if args.json:
+        lines = [json.dumps(all_options(rules))]
+    elif args.list:
+        lines = _catalogue(width)
+    elif args.options:
+        lines = _options(rules, width)
+    else:
+        title = textwrap.wrap(f"{rules_title(rules)} ({origin(rules)})", width)
+        lines = [*title, "", *explain_lines(rules, width)]
+    say("\n".join(lines))
+    if not args.json and (warning := endless_warning(rules)):
+        say(textwrap.fill(warning, width), sys.stderr)
+    if saved:
+        say(f"Saved in {saved}. Play them with --rules {saved.stem}.", sys.stderr)
+    return 0
+
+
+def _catalogue(width: int) -> list[str]:
+    lines: list[str] = []
+    for heading, presets in PRESET_GROUPS.items():
+        lines += ["", heading]
+        for name, note in presets.items():
+            lines += textwrap.wrap(f"  {name:<15} {note}", width, subsequent_indent=" " * 18)
+    if names := saved_names():
+        lines += ["", "Saved rules"]
+    for name in names:
+        try:
+            lines.append(f"  {name:<15} {origin(load_rules(name))}")
+        except PitchError as error:
+            lines.append(f"  {name:<15} {error}")
+    return lines[1:]
+
+
+def _options(rules: Rules, width: int) -> list[str]:
+    lines = []
+    for name, option in OPTIONS.items():
+        notes = [option.meaning]
+        notes += [f"{format_value(value)}: {means}" for value, means in option.choices.items()]
+        if name == "points":
+            notes.append(f"any of: {', '.join(POINT_LABELS)}")
+        lines.append(f"{name}={format_value(getattr(rules, name))}")
+        for note in notes:
+            lines += textwrap.wrap(note, width, initial_indent=" " * 4, subsequent_indent=" " * 6)
+    return lines

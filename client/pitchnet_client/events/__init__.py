@@ -1,0 +1,1 @@
+"""Following a club's event, and sitting where it calls the player."""

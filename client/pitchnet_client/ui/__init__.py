@@ -1,0 +1,1 @@
+"""What a player sees and presses: the controls, the menus, and the two front ends."""

@@ -1,0 +1,194 @@
+"""The one account of the table's state: all that is true now and worth a sentence.
+
+The full screen shows the first fact that it does not draw in another way. Plain mode tells each
+fact once, when it begins. To add a line to both, yield a `Fact` here.
+"""
+
+import math
+from collections.abc import Hashable, Iterator
+from typing import Final, Literal, NamedTuple
+
+from pitchnet.table import Motion, Snapshot
+from pitchnet.table.votes import Proposal
+from pitchnet.wording.text import clean_name, counted, listed
+from pitchnet_client.ui.controls.status import Status
+
+BLIP_SECONDS: Final = 2.0
+"""A shorter absence is not worth a line."""
+PATIENCE_SECONDS: Final = 15.0
+LINKS: Final = {
+    "offline": "You are playing offline.",
+    "relay": "Connected through the lobby.",
+    "transit": "Connected through a relay.",
+    "direct": "Connected directly.",
+    "reconnecting": "The connection is down. Reconnecting; nothing is lost.",
+}
+
+
+class Fact(NamedTuple):
+    text: str
+    command: str = ""
+    purpose: str = ""
+    """What the command is for here, as the end of "Press v to ..." or "Type vote to ..."."""
+    tone: Literal["", "warn", "drawn"] = ""
+    """`drawn` is for what the full screen shows without a sentence."""
+    typed: str = ""
+    """What plain mode says to type, where the command's name is not enough."""
+    key: Hashable = None
+    """What makes it the same fact when its text changes."""
+    due: float = 0.0
+    """Plain mode cannot take a line back, so it keeps the fact to itself until this time."""
+    after: Hashable = None
+    """It is news only if the fact with this key has just ended."""
+
+
+def link_words(status: Status) -> str:
+    kind = status.link.kind
+    return LINKS["transit" if kind == "relay" and status.at_relays else kind]
+
+
+def facts(status: Status) -> Iterator[Fact]:
+    """The most pressing comes first."""
+    snapshot, (link, since) = status.snapshot, status.link
+    if snapshot.ending:
+        if (host := status.rematch_awaits) and host.away_since is None:
+            yield Fact(f"Waiting for {host.name} to start the rematch.", tone="warn")
+        elif asking := [snapshot.names[seat] for seat in snapshot.rematch if seat != snapshot.me]:
+            yield Fact(f"{listed(asking)} would like a rematch.", tone="warn")
+        elif status.evening.may_keep:
+            typed = "Type keep NAME to keep it."
+            yield Fact(
+                "A table that you keep needs no invite again.", "keep", "keep it", typed=typed
+            )
+        return
+    if link == "reconnecting":
+        yield Fact(LINKS[link], tone="warn", due=since + BLIP_SECONDS)
+    elif link != "offline":
+        yield Fact(link_words(status), tone="drawn")
+    if snapshot.stage == "knocking":
+        yield Fact("Waiting for the host to answer.", due=since + BLIP_SECONDS)
+        return
+    yield from _votes(status)
+    yield from _absences(status)
+    yield from _waiting_room(status) if snapshot.stage == "waiting" else _own_seat(status)
+
+
+def _waiting_room(status: Status) -> Iterator[Fact]:
+    snapshot = status.snapshot
+    if status.evening.regular:
+        for line in (status.evening.arrivals, *status.evening.brief_tally):
+            yield Fact(line, tone="drawn")
+    if not (status.seated or snapshot.wants_seat) and status.evening.regular:
+        yield Fact("Every seat is taken, so you watch. You get the first that falls empty.")
+    if status.consent_due:
+        yield Fact("Everyone will see your cards at this table.", "accept", "agree", "warn")
+    if empty := snapshot.seats.count(None):
+        text, typed = f"Waiting for {counted(empty, 'more player')}.", "Type help for more."
+        if status.arranging:
+            typed = "Type bots to fill the empty seats, or help for more."
+        yield Fact(text, "start", "start now, with bots", typed=typed, key="empty seats")
+    elif unwilling := [snapshot.names[seat] for seat in snapshot.unwilling]:
+        yield Fact(f"Waiting for {listed(unwilling)} to agree to open hands.")
+    elif status.arranging:
+        yield Fact("The table is full.", "start", "begin")
+    else:
+        yield Fact(f"Waiting for {snapshot.names[snapshot.host or 0]} to start the game.")
+
+
+def _own_seat(status: Status) -> Iterator[Fact]:
+    snapshot = status.snapshot
+    if status.leaving:
+        after = "the game, since the others play through your computer"
+        after = after if status.carries_table else "this hand"
+        yield Fact(f"You are leaving. pitchnet stays for {after}.")
+        return
+    for seat in snapshot.leaving:
+        if seat not in status.absences:
+            name = snapshot.names[seat]
+            yield Fact(f"{name} is leaving for good. A bot finishes this hand and takes the seat.")
+    if snapshot.resigning:
+        yield Fact("You resign at your next turn.")
+    if status.alone:
+        yield Fact("Everyone else is out.", "rest", "play out your cards")
+    if status.seated:
+        if snapshot.giving_up_seat:
+            yield Fact("A bot takes your seat when this hand is over.", "back", "keep it")
+        if status.autoplay:
+            yield Fact("A bot is playing for you.", "autoplay", "take over")
+    elif snapshot.owed_seat is None:
+        offered = " The players may vote you into a seat." if snapshot.wants_seat else ""
+        yield Fact(f"You are watching.{offered}")
+    elif snapshot.wants_seat:
+        yield Fact("Your seat is yours from the next hand.")
+    else:
+        yield Fact("A bot holds your seat.", "back", "have it again")
+
+
+def _absences(status: Status) -> Iterator[Fact]:
+    snapshot, absences = status.snapshot, status.absences
+    waits = {wait.seat: wait for wait in snapshot.waits}
+    for number, seat in enumerate(snapshot.seats):
+        if not seat or seat.kind == "bot":
+            continue
+        key, wait = ("away", seat.key), waits.get(number)
+        if number not in absences:
+            yield Fact(f"{seat.name} is back.", tone="drawn", after=key)
+            continue
+        text, due = f"{seat.name} is away.", status.now - absences[number] + BLIP_SECONDS
+        if number in snapshot.leaving:
+            text, key, due = f"{seat.name} has left for good.", ("left", seat.key), 0.0
+        if hostless := snapshot.stage == "waiting":
+            text = f"The host, {seat.name}, is away. This game cannot start unless they come back."
+        elif wait and wait.vote_at and wait.vote_at > status.now:
+            text += f" You may call a vote in {countdown(wait.vote_at - status.now)}."
+        yield Fact(text, tone="warn" if wait or hostless else "drawn", key=key, due=due)
+    for wait in snapshot.waits:
+        text = f"The table is waiting for {snapshot.names[wait.seat]}."
+        yield Fact(text, tone="drawn", key=(text, wait.since), due=wait.since + PATIENCE_SECONDS)
+
+
+def _votes(status: Status) -> Iterator[Fact]:
+    snapshot = status.snapshot
+    for proposal in snapshot.proposals:
+        fact = Fact(proposal_words(snapshot, proposal), tone="warn")
+        if snapshot.me in proposal.undecided:
+            fact = fact._replace(command="vote", purpose="vote", typed="Type agree, or wait.")
+        yield fact
+    if snapshot.proposals:
+        yield Fact("The vote needs every other player.", tone="drawn", key="voting")
+    else:
+        yield Fact("The vote is over.", tone="drawn", after="voting")
+    for wait in status.votable:
+        text = f"You may go on waiting for {snapshot.names[wait.seat]}, or call a vote."
+        typed = "vote bot voids the hand and seats a bot, and vote end ends the game."
+        yield Fact(text, "vote", "do so", "warn", f"Type vote for the choices: {typed}")
+    for player in snapshot.newcomers if snapshot.waits else ():
+        name = clean_name(player.name)
+        yield Fact(f"{name} offers to take a seat: vote seat {name}.", tone="drawn")
+
+
+def motion_words(snapshot: Snapshot, motion: Motion) -> str:
+    name = snapshot.names[motion.against]
+    if motion.end:
+        return f"end the game against {name}"
+    taker = f"newcomer {clean_name(motion.newcomer.name)}" if motion.newcomer else "a bot"
+    return f"void the hand and give {name}'s seat to {taker}"
+
+
+def proposal_words(snapshot: Snapshot, proposal: Proposal) -> str:
+    what, names = motion_words(snapshot, proposal.motion), snapshot.names
+    if snapshot.me not in proposal.backers:
+        return f"{listed([names[seat] for seat in proposal.backers])} voted to {what}."
+    undecided = listed([names[seat] for seat in proposal.undecided])
+    return (
+        f"You voted to {what}. Waiting for {undecided}." if undecided else f"You voted to {what}."
+    )
+
+
+def clock(seconds: float) -> str:
+    minutes, rest = divmod(max(0, int(seconds)), 60)
+    return f"{minutes}:{rest:02}" if minutes < 100 else f"{minutes // 60} h"
+
+
+def countdown(seconds: float) -> str:
+    return clock(math.ceil(seconds))

@@ -1,0 +1,146 @@
+"""Where the player stands at one moment: the frozen view that a front end draws."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pitchnet.rules.explain import explain
+from pitchnet.table import Motion, Snapshot, Terms, Turn, Wait
+from pitchnet.table.chat import ChatLine
+from pitchnet.table.snapshot import SeatInfo
+from pitchnet.wire.events import FIXTURE_PREFIX
+from pitchnet.wire.invite import Invite, Relays
+from pitchnet.wording.text import counted
+from pitchnet_client.session import LinkStatus, Notice
+from pitchnet_client.ui.controls.evening import Evening
+
+
+@dataclass(frozen=True, kw_only=True)
+class Status:
+    snapshot: Snapshot
+    now: float
+    link: LinkStatus
+    invite: Invite | None
+    notices: tuple[Notice, ...]
+    muted: frozenset[bytes]
+    pace: float
+    autoplay: bool
+    peeking: bool
+    """The player has opened the bots' hands."""
+    deadline: float | None
+    """When the turn timer will move for the player."""
+    record_path: Path | None
+    evening: Evening
+    may_hand_over: bool
+    """Leaving for good would first finish the hand, and give the seat to a bot."""
+    leaving: bool
+    """The player has begun to do that."""
+    carries_table: bool
+    """The others reach each other only through this client."""
+    rematch_awaits: SeatInfo | None
+    """The host of a rematch for which the player has asked, until they ask for it too."""
+
+    @property
+    def terms(self) -> Terms:
+        """Ask only once the host has shown them."""
+        assert self.snapshot.terms is not None
+        return self.snapshot.terms
+
+    @property
+    def at_relays(self) -> bool:
+        return self.invite is not None and isinstance(self.invite.lobby, Relays)
+
+    @property
+    def rated(self) -> bool:
+        return bool(self.snapshot.terms and self.snapshot.terms.rated)
+
+    @property
+    def fixture(self) -> bool:
+        """Whether this is a table of a club's event, whose seats and games the club settles."""
+        return bool(self.invite and self.invite.code.startswith(FIXTURE_PREFIX))
+
+    @property
+    def seated(self) -> bool:
+        return self.snapshot.me is not None
+
+    @property
+    def playing(self) -> bool:
+        return self.seated and self.snapshot.stage == "playing"
+
+    @property
+    def may_rematch(self) -> bool:
+        """At a regular table, those who watched go on to the next game too."""
+        return not self.fixture and (self.seated or bool(self.evening.regular))
+
+    @property
+    def arranging(self) -> bool:
+        """Whether the player is the host of a waiting room."""
+        snapshot = self.snapshot
+        hosting = self.seated and snapshot.me == snapshot.host
+        return hosting and snapshot.stage == "waiting" and not self.fixture
+
+    @property
+    def choice(self) -> Turn | None:
+        """The player's turn, unless the session will take it."""
+        turn = self.snapshot.turn
+        return turn if turn and turn.view.forced is None and not self.autoplay else None
+
+    @property
+    def alone(self) -> bool:
+        """Whether it is the player's choice of a card, and no other seat will play again."""
+        if (turn := self.choice) is None or (hand := turn.view.hand).phase != "play":
+            return False
+        others = hand.rules.clockwise_from(hand.turn)[1:]
+        return not hand.trick and all(seat in hand.out or not hand.counts[seat] for seat in others)
+
+    @property
+    def consent_due(self) -> bool:
+        """Whether the player has yet to agree to open hands."""
+        return self.snapshot.me in self.snapshot.unwilling
+
+    @property
+    def votable(self) -> list[Wait]:
+        """The seats that the player may call a vote on."""
+        waits = self.snapshot.waits
+        return [wait for wait in waits if wait.vote_at is not None and self.now >= wait.vote_at]
+
+    @property
+    def unanswered(self) -> list[Motion]:
+        """What others have proposed, and the player has yet to vote on."""
+        return [p.motion for p in self.snapshot.proposals if self.snapshot.me in p.undecided]
+
+    @property
+    def absences(self) -> dict[int, float]:
+        """By seat, the seconds for which it has been away."""
+        return {
+            number: self.now - seat.away_since
+            for number, seat in enumerate(self.snapshot.seats)
+            if seat and seat.away_since is not None and not self.snapshot.ending
+        }
+
+    @property
+    def chat(self) -> list[ChatLine]:
+        return [line for line in self.snapshot.chat if line.key not in self.muted]
+
+    @property
+    def terms_words(self) -> str:
+        terms = self.terms
+        timer = f"A bot moves for you after {counted(terms.turn_seconds, 'second')}."
+        grace = counted(terms.grace_seconds, "second")
+        friendly = f"Not rated. After {grace} away, the others may vote."
+        sentences = [
+            "Open hands: everyone sees every card." if terms.open_hands else "",
+            "Rated: no hints, and staying away forfeits." if terms.rated else friendly,
+            timer if terms.turn_seconds else "No turn timer.",
+            "Spectators may watch." if terms.spectators else "No spectators.",
+        ]
+        return " ".join(filter(None, sentences))
+
+    @property
+    def rules_sections(self) -> list[tuple[str, list[str]]]:
+        """The terms of a table with other people, and then the rules, under their headings."""
+        table = [] if self.snapshot.practice else [("This table", [self.terms_words])]
+        return table + explain(self.terms.rules)
+
+
+def notice_words(notice: Notice) -> str:
+    return f"Warning: {notice.text}" if notice.warning else notice.text

@@ -1,0 +1,310 @@
+"""A club's event, from signing up to the final standings. The player is seated for each round."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, Final, TypeVar
+
+from pitchnet.errors import PitchError
+from pitchnet.wire import events as wire
+from pitchnet.wire.invite import Invite
+from pitchnet.wording.standings import points_words, standings_lines, team_words
+from pitchnet.wording.text import clean_name, clean_text
+from pitchnet_client.events.attendance import Attendance
+from pitchnet_client.runtime.errors import InputError
+from pitchnet_client.session import Session, open_watch
+from pitchnet_client.storage.journal import JournalError
+from pitchnet_client.ui.controls.dialogs import Deed, Item, Menu
+from pitchnet_client.ui.menus.organiser import confirmed, organise_event, typed_names
+from pitchnet_client.ui.menus.seating import finish, sit
+from pitchnet_client.ui.menus.tables import Tables
+
+T = TypeVar("T")
+_ANSWER_SECONDS: Final = 10.0
+_RESULT_SECONDS: Final = 40.0
+"""How long a finished game stays on the screen, unless the next one is ready."""
+_LAST_TRICK_SECONDS: Final = 4.0
+_TYPING_SECONDS: Final = 20.0
+"""How long a table waits for a half-typed line, whose Enter would otherwise land on a move."""
+_RETRY_SECONDS: Final = 2.0
+
+
+class EventVisit:
+    def __init__(self, tables: Tables, attendance: Attendance, record: Path | None = None) -> None:
+        self._tables, self._dialogs, self._record = tables, tables.dialogs, record
+        self._attendance, self._hall, self._feed = attendance, attendance.hall, attendance.feed
+        self._trouble = ""
+        self._told: list[object] = []
+        self._idle = asyncio.Event()
+        self._idle.set()
+
+    async def run(self) -> list[str]:
+        """Until the event ends, which gives its standings, or the player leaves."""
+        attendance, hall = self._attendance, self._hall
+        with attendance.following():
+            if not await attendance.until(lambda: self._feed.news, _ANSWER_SECONDS):
+                raise hall.error or PitchError("The lobby sent no news of that event.")
+            staying = True
+            while staying:
+                with suppress(PitchError):  # `pitchnet resume` can still do it.
+                    await attendance.complete_records(self._tables.options)
+                if hall.error:
+                    raise hall.error
+                if attendance.is_finished:
+                    return [f"{self._title} has finished.", *standings_lines(self._feed.placings)]
+                if call := attendance.call:
+                    staying = await self._play(call)
+                else:
+                    staying = await self._wait(
+                        lambda: attendance.call or attendance.is_finished or hall.error
+                    )
+        return []
+
+    # At the table
+
+    async def _play(self, call: wire.Call) -> bool:
+        """False if the player leaves the event."""
+        attendance, self._trouble = self._attendance, ""
+        self._announce()
+        try:
+            async with attendance.seated(call, self._tables.options) as session:
+                while not attendance.is_done_at_table:
+                    if not session.snapshot.ending:
+                        await _first_of(sit(session, self._dialogs.settings), self._seen(session))
+                    if not await self._wait(lambda: attendance.is_done_at_table):
+                        return False
+                await session.end.linger()
+                await finish(session, self._record)
+        except (InputError, JournalError):
+            raise
+        except PitchError as error:
+            self._trouble = str(error)
+            self._dialogs.announce([self._trouble])
+            await attendance.until(lambda: attendance.call != call, _RETRY_SECONDS)
+        return True
+
+    async def _seen(self, session: Session) -> None:
+        """Returns once the player has had time to see how the game ended."""
+        attendance = self._attendance
+        await attendance.until(lambda: attendance.is_done_at_table)
+        await asyncio.sleep(_LAST_TRICK_SECONDS)
+        await attendance.until(
+            lambda: attendance.call and attendance.call.code != session.plan.setup.code,
+            _RESULT_SECONDS,
+        )
+
+    # Between games
+
+    async def _wait(self, over: Callable[[], object]) -> bool:
+        """Show the event until `over`, or until the player picks the table. False if they leave."""
+        if over():
+            return True
+        unsubscribe = self._attendance.subscribe(self._announce)
+        self._announce()
+        try:
+            if not self._dialogs.attended:  # A pipe's lines are meant for the table.
+                return await self._attendance.until(over)
+            return await _first_of(self._browse(), self._until_wanted(over))
+        finally:
+            unsubscribe()
+            self._idle.set()
+
+    async def _until_wanted(self, over: Callable[[], object]) -> bool:
+        await self._attendance.until(over)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._idle.wait(), _TYPING_SECONDS)
+        return True
+
+    async def _browse(self) -> bool:
+        while not await self._dialogs.browse(self._menu, self._attendance.changed):
+            if await self._means_to_leave():
+                return False
+        return True
+
+    async def _return_to_table(self) -> bool:
+        return True
+
+    async def _means_to_leave(self) -> bool:
+        place, news = self._feed.place, self._feed.news
+        if not (place and place.signed_up and news):
+            return True
+        if self._attendance.session:
+            question = "Your game is on. Unless you come back in a few minutes, you forfeit it."
+        else:
+            question = "You stay signed up, but you are seated only while this screen is open."
+        return await confirmed(self._dialogs, "Leave", question)
+
+    def _announce(self) -> None:
+        """Plain mode says each piece of news once. The full screen shows it in the menu."""
+        feed, told = self._feed, self._told
+        if feed.news is None or self._attendance.is_finished:
+            return
+        standings: tuple[str, ...] = ()
+        if any(row.games for row in feed.placings) and not self._round_is_on(feed.news):
+            standings = tuple(standings_lines(feed.placings))
+        news: dict[object, tuple[str, ...]] = {line: (_chat_line(line),) for line in feed.chat}
+        news |= {standings: standings} | {line: (line,) for line in self._status()}
+        self._dialogs.announce(
+            [it for key, lines in news.items() if key not in told for it in lines]
+        )
+        self._told = list(news)
+
+    @staticmethod
+    def _round_is_on(news: wire.News) -> bool:
+        return any(not table.over for table in news.tables)
+
+    @property
+    def _title(self) -> str:
+        return clean_text(self._feed.news.event.name, 40) if self._feed.news else "Event"
+
+    def _status(self) -> list[str]:
+        news, place = self._feed.news, self._feed.place
+        if news is None or place is None:
+            return []
+        event = news.event
+        about = f" {event.about}" if event.state == "signing-up" else ""
+        return [clean_text(event.status + about, 300), clean_text(place.status, 300)]
+
+    def _menu(self) -> Menu[Deed]:
+        feed, hall = self._feed, self._hall
+        assert feed.news is not None
+        signed_up = bool(feed.place and feed.place.signed_up)
+        items: list[Item[Deed]] = []
+        if (session := self._attendance.session) and not session.snapshot.ending:
+            items.append(
+                Item("Back to your table", self._return_to_table, "the others are waiting", key="b")
+            )
+        if not signed_up:
+            items.append(Item("Sign up", self._typing(self._sign_up), key="u"))
+        items.append(Item("Chat", self._typing(self._chat), "say something to everyone", key="t"))
+        items.append(
+            Item("Standings", self._show_standings, "with points for and against", key="s")
+        )
+        items += [self._table_item(table, feed.news) for table in feed.news.tables]
+        if len(feed.chat) > 1:
+            items.append(Item("All the chat", self._show_chat, key="a"))
+        if feed.listed and feed.listed.organiser:
+            organise = partial(organise_event, self._dialogs, hall)
+            items.append(Item("Organise", self._typing(organise), key="o"))
+        if signed_up:
+            items.append(Item("Drop out", self._drop_out))
+        return Menu(
+            self._title,
+            items,
+            [] if self._dialogs.settings.plain else self._status(),
+            self._trouble if hall.online else "The connection is down. Reconnecting.",
+            clean_text(hall.welcome.club, 30),
+            None if self._dialogs.settings.plain else self._panel(feed.news.event),
+            log=[*map(_chat_line, feed.chat)],
+        )
+
+    def _panel(self, event: wire.Summary) -> tuple[str, list[str]]:
+        rows = self._feed.placings
+        teams = ["+".join(map(clean_name, row.players)) for row in rows]
+        if event.state == "signing-up":
+            return "Signed up", teams
+        by_points = event.format == "mixer"
+        return "Points" if by_points else "Wins", [
+            f"{points_words(round(row.points, 1)) if by_points else row.wins:>4} {team}"
+            for row, team in zip(rows, teams, strict=True)
+        ]
+
+    def _table_item(self, table: wire.TableNews, news: wire.News) -> Item[Deed]:
+        is_one_round = len({other.round for other in news.tables}) == 1
+        label = (
+            f"Table {table.table}" if is_one_round else f"Round {table.round}, table {table.table}"
+        )
+        sides = " v ".join("+".join(map(clean_name, side)) for side in table.sides)
+        note = f"{clean_text(table.status, 30)}: {sides}"
+        return Item(
+            label, partial(self._look_at, table, label), note, id=f"{table.round} {table.table}"
+        )
+
+    async def _look_at(self, table: wire.TableNews, label: str) -> None:
+        if table.watch and not self._attendance.session:
+            invite = Invite(table.watch, self._attendance.lobby)
+            await self._tables.sit(label, lambda options, _: open_watch(invite, options))
+        else:
+            sides = " against ".join(map(team_words, table.sides))
+            await self._dialogs.tell(label, [f"{sides}: {clean_text(table.status)}."])
+
+    def _typing(self, deed: Callable[[], Awaitable[object]]) -> Deed:
+        async def uninterrupted() -> None:
+            self._idle.clear()
+            try:
+                await deed()
+            finally:
+                self._idle.set()
+
+        return uninterrupted
+
+    async def _sign_up(self) -> None:
+        assert self._feed.news is not None
+        event, partners = self._feed.news.event, None
+        ways = [Item("Play", "alone"), Item("Be a substitute", "substitute", "if a seat is empty")]
+        if event.team_size > 1:
+            ways[:1] = [
+                Item("With a partner", "team"),
+                Item("Alone", "alone", "and be given a partner"),
+            ]
+        way = await self._dialogs.pick(Menu("Sign up", ways, [clean_text(event.about)]))
+        if way == "team":
+            question = (
+                "Your partner's name" if event.team_size == 2 else "Your partners, with commas"
+            )
+            partners = await self._dialogs.ask("Sign up", f"{question}:")
+        elif way == "substitute" and event.format != "mixer":
+            teams = [Item(team_words(row.players), row.players[0]) for row in self._feed.placings]
+            partners = await self._dialogs.pick(
+                Menu("Substitute for", [Item("Any team", ""), *teams])
+            )
+        elif way:
+            partners = ""
+        if partners is not None:
+            request = wire.SignUp(event.id, typed_names(partners), way == "substitute")
+            self._dialogs.announce([await self._hall.request(request)])
+
+    async def _drop_out(self) -> None:
+        if self._attendance.session:
+            raise PitchError("Finish your game first, or resign it from the table's menu.")
+        question = (
+            "You will get no more games. Your results so far stand, and you can sign up again."
+        )
+        if await confirmed(self._dialogs, "Drop out", question):
+            await self._hall.request(wire.DropOut(self._attendance.event))
+
+    async def _chat(self) -> None:
+        if not (self._feed.place and self._feed.place.name):
+            raise PitchError("Sign up first, so that the club knows your name.")
+        if text := await self._dialogs.ask("Chat", f"To everyone at {self._title}:"):
+            self._hall.say(clean_text(text))
+
+    async def _show_standings(self) -> None:
+        await self._dialogs.tell("Standings", standings_lines(self._feed.placings))
+
+    async def _show_chat(self) -> None:
+        await self._dialogs.tell("Chat", [*map(_chat_line, self._feed.chat)])
+
+
+def event_item(event: wire.Summary, value: T) -> Item[T]:
+    name, status = clean_text(event.name, 40), clean_text(event.status)
+    return Item(name, value, status, f"{status} {clean_text(event.about)}", id=f"event {event.id}")
+
+
+def _chat_line(line: wire.Said) -> str:
+    """No name has brackets, so nobody can pose as the club."""
+    return f"{clean_name(line.name) + ':' if line.name else '[club]'} {clean_text(line.text, 400)}"
+
+
+async def _first_of(*works: Coroutine[Any, Any, T]) -> T:
+    """Gives what the first to finish gives, and calls the others off."""
+    tasks = [asyncio.create_task(work) for work in works]
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        return next(task for task in tasks if task.done()).result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)

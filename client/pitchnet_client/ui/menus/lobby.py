@@ -1,0 +1,218 @@
+"""A lobby's hall: its tables, who is there, quick match and the ladder. Its words are cleaned."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Final
+
+from msgspec.structs import replace
+
+from pitchnet.errors import PitchError
+from pitchnet.rules import Rules, rules_title
+from pitchnet.rules.explain import origin, summary
+from pitchnet.wire.events import AskEvents
+from pitchnet.wire.hall import Advert, Ladder, Listing, Pool, RatedGame, ranked
+from pitchnet.wire.invite import Invite, LobbyAddress
+from pitchnet.wording.text import clean_name, clean_text, listed
+from pitchnet_client.events.attendance import Attendance
+from pitchnet_client.history.report import when
+from pitchnet_client.runtime.errors import InputError
+from pitchnet_client.session import open_hall, open_join, open_quick_match, open_watch
+from pitchnet_client.ui.controls.dialogs import Deed, Item, Menu
+from pitchnet_client.ui.menus.event import EventVisit, event_item
+from pitchnet_client.ui.menus.hosting import host_table
+from pitchnet_client.ui.menus.organiser import organise_club
+from pitchnet_client.ui.menus.rules_editor import edit_rules, show_rules
+from pitchnet_client.ui.menus.tables import Report, Tables, Way, seats_left
+
+if TYPE_CHECKING:
+    from pitchnet_client.net.hall import Hall
+
+_ANSWER_SECONDS: Final = 10.0
+_NOTHING_LISTED: Final = Listing((), (), (), 0, 0)
+
+
+async def visit_lobby(tables: Tables) -> None:
+    address = tables.lobby or await tables.ask_lobby()
+    while address:
+        try:
+            address = await _visit(tables, address)
+        except InputError:
+            raise
+        except PitchError as error:
+            address = await tables.ask_lobby(f"{error}\n\n", str(address))
+
+
+async def _visit(tables: Tables, address: LobbyAddress) -> LobbyAddress | None:
+    """Gives the lobby to go to next, if any."""
+    async with tables.entered("Lobby", lambda options, _: open_hall(address, options)) as hall:
+        if hall is None:
+            return None
+        tables.keep(lobby=str(address))
+        if hall.welcome.member:
+            tables.keep(name=clean_name(hall.welcome.member))
+        return await _Lobby(tables, address, hall).run()
+
+
+class _Lobby:
+    def __init__(self, tables: Tables, address: LobbyAddress, hall: "Hall") -> None:
+        self._tables, self._dialogs = tables, tables.dialogs
+        self._address, self._hall = address, hall
+        self._rules = hall.welcome.rules or tables.dialogs.settings.rules
+
+    async def run(self) -> LobbyAddress | None:
+        hall = self._hall
+        hall.wish(AskEvents())
+        await self._dialogs.wait("Lobby", lambda _: hall.until(self._has_arrived, _ANSWER_SECONDS))
+        elsewhere = await self._dialogs.browse(self._menu, hall.changed)
+        return elsewhere if isinstance(elsewhere, LobbyAddress) else None
+
+    def _has_arrived(self) -> object:
+        hall = self._hall
+        return hall.error or (hall.listing and hall.events.listed)
+
+    def _menu(self) -> Menu[Deed]:
+        hall, listing = self._hall, self._hall.listing or _NOTHING_LISTED
+        title = clean_text(hall.welcome.club, 50) or "Lobby"
+        intro = [clean_text(hall.welcome.motd, 230)] if hall.welcome.motd else []
+        if not listing.tables:
+            intro.append("No table is open. Start a quick match, or create one.")
+        trouble = str(hall.error or "The connection is down. Reconnecting.")
+        names = [clean_name(person.name) for person in listing.online]
+        return Menu(
+            title,
+            [*self._event_items(), *self._deeds(listing), *map(self._table_item, listing.tables)],
+            intro,
+            trouble if hall.error or not hall.online else "",
+            str(self._address),
+            (f"{listing.online_count} online", names),
+        )
+
+    def _event_items(self) -> list[Item[Deed]]:
+        """Those to come, and the one that finished last."""
+        if (listed := self._hall.events.listed) is None:
+            return []
+        coming = sum(event.state != "finished" for event in listed.events)
+        items: list[Item[Deed]] = [
+            event_item(event, partial(self._attend, event.id))
+            for event in listed.events[: coming + 1]
+        ]
+        if listed.organiser:
+            organise = partial(organise_club, self._dialogs, self._hall, self._rules)
+            items.append(Item("Organise", organise, "create an event", key="g"))
+        return items
+
+    async def _attend(self, event: int) -> None:
+        attendance = Attendance(self._hall, self._address, event)
+        if standings := await EventVisit(self._tables, attendance).run():
+            await self._dialogs.tell("Final standings", standings)
+
+    def _deeds(self, listing: Listing) -> list[Item[Deed]]:
+        tables, rules, keeps_ladder = self._tables, self._rules, self._hall.welcome.referee
+        about_match = "Play with whoever else asks for the same rules."
+        items: list[Item[Deed]] = []
+        for label, key, rated in [("Quick match", "m", False), ("Rated match", "r", True)]:
+            pool = next((p for p in listing.pools if (p.rules, p.rated) == (rules, rated)), None)
+            note = f"{pool.waiting if pool else 0} of {rules.players} waiting"
+            if keeps_ladder or not rated:
+                items.append(
+                    Item(label, partial(self._match, rules, rated), note, about_match, key)
+                )
+        by_invite = partial(tables.by_invite, "Join", open_join, self._address)
+        items += [
+            Item("Create a table", lambda: host_table(tables, self._address, self._rules), key="c"),
+            Item("Join by invite", by_invite, key="j"),
+            Item("Rules", self._choose_rules, rules_title(rules), _about(rules), "u"),
+        ]
+        if keeps_ladder:
+            items.append(Item("Standings", self._standings, "and recent games", key="s"))
+        items.append(Item("Another lobby", tables.ask_lobby, key="o"))
+        return items + [self._pool_item(pool) for pool in listing.pools if pool.rules != rules]
+
+    def _pool_item(self, pool: Pool) -> Item[Deed]:
+        note = f"{pool.waiting} of {pool.rules.players}, {_title(pool.rules, pool.rated)}"
+        deed = partial(self._match, pool.rules, pool.rated)
+        return Item(
+            "Match waiting", deed, note, _about(pool.rules), id=repr((pool.rules, pool.rated))
+        )
+
+    def _table_item(self, table: Advert) -> Item[Deed]:
+        names = [clean_name(name) for name in table.players]
+        note = f"{seats_left(table.free_seats, table.started)}, {_title(table.rules, table.rated)}"
+        about = f"{listed(names)}. {_about(table.rules)}"
+        label = f"{names[0][:12] if names else 'Nobody'}'s table"
+        return Item(label, partial(self._approach, table, label), note, about, id=table.code)
+
+    async def _approach(self, table: Advert, label: str) -> None:
+        rules = table.rules
+        ways: list[Item[Way | None]] = []
+        if table.free_seats:
+            ways.append(Item("Join", open_join, "take a free seat", key="j"))
+        if table.watchable:
+            ways.append(Item("Watch", open_watch, "look on", key="w"))
+        ways.append(Item("Read the rules", None, key="r"))
+        players = listed([clean_name(name) for name in table.players])
+        menu = Menu(
+            label, ways, [f"{_title(table.rules, table.rated)}: {players}.", _about(table.rules)]
+        )
+        while (item := await self._dialogs.choose(lambda: menu)) and item.value is None:
+            await show_rules(self._dialogs, rules)
+        if item and (way := item.value):
+            # Strangers never learn each other's addresses.
+            invite = Invite(table.code, self._address)
+            await self._tables.sit(label, lambda o, _: way(invite, replace(o, relay_only=True)))
+
+    async def _choose_rules(self) -> None:
+        self._rules = await edit_rules(self._dialogs, self._rules)
+        self._tables.keep(rules=self._rules)
+
+    async def _match(self, rules: Rules, rated: bool) -> None:
+        def waiting(report: Report, pool: Pool) -> None:
+            report(
+                f"Waiting for {_title(rules, rated)}: {pool.waiting} of {rules.players} players."
+            )
+
+        await self._tables.sit(
+            "Quick match",
+            lambda options, report: open_quick_match(
+                self._address, options, rules, rated=rated, on_waiting=partial(waiting, report)
+            ),
+        )
+
+    async def _standings(self) -> None:
+        hall = self._hall
+        hall.ladder = None
+        hall.ask_ladder()
+        came = await self._dialogs.wait(
+            "Standings", lambda _: hall.until(lambda: hall.ladder, _ANSWER_SECONDS)
+        )
+        if hall.ladder:
+            await self._dialogs.tell("Standings", ladder_lines(hall.ladder))
+        elif came is not None:
+            raise PitchError("The lobby did not send its standings.")
+
+
+def _title(rules: Rules, rated: bool) -> str:
+    return f"rated {rules_title(rules)}" if rated else rules_title(rules)
+
+
+def _about(rules: Rules) -> str:
+    return f"{origin(rules).capitalize()}: {summary(rules)}."
+
+
+def ladder_lines(ladder: Ladder) -> list[str]:
+    lines = [clean_text(ladder.season, 40), ""] if ladder.season else []
+    lines += [
+        f"{place:>3}. {one.rating:>5}  {clean_name(one.name)}: won {one.wins} of {one.games}"
+        for place, one in ranked(ladder.standings)
+    ] or ["No game has been rated this season."]
+    return [*lines, "", "Recent games", *map(_game_line, ladder.recent)] if ladder.recent else lines
+
+
+def _game_line(game: RatedGame) -> str:
+    sides = [
+        f"{listed([clean_name(name) for name in names])} {score}"
+        + (" (won)" if side in game.winners else "")
+        for side, (names, score) in enumerate(zip(game.sides, game.scores, strict=False))
+    ]
+    ending = f", {game.how_won}" if game.how_won else ""
+    number = f"Game {game.number}, " if game.number else ""
+    return f"{number}{when(game.time)}  {'; '.join(sides)}{ending}"

@@ -1,0 +1,99 @@
+"""The player's regular tables: sitting at one, and changing its rules and its players."""
+
+import time
+from functools import partial
+
+from msgspec.structs import replace
+
+from pitchnet.identity import fingerprint
+from pitchnet.rules import rules_title
+from pitchnet_client.session import open_meet
+from pitchnet_client.storage.identity import load_identity
+from pitchnet_client.storage.regular_tables import (
+    RegularTable,
+    forget_table,
+    read_tables,
+    save_table,
+    table_with_id,
+)
+from pitchnet_client.ui.controls.dialogs import Deed, Item, Menu
+from pitchnet_client.ui.menus.history import show_tally
+from pitchnet_client.ui.menus.rules_editor import edit_rules
+from pitchnet_client.ui.menus.tables import Tables
+
+
+async def meet(tables: Tables, table: RegularTable) -> None:
+    opener = partial(open_meet, table, auto_start=tables.dialogs.settings.plain)
+    await tables.sit(f"Looking for the others at {table.name}", lambda options, _: opener(options))
+
+
+async def browse_regular_tables(tables: Tables) -> None:
+    def menu() -> Menu[Deed]:
+        kept, faults = read_tables()
+        items: list[Item[Deed]] = [
+            Item(table.name, _Editor(tables, table).run, table.place_words, table.summary)
+            for table in kept
+        ]
+        return Menu("Regular tables", items or [Item("Back", None)], warning=" ".join(faults))
+
+    kept, faults = read_tables()
+    if len(kept) == 1 and not faults:
+        await _Editor(tables, kept[0]).run()
+    else:
+        await tables.dialogs.browse(menu)
+
+
+class _Editor:
+    def __init__(self, tables: Tables, table: RegularTable) -> None:
+        self._tables, self._dialogs = tables, tables.dialogs
+        self._first_read = table
+
+    @property
+    def _table(self) -> RegularTable:
+        """As it is now, since a game may have changed it."""
+        return table_with_id(self._first_read.charter.id) or self._first_read
+
+    async def run(self) -> None:
+        await self._dialogs.browse(self._menu)
+
+    def _menu(self) -> Menu[Deed]:
+        table, rules = self._table, rules_title(self._table.charter.terms.rules)
+        shared = "The others learn of a change when you next meet."
+        invite = "To take in a new player, sit down and give them the invite that is shown."
+        items: list[Item[Deed]] = [
+            Item("Sit down", partial(meet, self._tables, table), table.place_words, invite, "s"),
+            Item("Tally", partial(show_tally, self._dialogs, table), "who is ahead", key="t"),
+            Item("Rules", self._change_rules, rules, shared, "u"),
+            Item("Players", self._players, "drop one, or take one back", shared, "p"),
+            Item("Forget it", self._forget, "take it off your own menu", key="f"),
+        ]
+        return Menu(table.name, items, [table.summary])
+
+    async def _change_rules(self) -> None:
+        rules = await edit_rules(self._dialogs, self._table.charter.terms.rules)
+        save_table(self._table.with_rules(rules))
+
+    async def _players(self) -> None:
+        def menu() -> Menu[Deed]:
+            charter, items = self._table.charter, list[Item[Deed]]()
+            for key, name in charter.names.items():
+                stays = key in charter.keys
+                note = "Enter drops them" if stays else "dropped; Enter takes them back"
+                if key != load_identity().key:
+                    deed = partial(self._drop, key, stays)
+                    items.append(Item(name, deed, note, f"Their key is {fingerprint(key)}."))
+            intro = "A dropped player gets no seat here. Their games stay in the tally."
+            return Menu("Players", [*items, Item("Back", None)], [intro])
+
+        await self._dialogs.browse(menu)
+
+    async def _drop(self, key: bytes, dropped: bool) -> None:
+        charter = self._table.charter.with_dropped(key, dropped, int(time.time()))
+        save_table(replace(self._table, charter=charter))
+
+    async def _forget(self) -> bool:
+        answers = [Item("No, go back", False), Item("Yes, forget it", True)]
+        intro = "The others keep it, and you need an invite to come back. Your history stays."
+        if sure := await self._dialogs.pick(Menu(f"Forget {self._table.name}?", answers, [intro])):
+            forget_table(self._table)
+        return bool(sure)

@@ -1,0 +1,102 @@
+"""The game as it unfolds: each deal, move and result, told once."""
+
+from pitchnet.actions import Action
+from pitchnet.cards import Card
+from pitchnet.engine import Hand
+from pitchnet.rules import rules_title
+from pitchnet.table.snapshot import Snapshot
+from pitchnet.table.state import Ending, PastHand
+from pitchnet.wording.narration import Narrator, progress_words
+from pitchnet.wording.text import listed
+from pitchnet_client.ui.plain.moves import held, holdings
+
+
+def narrator_for(snapshot: Snapshot) -> Narrator:
+    assert snapshot.terms is not None
+    return Narrator(snapshot.terms.rules, snapshot.names, snapshot.me)
+
+
+def card_lines(snapshot: Snapshot) -> list[str]:
+    """Whatever cards this player may see."""
+    if snapshot.hand and snapshot.open_cards:
+        hands = holdings(narrator_for(snapshot), snapshot.hand, snapshot.open_cards)
+        return ["The hands are open:", *hands]
+    view = snapshot.view
+    return [f"Your cards: {held(view.hand, view.cards)}"] if view else []
+
+
+class Commentary:
+    """It goes by what a snapshot holds in all, so it loses nothing if it misses some."""
+
+    def __init__(self) -> None:
+        self._challenged = self._is_partner = False
+        self._past: int | None = None
+        self._deal: int | None = None
+        self._actions: tuple[tuple[int, Action], ...] = ()
+        self._shown: set[Card] = set()
+        self._ending: Ending | None = None
+
+    def news(self, snapshot: Snapshot) -> list[str]:
+        if snapshot.game is None:
+            return []
+        narrator, lines = narrator_for(snapshot), []
+        if self._past is None:
+            self._past, sides = len(snapshot.past), narrator.rules.sides_from(snapshot.me or 0)
+            names = [narrator.side(side, capital=side == sides[0]) for side in sides]
+            called = narrator.rules.partner == "called"
+            who = f"{listed(names)} each keep a score" if called else " against ".join(names)
+            lines += ["", f"{rules_title(narrator.rules)}. {who}."]
+            lines += [narrator.scores(snapshot.game.scores)] if snapshot.past else []
+        for past in snapshot.past[self._past :]:
+            lines += self._finished(narrator, snapshot, past)
+        self._past = len(snapshot.past)
+        if snapshot.hand:
+            lines += self._under_way(narrator, snapshot, snapshot.hand)
+        if snapshot.challenged and not self._challenged:
+            lines.append("A player has challenged this deal. Everyone's seed is being checked.")
+        self._challenged = snapshot.challenged
+        if (ending := snapshot.ending) and ending != self._ending:
+            why = f"Cheating caught: {ending.reason}" if ending.kind == "cheated" else ending.reason
+            final = f"Game over. {narrator.scores(snapshot.game.scores)}"
+            lines += ["", *filter(None, [why, final, narrator.winner(ending.winner)])]
+        self._ending = ending
+        return lines
+
+    def _finished(self, narrator: Narrator, snapshot: Snapshot, past: PastHand) -> list[str]:
+        if past.result is None:
+            return [f"Hand {past.number + 1} is void, and is dealt again."]
+        lines = self._heading(snapshot, past.number, past.hand) + self._moves(narrator, past.hand)
+        told = narrator.result(past.result)[: None if past.result.winner is None else -1]
+        return [*lines, *told, f"Hand {past.number + 1} verified: the deal and the play were fair."]
+
+    def _under_way(self, narrator: Narrator, snapshot: Snapshot, hand: Hand) -> list[str]:
+        heading = self._heading(snapshot, snapshot.deal_number, hand)
+        moves = self._moves(narrator, hand)
+        visible = {card for cards in snapshot.open_cards or () for card in cards}
+        visible |= set(snapshot.view.cards if snapshot.view else ())
+        cards = [] if visible <= self._shown else card_lines(snapshot)
+        self._shown = visible
+        is_partner = bool(snapshot.view and snapshot.view.partners) and not hand.camps_known
+        if is_partner and not self._is_partner:
+            moves.append(
+                f"You hold the called card, so you are {narrator.names[hand.pitcher]}'s partner."
+            )
+        self._is_partner = is_partner
+        return heading + cards + moves if heading else moves + cards
+
+    def _heading(self, snapshot: Snapshot, number: int, hand: Hand) -> list[str]:
+        if number == self._deal:
+            return []
+        self._deal, self._actions, self._shown = number, (), set()
+        dealt = f"Hand {number + 1}. {narrator_for(snapshot).seat(hand.dealer)} dealt."
+        if hand.rules.hands:
+            dealt += f" This is {progress_words(hand.rules, snapshot.hands_before(number))}."
+        return ["", dealt]
+
+    def _moves(self, narrator: Narrator, hand: Hand) -> list[str]:
+        told, self._actions = self._actions, hand.actions
+        if hand.actions == told:
+            return []
+        if hand.actions[: len(told)] != told:
+            return ["Taken back."]
+        return narrator.story(hand, len(told))

@@ -1,0 +1,88 @@
+"""What the felt and the panels draw: engine values and names, with nothing of the network."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from pitchnet.engine import Cards, Hand, Trick, View
+from pitchnet.rules import Rules
+from pitchnet.wording.narration import Narrator
+from pitchnet_client.ui.screen.picker import Picker
+from pitchnet_client.ui.screen.spans import shortened, width_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scene:
+    rules: Rules
+    names: Sequence[str]
+    scores: Sequence[int]
+    me: int | None = None
+    """Who is "you", and sits at the bottom."""
+    onlooker_at: int = 0
+    """Who sits at the bottom when nobody is "you"."""
+    hand: Hand | None = None
+    """None while the cards are being dealt."""
+    cards: Mapping[int, Cards] = field(default_factory=dict)
+    """By seat, the cards that lie face up."""
+    number: int = 1
+    """Which hand of the game this is."""
+    hands_played: int = 0
+    """How many hands were scored before this one."""
+    gathered: bool = False
+    """A finished trick has been taken off the felt. If not, it lies there until the next lead."""
+    picker: Picker | None = None
+    """The choice that the bottom seat is making."""
+    bots: Sequence[int] = ()
+    alerts: Mapping[int, str] = field(default_factory=dict)
+    """By seat, what replaces its usual second line: `away 0:12`."""
+
+    @property
+    def bottom(self) -> int:
+        return self.onlooker_at if self.me is None else self.me
+
+    @property
+    def narrator(self) -> Narrator:
+        return Narrator(self.rules, self.names, self.me)
+
+    @property
+    def lying_trick(self) -> Trick | None:
+        """The finished trick that is still on the felt."""
+        hand = self.hand
+        return (
+            hand.tricks[-1] if hand and hand.tricks and not (hand.trick or self.gathered) else None
+        )
+
+    @property
+    def sides(self) -> list[int]:
+        """Every side, the player's own first."""
+        return self.rules.sides_from(self.bottom)
+
+    @property
+    def partners(self) -> Sequence[int]:
+        """The seats that the player knows to be on its side in this hand."""
+        if self.me is None:
+            return ()
+        if self.hand is None:
+            return [s for s in self.rules.seats_of(self.rules.side_of(self.me)) if s != self.me]
+        return View(self.hand, self.me, (), self.cards.get(self.me, ())).partners
+
+    def camp_name(self, hand: Hand, camp: int, width: int = 20) -> str:
+        """As `side_name`, for those who take points together in this hand."""
+        if hand.called is None:
+            return self.side_name(camp, width)
+        if self.me is None:
+            return "Bidders" if camp == hand.pitcher else "Others"
+        if camp != hand.camp_of(self.me):
+            return "Them"
+        return "Us" if hand.seats_with(camp)[1:] else "You"
+
+    def side_name(self, side: int, width: int = 20) -> str:
+        """`Us` and `Them` where that is clear, else `You`, `Ben`, `Ben+Dev` or `Ben+…`."""
+        rules = self.rules
+        if self.me is not None and side == rules.side_of(self.me):
+            return "Us" if rules.teams else "You"
+        if self.me is not None and rules.teams and rules.sides == 2:
+            return "Them"
+        names = [self.names[seat] for seat in rules.seats_of(side)]
+        if len(names) > 1 and width_of("+".join(names)) > width:
+            names[1:] = ["…"]  # Half of each name would read as somebody else's.
+        return shortened("+".join(names), width)

@@ -1,0 +1,166 @@
+"""Where a `Canvas` meets prompt_toolkit: cells go out, and keys and clicks come in."""
+
+import locale
+import os
+import signal
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, Final, Protocol
+
+from prompt_toolkit.application import Application
+from prompt_toolkit.data_structures import Point
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout import Dimension, Layout, Window
+from prompt_toolkit.layout.mouse_handlers import MouseHandlers
+from prompt_toolkit.layout.screen import Char, Screen, WritePosition
+from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
+from prompt_toolkit.styles import DynamicStyle
+
+from pitchnet_client.storage.settings import Settings
+from pitchnet_client.ui.screen import theme
+from pitchnet_client.ui.screen.canvas import Canvas
+
+_KEY_NAMES: Final = {
+    "c-m": "enter",
+    "c-j": "enter",
+    "c-i": "tab",
+    "c-h": "backspace",
+    " ": "space",
+}
+_NOT_KEYS: Final = (
+    Keys.Any,
+    Keys.CPRResponse,
+    Keys.Vt100MouseEvent,
+    Keys.WindowsMouseEvent,
+    Keys.BracketedPaste,
+    Keys.Ignore,
+)
+_WHEEL: Final = {MouseEventType.SCROLL_UP: "wheel-up", MouseEventType.SCROLL_DOWN: "wheel-down"}
+_ESCAPE_SECONDS: Final = 0.05
+# A terminal that knows these shows each frame whole; any other ignores them.
+_FRAME_START, _FRAME_END = "\x1b[?2026h", "\x1b[?2026l"
+
+
+class Program(Protocol):
+    settings: Settings
+
+    def paint(self, canvas: Canvas) -> None: ...
+    def press(self, key: str) -> None: ...
+    def paste(self, text: str) -> None: ...
+    def click(self, action: Callable[[], object]) -> None: ...
+
+
+def application(program: Program) -> Application[None]:
+    depth = theme.colour_depth()
+    surface = _Surface(program)
+    app: Application[None] = Application(
+        layout=Layout(surface),
+        key_bindings=_bindings(program),
+        style=DynamicStyle(lambda: theme.style_sheet(depth, program.settings.four_colour)),
+        include_default_pygments_style=False,
+        color_depth=depth,
+        full_screen=True,
+        mouse_support=True,
+        max_render_postpone_time=None,
+        terminal_size_polling_interval=None if hasattr(signal, "SIGWINCH") else 0.5,
+    )
+    app.ttimeoutlen = _ESCAPE_SECONDS
+    app.before_render += lambda _: app.output.write_raw(_FRAME_START)
+    app.after_render += _end_frame
+    # Python writes UTF-8 even in the C locale, where the terminal may not read it.
+    bare_locale = os.name == "posix" and locale.getencoding() in ("ANSI_X3.4-1968", "US-ASCII")
+    surface.encoding = "ascii" if bare_locale else app.output.encoding() or "ascii"
+    return app
+
+
+def _end_frame(app: Application[None]) -> None:
+    app.output.write_raw(_FRAME_END)
+    app.output.flush()
+
+
+def _joined(text: str) -> str:
+    """On Windows an emoji arrives as two surrogates."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _bindings(program: Program) -> KeyBindings:
+    half = ""
+
+    def press(event: KeyPressEvent) -> None:
+        nonlocal half
+        key = event.key_sequence[0].key
+        name = key.value if isinstance(key, Keys) else key
+        if "\ud800" <= name <= "\udbff":
+            half = name
+        else:
+            name, half = _joined(half + name if "\udc00" <= name <= "\udfff" else name), ""
+            program.press(_KEY_NAMES.get(name, name))
+
+    bindings = KeyBindings()
+    for key in Keys:
+        if key not in _NOT_KEYS:
+            bindings.add(key, eager=True)(press)
+    bindings.add(Keys.Any)(press)
+    bindings.add(Keys.BracketedPaste)(lambda event: program.paste(_joined(event.data)))
+    return bindings
+
+
+@lru_cache(maxsize=8192)
+def _char(cell: str, style: str, ascii_signs: bool, encoding: str) -> Char:
+    classes = "class:" + ",".join(style.split()) if style else ""
+    return Char(theme.printable(cell, ascii_signs, encoding), classes)
+
+
+@lru_cache(maxsize=256)
+def _row(
+    cells: tuple[str, ...], styles: tuple[str, ...], ascii_signs: bool, encoding: str
+) -> dict[int, Char]:
+    """Most rows are the same from one frame to the next."""
+    row: dict[int, Char] = {}
+    for x, (cell, style) in enumerate(zip(cells, styles, strict=True)):
+        if not cell and row[x - 1].width == 1:
+            row[x] = row[x - 1]  # The second `?` for a wide character.
+        elif cell != " " or style:
+            row[x] = _char(cell, style, ascii_signs, encoding)
+    return row
+
+
+class _Surface(Window):
+    """Copies cells straight to the screen, which is several times quicker than a control."""
+
+    def __init__(self, program: Program) -> None:
+        super().__init__(width=Dimension(), height=Dimension())
+        self._program = program
+        self._canvas = Canvas(0, 0)
+        self.encoding = "ascii"
+
+    def write_to_screen(
+        self,
+        screen: Screen,
+        mouse_handlers: MouseHandlers,
+        write_position: WritePosition,
+        parent_style: str,
+        erase_bg: bool,
+        z_index: int | None,
+    ) -> None:
+        self._canvas = canvas = Canvas(write_position.width, write_position.height)
+        self._program.paint(canvas)
+        lacks_signs = not "♠".encode(self.encoding, "ignore")
+        look = (self._program.settings.ascii or lacks_signs, self.encoding)
+        for y, (chars, styles) in enumerate(zip(canvas.chars, canvas.styles, strict=True)):
+            screen.data_buffer[y].update(_row(tuple(chars), tuple(styles), *look))
+        screen.height = canvas.height
+        screen.show_cursor = canvas.cursor is not None
+        screen.set_cursor_position(self, Point(*canvas.cursor or (0, 0)))
+        mouse_handlers.set_mouse_handler_for_range(0, canvas.width, 0, canvas.height, self._mouse)
+
+    def _mouse(self, event: MouseEvent) -> Any:
+        pressed = event.event_type == MouseEventType.MOUSE_DOWN and event.button == MouseButton.LEFT
+        if event.event_type in _WHEEL:
+            self._program.press(_WHEEL[event.event_type])
+        elif pressed and (action := self._canvas.target_at(*event.position)):
+            self._program.click(action)
+        else:
+            return NotImplemented  # No redraw for a mouse that only moves.
+        return None

@@ -1,0 +1,183 @@
+"""The waiting room: the invite, who sits where, and the rules that all are about to sign."""
+
+from typing import Final
+
+from pitchnet.identity import fingerprint
+from pitchnet.rules import rules_title
+from pitchnet.rules.explain import origin
+from pitchnet.wording.text import those
+from pitchnet_client.ui.controls.commands import Command
+from pitchnet_client.ui.controls.controls import Controls
+from pitchnet_client.ui.controls.facts import clock
+from pitchnet_client.ui.controls.status import Status, notice_words
+from pitchnet_client.ui.screen.boxes import Notice
+from pitchnet_client.ui.screen.canvas import Canvas
+from pitchnet_client.ui.screen.spans import Line, Text, padded, shortened, wrap
+from pitchnet_client.ui.screen.table.base import TableScreen
+from pitchnet_client.ui.screen.table.layout import link_words, next_change
+from pitchnet_client.ui.screen.table.pages import PAGE_WIDTH, headed
+from pitchnet_client.ui.screen.table.talk import TYPING_KEYS, Talk
+from pitchnet_client.ui.screen.widgets import Choices, ScrollText, draw_page
+
+_SEATS_WIDTH: Final = 58
+
+
+class WaitingScreen(TableScreen):
+    title = "Waiting room - pitchnet"
+
+    def __init__(self, controls: Controls, talk: Talk) -> None:
+        super().__init__(controls, talk)
+        self._seats = Choices([], lambda _: self.command("swap"))
+        self._rules = ScrollText()
+        self._moving: int | None = None
+        self._was_full = False
+        self.drawn |= {"swap": self._pick_seat, "bot": self._toggle_bot}
+        self.drawn |= {"invite": self._copy_invite, "help": self._show_rules}
+
+    def follow(self) -> None:
+        status = self.controls.status
+        full = status.arranging and all(status.snapshot.seats)
+        if full and not self._was_full:
+            self.terminal.ring()
+        self._was_full = full
+        if self.controls.done or status.snapshot.game:
+            self.finish(None)
+        self.refresh()
+
+    def key_of(self, command: Command) -> tuple[str, str]:
+        key, _, word = command.room_key.partition(" ")
+        return key, word
+
+    def draw(self, canvas: Canvas) -> None:
+        status = self.controls.status
+        terms = status.snapshot.terms
+        offered = [*(self.command_keys(status) if terms else ()), ("Esc", "leave")]
+        keys = TYPING_KEYS if self.talk.typing else offered
+        title = f"Waiting room · {rules_title(terms.rules)}" if terms else "pitchnet"
+        body = draw_page(canvas, title, keys, self.key, link_words(status))
+        if delay := next_change(status):
+            self.refresh(delay)
+        if terms is None:
+            told = [notice for notice in status.notices if notice.holds()]
+            if told and told[-1].warning:
+                body.centre(body.height // 2, told[-1].text, "warn")
+            else:
+                body.centre(body.height // 2 - 1, "Asking the table's host for a place…")
+                aside = told[-1].text if told else str(status.invite or "")
+                body.centre(body.height // 2, aside, "dim")
+            return
+        inner = body.inset(1)
+        top = inner.paragraph(0, _invite_words(status, inner.width))
+        if (evening := status.evening).regular:
+            for line in (evening.arrivals, *evening.brief_tally[-2:]):
+                top = inner.paragraph(top, shortened(line, inner.width))
+        messages = [line for text in self._messages(status) for line in wrap(text, inner.width)][:5]
+        bottom = body.height - max(2, len(messages))
+        inner.lines(bottom, messages)
+        self.talk.draw_field(inner.part(0, body.height - 1))
+        self._draw_boxes(body.part(0, top, None, bottom - top), status)
+
+    def _draw_boxes(self, canvas: Canvas, status: Status) -> None:
+        count, beside = len(status.snapshot.seats), canvas.width >= _SEATS_WIDTH + 50
+        left = canvas.part(0, 0, _SEATS_WIDTH + 16 if beside else None)
+        seats = left.part(0, 0, None, count + 2).box("Seats, clockwise")
+        self._seats.rows = [_seat_row(status, seat, seat == self._moving) for seat in range(count)]
+        self._seats.draw(seats, focused=status.arranging)
+        if beside:
+            rules, chat = canvas.part(left.width, 0), left.part(0, count + 2)
+        else:
+            rules = canvas.part(0, count + 2, canvas.width - 28)
+            chat = canvas.part(canvas.width - 28, count + 2)
+        self._rules.paragraphs = headed(status.rules_sections)
+        self._rules.draw(rules.box(f"Rules: {origin(status.terms.rules)}").part(1, 0))
+        self.talk.draw(chat.box("Chat").inset(1), status)
+
+    def _messages(self, status: Status) -> list[Text]:
+        notices = [notice for notice in status.notices if notice.holds()]
+        warnings: list[Text] = [
+            [("warn", notice_words(notice))] for notice in notices if notice.warning
+        ]
+        swapping = "Choose the seat to swap with, and press Space."
+        headline = self.pressing_fact(status) if self._moving is None else swapping
+        latest = warnings[-2:] or [notice.text for notice in notices[-1:]]
+        return [text for text in (headline, self.message, *latest) if text]
+
+    def table_key(self, key: str) -> bool:
+        self.message, arranging = "", self.controls.status.arranging
+        if key == "escape" and self._moving is not None:
+            self._moving = None
+        elif key in ("escape", "q"):
+            question = "The table closes when its host leaves." if arranging else ""
+            answers = [("Leave", self.controls.leave), ("Stay", lambda: None)]
+            self.offer("Leave this table?", question, answers)
+        elif key == "enter" and self._moving is not None:
+            self.command("swap")
+        elif arranging and key in tuple("123456"):
+            self._seats.index = int(key) - 1
+        elif arranging and key in ("up", "down"):
+            self._seats.key(key)
+        elif not self._rules.key(key):
+            return super().table_key(key)
+        return True
+
+    def _pick_seat(self) -> None:
+        self.terminal.ignore_double_press()
+        first, seat = self._moving, self._seats.index
+        self._moving = seat if first is None else None
+        if first is not None:
+            self.controls.swap(f"{first + 1} {seat + 1}")
+
+    def _toggle_bot(self) -> None:
+        """On a bot, remove it. On a person, the bot goes to the first empty seat."""
+        seats, seat = self.controls.status.snapshot.seats, self._seats.index
+        if (taken := seats[seat]) and (taken.kind == "bot" or all(seats)):
+            self.controls.remove_bot(str(seat + 1))
+        else:
+            self.controls.seat_bot("" if taken else str(seat + 1))
+
+    def _copy_invite(self) -> str:
+        self.terminal.copy(f"pitchnet join {self.controls.status.invite}")
+        return "Copied, if this terminal allows it. If not, hold Shift and drag over it."
+
+    def _show_rules(self) -> None:
+        if terms := self.controls.status.snapshot.terms:
+            self.open(Notice(rules_title(terms.rules), self._rules.paragraphs, PAGE_WIDTH))
+
+
+def _invite_words(status: Status, width: int) -> Line:
+    """The command keeps to one line where it can, so that it is easy to copy."""
+    lead, command = "Friends join with:", f"pitchnet join {status.invite}"
+    if status.evening.regular:
+        lead = "New players join with:"
+    elif status.at_relays:
+        lead = "Friends choose Join and type this invite, or run:"
+    gap = " " if len(lead) + len(command) < width else "\n"
+    return [("", lead + gap), ("accent", command)] if status.invite else []
+
+
+def _seat_row(status: Status, number: int, moving: bool) -> Line:
+    snapshot, rules = status.snapshot, status.terms.rules
+    seat, me = snapshot.seats[number], snapshot.me
+    team = f"Team {'ABC'[rules.side_of(number)]}  " if rules.teams else ""
+    place = ("dim", f"{number + 1}  {team}")
+    if seat is None:
+        return [place, ("dim", "empty".ljust(22)), ("warn", "moving" if moving else "")]
+    states = {
+        "moving": moving,
+        f"away {clock(status.absences.get(number, 0))}": number in status.absences,
+        "not agreed": number in snapshot.unwilling,
+    }
+    tags = {
+        "you": number == me,
+        "host": number == snapshot.host,
+        "partner": me is not None and me != number and rules.side_of(me) == rules.side_of(number),
+        "bot": seat.kind != "human",
+    }
+    told = [("warn", state) for state in those(states)[:1]] or ", ".join(those(tags))
+    key = "" if seat.kind == "bot" else fingerprint(seat.key)
+    return [
+        place,
+        *padded([("bold", shortened(seat.name, 19))], 20),
+        *padded(told, 15),
+        ("dim", key),
+    ]
