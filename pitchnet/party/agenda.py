@@ -1,0 +1,194 @@
+"""Which game a client should be at, and which game a host should call the party to."""
+
+from collections.abc import Callable, Iterable
+from typing import Final
+
+from msgspec.structs import replace
+
+from pitchnet.party.company import Company
+from pitchnet.party.lineup import Partners, next_seats
+from pitchnet.party.messages import BOT, MAX_OTHER_GAMES, Game, Roll, Standing
+from pitchnet.table import Snapshot
+
+_EMPTY_GAME_SECONDS: Final = 5.0
+"""How long a host without a seat waits for a game whose players have all gone."""
+
+
+def game_at(called: Game, snapshot: Snapshot) -> Game:
+    """Bring what the party said of a game up to date with what its table shows."""
+    if snapshot.terms is None:
+        return replace(called, stage="waiting", seated=False)
+    seats = tuple(seat and (BOT if seat.kind == "bot" else seat.key) for seat in snapshot.seats)
+    game = replace(called, terms=snapshot.terms, seats=seats, seated=snapshot.me is not None)
+    if snapshot.game is None:
+        return replace(game, stage="waiting")
+    return replace(game, stage="over" if snapshot.ending else "playing")
+
+
+class Agenda:
+    """This client's games and wishes, held against those of the others."""
+
+    def __init__(self, company: Company, random: Callable[[int], bytes], *, fixed: bool) -> None:
+        """With `fixed`, a lobby has settled the first game, so no host may replace it."""
+        self.game: Game | None = None
+        """The one that this client is at."""
+        self.other_games: tuple[Game, ...] = ()
+        self.wants_seat = True
+        self.ready = False
+        """The player has asked for the next game."""
+        self.partners: Partners = "same"
+        """How this client would arrange the next game, as its host."""
+        self.opened: Game | None = None
+        """The last game that this client opened, with the seats as it planned them."""
+        self._company = company
+        self._random = random
+        self._fixed = fixed
+        self._finished: dict[str, frozenset[bytes]] = {}
+        self._with_company: set[str] = set()
+        """The games at which another seat has been seen since this client started."""
+        self._empty_since: float | None = None
+
+    def follow(self, game: Game | None, other_games: Iterable[Game]) -> None:
+        if game and self.game and game.code != self.game.code:
+            self.ready = False
+        self.game = game
+        self.other_games = tuple(other_games)[:MAX_OTHER_GAMES]
+        if game and game.stage == "over":
+            self._finished[game.code] = game.players
+            self._fixed = False
+
+    # What everyone works out
+
+    def wanted(self, roll: Roll) -> Game:
+        """Give the game to be at. Nobody is taken from a game in play, or from its result."""
+        game = self.game
+        if game is None or game.code == roll.game.code:
+            return roll.game
+        is_reading_result = game.stage == "over" and game.seated and not self.ready
+        stays = is_reading_result or self._is_playing() or roll.game.stage == "over"
+        return game if stays and not self.is_deserted(game) else roll.game
+
+    def _is_playing(self) -> bool:
+        return self.game is not None and self.game.stage == "playing" and self.game.seated
+
+    def _fellow_players(self, game: Game) -> dict[bytes, Standing]:
+        here = self._company.here
+        return {key: here[key] for key in sorted(game.players) if key in here}
+
+    def is_deserted(self, game: Game) -> bool:
+        """Say whether the other players of this unfinished game have come, and moved on from it."""
+        fellows = self._fellow_players(game).values()
+        if game.stage != "playing" or not game.seated or not fellows:
+            return False
+        if any(_holds(standing, game.code) for standing in fellows):
+            self._with_company.add(game.code)
+            return False
+        if any(standing.game and standing.game.code != game.code for standing in fellows):
+            return True
+        return game.code not in self._with_company and self.is_given_up(game)
+
+    def is_given_up(self, game: Game) -> bool:
+        """Say whether all the other players of this game are here, and none still holds it."""
+        fellows = self._fellow_players(game)
+        if not fellows or game.players - {self._company.me} != fellows.keys():
+            return False
+        return all(it.roll and not _holds(it, game.code) for it in fellows.values())
+
+    # What the host works out
+
+    def call(self, roll: Roll, now: float) -> Game:
+        """Give the game that the party should be at, which may be a new one."""
+        mine = self.game
+        if mine and self._is_playing() and not self.is_deserted(mine):
+            return mine
+        game = self._latest_account(roll.game)
+        if game.stage == "playing" and not self._has_emptied(game, now):
+            return game
+        if self._fixed or (game.stage == "over" and not self._is_done_with(game)):
+            return game
+        if interrupted := self._game_to_go_on_with():
+            return interrupted
+        is_mine = self.opened is not None and self.opened.code == game.code
+        if game.stage == "waiting" and is_mine and game.terms == roll.terms:
+            return game
+        return self._open(roll, game)
+
+    def _latest_account(self, game: Game) -> Game:
+        """Give the furthest that this client or one of the game's players has seen it go."""
+        if self.game and self.game.code == game.code and self.game.stage != "waiting":
+            return self.game
+        accounts = [standing.account_of(game.code) for standing in self._company.here.values()]
+        started = [it for it in accounts if it and it.seated and it.stage != "waiting"]
+        if started:
+            return max(started, key=lambda account: account.stage == "over")
+        is_in_room = self.game and self.game.code == game.code and self.game.seated
+        return self.game if self.game and is_in_room and game.stage == "waiting" else game
+
+    def _has_emptied(self, game: Game, now: float) -> bool:
+        """Say whether a game in play has had no player for a while, or only this deserted one."""
+        if self.game and self.game.code == game.code and self.is_deserted(self.game):
+            return True
+        others = self._company.here.values()
+        is_mine = any(it.code == game.code and it.seated for it in self.other_games)
+        if any(_is_seated_at(standing, game.code) for standing in others):
+            self._empty_since = None
+            return False
+        if self._empty_since is None:
+            self._empty_since = now
+        waited = now - self._empty_since >= _EMPTY_GAME_SECONDS
+        return waited or (is_mine and self.is_given_up(game))
+
+    def _is_done_with(self, finished: Game) -> bool:
+        mine = self.game
+        return self.ready or mine is None or mine.code != finished.code or mine.stage != "over"
+
+    def _game_to_go_on_with(self) -> Game | None:
+        """Find an unfinished game whose players are all here and all still hold it."""
+        games = {self._company.me: (self.game, *self.other_games)}
+        games |= {key: (it.game, *it.other_games) for key, it in self._company.here.items()}
+        held = {
+            key: {game.code: game for game in theirs if game and game.seated and _is_on(game)}
+            for key, theirs in games.items()
+        }
+        for key, theirs in held.items():
+            for game in theirs.values():
+                all_hold_it = all(game.code in held.get(player, ()) for player in game.players)
+                # A game against bots alone is not one to call the others to, unless it is open.
+                is_shared = len(game.players) > 1 or game is games[key][0]
+                if key in game.players and all_hold_it and is_shared:
+                    return game
+        return None
+
+    def _open(self, roll: Roll, last: Game) -> Game:
+        me = self._company.me
+        here = self._company.here
+        programs = {key for key, standing in here.items() if standing.role == "program"}
+        gone = programs if last.stage != "waiting" else set()
+        seats = next_seats(
+            tuple(BOT if key in gone else key for key in last.seats),
+            roll.terms.rules.players,
+            host=me,
+            willing=[key for key, it in here.items() if it.wants_seat and key not in gone],
+            played={key: sum(key in it for it in self._finished.values()) for key in here},
+            partners=self.partners,
+            lot=self._random(16),
+        )
+        self.partners = "same"
+        self._empty_since = None
+        code = f"{roll.home[:50].rstrip('-')}-{self._random(4).hex()}"
+        self.opened = Game(code, me, roll.terms, seats)
+        return self.opened
+
+
+def _is_on(game: Game) -> bool:
+    return game.stage == "playing"
+
+
+def _holds(standing: Standing, code: str) -> bool:
+    """Say whether that client can play this game on, or can show how it ended."""
+    game = standing.account_of(code)
+    return game is not None and (game.seated or game.stage == "over")
+
+
+def _is_seated_at(standing: Standing, code: str) -> bool:
+    return standing.game is not None and standing.game.code == code and standing.game.seated

@@ -1,0 +1,133 @@
+"""The party's chat. A line is sent again until each of those whom it is for has it."""
+
+from collections import deque
+from collections.abc import Collection, Iterable, Mapping
+from typing import Final
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pitchnet.errors import WireError
+from pitchnet.identity import is_signed
+from pitchnet.party.messages import Heard, Said
+from pitchnet.party.post import Post
+from pitchnet.table.mailbox import Allowance
+from pitchnet.wording.text import clean_text
+
+_KEPT_LINES: Final = 200
+_REMEMBERED_IDS: Final = 4096
+_AGAIN_SECONDS: Final = 2.0
+_LINES_AT_ONCE: Final = 10
+
+
+class ChatLine(Struct, frozen=True):
+    """One line, as it is shown and stored."""
+
+    number: int
+    """Counts from 0, so that a screen can tell which lines are new."""
+    key: bytes
+    name: str
+    text: str
+    id: bytes = b""
+    unsent: bool = False
+    """The player said it, and nobody else is known to have it yet."""
+
+
+class _Delivery:
+    """A line on its way, and when to send it next to each key that lacks it."""
+
+    def __init__(self, said: Said, to: Iterable[bytes], due: float) -> None:
+        self.said = said
+        self.due = dict.fromkeys(to, due)
+
+
+class Conversation:
+    """The lines so far, and those that are still being delivered."""
+
+    def __init__(self, post: Post, earlier: Iterable[ChatLine] = ()) -> None:
+        self.lines: deque[ChatLine] = deque(earlier, maxlen=_KEPT_LINES)
+        self._post = post
+        self._heard = deque((line.id for line in self.lines), maxlen=_REMEMBERED_IDS)
+        self._deliveries: deque[_Delivery] = deque(maxlen=_KEPT_LINES)
+        self._allowance = Allowance(burst=10, per_second=1)
+
+    def say(self, text: str, names: Mapping[bytes, str]) -> None:
+        """Say something to all of `names`, which are those who may talk."""
+        me = self._post.identity.key
+        if not (text := clean_text(text)) or me not in names:
+            return
+        line = self._add(me, names[me], text, self._post.random(8), unsent=len(names) > 1)
+        self._queue(line, names)
+
+    def queue_unsent(self, listeners: Collection[bytes]) -> None:
+        """Go on sending the lines that an earlier run left unsent."""
+        for line in self.lines:
+            if line.unsent:
+                self._queue(line, listeners)
+
+    def _queue(self, line: ChatLine, listeners: Collection[bytes]) -> None:
+        to = tuple(sorted(set(listeners) - {line.key}))
+        self._deliveries.append(_Delivery(Said(line.key, line.id, line.text, to, b""), to, 0.0))
+
+    def hear(
+        self, sender: bytes, said: Said, names: Mapping[bytes, str], home: str, now: float
+    ) -> bool:
+        """Take a line, and say whether it is new. One that is not taken now will come again."""
+        if said.id in self._heard:
+            self._post.send(sender, Heard(said.id))
+            return False
+        me = self._post.identity.key
+        if not ({said.author, me} <= names.keys() and me in said.to):
+            return False
+        if not is_signed(said.author, said.signature, "chat", *_signed_parts(said, home)):
+            raise WireError("A line of chat is not signed by its author.")
+        if not self._allowance.allows(said.author, now):
+            return False
+        self._post.send(sender, Heard(said.id))
+        if text := clean_text(said.text):
+            self._add(said.author, names[said.author], text, said.id)
+        return bool(text)
+
+    def pass_on(self, said: Said, now: float) -> None:
+        """Deliver another's line too, since two guests may reach each other only by the host."""
+        to = set(said.to) - {self._post.identity.key, said.author}
+        self._deliveries.append(_Delivery(said, sorted(to), now))
+
+    def hear_receipt(self, sender: bytes, heard: Heard) -> None:
+        for delivery in self._deliveries:
+            if delivery.said.id == heard.id and sender in delivery.due:
+                del delivery.due[sender]
+                self._mark_sent(heard.id)
+
+    def _mark_sent(self, line_id: bytes) -> None:
+        for place, line in enumerate(list(self.lines)):
+            if line.id == line_id and line.unsent:
+                self.lines[place] = replace(line, unsent=False)
+
+    def deliver(self, reachable: Collection[bytes], home: str, now: float) -> None:
+        """Send what is due, the oldest first."""
+        for key in sorted(reachable):
+            waiting = [delivery for delivery in self._deliveries if key in delivery.due]
+            for delivery in waiting[:_LINES_AT_ONCE]:
+                if now >= delivery.due[key]:
+                    delivery.due[key] = now + _AGAIN_SECONDS
+                    self._post.send(key, self._signed(delivery.said, home))
+
+    def _signed(self, said: Said, home: str) -> Said:
+        """Sign our own line as it leaves, since the party may have merged since it was typed."""
+        identity = self._post.identity
+        if said.author != identity.key:
+            return said
+        return replace(said, signature=identity.sign("chat", *_signed_parts(said, home)))
+
+    def _add(
+        self, author: bytes, name: str, text: str, line_id: bytes, *, unsent: bool = False
+    ) -> ChatLine:
+        number = self.lines[-1].number + 1 if self.lines else 0
+        self.lines.append(ChatLine(number, author, name, text, line_id, unsent))
+        self._heard.append(line_id)
+        return self.lines[-1]
+
+
+def _signed_parts(said: Said, home: str) -> tuple[bytes, ...]:
+    return (home.encode(), said.id, said.text.encode(), *said.to)

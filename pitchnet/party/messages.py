@@ -1,0 +1,165 @@
+"""What the people of a party tell each other. Each message is boxed to the key that it is for."""
+
+from typing import Annotated, Final, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+from pitchnet.table.opening import Terms
+from pitchnet.wire.codec import Bytes32, Decoder, Key, Message, Name, Signature
+from pitchnet.wire.hall import Code
+from pitchnet.wire.room import MAX_PAYLOAD_BYTES
+from pitchnet.wording.text import MAX_CHAT_CHARS
+
+MAX_PEOPLE: Final = 32
+MAX_REMOVED: Final = 32
+MAX_SECRETS: Final = 8
+MAX_OTHER_GAMES: Final = 8
+BOT: Final = b""
+"""In place of a key, in a seat that a bot has."""
+
+Role: TypeAlias = Literal["person", "player", "program", "watcher"]
+"""A `person` stays though there is no seat. A `player`, such as a script, wants a seat or nothing,
+and so does a `program`, which plays only one game. A `watcher` is silent and never on the roll."""
+Seats: TypeAlias = tuple[bytes | None, ...]
+"""By seat: a key, `BOT`, or None where it is empty."""
+RefusalReason: TypeAlias = Literal["removed", "dropped", "old-invite", "full", "closed"]
+
+
+class Address(Struct, frozen=True, array_like=True):
+    """Where someone's own lobby listens, on a LAN."""
+
+    host: Annotated[str, Meta(max_length=60)]
+    port: Annotated[int, Meta(ge=1, le=65535)]
+
+
+class Person(Struct, frozen=True):
+    """One line of the roll."""
+
+    key: Key
+    name: Name
+    role: Role
+    arrived: Annotated[int, Meta(ge=0, lt=2**60)]
+    """Milliseconds since 1970. It only has to give the order of arrival."""
+    address: Address | None = None
+
+
+class Game(Struct, frozen=True):
+    """One game of the evening, as far as the party needs to know it."""
+
+    code: Code
+    creator: Key
+    terms: Terms
+    seats: Annotated[
+        tuple[Annotated[bytes, Meta(max_length=32)] | None, ...], Meta(min_length=2, max_length=6)
+    ]
+    stage: Literal["waiting", "playing", "over"] = "waiting"
+    seated: bool = False
+    """Whether whoever tells of this game has a seat in it, and the journal to play that seat."""
+
+    @property
+    def players(self) -> frozenset[bytes]:
+        """The keys that have seats."""
+        return frozenset(key for key in self.seats if key)
+
+
+class Roll(Struct, frozen=True):
+    """What the host has settled: who belongs, how to come in, and which game is on."""
+
+    host: Key
+    home: Code
+    """The code under which the party's people find each other all evening: its first invite."""
+    invite: Code
+    """The code that lets a newcomer in. It changes when someone is removed."""
+    people: Annotated[tuple[Person, ...], Meta(min_length=1, max_length=MAX_PEOPLE)]
+    """Everyone who has come, in order of arrival, whether or not they are still here."""
+    game: Game
+    terms: Terms
+    """Those of the next game."""
+    secrets: Annotated[tuple[Bytes32, ...], Meta(max_length=MAX_SECRETS)] = ()
+    """Known only to those on the roll, so that they can show it. The last is the one in force."""
+    removed: Annotated[tuple[Key, ...], Meta(max_length=MAX_REMOVED)] = ()
+    public: bool = False
+    """The host lists the table in the lobby's hall."""
+    seats_only: bool = False
+    """Among strangers, only those who have a seat stay and talk."""
+    regular: Annotated[bytes, Meta(max_length=32)] = b""
+    """The id of the regular table that this party is a meeting of."""
+
+    def __repr__(self) -> str:
+        return f"Roll({[person.name for person in self.people]}, {self.game.stage})"
+
+    def person(self, key: bytes) -> Person | None:
+        return next((person for person in self.people if person.key == key), None)
+
+
+class Standing(Message, frozen=True):
+    """All that one client has to say about itself. Each replaces the one before."""
+
+    run: Annotated[bytes, Meta(max_length=8)]
+    """Drawn when the client starts."""
+    number: int
+    """Counts up within a run, so that an overtaken message is known."""
+    name: Name
+    role: Role
+    passes: Annotated[tuple[Bytes32, ...], Meta(max_length=MAX_SECRETS + 2)]
+    """Proofs that it knows an invite or a secret. A stranger is told nothing beyond these."""
+    roll: Roll | None = None
+    hosting: bool = False
+    """It acts as the host. Otherwise it follows the host that its roll names."""
+    address: Address | None = None
+    game: Game | None = None
+    """The game that it is at."""
+    other_games: Annotated[tuple[Game, ...], Meta(max_length=MAX_OTHER_GAMES)] = ()
+    """Those that it has left unfinished, or keeps open for a seat that missed the end."""
+    wants_seat: bool = True
+    ready: bool = False
+    """It has asked for the next game."""
+    leaving: bool = False
+
+    def account_of(self, code: str) -> Game | None:
+        """Give what this client says of the game with that code, if it has that game."""
+        games = (self.game, *self.other_games)
+        return next((game for game in games if game and game.code == code), None)
+
+
+class Refusal(Message, frozen=True):
+    """Tells someone that they are not, or no longer, of the party."""
+
+    run: Annotated[bytes, Meta(max_length=8)]
+    """That of the client which is refused, so that it cannot be replayed to a later one."""
+    reason: RefusalReason
+
+
+class Said(Message, frozen=True):
+    """A line of chat. Its author signs it, so that the host can pass it on."""
+
+    author: Key
+    id: Annotated[bytes, Meta(max_length=8)]
+    text: Annotated[str, Meta(max_length=MAX_CHAT_CHARS)]
+    to: Annotated[tuple[Key, ...], Meta(max_length=MAX_PEOPLE)]
+    signature: Signature
+
+
+class Heard(Message, frozen=True):
+    """Says that a line of chat has arrived."""
+
+    id: Annotated[bytes, Meta(max_length=8)]
+
+
+class Private(Message, frozen=True):
+    """What one member of a regular table says to another."""
+
+    data: bytes
+
+
+Content: TypeAlias = Standing | Refusal | Said | Heard | Private
+
+
+class Envelope(Struct, frozen=True, array_like=True):
+    """What is in a box. A box opens for both its keys, so this says which of them wrote it."""
+
+    sender: Key
+    content: Content
+
+
+decode_envelope: Final = Decoder[Envelope](Envelope, MAX_PAYLOAD_BYTES)

@@ -1,0 +1,445 @@
+"""One client's whole part in a party, with no I/O.
+
+Feed it what arrives (`receive`, `set_present`), how its games stand (`follow`) and what the player
+does. After each, and a few times a second, take `drain()` and obey it. Then be at `wanted_game`.
+
+Each client tells the others its `Standing`. The host's standing carries the roll, which the rest
+copy. When the host has been out of reach for a while, the next in line takes over.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Final
+
+from msgspec.structs import replace
+
+from pitchnet.errors import IllegalActionError, PitchError
+from pitchnet.identity import Identity
+from pitchnet.party import messages
+from pitchnet.party.agenda import Agenda
+from pitchnet.party.chat import ChatLine, Conversation
+from pitchnet.party.company import Company, pass_for
+from pitchnet.party.messages import Address, Game, Person, Role, Roll, Standing
+from pitchnet.party.post import Output, Post
+from pitchnet.table import Terms
+from pitchnet.table.mailbox import Allowance, Fault
+from pitchnet.wording.text import clean_name
+
+TAKE_OVER_SECONDS: Final = 3.0
+"""How long the next in line waits for the host. Each later one waits that much longer."""
+SEEK_SECONDS: Final = 1.0
+"""How long a client only dials for a lost host, before it also lets the others dial it."""
+_RETELL_SECONDS: Final = 10.0
+_MAX_STANDINGS: Final = 96
+
+REFUSALS: Final[dict[messages.RefusalReason, str]] = {
+    "removed": "The host has removed you from the table.",
+    "dropped": "You are no longer one of that table's players. Any of them can take you back.",
+    "old-invite": "That table's invite has changed. Ask its host for the new one.",
+    "full": f"That table already has {messages.MAX_PEOPLE} people.",
+    "closed": "The host closed the table before the game began.",
+}
+
+
+class Party:
+    """Begin with `found` or `rejoin`, or with neither to ask whoever hosts to be let in."""
+
+    def __init__(
+        self,
+        identity: Identity,
+        name: str,
+        role: Role,
+        clock: Callable[[], float],
+        random: Callable[[int], bytes],
+        *,
+        invite: str = "",
+        fixed: bool = False,
+        chat: Iterable[ChatLine] = (),
+    ) -> None:
+        """`clock` gives seconds since 1970 and never goes back. See `Agenda` for `fixed`."""
+        self.key = identity.key
+        self.name = clean_name(name)
+        self.role = role
+        self.address: Address | None = None
+        self.refusal = ""
+        """Why this client must go, once it must."""
+        self.company = Company(identity.key)
+        self.agenda = Agenda(self.company, random, fixed=fixed)
+        self._post = Post(identity, random)
+        self.chat = Conversation(self._post, chat)
+        self._clock = clock
+        self._random = random
+        self._invite = invite
+        self._run = random(8)
+        self._number = 0
+        self._told: dict[bytes, object] = {}
+        self._retell_at = clock() + _RETELL_SECONDS
+        self._allowance = Allowance(burst=200, per_second=60)
+        self._connected = False
+        self._leaving = False
+        self._is_new = True
+        """It has neither followed a host nor hosted since it started."""
+        self._hostless_since: float | None = clock()
+        self._connected_since = clock()
+        self._departed: set[bytes] = set()
+
+    # How it begins
+
+    def found(self, roll: Roll) -> None:
+        """Host a new party, whose first game is the roll's."""
+        self.company.roll = replace(roll, secrets=(self._random(32),))
+        self.agenda.opened = roll.game
+        self._take_over()
+
+    def rejoin(self, roll: Roll) -> None:
+        """Look for the people of a known roll. Even its host first sees who hosts by now."""
+        self.company.roll = roll
+        self.chat.queue_unsent(self.talkers)
+
+    def own_entry(self) -> Person:
+        """Give this client's line for a roll that begins now."""
+        return Person(self.key, self.name, self.role, self._milliseconds(), self.address)
+
+    # How it stands
+
+    @property
+    def roll(self) -> Roll | None:
+        return self.company.roll
+
+    @property
+    def hosting(self) -> bool:
+        return self.company.hosting
+
+    @property
+    def has_host(self) -> bool:
+        return self._hostless_since is None
+
+    @property
+    def leader(self) -> bytes | None:
+        """The key that the others should connect to: the host, or else the next in line."""
+        if self.roll is None:
+            return None
+        if self._hostless_since is None:
+            return self.roll.host
+        has_sought = self._clock() - self._hostless_since >= SEEK_SECONDS
+        return next(iter(self.company.successors), None) if has_sought else None
+
+    @property
+    def wanted_game(self) -> Game | None:
+        """The game to be at. Only someone who stays without a seat is shown one that is over."""
+        if self.roll is None:
+            return None
+        game = self.agenda.wanted(self.roll)
+        is_too_late = self.agenda.game is None and game.stage == "over"
+        return None if is_too_late and self.role in ("player", "program") else game
+
+    def keys_at(self, code: str) -> frozenset[bytes]:
+        """Give those in reach who have this game open, or may be about to."""
+        welcome = self.company.welcome.items()
+        return frozenset(key for key, it in welcome if _has_open(it, code))
+
+    @property
+    def talkers(self) -> frozenset[bytes]:
+        """Those who share the chat, whether or not they are in reach."""
+        roll = self.roll
+        if roll is None:
+            return frozenset()
+        keys = frozenset(person.key for person in roll.people) - self.company.barred
+        return keys & (self.agenda.game or roll.game).players if roll.seats_only else keys
+
+    # What arrives
+
+    def set_present(self, keys: Iterable[bytes], *, connected: bool) -> None:
+        """Note who is in reach. `connected` is whether anyone who came would be."""
+        present = frozenset(keys) - {self.key}
+        self._post.present = present
+        standings = self.company.standings
+        self.company.standings = {key: it for key, it in standings.items() if key in present}
+        self._told = {key: told for key, told in self._told.items() if key in present}
+        if connected and not self._connected:
+            self._connected_since = self._clock()
+        self._connected = connected
+
+    def resync(self) -> None:
+        """Say everything again, as frames may have been lost though nobody came or went."""
+        self._told.clear()
+
+    def receive(self, sender: bytes, data: bytes) -> None:
+        """Take a payload from a peer. One that is malformed or forged changes nothing."""
+        if sender in self._post.present and self._allowance.allows(sender, self._clock()):
+            try:
+                self._read(sender, self._post.open(sender, data))
+            except PitchError:
+                self._post.output.faults.append((sender, Fault.MALFORMED))
+
+    def _read(self, sender: bytes, content: messages.Content) -> None:
+        match content:
+            case Standing():
+                self._hear_standing(sender, content)
+            case messages.Refusal(run, reason) if run == self._run and self._may_refuse(sender):
+                self.refusal = REFUSALS[reason]
+            case messages.Said() if self.roll and sender in self.talkers:
+                now = self._clock()
+                is_new = self.chat.hear(sender, content, self._talking_names(), self.roll.home, now)
+                if is_new and self.hosting:
+                    self.chat.pass_on(content, now)
+            case messages.Heard():
+                self.chat.hear_receipt(sender, content)
+            case messages.Private(data) if self.company.is_member(sender):
+                self._post.output.private.append((sender, data))
+
+    def _hear_standing(self, sender: bytes, standing: Standing) -> None:
+        standings = self.company.standings
+        last = standings.get(sender)
+        if last is None and len(standings) >= _MAX_STANDINGS:
+            return
+        if last and last.run == standing.run and last.number > standing.number:
+            return
+        if last is None or last.run != standing.run:
+            self._told.pop(sender, None)  # It may not have been listening yet.
+        standings[sender] = standing
+        if standing.leaving and self.company.is_member(sender):
+            self._departed.add(sender)
+        else:
+            self._departed.discard(sender)
+
+    def _may_refuse(self, sender: bytes) -> bool:
+        """Only a host sends anyone away, and a host obeys none but one who came earlier."""
+        roll = self.roll
+        if roll is None:
+            return not self.company.table_secret or self.company.is_member(sender)
+        if not self.hosting:
+            return sender == roll.host or (not self.has_host and bool(roll.person(sender)))
+        keys = [person.key for person in roll.people]
+        return sender in keys[: keys.index(self.key)] and not self.company.is_backed(self.key)
+
+    def follow(self, game: Game | None, other_games: Iterable[Game] = ()) -> None:
+        """Note the game that this client is at, and the others that it holds."""
+        self.agenda.follow(game, other_games)
+
+    def drain(self) -> Output:
+        """Do what follows from the inputs and the time, and give what to send."""
+        if not self._leaving:
+            self._settle_host()
+        if self.hosting and not self._leaving:
+            self._keep_roll()
+        self._tell_everyone()
+        if self.roll:
+            listeners = self.talkers & self.company.standings.keys()
+            self.chat.deliver(listeners, self.roll.home, self._clock())
+        return self._post.drain()
+
+    # Who hosts
+
+    def _settle_host(self) -> None:
+        company = self.company
+        if self.hosting:
+            rivals = (roll for roll in self._claims() if company.gives_way_to(roll))
+            if roll := next(rivals, None):
+                self._follow_host(roll)
+            return
+        if roll := self._roll_to_follow():
+            self._follow_host(roll)
+        elif self._hostless_since is None:
+            self._hostless_since = self._clock()
+        if not self.has_host and self.roll:
+            self._do_without_host(self.roll)
+
+    def _claims(self) -> list[Roll]:
+        """Give the roll of each host in reach that this client could accept."""
+        company = self.company
+        takes_anyone = self.roll is None and not company.table_secret
+        keys = (key for key in sorted(company.standings) if takes_anyone or company.is_member(key))
+        return [roll for key in keys if (roll := company.claim_of(key))]
+
+    def _roll_to_follow(self) -> Roll | None:
+        company = self.company
+        if self.roll is None and self._invite and not self._claims():
+            # On a LAN an old invite leads to a former host, whose roll says where the others are.
+            company.roll = next((it.roll for it in company.standings.values() if it.roll), None)
+        if self.roll and self.roll.host not in company.barred:
+            if roll := company.claim_of(self.roll.host):
+                return roll
+            standing = company.standings.get(self.roll.host)
+            if self.has_host and standing and standing.roll and not standing.leaving:
+                company.roll = standing.roll  # Our host has given way, and we go where it goes.
+        next_in_line = company.successors[:1]
+        for roll in self._claims():
+            is_ours = self.roll is not None and roll.host == self.roll.host
+            is_due = self._is_new or is_ours or [roll.host] == next_in_line
+            if is_due or company.is_backed(roll.host) or self.role == "watcher":
+                return roll
+        return None
+
+    def _follow_host(self, roll: Roll) -> None:
+        self.company.roll = roll
+        self.company.hosting = False
+        self._hostless_since = None
+        self._is_new = False
+
+    def _do_without_host(self, roll: Roll) -> None:
+        """Take over if it is this client's turn to, or go if nobody is left who could."""
+        line = self.company.successors
+        has_left = roll.host in self._departed
+        people = [key for key in line if (it := roll.person(key)) and it.role != "program"]
+        if has_left and not people and (self.agenda.game or roll.game).stage == "waiting":
+            self.refusal = REFUSALS["closed"]
+        if not self._connected or self.key not in line:
+            return
+        assert self._hostless_since is not None
+        waited = self._clock() - max(self._hostless_since, self._connected_since)
+        if waited >= TAKE_OVER_SECONDS * (line.index(self.key) + (not has_left)):
+            self._take_over()
+
+    def _take_over(self) -> None:
+        assert self.company.roll is not None
+        roll = replace(self.company.roll, host=self.key)
+        self.company.roll = self._with_entry(roll, self.own_entry())
+        self.company.hosting = True
+        self._hostless_since = None
+        self._is_new = False
+
+    # What the host does
+
+    def _keep_roll(self) -> None:
+        company = self.company
+        assert company.roll is not None
+        company.roll = self._with_entry(company.roll, self.own_entry())
+        for key, standing in company.welcome.items():
+            if standing.role != "watcher" and not (standing.hosting or standing.leaving):
+                name = clean_name(standing.name)
+                entry = Person(key, name, standing.role, self._milliseconds(), standing.address)
+                company.roll = self._with_entry(company.roll, entry)
+        game = self.agenda.call(company.roll, self._clock())
+        company.roll = replace(company.roll, game=replace(game, seated=False))
+
+    def _with_entry(self, roll: Roll, entry: Person) -> Roll:
+        """Bring someone's line up to date, or add it in place of the earliest who has gone."""
+        people = list(roll.people)
+        if known := roll.person(entry.key):
+            address = entry.address or known.address
+            people[people.index(known)] = replace(entry, arrived=known.arrived, address=address)
+            return replace(roll, people=tuple(people))
+        arrived = min(max(entry.arrived, people[-1].arrived + 1), 2**60 - 1)
+        if len(people) == messages.MAX_PEOPLE:
+            needed = {self.key, *self._post.present, *roll.game.players}
+            spare = next((person for person in people if person.key not in needed), None)
+            if spare is None and entry.key != self.key:
+                return roll
+            people.remove(spare or people[-1])
+        return replace(roll, people=(*people, replace(entry, arrived=arrived)))
+
+    def _milliseconds(self) -> int:
+        return int(1000 * self._clock())
+
+    def _objection(self, key: bytes, standing: Standing) -> messages.RefusalReason | None:
+        assert self.roll is not None
+        if key in self.company.barred:
+            return "dropped" if key in self.company.dropped else "removed"
+        if not self.company.is_welcome(key):
+            has_first_invite = self.company.knows(key, self.roll.home.encode())
+            return "old-invite" if has_first_invite else None
+        is_left_out = not (self.roll.person(key) or standing.hosting or standing.leaving)
+        return "full" if is_left_out and standing.role != "watcher" else None
+
+    # What the others are told
+
+    def _tell_everyone(self) -> None:
+        if self._clock() >= self._retell_at:
+            self._retell_at = self._clock() + _RETELL_SECONDS
+            self._told.clear()
+        for key in sorted(self._post.present):
+            message = self._message_for(key)
+            if message is None or self._told.get(key) == message:
+                continue
+            self._told[key] = message
+            if isinstance(message, Standing):
+                self._number += 1
+                message = replace(message, number=self._number)
+            self._post.send(key, message)
+
+    def _message_for(self, key: bytes) -> Standing | messages.Refusal | None:
+        company = self.company
+        theirs = company.standings.get(key)
+        if self.hosting and theirs and (reason := self._objection(key, theirs)):
+            return messages.Refusal(theirs.run, reason)
+        if key in company.barred:
+            return None
+        roll = self.roll
+        standing = Standing(self._run, 0, self.name, self.role, self._passes_for(key))
+        if not (company.is_welcome(key) or (roll is None and self._invite)):
+            return standing
+        if roll and not company.is_member(key):
+            roll = replace(roll, secrets=())
+        agenda = self.agenda
+        return replace(
+            standing,
+            roll=roll,
+            hosting=self.hosting,
+            address=self.address,
+            game=agenda.game,
+            other_games=agenda.other_games,
+            wants_seat=agenda.wants_seat,
+            ready=agenda.ready,
+            leaving=self._leaving,
+        )
+
+    def _passes_for(self, key: bytes) -> tuple[bytes, ...]:
+        """A short invite could be guessed from its pass, so no outsider is shown that one."""
+        roll = self.roll
+        passwords = [self.company.table_secret, *(roll.secrets if roll else ())]
+        if roll is None or roll.person(key):
+            passwords.append((self._invite or (roll.invite if roll else "")).encode())
+        return tuple(pass_for(password, self.key) for password in passwords if password)
+
+    # What the player does. Each raises `IllegalActionError`, with the reason, if it may not.
+
+    def say(self, text: str) -> None:
+        self.chat.say(text, self._talking_names())
+
+    def _talking_names(self) -> Mapping[bytes, str]:
+        people = self.roll.people if self.roll else ()
+        talkers = self.talkers
+        return {person.key: clean_name(person.name) for person in people if person.key in talkers}
+
+    def send_private(self, to: bytes, data: bytes) -> None:
+        """Send bytes that come out in the `Output` of that key's party, if that is in reach."""
+        self._post.send(to, messages.Private(data))
+
+    def set_terms(self, terms: Terms) -> None:
+        """Set the terms of the next game. A waiting room is opened anew under them."""
+        self.company.roll = replace(self._hosts_roll("sets the rules"), terms=terms)
+
+    def keep_as(self, regular: bytes) -> None:
+        """Make this party a meeting of the regular table with that id."""
+        self.company.roll = replace(self._hosts_roll("keeps the table"), regular=regular)
+
+    def remove(self, key: bytes, new_invite: str) -> None:
+        """Send someone away, and change the invite so that they cannot come back as another."""
+        roll = self._hosts_roll("removes someone")
+        if key == self.key:
+            raise IllegalActionError("To go yourself, leave the table.")
+        # Whoever is absent and has no seat may be another key of the same stranger's.
+        kept = {self.key, *self.company.here, *roll.game.players} - {key}
+        self.company.roll = replace(
+            roll,
+            invite=new_invite,
+            people=tuple(person for person in roll.people if person.key in kept),
+            secrets=(*roll.secrets, self._random(32))[-messages.MAX_SECRETS :],
+            removed=(*roll.removed, key)[-messages.MAX_REMOVED :],
+        )
+
+    def leave(self) -> None:
+        """Tell the others that this client is going, so that nobody waits for it as a host."""
+        self._leaving = True
+
+    def _hosts_roll(self, deed: str) -> Roll:
+        if not (self.hosting and self.roll):
+            raise IllegalActionError(f"Only the host {deed}.")
+        return self.roll
+
+
+def _has_open(standing: Standing, code: str) -> bool:
+    """An unfinished game among the other games lies on disk, and a finished one is still open."""
+    if standing.game and standing.game.code == code:
+        return True
+    return any(game.code == code and game.stage == "over" for game in standing.other_games)

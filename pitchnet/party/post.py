@@ -1,0 +1,54 @@
+"""A party's contact with the world: boxing what it sends, and opening what arrives."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from msgspec import Struct
+
+from pitchnet.errors import WireError
+from pitchnet.identity import BOX_NONCE_BYTES, Identity
+from pitchnet.party.messages import Content, Envelope, decode_envelope
+from pitchnet.table import Send
+from pitchnet.table.mailbox import Fault
+from pitchnet.wire.codec import encode
+
+
+class Output(Struct):
+    """What a party wants done after its last input."""
+
+    sends: list[Send] = []
+    private: list[tuple[bytes, bytes]] = []
+    """What each `Private` message said, with its sender's key."""
+    faults: list[tuple[bytes, Fault]] = []
+    """Each with the key of the peer that it came from."""
+
+
+class Post:
+    """Knows who is in reach, and gathers the output."""
+
+    def __init__(self, identity: Identity, random: Callable[[int], bytes]) -> None:
+        self.identity = identity
+        self.random = random
+        self.present: frozenset[bytes] = frozenset()
+        self.output = Output()
+
+    def send(self, to: bytes, content: Content) -> None:
+        """Box a message for one key. It is lost if that key is out of reach."""
+        if to not in self.present:
+            return
+        message = encode(Envelope(self.identity.key, content))
+        with suppress(WireError):  # A lobby can name any bytes as a key.
+            boxed = self.identity.box(to, message, self.random(BOX_NONCE_BYTES))
+            self.output.sends.append(Send((to,), boxed))
+
+    def open(self, sender: bytes, boxed: bytes) -> Content:
+        """Give what that key wrote, or raise `WireError`."""
+        envelope = decode_envelope(self.identity.unbox(sender, boxed))
+        if envelope.sender != sender:
+            raise WireError("A message came back to its own writer.")
+        return envelope.content
+
+    def drain(self) -> Output:
+        output = self.output
+        self.output = Output()
+        return output
