@@ -21,6 +21,7 @@ from pitchnet.wording.text import clean_name, clean_text
 from pitchnet_lobby.addresses import Usage, client_address, is_trusted
 from pitchnet_lobby.hall import Hall
 from pitchnet_lobby.hooks import Hooks
+from pitchnet_lobby.hosts import check_host
 from pitchnet_lobby.peer import Peer
 from pitchnet_lobby.rooms import Rooms
 from pitchnet_lobby.routes import ROOMS_PATH, answer_request, is_socket_path, local_path
@@ -100,8 +101,7 @@ class Lobby:
         peer.resume()
 
     async def _admit(self, peer: Peer, hello: Hello) -> None:
-        if self.settings.hosts and hello.host not in self.settings.hosts:
-            raise refusal(Reason.BAD_PROOF, f"Reach this lobby as {self.settings.hosts[0]}.")
+        check_host(self.settings, hello.host)
         peer.person = Person(hello.key, clean_name(hello.name))
         await self._hooks.admit(peer, hello)
         if peer.dismissed:

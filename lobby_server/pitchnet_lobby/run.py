@@ -58,7 +58,7 @@ async def _serve(settings: Settings) -> None:
         on_signal(signal.SIGHUP, lambda: reload_certificate(tls, settings) if tls else None)
     async with running(settings, tls) as (lobby, port):
         collector = asyncio.create_task(collect_in_small_steps())
-        everywhere = " and on this machine's other addresses" if _is_everywhere(settings) else ""
+        everywhere = " and on this machine's other addresses" if settings.listens_everywhere else ""
         print(f"Lobby ready at {_url(settings, port)}{everywhere}", flush=True)
         await stop.wait()
         collector.cancel()
@@ -72,7 +72,7 @@ async def running(
     """The lobby with all that its settings turn on, and its port. The rest is never imported."""
     rules, tally = house_rules(settings), Tally()
     async with AsyncExitStack() as stack:
-        if settings.data or settings.membership != "open":
+        if settings.is_club:
             from pitchnet_lobby.club.service import Club
 
             club = await stack.enter_async_context(Club(settings, tally))
@@ -86,12 +86,8 @@ async def running(
         yield lobby, await stack.enter_async_context(serving(lobby, tls))
 
 
-def _is_everywhere(settings: Settings) -> bool:
-    return settings.bind.strip("[]") in ("", "0.0.0.0", "::")
-
-
 def _url(settings: Settings, port: int) -> str:
-    host = "localhost" if _is_everywhere(settings) else settings.bind.strip("[]")
+    host = "localhost" if settings.listens_everywhere else settings.bind.strip("[]")
     return LobbyAddress(host, port, bool(settings.tls_certificate), settings.path).url
 
 

@@ -28,8 +28,9 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     path: Annotated[str, _about(
         "The sub-path under which players reach the lobby, such as /pitch.")] = ""
     hosts: Annotated[tuple[str, ...], _about(
-        "The names by which players reach the lobby. When set, a sign-in made for any other "
-        "name is refused, so that another lobby cannot borrow a member's.")] = ()
+        "The names by which players reach the lobby. A sign-in made for any other is refused. "
+        "Empty means this machine's own names and addresses, or any if the lobby is open and "
+        "stores nothing.")] = ()
     trusted_proxies: Annotated[tuple[str, ...], _about(
         "Addresses or networks of proxies whose X-Forwarded-For is believed.")] = ()
     tls_certificate: Annotated[str, _about(
@@ -87,6 +88,15 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
         ge=2 * MAX_FRAME_BYTES)] = 8 * 2**20
     max_record_bytes: Annotated[int, _about(
         "The largest record that the ladder takes.", ge=1024)] = 8 * 2**20
+
+    @property
+    def is_club(self) -> bool:
+        """Whether the lobby knows people by their keys."""
+        return bool(self.data) or self.membership != "open"
+
+    @property
+    def listens_everywhere(self) -> bool:
+        return self.bind.strip("[]") in ("", "0.0.0.0", "::")
 # fmt: on
 
 

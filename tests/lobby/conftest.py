@@ -32,8 +32,9 @@ def command(capsys, data):
 
     def run(*words, status=0):
         capsys.readouterr()
-        assert main([*map(str, words), "--data", data]) == status
+        loopback = [] if "--bind" in words else ["--bind", "127.0.0.1"]
+        assert main([*map(str, words), "--data", data, *loopback]) == status
         output = capsys.readouterr()
-        return (output.err if status else output.out).strip()
+        return (output.err if status else output.out).removeprefix("\ufeff").strip()
 
     return run

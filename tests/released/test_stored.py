@@ -72,7 +72,7 @@ def club(tmp_path, capsys):
 
     def run(*words):
         assert lobby_cli.main([*words, "--data", str(folder)]) == 0
-        return capsys.readouterr().out.splitlines()
+        return capsys.readouterr().out.removeprefix("\ufeff").splitlines()
 
     run.path = folder / "club.db"
     return run

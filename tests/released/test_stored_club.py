@@ -42,7 +42,7 @@ def folder(tmp_path):
 @pytest.fixture
 def club(folder, capsys):
     def run(*words):
-        assert cli.main([*words, "--config", str(folder / "lobby.toml")]) == 0
+        assert cli.main([*words, "--config", str(folder / "lobby.toml"), "--bind=127.0.0.1"]) == 0
         return capsys.readouterr().out.removeprefix("\ufeff")
 
     return run

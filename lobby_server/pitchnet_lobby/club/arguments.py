@@ -42,6 +42,7 @@ def _add_member_commands(add: Add) -> None:
     invite.add_argument("names", nargs="*", metavar="NAME", help='as on the ladder: Ann "Ben Ito"')
     invite.add_argument("--from", dest="sheet", metavar="FILE", help="a spreadsheet saved as CSV")
     invite.add_argument("--column", metavar="HEADING", help="the column that holds the names")
+    invite.add_argument("--encoding", help="of a file that is not Unicode, such as mac-roman")
     for name, summary, action in (
         ("remove", "end a membership", club.remove),
         ("ban", "keep a player out, even of an open lobby", club.ban),

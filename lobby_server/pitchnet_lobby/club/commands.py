@@ -1,7 +1,6 @@
 """A volunteer's commands. They work on the database, so also while the lobby runs."""
 
 import io
-import re
 import signal
 import sqlite3
 import sys
@@ -12,10 +11,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from pitchnet.errors import UsageError
-from pitchnet.wire.invite import LobbyAddress, parse_lobby
 from pitchnet_lobby.club import backup as backups
 from pitchnet_lobby.club import database, ladder, members
 from pitchnet_lobby.club.export import games_csv, standings_csv
+from pitchnet_lobby.club.joining import page_url, public_address
 from pitchnet_lobby.club.pages import links
 from pitchnet_lobby.settings import Settings
 
@@ -64,25 +63,6 @@ def list_members(settings: Settings, args: Namespace) -> None:
         note("The club knows nobody yet. Try `pitchnet-lobby members invite NAME`.")
 
 
-def public_address(settings: Settings) -> str:
-    """What players dial. A lobby with a domain name and no certificate is behind a proxy."""
-    host = settings.hosts[0] if settings.hosts else _own_address(settings.bind.strip("[]"))
-    is_domain = re.search(r"\.(?!local$|lan$|home$)[a-z][\w-]*$", host)
-    if settings.hosts and not settings.tls_certificate and (is_domain or settings.trusted_proxies):
-        return str(LobbyAddress(host, 443, secure=True, path=settings.path))
-    return str(LobbyAddress(host, settings.port, bool(settings.tls_certificate), settings.path))
-
-
-def _own_address(bind: str) -> str:
-    if bind not in ("", "0.0.0.0", "::"):
-        return bind
-    import ifaddr
-
-    found = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
-    usable = (ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254.")))
-    return next(usable, "localhost")
-
-
 def remove(settings: Settings, args: Namespace) -> None:
     with opened(settings) as db:
         player = members.remove(db, args.who, members.Door(settings))
@@ -129,15 +109,16 @@ def export(settings: Settings, args: Namespace) -> None:
 
 
 def print_csv(text: str) -> None:
+    """Print UTF-8. Without its byte-order mark, Excel would read it in an old code page."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
-    print(text, end="")
+    print(text if sys.stdout.isatty() else f"\ufeff{text}", end="")
 
 
 def print_page_link(settings: Settings, args: Namespace) -> None:
     with opened(settings) as db:
         path = links.make_link(db)
-    base = parse_lobby(public_address(settings)).url.replace("ws", "http", 1)
+    base = page_url(public_address(settings))
     print(f"{base}{path}", flush=True)
     note("Whoever has this link can see the club's page, until `pitchnet-lobby page revoke`.")
     if settings.membership == "open" or settings.public_page:
@@ -160,5 +141,7 @@ def backup(settings: Settings, args: Namespace) -> None:
 
 
 def restore(settings: Settings, args: Namespace) -> None:
-    kept = backups.restore(_folder(settings), Path(args.file))
+    kept, remarks = backups.restore(_folder(settings), Path(args.file))
     print(f"Restored {args.file}.{f' What it replaced is in {kept}.' if kept else ''}")
+    for remark in remarks:
+        note(remark)

@@ -164,6 +164,7 @@ def open_database(folder: Path) -> sqlite3.Connection:
             outdated = version_of(db, path) < SCHEMA_VERSION
             _use_wal(db)
             db.execute("PRAGMA synchronous = FULL")
+            db.execute("PRAGMA wal_autocheckpoint = 1")  # So a plain copy lacks nothing.
             db.execute("PRAGMA foreign_keys = ON")
             if outdated:
                 _migrate(db, path)

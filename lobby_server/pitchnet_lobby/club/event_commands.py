@@ -11,11 +11,12 @@ from msgspec.structs import replace
 
 from pitchnet.wire import events as wire
 from pitchnet.wording.standings import standings_lines
-from pitchnet_lobby.club.commands import note, opened, print_csv, public_address
+from pitchnet_lobby.club.commands import note, opened, print_csv
 from pitchnet_lobby.club.events import news, organiser, stored, wording
 from pitchnet_lobby.club.events.model import Event, Fixture
 from pitchnet_lobby.club.events.standings import as_number, standings
 from pitchnet_lobby.club.export import event_csv
+from pitchnet_lobby.club.joining import entry_line, public_address
 from pitchnet_lobby.club.times import day_and_time, zone_of
 from pitchnet_lobby.config import house_rules, load_settings
 from pitchnet_lobby.settings import Settings
@@ -39,8 +40,9 @@ def create(settings: Settings, args: Namespace) -> None:
     own = replace(settings, rule=usual + (settings.rule if "rule" in args else ()))
     times = (args.at, args.break_seconds, args.round_seconds, args.grace_seconds, args.every_days)
     _perform(settings, wire.Create(args.event, args.format, house_rules(own), args.rounds, *times))
-    name = args.event if args.event.isalnum() else json.dumps(args.event, ensure_ascii=False)
-    note(f"Players enter with:\n    pitchnet event {name} --lobby {public_address(settings)}")
+    with opened(settings) as db:
+        line = entry_line(public_address(settings), args.event, stored.number_of(db, args.event))
+    note(f"Players enter with:\n    {line}")
 
 
 def list_events(settings: Settings, args: Namespace) -> None:

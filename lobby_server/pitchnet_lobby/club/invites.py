@@ -6,13 +6,13 @@ from argparse import Namespace
 from pathlib import Path
 
 from pitchnet.errors import PitchError, UsageError
-from pitchnet.parsing.decoding import MAX_FILE_BYTES
 from pitchnet.wording.text import counted, listed
 from pitchnet_lobby.club import members
-from pitchnet_lobby.club.commands import note, opened, print_csv, public_address
+from pitchnet_lobby.club.commands import note, opened, print_csv
 from pitchnet_lobby.club.database import ClubError, transaction
 from pitchnet_lobby.club.export import to_csv
-from pitchnet_lobby.club.member_list import read_member_list
+from pitchnet_lobby.club.joining import lobby_line, public_address
+from pitchnet_lobby.club.member_file import read_member_file
 from pitchnet_lobby.settings import Settings
 
 
@@ -20,7 +20,7 @@ def invite(settings: Settings, args: Namespace) -> None:
     """Invite all the names or, if one is at fault, none."""
     if bool(args.names) == bool(args.sheet):
         raise UsageError("Give the members' names, or a spreadsheet with --from FILE.")
-    names = _listed_in(Path(args.sheet), args.column) if args.sheet else _checked(args.names)
+    names = _listed_in(args) if args.sheet else _checked(args.names)
     with opened(settings) as db, transaction(db):
         if args.sheet:
             names = _not_yet_invited(db, names)
@@ -50,14 +50,10 @@ def rekey(settings: Settings, args: Namespace) -> None:
     note("A game that is being played with the old key will not be rated.")
 
 
-def _listed_in(path: Path, heading: str | None) -> list[str]:
-    with path.open("rb") as file:
-        data = file.read(MAX_FILE_BYTES + 1)
+def _listed_in(args: Namespace) -> list[str]:
+    path = Path(args.sheet)
     try:
-        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            raise ClubError("This is a workbook. Save it as CSV first.")
-        if not (by_line := read_member_list(data, heading)):
-            raise ClubError("There is no name in it.")
+        by_line = read_member_file(path, args.column, args.encoding)
         return _checked(list(by_line.values()), [f"Line {line}: " for line in by_line])
     except PitchError as error:
         raise ClubError(f"{path}: {error}") from None
@@ -93,7 +89,7 @@ def _not_yet_invited(db: sqlite3.Connection, names: list[str]) -> list[str]:
 
 
 def _command_start(settings: Settings) -> str:
-    return f"pitchnet --lobby {public_address(settings)} --member-code"
+    return f"{lobby_line(public_address(settings))} --member-code"
 
 
 def _hand_out(settings: Settings, player: members.Member, code: str) -> None:
