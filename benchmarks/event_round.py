@@ -70,7 +70,7 @@ async def follow(port: int, name: str, following: asyncio.Event) -> float:
             await link.recv(),
             identity_of(name),
             name=name,
-            host="",
+            host="127.0.0.1",
             path=HALL_PATH,
         )
         await link.send(encode(hello))

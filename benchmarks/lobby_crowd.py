@@ -145,7 +145,12 @@ class Player(asyncio.Protocol):
         elif opcode == _BINARY and not self._greeted:
             self._greeted = True
             hello = answer_challenge(
-                frame, self._identity, name="Player", host="", path=self._path, intent="return"
+                frame,
+                self._identity,
+                name="Player",
+                host="127.0.0.1",
+                path=self._path,
+                intent="return",
             )
             self._write(_BINARY, encode(hello))
         elif b"entered" in frame[:16]:
