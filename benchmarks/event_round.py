@@ -30,6 +30,7 @@ from pitchnet_lobby.club.database import open_database, transaction
 from pitchnet_lobby.club.events import entries, rounds, stored
 from pitchnet_lobby.club.events.matching import matcher
 from pitchnet_lobby.club.events.model import Event, Result
+from pitchnet_lobby.club.members import Member
 
 ROUNDS_PLAYED = 5
 SPAN_SECONDS = 3.0
@@ -49,8 +50,9 @@ def identity_of(name: str) -> Identity:
 def played_event(kind: Format, names: list[str]) -> tuple[Event, float]:
     """An event in a long break, and the most CPU time that any of its draws took."""
     event = Event(name="Large", format=kind, rules=Rules(), round_count=9, state="playing")
+    people = [Member(number, name, "guest") for number, name in enumerate(names, 1)]
     for first in range(0, len(names), event.team_size):
-        entries.sign_up(event, names[first], names[first + 1 : first + event.team_size])
+        entries.enter_team(event, people[first : first + event.team_size])
     rng, slowest = random.Random(0), 0.0
     for _ in range(ROUNDS_PLAYED):
         event.next_round_at, began = 1, time.process_time()
@@ -133,9 +135,9 @@ def measure(quick: bool) -> Iterator[Figure]:
         yield Figure(f"drawing {label}", drawing, "s of CPU", "of 20", small, "1 s", drawing <= 1)
         with tempfile.TemporaryDirectory() as scratch:
             with closing(open_database(Path(scratch))) as db, transaction(db):
-                stored.add(db, event)
                 for name in names:
                     members.enrol(db, identity_of(name).key, name)
+                stored.add(db, event)
             with started([*LOBBY, f"--data={scratch}", "--log-level=error"]) as server:
                 server.greets = True
                 told, (idle, busy) = asyncio.run(next_round(Path(scratch), server, names))

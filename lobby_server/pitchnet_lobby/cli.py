@@ -40,7 +40,7 @@ def build_parser(*, with_commands: bool = True) -> argparse.ArgumentParser:
     parser.set_defaults(run=run.serve)
 
     if with_commands:
-        from pitchnet_lobby.club.arguments import add_club_commands
+        from pitchnet_lobby.club.cli.arguments import add_club_commands
 
         add = _below(parser)
         add("check", "check the settings and the database, without serving", run.check)
@@ -56,7 +56,10 @@ def _below(owner: argparse.ArgumentParser) -> Callable[[str, str, Any], argparse
 
     def add(name: str, summary: str, action: Any) -> argparse.ArgumentParser:
         sentence = f"{summary[0].upper()}{summary[1:]}."
-        command = siblings.add_parser(name, help=summary, description=sentence, allow_abbrev=False)
+        # A command's own flag, such as the --name of `event edit`, takes a setting's place.
+        command = siblings.add_parser(
+            name, help=summary, description=sentence, allow_abbrev=False, conflict_handler="resolve"
+        )
         add_setting_flags(command, listed_in_help=False)
         command.set_defaults(run=action)
         return command

@@ -54,7 +54,7 @@ class Hall:
         welcome = replace(
             self._welcome,
             referee=self._hooks.referee_key(),
-            member=peer.person.name if hello.member_code else "",
+            member=self._hooks.member_name(peer.key),
         )
         peer.tell(self._hooks.welcome(welcome))
         self._hooks.entered_hall(peer)

@@ -17,6 +17,14 @@ class Hooks:
     def referee_key(self) -> bytes | None:
         return None
 
+    def is_own_program(self, hello: Hello) -> bool:
+        """Say whether a sign-in is by a program that this lobby runs, and that dials no other."""
+        return False
+
+    def member_name(self, key: bytes) -> str:
+        """Give the name by which the club knows a member's key."""
+        return ""
+
     async def admit(self, peer: Peer, hello: Hello) -> None:
         """Raise `RefusedError` to keep a proven key out."""
 

@@ -101,7 +101,8 @@ class Lobby:
         peer.resume()
 
     async def _admit(self, peer: Peer, hello: Hello) -> None:
-        check_host(self.settings, hello.host)
+        if not self._hooks.is_own_program(hello):
+            check_host(self.settings, hello.host)
         peer.person = Person(hello.key, clean_name(hello.name))
         await self._hooks.admit(peer, hello)
         if peer.dismissed:

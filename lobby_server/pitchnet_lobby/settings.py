@@ -77,6 +77,9 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
         "Connections from one address, or one IPv6 /64. A player needs up to three.", ge=1)] = 512
     tables_per_address: Annotated[int, _about(
         "Rooms that one address may have opened at a time.", ge=1)] = 128
+    sign_ups_per_address: Annotated[int, _about(
+        "Guests who may sign up for one event from one address, at a lobby that is open to all.",
+        ge=1)] = 60
     wrong_invites_per_minute: Annotated[int, _about(
         "How often one address may give a wrong member code or a code that names no room, "
         "even to open it.", ge=1)] = 60

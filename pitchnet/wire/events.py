@@ -12,7 +12,7 @@ from pitchnet.wire.invite import CODE_PATTERN, MAX_CODE_CHARS
 FIXTURE_PREFIX: Final = "fixture-"
 """How the code of an event's table begins."""
 
-Format: TypeAlias = Literal["mixer", "swiss", "league"]
+Format: TypeAlias = Literal["mixer", "swiss", "league", "knockout"]
 State: TypeAlias = Literal["signing-up", "playing", "finished"]
 Number: TypeAlias = Annotated[int, Meta(ge=0, lt=2**31)]
 Score: TypeAlias = Annotated[int, Meta(gt=-(2**31), lt=2**31)]
@@ -22,21 +22,48 @@ CodeOrNone: TypeAlias = Annotated[
 ]
 
 
-# What an organiser can do. Each names its event, and rounds and tables count from 1.
+# What an organiser can do. An event is given by its name or as `event-N`, and people by their
+# names in the club. Rounds and tables count from 1.
 
 
-class Create(Message, frozen=True):
-    """`at` is a time as the organiser typed it. Each 0 or nil takes the default."""
+class Plan(Message, frozen=True):
+    """An event's settings. Each that is nil is left as it is, or else has its default."""
 
     event: Name
-    format: Format = "mixer"
+    format: Format | None = None
     rules: Rules | None = None
-    rounds: Number = 0
-    at: Name = ""
-    break_seconds: Number = 60
-    round_seconds: Number = 0
-    grace_seconds: Number = 0
-    every_days: Number = 7
+    rounds: Number | None = None
+    at: Name | None = None
+    """A time as the organiser typed it, or "" for none."""
+    break_seconds: Number | None = None
+    round_seconds: Number | None = None
+    grace_seconds: Number | None = None
+    every_days: Number | None = None
+    weekly: bool | None = None
+    house_bots: bool | None = None
+    like: Name = ""
+    """An event whose settings to start from."""
+    seeds_from: Name = ""
+    """A series by its name, or one event by its number, whose `top` rows enter a knockout."""
+    top: Number = 0
+    best: Number = 0
+
+
+class Create(Plan, frozen=True):
+    """Opens an event for signing up."""
+
+
+class Edit(Plan, frozen=True):
+    """Changes an event. With `round`, `at` is the new night of that round of a league."""
+
+    new_name: Name = ""
+    round: Number = 0
+
+
+class Delete(Message, frozen=True):
+    """Removes an event that has no results."""
+
+    event: Name
 
 
 class Start(Message, frozen=True):
@@ -46,10 +73,26 @@ class Start(Message, frozen=True):
 
 
 class Pause(Message, frozen=True):
+    """Lets no more games begin."""
+
     event: Name
 
 
 class End(Message, frozen=True):
+    """Finishes the event with the results so far."""
+
+    event: Name
+
+
+class Reopen(Message, frozen=True):
+    """Undoes an end."""
+
+    event: Name
+
+
+class Redraw(Message, frozen=True):
+    """Draws the latest round again, if nothing in it has been played."""
+
     event: Name
 
 
@@ -59,9 +102,13 @@ class Enter(Message, frozen=True):
     event: Name
     players: Names
     real_cards: bool = False
+    confirm: bool = False
+    """A name that is nearly a member's is meant as a new person."""
 
 
 class Withdraw(Message, frozen=True):
+    """Takes a player out, as if they had dropped out."""
+
     event: Name
     player: Name
 
@@ -75,6 +122,14 @@ class Substitute(Message, frozen=True):
     round: Number = 0
 
 
+class ForfeitGame(Message, frozen=True):
+    """Forfeits the game of the player's side: their next, or that of `round`."""
+
+    event: Name
+    player: Name
+    round: Number = 0
+
+
 class SetResult(Message, frozen=True):
     """`scores` are by side. The highest wins, unless `winner` names a player of another side."""
 
@@ -85,9 +140,13 @@ class SetResult(Message, frozen=True):
     reason: Sentence = ""
     winner: Name = ""
     real_cards: bool = False
+    confirm: bool = False
+    """The scores are meant, though the rules cannot give them."""
 
 
 class VoidResult(Message, frozen=True):
+    """Makes a table's game count for nothing, or has it played again."""
+
     event: Name
     round: Number
     table: Number
@@ -102,8 +161,56 @@ class VoidGame(Message, frozen=True):
     reason: Sentence
 
 
-EventAct: TypeAlias = Start | Pause | End | Enter | Withdraw | Substitute | SetResult | VoidResult
-Act: TypeAlias = Create | EventAct | VoidGame
+class InviteMember(Message, frozen=True):
+    """Makes a member code for a name."""
+
+    name: Name
+
+
+class Rekey(Message, frozen=True):
+    """Shuts out a person's lost key, and makes a code for their new one."""
+
+    who: Name
+
+
+class Rename(Message, frozen=True):
+    """Changes a person's name everywhere."""
+
+    who: Name
+    new_name: Name
+
+
+class Merge(Message, frozen=True):
+    """Makes two people one, under the name of `into`."""
+
+    who: Name
+    into: Name
+
+
+class Appoint(Message, frozen=True):
+    """Gives the right to organise, or takes it away."""
+
+    who: Name
+    remove: bool = False
+
+
+class Bar(Message, frozen=True):
+    """Ends a membership, bans a person or lifts a ban."""
+
+    who: Name
+    how: Literal["remove", "ban", "unban"]
+
+
+class StartSeason(Message, frozen=True):
+    """Starts a season, with fresh ratings and totals."""
+
+    season: Name
+
+
+CourseAct: TypeAlias = Start | Pause | End | Reopen | Redraw | Enter | Withdraw
+TableAct: TypeAlias = Substitute | ForfeitGame | SetResult | VoidResult
+MemberAct: TypeAlias = InviteMember | Rekey | Rename | Merge | Appoint | Bar
+Act: TypeAlias = Create | Edit | Delete | CourseAct | TableAct | MemberAct | VoidGame | StartSeason
 
 
 # To the hall
@@ -124,7 +231,10 @@ class Follow(Message, frozen=True):
 
 
 class SignUp(Message, frozen=True):
-    """With `substitute`, the one partner is a player of the team to stand by for."""
+    """Enters this player, who gets the partners once each has named the others.
+
+    With `substitute`, the one partner is a player of the team to stand by for.
+    """
 
     event: Number
     partners: Names = ()
@@ -132,11 +242,47 @@ class SignUp(Message, frozen=True):
 
 
 class DropOut(Message, frozen=True):
+    """Takes this player out of the event."""
+
     event: Number
 
 
+class PlayEarly(Message, frozen=True):
+    """Asks to play this player's league fixture of that round before its night."""
+
+    event: Number
+    round: Number
+
+
 class Organise(Message, frozen=True):
+    """An organiser's act."""
+
     act: Act
+
+
+class AskDetail(Message, frozen=True):
+    """Asks for `Detail`. Round 0 is the one in play."""
+
+    event: Number
+    round: Number = 0
+
+
+class AskPeople(Message, frozen=True):
+    """Asks for the `People` whose names hold this text."""
+
+    like: Name = ""
+
+
+class AskPast(Message, frozen=True):
+    """Asks for `Past` events, after skipping so many of the latest."""
+
+    skip: Number = 0
+
+
+class AskTotal(Message, frozen=True):
+    """Asks for the `Total` of the series that this event is in."""
+
+    event: Number
 
 
 class Say(Message, frozen=True):
@@ -149,10 +295,14 @@ class Say(Message, frozen=True):
 
 
 class Answer(Message, frozen=True):
-    """To a `SignUp`, `DropOut` or `Organise`. With `done`, the change is on disk."""
+    """What became of a request. With `done`, the change is on disk."""
 
     done: bool
     message: Sentence
+    code: Name = ""
+    """A member code, which only the organiser who asked for it gets."""
+    doubted: bool = False
+    """The act looks like a slip. It is done if it is sent again with `confirm`."""
 
 
 class Summary(Struct, frozen=True):
@@ -165,6 +315,7 @@ class Summary(Struct, frozen=True):
     team_size: Number
     status: Sentence
     about: Sentence
+    day: Name = ""
 
 
 class Events(Message, frozen=True):
@@ -175,20 +326,26 @@ class Events(Message, frozen=True):
 
 
 class Placing(Struct, frozen=True, array_like=True):
+    """One line of the standings. A level game between fixed teams is half a win."""
+
     rank: Number
     players: Names
     games: Number
-    wins: Number
+    wins: float
     points: float
     against: float
 
 
 class Placings(Message, frozen=True):
+    """An event's standings, the best first."""
+
     event: Number
     rows: tuple[Placing, ...]
 
 
 class TableNews(Struct, frozen=True, array_like=True):
+    """One fixture, and how it stands."""
+
     round: Number
     table: Number
     sides: Annotated[tuple[Names, ...], Meta(max_length=6)]
@@ -196,6 +353,7 @@ class TableNews(Struct, frozen=True, array_like=True):
     over: bool
     watch: CodeOrNone = ""
     """The table's code, while its game can be watched."""
+    real_cards: bool = False
 
 
 class News(Message, frozen=True):
@@ -234,6 +392,60 @@ class Place(Message, frozen=True):
     call: Call | None = None
     counted: tuple[CodeOrNone, ...] = ()
     """Their latest tables whose records the club has. Any other but `call` was called off."""
+    title: Sentence = ""
+    """The event and the round of their game, for the table's screen."""
+    ends_at: float = 0
+    """When time is called at their table, by the lobby's `Clock`. 0 is never."""
+    invitations: Annotated[tuple[Names, ...], Meta(max_length=8)] = ()
+    """Each team that wants this player, as the partners to name in order to agree."""
+    early: Annotated[tuple[TableNews, ...], Meta(max_length=8)] = ()
+    """Their next league fixtures, which they may ask to play before the night."""
+
+
+class Clock(Message, frozen=True):
+    """The lobby's time, in seconds since 1970. It is sent when a client begins to follow."""
+
+    now: float
+
+
+class Listed(Struct, frozen=True, array_like=True):
+    """A person to pick from a list, with a few words about them."""
+
+    name: Name
+    note: Sentence = ""
+
+
+class Detail(Message, frozen=True):
+    """All that an organiser picks from in one event, with the tables of one round."""
+
+    event: Summary
+    plan: Create
+    entrants: tuple[Listed, ...]
+    rounds: Number
+    """How many have been drawn."""
+    tables: tuple[TableNews, ...]
+    standings: tuple[Placing, ...]
+
+
+class People(Message, frozen=True):
+    """The club's people by name. With `more`, the list was cut."""
+
+    people: tuple[Listed, ...]
+    more: bool = False
+
+
+class Past(Message, frozen=True):
+    """Finished events, the latest first. With `more`, there are older ones."""
+
+    events: tuple[Summary, ...]
+    more: bool = False
+
+
+class Total(Message, frozen=True):
+    """The season's standings over the nights of one name."""
+
+    nights: Number
+    rows: tuple[Placing, ...]
 
 
 class Said(Message, frozen=True):
@@ -246,6 +458,9 @@ class Said(Message, frozen=True):
     """Tells a line that is sent again from one that is said again."""
 
 
-Request: TypeAlias = SignUp | DropOut | Organise
+Question: TypeAlias = AskDetail | AskPeople | AskPast | AskTotal
+Request: TypeAlias = SignUp | DropOut | PlayEarly | Organise | Question
+Reply: TypeAlias = Answer | Detail | People | Past | Total
+"""Each request gets one. A question that is refused gets an `Answer`."""
 ToEvents: TypeAlias = AskEvents | Follow | Request | Say
-FromEvents: TypeAlias = Answer | Events | Placings | News | Place | Said
+FromEvents: TypeAlias = Reply | Events | Placings | News | Place | Clock | Said

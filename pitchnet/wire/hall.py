@@ -29,7 +29,7 @@ class Welcome(Message, frozen=True):
     event_referee: Key | None = None
     """Set where the lobby can hold events, which need no ladder."""
     member: Name = ""
-    """After a member code, the name by which the club knows this key."""
+    """For a member, the name by which the club knows them."""
 
 
 class Advert(Struct, frozen=True):

@@ -22,7 +22,6 @@ def standings_lines(rows: Sequence[Placing]) -> list[str]:
     lines = [f"{'#':>3} {'Games':>5} {'Wins':>4} {'For':>7} {'Against':>7}"]
     for row in rows:
         points = f"{points_words(row.points):>7} {points_words(row.against):>7}"
-        lines.append(
-            f"{row.rank:>3} {row.games:>5} {row.wins:>4} {points}  {team_words(row.players)}"
-        )
+        games = f"{row.games:>5} {points_words(row.wins):>4}"
+        lines.append(f"{row.rank:>3} {games} {points}  {team_words(row.players)}")
     return lines

@@ -6,11 +6,11 @@ from fractions import Fraction
 import pytest
 
 from pitchnet.rules import Rules
-from pitchnet_lobby.club.events import entries
-from pitchnet_lobby.club.events.model import MAX_ENTRIES, EventError
-from pitchnet_lobby.club.events.seating import NIGHT_SECONDS, Attendee
+from pitchnet_lobby.club.events import entries, wording
+from pitchnet_lobby.club.events.model import MAX_ENTRIES, NIGHT_SECONDS, EventError
+from pitchnet_lobby.club.events.seating import Attendee
 from pitchnet_lobby.club.events.standings import standings
-from tests.support.events import GRACE, START, ZONE, Night
+from tests.support.events import GRACE, START, ZONE, Night, member, person
 
 
 def teams(night):
@@ -28,7 +28,7 @@ def test_it_starts_at_its_time_breaks_between_rounds_and_ends():
 
 def test_sitting_out_a_mixer_scores_the_mean_and_equals_share_a_rank():
     night = Night("mixer", 9).step()
-    [resting] = night.event.rounds[0].sitting_out
+    [resting] = night.resting()
     night.play((9, 4), (-2, 9))
     assert (night.row(resting).points, night.row(resting).wins) == (5, 0)
     rows = standings(night.event)
@@ -36,34 +36,37 @@ def test_sitting_out_a_mixer_scores_the_mean_and_equals_share_a_rank():
     assert [(row.points, row.against) for row in rows[-2:]] == [(-2, 9)] * 2
 
 
-def test_a_swiss_bye_is_a_win_and_the_difference_breaks_ties():
+def test_a_swiss_bye_is_a_win_by_the_winners_mean_margin_and_the_difference_breaks_ties():
     night = Night("swiss", 10).step()
     night.play((9, 8), (9, 0))
     rows = [(row.rank, row.wins, row.points - row.against) for row in standings(night.event)]
-    assert rows == [(1, 1, 9), (2, 1, 1), (3, 1, 0), (4, 0, -1), (5, 0, -9)]
+    assert rows == [(1, 1, 9), (2, 1, 5), (3, 1, 1), (4, 0, -1), (5, 0, -9)]
     lowest = standings(night.event)[-1].players
-    assert tuple(night.step().event.rounds[1].sitting_out) == lowest
+    assert tuple(night.step().resting(2)) == lowest
 
 
 def test_a_seat_that_never_came_goes_to_someone_sitting_out():
     night = Night("mixer", 5, absent=["Ann"]).step()
-    [resting] = night.event.rounds[0].sitting_out
+    [resting] = night.resting()
     assert not night.step(GRACE - 1).called
     [fixture] = night.step(1).called
-    assert fixture.replaced == (("Ann", resting),) and not night.event.rounds[0].sitting_out
+    assert (
+        fixture.replaced == ((person("Ann"), person(resting)),)
+        and not night.event.rounds[0].sitting_out
+    )
     night.play()
     assert night.row("Ann").points == 0 and night.row(resting).games == 1
-    assert "Ann" not in night.step().called[0].players + night.event.rounds[1].sitting_out
+    assert person("Ann") not in night.step().called[0].players + night.event.rounds[1].sitting_out
     night.come("Ann")
     night.step().play()
-    assert "Ann" in night.step().called[0].players
+    assert person("Ann") in night.step().called[0].players
 
 
 def test_a_substitute_comes_before_someone_sitting_out():
     night = Night("mixer", 5, absent=["Ann"])
-    entries.stand_by(night.event, "Sam")
+    entries.stand_by(night.event, member("Sam"))
     night.come("Sam")
-    assert night.step().step(GRACE).called[0].replaced == (("Ann", "Sam"),)
+    assert night.step().step(GRACE).called[0].replaced == ((person("Ann"), person("Sam")),)
     night.play((7, 7))
     assert night.row("Sam").points == 7
 
@@ -71,9 +74,12 @@ def test_a_substitute_comes_before_someone_sitting_out():
 def test_with_nobody_to_fill_it_the_three_who_came_score_the_mean():
     night = Night("mixer", 8, absent=["Ann"]).step().step(GRACE)
     night.play((9, 4))
-    [table] = [fixture for fixture in night.event.rounds[0].tables if "Ann" in fixture.players]
-    assert (table.result.how, table.result.reason) == ("forfeit", "Ann did not come.")
-    for name in table.players:
+    [table] = [it for it in night.event.rounds[0].tables if person("Ann") in it.players]
+    assert (table.result.how, wording.remarks(night.event, table)) == (
+        "forfeit",
+        "Ann did not come.",
+    )
+    for name in night.names(table.players):
         row = night.row(name)
         assert (row.points, row.wins) == (0 if name == "Ann" else Fraction(13, 2), 0)
 
@@ -85,7 +91,8 @@ def test_in_a_swiss_the_side_that_came_wins_by_forfeit():
 
 def test_nobody_scores_for_sitting_out_at_home():
     night = Night("mixer", 5).step()
-    night.event.rounds[0].unseen = [resting] = night.event.rounds[0].sitting_out[:]
+    [resting] = night.resting()
+    night.event.rounds[0].unseen = [person(resting)]
     night.leave(resting)
     night.sit().step(GRACE).play()
     assert night.row(resting).points == 0
@@ -95,8 +102,8 @@ def test_a_player_who_is_called_and_never_sits_loses_the_seat():
     night = Night("mixer", 5).step()
     [fixture] = night.called
     first_code, lost = fixture.code, fixture.players[0]
-    for name in fixture.players[1:]:
-        night.present[name] = Attendee(name.encode(), first_code, began=name == fixture.players[1])
+    for one in fixture.players[1:]:
+        night.present[one] = Attendee(b"key", first_code, began=one == fixture.players[1])
     night.step().step(GRACE).step()
     assert lost not in fixture.players and fixture.code not in ("", first_code)
 
@@ -104,9 +111,9 @@ def test_a_player_who_is_called_and_never_sits_loses_the_seat():
 def test_a_late_arrival_and_one_who_drops_out_change_the_next_round():
     night = Night("mixer", 4).step().sit()
     night.arrive("Zed")
-    entries.drop_out(night.event, "Ann")
+    night.drop_out("Ann")
     night.step().play((7, 7))
-    assert sorted(night.step().called[0].players) == ["Ben", "Cleo", "Dev", "Zed"]
+    assert sorted(night.names(night.step().called[0].players)) == ["Ben", "Cleo", "Dev", "Zed"]
     assert night.row("Ann").points == 7
 
 
@@ -122,13 +129,31 @@ def test_a_pause_stops_the_grace_time_and_the_next_round():
     assert night.step(10 * GRACE).event.rounds[0].tables[0].result is None
 
 
-def test_partners_find_each_other_and_singles_are_paired_at_the_start():
+def test_partners_are_a_team_only_once_each_has_named_the_other():
     night = Night("swiss", 0)
-    for name, *partner in ["Ann", "Benn"], ["Ann", "ben"], ["Ben"], ["Cleo"], ["Dev"], ["Eve"]:
-        entries.sign_up(night.event, name, partner)
-    assert teams(night) == [("Ann", "ben"), ("Cleo",), ("Dev",), ("Eve",)]
-    with pytest.raises(EventError, match="Ann already plays with ben"):
-        entries.sign_up(night.event, "Eve", ["Ann"])
+
+    def sign_up(name, *partners):
+        entries.sign_up(night.event, member(name), partners)
+
+    sign_up("Ann", "Benn")
+    sign_up("Ann", "ben")
+    sign_up("Mal", member("Ann"))
+    sign_up("Ben")
+    assert teams(night) == [("Ann",), ("Mal",), ("Ben",)]
+    sign_up("Ben", member("Ann"))
+    sign_up("Eve", member("Ann"))
+    sign_up("Ann")
+    assert teams(night) == [("Ann", "Ben"), ("Mal",), ("Eve",)]
+
+
+def test_nobody_takes_the_place_of_a_partner_who_has_yet_to_come():
+    night = Night("swiss", 4)
+    entries.sign_up(night.event, member("Yan"), [member("Zed")])
+    night.arrive("Mal")
+    assert teams(night.step())[2:] == [("Yan",), ("Mal",)]
+    assert wording.status(night.event, ZONE).endswith("No partner yet: Yan and Mal.")
+    entries.sign_up(night.event, member("Zed"), [member("Yan")])
+    assert teams(night.step())[2:] == [("Yan", "Zed"), ("Mal",)]
 
 
 def test_singles_are_made_into_pairs():
@@ -138,7 +163,7 @@ def test_singles_are_made_into_pairs():
     assert teams(night.step()) == [("Ann", "Ben"), ("Cleo", "Dev"), ("Eve",)]
     assert len(night.called) == 1
     with pytest.raises(EventError, match="already plays with"):
-        entries.sign_up(night.event, "Ann", ["Eve"])
+        entries.sign_up(night.event, member("Ann"), [member("Eve")])
 
 
 def test_an_event_has_only_so_much_room():
@@ -163,27 +188,32 @@ def test_a_leagues_nights_keep_their_hour_when_the_clocks_change():
     assert [f"{it:%d %H:%M}" for it in nights] == ["09 19:30", "16 19:30", "23 19:30"]
 
 
-def test_a_league_fixture_starts_whenever_both_teams_are_there():
-    night = Night("league", 8, rounds=0, absent=["Eve", "Flo", "Gus", "Hal"])
+def test_a_league_with_no_nights_plays_whenever_both_teams_are_there():
+    night = Night("league", 8, rounds=0, absent=["Eve", "Flo", "Gus", "Hal"], at=0)
+    night.event.state = "playing"
     [fixture] = night.step(NIGHT_SECONDS).step(10 * GRACE).sit().called
-    assert sorted(fixture.players) == ["Ann", "Ben", "Cleo", "Dev"]
+    assert sorted(night.names(fixture.players)) == ["Ann", "Ben", "Cleo", "Dev"]
     night.play()
     assert len(night.step(10 * GRACE).event.open_fixtures()) == 5
 
 
 def test_on_its_night_a_team_is_filled_by_its_own_substitute_or_forfeits():
     night = Night("league", 8, rounds=0, absent=["Ann", "Cleo"])
-    entries.stand_by(night.event, "Sam", "Ben")
+    entries.stand_by(night.event, member("Sam"), member("Ben"))
     night.come("Sam")
     assert not night.step().called
     with_ann, with_cleo = night.step(GRACE).event.rounds[0].tables
-    assert with_ann.replaced == (("Ann", "Sam"),) and with_cleo.result.how == "forfeit"
+    assert (
+        with_ann.replaced == ((person("Ann"), person("Sam")),) and with_cleo.result.how == "forfeit"
+    )
 
 
 def test_a_late_team_meets_everyone_in_the_league():
     night = Night("league", 6, rounds=0).step()
     night.arrive("Yan", "Zed")
-    while night.step().event.state == "playing":
-        night.play()
+    for _ in range(3):
+        night.step().play()
+        night.step(7 * 86_400 - 1).step(1)
+    assert night.event.state == "finished"
     assert [row.games for row in standings(night.event)] == [3] * 4
     assert len(night.event.rounds) == 3

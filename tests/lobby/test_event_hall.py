@@ -13,7 +13,7 @@ from pitchnet.wire.events import AskEvents, Create, End, Follow, Organise, SignU
 from pitchnet.wire.invite import parse_lobby
 from pitchnet_client.net.hall import Hall
 from pitchnet_client.net.links import Caller
-from pitchnet_lobby.club.events import desk
+from pitchnet_lobby.club.events import hall as event_hall
 from tests.support.club import enter_hall, submit
 from tests.support.lobby import PATIENCE_SECONDS, identity_of
 from tests.support.tables import Party
@@ -24,7 +24,7 @@ DUEL_FLAGS = [word for rule in DUEL for word in ("--rule", rule)]
 
 @pytest.fixture
 async def club(serve, data, monkeypatch):
-    monkeypatch.setattr(desk, "STEP_SECONDS", 0.01)
+    monkeypatch.setattr(event_hall, "STEP_SECONDS", 0.01)
     lobby = await serve(data=data, ladder=True, motd="Pizza at nine.")
     async with AsyncExitStack() as stack:
 
@@ -106,10 +106,10 @@ async def test_chat_reaches_the_event_cleaned_and_a_flood_does_not(club, command
     ann, ben = await club.enter("Ann"), await club.enter("Ben")
     for hall in ann, ben:
         await until(hall, lambda feed: feed.place and feed.place.signed_up)
-    for _ in range(desk.CHAT_LINES_PER_MINUTE + 5):
+    for _ in range(event_hall.CHAT_LINES_PER_MINUTE + 5):
         ann.say("hello\x1b\n all")
     await ann.request(SignUp(1))
     ben.say("done")
     await until(ben, lambda feed: feed.chat[-1].text == "done")
     heard = [line.text for line in ben.events.chat if line.name == "Ann"]
-    assert heard == ["hello all"] * desk.CHAT_LINES_PER_MINUTE
+    assert heard == ["hello all"] * event_hall.CHAT_LINES_PER_MINUTE

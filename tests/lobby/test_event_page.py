@@ -10,8 +10,9 @@ from pathlib import Path
 from pitchnet.identity import Identity
 from pitchnet.table import read_record
 from pitchnet.wire.greeting import Person
-from pitchnet_lobby.club import ladder, stories
+from pitchnet_lobby.club import ladder
 from pitchnet_lobby.club.database import open_database
+from pitchnet_lobby.club.ladder import stories
 from tests.support.clients import eventually
 from tests.support.lobby import fetch
 

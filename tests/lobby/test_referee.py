@@ -9,9 +9,10 @@ from pitchnet.identity import Identity
 from pitchnet.rules import Rules
 from pitchnet.table import REFEREE, Entry, Forfeit, Log, read_record, write_record
 from pitchnet.wire.hall import Receipt, Summons
-from pitchnet_lobby.club import ladder, referee
-from pitchnet_lobby.club.countdown import STALL_SECONDS, Countdown
-from pitchnet_lobby.club.examine import find
+from pitchnet_lobby.club import ladder
+from pitchnet_lobby.club.ladder import referee
+from pitchnet_lobby.club.ladder.countdown import STALL_SECONDS, Countdown
+from pitchnet_lobby.club.ladder.examine import find
 from tests.support.clients import eventually
 from tests.support.club import enter_hall, fold_evidence, rated_party, show, submit
 from tests.support.tables import Party, random_action

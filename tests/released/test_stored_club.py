@@ -20,6 +20,7 @@ from pitchnet_client.storage.identity import load_identity
 from pitchnet_lobby import cli
 from pitchnet_lobby.club import ladder, members
 from pitchnet_lobby.club.database import open_database
+from pitchnet_lobby.club.events import merging
 from pitchnet_lobby.run import running
 from pitchnet_lobby.settings import Settings
 from tests.released.test_stored import holds
@@ -81,7 +82,7 @@ def test_its_records_verify_and_its_code_admits(db, monkeypatch):
     for game in range(1, 6):
         assert read_record(ladder.record_of(db, game)).state.ending.kind == "won"
     monkeypatch.setattr(time, "time", lambda: MADE_AT)
-    assert members.redeem(db, printed("ida-code.txt").strip(), bytes(32))
+    assert merging.redeem(db, printed("ida-code.txt").strip(), bytes(32))
     assert members.holder_of(db, bytes(32)).name == "Ida"
 
 

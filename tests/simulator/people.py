@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from pitchnet.errors import IllegalActionError
 from pitchnet.table import REFEREE, Entry, Forfeit, Log, Motion
-from pitchnet_lobby.club.countdown import TICK_SECONDS, Countdown
+from pitchnet_lobby.club.ladder.countdown import TICK_SECONDS, Countdown
 from tests.support.tables import entries_of, random_action
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from pitchnet.rules import Rules
-from pitchnet_lobby.club import countdown
+from pitchnet_lobby.club.ladder import countdown
 from tests.simulator.plan import Plan
 from tests.simulator.simulation import simulate
 

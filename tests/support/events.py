@@ -7,6 +7,7 @@ from pitchnet_lobby.club.events import entries, rounds
 from pitchnet_lobby.club.events.model import Event, Result
 from pitchnet_lobby.club.events.seating import Attendee, Seating
 from pitchnet_lobby.club.events.standings import standings
+from pitchnet_lobby.club.members import Member
 
 NAMES = [
     "Ann",
@@ -29,6 +30,15 @@ START = 1_800_000_000
 ZONE = ZoneInfo("America/Chicago")
 
 
+def person(name):
+    """The id that a name has in every event here."""
+    return int.from_bytes(name.encode())
+
+
+def member(name):
+    return Member(person(name), name, "member")
+
+
 class Night:
     """The first `count` names sign up, alone or in pairs, and all but the `absent` are there."""
 
@@ -41,16 +51,27 @@ class Night:
             self.arrive(*NAMES[first : first + size])
         self.leave(*absent)
 
-    def arrive(self, name, *partners):
-        entries.sign_up(self.event, name, partners)
-        self.come(name, *partners)
+    def arrive(self, *names, real_cards=False):
+        entries.enter_team(self.event, [*map(member, names)], real_cards=real_cards)
+        if not real_cards:
+            self.come(*names)
+
+    def drop_out(self, *names):
+        for name in names:
+            entries.drop_out(self.event, member(name))
 
     def come(self, *names):
-        self.present |= {name: Attendee(name.encode()) for name in names}
+        self.present |= {person(name): Attendee(name.encode()) for name in names}
 
     def leave(self, *names):
         for name in names:
-            del self.present[name]
+            del self.present[person(name)]
+
+    def names(self, people):
+        return self.event.names_of(people)
+
+    def resting(self, number=1):
+        return self.names(self.event.rounds[number - 1].sitting_out)
 
     def _waited(self, reason):
         return self.now - self._since.setdefault(reason, self.now)
@@ -67,8 +88,8 @@ class Night:
 
     def sit(self):
         for fixture in self.called:
-            for name in self.present.keys() & fixture.players:
-                self.present[name] = Attendee(name.encode(), fixture.code, began=True)
+            for one in self.present.keys() & fixture.players:
+                self.present[one] = self.present[one]._replace(at=fixture.code, began=True)
         return self.step()
 
     def play(self, *scores):

@@ -1,7 +1,6 @@
 """The club's one SQLite file: its schema and its transactions."""
 
 import os
-import secrets
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -10,96 +9,24 @@ from pathlib import Path
 from typing import Final
 
 from pitchnet.errors import PitchError
+from pitchnet.identity import Identity
+from pitchnet_lobby.club.migrations import STEPS
 
 FILE_NAME: Final = "club.db"
 APPLICATION_ID: Final = int.from_bytes(b"Ptch")
+SCHEMA_VERSION: Final = len(STEPS)
 _LOCK_PATIENCE_SECONDS: Final = 30
-
-# Step N takes the schema from version N to N + 1. A released step never changes.
-_MIGRATIONS: Final = (
-    """
-    CREATE TABLE club (referee_secret BLOB NOT NULL);
-    CREATE TABLE players (
-        id INTEGER PRIMARY KEY,
-        name TEXT NOT NULL,
-        folded_name TEXT NOT NULL UNIQUE,
-        status TEXT NOT NULL CHECK (status IN ('member', 'guest', 'banned'))
-    );
-    CREATE TABLE keys (
-        key BLOB PRIMARY KEY,
-        player INTEGER NOT NULL REFERENCES players,
-        retired INTEGER NOT NULL DEFAULT 0
-    );
-    CREATE INDEX keys_by_player ON keys (player);
-    CREATE TABLE codes (
-        player INTEGER PRIMARY KEY REFERENCES players,
-        hash BLOB NOT NULL UNIQUE,
-        expires INTEGER NOT NULL
-    );
-    CREATE TABLE seasons (
-        id INTEGER PRIMARY KEY,
-        name TEXT NOT NULL UNIQUE COLLATE NOCASE,
-        started INTEGER NOT NULL
-    );
-    CREATE TABLE games (
-        id INTEGER PRIMARY KEY,
-        table_id BLOB NOT NULL UNIQUE,
-        season INTEGER NOT NULL REFERENCES seasons,
-        time INTEGER NOT NULL,
-        rules TEXT NOT NULL,
-        ending TEXT NOT NULL,
-        record BLOB NOT NULL
-    );
-    CREATE INDEX games_by_season ON games (season);
-    CREATE TABLE seats (
-        game INTEGER NOT NULL REFERENCES games,
-        seat INTEGER NOT NULL,
-        player INTEGER NOT NULL REFERENCES players,
-        side INTEGER NOT NULL,
-        score INTEGER NOT NULL,
-        won INTEGER NOT NULL,
-        PRIMARY KEY (game, seat)
-    );
-    CREATE TABLE ratings (
-        season INTEGER NOT NULL REFERENCES seasons,
-        player INTEGER NOT NULL REFERENCES players,
-        mu REAL NOT NULL,
-        sigma REAL NOT NULL,
-        games INTEGER NOT NULL,
-        wins INTEGER NOT NULL,
-        PRIMARY KEY (season, player)
-    )
-    """,
-    """
-    CREATE TABLE events (
-        id INTEGER PRIMARY KEY,
-        name TEXT NOT NULL,
-        folded_name TEXT NOT NULL,
-        finished INTEGER NOT NULL,
-        content BLOB NOT NULL
-    );
-    CREATE INDEX events_by_state ON events (finished);
-    CREATE TABLE organisers (player INTEGER PRIMARY KEY REFERENCES players);
-    CREATE TABLE acts (
-        id INTEGER PRIMARY KEY,
-        time INTEGER NOT NULL,
-        who TEXT NOT NULL,
-        event INTEGER REFERENCES events,
-        text TEXT NOT NULL
-    );
-    CREATE TABLE voids (game INTEGER PRIMARY KEY REFERENCES games, reason TEXT NOT NULL);
-    CREATE TABLE stories (game INTEGER PRIMARY KEY REFERENCES games, story BLOB NOT NULL);
-    CREATE TABLE page_link (secret TEXT NOT NULL)
-    """,
-)
-SCHEMA_VERSION: Final = len(_MIGRATIONS)
 
 
 class ClubError(PitchError):
     """Something that the club's database cannot do."""
 
 
-class DamagedError(ClubError):
+class StorageError(ClubError):
+    """Trouble with the database's file, as against a change that the club refuses."""
+
+
+class DamagedError(StorageError):
     """A file that is not a sound club database."""
 
 
@@ -109,11 +36,12 @@ def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.OperationalError as error:
-        raise ClubError(f"{path} cannot be used: {error}.") from None
+        raise StorageError(f"{path} cannot be used: {error}.") from None
     except sqlite3.DatabaseError as error:
         raise DamagedError(f"{path} is not a sound club database: {error}.") from None
     except OSError as error:
-        raise ClubError(f"{error.filename or path} cannot be used: {error.strerror}.") from None
+        where = error.filename or path
+        raise StorageError(f"{where} cannot be used: {error.strerror}.") from None
 
 
 @contextmanager
@@ -174,6 +102,11 @@ def open_database(folder: Path) -> sqlite3.Connection:
     return db
 
 
+def referee_of(db: sqlite3.Connection) -> Identity:
+    """Give the club's own key, which signs its rulings."""
+    return Identity(db.execute("SELECT referee_secret FROM club").fetchone()[0])
+
+
 def _use_wal(db: sqlite3.Connection) -> None:
     """Readers then never wait. SQLite does not wait for the lock that this one change needs."""
     for tries_left in reversed(range(100)):
@@ -190,12 +123,8 @@ def _use_wal(db: sqlite3.Connection) -> None:
 def _migrate(db: sqlite3.Connection, path: Path) -> None:
     with transaction(db):
         version = version_of(db, path)  # Another process may have come first.
-        for step in _MIGRATIONS[version:]:
-            for statement in step.split(";"):
-                db.execute(statement)
-        if not version:
-            db.execute("INSERT INTO club VALUES (?)", (secrets.token_bytes(32),))
-            db.execute("INSERT INTO seasons VALUES (1, 'Season 1', ?)", (int(time.time()),))
+        for step in STEPS[version:]:
+            step(db)
         db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         db.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
 

@@ -10,6 +10,8 @@ from fractions import Fraction
 
 from pitchnet.wire.hall import ranked
 from pitchnet_lobby.club.events.model import Event
+from pitchnet_lobby.club.events.scoring import Points
+from pitchnet_lobby.club.events.series import Total
 from pitchnet_lobby.club.events.standings import as_number
 from pitchnet_lobby.club.events.standings import standings as event_standings
 from pitchnet_lobby.club.ladder import Season, seat_rows, standings
@@ -29,16 +31,23 @@ def event_csv(event: Event) -> str:
             row.rank,
             " & ".join(row.players),
             row.games,
-            row.wins,
-            *map(_two_places, (row.points, row.against)),
+            *map(_two_places, (row.wins, row.points, row.against)),
         )
         for row in event_standings(event)
     )
     return to_csv(("rank", "players", "games", "wins", "points", "points_against"), rows)
 
 
-def _two_places(points: Fraction) -> float:
-    return as_number(round(points, 2))
+def total_csv(total: Total) -> str:
+    rows = (
+        (row.rank, " & ".join(row.players), row.nights, *map(_two_places, (row.wins, row.points)))
+        for row in total.rows
+    )
+    return to_csv(("rank", "players", "nights", "wins", "points"), rows)
+
+
+def _two_places(points: Points) -> float:
+    return as_number(round(Fraction(points), 2))
 
 
 def games_csv(db: sqlite3.Connection, season: Season) -> str:

@@ -12,25 +12,35 @@ from pitchnet.errors import PitchError
 from pitchnet.wire.events import ToEvents
 from pitchnet.wire.greeting import Hello, Person, Reason, refusal
 from pitchnet.wire.hall import Ladder, Upload, Welcome
-from pitchnet_lobby.club import ladder, members, stories
+from pitchnet.wire.invite import LobbyAddress
+from pitchnet_lobby.club import ladder, members
 from pitchnet_lobby.club.database import ClubError
-from pitchnet_lobby.club.events.desk import Desk
-from pitchnet_lobby.club.examine import examine
+from pitchnet_lobby.club.events import merging
+from pitchnet_lobby.club.events.counting import count
+from pitchnet_lobby.club.events.hall import EventHall
+from pitchnet_lobby.club.events.house_bots import HouseBots
+from pitchnet_lobby.club.events.model import is_house_bot
+from pitchnet_lobby.club.ladder import stories
+from pitchnet_lobby.club.ladder.examine import examine
+from pitchnet_lobby.club.ladder.referee import Referee
 from pitchnet_lobby.club.pages.site import Site
-from pitchnet_lobby.club.referee import Referee
 from pitchnet_lobby.club.store import Store
 from pitchnet_lobby.hooks import Hooks, Page
 from pitchnet_lobby.lobby import Lobby
 from pitchnet_lobby.peer import Peer
+from pitchnet_lobby.server import listen
 from pitchnet_lobby.settings import Settings
 from pitchnet_lobby.tally import Tally, log
 
 WATCH_SECONDS: Final = 0.5
 STANDINGS_IN_HALL: Final = 300
 GAMES_IN_HALL: Final = 20
+_LOOPBACK: Final = "127.0.0.1"
 
 
 class Club(Hooks):
+    """All that a club adds to a lobby, for as long as its block lasts."""
+
     lobby: Lobby
 
     def __init__(self, settings: Settings, tally: Tally) -> None:
@@ -38,11 +48,16 @@ class Club(Hooks):
         self._door = members.Door(settings)
         self._store = Store(Path(settings.data)) if settings.data else None
         self._referee: Referee | None = None
-        self._desk: Desk | None = None
+        self._events: EventHall | None = None
         self._site: Site | None = None
+        self._bots = HouseBots(Path(settings.data), self._url_for_bots)
+        self._bots_server: asyncio.Server | None = None
         if self._store and not settings.rooms_only:
-            self._referee = Referee(settings, self._store, self._door, tally, self._in_hall)
-            self._desk = Desk(settings, self._store)
+            counting = partial(count, rated=settings.ladder)
+            self._referee = Referee(
+                settings, self._store, self._door, tally, self._in_hall, counting
+            )
+            self._events = EventHall(settings, self._store, self._bots)
             self._site = Site(settings, self._store)
         self._cached_revision = -1
         self._ladder = Ladder()
@@ -52,11 +67,11 @@ class Club(Hooks):
         if self._store:
             await self._store.write(lambda db: members.enrol_listed(db, self._door))
             self._tasks.append(asyncio.create_task(self._expel_when_told(self._store)))
-        if self._store and self._referee and self._desk:
+        if self._store and self._referee and self._events:
             jobs = (
                 self._referee.work(),
-                self._desk.run_events(),
-                self._desk.answer_requests(),
+                self._events.run_events(),
+                self._events.answer_requests(),
                 _tell_older_games(self._store),
             )
             self._tasks += map(asyncio.create_task, jobs)
@@ -66,13 +81,40 @@ class Club(Hooks):
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
+        self._bots.close()
+        if self._bots_server:
+            self._bots_server.close()
         if self._store:
             self._store.close()
+
+    async def _url_for_bots(self) -> str:
+        """Give the house bots a port on loopback, since the public one may need a name and TLS."""
+        if self._bots_server is None:
+            self._bots_server = await asyncio.get_running_loop().create_server(
+                lambda: Peer(self.lobby), sock=listen(_LOOPBACK, 0)
+            )
+        port = self._bots_server.sockets[0].getsockname()[1]
+        return LobbyAddress(_LOOPBACK, port, path=self._settings.path).url
+
+    def is_own_program(self, hello: Hello) -> bool:
+        if not (self._store and hello.host == _LOOPBACK):
+            return False
+        holder = members.holder_of(self._store.reader, hello.key)
+        return holder is not None and is_house_bot(holder.id)
 
     def _in_hall(self, key: bytes) -> list[Peer]:
         return self.lobby.hall.visitors.get(key, [])
 
     async def admit(self, peer: Peer, hello: Hello) -> None:
+        await self._check_at_door(peer, hello)
+        if name := self.member_name(peer.key):
+            peer.person = Person(peer.key, name)
+
+    def member_name(self, key: bytes) -> str:
+        player = members.holder_of(self._store.reader, key) if self._store else None
+        return player.name if player and player.status == "member" else ""
+
+    async def _check_at_door(self, peer: Peer, hello: Hello) -> None:
         store, code = self._store, hello.member_code
         objection = self._door.objection(store.reader if store else None, peer.key)
         if code and store and not (objection and objection.refused.reason == Reason.BANNED):
@@ -80,8 +122,6 @@ class Club(Hooks):
                 peer.usage.check_may_guess()
             if await self._redeem(store, code, peer.key):
                 log.info("A member code admitted key %s", peer.key.hex())
-                if member := members.holder_of(store.reader, peer.key):
-                    peer.person = Person(peer.key, member.name)
                 return
             # The same key may have spent the code on another connection just now.
             objection = self._door.objection(store.reader, peer.key)
@@ -95,10 +135,10 @@ class Club(Hooks):
             raise objection
 
     async def _redeem(self, store: Store, code: str, key: bytes) -> bool:
-        if not members.is_live_code(store.reader, code):
+        if members.invited_by(store.reader, code) is None:
             return False
         try:
-            spent = await store.write(lambda db: members.redeem(db, code, key))
+            spent = await store.write(lambda db: merging.redeem(db, code, key))
         except ClubError as error:
             log.error("%s", error)
             raise refusal(Reason.UNAVAILABLE, "The club cannot admit you just now.") from None
@@ -126,7 +166,7 @@ class Club(Hooks):
         return self._store.referee().key if self._store and self._settings.ladder else None
 
     def welcome(self, welcome: Welcome) -> Welcome:
-        if not (self._store and self._desk):
+        if not (self._store and self._events):
             return welcome
         return replace(welcome, event_referee=self._store.referee().key)
 
@@ -153,12 +193,12 @@ class Club(Hooks):
     def left_hall(self, peer: Peer) -> None:
         if self._referee:
             self._referee.left(peer)
-        if self._desk:
-            self._desk.left(peer)
+        if self._events:
+            self._events.left(peer)
 
     def event_message(self, peer: Peer, message: ToEvents) -> None:
-        if self._desk:
-            self._desk.hear(peer, message)
+        if self._events:
+            self._events.hear(peer, message)
         else:
             super().event_message(peer, message)
 
@@ -171,6 +211,7 @@ class Club(Hooks):
 
 async def _tell_older_games(store: Store) -> None:
     """Give the page the hands of the games that an earlier version rated."""
+    await store.write(ladder.fill_in_history)
     for game in stories.untold(store.reader):
         try:
             finding = await examine(ladder.record_of(store.reader, game) or b"", None, None)

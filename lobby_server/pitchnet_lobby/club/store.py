@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import TypeVar
 
 from pitchnet.identity import Identity
-from pitchnet_lobby.club.database import FILE_NAME, explained, open_database
+from pitchnet_lobby.club.database import FILE_NAME, explained, open_database, referee_of
 
 T = TypeVar("T")
 
 
 class Store:
+    """The running lobby's two connections to the database."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.reader = open_database(folder)
@@ -34,7 +36,7 @@ class Store:
         return int(self.reader.execute("PRAGMA data_version").fetchone()[0])
 
     def referee(self) -> Identity:
-        return Identity(self.reader.execute("SELECT referee_secret FROM club").fetchone()[0])
+        return referee_of(self.reader)
 
     def close(self) -> None:
         if self._writer:

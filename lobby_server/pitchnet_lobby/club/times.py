@@ -33,8 +33,17 @@ def local(seconds: float, zone: tzinfo | None) -> datetime:
 
 def day_and_time(seconds: float, zone: tzinfo | None) -> str:
     """`Tue 5 Jan 2027, 19:30 EST`."""
+    return f"{day_words(seconds, zone)}, {local(seconds, zone):%H:%M %Z}"
+
+
+def date_of(seconds: float, zone: tzinfo | None) -> date:
+    return local(seconds, zone).date()
+
+
+def day_words(seconds: float, zone: tzinfo | None) -> str:
+    """`Tue 5 Jan 2027`."""
     moment = local(seconds, zone)
-    return f"{moment:%a} {moment.day} {moment:%b %Y, %H:%M %Z}"
+    return f"{moment:%a} {moment.day} {moment:%b %Y}"
 
 
 def clock_time(seconds: float, zone: tzinfo | None) -> str:

@@ -207,7 +207,7 @@ class EventVisit:
             return "Signed up", teams
         by_points = event.format == "mixer"
         return "Points" if by_points else "Wins", [
-            f"{points_words(round(row.points, 1)) if by_points else row.wins:>4} {team}"
+            f"{points_words(round(row.points if by_points else row.wins, 1)):>4} {team}"
             for row, team in zip(rows, teams, strict=True)
         ]
 

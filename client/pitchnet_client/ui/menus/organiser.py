@@ -123,7 +123,7 @@ class _Forms:
             rules = await edit_rules(self._dialogs, rules)
         rounds = 0 if kind == "league" else await self._number("How many rounds?", 5)
         at = await self._ask("When does it start? Like 19:30 or Tuesday 19:30, or none:", "none")
-        pause = await self._number("Seconds between rounds:", wire.Create("").break_seconds)
+        pause = await self._number("Seconds between rounds:", 60)
         limit = await self._number("Minutes until the last hand of a round, or 0 for no limit:", 0)
         at = "" if at.lower() == "none" else at[:80]
         return wire.Create(name[:80], kind, rules, rounds, at, pause, 60 * limit)

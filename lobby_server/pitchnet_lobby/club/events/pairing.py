@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from itertools import combinations, permutations, product
+from itertools import chain, combinations, permutations, product
 from random import Random
 from typing import Final, NamedTuple
 
@@ -12,6 +12,8 @@ _MIXER_EFFORT: Final = 100
 """Divided by the players, how many draws a mixer compares."""
 _BYE_COST: Final = 10**9
 _WINS_COST: Final = 10**3
+_MIXED_COST: Final = 200
+"""Of a team with computers meeting one with none. Like results matter more."""
 _NEVER: Final = REPEAT**2
 
 
@@ -28,12 +30,24 @@ class _History:
         self.opponents: Counter[tuple[int, int]] = Counter()
         self.games: Counter[int] = Counter()
         self.sat_out = Counter(one for draw in earlier for one in draw.sitting_out)
+        self.just_sat_out = set(earlier[-1].sitting_out) if earlier else set()
+        self.tables = [{*chain(*table)} for draw in earlier for table in draw.tables]
         for sides in (table for draw in earlier for table in draw.tables):
             for side in sides:
                 self.games.update(side)
                 self.partners.update(permutations(side, 2))
             for ours, theirs in permutations(sides, 2):
                 self.opponents.update(product(ours, theirs))
+
+    def turn_to_sit(self, entrant: int) -> tuple[bool, int]:
+        """Rank entrants for sitting out: never twice running, and then whoever has least."""
+        return entrant in self.just_sat_out, self.sat_out[entrant]
+
+    def games_with(self, others: Collection[int]) -> Counter[int]:
+        """Count each entrant's games at a table with any of these."""
+        return Counter(
+            one for table in self.tables if not table.isdisjoint(others) for one in table
+        )
 
     def partner_cost(self, one: int, other: int) -> int:
         return REPEAT * self.partners.get((one, other), 0) ** 2
@@ -58,26 +72,36 @@ def mixer_round(
     sides: int = 2,
     later_rounds: int = 0,
     absent: Collection[int] = (),
+    real_cards: Collection[int] = (),
+    bots: Sequence[int] = (),
 ) -> Draw:
-    """New partners, and opponents who have met least. `absent` are the last to sit out."""
-    history = _History(earlier)
+    """Draw new partners, and opponents who have met least. `absent` are the last to sit out.
 
-    def turn_to_sit(player: int) -> tuple[int, bool, int]:
-        return history.sat_out[player], player in absent, -history.games[player]
+    Those with `real_cards` sit together, and `bots` fill the last table of the others.
+    """
+    history = _History(earlier)
+    size = seats // sides
+    turns = history.games_with(real_cards), history.games_with(bots)
+
+    def turn_to_sit(player: int) -> tuple[int, ...]:
+        return *history.turn_to_sit(player), player in absent, -history.games[player]
+
+    def tables_of(made: list[tuple[int, ...]]) -> list[tuple[tuple[int, ...], ...]]:
+        tables = groups(len(made), sides, lambda a, b: history.opponent_cost(made[a], made[b]))
+        return [tuple(made[side] for side in table) for table in tables]
 
     def attempt() -> Draw:
         order = sorted(rng.sample(players, len(players)), key=turn_to_sit)
-        spare, size = len(order) % seats, seats // sides
-        if spare == 1 and size == 2:
+        if len(order) % seats == 1 and size == 2 and not (real_cards or bots):
             due = [player for player in order if turn_to_sit(player) == turn_to_sit(order[0])]
             made, sitting_out = _pairs_with_bye(
                 order, dict.fromkeys(due, 0), history.partner_cost, later_rounds
             )
-        else:
-            sitting_out, playing = order[:spare], order[spare:]
-            made = _grouped(playing, size, history.partner_cost, 0 if spare else later_rounds)
-        tables = groups(len(made), sides, lambda a, b: history.opponent_cost(made[a], made[b]))
-        return Draw([tuple(made[side] for side in table) for table in tables], sitting_out)
+            return Draw(tables_of(made), sitting_out)
+        pools, sitting_out = _pools(order, seats, real_cards, bots, *turns)
+        foresight = later_rounds if len(pools) == 1 and not sitting_out else 0
+        sides_made = (_grouped(pool, size, history.partner_cost, foresight) for pool in pools)
+        return Draw([table for made in sides_made for table in tables_of(made)], sitting_out)
 
     best = attempt()
     for _ in range(_MIXER_EFFORT // len(players)):
@@ -86,20 +110,54 @@ def mixer_round(
     return best
 
 
+def _pools(
+    order: list[int],
+    seats: int,
+    real_cards: Collection[int],
+    bots: Sequence[int],
+    real_card_turns: Counter[int],
+    bot_turns: Counter[int],
+) -> tuple[list[list[int]], list[int]]:
+    """Part the players into groups that fill their own tables, and those who sit out.
+
+    `order` has first those whose turn it is to sit out.
+    """
+    real = [player for player in order if player in real_cards]
+    if not bots:
+        sitting_out = order[: len(order) % seats]
+    elif len(order) - len(real) < -len(real) % seats:  # A bot cannot hold real cards.
+        sitting_out = real[: len(real) % seats]
+    else:
+        sitting_out = []
+    real = [player for player in real if player not in sitting_out]
+    laptops = [player for player in order if player not in real and player not in sitting_out]
+    real += sorted(laptops, key=real_card_turns.__getitem__)[: -len(real) % seats]
+    laptops = [player for player in laptops if player not in real]
+    last = sorted(laptops, key=bot_turns.__getitem__)[: len(laptops) % seats]
+    laptops = [player for player in laptops if player not in last]
+    last += bots[: -len(last) % seats]
+    return [pool for pool in (laptops, real, last) if pool], sitting_out
+
+
 def swiss_round(
-    ranked: Sequence[int], wins: Mapping[int, int], earlier: Sequence[Draw], later_rounds: int = 0
+    ranked: Sequence[int],
+    wins: Mapping[int, float],
+    earlier: Sequence[Draw],
+    later_rounds: int = 0,
+    real_cards: Collection[int] = (),
 ) -> Draw:
-    """`ranked` has the best team first. The lowest that can be spared takes the bye."""
+    """Pair like with like. `ranked` has the best first, and the lowest to spare takes the bye."""
     history = _History(earlier)
     place = {team: number for number, team in enumerate(ranked)}
 
     def cost(one: int, other: int) -> int:
-        unlike = _WINS_COST * (wins[one] - wins[other]) ** 2 + abs(place[one] - place[other])
+        unlike = round(_WINS_COST * (wins[one] - wins[other]) ** 2) + abs(place[one] - place[other])
+        unlike += _MIXED_COST * ((one in real_cards) != (other in real_cards))
         return REPEAT * history.opponents.get((one, other), 0) ** 2 + unlike
 
     if len(ranked) % 2:
-        fewest = min(history.sat_out[team] for team in ranked)
-        due = [team for team in reversed(ranked) if history.sat_out[team] == fewest]
+        fewest = min(map(history.turn_to_sit, ranked))
+        due = [team for team in reversed(ranked) if history.turn_to_sit(team) == fewest]
         due.sort(key=lambda team: not history.games[team])  # A late arrival came to play.
         bye_costs = {team: _BYE_COST * number for number, team in enumerate(due)}
         made, sitting_out = _pairs_with_bye(ranked, bye_costs, cost, later_rounds)

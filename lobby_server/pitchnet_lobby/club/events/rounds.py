@@ -1,54 +1,92 @@
-"""An event's course: its start, the draw of each round, the breaks and its end."""
+"""An event's course: its start, the draw of each round, withdrawals, the breaks and its end."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from datetime import tzinfo
 from random import Random
 
-from pitchnet_lobby.club.events.entries import join_singles
-from pitchnet_lobby.club.events.model import Entry, Event, Fixture, Round
-from pitchnet_lobby.club.events.pairing import Draw, league_rounds, mixer_round, swiss_round
+from pitchnet_lobby.club.events import knockout, league
+from pitchnet_lobby.club.events.entries import join_singles, without_partners
+from pitchnet_lobby.club.events.model import (
+    HOUSE_BOTS,
+    WITHDREW,
+    Event,
+    Fixture,
+    Round,
+    seated,
+    team_fixture,
+)
+from pitchnet_lobby.club.events.pairing import Draw, mixer_round, swiss_round
 from pitchnet_lobby.club.events.standings import standings
-from pitchnet_lobby.club.times import days_after
 
 
-def advance(event: Event, now: float, zone: tzinfo | None, present: Collection[str] = ()) -> None:
-    """Do whatever is due. `present` names those whose clients are following the event."""
-    if event.state == "finished" or event.paused_at:
+def advance(event: Event, now: float, zone: tzinfo | None, present: Collection[int] = ()) -> None:
+    """Do whatever is due. `present` are those whose clients are following the event."""
+    is_due = event.state == "signing-up" and 0 < event.at <= now and not event.paused_at
+    if is_due and has_enough(event):
+        start(event, now)
+    if event.state != "playing":
         return
-    if event.state == "signing-up":
-        if not (0 < event.at <= now and has_enough(event)):
-            return
-        event.state = "playing"
-    join_singles(event)
+    _settle_withdrawals(event)
+    if event.paused_at:
+        return
     if event.format == "league":
-        _extend_league(event, zone)
-        if event.rounds and not event.open_fixtures():
-            event.state = "finished"
+        if event.rounds or has_enough(event):
+            join_singles(event)
+            league.extend(event, now, zone)
+            _settle_withdrawals(event)
+            if not event.open_fixtures():
+                finish(event, now)
     elif event.open_fixtures():
         event.next_round_at = 0
-    elif len(event.rounds) >= event.round_count or not has_enough(event):
-        event.state = "finished"
+    elif event.rounds and len(event.rounds) >= round_count(event):
+        finish(event, now)
     else:
         if event.rounds and not event.next_round_at:
             event.next_round_at = now + event.break_seconds
-        if now >= event.next_round_at:
-            event.rounds.append(_next_round(event, now, present))
-            event.next_round_at = 0
+        if now >= event.next_round_at and has_enough(event):
+            _draw_round(event, now, present)
+
+
+def start(event: Event, now: float) -> None:
+    event.state = "playing"
+    event.paused_at = 0
+    event.dated = int(now)
+
+
+def finish(event: Event, now: float) -> None:
+    """End the event. Games in play stop."""
+    for _, _, fixture in event.open_fixtures():
+        if fixture.code:
+            fixture.call_off()
+    event.state = "finished"
+    event.finished_at = int(now)
+    event.paused_at = event.next_round_at = 0
+
+
+def round_count(event: Event) -> int:
+    """Give the number of rounds, or 0 for a league that has yet to be drawn and has no number."""
+    if event.format == "knockout":
+        return knockout.round_count(event)
+    return len(event.rounds) if event.format == "league" and event.rounds else event.round_count
 
 
 def has_enough(event: Event) -> bool:
-    """Whether one table can be filled, once those who came alone are given partners."""
-    teams = event.teams().values()
-    alone = sum(len(team) for team in teams if len(team) < event.team_size)
-    return len(_entrants(event, ("in", "away"))) + alone // event.team_size >= _per_table(event)
+    """Say whether one table can be filled, once those who came alone are given partners."""
+    if event.format == "knockout" and event.rounds:
+        return True
+    alone = sum(len(team) for team in event.teams().values() if len(team) < event.team_size)
+    joined = (alone - len(without_partners(event))) // event.team_size
+    return _can_fill_a_table(event, _entrants(event, ("in", "away")), joined)
 
 
-def _per_table(event: Event) -> int:
-    return event.rules.players // event.team_size
+def _can_fill_a_table(event: Event, teams: Collection[int], more: int = 0) -> bool:
+    has_laptop = any(entry.team in teams and not entry.real_cards for entry in event.entries)
+    is_full = (len(teams) + more) * event.team_size >= event.rules.players
+    return is_full or (event.house_bots and has_laptop)
 
 
 def _entrants(event: Event, statuses: Collection[str]) -> list[int]:
-    """The teams that can field a side, by themselves or with the substitutes who stand by."""
+    """List the teams that can field a side, by themselves or with the substitutes who stand by."""
     has_substitutes = any(entry.team is None and entry.status == "in" for entry in event.entries)
     enough = any if has_substitutes else all
     return [
@@ -58,87 +96,108 @@ def _entrants(event: Event, statuses: Collection[str]) -> list[int]:
     ]
 
 
-def _next_round(event: Event, now: float, present: Collection[str]) -> Round:
-    entrants, teams = _entrants(event, ("in",)), event.teams()
-    if len(entrants) < _per_table(event):  # Those who are away get another grace time to come.
-        entrants = _entrants(event, ("in", "away"))
-    earlier, later_rounds = _draws(event), event.round_count - len(event.rounds) - 1
-    rng = Random(f"{event.id} {event.name} {len(event.rounds)}")
+def _settle_withdrawals(event: Event) -> None:
+    """Forfeit the games of a team that has withdrawn, and give them back if it returns in time."""
     if event.format == "mixer":
+        return
+    for round_ in event.rounds if event.format == "league" else event.rounds[-1:]:
+        is_over = event.format != "league" and round_.is_complete
+        for fixture in () if is_over else round_.tables:
+            result = fixture.result
+            if result and result.deed == WITHDREW and not _withdrawn(event, fixture, result.absent):
+                fixture.result = None
+    out = {entry.person for entry in event.entries if entry.status == "out"}
+    for _, _, fixture in event.open_fixtures() if out else ():
+        leavers = [person for person in fixture.players if person in out]
+        if leavers and not fixture.began and (gone := _withdrawn(event, fixture, leavers)):
+            event.forfeit(fixture, gone, WITHDREW)
+
+
+def _withdrawn(event: Event, fixture: Fixture, among: Collection[int]) -> list[int]:
+    """List those who have dropped out of a side that its substitutes cannot make whole."""
+    out = {entry.person for entry in event.entries if entry.status == "out"}
+    standing_by = [it for it in event.entries if it.team is None and it.status != "out"]
+    gone = []
+    for side in event.sides_of(fixture):
+        lacking = [person for person in side if person in out]
+        spare = sum(
+            (not entry.covers or entry.covers in side) and entry.person not in fixture.players
+            for entry in standing_by
+        )
+        is_asked_about = not set(side).isdisjoint(among)
+        if is_asked_about and (len(lacking) == len(side) or len(lacking) > spare):
+            gone += lacking
+    return gone
+
+
+def _draw_round(event: Event, now: float, present: Collection[int]) -> None:
+    if event.format == "knockout":
+        if not event.rounds:
+            join_singles(event)
+        round_ = knockout.next_round(event)
+    else:
+        join_singles(event)
+        round_ = _paired_round(event, present)
+    for fixture in round_.tables if event.round_seconds else ():
+        fixture.ends_at = now + event.round_seconds
+    event.rounds.append(round_)
+    event.next_round_at = 0
+    _settle_withdrawals(event)
+
+
+def _paired_round(event: Event, present: Collection[int]) -> Round:
+    """Draw a mixer's round, whose entrants are people, or a Swiss round, whose are teams."""
+    entrants = _entrants(event, ("in",))
+    if not _can_fill_a_table(event, entrants):  # Those who are away get another grace time.
+        entrants = _entrants(event, ("in", "away"))
+    teams = event.teams()
+    real_cards = event.without_computers()
+    later_rounds = event.round_count - len(event.rounds) - 1
+    rng = Random(f"{event.id} {event.name} {len(event.rounds)} {event.redraws}")
+    if event.format == "mixer":
+        people = [teams[team][0].person for team in entrants]
         draw = mixer_round(
-            entrants,
-            earlier,
+            people,
+            _draws(event),
             rng,
             seats=event.rules.players,
             sides=event.rules.sides,
             later_rounds=later_rounds,
-            absent={team for team in entrants if teams[team][0].name not in present},
+            absent=set(people).difference(present, real_cards),
+            real_cards=real_cards,
+            bots=HOUSE_BOTS if event.house_bots else (),
         )
+        round_ = Round([seated(sides) for sides in draw.tables], draw.sitting_out)
     else:
         rows = [row for row in standings(event) if row.team in entrants]
         rng.shuffle(rows)
         rows.sort(key=lambda row: row.rank)
-        wins = {row.team: row.wins for row in rows}
-        draw = swiss_round(list(wins), wins, earlier, later_rounds)
-    round_ = _round(event, draw, teams)
-    resting = (entry for team in draw.sitting_out for entry in teams[team])
-    round_.unseen = [entry.name for entry in resting if not entry.real_cards]
-    for fixture in round_.tables if event.round_seconds else ():
-        fixture.ends_at = now + event.round_seconds
+        wins = {row.team: float(row.wins) for row in rows}
+        real_teams = {row.team for row in rows if real_cards.intersection(row.people)}
+        draw = swiss_round(list(wins), wins, _draws(event), later_rounds, real_teams)
+        round_ = Round(
+            [team_fixture((one, other), teams) for (one,), (other,) in draw.tables],
+            [entry.person for team in draw.sitting_out for entry in teams[team]],
+        )
+    is_watched = event.format == "mixer" or real_cards.isdisjoint(round_.sitting_out)
+    round_.unseen = [it for it in round_.sitting_out if is_watched and it not in real_cards]
     return round_
 
 
 def _draws(event: Event) -> list[Draw]:
-    """The earlier rounds as pairing knows them."""
-    team_of = {entry.name: entry.team for entry in event.entries if entry.team is not None}
-
-    def sides(fixture: Fixture) -> tuple[tuple[int, ...], ...]:
-        if fixture.teams:
-            return tuple((team,) for team in fixture.teams)
-        return tuple(tuple(team_of[name] for name in side) for side in event.sides_of(fixture))
-
+    """Give the earlier rounds as pairing knows them."""
+    if event.format == "mixer":
+        return [
+            Draw(
+                [tuple(map(tuple, event.sides_of(it))) for it in round_.tables], round_.sitting_out
+            )
+            for round_ in event.rounds
+        ]
+    team_of = {entry.person: entry.team or 0 for entry in event.entries}
     return [
-        Draw([*map(sides, round_.tables)], [*{team_of[name] for name in round_.sitting_out}])
+        Draw(
+            [tuple((team,) for team in fixture.teams) for fixture in round_.tables],
+            [*{team_of[person] for person in round_.sitting_out}],
+        )
         for round_ in event.rounds
     ]
-
-
-def _round(event: Event, draw: Draw, teams: dict[int, list[Entry]]) -> Round:
-    tables = [_fixture(event, sides, teams) for sides in draw.tables]
-    return Round(tables, [entry.name for team in draw.sitting_out for entry in teams[team]])
-
-
-def _fixture(
-    event: Event, sides: Sequence[Sequence[int]], teams: dict[int, list[Entry]]
-) -> Fixture:
-    names = [[entry.name for team in side for entry in teams[team]] for side in sides]
-    by_seat = [name for across in zip(*names, strict=True) for name in across]
-    return Fixture(by_seat, () if event.format == "mixer" else tuple(side[0] for side in sides))
-
-
-def _extend_league(event: Event, zone: tzinfo | None) -> None:
-    """Draw the whole season at the start, and fit in any team that comes later."""
-    entrants, teams = _entrants(event, ("in", "away")), event.teams()
-    if not event.rounds:
-        draws = league_rounds(entrants, event.round_count)
-        event.rounds = [_round(event, draw, teams) for draw in draws]
-    drawn = {team for _, _, fixture in event.fixtures() for team in fixture.teams}
-    resting = {name for round_ in event.rounds for name in round_.sitting_out}
-    drawn |= {team for team in entrants if teams[team][0].name in resting}
-    for late in [team for team in entrants if team not in drawn]:
-        for rival in [team for team in entrants if team in drawn]:
-            _fit_in(event, _fixture(event, [[late], [rival]], teams))
-        drawn.add(late)
-    for number, round_ in enumerate(event.rounds if event.at else ()):
-        round_.night = round_.night or days_after(event.at, number * event.every_days, zone)
-
-
-def _fit_in(event: Event, fixture: Fixture) -> None:
-    """Into the first round still to be played in which both teams are free, or a new one."""
-    for round_ in event.rounds:
-        busy = {team for other in round_.tables for team in other.teams}
-        if not round_.is_complete and busy.isdisjoint(fixture.teams):
-            round_.tables.append(fixture)
-            round_.sitting_out = [it for it in round_.sitting_out if it not in fixture.players]
-            return
-    event.rounds.append(Round([fixture], []))

@@ -1,12 +1,16 @@
 """Moves the club's events on as time passes and players come and go."""
 
+import math
 import sqlite3
 import time
 from collections.abc import Hashable, Mapping
 from typing import Final
 
-from pitchnet_lobby.club.events import rounds, stored
+from pitchnet_lobby.club import members
+from pitchnet_lobby.club.database import transaction
+from pitchnet_lobby.club.events import planning, rounds, stored
 from pitchnet_lobby.club.events.matching import matcher
+from pitchnet_lobby.club.events.model import NIGHT_SECONDS, Event
 from pitchnet_lobby.club.events.seating import Attendee, Seating
 from pitchnet_lobby.club.times import zone_of
 from pitchnet_lobby.settings import Settings
@@ -15,31 +19,64 @@ _LONGEST_STEP_SECONDS: Final = 2.0
 
 
 class Runner:
-    """It keeps only its waits in memory, so after a kill everyone has a whole grace time again."""
+    """Runs one event, and knows when it next needs to be looked at.
 
-    def __init__(self, settings: Settings) -> None:
-        self._grace_seconds, self._zone = settings.forfeit_seconds, zone_of(settings)
+    It keeps only its waits in memory, so after a kill everyone has a whole grace time again.
+    """
+
+    def __init__(self, settings: Settings, number: int) -> None:
+        self._number = number
+        self._grace_seconds = settings.forfeit_seconds
+        self._zone = zone_of(settings)
         self._stepped_at = time.monotonic()
         self._waits: dict[Hashable, float] = {}
+        self.due_at = 0.0
+        """When the clock alone may next change the event."""
 
-    def step(self, db: sqlite3.Connection, present: Mapping[int, Mapping[str, Attendee]]) -> None:
-        """`present` has, for each event, those who follow it, by name."""
-        before, self._stepped_at = self._stepped_at, time.monotonic()
+    @property
+    def is_waiting(self) -> bool:
+        """Whether a grace time or a break is being counted."""
+        return bool(self._waits)
+
+    def step(self, db: sqlite3.Connection, present: Mapping[int, Attendee]) -> None:
+        """Do whatever is due. `present` has those who follow the event."""
+        matcher()  # Loading it is slow, so that is done before any round is due.
         # A lobby that was frozen heard nobody, so that time counts against nobody.
-        passed = min(self._stepped_at - before, _LONGEST_STEP_SECONDS)
-        earlier, self._waits = self._waits, {}
-        for number in stored.unfinished(db):
-            matcher()  # Loading it is slow, so that is done before any round is due.
+        passed = min(time.monotonic() - self._stepped_at, _LONGEST_STEP_SECONDS)
+        self._stepped_at = time.monotonic()
+        earlier = self._waits
+        self._waits = {}
 
-            def waited(reason: Hashable, event: int = number) -> float:
-                wait = (event, reason)
-                self._waits[wait] = earlier[wait] + passed if wait in earlier else 0
-                return self._waits[wait]
+        def waited(reason: Hashable) -> float:
+            self._waits[reason] = earlier[reason] + passed if reason in earlier else 0
+            return self._waits[reason]
 
-            with stored.changing(db, number) as event:
-                here, now = present.get(number, {}), time.time()
-                Seating(event, here, now, waited, self._grace_seconds).run()
+        with transaction(db):
+            if self._number not in stored.unfinished(db):
+                return
+            now = time.time()
+            with stored.changing(db, self._number) as event:
+                _call_off_lost_keys(event, members.retired_keys(db))
+                Seating(event, present, now, waited, self._grace_seconds).run()
                 drawn = len(event.rounds)
-                rounds.advance(event, now, self._zone, here)
+                rounds.advance(event, now, self._zone, present)
                 if len(event.rounds) > drawn:
-                    Seating(event, here, now, waited, self._grace_seconds).run()
+                    Seating(event, present, now, waited, self._grace_seconds).run()
+            if event.state == "finished":
+                planning.repeat(db, event, self._zone)
+        self.due_at = _next_moment(event, now)
+
+
+def _call_off_lost_keys(event: Event, retired: set[bytes]) -> None:
+    """Start a game again if a player's key was replaced, since its record could not count."""
+    for _, _, fixture in event.open_fixtures():
+        if not retired.isdisjoint(fixture.keys):
+            fixture.call_off()
+
+
+def _next_moment(event: Event, now: float) -> float:
+    moments = [event.at, event.next_round_at]
+    moments += [fixture.ends_at for _, _, fixture in event.open_fixtures()]
+    for round_ in event.rounds:
+        moments += [round_.night, round_.night + NIGHT_SECONDS]
+    return min((moment for moment in moments if moment > now), default=math.inf)

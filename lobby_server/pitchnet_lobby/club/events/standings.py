@@ -1,86 +1,114 @@
 """An event's standings, always worked out afresh from its results."""
 
-from fractions import Fraction
+from collections.abc import Callable, Iterable
+from itertools import groupby
+from typing import Final, TypeAlias, TypeVar
 
 from msgspec import Struct
 
-from pitchnet_lobby.club.events.model import Event, Fixture, Round
+from pitchnet.wire.events import Format
+from pitchnet.wording.standings import points_words
+from pitchnet_lobby.club.events import knockout
+from pitchnet_lobby.club.events.model import Event
+from pitchnet_lobby.club.events.scoring import Points, Score, round_scores
+
+Merit: TypeAlias = tuple[Points, ...]
+_CASE_WORDS: Final = {
+    "sat out": "sat out",
+    "void": "void game",
+    "cut short": "cut short",
+    "was left": "another player was missing",
+    "left": "forfeited",
+}
 
 
 class Row(Struct):
+    """One entrant's line: a person in a mixer, and otherwise a team."""
+
     team: int
+    people: tuple[int, ...]
     players: tuple[str, ...]
     rank: int = 0
     games: int = 0
-    wins: int = 0
-    points: Fraction = Fraction()
-    """A mixer's round mean need not be whole, and equal totals must compare as equal."""
-    against: Fraction = Fraction()
+    wins: Points = 0
+    points: Points = 0
+    against: Points = 0
+    took_part: bool = False
+    """Whether they had any round that they did not forfeit."""
+    notes: list[str] = []
+    """What the games that they played do not explain."""
+
+    def merit(self, kind: Format) -> Merit:
+        """Give what standings of this format go by. More is better."""
+        if kind == "mixer":
+            return self.points, self.wins
+        return self.wins, self.points - self.against
+
+
+R = TypeVar("R", bound=Row)
 
 
 def standings(event: Event) -> list[Row]:
-    """The best first. Equal standings share a rank."""
-    rows = {
-        team: Row(team, tuple(entry.name for entry in entries))
-        for team, entries in event.teams().items()
-    }
-    by_name = {name: row for row in rows.values() for name in row.players}
-    for round_ in event.rounds:
-        for fixture in round_.tables:
-            if event.format == "mixer":
-                sides = [[by_name[name] for name in side] for side in event.sides_of(fixture)]
-            else:
-                sides = [[rows[team]] for team in fixture.teams]
-            _count(event, fixture, sides)
-        if event.format == "swiss" and round_.sitting_out:
-            by_name[round_.sitting_out[0]].wins += 1
-        elif event.format == "mixer" and (round_.is_complete or event.state == "finished"):
-            mean = _mean(round_)
-            for name in _without_a_game(round_):
-                by_name[name].points += mean
-                by_name[name].against += mean
+    """List the best first. Equal standings share a rank."""
+    rows = {}
+    for team, entries in event.teams().items():
+        people = tuple(entry.person for entry in entries)
+        entrant = people[0] if event.format == "mixer" else team
+        rows[entrant] = Row(team, people, tuple(event.names_of(people)))
+    for number, round_ in enumerate(event.rounds, 1):
+        for entrant, score in round_scores(event, round_):
+            if entrant in rows:  # House bots are never ranked.
+                _add(rows[entrant], score, number, event.format)
+    if event.format == "knockout":
+        reached = knockout.rounds_reached(event)
+        return ranked(rows.values(), lambda row: (reached.get(row.team, 0),))
+    if event.format == "mixer":
+        return ranked(rows.values(), lambda row: row.merit("mixer"))
+    among_equals = _own_games(event, rows.values())
+    return ranked(rows.values(), lambda row: (*row.merit(event.format), *among_equals[row.team]))
 
-    def merit(row: Row) -> tuple[Fraction | int, ...]:
-        if event.format == "mixer":
-            return row.points, row.wins
-        return row.wins, row.points - row.against
 
-    ranked = sorted(rows.values(), key=merit, reverse=True)
-    first_place: dict[tuple[Fraction | int, ...], int] = {}
-    for place, row in enumerate(ranked, 1):
+def ranked(rows: Iterable[R], merit: Callable[[R], Merit]) -> list[R]:
+    """Sort rows with the best first, and give each its rank."""
+    ordered = sorted(rows, key=merit, reverse=True)
+    first_place: dict[Merit, int] = {}
+    for place, row in enumerate(ordered, 1):
         row.rank = first_place.setdefault(merit(row), place)
-    return ranked
+    return ordered
 
 
-def _count(event: Event, fixture: Fixture, sides: list[list[Row]]) -> None:
-    result = fixture.result
-    if result is None or result.how == "void":
-        return
-    if result.how == "forfeit" and event.format == "mixer":
-        return
-    scores = result.scores or (0,) * len(sides)
-    for side, rows in enumerate(sides):
-        for row in rows:
-            row.games += 1
-            row.wins += side == result.winner
-            row.points += scores[side]
-            row.against += max(scores[:side] + scores[side + 1 :])
+def _add(row: Row, score: Score, number: int, kind: Format) -> None:
+    row.games += score.games
+    row.wins += score.wins
+    row.points += score.points
+    row.against += score.against
+    row.took_part |= score.case != "left"
+    if score.case and (kind == "mixer" or score.case != "cut short"):
+        worth = "a win" if score.wins else "nothing"
+        worth = points_words(float(score.points)) if kind == "mixer" else worth
+        row.notes.append(f"Round {number}: {_CASE_WORDS[score.case]}, {worth}")
 
 
-def _mean(round_: Round) -> Fraction:
-    results = (fixture.result for fixture in round_.tables if fixture.result)
-    scores = [score for result in results for score in result.scores or ()]
-    return Fraction(sum(scores), len(scores) or 1)
+def _own_games(event: Event, rows: Iterable[Row]) -> dict[int, Merit]:
+    """Give each team's wins and margin against the teams with which it is level."""
+    ordered = sorted(rows, key=lambda row: row.merit(event.format))
+    levels = [list(it) for _, it in groupby(ordered, lambda row: row.merit(event.format))]
+    level_of = {row.team: number for number, level in enumerate(levels) for row in level}
+    merits: dict[int, Merit] = dict.fromkeys(level_of, (0, 0))
+    for round_ in event.rounds:
+        meetings = (fixture.teams for fixture in round_.tables if fixture.result)
+        teams = [team for it in meetings if level_of[it[0]] == level_of[it[1]] for team in it]
+        scores = dict(round_scores(event, round_)) if teams else {}
+        for team in teams:
+            wins, margin = merits[team]
+            score = scores.get(team, Score())
+            merits[team] = (wins + score.wins, margin + score.points - score.against)
+    for level in levels:
+        if len({merits[row.team] for row in level}) > 1:
+            for row in level:
+                row.notes.append("Level, and parted by their own games")
+    return merits
 
 
-def _without_a_game(round_: Round) -> list[str]:
-    """Those who sat out, and those who came to a table where someone else did not."""
-    names = list(round_.sitting_out)
-    for fixture in round_.tables:
-        if (result := fixture.result) and result.how == "forfeit":
-            names += [name for name in fixture.players if name not in result.absent]
-    return names
-
-
-def as_number(points: Fraction) -> int | float:
+def as_number(points: Points) -> int | float:
     return int(points) if points.denominator == 1 else float(points)

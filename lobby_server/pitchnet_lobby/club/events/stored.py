@@ -2,24 +2,32 @@
 
 Each event is one row, read and written whole inside a transaction. So a command and the lobby
 never see half of each other's change, and a kill leaves the event before a step or after it.
+The tables `event_people` and `event_games` are only indexes of those rows.
 """
 
+import re
 import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Final, NamedTuple
 
+from msgspec import msgpack
+from msgspec.structs import replace
+
 from pitchnet.parsing.typed import nearest_name, shown
-from pitchnet.wire.codec import Decoder, encode
 from pitchnet_lobby.club.database import transaction
-from pitchnet_lobby.club.events.model import Event, EventError
+from pitchnet_lobby.club.events.model import Event, EventError, Fixture
 from pitchnet_lobby.club.members import folded
 
-_decode: Final = Decoder[Event](Event, 2**26)
+NUMBERED: Final = re.compile(r"event-([0-9]{1,9})", re.IGNORECASE)
+"""How an event is named by its number."""
+_decode: Final = msgpack.Decoder(Event).decode
 
 
 class Logged(NamedTuple):
+    """One act of an organiser."""
+
     id: int
     time: int
     who: str
@@ -28,30 +36,111 @@ class Logged(NamedTuple):
 
 
 def add(db: sqlite3.Connection, event: Event) -> None:
-    """A name can be used again once its event has finished, and then means the newer one."""
-    name = folded(event.name)
-    if db.execute(
-        "SELECT 1 FROM events WHERE folded_name = ? AND NOT finished", (name,)
-    ).fetchone():
-        raise EventError(f"There is already an event {event.name}. End it, or choose another name.")
-    event.id = db.execute("SELECT coalesce(max(id), 0) + 1 FROM events").fetchone()[0]
-    row = (event.id, event.name, name, encode(event))
-    db.execute("INSERT INTO events VALUES (?, ?, ?, 0, ?)", row)
+    """Store a new event under the next number. A deleted event's number is never used again."""
+    db.execute("UPDATE club SET last_event = last_event + 1")
+    (event.id,) = db.execute("SELECT last_event FROM club").fetchone()
+    db.execute("INSERT INTO events VALUES (?, '', '', 0, x'', NULL, 0, 0, 0)", (event.id,))
+    _save(db, event)
+
+
+def delete(db: sqlite3.Connection, number: int) -> None:
+    db.execute("UPDATE acts SET event = NULL WHERE event = ?", (number,))
+    db.execute("DELETE FROM event_people WHERE event = ?", (number,))
+    db.execute("DELETE FROM event_games WHERE event = ?", (number,))
+    db.execute("DELETE FROM events WHERE id = ?", (number,))
+
+
+def _content(event: Event) -> bytes:
+    return msgpack.encode(replace(event, names={}, season=0))
+
+
+def _save(db: sqlite3.Connection, event: Event) -> None:
+    """Write an event. Until it has started, it belongs to whichever season is the current one."""
+    db.execute(
+        "UPDATE events SET name = ?, folded_name = ?, finished = ?, content = ?, day = ?,"
+        " season = CASE WHEN started THEN season ELSE (SELECT max(id) FROM seasons) END,"
+        " started = ?, finished_at = ? WHERE id = ?",
+        (
+            event.name,
+            folded(event.name),
+            event.state == "finished",
+            _content(event),
+            event.when,
+            event.state != "signing-up",
+            event.finished_at,
+            event.id,
+        ),
+    )
+    db.execute("DELETE FROM event_people WHERE event = ?", (event.id,))
+    people = ((event.id, person) for person in event.people())
+    db.executemany("INSERT INTO event_people VALUES (?, ?)", people)
+    results = (fixture.result for _, _, fixture in event.fixtures() if fixture.result)
+    games = ((result.game, event.id) for result in results if result.game)
+    db.executemany("INSERT OR IGNORE INTO event_games VALUES (?, ?)", games)
+
+
+@contextmanager
+def changing(db: sqlite3.Connection, number: int) -> Iterator[Event]:
+    """Store whatever the block does to the event, unless it raises."""
+    with transaction(db):
+        event = get(db, number)
+        before = _content(event)
+        yield event
+        if _content(event) != before:
+            _save(db, event)
+
+
+def _select(db: sqlite3.Connection, which: str, *values: object) -> list[Event]:
+    """Read events with their people's names. One query does it, so the two always agree."""
+    names = (
+        "SELECT group_concat(person || ' ' || players.name, char(10))"
+        " FROM event_people JOIN players ON players.id = person WHERE event = events.id"
+    )
+    events = []
+    query = f"SELECT content, season, ({names}) FROM events WHERE {which}"
+    for content, season, lines in db.execute(query, values).fetchall():
+        event = _decode(content)
+        event.season = season
+        for line in lines.split("\n") if lines else ():
+            person, _, name = line.partition(" ")
+            event.names[int(person)] = name
+        events.append(event)
+    return events
 
 
 def load(db: sqlite3.Connection, number: int) -> Event | None:
-    row = db.execute("SELECT content FROM events WHERE id = ?", (number,)).fetchone()
-    return _decode(row[0]) if row else None
+    return next(iter(_select(db, "id = ?", number)), None)
 
 
-def number_of(db: sqlite3.Connection, name: str) -> int:
-    query = "SELECT max(id) FROM events WHERE folded_name = ?"
-    number: int | None = db.execute(query, (folded(name),)).fetchone()[0]
-    if number is None:
+def get(db: sqlite3.Connection, number: int) -> Event:
+    if (event := load(db, number)) is None:
+        raise EventError(f"The club has no event-{number}.")
+    return event
+
+
+def number_of(db: sqlite3.Connection, name: str, *, finished: bool = False) -> int:
+    """Find an event by `event-N`, or else the unfinished one of that name, or else the latest.
+
+    With `finished`, the latest that has finished comes first.
+    """
+    if numbered := NUMBERED.fullmatch(name.strip()):
+        return get(db, int(numbered[1])).id
+    query = (
+        "SELECT id FROM events WHERE folded_name = ?"
+        " ORDER BY finished = ? DESC, started DESC, id DESC"
+    )
+    row = db.execute(query, (folded(name), finished)).fetchone()
+    if row is None:
         near = nearest_name(name, [known for (known,) in db.execute("SELECT name FROM events")])
         advice = f"Did you mean {near}?" if near else "See `pitchnet-lobby event list`."
         raise EventError(f"There is no event {shown(name)}. {advice}")
-    return number
+    return int(row[0])
+
+
+def is_name_taken(db: sqlite3.Connection, name: str, apart_from: int = 0) -> bool:
+    """Say whether an event of this name has yet to finish."""
+    query = "SELECT 1 FROM events WHERE folded_name = ? AND NOT finished AND id != ?"
+    return db.execute(query, (folded(name), apart_from)).fetchone() is not None
 
 
 def unfinished(db: sqlite3.Connection) -> list[int]:
@@ -59,27 +148,50 @@ def unfinished(db: sqlite3.Connection) -> list[int]:
 
 
 def listed_events(db: sqlite3.Connection, finished: int = -1) -> list[Event]:
-    """Those being played, those to come, and then this many of the latest that have finished."""
-    rows = db.execute("SELECT content FROM events WHERE NOT finished").fetchall()
+    """List those being played, those to come, and this many of the latest that have finished."""
     coming = sorted(
-        (_decode(content) for (content,) in rows),
+        _select(db, "NOT finished"),
         key=lambda event: (event.state != "playing", event.format == "league", event.at),
     )
-    query = "SELECT content FROM events WHERE finished ORDER BY id DESC LIMIT ?"
-    return coming + [_decode(content) for (content,) in db.execute(query, (finished,))]
+    return coming + past(db, finished)
 
 
-@contextmanager
-def changing(db: sqlite3.Connection, number: int) -> Iterator[Event]:
-    """Whatever the block does to the event is stored, unless it raises."""
-    with transaction(db):
-        if (event := load(db, number)) is None:
-            raise EventError("The club no longer has that event.")
-        before = encode(event)
-        yield event
-        if (content := encode(event)) != before:
-            row = (event.state == "finished", content, number)
-            db.execute("UPDATE events SET finished = ?, content = ? WHERE id = ?", row)
+def past(db: sqlite3.Connection, limit: int, offset: int = 0) -> list[Event]:
+    """List finished events, the latest first."""
+    order = "ORDER BY finished_at DESC, id DESC"
+    latest = f"SELECT id FROM events WHERE finished {order} LIMIT ? OFFSET ?"
+    return _select(db, f"id IN ({latest}) {order}", limit, offset)
+
+
+def count_past(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM events WHERE finished").fetchone()[0])
+
+
+def of_person(db: sqlite3.Connection, person: int, season: int | None = None) -> list[Event]:
+    """List the events that mention someone, the oldest first."""
+    theirs = "SELECT event FROM event_people WHERE person = ?"
+    which = f"id IN ({theirs}) AND season = coalesce(?, season) ORDER BY day, id"
+    return _select(db, which, person, season)
+
+
+def series(db: sqlite3.Connection, name: str, season: int) -> list[Event]:
+    """List a season's nights of one name that have started, the oldest first."""
+    which = "folded_name = ? AND season = ? AND started ORDER BY day, id"
+    return _select(db, which, folded(name), season)
+
+
+def series_names(db: sqlite3.Connection, season: int) -> list[str]:
+    query = "SELECT name, max(id) FROM events WHERE season = ? AND started GROUP BY folded_name"
+    return [name for name, _ in db.execute(query, (season,))]
+
+
+def fixture_of_game(db: sqlite3.Connection, game: int) -> tuple[Event, int, int, Fixture] | None:
+    """Find the event, round, table and fixture whose result came from a game's record."""
+    for event in _select(db, "id = (SELECT event FROM event_games WHERE game = ?)", game):
+        for number, table, fixture in event.fixtures():
+            if fixture.result and fixture.result.game == game:
+                return event, number, table, fixture
+    return None
 
 
 def log_act(db: sqlite3.Connection, who: str, event: int | None, text: str) -> None:

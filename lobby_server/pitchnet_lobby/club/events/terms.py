@@ -4,11 +4,12 @@ from pitchnet.identity import Identity, digest
 from pitchnet.table import Terms
 from pitchnet.table.opening import time_limit_of
 from pitchnet.wire.events import Call
-from pitchnet_lobby.club.events.model import Event, Fixture
+from pitchnet_lobby.club.events.model import Event, Fixture, is_house_bot
 
 
 def call_for(event: Event, fixture: Fixture, referee: Identity) -> Call:
-    """It follows from the database alone, so a lobby that restarts makes the same call."""
+    """Build a fixture's call to the table. It uses stored data only, so a restart repeats it."""
+    hosts = [seat for seat, person in enumerate(fixture.players) if not is_house_bot(person)]
     secret = digest("time-up", referee.sign("time-up", fixture.code.encode()))
     usual = Terms(event.rules).grace_seconds
     return Call(
@@ -17,7 +18,7 @@ def call_for(event: Event, fixture: Fixture, referee: Identity) -> Call:
         referee.key,
         grace_seconds=min(usual, event.grace_seconds or usual),
         keys=fixture.keys,
-        host=fixture.attempt % len(fixture.players),
+        host=hosts[fixture.attempt % len(hosts)],
         time_limit=time_limit_of(secret) if event.round_seconds else None,
         time_up=secret if fixture.time_up else None,
     )

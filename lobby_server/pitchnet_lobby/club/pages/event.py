@@ -54,7 +54,7 @@ def _standings(event: Event) -> str:
     rows = (
         f"{number_cells(row.rank)}<td>{names(row.players)}"
         + number_cells(
-            row.games, row.wins, *map(points_words, map(float, (row.points, row.against)))
+            row.games, *map(points_words, map(float, (row.wins, row.points, row.against)))
         )
         for row in standings(event)
     )
@@ -68,7 +68,8 @@ def _round(event: Event, number: int, zone: tzinfo | None) -> str:
     night = f" <small>{day_and_time(round_.night, zone)}</small>" if round_.night else ""
     rows = (_fixture(event, place, fixture) for place, fixture in enumerate(round_.tables, 1))
     tables = table(f"{number_heads('Table')}<th>Players{number_heads('Score')}", rows)
-    resting = f"<p>Sitting out: {names(round_.sitting_out, ', ')}</p>" if round_.sitting_out else ""
+    out = event.names_of(round_.sitting_out)
+    resting = f"<p>Sitting out: {names(out, ', ')}</p>" if out else ""
     return f'<div class="tables"><h3>Round {number}{night}</h3>{tables}{resting}</div>'
 
 
@@ -81,7 +82,7 @@ def _fixture(event: Event, place: int, fixture: Fixture) -> str:
         return "".join(f'<span class="side">{cell}</span>' for cell in bold)
 
     remarks = wording.remarks(event, fixture)
-    players = by_side([names(side) for side in event.sides_of(fixture)])
+    players = by_side([names(event.names_of(side)) for side in event.sides_of(fixture)])
     players += f"<small>{escape(remarks)}</small>" if remarks else ""
     if result and result.scores:
         score = by_side([str(points) for points in result.scores])

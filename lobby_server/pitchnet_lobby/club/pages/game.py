@@ -4,7 +4,8 @@ import sqlite3
 from datetime import tzinfo
 from html import escape
 
-from pitchnet_lobby.club import ladder, stories
+from pitchnet_lobby.club import ladder
+from pitchnet_lobby.club.ladder import stories
 from pitchnet_lobby.club.pages.html import bullets, names, number_cells, number_heads, table
 from pitchnet_lobby.club.times import day_and_time
 

@@ -10,9 +10,15 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from pitchnet.errors import UsageError
+from pitchnet.parsing.typed import yes_or_no
+from pitchnet.wire import events as wire
 from pitchnet_lobby.club import backup as backups
 from pitchnet_lobby.club import database, ladder, members
+from pitchnet_lobby.club.events import organiser
+from pitchnet_lobby.club.events.model import DoubtError
 from pitchnet_lobby.club.export import games_csv, standings_csv
 from pitchnet_lobby.club.joining import page_url, public_address
 from pitchnet_lobby.club.pages import links
@@ -46,6 +52,33 @@ def note(text: str) -> None:
     print(text, file=sys.stderr)
 
 
+def perform(settings: Settings, act: wire.Act) -> organiser.Done:
+    """Do an organiser's act, and print what was done. What looks like a slip must be confirmed."""
+    try:
+        with opened(settings) as db:
+            done = organiser.perform(db, settings, act, organiser.COMMAND_LINE)
+    except DoubtError as doubt:
+        if not (sys.stdin and sys.stdin.isatty()):
+            raise DoubtError(f"{doubt} If it is right as you typed it, add --confirm.") from None
+        print(f"{doubt} Is it right as you typed it? [y/N] ", end="", file=sys.stderr, flush=True)
+        if not yes_or_no(sys.stdin.readline()):
+            raise DoubtError("Nothing was changed.") from None
+        return perform(settings, replace(act, confirm=True))
+    print(done.text)
+    return done
+
+
+def act(settings: Settings, args: Namespace) -> None:
+    """Do the act `args.act`. Its command names its arguments after that message's fields."""
+    perform(settings, act_from(args))
+
+
+def act_from(args: Namespace, **fields: object) -> wire.Act:
+    given = {name: vars(args)[name] for name in args.act.__struct_fields__ if name in args}
+    made: wire.Act = args.act(**given | fields)
+    return made
+
+
 def list_members(settings: Settings, args: Namespace) -> None:
     listed = members.Door(settings).listed
     rows = []
@@ -64,25 +97,20 @@ def list_members(settings: Settings, args: Namespace) -> None:
 
 
 def remove(settings: Settings, args: Namespace) -> None:
-    with opened(settings) as db:
-        player = members.remove(db, args.who, members.Door(settings))
-    print(f"{player.name} is no longer a member.")
+    perform(settings, wire.Bar(args.who, "remove"))
     if settings.membership == "open":
         note("The lobby is open to all, so only `members ban` keeps someone out.")
 
 
 def ban(settings: Settings, args: Namespace) -> None:
-    with opened(settings) as db:
-        player = members.ban(db, args.who)
-    print(f"{player.name} is banned.")
+    perform(settings, wire.Bar(args.who, "ban"))
 
 
 def unban(settings: Settings, args: Namespace) -> None:
+    perform(settings, wire.Bar(args.who, "unban"))
     with opened(settings) as db:
-        player = members.unban(db, args.who)
-        door = members.Door(settings)
-        may_enter = any(not door.objection(db, key) for key in members.keys_of(db, player))
-    print(f"{player.name} is no longer banned.")
+        keys = members.keys_of(db, members.find(db, args.who))
+        may_enter = any(not members.Door(settings).objection(db, key) for key in keys)
     if not may_enter:
         note("To come back in, they need a new code from `members invite`.")
 
@@ -92,13 +120,6 @@ def list_seasons(settings: Settings, args: Namespace) -> None:
         known = ladder.seasons(db)
     for season in known:
         print(f"{_day(season.started)}  {season.name}{' (current)' if season == known[-1] else ''}")
-
-
-def start_season(settings: Settings, args: Namespace) -> None:
-    with opened(settings) as db:
-        name = ladder.start_season(db, args.season)
-        earlier = " Earlier seasons keep their standings." if ladder.seasons(db)[1:] else ""
-    print(f"{name} has begun.{earlier}")
 
 
 def export(settings: Settings, args: Namespace) -> None:

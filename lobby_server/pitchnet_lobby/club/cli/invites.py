@@ -1,18 +1,18 @@
 """The commands that hand out member codes."""
 
 import sqlite3
-import time
 from argparse import Namespace
 from pathlib import Path
 
 from pitchnet.errors import PitchError, UsageError
 from pitchnet.wording.text import counted, listed
 from pitchnet_lobby.club import members
-from pitchnet_lobby.club.commands import note, opened, print_csv
+from pitchnet_lobby.club.cli.commands import note, opened, print_csv
 from pitchnet_lobby.club.database import ClubError, transaction
+from pitchnet_lobby.club.events import stored
 from pitchnet_lobby.club.export import to_csv
 from pitchnet_lobby.club.joining import lobby_line, public_address
-from pitchnet_lobby.club.member_file import read_member_file
+from pitchnet_lobby.club.members.member_file import read_member_file
 from pitchnet_lobby.settings import Settings
 
 
@@ -22,10 +22,12 @@ def invite(settings: Settings, args: Namespace) -> None:
         raise UsageError("Give the members' names, or a spreadsheet with --from FILE.")
     names = _listed_in(args) if args.sheet else _checked(args.names)
     with opened(settings) as db, transaction(db):
-        if args.sheet:
-            names = _not_yet_invited(db, names)
-        invited = [members.invite(db, name) for name in names]
-        known = [player.name for player, _ in invited if members.keys_of(db, player)]
+        is_list = len(args.names) != 1
+        if is_list:
+            names = _yet_to_join(db, names)
+        warnings = [_warning(db, name) for name in names]
+        # A list is printed again as it grows, which must not spoil the codes that were sent out.
+        invited = [members.invite(db, name, keep_earlier=is_list) for name in names]
     if len(args.names) == 1:
         _hand_out(settings, *invited[0])
     else:
@@ -34,8 +36,8 @@ def invite(settings: Settings, args: Namespace) -> None:
         print_csv(to_csv(("name", "code", "command"), rows))
         count = counted(len(rows), "member")
         note(f"Invited {count}. A code works once, within {members.CODE_DAYS} days.")
-    for name in known:
-        note(f"The club already knows {name}: whoever uses the code gets that rating.")
+    for warning in filter(None, warnings):
+        note(warning)
     if not settings.hosts:
         note("If players reach the lobby at another address, put its name in the setting hosts.")
     if settings.membership == "open":
@@ -47,7 +49,7 @@ def rekey(settings: Settings, args: Namespace) -> None:
         player, code = members.rekey(db, args.who)
     _hand_out(settings, player, code)
     note("The old key is shut out from now on, and the rating stays.")
-    note("A game that is being played with the old key will not be rated.")
+    note("An event's game that is being played with the old key starts again. Others go unrated.")
 
 
 def _listed_in(args: Namespace) -> list[str]:
@@ -72,20 +74,27 @@ def _checked(typed: list[str], places: list[str] | None = None) -> list[str]:
     return list(names.values())
 
 
-def _not_yet_invited(db: sqlite3.Connection, names: list[str]) -> list[str]:
-    """A list is read again as it grows, which must not spoil the codes that were sent out."""
-
+def _yet_to_join(db: sqlite3.Connection, names: list[str]) -> list[str]:
     def is_settled(name: str) -> bool:
         player = members.named(db, name)
-        if player is None:
-            return False
-        has_code = (members.code_expiry(db, player) or 0) > time.time()
-        is_in = player.status == "member" and bool(members.keys_of(db, player))
-        return has_code or is_in or player.status == "banned"
+        return player is not None and (player.status == "banned" or members.has_joined(db, player))
 
     if skipped := list(filter(is_settled, names)):
-        note(f"Skipped, as already a member, invited or banned: {listed(skipped)}.")
-    return [name for name in names if not is_settled(name)]
+        note(f"Skipped, as already a member or banned: {listed(skipped)}.")
+    return [name for name in names if name not in skipped]
+
+
+def _warning(db: sqlite3.Connection, name: str) -> str:
+    """Say what becomes of a name under which someone has already played."""
+    player = members.named(db, name)
+    if player and members.keys_of(db, player):
+        return (
+            f"The club already knows {player.name}. On any other computer the code admits a new "
+            "person of that name. If it is the same person on a new one, use `members rekey`."
+        )
+    if player and stored.of_person(db, player.id):
+        return f"The club already knows {player.name}: whoever uses the code gets those results."
+    return ""
 
 
 def _command_start(settings: Settings) -> str:

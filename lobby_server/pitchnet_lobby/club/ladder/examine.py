@@ -15,8 +15,8 @@ from pitchnet.table import Added, Ending, Entry, Log, read_record, write_record
 from pitchnet.table.opening import Opening
 from pitchnet.wire.codec import encode
 from pitchnet.wire.greeting import Person
-from pitchnet_lobby.club.ladder import Result
-from pitchnet_lobby.club.stories import Story, tell
+from pitchnet_lobby.club.ladder.games import Result
+from pitchnet_lobby.club.ladder.stories import Story, tell
 
 PATIENCE_SECONDS: Final = 600
 
@@ -31,7 +31,7 @@ class Finding(Struct, frozen=True):
     people: tuple[Person, ...]
     accepted_by_all: bool
     flaw: str
-    """Why the game cannot be rated whoever played it, or nothing."""
+    """Why the game cannot count whoever played it, or nothing."""
     step: int
     after: bytes
     awaited: tuple[int, ...]
@@ -82,8 +82,6 @@ def find(record: bytes, known: bytes | None, ruling: Entry | None) -> Finding:
 
 
 def _flaw(log: Log) -> str:
-    if any(player.kind != "human" for player in log.opening.players):
-        return "A game with a bot is not rated."
     if any(hand.result is None for hand in log.state.past):
         return "A game with a void hand is not rated."
     return ""
@@ -100,8 +98,9 @@ def _result(log: Log, people: tuple[Person, ...]) -> Result | None:
         ranks = [int(side == rules.side_of(ending.seat)) for side in range(rules.sides)]
     sides = tuple(map(rules.side_of, range(rules.players)))
     scores = tuple(log.state.game.scores)
+    title = rules_title(rules)
     return Result(
-        log.table_id, rules_title(rules), people, sides, scores, tuple(ranks), ending.kind
+        log.table_id, title, people, sides, scores, tuple(ranks), ending.kind, ending.seat
     )
 
 

@@ -2,23 +2,22 @@
 
 import sqlite3
 
-from pitchnet.errors import PitchError
 from pitchnet.identity import Identity
 from pitchnet.table.fixture import terms_of
+from pitchnet.table.opening import display_names
 from pitchnet.wire.events import FIXTURE_PREFIX
-from pitchnet_lobby.club import ladder, stories
-from pitchnet_lobby.club.database import transaction
+from pitchnet_lobby.club import ladder, members
+from pitchnet_lobby.club.database import referee_of, transaction
 from pitchnet_lobby.club.events import stored
-from pitchnet_lobby.club.events.model import Event, Fixture, Result
+from pitchnet_lobby.club.events.model import Event, Fixture, Result, is_house_bot
+from pitchnet_lobby.club.events.seating import mark_away
 from pitchnet_lobby.club.events.terms import call_for
-from pitchnet_lobby.club.examine import Finding
+from pitchnet_lobby.club.ladder import stories
+from pitchnet_lobby.club.ladder.examine import Finding
+from pitchnet_lobby.club.ladder.referee import UncountedError
 
 
-class UncountedError(PitchError):
-    """A sound record that does not count here."""
-
-
-def count(db: sqlite3.Connection, finding: Finding, referee: Identity, *, rated: bool) -> str:
+def count(db: sqlite3.Connection, finding: Finding, *, rated: bool) -> str:
     """Store the game and all that follows from it, together.
 
     Gives a sentence for its players, or nothing if the club had the game already.
@@ -27,13 +26,17 @@ def count(db: sqlite3.Connection, finding: Finding, referee: Identity, *, rated:
     is_fixture = finding.opening.code.startswith(FIXTURE_PREFIX)
     if not (rated or is_fixture):
         raise UncountedError("This lobby keeps no ladder.")
+    for player in finding.opening.players:
+        holder = members.holder_of(db, player.key)
+        if player.kind != "human" and not (holder and is_house_bot(holder.id)):
+            raise UncountedError("A game with a bot is not rated.")
     with transaction(db):
         if (game := ladder.rate(db, finding.result, finding.record)) is None:
             return ""
         stories.keep(db, game, finding.story)
-        return (
-            _count_for_fixture(db, finding, referee, game) if is_fixture else "The game is rated."
-        )
+        if is_fixture:
+            return _count_for_fixture(db, finding, referee_of(db), game)
+        return "The game is rated."
 
 
 def _count_for_fixture(
@@ -60,8 +63,12 @@ def _enter_result(event: Event, fixture: Fixture, finding: Finding, game: int) -
     result, ending = finding.result, finding.ending
     assert result is not None and ending is not None
     winner = result.ranks.index(0) if result.ranks.count(0) == 1 else None
-    fixture.result = Result("played", result.scores, winner, ending.reason, game)
-    if ending.kind == "forfeited" and ending.seat is not None:
-        absentee = event.entry(fixture.players[ending.seat])
-        if absentee and absentee.status == "in":
-            absentee.status = "away"
+    if ending.seat is None:
+        fixture.result = Result("played", result.scores, winner, ending.reason, game)
+        return
+    leaver = fixture.players[ending.seat]
+    # The reason begins with their name, which the event must not keep: it may be changed.
+    deed = ending.reason.removeprefix(display_names(finding.opening.players)[ending.seat]).strip()
+    fixture.result = Result("played", result.scores, winner, "", game, (leaver,), deed)
+    if entry := event.entry(leaver):
+        mark_away(entry)

@@ -1,8 +1,7 @@
-"""The events' desk in the hall: it takes players' requests, and tells each of them their place."""
+"""Events in the hall: who follows which, their requests and chat, and telling each their place."""
 
 import asyncio
 import secrets
-import sqlite3
 import time
 from collections import deque
 from dataclasses import dataclass, field
@@ -15,9 +14,11 @@ from pitchnet.errors import PitchError
 from pitchnet.wire import events as wire
 from pitchnet.wording.text import clean_text
 from pitchnet_lobby.club import members
-from pitchnet_lobby.club.database import ClubError
-from pitchnet_lobby.club.events import entries, news, organiser, stored
-from pitchnet_lobby.club.events.model import Event, EventError
+from pitchnet_lobby.club.database import ClubError, StorageError
+from pitchnet_lobby.club.events import news, stored
+from pitchnet_lobby.club.events.house_bots import Duty, HouseBots, duties
+from pitchnet_lobby.club.events.model import DoubtError, Event
+from pitchnet_lobby.club.events.requests import Asker, Requests
 from pitchnet_lobby.club.events.runner import Runner
 from pitchnet_lobby.club.events.seating import Attendee
 from pitchnet_lobby.club.store import Store
@@ -36,6 +37,7 @@ PEERS_PER_TURN: Final = 16
 
 @dataclass(eq=False)
 class _Visitor:
+    person: int = 0
     name: str = ""
     """As the club knows them, if it does."""
     browsing: bool = False
@@ -46,56 +48,70 @@ class _Visitor:
     """The last frame of each kind, so that only changes are sent."""
 
 
-class Desk:
-    def __init__(self, settings: Settings, store: Store) -> None:
+class EventHall:
+    """Runs the club's events for those in the hall. While nothing happens, it does no work."""
+
+    def __init__(self, settings: Settings, store: Store, bots: HouseBots) -> None:
         self._settings = settings
         self._store = store
-        self._zone, self._runner = zone_of(settings), Runner(settings)
+        self._bots = bots
+        self._zone = zone_of(settings)
+        self._requests = Requests(settings)
+        self._queue: asyncio.Queue[tuple[Peer, wire.Request]] = asyncio.Queue()
         self._visitors: dict[Peer, _Visitor] = {}
-        self._requests: asyncio.Queue[tuple[Peer, wire.Request]] = asyncio.Queue()
-        self._listed = stored.listed_events(store.reader, FINISHED_LISTED)
+        self._listed: list[Event] = []
+        self._runners: dict[int, Runner] = {}
+        self._duties: set[Duty] = set()
         self._chat: dict[int, deque[bytes]] = {}
         self._last_act = max((act.id for act in stored.acts(store.reader)), default=0)
         self._revision = -1
-        self._stirred = False
+        self._to_step: set[int] = set()
+        """The events that have changed, or whose followers have, since they were last run."""
+        self._has_news = False
 
     def hear(self, peer: Peer, message: wire.ToEvents) -> None:
         if (visitor := self._visitors.get(peer)) is None:
             visitor = self._visitors[peer] = _Visitor()
         match message:
             case wire.AskEvents():
-                visitor.browsing = self._stirred = True
+                visitor.browsing = self._has_news = True
             case wire.Follow():
                 if message.event != visitor.follow.event:
-                    visitor.name = self._name_of(peer)
+                    self._identify(peer, visitor)
                     visitor.told.clear()
+                    peer.tell(wire.Clock(time.time()))
                     for line in self._chat.get(message.event, ()):
                         peer.push(line)
-                visitor.follow, self._stirred = message, True
+                self._to_step |= {visitor.follow.event, message.event}
+                visitor.follow = message
+                self._has_news = True
             case wire.Say(text):
                 self._chat_from(visitor, clean_text(text))
             case _ if visitor.asking:
                 peer.tell(wire.Answer(False, "Your last request is still being dealt with."))
             case _:
                 visitor.asking = True
-                self._requests.put_nowait((peer, message))
+                self._queue.put_nowait((peer, message))
 
-    def _name_of(self, peer: Peer) -> str:
+    def _identify(self, peer: Peer, visitor: _Visitor) -> None:
         player = members.holder_of(self._store.reader, peer.key)
-        return player.name if player else ""
+        visitor.person = player.id if player else 0
+        visitor.name = player.name if player else ""
 
     def left(self, peer: Peer) -> None:
-        if visitor := self._visitors.pop(peer, None):
-            self._stirred |= bool(visitor.follow.event)
+        visitor = self._visitors.pop(peer, None)
+        if visitor and visitor.follow.event:
+            self._to_step.add(visitor.follow.event)
+            self._has_news = True
 
     # Chat
 
     def _chat_from(self, visitor: _Visitor, text: str) -> None:
-        now, spoke_at = time.monotonic(), visitor.spoke_at
-        is_flood = len(spoke_at) == spoke_at.maxlen and now < spoke_at[0] + 60
+        spoke_at = visitor.spoke_at
+        is_flood = len(spoke_at) == spoke_at.maxlen and time.monotonic() < spoke_at[0] + 60
         is_listed = any(event.id == visitor.follow.event for event in self._listed)
         if text and visitor.name and is_listed and not is_flood:
-            spoke_at.append(now)
+            spoke_at.append(time.monotonic())
             self._say(visitor.follow.event, visitor.name, text)
 
     def _say(self, event: int, name: str, text: str) -> None:
@@ -109,35 +125,19 @@ class Desk:
 
     async def answer_requests(self) -> None:
         while True:
-            peer, request = await self._requests.get()
+            peer, request = await self._queue.get()
             if (visitor := self._visitors.get(peer)) is None:
                 continue
+            asker = Asker(peer.person, peer.usage.address)
             try:
-                grant = partial(self._grant, peer=peer, request=request)
-                answer = wire.Answer(True, await self._store.write(grant))
+                answering = partial(self._requests.reply, asker=asker, request=request)
+                reply = await self._store.write(answering)
             except Exception as error:
-                answer = wire.Answer(False, _excuse(error))
+                reply = wire.Answer(False, _excuse(error), doubted=isinstance(error, DoubtError))
+            if isinstance(reply, wire.Answer):
+                reply = replace(reply, message=clean_text(reply.message, 900))
             visitor.asking = False
-            peer.tell(replace(answer, message=clean_text(answer.message, 900)))
-
-    def _grant(self, db: sqlite3.Connection, peer: Peer, request: wire.Request) -> str:
-        if isinstance(request, wire.Organise):
-            player = members.holder_of(db, peer.key)
-            if not (player and peer.key in organiser.organisers_keys(db)):
-                raise EventError("Only an organiser of this club can do that.")
-            return organiser.perform(db, self._settings, request.act, player.name)
-        with stored.changing(db, request.event) as event:
-            name = members.enrol(db, peer.key, peer.person.name).name
-            if isinstance(request, wire.DropOut):
-                entries.drop_out(event, name)
-                return f"You have dropped out of {event.name}."
-            partners = [organiser.club_name(db, self._settings, it) for it in request.partners]
-            if request.substitute:
-                entries.stand_by(event, name, *partners[:1])
-                return f"You are a substitute for {event.name}, as {name}."
-            for entry in entries.sign_up(event, name, partners):
-                entry.real_cards &= entry.name != name
-            return f"You are signed up for {event.name}, as {name}."
+            peer.tell(reply)
 
     # The clock
 
@@ -147,77 +147,100 @@ class Desk:
                 await self._step()
             except Exception as error:
                 _excuse(error)
+                self._revision = -1  # So that everything is looked at again.
                 await asyncio.sleep(5)
             await asyncio.sleep(STEP_SECONDS)
 
     async def _step(self) -> None:
         self._reload()
-        if any(event.state != "finished" for event in self._listed):
-            present = {event.id: self._present_at(event) for event in self._listed}
-            await self._store.write(partial(self._runner.step, present=present))
+        changed = self._to_step
+        self._to_step = set()
+        for number, runner in list(self._runners.items()):
+            is_due = time.time() >= runner.due_at
+            if is_due or runner.is_waiting or number in changed:
+                await self._store.write(partial(runner.step, present=self._present_at(number)))
+            self._has_news |= is_due  # A league's night may have begun.
         self._reload()
-        if self._stirred:
-            self._stirred = False
+        if self._has_news:
+            self._has_news = False
             await self._publish()
+        await self._bots.keep(self._duties, self._store.referee)
 
     def _reload(self) -> None:
         """Catch up with whatever this lobby or a command has written."""
-        db, revision = self._store.reader, self._store.revision()
+        revision = self._store.revision()
         if revision == self._revision:
             return
+        db = self._store.reader
         followed = {visitor.follow.event for visitor in self._visitors.values()}
-        # An old event that has only just finished is not among the latest.
-        kept = followed.intersection(event.id for event in self._listed)
+        before = {event.id: event for event in self._listed if event.id in followed}
         self._listed = stored.listed_events(db, FINISHED_LISTED)
-        kept.difference_update(event.id for event in self._listed)
-        self._listed += filter(None, (stored.load(db, number) for number in kept))
+        # An old event that has only just finished is not among the latest, and one may be deleted.
+        for number in before.keys() - {event.id for event in self._listed}:
+            self._listed.append(stored.load(db, number) or _as_deleted(before[number]))
+        self._runners = {
+            event.id: self._runners.get(event.id) or Runner(self._settings, event.id)
+            for event in self._listed
+            if event.state != "finished"
+        }
+        self._duties = duties(self._listed)
         self._chat = {it.id: self._chat[it.id] for it in self._listed if it.id in self._chat}
         for peer, visitor in self._visitors.items():
-            if visitor.follow.event and not visitor.name:
-                visitor.name = self._name_of(peer)
+            if visitor.follow.event:
+                self._identify(peer, visitor)
         for act in stored.acts(db, after=self._last_act):
             self._last_act = act.id
             log.info("Organiser %s: %s", ascii(act.who), ascii(act.text))
             if act.event:
                 self._say(act.event, "", clean_text(act.text, 400))
-        self._revision, self._stirred = revision, True
+        self._revision = revision
+        self._to_step.update(self._runners)
+        self._has_news = True
 
-    def _present_at(self, event: Event) -> dict[str, Attendee]:
-        """Of one player's windows, the one that sits at a table speaks for them."""
-        present: dict[str, Attendee] = {}
+    def _present_at(self, event: int) -> dict[int, Attendee]:
+        """Give who follows an event. Of a player's windows, one at a table speaks for them."""
+        present: dict[int, Attendee] = {}
         for peer, visitor in self._visitors.items():
             follow = visitor.follow
-            may_play = visitor.name and follow.event == event.id
-            if may_play and (follow.at or visitor.name not in present):
-                present[visitor.name] = Attendee(peer.key, follow.at, follow.began)
+            is_there = visitor.person and follow.event == event
+            if is_there and (follow.at or visitor.person not in present):
+                present[visitor.person] = Attendee(peer.key, follow.at, follow.began)
         return present
 
     async def _publish(self) -> None:
-        db, events, zone = self._store.reader, self._listed, self._zone
-        summaries = tuple(news.summary(event, zone) for event in events)
+        if not self._visitors:
+            return
+        events = self._listed
+        now = time.time()
+        summaries = tuple(news.summary(event, self._zone) for event in events)
         lists = {flag: wire_frame(wire.Events(summaries, flag)) for flag in (False, True)}
-        organisers, referee = organiser.organisers_keys(db), self._store.referee()
+        organisers = members.organisers_keys(self._store.reader)
+        referee = self._store.referee()
         followed = {visitor.follow.event for visitor in self._visitors.values()}
         shared = {}
         for event in (event for event in events if event.id in followed):
             await asyncio.sleep(0)
             placings = wire_frame(news.placings(event))
             await asyncio.sleep(0)
-            places = news.Places(event, self._present_at(event), referee, zone)
-            shared[event.id] = (event, places, placings, wire_frame(news.news(event, zone)))
+            places = news.Places(event, self._present_at(event.id), referee, self._zone, now)
+            shared[event.id] = (places, placings, wire_frame(news.news(event, self._zone, now)))
         for number, (peer, visitor) in enumerate(list(self._visitors.items())):
             if number % PEERS_PER_TURN == 0:
                 await asyncio.sleep(0)
             if visitor.browsing:
                 _tell_changes(peer, visitor, {wire.Events: lists[peer.key in organisers]})
             if visitor.follow.event in shared:
-                event, places, placings, tables = shared[visitor.follow.event]
-                place = places.of(visitor.name, peer.key)
+                places, placings, tables = shared[visitor.follow.event]
+                own = wire_frame(places.of(visitor.person, visitor.name, peer.key))
                 # The news goes last: once it says that the event is over, a client leaves.
-                own = wire_frame(place)
                 _tell_changes(
                     peer, visitor, {wire.Placings: placings, wire.Place: own, wire.News: tables}
                 )
+
+
+def _as_deleted(event: Event) -> Event:
+    """Give what the followers of a deleted event are shown, so that they leave it."""
+    return replace(event, state="finished", entries=[], rounds=[])
 
 
 def _tell_changes(peer: Peer, visitor: _Visitor, frames: dict[type, bytes]) -> None:
@@ -228,8 +251,8 @@ def _tell_changes(peer: Peer, visitor: _Visitor, frames: dict[type, bytes]) -> N
 
 
 def _excuse(error: Exception) -> str:
-    """A refusal is for the player. Trouble with the database, or a fault, is for the log."""
-    if isinstance(error, PitchError) and not isinstance(error, ClubError):
+    """Give a refusal to the player. Trouble with the database, or a fault, is for the log."""
+    if isinstance(error, PitchError) and not isinstance(error, StorageError):
         return str(error)
     log.error("Events could not go on: %s", error, exc_info=not isinstance(error, ClubError))
     return "The club cannot do that just now. Try again."

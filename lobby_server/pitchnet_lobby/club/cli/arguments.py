@@ -4,10 +4,11 @@ import argparse
 from collections.abc import Callable
 from typing import Any, Final
 
-from pitchnet_lobby.club import commands as club
-from pitchnet_lobby.club import event_commands as events
-from pitchnet_lobby.club import invites
-from pitchnet_lobby.club.event_arguments import Add, add_event_commands, add_void_game
+from pitchnet.wire import events as wire
+from pitchnet_lobby.club.cli import commands as club
+from pitchnet_lobby.club.cli import event_commands as events
+from pitchnet_lobby.club.cli import invites
+from pitchnet_lobby.club.cli.event_arguments import Add, add_event_commands, add_void_game
 
 _WHO: Final[dict[str, Any]] = {"metavar": "WHO", "help": "a name, key or fingerprint"}
 
@@ -15,13 +16,14 @@ _WHO: Final[dict[str, Any]] = {"metavar": "WHO", "help": "a name, key or fingerp
 def add_club_commands(add: Add, below: Callable[[argparse.ArgumentParser], Add]) -> None:
     """`below` gives the way to add the commands that follow another's name."""
     _add_member_commands(
-        below(add("members", "list, invite, remove, ban or re-key", club.list_members))
+        below(add("members", "list, invite, rename, remove, ban or re-key", club.list_members))
     )
     add_event_commands(below(add("event", "run a club night or a league", events.list_events)))
 
     add_season = below(add("season", "list the seasons, or start one", club.list_seasons))
     add_season("list", "list the seasons", club.list_seasons)
-    start = add_season("start", "start a season with fresh ratings", club.start_season)
+    start = add_season("start", "start a season with fresh ratings", club.act)
+    start.set_defaults(act=wire.StartSeason)
     start.add_argument("season", metavar="NAME")
     add_void_game(add)
 
@@ -50,6 +52,15 @@ def _add_member_commands(add: Add) -> None:
         ("rekey", "shut out a lost key, and print a code for the new one", invites.rekey),
     ):
         add(name, summary, action).add_argument("who", **_WHO)
-    organiser = add("organiser", "let a member run events from their client", events.appoint)
+    organiser = add("organiser", "let a member run events from their client", club.act)
+    organiser.set_defaults(act=wire.Appoint)
     organiser.add_argument("who", **_WHO)
     organiser.add_argument("--remove", action="store_true", help="take that right away")
+    rename = add("rename", "change a person's name everywhere", club.act)
+    rename.set_defaults(act=wire.Rename)
+    rename.add_argument("who", **_WHO)
+    rename.add_argument("new_name", metavar="NAME")
+    merge = add("merge", "make two people one", club.act)
+    merge.set_defaults(act=wire.Merge)
+    merge.add_argument("who", **_WHO)
+    merge.add_argument("into", metavar="INTO", help="the one whose name stays")

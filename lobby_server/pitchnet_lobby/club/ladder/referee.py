@@ -10,9 +10,9 @@ Records and rulings pass through one queue, so an answer that came in time alway
 
 import asyncio
 import math
+import sqlite3
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
 from time import monotonic
 from typing import Final, Literal, TypeAlias
 
@@ -22,12 +22,11 @@ from pitchnet.errors import PitchError
 from pitchnet.table import REFEREE, Entry, Forfeit
 from pitchnet.wire.hall import Evidence, Receipt, Summons, Upload
 from pitchnet.wording.text import clean_name, clean_text
-from pitchnet_lobby.club import ladder
-from pitchnet_lobby.club.countdown import TICK_SECONDS, Countdown
-from pitchnet_lobby.club.counting import UncountedError, count
 from pitchnet_lobby.club.database import ClubError
-from pitchnet_lobby.club.examine import Finding, examine
-from pitchnet_lobby.club.inbox import Inbox, Parcel
+from pitchnet_lobby.club.ladder import games
+from pitchnet_lobby.club.ladder.countdown import TICK_SECONDS, Countdown
+from pitchnet_lobby.club.ladder.examine import Finding, examine
+from pitchnet_lobby.club.ladder.inbox import Inbox, Parcel
 from pitchnet_lobby.club.members import Door
 from pitchnet_lobby.club.store import Store
 from pitchnet_lobby.peer import PING_AFTER_SECONDS, Peer
@@ -40,6 +39,10 @@ _QUIET_SECONDS: Final = PING_AFTER_SECONDS + 2
 _Outcome: TypeAlias = tuple[Literal["rated", "repeated", "refused", "pending", "later"], str]
 _REPEATED: Final[_Outcome] = ("repeated", "This game is on the ladder.")
 _LATER: Final[_Outcome] = ("later", "The lobby cannot take the record just now.")
+
+
+class UncountedError(PitchError):
+    """A sound record that does not count here."""
 
 
 @dataclass(eq=False)
@@ -56,6 +59,8 @@ class _Case:
 
 
 class Referee:
+    """Takes the records of rated tables, and rules on seats that keep a table waiting."""
+
     def __init__(
         self,
         settings: Settings,
@@ -63,8 +68,11 @@ class Referee:
         door: Door,
         tally: Tally,
         in_hall: Callable[[bytes], list[Peer]],
+        count: Callable[[sqlite3.Connection, Finding], str],
     ) -> None:
-        self._seconds, self._rates = settings.forfeit_seconds, settings.ladder
+        """`count` stores a finished game, and gives a sentence for its players if it was new."""
+        self._seconds = settings.forfeit_seconds
+        self._count = count
         self._store, self._door, self._tally, self._in_hall = store, door, tally, in_hall
         self._inbox = Inbox(settings.max_record_bytes)
         self._cases: dict[bytes, _Case] = {}
@@ -112,7 +120,7 @@ class Referee:
 
     async def _take(self, parcel: Parcel) -> None:
         peer, table, case = parcel.peer, parcel.table, self._cases.get(parcel.table)
-        rated = ladder.stored_record(self._store.reader, table)
+        rated = games.stored_record(self._store.reader, table)
         if parcel.purpose == "answer" and not (case or rated):
             return
         if rated and parcel.purpose == "result":
@@ -220,9 +228,8 @@ class Referee:
         for person in finding.people:
             if bar := self._door.bar(self._store.reader, person.key):
                 return "refused", f"The game is not rated, since {clean_name(person.name)} {bar}."
-        counting = partial(count, finding=finding, referee=self._store.referee(), rated=self._rates)
         try:
-            counted = await self._store.write(counting)
+            counted = await self._store.write(lambda db: self._count(db, finding))
         except UncountedError as error:
             return "refused", str(error)
         if not counted:

@@ -11,7 +11,7 @@ from pitchnet.parsing.decoding import MAX_FILE_BYTES, decode_text
 from pitchnet.parsing.typed import shown, whole_number
 from pitchnet.wording.text import clean_text
 from pitchnet_lobby.club.database import ClubError
-from pitchnet_lobby.club.member_list import read_member_list
+from pitchnet_lobby.club.members.member_list import read_member_list
 
 _WORKBOOK_MARKS: Final = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _UNICODE_MARKS: Final = (codecs.BOM_UTF8, codecs.BOM_LE, codecs.BOM_BE, codecs.BOM_UTF32_BE)

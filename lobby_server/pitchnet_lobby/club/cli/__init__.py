@@ -1,0 +1,1 @@
+"""The commands of `pitchnet-lobby` with which a volunteer looks after a club."""

@@ -1,0 +1,282 @@
+"""Creating, changing and deleting events: their settings, their seeds, and next week's night."""
+
+import sqlite3
+import time
+from datetime import tzinfo
+from importlib.util import find_spec
+from typing import Final
+
+from msgspec.structs import replace
+
+from pitchnet.rules import DEFAULT_PRESET, PRESETS
+from pitchnet.wire import events as wire
+from pitchnet.wording.text import clean_text, counted
+from pitchnet_lobby.club import ladder
+from pitchnet_lobby.club.events import entries, house_bots, league, stored, wording
+from pitchnet_lobby.club.events.model import MAX_LEAGUE_TEAMS, MAX_ROUNDS, Event, EventError
+from pitchnet_lobby.club.events.series import total
+from pitchnet_lobby.club.events.standings import Row, standings
+from pitchnet_lobby.club.members import Member
+from pitchnet_lobby.club.times import day_and_time, day_words, days_after, local, read_time, zone_of
+from pitchnet_lobby.config import house_rules
+from pitchnet_lobby.settings import Settings
+
+DEFAULT_ROUNDS: Final = 5
+MAX_NAME_CHARS: Final = 40
+MAX_UNFINISHED: Final = 30
+_DAY_SECONDS: Final = 86_400
+_PLAIN_SETTINGS: Final = (
+    "break_seconds",
+    "round_seconds",
+    "grace_seconds",
+    "every_days",
+    "weekly",
+    "house_bots",
+)
+"""Those that a plan and an event hold in the same form."""
+
+
+def create(db: sqlite3.Connection, settings: Settings, plan: wire.Create) -> tuple[int, str]:
+    """Add an event. Gives its number, and a sentence that says what it is."""
+    if not (find_spec("networkx") and find_spec("openskill")):
+        raise EventError(
+            "Events need the club extra. In pitchnet's folder, run: pip install '.[club]'"
+        )
+    check_room(db)
+    event = Event(
+        name=_free_name(db, plan.event),
+        format="mixer",
+        rules=house_rules(settings) or PRESETS[DEFAULT_PRESET],
+        round_count=DEFAULT_ROUNDS,
+        dated=int(time.time()),
+    )
+    _apply(db, event, plan, zone_of(settings))
+    stored.add(db, event)
+    return event.id, f"Created {event.name}. {_described(event, zone_of(settings))}"
+
+
+def check_room(db: sqlite3.Connection) -> None:
+    if len(stored.unfinished(db)) >= MAX_UNFINISHED:
+        raise EventError(f"The club already has {MAX_UNFINISHED} events to play. End one first.")
+
+
+def edit(db: sqlite3.Connection, event: Event, plan: wire.Edit, zone: tzinfo | None) -> str:
+    was_called = event.name
+    moved = ""
+    if plan.new_name:
+        event.name = _free_name(db, plan.new_name, event)
+    if plan.round:
+        moved = _move_night(event, plan, zone)
+        plan = replace(plan, at=None)
+    _apply(db, event, plan, zone)
+    renamed = f" It is now called {event.name}." if event.name != was_called else ""
+    return f"Changed {was_called}.{renamed} {moved or _described(event, zone)}"
+
+
+def delete(db: sqlite3.Connection, number: int, zone: tzinfo | None) -> str:
+    event = stored.get(db, number)
+    if any(fixture.result for _, _, fixture in event.fixtures()):
+        raise EventError(f"{event.name} has results, so it stays. You can end it, or rename it.")
+    if any(fixture.began for _, _, fixture in event.open_fixtures()):
+        raise EventError(f"{event.name} has games in play. End it first.")
+    stored.delete(db, number)
+    return f"Deleted {wording.dated_name(event, zone)}."
+
+
+def repeat(db: sqlite3.Connection, event: Event, zone: tzinfo | None) -> str:
+    """Create next week's night after a weekly one, which is stored as finished, and say so."""
+    if not event.weekly or stored.is_name_taken(db, event.name):
+        return ""
+    when = days_after(event.when, 7, zone)
+    while when <= time.time():
+        when = days_after(when, 7, zone)
+    following = Event(
+        name=event.name,
+        format=event.format,
+        rules=event.rules,
+        round_count=event.round_count,
+        at=when if event.at else 0,
+        dated=when,
+        **{name: getattr(event, name) for name in _PLAIN_SETTINGS},
+    )
+    following.entries = [
+        replace(entry, status="in")
+        for entry in event.entries
+        if entry.real_cards and entry.status != "out"
+    ]
+    stored.add(db, following)
+    return f"The next {event.name} is on {day_words(when, zone)}."
+
+
+def plan_of(event: Event, zone: tzinfo | None) -> wire.Create:
+    """Give the plan that would create an event like this one."""
+    return wire.Create(
+        event.name,
+        event.format,
+        event.rules,
+        event.round_count,
+        f"{local(event.at, zone):%Y-%m-%d %H:%M}" if event.at else "",
+        **{name: getattr(event, name) for name in _PLAIN_SETTINGS},
+    )
+
+
+def _described(event: Event, zone: tzinfo | None) -> str:
+    if event.state != "signing-up":
+        return wording.about(event)
+    start = day_and_time(event.at, zone) if event.at else "when an organiser says so"
+    return f"{wording.about(event)} It starts {start}."
+
+
+def _free_name(db: sqlite3.Connection, typed: str, event: Event | None = None) -> str:
+    """Check a name. One is free again once its event has finished."""
+    name = clean_text(typed)
+    if not 0 < len(name) <= MAX_NAME_CHARS:
+        raise EventError(f"An event's name has 1 to {MAX_NAME_CHARS} characters.")
+    if stored.NUMBERED.fullmatch(name):
+        raise EventError(f"{name} is how events are numbered. Choose another name.")
+    is_over = event is not None and event.state == "finished"
+    if not is_over and stored.is_name_taken(db, name, event.id if event else 0):
+        raise EventError(f"There is already an event {name}. End it, or choose another name.")
+    return name
+
+
+def _apply(db: sqlite3.Connection, event: Event, plan: wire.Plan, zone: tzinfo | None) -> None:
+    """Give an event the settings that a plan has, or raise if they do not suit it."""
+    before = replace(event)
+    if plan.like:
+        model = stored.get(db, stored.number_of(db, plan.like))
+        _set(event, replace(plan_of(model, zone), at=None), zone)
+    _set(event, plan, zone)
+    _check_settings(event)
+    _check_change(before, event)
+    if event.team_size != before.team_size:
+        entries.split_teams(event)
+    if event.format == "league" and (event.at, event.every_days) != (before.at, before.every_days):
+        league.space_nights(event, time.time(), zone)
+    if event.format != "knockout":
+        event.seeded_from = ""
+    if plan.seeds_from:
+        _seed(db, event, plan, zone)
+    elif plan.top or plan.best:
+        raise EventError("Say which standings the best are taken from, with --seeds-from.")
+    if event.house_bots:
+        house_bots.enrol(db)
+
+
+def _set(event: Event, plan: wire.Plan, zone: tzinfo | None) -> None:
+    if plan.format and plan.format != event.format:
+        if {plan.format, event.format} != {"mixer", "swiss"}:
+            event.round_count = 0
+        event.format = plan.format
+        event.house_bots = False
+    event.rules = plan.rules or event.rules
+    if plan.rounds is not None:
+        event.round_count = plan.rounds
+    if event.format in ("mixer", "swiss"):
+        event.round_count = event.round_count or DEFAULT_ROUNDS
+    if plan.at is not None:
+        event.at = read_time(plan.at, zone, time.time()) if plan.at else 0
+    for name in _PLAIN_SETTINGS:
+        if getattr(plan, name) is not None:
+            setattr(event, name, getattr(plan, name))
+
+
+def _check_settings(event: Event) -> None:
+    if event.format != "mixer" and event.rules.sides != 2:
+        raise EventError(
+            f"These rules make {event.rules.sides} sides, and only a mixer can have more than two."
+        )
+    if event.round_count > MAX_ROUNDS or not 1 <= event.every_days <= 366:
+        raise EventError(f"An event has up to {MAX_ROUNDS} rounds, from 1 to 366 days apart.")
+    if max(event.break_seconds, event.round_seconds, event.grace_seconds) > _DAY_SECONDS:
+        raise EventError("A break, a round and a grace time can each last a day at most.")
+    if event.house_bots and event.format != "mixer":
+        raise EventError("House bots fill only a mixer's last table.")
+    if event.format == "knockout" and event.round_count:
+        raise EventError("A knockout has as many rounds as its teams need, so give no number.")
+    playing = sum(entry.team is not None for entry in event.entries)
+    if event.format == "league" and playing > MAX_LEAGUE_TEAMS * event.team_size:
+        raise EventError(f"A league has room for {MAX_LEAGUE_TEAMS} teams.")
+
+
+def _check_change(before: Event, event: Event) -> None:
+    """Refuse what would make nonsense of the rounds that have been drawn."""
+    if not event.rounds:
+        return
+
+    def shape(one: Event) -> tuple[object, ...]:
+        return one.format, one.rules.players, one.rules.sides
+
+    def terms(one: Event) -> tuple[object, ...]:
+        return one.rules, one.grace_seconds, bool(one.round_seconds)
+
+    if shape(event) != shape(before):
+        raise EventError(f"{event.name} has been drawn, so its format and its seats stay.")
+    if terms(event) != terms(before) and any(it.code for _, _, it in event.open_fixtures()):
+        raise EventError(
+            "The rules, the grace time and whether there is a time limit can change only while "
+            "no table is open. Pause the event, and change them in the break."
+        )
+    if event.round_count == before.round_count:
+        return
+    if event.format == "league":
+        raise EventError(f"{event.name} has been drawn, so its number of rounds stays.")
+    if event.round_count < len(event.rounds):
+        raise EventError(f"{event.name} already has {counted(len(event.rounds), 'round')}.")
+
+
+def _move_night(event: Event, plan: wire.Edit, zone: tzinfo | None) -> str:
+    if event.format != "league" or not plan.at:
+        raise EventError("A round is named only to move a league's night, to the time in --at.")
+    when = read_time(plan.at, zone, time.time())
+    pushed = league.move_night(event, plan.round, when, zone)
+    later = " The later nights move by as many days." if pushed else ""
+    return f"Round {plan.round} is now on {day_and_time(when, zone)}.{later}"
+
+
+def _seed(db: sqlite3.Connection, event: Event, plan: wire.Plan, zone: tzinfo | None) -> None:
+    """Enter the top of some standings in a knockout, in their order. Neighbours make a team."""
+    if event.format != "knockout":
+        raise EventError("Only a knockout is seeded. Give it --format knockout.")
+    if event.rounds:
+        raise EventError(f"{event.name} has been drawn, so its seeds stay.")
+    source, nights, rows = _standings_to_seed_from(db, plan, zone)
+    left = {entry.person for entry in nights[-1].entries if entry.status == "out"}
+    if nights[-1].format == "league":  # Leaving one night early is no withdrawal from the season.
+        rows = [row for row in rows if left.isdisjoint(row.people)]
+    size = len(rows[0].people) if rows else 1
+    if size not in (1, event.team_size):
+        raise EventError(f"A team in {source} has {counted(size, 'player')}, unlike one here.")
+    per_team = event.team_size // size
+    top = plan.top or len(rows) - len(rows) % per_team
+    what = "player" if size == 1 else "team"
+    if max(top, 2 * per_team) > len(rows):
+        raise EventError(f"There are results for only {counted(len(rows), what)} in {source}.")
+    if top % per_team or top < 2 * per_team:
+        raise EventError(f"The top {top} do not make two or more teams of {event.team_size}.")
+    real_cards = {it.person: it.real_cards for night in nights for it in night.entries}
+    people = [
+        Member(person, name, "guest")
+        for row in rows[:top]
+        for person, name in zip(row.people, row.players, strict=True)
+    ]
+    event.entries = [entry for entry in event.entries if entry.team is None]
+    for first in range(0, len(people), event.team_size):
+        entries.enter_team(event, people[first : first + event.team_size])
+    for entry in event.entries:
+        entry.real_cards = real_cards.get(entry.person, False)
+    event.seeded_from = f"the top {top} of {source}"
+
+
+def _standings_to_seed_from(
+    db: sqlite3.Connection, plan: wire.Plan, zone: tzinfo | None
+) -> tuple[str, list[Event], list[Row]]:
+    """Give the standings in words, the events behind them, and their rows."""
+    named = stored.get(db, stored.number_of(db, plan.seeds_from, finished=True))
+    nights = stored.series(db, named.name, ladder.seasons(db)[-1].id)
+    nights = nights or stored.series(db, named.name, named.season) or [named]
+    if stored.NUMBERED.fullmatch(plan.seeds_from.strip()) or len(nights) == 1:
+        night = named if stored.NUMBERED.fullmatch(plan.seeds_from.strip()) else nights[0]
+        rows = [row for row in standings(night) if row.took_part]
+        return f"{night.name}, {day_words(night.when, zone)}", [night], rows
+    return f"the total of {named.name}", nights, list(total(nights, plan.best).rows)
