@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from pitchnet.wire.hall import Browse, Listing
-from tests.support.lobby import visit
+from tests.support.lobby import refusal_of, visit
 
 NAMES = ["Ann Lee", "José Ruiz"]
 
@@ -26,12 +26,23 @@ async def test_each_code_admits_its_member_under_the_invited_name(serve, command
     assert [person.name for person in (await member.expect(Listing)).online] == NAMES
 
 
-def test_a_list_that_has_grown_invites_only_the_new_names(command, tmp_path):
-    sheet = tmp_path / "members.csv"
-    for names, new in (("Ann\nBen", ["Ann", "Ben"]), ("Ann\nBen\nCleo", ["Cleo"])):
-        sheet.write_text(f"Spieler\n{names}", "utf-8")
+async def test_a_second_run_prints_a_working_line_for_all_who_have_not_joined(
+    serve, command, data, tmp_path
+):
+    def codes(*names):
+        (sheet := tmp_path / "members.csv").write_text("\n".join(["Spieler", *names]), "utf-8")
         invited = rows(command("members", "invite", "--from", sheet, "--column", "spieler"))
-        assert [row["name"] for row in invited] == new
+        return {row["name"]: row["code"] for row in invited}
+
+    first = codes("Ann", "Ben", "Cleo")
+    club = await serve(data=data, membership="invitation")
+    await visit(club.url, "Ann", member_code=first["Ann"])
+    second = codes("Ann", "Ben", "Cleo", "Dev")
+    assert [*second] == ["Ben", "Cleo", "Dev"]
+    for name, printed in ("Ben", first), ("Cleo", second), ("Dev", second):
+        assert (await visit(club.url, name, member_code=printed[name])).greeting.member == name
+    unused = visit(club.url, "Mal", member_code=second["Ben"])
+    assert (await refusal_of(unused)).reason == "not-a-member"
 
 
 @pytest.mark.parametrize("name", ["علی\u200cرضا", "Ann 👩\u200d👩\u200d👧", "Ben ❤\ufe0f"])
