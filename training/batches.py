@@ -12,7 +12,7 @@ from pitchnet.rules import Rules
 
 def deal(rules: Rules, scores: Ints, decks: Ints) -> Hands:
     """Each column of `decks` holds card numbers: seat 0's cards, seat 1's, ..., then the stock."""
-    cards, dealt = 1 << decks, rules.players * rules.deal
+    cards, dealt = 1 << decks.astype(np.int64), rules.players * rules.deal
     held = cards[:dealt].reshape(rules.players, rules.deal, -1).sum(axis=1)
     return Hands.start(rules, scores, held, stack_stock(rules, cards[dealt:]))
 

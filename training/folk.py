@@ -49,7 +49,10 @@ _TWOS: Final = bits.mask_of(PLAIN_STARTS.ravel().tolist())
 
 def random_habits(count: int, folk_share: float, rng: Generator) -> Ints:
     shares = _SHARES | {Habit.FOLK: folk_share}
-    return np.sum([(rng.random(count) < shares.get(it, 0.5)) << it for it in Habit], axis=0)
+    return np.sum(
+        [(rng.random(count) < shares.get(it, 0.5)).astype(np.int64) << int(it) for it in Habit],
+        axis=0,
+    )
 
 
 def is_folk(hands: Hands) -> Bools:

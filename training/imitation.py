@@ -43,7 +43,7 @@ def watch_easy(rules: Rules, count: int, rng: Generator, timid_share: float = 0)
     lessons = []
     for seen in by_step.values():
         batches, moves = zip(*seen, strict=True)
-        lessons.append(_lessons(joined(batches), np.array(moves)))
+        lessons.append(_lessons(joined(batches), np.array(moves, np.int64)))
     return lessons
 
 

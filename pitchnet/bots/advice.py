@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from pitchnet.actions import Action
+from pitchnet.cards import Card
 from pitchnet.engine import Game, OpenHand, Transcript, View
 
 
@@ -25,12 +26,25 @@ class Option(Struct, frozen=True):
     trick: float = 0
     """The chance that the card played takes this trick."""
     partners_trick: float = 0
+    haul: float = 0
+    """About how many points this trick brings this seat's camp, less what it gives the others."""
+    trumps_drawn: float = 0
+    """How many trumps the opponents play to this trick from now on."""
+    winners: dict[Card, float] = {}
+    """For each card that is held now, the chance that it takes a trick."""
     own_bid: float = 0
     """The chance that this seat ends as the pitcher."""
     partners_bid: float = 0
     others_bid: float = 0
     others_set: float = 0
     """The chance that an opponent ends as the pitcher, and is set."""
+    we_go_out: float = 0
+    """The chance that this seat's side wins the game in this very hand."""
+    they_go_out: float = 0
+
+    @property
+    def our_trick(self) -> float:
+        return self.trick + self.partners_trick
 
 
 class Hint(Struct, frozen=True):
@@ -43,6 +57,8 @@ class Hint(Struct, frozen=True):
     """The figures of every move that was tried, the hinted one first."""
     trump: str | None = None
     """While bidding: the suit that the chances are for."""
+    idea: str = ""
+    """The title of the idea with which the reason begins, if one fits."""
 
 
 class Remark(Struct, frozen=True):
@@ -57,6 +73,8 @@ class Remark(Struct, frozen=True):
     """The net points that the move gave up, on average."""
     reason: str
     kind: Literal["mistake", "good", "unlucky"] = "mistake"
+    idea: str = ""
+    """As in `Hint`."""
 
 
 class Verdict(Struct, frozen=True):

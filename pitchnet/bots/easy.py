@@ -1,6 +1,7 @@
 """The `easy` level: rules of thumb that work under any rules."""
 
 from pitchnet.actions import MOON, Action, Bid, Call, Discard, Misdeal, NameTrump, Out, Pass, Play
+from pitchnet.bots.blunders import mended
 from pitchnet.bots.reading import Reading, point_worth
 from pitchnet.cards import SUITS, Card
 from pitchnet.engine import Cards, Trumps, View, playable, trumps_for
@@ -11,6 +12,10 @@ _BID_MARGIN = 0.08
 
 
 def choose(view: View) -> Action:
+    return mended(view, _by_rule_of_thumb(view))
+
+
+def _by_rule_of_thumb(view: View) -> Action:
     match view.hand.phase:
         case "bid":
             return Misdeal() if claims_misdeal(view) else _bid(view)

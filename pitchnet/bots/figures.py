@@ -30,8 +30,8 @@ def _line(option: Option, points: Sequence[str]) -> str:
         parts += [f"made {option.made:.0%}", f"outbid {1 - option.own_bid:.0%}"]
     elif option.action == Pass():
         parts += [
-            f"opponents pitch {option.others_bid:.0%}",
-            f"pitch and are set {option.others_set:.0%}",
+            f"opponents get the bid {option.others_bid:.0%}",
+            f"get it and are set {option.others_set:.0%}",
         ]
     else:
         if isinstance(option.action, Play):

@@ -1,12 +1,13 @@
 """What a careful player can tell from one seat's view, once trump is known."""
 
 from functools import cached_property
+from typing import Literal
 
 from pitchnet.cards import Card
 from pitchnet.engine import Cards, Trumps, View
 from pitchnet.rules import POINTS
 
-_PIPS_A_POINT = 16
+PIPS_A_POINT = 16
 """About how many pips swing the point for Game."""
 
 
@@ -57,6 +58,12 @@ class Reading:
         """Those still to play who may be opponents, for all that this seat knows."""
         return [seat for seat in self.others_to_play if seat not in self.view.partners]
 
+    @cached_property
+    def opponents_may_trump(self) -> bool:
+        """Whether an opponent who is still to play may hold a trump."""
+        seats = set(self.opponents_to_play) - self.without_trumps
+        return bool(seats and self.unseen_trumps)
+
     @property
     def called_to_come(self) -> Card | None:
         """The called card, while some other seat may yet have to play it."""
@@ -66,11 +73,17 @@ class Reading:
         """Whether a seat that has bid, or played to this trick, is in this seat's camp."""
         return self.hand.camp_of(seat) == self.hand.camp_of(self.view.seat)
 
+    def is_lowest(self, card: Card) -> bool:
+        """Whether whoever takes this card takes Low, unless a lower trump turns up."""
+        return "low" in self.rules.points and self.rules.low == "taken" and card == self.low_so_far
+
     def may_be_low(self, card: Card) -> bool:
         """Whether whoever takes this card may well take Low with it."""
-        if "low" not in self.rules.points or self.rules.low == "held" or card != self.low_so_far:
-            return False
-        return self._unseen_below(card) <= 4
+        return self.is_lowest(card) and self._unseen_below(card) <= 4
+
+    def is_top(self, card: Card) -> bool:
+        """Whether this is a trump that no unseen card can beat once it is played."""
+        return card in self.trumps and not self.unseen_above(card)
 
     def _unseen_below(self, card: Card) -> int:
         power = self.trumps.power
@@ -81,7 +94,7 @@ class Reading:
 
     def stake(self, card: Card) -> float:
         """About how many points go to whoever takes this card."""
-        stake = card.pips / _PIPS_A_POINT if "game" in self.rules.points else 0.0
+        stake = card.pips / PIPS_A_POINT if "game" in self.rules.points else 0.0
         if card in self.trumps:
             stake += point_worth(self.trumps, card)
             if self.may_be_low(card):
@@ -97,6 +110,17 @@ class Reading:
         plays = (*self.hand.trick, (self.view.seat, card))
         seat = self.hand.taker(plays)
         return seat, dict(plays)[seat]
+
+    def sure_taker(self, card: Card) -> Literal["ours", "theirs"] | None:
+        """Which camp takes the trick if this card is played, or None if that is still open."""
+        if not self.hand.camps_known:
+            return None
+        seat, best = self.best_with(card)
+        ours = self.is_ours(seat)
+        rivals = [other for other in self.others_to_play if self.is_ours(other) != ours]
+        if rivals and not self.is_top(best):
+            return None
+        return "ours" if ours else "theirs"
 
     def holds_up(self, card: Card) -> float:
         """A rough chance that no opponent still to play beats this card."""

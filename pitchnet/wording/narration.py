@@ -203,7 +203,25 @@ class Narrator:
         return f"{taker} took {award.card.pretty}{source}{rank.get(name, '')}"
 
     def verdict(self, result: HandResult) -> str:
-        """How the bid fared."""
+        """Tell how the bid fared, and why the winner won if the scores do not show it."""
+        return " ".join(filter(None, [self._bid_outcome(result), self._who_goes_out(result)]))
+
+    def _who_goes_out(self, result: HandResult) -> str:
+        """Explain a win at the target by a side that is level with another, or behind it."""
+        hand, winner, target = result.hand, result.winner, self.rules.target
+        if winner is None or not result.made or not self.rules.worth_of(hand.auction.high or 0):
+            return ""
+        level = [side for side, score in enumerate(result.scores) if score >= result.scores[winner]]
+        if len(level) == 1:
+            return ""
+        if hand.called is None:
+            return f"When more than one side reaches {target}, the bidders go out first."
+        if winner == hand.pitcher and hand.partner in level:
+            return f"Both reached {target}, and the pitcher goes out before the partner."
+        who = "pitcher" if winner == hand.pitcher else "pitcher's partner"
+        return f"When more than one player reaches {target}, the {who} goes out before a defender."
+
+    def _bid_outcome(self, result: HandResult) -> str:
         hand, rules = result.hand, self.rules
         bid = hand.auction.high
         if bid is None:

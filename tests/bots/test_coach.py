@@ -3,7 +3,6 @@ import re
 import pytest
 
 from pitchnet.actions import parse_action
-from pitchnet.bots.mistakes import kind_of_mistake
 from pitchnet.cards import parse_cards
 from pitchnet.engine import Game, Layout, Transcript
 from pitchnet.rules import PRESETS
@@ -29,7 +28,8 @@ def test_the_coach_marks_a_jack_thrown_under_the_ace_whatever_the_hidden_cards()
     assert reviews[0] == reviews[1]
     (remark,) = reviews[0]
     assert (remark.index, str(remark.played), str(remark.better)) == (5, "play JS", "play 8S")
-    assert 0.3 < remark.cost < 4 and "8♠" in remark.reason
+    assert 0.3 < remark.cost < 4 and remark.idea == "Keep your points out of their tricks"
+    assert remark.reason.startswith("Don't drop your jack under their A♠. With 8♠ you win Jack")
 
 
 def test_the_coach_marks_a_wild_bid_and_a_first_lead_in_the_wrong_suit():
@@ -42,7 +42,8 @@ def test_the_coach_marks_a_wild_bid_and_a_first_lead_in_the_wrong_suit():
 def test_a_low_trump_thrown_in_before_an_opponent_who_can_overtrump_is_marked():
     before = "bid 3, pass, pass, pass, play AS, play 9S, play 4S, play 6S, play 7C"
     verdict = explain(holding("2S 8H 9H 3C 4D", before), parse_action("play 2S"))
-    assert verdict.is_mistake and "2♠ is overtrumped" in verdict.reason
+    assert verdict.is_mistake
+    assert verdict.reason.startswith("Save Low: don't risk your 2♠ with an opponent still to play.")
 
 
 def test_a_sound_bid_that_is_set_is_bad_luck():
@@ -69,28 +70,11 @@ def test_a_good_move_is_praised_only_if_it_was_not_obvious():
     assert not review(START, transcript(["9S 7S 8H 4D 3C 7C", *others], "pass"), 0)
 
 
-@pytest.mark.parametrize(
-    ("after", "played", "better", "kind"),
-    [
-        ("", "bid 4", "pass", "bidding too high"),
-        ("", "bid 2", "bid 3", "bidding too timidly"),
-        ("bid 2, pass, pass, pass", "play 7C", "play KS", "choosing the wrong trump"),
-        ("bid 2, pass, pass, pass", "play 8S", "play KS", "leading the wrong card"),
-        ("bid 2, pass, pass, pass, play AS", "play JS", "play 8S", "risking a point card"),
-        ("bid 2, pass, pass, pass, play AS", "play KS", "play 8S", "spending a trump too soon"),
-        ("bid 2, pass, pass, pass, play TS", "play 8S", "play KS", "letting a good trick go"),
-    ],
-)
-def test_mistakes_are_sorted_by_kind(after, played, better, kind):
-    view = holding("KS JS 8S 7C 9H 3C", after)
-    assert kind_of_mistake(view, parse_action(played), parse_action(better)) == kind
-
-
 @pytest.mark.parametrize("scores", [(0, 0), (3, 7)])
 def test_a_verdict_quotes_the_figures_that_are_listed_under_it(scores):
     view = holding("JS 2S JH 6C TD 7D", "pass, bid 3, pass", scores=scores[::-1])
     verdict = explain(view, parse_action("bid 4"))
-    cost, made = re.search(r"by (\S+) points.* made (\d+%)", verdict.reason).groups()
+    made, cost = re.search(r"made (\d+%).* by (\S+) points", verdict.reason).groups()
     passing, bidding = (float(re.search(r": ([-+]\d\.\d)", it)[1]) for it in verdict.figures[:2])
     assert f"made {made}" in verdict.figures[1]
     assert passing - bidding == pytest.approx(float(cost), abs=0.11)

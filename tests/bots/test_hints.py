@@ -12,38 +12,40 @@ from pitchnet.rules.labels import POINT_LABELS
 from pitchnet_client.bots import hint, make_bot
 from pitchnet_client.bots.brains import player_for
 from tests.support.bots import holding, views_on_turn
+from tests.support.idea_checks import check_hint
 from tests.support.rules import random_hand, random_rules
 
 PITCHED = "bid 2, pass, pass, pass"
 
 
-def test_a_bid_is_given_its_chance_its_stake_and_what_passing_is_worth():
+def test_a_bid_is_given_its_chance():
     strong, weak = hint(holding("AS KS QS JS 2S TS")), hint(holding("9S 7H 8D 6D 4C 7C"))
     assert list(strong.chances) == list(weak.chances) == [2, 3, 4]
     assert strong.chances[4] > 0.95 and strong.trump == "S"
     assert 0.7 > weak.chances[2] > weak.chances[3] > weak.chances[4]
     passing, two = weak.options[:2]
     assert (str(passing.action), str(two.action)) == ("pass", "bid 2")
-    assert f"{two.made:.0%} of the time; a set costs 2." in weak.reason
-    assert f"worth {two.worth:+z.1f} points, passing {passing.worth:+z.1f}." in weak.reason
+    assert weak.reason.endswith(f" is made {two.made:.0%} of the time.")
 
 
 def test_near_the_end_a_bid_is_weighed_by_the_chance_of_the_game():
     found = hint(holding("QS 9S 3S 4D 6H 7C", "pass, pass, bid 2", "classic", (20, 14)))
-    assert str(found.action) == "bid 2" and "with no ace or king" in found.reason
-    assert f"wins the game {found.options[0].wins:.0%}, passing" in found.reason
+    assert str(found.action) == "bid 2" and found.idea == "Bid to stop them going out"
+    assert found.reason.endswith(f"and {found.options[0].they_go_out:.0%} if you bid.")
 
 
 def test_a_reason_names_what_differs_and_the_figures_show_every_card():
     view = holding("2S 8S 7C 9H 8H 3C", f"{PITCHED}, play AS")
     found = hint(view)
-    assert re.match(r"With 8♠ you win Low [1-9]\d% of the time.*; with 2♠, 0%", found.reason)
+    assert re.search(r"With 8♠ you win Low [1-9]\d% of the time.*; with 2♠, 0%", found.reason)
     assert [line.split(":")[0] for line in figures(found.options)[:2]] == ["play 8♠", "play 2♠"]
     assert found == hint(view)
 
 
 def test_moves_that_do_the_same_are_called_close():
-    assert hint(holding("7S 8S 7C 9H 8H 3C", f"{PITCHED}, play AS")).reason.startswith("Close: ")
+    found = hint(holding("7S 8S 7C 9H 8H 3C", f"{PITCHED}, play AS"))
+    assert re.fullmatch(r"It is close: [78]♠ does about as well as [78]♠\.", found.reason)
+    assert not found.idea
 
 
 def test_a_hand_with_no_trump_is_not_told_to_keep_its_trumps():
@@ -51,28 +53,21 @@ def test_a_hand_with_no_trump_is_not_told_to_keep_its_trumps():
     assert "keep" not in hint(view).reason.lower()
 
 
-def check_against_the_position(view, found):
+def check_against_the_position(view, ended, found):
     hand, reason = view.hand, found.reason
     view.check(found.action)
     assert reason.endswith(".") and len(reason) <= MOST_CHARS
     named = re.findall(r"(?:10|[2-9JQKA])[♣♦♥♠]|\b[HL]J\b", reason)
     there = hand.trumps.order if hand.phase == "call" else view.cards
-    assert set(map(parse_card, named)) <= set(there)
+    assert set(map(parse_card, named)) <= {*there, *dict(hand.trick).values(), hand.called}
     for suit in (suit for suit, name in SUIT_NAMES.items() if name in reason):
         assert hand.trump is None
         assert view.rules.trump == "named" or suit in {card.suit for card in view.cards}
     for name in re.findall(r"win ([A-Z][a-z-]+(?: joker)?)", reason):
         assert name in map(POINT_LABELS.get, view.rules.points)
-    for card in re.findall(r"(\S+) is overtrumped", reason):
-        assert parse_card(card) in hand.trumps
-    if kept := re.search(r"keeps (\d+) trump", reason):
+    if kept := re.search(r"Keep your (\d+) trump", reason):
         assert int(kept[1]) == len(hand.trumps.among(view.cards))
-    if "partner pitches" in reason:
-        assert view.partners
-    if "partner takes this trick" in reason:
-        played = dict(hand.after(found.action).trick or hand.after(found.action).tricks[-1].plays)
-        able = {hand.taker(tuple(played.items()))} | set(range(view.rules.players)) - set(played)
-        assert able & set(view.partners) or not hand.camps_known
+    check_hint(view, ended, found)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -82,10 +77,11 @@ def test_no_hint_names_a_card_a_suit_or_a_partners_trick_that_is_not_there(seed)
     rules = PRESETS[presets[seed]] if seed < len(presets) else random_rules(rng)
     scores = tuple(rng.randint(0, rules.target - 1) for _ in range(rules.sides))
     adviser = Adviser(player_for(rules, 0), turns=1500)
-    views = views_on_turn(random_hand(rules, 0, rng)[1], scores)
+    states = random_hand(rules, 0, rng)[1]
+    views = views_on_turn(states, scores)
     by_phase = {view.hand.phase: view for view in views if not view.forced}
     for view in *by_phase.values(), *rng.sample(views, min(len(views), 6)):
-        check_against_the_position(view, adviser.hint(view))
+        check_against_the_position(view, states[-1].hand, adviser.hint(view))
 
 
 @pytest.mark.parametrize("level", ["normal", "expert"])

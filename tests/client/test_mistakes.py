@@ -37,10 +37,12 @@ async def test_history_names_the_commonest_mistake_and_sets_it_as_an_exercise(ov
     lines = Transcribed("m\n1\nbid 4\nback\nback\nback\n")
     await browse_history(PlainDialogs(Settings(), lines))
     for said in [
-        "your commonest mistake is bidding too high.",
+        "The idea that you missed most in your latest games: ",
+        "Don't bid more than you hold: 1 time",
         "Exercise 1 of ",
         "What is your move?",
-        "Not the best:\nIt was better to ",
+        "Not the best:\n",
+        "It was better to ",
         "In the game you chose to bid 4.",
     ]:
         await lines.hears(said)
@@ -55,5 +57,5 @@ async def test_a_game_is_judged_once_and_again_if_the_cache_is_damaged(overbidde
 
     first, hands = mistakes(), len(judged)
     assert mistakes() == first and len(judged) == hands > 0
-    (home_folder("cache") / "mistakes-1.json").write_text('{"x": [3]}')
+    (home_folder("cache") / "mistakes-2.json").write_text('{"x": [3]}')
     assert mistakes() == first and len(judged) == 2 * hands

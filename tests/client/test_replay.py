@@ -40,21 +40,32 @@ async def test_the_coach_marks_moves_in_lines_and_thinks_off_the_event_loop(monk
     lines = Transcribed("\n" * 8 + "w\nm\nm\ns\nm\n")
     await step_replay(lines, read_sheet(json.dumps(LESSON).encode()), "lesson", None)
     for said in [
-        "West took the trick with A♠.\nCoach: 2♠ was better than 5♠, by 0.4 points. Because.",
+        "West took the trick with A♠.\nCoach: Because. 2♠ was better than 5♠, by 0.4 points.",
         "Hand 1: 3♦ was better than 2♠, by 1.5 points.\nHand 1: 2♠ was better",
         "after move 12",
-        "Coach: 3♦ was better",
+        "Coach: Because. 3♦ was better",
         "after move 8",
         "nothing to mend in West's play",
     ]:
         await lines.hears(said)
 
 
+async def test_the_moves_that_cost_most_are_only_the_mistakes(monkeypatch):
+    five, two = parse_action("play 5S"), parse_action("play 2S")
+    remarks = [Remark(7, five, five, 0, "Well done.", "good"), Remark(11, two, five, 1, "Because.")]
+    monkeypatch.setattr(bots, "review", lambda game, transcript, seat: remarks[: 2 - seat])
+    lines = Transcribed("w\ns\nw\n")
+    await step_replay(lines, read_sheet(json.dumps(LESSON).encode()), "lesson", None)
+    assert "5♠ was better than 2♠" in lines.text and "good move" not in lines.text
+    assert "nothing to mend in West's play" in lines.text
+
+
 async def test_any_move_can_be_asked_about():
     lines = Transcribed("y\n" + "\n" * 8 + "y\n")
     await step_replay(lines, read_sheet(json.dumps(BLUNDER).encode()), "lesson", 1)
     await lines.hears("Go forward to a move")
-    await lines.hears("In South's place: It was better to play 5♠")
+    await lines.hears("In South's place: Save Low: don't drop your 2♠ under their A♠.")
+    await lines.hears("It was better to play 5♠")
     await lines.hears("\nplay 2♠: ")
 
 
@@ -73,7 +84,7 @@ def test_a_printout_has_the_coach_only_when_asked(blunder, capsys):
     assert main(["replay", str(blunder)]) == 0
     assert "Coach" not in capsys.readouterr().out
     assert main(["replay", "--coach", "0", str(blunder)]) == 0
-    assert "Coach: 5♠ was better than 2♠" in capsys.readouterr().out
+    assert "Coach: Save Low: don't drop your 2♠ under their A♠." in capsys.readouterr().out
     assert main(["replay", "--coach", "5", str(blunder)]) == 2
     assert "has seats 0 to 3" in capsys.readouterr().err
 
@@ -102,7 +113,7 @@ def test_forward_back_and_to_the_costly_move_on_a_terminal(look, blunder, home):
         terminal.press("left")
         terminal.wait_for("move 4 of 8", "West won the bidding", "Hand 1: -")
         terminal.press("m")
-        terminal.wait_for("move 8 of 8", f"Coach: 5{spade} was better than 2{spade}")
+        terminal.wait_for("move 8 of 8", "Coach: Save Low", f"5{spade} was better than 2{spade}")
         terminal.press("home", "w")
         terminal.wait_for("The moves that cost most", "move 0 of 8")
         terminal.press("enter")

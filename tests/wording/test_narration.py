@@ -122,6 +122,26 @@ def test_the_verdict_under_house_rules(script, options, verdict):
     assert narrator(state).verdict(scored(state)).endswith(verdict)
 
 
+@pytest.mark.parametrize(
+    ("scores", "why"),
+    [
+        ((8, 0, 8, 0), "Both reached 12, and the pitcher goes out before the partner."),
+        ((8, 0, 11, 0), "Both reached 12, and the pitcher goes out before the partner."),
+        ((0, 12, 8, 0), "the pitcher's partner goes out before a defender."),
+        ((9, 0, 8, 0), "made, scoring 4."),
+    ],
+)
+def test_a_winner_who_is_not_ahead_of_a_called_partner_is_explained(scores, why):
+    state = dealt("family", "2S", "2D", "JS", "3D", **CALLED)
+    state = after(state, "bid 2, pass, pass, pass, trump S, call JS, 2S 2D JS 3D")
+    assert narrator(state).verdict(scored(state, scores)).endswith(why)
+
+
+def test_bidders_who_win_from_behind_are_explained():
+    state = after(dealt("family", "JS", "4D", "5D", "6D"), "bid 2, pass, pass, pass, JS 4D 5D 6D")
+    assert narrator(state).verdict(scored(state, (8, 13))).endswith("the bidders go out first.")
+
+
 def test_any_hand_under_any_rules_can_be_told():
     rng = random.Random(2)
     for _ in range(100):

@@ -11,7 +11,6 @@ import msgspec
 from msgspec import Struct
 
 from pitchnet.bots.advice import moves_of
-from pitchnet.bots.mistakes import kind_of_mistake
 from pitchnet.bots.protocol import write_request
 from pitchnet.errors import PitchError
 from pitchnet.sheet.played import audited_hands
@@ -22,12 +21,16 @@ from pitchnet_client.history.records import open_record, record_path
 from pitchnet_client.storage.home import home_folder, write_private
 
 LATEST_GAMES: Final = 10
-_CACHE_VERSION: Final = 1
+NO_IDEA: Final = "Other mistakes"
+_CACHE_VERSION: Final = 2
 """It is in the file's name, so releases that differ leave each other's cache alone."""
 
 
 class Mistake(Struct, frozen=True):
+    """One move that the coach marked, with its position, so that it can be tried again."""
+
     kind: str
+    """The title of the idea that was missed, or `NO_IDEA`."""
     cost: float
     position: str
     """What the player knew, as a request of the bot protocol."""
@@ -38,7 +41,7 @@ class Mistake(Struct, frozen=True):
 def mistakes_by_kind(
     games: Sequence[PastGame], key: bytes, progress: Callable[[int, int], None]
 ) -> dict[str, list[Mistake]]:
-    """The commonest kind first, and in each the costliest mistake first.
+    """Sort mistakes by the idea missed, the commonest first, and in each the costliest first.
 
     `progress(done, all)` counts games, and is called before each hand that has to be judged.
     """
@@ -56,7 +59,7 @@ def mistakes_by_kind(
     kinds = defaultdict(list)
     for mistake in sorted((m for each in found.values() for m in each), key=lambda m: -m.cost):
         kinds[mistake.kind].append(mistake)
-    return dict(sorted(kinds.items(), key=lambda item: -len(item[1])))
+    return dict(sorted(kinds.items(), key=lambda item: (item[0] == NO_IDEA, -len(item[1]))))
 
 
 def _judge(past: Sequence[PastHand], key: bytes, pause: Callable[[], None]) -> Iterator[Mistake]:
@@ -67,9 +70,9 @@ def _judge(past: Sequence[PastHand], key: bytes, pause: Callable[[], None]) -> I
         moves = moves_of(game, transcript)
         for remark in bots.review(game, transcript, seat):
             if remark.kind == "mistake":
-                view, played, better = moves[remark.index].view, remark.played, remark.better
-                kind, position = kind_of_mistake(view, played, better), write_request(view).decode()
-                yield Mistake(kind, remark.cost, position, str(played), str(better))
+                kind = remark.idea or NO_IDEA
+                position = write_request(moves[remark.index].view).decode()
+                yield Mistake(kind, remark.cost, position, str(remark.played), str(remark.better))
 
 
 def _cache_path() -> Path:

@@ -37,12 +37,17 @@ class Mark(NamedTuple):
         return f"{better} was better than {self.played}, by {remark.cost:.1f} points"
 
     @property
+    def sentence(self) -> str:
+        """The verdict, to follow the coach's reason."""
+        return f"{self.verdict[0].upper()}{self.verdict[1:]}."
+
+    @property
     def tag(self) -> str:
         return f"-{self.remark.cost:.1f}" if self.is_mistake else _TAGS[self.remark.kind]
 
     @property
     def advice(self) -> str:
-        return f"Coach: {self.verdict}. {self.remark.reason}"
+        return f"Coach: {self.remark.reason} {self.sentence}"
 
 
 class Stepper:
@@ -90,6 +95,11 @@ class Stepper:
             m for (seat, _), marks in self._reviews.items() if seat == self.seat for m in marks
         ]
         return sorted(found, key=lambda mark: (-mark.remark.cost, mark.place))[:COSTLIEST]
+
+    @property
+    def costliest(self) -> list[Mark]:
+        """Of `marks`, the mistakes alone."""
+        return [mark for mark in self.marks if mark.is_mistake]
 
     async def why(self) -> list[str]:
         """The case for the move just made, whoever made it, and every option's figures."""

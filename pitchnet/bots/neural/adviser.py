@@ -10,6 +10,7 @@ from numpy.random import Generator
 from pitchnet.actions import Action, Bid
 from pitchnet.bots import easy, reasons
 from pitchnet.bots.advice import Hint, Option
+from pitchnet.bots.manners import MOON_BID, is_rash_moon
 from pitchnet.bots.neural.evidence import options_from, trump_named
 from pitchnet.bots.neural.player import NeuralPlayer, blended, blended_error
 from pitchnet.bots.neural.search import Rollouts, network_values, roll_out
@@ -50,7 +51,7 @@ class Study(Struct, frozen=True):
         rest = [replace(o, worth=o.worth + shift) for o in self.options if not duel.of(o.action)]
         return [chosen, *sorted([other, *rest], key=lambda option: -option.worth)]
 
-    def case_for(self, action: Action) -> str:
+    def case_for(self, action: Action) -> reasons.Reason:
         chosen, *others = sorted(self.options, key=lambda option: option.action != action)
         return reasons.why(self.view, chosen, others, easy.choose(self.view), self.trump)
 
@@ -66,22 +67,31 @@ class Adviser(Struct, frozen=True):
         study = self.study(view)
         best, options = study.options[0], tuple(study.options)
         action = settled or best.action
-        reason = (
-            study.case_for(action) if action == best.action else reasons.why_no_choice(view, action)
-        )
+        if action == best.action:
+            reason = study.case_for(action)
+        else:
+            reason = reasons.Reason(reasons.why_no_choice(view, action))
         chances = {o.action.value: o.made for o in options if isinstance(o.action, Bid)}
-        return Hint(action, reason, dict(sorted(chances.items())), options, study.trump)
+        return Hint(
+            action, reason.text, dict(sorted(chances.items())), options, study.trump, reason.idea
+        )
 
     def study(self, view: View) -> Study:
         """Every option, judged as `expert` judges: by its rollouts and the network together."""
         player = self.player
         values = network_values(player.brain, view, suit_margin=float("inf"))
         actions = list(values)[:_MOST_DISCARDS] if view.hand.phase == "discard" else list(values)
+        if MOON_BID in values:
+            # The networks learnt among players who shoot the moon freely, so rollouts judge it.
+            del values[MOON_BID]
+            actions = [*values, MOON_BID]
         rollouts = self._roll_out(view, actions, player.rng(view))
-        options = options_from(rollouts, actions)
+        options = options_from(view, rollouts, actions)
         doubt = player.network_error(view) * (1 if options[0].wins is None else _LATE_DOUBT)
         gains = blended(actions, rollouts, values, doubt)
-        best = actions.index(player.pick(view, gains))
+        barred = MOON_BID if is_rash_moon(view, options) else None
+        allowed = {action: gain for action, gain in gains.items() if action != barred}
+        best = actions.index(player.pick(view, allowed))
         options = [
             replace(
                 option,
@@ -97,7 +107,7 @@ class Adviser(Struct, frozen=True):
         """Two options, by their rollouts alone, on other deals than those of `study`."""
         actions, rng = [first, second], self.player.rng(view).spawn(1)[0]
         rollouts = self._roll_out(view, actions, rng)
-        one, other = options_from(rollouts, actions)
+        one, other = options_from(view, rollouts, actions)
         options = [one, replace(other, error=rollouts.against(0)[1].error)]
         return Study(view, options, trump_named(rollouts) if view.hand.phase == "bid" else None)
 

@@ -3,6 +3,7 @@
 from typing import Final
 
 import numpy as np
+from msgspec.structs import replace
 
 from pitchnet.actions import MOON
 from pitchnet.bots.neural import bits
@@ -30,7 +31,7 @@ _TRUMP_STRENGTH: Final = bits.sums([5, 5, 4, 4, 5, 4, 4, 4, 4, 4, 5, 5, 5, 6, 7,
 
 def auction_question(hands: Hands) -> Question:
     rules, size = hands.rules, len(hands)
-    suits = np.arange(4)[:, None]
+    suits = np.arange(4, dtype=np.int64)[:, None]
     by_suit = slots_for(rules).place(hands.mine, suits)
     lanes = by_suit >> FIRST_TRUMP
     strength = _TRUMP_STRENGTH.take(lanes).astype(np.int64)
@@ -75,8 +76,15 @@ def auction_question(hands: Hands) -> Question:
         if _SMUDGE <= bid <= rules.total_points:
             option += _HIGH_BID_SHIFT
         values[option] = bid
-        options |= (bid >= floor) * (1 << option)
+        options |= (bid >= floor).astype(np.int64) << option
     return Question(words, options, words[:0], values.take)
+
+
+def without_moon(hands: Hands, question: Question) -> Question:
+    """Take the moon out of the options. Players bid it far less often than a network would."""
+    if hands.phase != "bid":
+        return question
+    return replace(question, options=question.options & ~(1 << _MOON))
 
 
 def _index_from(bit: Ints) -> Ints:

@@ -94,7 +94,7 @@ def _draw(pool: Ints, count: Ints | int, rng: Generator, *preferred: int) -> Int
     """Random cards from each pool, taking those of the first `preferred` set first, and so on."""
     keys = rng.integers(0, 1 << 20, (len(pool), 64), np.int32) << 6 | np.arange(64, dtype=np.int32)
     for rank, cards in enumerate(preferred):
-        keys |= bits.spread(np.array([cards])).astype(np.int32) << 29 - rank
+        keys |= bits.spread(np.array([cards], np.int64)).astype(np.int32) << 29 - rank
     keys = np.where(bits.spread(pool), keys, -1)
     least = np.sort(keys, axis=1)[np.arange(len(pool)), 63 - count]
     return bits.gather(keys > least[:, None])
@@ -106,7 +106,7 @@ def _guess(
     """Random cards for the other seats, but for those whose cards are `known`."""
     known = known or {}
     hand, rules = view.hand, view.rules
-    pool = np.full(tries, mask_of(unseen_cards(view)))
+    pool = np.full(tries, mask_of(unseen_cards(view)), np.int64)
     for guess in known.values():
         pool &= ~(guess.held | guess.thrown)
     trumps = mask_of(hand.trumps.order) if hand.trump else 0
@@ -165,14 +165,14 @@ def _kept_trumps(
 ) -> tuple[Ints, Ints]:
     """Of the trumps that a seat kept in the exchange: those played, and how many it holds."""
     rules = view.rules
-    kept = np.full(tries, rules.deal - discarded)
+    kept = np.full(tries, rules.deal - discarded, np.int64)
     if rules.exchange == "draw":
-        kept = rng.binomial(kept, 0.8)
+        kept = rng.binomial(rules.deal - discarded, 0.8, tries).astype(np.int64)
     drawn = np.maximum(view.hand.counts[seat] + played.bit_count() - kept, 1)
     were_kept = np.zeros(tries, np.int64)
     for card in bits.bits_of(played):
         was_kept = rng.random(tries) * (kept + _DRAWN_TRUMP_SHARE * drawn) < kept
-        were_kept |= was_kept * (1 << card)
+        were_kept |= was_kept.astype(np.int64) << int(card)
         kept = kept - was_kept
     return were_kept, np.minimum(kept, view.hand.counts[seat])
 
@@ -232,18 +232,18 @@ def _assemble(
 ) -> Hands:
     rules, count = view.rules, len(next(iter(rows.values())))
     hands = position(view).select(np.zeros(count, np.int64))
-    rest = np.full(count, mask_of(unseen_cards(view)))
+    rest = np.full(count, mask_of(unseen_cards(view)), np.int64)
     for seat, guess in guesses.items():
         held, thrown = guess.held[rows[seat]], guess.thrown[rows[seat]]
         rest &= ~(held | thrown)
         casual = rng.random(count) < fits[seat].casual[rows[seat]]
         at = batch_seat(view.hand, seat)
-        hands.casual[:] |= casual << at
+        hands.casual[:] |= casual.astype(np.int64) << at
         if view.hand.trump is not None:
-            suit = np.full(count, SUITS.index(view.hand.trump))
+            suit = np.full(count, SUITS.index(view.hand.trump), np.int64)
             held, thrown = (slots_for(rules).place(cards, suit) for cards in (held, thrown))
         hands.held[at], hands.thrown[at] = held, thrown
     if hands.phase == "play":
         return hands
-    order = np.argsort(-rng.random((count, 64)) - bits.spread(rest), axis=1)
+    order = np.argsort(-rng.random((count, 64)) - bits.spread(rest), axis=1).astype(np.int64)
     return replace(hands, stock=stack_stock(rules, 1 << order[:, : view.hand.stock].T))

@@ -29,7 +29,7 @@ PLAIN_WIDTH: Final = len(RANKS)
 TRUMP_WIDTH: Final = len(_TRUMP_RANKS)
 FIRST_TRUMP: Final = 3 * PLAIN_WIDTH
 SLOTS: Final = FIRST_TRUMP + TRUMP_WIDTH
-PLAIN_STARTS: Final = np.arange(0, FIRST_TRUMP, PLAIN_WIDTH)[:, None]
+PLAIN_STARTS: Final = np.arange(0, FIRST_TRUMP, PLAIN_WIDTH, np.int64)[:, None]
 LANE: Final = (1 << PLAIN_WIDTH) - 1
 TRUMPS: Final = (1 << TRUMP_WIDTH) - 1 << FIRST_TRUMP
 LANES: Final = (LANE, LANE << PLAIN_WIDTH, LANE << 2 * PLAIN_WIDTH, TRUMPS)
@@ -95,7 +95,7 @@ def index_of(bit: Ints) -> Ints:
     return np.maximum((bit.astype(np.float64).view(np.int64) >> 52) - 1023, 0)
 
 
-_LANE_OF: Final = np.array([LANES[min(slot // PLAIN_WIDTH, 3)] for slot in range(SLOTS)])
+_LANE_OF: Final = np.array([LANES[min(slot // PLAIN_WIDTH, 3)] for slot in range(SLOTS)], np.int64)
 
 
 def lane_of(card: Ints) -> Ints:

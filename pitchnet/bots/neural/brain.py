@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pitchnet.bots.neural import bits
+from pitchnet.bots.neural.auction_view import without_moon
 from pitchnet.bots.neural.bits import Floats, Ints
 from pitchnet.bots.neural.context import Question
 from pitchnet.bots.neural.hands import Hands
@@ -83,7 +84,7 @@ class Brain(Struct, frozen=True):
 
     def choices(self, hands: Hands) -> Ints:
         """`moves`, with no short cut for a forced card."""
-        question = observe(hands)
+        question = without_moon(hands, observe(hands))
         return question.move(self.best(hands, question))
 
     def play_out(self, hands: Hands) -> Hands:

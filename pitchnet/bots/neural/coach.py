@@ -45,7 +45,8 @@ class Coach(Struct, frozen=True):
         if (duel := self._case_against(study, played)) is None:
             return None
         better = duel.options[0].action
-        return Remark(index, played, better, duel.lead, duel.case_for(better))
+        reason = duel.case_for(better)
+        return Remark(index, played, better, duel.lead, reason.text, "mistake", reason.idea)
 
     def _case_against(self, study: Study, played: Action) -> Study | None:
         """The move that a hint would have given is never a mistake."""
@@ -65,7 +66,10 @@ class Coach(Struct, frozen=True):
         if own.worth - obvious.worth < _PRAISE * value_unit(view.rules):
             return None
         duel = self._confirm(view, played, obvious.action, _PRAISE)
-        return Remark(index, played, played, 0, duel.case_for(played), "good") if duel else None
+        if duel is None:
+            return None
+        reason = duel.case_for(played)
+        return Remark(index, played, played, 0, reason.text, "good", reason.idea)
 
     def _confirm(self, view: View, better: Action, worse: Action, least: float) -> Study | None:
         """The two moves on fresh deals, unless the gain there is small or unsure."""
@@ -81,10 +85,12 @@ class Coach(Struct, frozen=True):
         if duel := self._case_against(study, played):
             better = duel.options[0].action
             cost = f"It was better to {move_words(better)}, by {duel.lead:.1f} points."
-            return Verdict(True, f"{cost} {duel.case_for(better)}", figures(study.revised(duel)))
+            return Verdict(
+                True, f"{duel.case_for(better).text} {cost}", figures(study.revised(duel))
+            )
         if study.of(played) is None:
             study = self.adviser.duel(view, played, study.options[0].action)
-        return Verdict(False, study.case_for(played), figures(study.options))
+        return Verdict(False, study.case_for(played).text, figures(study.options))
 
 
 def _bad_luck(study: Study, index: int, played: Action, last: Move) -> Remark | None:

@@ -33,7 +33,7 @@ class Question(Struct, frozen=True):
     def legal(self) -> tuple[Ints, Ints]:
         """Every legal option of every hand, as the hands' numbers and the options."""
         places = np.flatnonzero(bits.spread(self.options))
-        return places >> 6, places & 63
+        return places >> 6, (places & 63).astype(np.int64)
 
     def moves(self, rows: Ints, options: Ints) -> Ints:
         """`move`, for any number of options in each hand. The hands' numbers must be in order."""
@@ -124,11 +124,14 @@ def bid_size(rules: Rules, value: Ints) -> Ints:
 
 @lru_cache(maxsize=64)
 def _bid_sizes(rules: Rules) -> Ints:
-    span, values = max(rules.total_points + 1 - rules.min_bid, 6), np.arange(MOON + 1)
+    span, values = (
+        max(rules.total_points + 1 - rules.min_bid, 6),
+        np.arange(MOON + 1, dtype=np.int64),
+    )
     return np.minimum((values - rules.min_bid) * 6 // span + 1, 7) * (values >= rules.min_bid)
 
 
 def other_seats(hands: Hands) -> Ints:
     """The other seats, from the left."""
-    players = hands.rules.players
-    return ((np.arange(players) + np.arange(1, players)[:, None]) % players).take(hands.turn, 1)
+    seats = hands.seats
+    return ((seats.T + seats[1:]) % len(seats)).take(hands.turn, 1)

@@ -58,10 +58,12 @@ def _best(rules: Rules, pool: Ints, room: Ints, favoured: int) -> Ints:
 @lru_cache(maxsize=64)
 def _keeping_order(rules: Rules, favoured: int) -> Ints:
     slots = slots_for(rules)
-    rich = sum(cards for cards in slots.by_worth if slots.worth(bits.lowest(np.array(cards))) > 1)
+    rich = sum(
+        cards for cards in slots.by_worth if slots.worth(bits.lowest(np.array(cards, np.int64))) > 1
+    )
 
     def merit(slot: int) -> tuple[int, ...]:
         rank = slot if slot >= FIRST_TRUMP else slot % PLAIN_WIDTH
         return *(cards >> slot & 1 for cards in (rich, slots.precious, TRUMPS, favoured)), rank
 
-    return np.array(sorted(range(64), key=merit, reverse=True))
+    return np.array(sorted(range(64), key=merit, reverse=True), np.int64)

@@ -13,7 +13,7 @@ Field: TypeAlias = tuple[Ints | Bools | int, int]
 """A value and its width in bits."""
 
 _WORD_BITS: Final = 63
-_POWERS: Final = 1 << np.arange(_WORD_BITS)
+_POWERS: Final = 1 << np.arange(_WORD_BITS, dtype=np.int64)
 _LEVELS: Final = _POWERS - 1
 
 

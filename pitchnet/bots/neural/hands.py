@@ -101,7 +101,7 @@ class Hands(Struct, frozen=True):
 
     def side_of(self, seats: Ints) -> Ints:
         # A look-up is several times faster than numpy's remainder.
-        return (np.arange(self.rules.players) % self.rules.sides).take(seats)
+        return (np.arange(self.rules.players, dtype=np.int64) % self.rules.sides).take(seats)
 
     def camp_of(self, seats: Ints) -> Ints:
         if self.rules.partner == "called":
@@ -111,12 +111,12 @@ class Hands(Struct, frozen=True):
     @property
     def camps(self) -> Ints:
         """The camps' numbers, as a column."""
-        return np.arange(len(self.taken))[:, None]
+        return np.arange(len(self.taken), dtype=np.int64)[:, None]
 
     @property
     def seats(self) -> Ints:
         """The seats' numbers, as a column."""
-        return np.arange(self.rules.players)[:, None]
+        return np.arange(self.rules.players, dtype=np.int64)[:, None]
 
     @property
     def mine(self) -> Ints:

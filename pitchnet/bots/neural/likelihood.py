@@ -12,6 +12,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pitchnet.actions import Action, Discard, Out, Play
+from pitchnet.bots.manners import MOON_BID
+from pitchnet.bots.neural.auction_view import without_moon
 from pitchnet.bots.neural.bits import Floats, Ints, slots_for
 from pitchnet.bots.neural.brain import Brain
 from pitchnet.bots.neural.hands import Hands
@@ -79,6 +81,8 @@ def _likelihood(brain: Brain, then: Hands, cards: Ints, action: Action) -> Float
     if not then.in_auction:
         cards = slots_for(then.rules).place(cards, hands.suit)
     question = observe(replace(hands, held=np.tile(cards, (then.rules.players, 1))))
+    if action != MOON_BID:
+        question = without_moon(hands, question)
     rows, options = question.legal()
     sharp, casual = (style.network(hands).rate(question, rows, options) for style in brain.styles)
     values = np.array([sharp, sharp, casual, 0 * sharp])

@@ -39,7 +39,7 @@ class Network:
         return add_traits(self._outputs(words), column[rows], options, has)
 
     def best(self, question: Question) -> Ints:
-        return self.values(question).argmax(axis=1)
+        return self.values(question).argmax(axis=1).astype(np.int64)
 
     def _outputs(self, words: Ints) -> Floats:
         # An input that is the same in every column needs no multiplying.

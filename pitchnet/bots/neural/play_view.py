@@ -36,7 +36,8 @@ _IN_BRIEF: Final = np.array(
     [
         (lane >> _SMALL_RANKS) << 4 | (1 << min(4, (lane % (1 << _SMALL_RANKS)).bit_count())) - 1
         for lane in range(LANE + 1)
-    ]
+    ],
+    np.int64,
 )
 
 
@@ -82,7 +83,8 @@ def play_question(hands: Hands) -> Question:
     if not playing:
         thrown = discards(hands)
         fresh = [(thrown[style] != thrown[:style]).all(axis=0) for style in range(STYLES)]
-        options = (np.array(fresh) << SLOTS + np.arange(STYLES)[:, None]).sum(axis=0)
+        places = np.arange(SLOTS, SLOTS + STYLES, dtype=np.int64)[:, None]
+        options = (np.array(fresh, np.int64) << places).sum(axis=0)
         return Question(words, options, words[:0], lambda option: hands.of(thrown, option - SLOTS))
     playable = hands.playable()
 

@@ -12,8 +12,11 @@ from numpy.random import Generator
 
 from pitchnet.actions import Action, Misdeal, Play
 from pitchnet.bots import easy
+from pitchnet.bots.blunders import mended, without_blunders
 from pitchnet.bots.customs import customary
+from pitchnet.bots.manners import MOON_BID, could_lose_now, is_rash_moon
 from pitchnet.bots.neural.brain import Brain
+from pitchnet.bots.neural.evidence import options_from
 from pitchnet.bots.neural.network import value_unit
 from pitchnet.bots.neural.search import Rollouts, network_values, roll_out
 from pitchnet.bots.protocol import write_request
@@ -27,6 +30,8 @@ _SETTLED: Final = 0.025
 """A gap between two actions that is known this well, in `value_unit`s, needs no more search."""
 _NORMAL_TURNS: Final = 3_000
 """What `normal` spends under rules that its network does not know."""
+_MOON_DEALS: Final = 100
+"""How many deals a moon is tried on before it is bid."""
 _MOST_CANDIDATES: Final = 4
 _REACH: Final = 3
 """An action is searched if the network has it within this many of its usual errors of the best."""
@@ -42,15 +47,15 @@ class NeuralPlayer(Struct, frozen=True):
 
     def normal(self, view: View) -> Action:
         if self.brain.knows(view.rules):
-            return self.without_search(view) or self.pick(view, network_values(self.brain, view))
+            return self.without_search(view) or self.pick(view, self._values(view))
         return self.expert(view, _NORMAL_TURNS)
 
     def expert(self, view: View, turns: int = EXPERT_TURNS) -> Action:
         if (action := self.without_search(view)) is not None:
             return action
         reach = _REACH * self.network_error(view)
-        values = network_values(self.brain, view, suit_margin=2 * reach)
-        near = [action for action in values if values[action] >= -reach]
+        values = self._values(view, reach)
+        near = [action for action in values if values[action] >= max(values.values()) - reach]
         actions = _without_equivalents(view, near)[:_MOST_CANDIDATES]
         actions.append(self.pick(view, values))
         if not self.brain.knows(view.rules) and (plain := easy.choose(view)) != Misdeal():
@@ -59,6 +64,26 @@ class NeuralPlayer(Struct, frozen=True):
         if len(actions := list(dict.fromkeys(actions))) == 1:
             return actions[0]
         return self.pick(view, self._searched(view, actions, values, turns))
+
+    def _values(self, view: View, reach: float = 0) -> dict[Action, float]:
+        """The network's values of the moves that a bot may make, best first.
+
+        A moon is there only if it is within `reach` of the best, and is not rash.
+        """
+        values = without_blunders(view, network_values(self.brain, view, suit_margin=2 * reach))
+        if MOON_BID in values and (values[MOON_BID] < -reach or self._moon_is_rash(view, values)):
+            del values[MOON_BID]
+        return values
+
+    def _moon_is_rash(self, view: View, values: Mapping[Action, float]) -> bool:
+        actions: list[Action] = [MOON_BID]
+        if could_lose_now(view):
+            # The ways to save a game without it: the best other move, a pass or the highest bid.
+            others = [action for action in values if action != MOON_BID]
+            by_size = [action for action in view.legal if action in others]
+            actions += dict.fromkeys([others[0], by_size[0], by_size[-1]])
+        rollouts = roll_out(self.brain, view, actions, _FIRST_TURNS, self.rng(view), _MOON_DEALS)
+        return is_rash_moon(view, options_from(view, rollouts, actions))
 
     def _searched(
         self, view: View, actions: list[Action], values: Mapping[Action, float], turns: int
@@ -96,7 +121,7 @@ class NeuralPlayer(Struct, frozen=True):
         expected = [
             action for action in customary(view, best) if gains.get(action, -np.inf) >= least
         ]
-        return max(expected, key=gains.__getitem__, default=best)
+        return mended(view, max(expected, key=gains.__getitem__, default=best), gains)
 
     def rng(self, view: View) -> Generator:
         """Random numbers that depend only on the seed and on what the seat knows."""

@@ -13,7 +13,7 @@ from pitchnet.bots.neural import stakes
 from pitchnet.bots.neural.beliefs import sample_deals
 from pitchnet.bots.neural.bits import Floats, Ints, mask_of, slots_for
 from pitchnet.bots.neural.brain import Brain
-from pitchnet.bots.neural.hands import NOBODY, Hands, hand_size
+from pitchnet.bots.neural.hands import Hands, hand_size
 from pitchnet.bots.neural.network import value_unit
 from pitchnet.bots.neural.observe import observe
 from pitchnet.bots.neural.position import position, to_action, to_move
@@ -64,8 +64,8 @@ class Rollouts(Struct, frozen=True):
     results: Floats
     """By action and deal, the net points of the seat that chose."""
     seat: Ints
-    taker: Ints
-    """Who took the trick to which the action was a card; else `NOBODY`."""
+    stages: Sequence[Hands]
+    """The hands just after the action, and then as each trick is gathered."""
     tries: int
 
     def against(self, baseline: int) -> list[Estimate]:
@@ -88,15 +88,23 @@ def roll_out(
     tries = max(round(turns * _HANDS_TRIED_SHARE), least_deals)
     deals = sample_deals(brain, view, count, tries, rng)
     hands = _after_each(deals, actions)
-    taker = np.full(len(hands), NOBODY)
-    if view.hand.phase == "play":
-        while hands.step % view.rules.players:
-            hands = hands.after(brain.moves(hands))
-        taker = hands.taker
-    ended, seat = brain.play_out(hands), np.tile(deals.turn, len(actions))
+    stages = _play_out(brain, hands)
+    ended = stages[-1]
+    seat = np.tile(deals.turn, len(actions))
     results = ended.of(stakes.smooth_payoffs(ended, deals), ended.side_of(seat))
     by_action = results.reshape(len(actions), -1)
-    return Rollouts(ended, by_action, seat, taker, tries)
+    return Rollouts(ended, by_action, seat, stages, tries)
+
+
+def _play_out(brain: Brain, hands: Hands) -> list[Hands]:
+    """Play to the end, and return `Rollouts.stages`."""
+    stages = [hands]
+    while True:
+        if hands.phase in ("play", "over") and hands.step and not hands.step % hands.rules.players:
+            stages.append(hands)
+        if hands.phase == "over":
+            return stages
+        hands = hands.after(brain.moves(hands))
 
 
 def _after_each(deals: Hands, actions: Sequence[Action]) -> Hands:
@@ -104,7 +112,7 @@ def _after_each(deals: Hands, actions: Sequence[Action]) -> Hands:
     hands = deals.select(np.tile(np.arange(len(deals)), len(actions)))
 
     def each(moves: Sequence[int]) -> Ints:
-        return np.repeat(moves, len(deals))
+        return np.repeat(np.array(moves, np.int64), len(deals))
 
     discards = [mask_of(action.cards) for action in actions if isinstance(action, Discard)]
     if deals.phase == "trump" and discards:

@@ -26,5 +26,7 @@ def _sign(moment: int, slot: int) -> int:
     return 1 << FIRST_TRUMP + _KINDS * moment + kind | lost_honour << PLAIN_WIDTH * lane
 
 
-SIGNS: Final = np.array([[_sign(m, slot) for slot in range(SLOTS)] for m in range(HEADED + 1)])
+SIGNS: Final = np.array(
+    [[_sign(m, slot) for slot in range(SLOTS)] for m in range(HEADED + 1)], np.int64
+)
 """By moment and slot."""

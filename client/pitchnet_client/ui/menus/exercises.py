@@ -12,7 +12,7 @@ from pitchnet.rules import rules_title
 from pitchnet.wording.narration import Narrator, bid_words, in_order, move_words, pretty_cards
 from pitchnet.wording.text import counted
 from pitchnet_client import bots
-from pitchnet_client.history.mistakes import Mistake
+from pitchnet_client.history.mistakes import NO_IDEA, Mistake
 from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Item, Menu
 
 
@@ -22,16 +22,16 @@ async def browse_mistakes(dialogs: Dialogs, kinds: dict[str, list[Mistake]]) -> 
         return
     items: list[Item[Deed]] = [
         Item(
-            kind.capitalize(),
+            kind,
             partial(_practise, dialogs, mistakes),
             f"{counted(len(mistakes), 'time')}, {sum(m.cost for m in mistakes):.1f} points in all",
         )
         for kind, mistakes in kinds.items()
     ]
-    intro = [
-        f"In your latest games, your commonest mistake is {next(iter(kinds))}.",
-        "Choose a kind to try those positions again.",
-    ]
+    commonest = next(iter(kinds))
+    intro = ["Choose a row to try those positions again."]
+    if commonest != NO_IDEA:
+        intro.insert(0, f"The idea that you missed most in your latest games: {commonest}.")
     await dialogs.browse(lambda: Menu("Mistakes", items, intro))
 
 

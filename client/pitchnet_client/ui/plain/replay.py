@@ -54,10 +54,10 @@ def _answer(stepper: Stepper, key: str) -> list[str]:
     if key == "s":
         stepper.seat = stepper.sheet.rules.left_of(stepper.seat)
         return [_coaching(stepper)]
-    if key in ("m", "w") and not stepper.marks:
+    if (key == "m" and not stepper.marks) or (key == "w" and not stepper.costliest):
         return [f"The coach finds nothing to mend in {narrator.names[stepper.seat]}'s play."]
     if key == "w":
-        return [f"Hand {mark.hand_index + 1}: {mark.verdict}." for mark in stepper.marks]
+        return [f"Hand {mark.hand_index + 1}: {mark.verdict}." for mark in stepper.costliest]
     if key in ("m", "c"):
         stepper.go(before if key == "c" else stepper.next_mark or 0)
         return _standing(narrator, stepper.here)

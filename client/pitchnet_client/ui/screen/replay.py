@@ -90,9 +90,11 @@ class ReplayScreen(Screen[None]):
         if (place := stepper.next_mark) is None:
             looking = bool(stepper.unreviewed)
             self._said = "The coach is still looking." if looking else "The coach marked no move."
+        elif listed and not stepper.costliest:
+            self._said = "The coach has found no mistake."
         elif listed:
             rows = [
-                (inked(f"Hand {m.hand_index + 1}: {m.verdict}"), m.place) for m in stepper.marks
+                (inked(f"Hand {m.hand_index + 1}: {m.verdict}"), m.place) for m in stepper.costliest
             ]
             self.open(
                 Ask("The moves that cost most", "", rows),
@@ -142,7 +144,7 @@ class ReplayScreen(Screen[None]):
             return [inked(self._said, "warn")]
         if mark := stepper.mark_at(stepper.place):
             tone = "warn" if mark.is_mistake else "good"
-            return [inked(f"Coach: {mark.verdict}.", tone), inked(mark.remark.reason)]
+            return [inked(f"Coach: {mark.remark.reason}"), inked(mark.sentence, tone)]
         told = [inked(" ".join(here.lines))]
         if result:
             won = "" if result.winner is None else f" {narrator.winner(result.winner)}"

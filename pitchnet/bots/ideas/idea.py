@@ -1,0 +1,138 @@
+"""The lessons that a hint can teach, and the figures that support them."""
+
+from enum import StrEnum
+from typing import Final, NamedTuple
+
+from pitchnet.actions import Action, Bid, Call, Discard, NameTrump, Pass, Play
+from pitchnet.bots.advice import Option
+from pitchnet.cards import SUIT_NAMES
+from pitchnet.engine import View
+from pitchnet.rules import POINTS
+from pitchnet.rules.labels import POINT_LABELS
+from pitchnet.wording.narration import bid_words, move_words, pretty_cards
+
+NOTICEABLE: Final = 0.04
+"""The least difference between two chances that is worth a word."""
+
+
+class Lesson(StrEnum):
+    """The title of an idea. History sorts a player's mistakes by these."""
+
+    BID_A_GOOD_SUIT = "Bid a good suit"
+    TAKE_THE_BID_AWAY = "Don't let them pitch cheaply"
+    STOP_THEM = "Bid to stop them going out"
+    GO_OUT = "Bid to go out"
+    PASS_A_WEAK_HAND = "Don't bid more than you hold"
+    TRUST_PARTNER = "Leave the bid to your partner"
+    LET_THEM_FAIL = "Let them be set"
+    BID_LOW = "Bid no more than you need"
+    BID_HIGH = "Bid enough to keep the bid"
+    MOON = "Shoot the moon only when you should"
+    BEST_SUIT = "Make your best suit trump"
+    CALL_WELL = "Call the card that you need"
+    DISCARD_WELL = "Keep the cards that count"
+    FEED_PARTNER = "Give your partner the points"
+    BRING_HOME = "Bring a point home while you can"
+    SAVE_LOW = "Save Low"
+    SAVE_A_POINT = "Keep your points out of their tricks"
+    FIGHT_FOR_POINTS = "Fight for a trick that holds a point"
+    KEEP_A_GUARD = "Keep a guard for a point card"
+    CATCH_A_POINT = "Keep a trump to catch a point"
+    DRAW_TRUMPS = "Draw their trumps"
+    LEAD_HIGH = "Lead your winners"
+    PLAY_HIGH = "Don't let them win cheaply"
+    KEEP_A_WINNER = "Keep a winner for later"
+    TAKE_THE_LEAD = "Take the lead"
+    STAY_OFF_LEAD = "Stay off lead"
+
+
+class Idea(NamedTuple):
+    """A lesson as it applies to one position, and the one figure that bears it out."""
+
+    lesson: Lesson
+    words: str
+    figure: str
+
+
+class Gain(NamedTuple):
+    """One thing that the better of two moves does more often."""
+
+    point: str
+    """The name of a point, or "" for the bid."""
+    words: str
+    better: float
+    worse: float
+    weight: float
+
+    @property
+    def points(self) -> float:
+        return (self.better - self.worse) * self.weight
+
+
+def point_gains(better: Option, worse: Option) -> list[Gain]:
+    """List the points that separate two moves: the largest gain, and any at least half as large."""
+    gains = [
+        Gain(name, f"win {POINT_LABELS[name]}", chance, worse.points[name], POINTS[name].worth)
+        for name, chance in better.points.items()
+        if chance - worse.points[name] >= NOTICEABLE
+    ]
+    gains.sort(key=lambda gain: -gain.points)
+    return [gain for gain in gains if 2 * gain.points >= gains[0].points]
+
+
+def main_figure(view: View, better: Option, worse: Option) -> str:
+    """Tell the largest gain, whether of a point or of the bid, or else the gain in all."""
+    stake = min(view.hand.auction.high or 0, view.rules.total_points) / 2
+    if view.hand.pitcher in (view.seat, *view.partners):
+        bid = Gain("", "make the bid", better.made, worse.made, stake)
+    else:
+        bid = Gain("", "set the bid", 1 - better.made, 1 - worse.made, stake)
+    gains = point_gains(better, worse)
+    if bid.better - bid.worse >= NOTICEABLE:
+        gains.append(bid)
+    if not gains:
+        return gain_in_all(view, better, worse)
+    return figure(view, better, worse, max(gains, key=lambda gain: gain.points))
+
+
+def figure(view: View, better: Option, worse: Option, gain: Gain) -> str:
+    """`With 7♣ you win Game 31% of the time; with 10♣, 9%.`"""
+    way = "with" if isinstance(better.action, Play) else "by"
+    first = move_name(view, better.action, worse.action)
+    second = move_name(view, worse.action, better.action)
+    return (
+        f"{way} {first} you {gain.words} {how_often(gain.better)}; "
+        f"{way} {second}, {gain.worse:.0%}."
+    )
+
+
+def gain_in_all(view: View, better: Option, worse: Option) -> str:
+    first = move_name(view, better.action, worse.action)
+    second = move_name(view, worse.action, better.action)
+    return f"{first} does {better.worth - worse.worth:.1f} points better than {second}."
+
+
+def how_often(chance: float) -> str:
+    return f"{chance:.0%} of the time"
+
+
+def move_name(view: View, action: Action, other: Action) -> str:
+    """Name a move as the subject of a sentence that sets it against the other."""
+    match action, other:
+        case Play(card), _:
+            return card.pretty
+        case Call(card), _:
+            return "playing alone" if card in view.cards else f"calling {card.pretty}"
+        case NameTrump(suit), _:
+            return f"naming {SUIT_NAMES[suit]}"
+        case Bid(value), _:
+            return f"bidding {bid_words(view.rules, value)}"
+        case Pass(), _:
+            return "passing"
+        case Discard(thrown), Discard(instead):
+            kept = [card for card in instead if card not in thrown]
+            extra = [card for card in thrown if card not in instead]
+            verb, cards = ("keeping", kept) if kept else ("discarding", extra or list(thrown))
+            more = f" and {len(cards) - 2} more" if len(cards) > 2 else ""
+            return f"{verb} {pretty_cards(cards[:2]) or 'nothing'}{more}"
+    return move_words(action)
