@@ -163,7 +163,7 @@ def _follow(seat: _Seat) -> Ints:
 def _winner(seat: _Seat, ours: Bools, last: bool) -> Ints:
     """The card with which it tries for the trick, if it does."""
     hands, has = seat.hands, seat.has
-    better = -(hands.best << 1) & (hands.led | TRUMPS)
+    better = bits.slots_for(hands.rules).beating(hands.best)
     trumps, plain, prize = seat.trumps & better, seat.plain & better, seat.at_risk & better
     pips = bits.pips(hands.trick)
     rich = (pips >= 10) | (hands.trick & seat.prizes != 0)

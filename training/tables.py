@@ -28,7 +28,8 @@ _HOUSE_OPTIONS: dict[str, Sequence[Any]] = {
     "follow": ("suit-or-trump", "suit", "suit-then-trump"),
     "set_bonus": (False, True),
     "target": (7, 11, 15, 21),
-    "win": ("bidder-first", "made-bid"),
+    "win": ("bidder-first", "made-bid", "highest"),
+    "jokers": ("ranked", "ranked", "first-played", "lowest"),
 }
 
 

@@ -69,7 +69,9 @@ def expected_points(view: View, suit: str) -> float:
     def captured(held: bool) -> float:
         return kept if held else partners * min(1.0, control + 0.2) + theirs * control * 0.6
 
-    low = _ours_first(trumps.order.index(mine[0]), theirs, partners)
+    lowest = trumps.low_among(mine)
+    below = len(trumps.lows) if lowest is None else trumps.lows.index(lowest)
+    low = _ours_first(below, theirs, partners)
     chances = {
         "high": high,
         "low": low if rules.low == "held" else low * kept + (1 - low) * control * 0.7,

@@ -12,11 +12,11 @@ from pitchnet.bots.advice import Option
 from pitchnet.engine import View
 
 MOON_BID: Final = Bid(MOON)
-VERY_LIKELY: Final = 0.88
+VERY_LIKELY: Final = 0.9
 """A moon that is made this often in the rollouts may be bid at any score."""
 _AS_GOOD_AS_LOST: Final = 0.1
 """A chance of the game, against one other side, at which it needs saving."""
-_SOME_HOPE: Final = 0.25
+_SOME_HOPE: Final = 0.5
 
 
 def could_lose_now(view: View) -> bool:
@@ -31,7 +31,7 @@ def could_lose_now(view: View) -> bool:
 
 
 def is_last_hope(view: View, moon: Option, others: Sequence[Option]) -> bool:
-    """Whether the game is as good as lost after any other move, and the moon may yet win it."""
+    """Whether the game is as good as lost after any other move, and the moon may well win it."""
     if not could_lose_now(view) or moon.wins is None or moon.wins < _SOME_HOPE:
         return False
     lost = _AS_GOOD_AS_LOST / (view.rules.sides - 1)

@@ -34,9 +34,8 @@ class Reading:
 
     @cached_property
     def low_so_far(self) -> Card | None:
-        """The lowest trump that this seat knows to be in play."""
-        known = (card for card in (*self.hand.played, *self.view.cards) if card in self.trumps)
-        return min(known, key=self.trumps.power, default=None)
+        """The card that is Low among those that this seat knows to be in play."""
+        return self.trumps.low_among({*self.hand.played, *self.view.cards})
 
     @cached_property
     def without_trumps(self) -> set[int]:
@@ -86,11 +85,13 @@ class Reading:
         return card in self.trumps and not self.unseen_above(card)
 
     def _unseen_below(self, card: Card) -> int:
-        power = self.trumps.power
-        return sum(power(other) < power(card) for other in self.unseen_trumps)
+        """How many unseen trumps would take Low away from this one."""
+        lows = self.trumps.lows
+        return sum(other in self.unseen_trumps for other in lows[: lows.index(card)])
 
     def unseen_above(self, card: Card) -> int:
-        return len(self.unseen_trumps) - self._unseen_below(card) - (card in self.unseen_trumps)
+        """How many unseen trumps could beat this card once it is played."""
+        return sum(self.trumps.beats(other, card) for other in self.unseen_trumps)
 
     def stake(self, card: Card) -> float:
         """About how many points go to whoever takes this card."""
@@ -102,14 +103,13 @@ class Reading:
         return stake
 
     def wins_so_far(self, card: Card) -> bool:
-        seat = self.view.seat
-        return self.hand.taker((*self.hand.trick, (seat, card))) == seat
+        return self.best_with(card)[1] == card
 
     def best_with(self, card: Card) -> tuple[int, Card]:
         """The seat and the card that head the trick once this card is added."""
-        plays = (*self.hand.trick, (self.view.seat, card))
-        seat = self.hand.taker(plays)
-        return seat, dict(plays)[seat]
+        seats = {played: seat for seat, played in (*self.hand.trick, (self.view.seat, card))}
+        best = self.trumps.best(seats, self.hand.led or self.trumps.suit_of(card))
+        return seats[best], best
 
     def sure_taker(self, card: Card) -> Literal["ours", "theirs"] | None:
         """Which camp takes the trick if this card is played, or None if that is still open."""
@@ -125,7 +125,7 @@ class Reading:
     def holds_up(self, card: Card) -> float:
         """A rough chance that no opponent still to play beats this card."""
         called = self.called_to_come
-        if called is not None and self.trumps.power(called) > self.trumps.power(card):
+        if called is not None and self.trumps.beats(called, card):
             return 0.05
         chance = 1.0
         for seat in self.opponents_to_play:

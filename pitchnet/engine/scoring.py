@@ -61,7 +61,8 @@ def awards(hand: Hand) -> dict[str, Award]:
     found["game"] = Award(_game_side(hand))
     if fallen:
         found["high"] = fallen[max(fallen, key=trumps.power)]
-        found["low"] = low = fallen[min(fallen, key=trumps.power)]
+    if (lowest := trumps.low_among(fallen)) is not None:
+        found["low"] = low = fallen[lowest]
         if rules.low == "held" and low.played_by is not None:
             found["low"] = replace(low, side=hand.camp_of(low.played_by))
     return {name: found.get(name, Award()) for name in rules.points}
@@ -127,6 +128,7 @@ def _winner(hand: Hand, scores: tuple[int, ...], made: bool, hands_before: int) 
         return 1 - bidders[0]
     if rules.hands:
         return leader if hands_before + 1 >= rules.hands else None
-    if made and (out := [side for side in bidders if scores[side] >= rules.target]):
+    out = [side for side in bidders if scores[side] >= rules.target]
+    if made and out and rules.win != "highest":
         return out[0]
-    return leader if rules.win == "bidder-first" and best >= rules.target else None
+    return leader if rules.win != "made-bid" and best >= rules.target else None

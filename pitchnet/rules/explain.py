@@ -133,7 +133,8 @@ def point_meaning(rules: Rules, name: str) -> str:
         return "the highest trump played"
     if name == "low":
         held = ", which scores for the side that played it" if rules.low == "held" else ""
-        return f"the lowest trump played{held}"
+        jokers = ", jokers aside" if rules.joker_cards and rules.jokers == "lowest" else ""
+        return f"the lowest trump played{jokers}{held}"
     tie = "the first tied side clockwise from the pitcher" if rules.game_tie == "bidder" else ""
     return (
         "the most pips, in any suit (ten 10, ace 4, king 3, queen 2, jack 1); "
@@ -153,8 +154,8 @@ def _table(rules: Rules) -> Iterator[str]:
     parts = []
     if len(rules.ranks) < len(RANKS):
         parts.append(f"{' '.join(rules.ranks).replace('T', '10')} in each suit")
-    if rules.jokers:
-        parts.append("with one joker" if len(rules.jokers) == 1 else "with two jokers")
+    if rules.joker_cards:
+        parts.append("with one joker" if len(rules.joker_cards) == 1 else "with two jokers")
     yield f"{deck} ({', '.join(parts)})." if parts else f"{deck}."
     yield f"Each player is dealt {rules.deal}, and the deal passes left."
 
@@ -204,6 +205,8 @@ def _trump(rules: Rules) -> Iterator[str]:
     verb = "is a trump" if len(added) == 1 else "are trumps"
     yield f"{cards.capitalize()} {verb} in every respect, following suit included."
     yield f"Trumps rank: {', '.join(map(_trump_name, reversed(trumps.order)))}."
+    if rules.jokers == "first-played" and len(rules.joker_cards) == 2:
+        yield "But if both jokers fall in one trick, the one played first beats the other."
 
 
 def _trump_name(card: Card) -> str:
@@ -272,6 +275,9 @@ def _winning(rules: Rules) -> Iterator[str]:
 
 def _reaching_the_target(rules: Rules) -> Iterator[str]:
     enough = f"at {rules.target} or more"
+    if rules.win == "highest":
+        yield f"The highest score {enough} wins, whoever bid; a tie plays on."
+        return
     if rules.partner == "called":
         yield f"After a made bid the pitcher wins if {enough}, and failing that the partner."
     else:

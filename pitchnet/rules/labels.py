@@ -110,6 +110,7 @@ OPTIONS: Final = {
         {
             "bidder-first": "bidders who make their bid, else the highest side",
             "made-bid": "only bidders who make their bid",
+            "highest": "the highest side, whoever bid",
         },
     ),
     "hands": Option(
@@ -163,6 +164,15 @@ OPTIONS: Final = {
         "What a moon scores or costs, where it may be bid. With 0 it wins or loses the game.",
         numbers=range(MAX_TARGET + 1),
         zero="the game",
+    ),
+    "jokers": Option(
+        "Jokers rank",
+        "Where the jokers rank among the trumps, if the points include one.",
+        {
+            "ranked": "above the ten, high over low",
+            "first-played": "above the ten; the first played wins",
+            "lowest": "below the two, and never Low",
+        },
     ),
 }
 

@@ -65,7 +65,7 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True, di
     follow: Literal["suit-or-trump", "suit", "suit-then-trump", "trumps-only"] = "suit-or-trump"
     set_bonus: bool = False
     target: int = 12
-    win: Literal["bidder-first", "made-bid"] = "bidder-first"
+    win: Literal["bidder-first", "made-bid", "highest"] = "bidder-first"
     hands: int = 0
     kitty: int = 0
     kitty_taken: Literal["before-trump", "after-trump"] = "before-trump"
@@ -76,6 +76,7 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True, di
     pitcher_scores: Literal["taken", "bid"] = "taken"
     defenders_score: bool = True
     moon_worth: int = 0
+    jokers: Literal["ranked", "first-played", "lowest"] = "ranked"
 
     def __post_init__(self) -> None:
         for check in (_bad_values, _bad_sides, _clashes, _shortages):
@@ -128,7 +129,8 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True, di
         return self.refills or self.exchange == "trim"
 
     @property
-    def jokers(self) -> tuple[Card, ...]:
+    def joker_cards(self) -> tuple[Card, ...]:
+        """The jokers that are in the deck."""
         listed = (POINTS[name].joker for name in self.points)
         return tuple(sorted(joker for joker in listed if joker is not None))
 
@@ -136,10 +138,10 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True, di
     def deck(self) -> tuple[Card, ...]:
         """The cards in use, in their public order."""
         plain = (card for card in map(Card, range(52)) if card.rank in self.ranks)
-        return (*plain, *self.jokers)
+        return (*plain, *self.joker_cards)
 
     def in_deck(self, card: Card) -> bool:
-        return card.rank in self.ranks if card.rank else card in self.jokers
+        return card.rank in self.ranks if card.rank else card in self.joker_cards
 
 
 def _bad_values(rules: Rules) -> Iterator[str]:
@@ -193,7 +195,7 @@ def _clashes(rules: Rules) -> Iterator[str]:
     if rules.kitty and rules.exchange not in ("none", "discard", "trim"):
         yield f'A kitty needs exchange = "none", "discard" or "trim", not "{rules.exchange}".'
     if rules.trump != "named":
-        if rules.jokers:
+        if rules.joker_cards:
             yield 'A joker needs trump = "named", since it has no suit to lead.'
         if rules.exchange != "none":
             yield f'exchange = "{rules.exchange}" needs trump = "named".'

@@ -193,8 +193,12 @@ class Narrator:
             return _game_reason(hand, award)
         if award.card is None or award.played_by is None or award.taken_by is None:
             card = hand.trumps.point_cards.get(name) if hand.trump else None
-            return "no trump was played" if card is None else f"{card.pretty} was not played"
+            if card is not None:
+                return f"{card.pretty} was not played"
+            return "a joker is never Low" if _has_a_lowest_joker(hand) else "no trump was played"
         rank = {"high": ", the highest trump played", "low": ", the lowest trump played"}
+        if _has_a_lowest_joker(hand):
+            rank["low"] = ", the lowest trump but for jokers"
         player = self.seat(award.played_by, capital=False)
         if name == "low" and self.rules.low == "held":
             return f"{player} held {award.card.pretty}{rank[name]}"
@@ -208,7 +212,9 @@ class Narrator:
 
     def _who_goes_out(self, result: HandResult) -> str:
         """Explain a win at the target by a side that is level with another, or behind it."""
-        hand, winner, target = result.hand, result.winner, self.rules.target
+        hand = result.hand
+        winner = result.winner
+        target = self.rules.target
         if winner is None or not result.made or not self.rules.worth_of(hand.auction.high or 0):
             return ""
         level = [side for side, score in enumerate(result.scores) if score >= result.scores[winner]]
@@ -253,6 +259,11 @@ class Narrator:
 
     def winner(self, side: int | None) -> str:
         return f"{'Nobody' if side is None else self.side(side)} won the game."
+
+
+def _has_a_lowest_joker(hand: Hand) -> bool:
+    """Whether a joker has been played under rules that rank it below the two."""
+    return hand.rules.jokers == "lowest" and any(not card.rank for card in hand.played)
 
 
 def _game_reason(hand: Hand, award: Award) -> str:

@@ -22,7 +22,21 @@ EXTREMES = [
     Rules(ranks="A", deal=1, points=("high",), min_bid=1),
     Rules(players=2, teams=False, deal=1, points=("game",), min_bid=2, smudge=True),
 ]
-RULES = [*PRESETS.values(), *EXTREMES, *(random_rules(random.Random(n)) for n in range(16))]
+# So few cards that the jokers meet often, or are the only trumps played.
+JOKERS = [
+    Rules(
+        ranks=ranks, deal=deal, points=("high", "low", "high_joker", "low_joker"), trump="named",
+        jokers=jokers, win="highest",
+    )
+    for jokers in ("first-played", "lowest")
+    for ranks, deal in (("A", 1), ("2A", 2), ("2TA", 3))
+]  # fmt: skip
+RULES = [
+    *PRESETS.values(),
+    *EXTREMES,
+    *JOKERS,
+    *(random_rules(random.Random(n)) for n in range(16)),
+]
 DEALS = 3
 
 

@@ -1,5 +1,7 @@
 """History's commonest mistake, and the exercises."""
 
+import re
+
 import pytest
 
 from pitchnet.actions import Bid
@@ -15,7 +17,11 @@ from pitchnet_client.ui.menus.history import browse_history
 from pitchnet_client.ui.plain.dialogs import PlainDialogs
 from tests.support.plain import Transcribed
 
-ONE_TRICK = Rules(players=2, teams=False, deal=1, min_bid=1, all_pass="redeal", hands=2)
+# One trick of two cards cannot hold these four points, so a bid of 4 is set in any deal.
+POINTS = ("high", "jack", "ten", "off_jack")
+ONE_TRICK = Rules(
+    players=2, teams=False, deal=1, points=POINTS, min_bid=1, all_pass="redeal", hands=2
+)
 
 
 @pytest.fixture
@@ -38,7 +44,6 @@ async def test_history_names_the_commonest_mistake_and_sets_it_as_an_exercise(ov
     await browse_history(PlainDialogs(Settings(), lines))
     for said in [
         "The idea that you missed most in your latest games: ",
-        "Don't bid more than you hold: 1 time",
         "Exercise 1 of ",
         "What is your move?",
         "Not the best:\n",
@@ -46,6 +51,7 @@ async def test_history_names_the_commonest_mistake_and_sets_it_as_an_exercise(ov
         "In the game you chose to bid 4.",
     ]:
         await lines.hears(said)
+    assert re.search(r"1\. (Don't bid more than you hold|Bid no more than you need): ", lines.text)
 
 
 async def test_a_game_is_judged_once_and_again_if_the_cache_is_damaged(overbidder, monkeypatch):

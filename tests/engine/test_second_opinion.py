@@ -15,6 +15,7 @@ from tests.support.hands import on_turn
 from tests.support.rules import random_hand, random_rules
 
 WORTH = {"three": 3, "five": 5, "off_three": 3, "off_five": 5, "nine": 9}
+JOKERS = ("HJ", "LJ")
 PIPS = {"T": 10, "A": 4, "K": 3, "Q": 2, "J": 1}
 
 
@@ -90,6 +91,8 @@ class Model:
         self.suit = suit
         self.carriers = {name: card for card, name in rows if name in self.rules.points}
         self.trumps = [c for c, name in rows if c[1] == suit or name in self.rules.points]
+        if self.rules.jokers == "lowest":
+            self.trumps.sort(key=lambda card: card in JOKERS)
 
     def may_shed(self, seat, thrown, robber):
         kept, exchange = [c for c in self.held[seat] if c not in thrown], self.rules.exchange
@@ -164,7 +167,10 @@ class Model:
                     self.held[seat] = []
             if trick:
                 plain = [rank + trick[0][1][1] for rank in "AKQJT98765432"]
-                leader = next(s for best in self.trumps + plain for s, c in trick if c == best)
+                jokers = [card for _, card in trick if card in JOKERS]
+                beaten = jokers[1:] if self.rules.jokers == "first-played" else []
+                order = [card for card in self.trumps + plain if card not in beaten]
+                leader = next(s for best in order for s, c in trick if c == best)
                 self.tricks.append((leader, trick))
 
     def camp(self, seat):
@@ -179,6 +185,9 @@ class Model:
         found = {name: taker.get(card) for name, card in self.carriers.items()}
         if fallen := [card for card in self.trumps if card in taker]:
             found["high"] = taker[fallen[0]]
+        if self.rules.jokers == "lowest":
+            fallen = [card for card in fallen if card not in JOKERS]
+        if fallen:
             found["low"] = (holder if self.rules.low == "held" else taker)[fallen[-1]]
         pips = {self.camp(seat): 0 for seat in self.around(self.pitcher)}
         for card, camp in taker.items():
@@ -222,6 +231,8 @@ class Model:
             return 1 - us
         if rules.hands:
             return top[0] if played + 1 >= rules.hands and len(top) == 1 else None
+        if rules.win == "highest":
+            return top[0] if len(top) == 1 and max(scores) >= rules.target else None
         for side in (us, self.partner):
             if made and side is not None and scores[side] >= rules.target:
                 return side

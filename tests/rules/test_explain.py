@@ -47,6 +47,7 @@ MAKES_IT_MATTER = {
     "partner": {"teams": False},
     "team_size": {"players": 6},
     "moon_worth": {"moon": True},
+    "jokers": {"points": ("high", "low", "high_joker", "low_joker")},
 }
 
 
@@ -55,6 +56,11 @@ def test_a_change_of_any_option_changes_the_words(name, value):
     base = Rules(trump="named", **MAKES_IT_MATTER.get(name, {}))
     changed = read_rules(all_options(base), {name: value})
     assert (explain(changed) == explain(base)) == (changed == base)
+
+
+@pytest.mark.parametrize("jokers", OPTIONS["jokers"].choices)
+def test_without_a_joker_their_rank_changes_no_word(jokers):
+    assert explain(Rules(jokers=jokers)) == explain(Rules())
 
 
 @pytest.mark.parametrize(

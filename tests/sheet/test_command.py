@@ -55,7 +55,7 @@ def comparable(result):
 def test_every_known_sheet_gives_its_result_in_one_run(saved, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)  # Whole paths would be too long a command for Windows.
     done = process("--json", *(saved(case["sheet"], n).name for n, case in enumerate(CASES)))
-    assert (done.returncode, len(CASES)) == (1, 355)
+    assert (done.returncode, len(CASES)) == (1, 421)
     for case, line in zip(CASES, done.stdout.splitlines(), strict=True):
         assert comparable(json.loads(line)) == comparable(case["result"]), case["about"]
 

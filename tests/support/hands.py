@@ -11,7 +11,7 @@ from pitchnet.rules.read import read_rules
 cards = parse_cards
 CASES = [
     json.loads(line)
-    for name in ("worked", "random", "more-worked", "more-random")
+    for name in ("worked", "random", "more-worked", "more-random", "jokers")
     for line in (Path(__file__).parents[1] / "data" / f"{name}.jsonl").read_text().splitlines()
 ]
 

@@ -11,6 +11,7 @@ from pitchnet.actions import Bid
 CARD = r"((?:10|[2-9JQKA])[♣♦♥♠]|[HL]J)"
 PRIZE = r"((?:off-|high |low )?[a-z]+|(?:10|[2-9JQKA])[♣♦♥♠])"
 SUIT = "(clubs|diamonds|hearts|spades)"
+JOKERS = ("HJ", "LJ")
 RANKS = "23456789TJQKA"
 RANK_OF = {"ace": "A", "king": "K", "queen": "Q", "jack": "J", "ten": "T"}
 PIPS = {"T": 10, "A": 4, "K": 3, "Q": 2, "J": 1}
@@ -21,7 +22,7 @@ def code(pretty):
 
 
 def pips(card):
-    return 0 if card in ("HJ", "LJ") else PIPS.get(card[0], 0)
+    return 0 if card in JOKERS else PIPS.get(card[0], 0)
 
 
 def trumps_and_points(rules, suit):
@@ -38,6 +39,8 @@ def trumps_and_points(rules, suit):
         for card, name in rows
         if name in rules.points or (card[1] == suit and card[0] in rules.ranks)
     ]
+    if rules.jokers == "lowest":
+        trumps.sort(key=lambda card: card in JOKERS)
     return trumps, {name: card for card, name in rows if name in rules.points}
 
 
@@ -75,6 +78,8 @@ class Position:
         return 50 - self.trumps.index(card) if card in self.trumps else RANKS.index(card[0])
 
     def beats(self, card, earlier):
+        if self.rules.jokers == "first-played" and card in JOKERS and earlier in JOKERS:
+            return False
         if self.suit_of(card) == self.suit_of(earlier):
             return self.height(card) > self.height(earlier)
         return card in self.trumps
@@ -94,6 +99,7 @@ class Position:
 
     def is_low(self, card):
         known = [it for it in self.trumps if it in self.held + self.played]
+        known = [it for it in known if it not in JOKERS or self.rules.jokers != "lowest"]
         return "low" in self.rules.points and self.rules.low == "taken" and known[-1:] == [card]
 
     def is_called(self, name, card):

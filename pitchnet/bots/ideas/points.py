@@ -157,11 +157,11 @@ def _still_out(cards: TwoCards, point: str) -> _Said:
             yield Lesson.LEAD_HIGH, f"Lead a sure winner: if the {name} falls, it is yours."
         elif cards.reading.opponents_may_trump and _lets_it_win(cards, prize):
             yield Lesson.PLAY_HIGH, f"Play above the {name}, so that it cannot take this trick."
-    if cards.keeps_a_winner and power(cards.other) > max(power(prize), power(cards.card)):
+    catches_it = cards.trumps.beats(cards.other, prize) and power(cards.other) > power(cards.card)
+    if catches_it and cards.keeps_a_winner:
         yield Lesson.CATCH_A_POINT, f"Keep {cards.other.pretty} to win the {name} when it falls."
 
 
 def _lets_it_win(cards: TwoCards, prize: Card) -> bool:
     """Whether this unseen trump would beat the worse card and all that is on the table."""
-    power = cards.trumps.power
-    return all(power(card) < power(prize) for card in (*cards.table, cards.other))
+    return cards.trumps.beats(prize, cards.reading.best_with(cards.other)[1])

@@ -37,7 +37,7 @@ def _leading(cards: TwoCards) -> Iterator[tuple[Lesson, str]]:
             yield Lesson.KEEP_A_WINNER, f"Lead low, and keep {other.pretty} to win a later trick."
     called = reading.called_to_come
     if called is not None and called not in cards.view.cards:
-        is_under = trumps.power(card) < trumps.power(called) < trumps.power(other)
+        is_under = trumps.beats(called, card) and trumps.power(called) < trumps.power(other)
         if is_under and cards.better.partners_trick - cards.worse.partners_trick >= 3 * CLEAR:
             yield Lesson.KEEP_A_WINNER, f"Lead low, and let the called {called.pretty} win."
     elif _avoids_the_lead(cards):

@@ -29,7 +29,7 @@ class TwoCards:
 
     def heads(self, card: Card) -> bool:
         """Whether this card would be the best in the trick so far."""
-        return self.leading or self.reading.wins_so_far(card)
+        return self.reading.wins_so_far(card)
 
     @property
     def best_so_far(self) -> Card:

@@ -16,7 +16,14 @@ from pitchnet.bots.neural.bits import (
     count_in_lane,
     slots_for,
 )
-from pitchnet.bots.neural.context import Question, bid_size, other_seats, rule_fields, score_fields
+from pitchnet.bots.neural.context import (
+    Question,
+    bid_size,
+    later_rule_fields,
+    other_seats,
+    rule_fields,
+    score_fields,
+)
 from pitchnet.bots.neural.fields import Field, level, one_of, pack
 from pitchnet.bots.neural.hands import Hands
 
@@ -60,6 +67,7 @@ def auction_question(hands: Hands) -> Question:
         *[(0, 8)] * (6 - rules.players),
         *score_fields(hands, hands.side_of(hands.turn)),
         rule_fields(rules),
+        later_rule_fields(rules),
     ]
     words = pack((size,), fields)
     if not bidding:

@@ -3,6 +3,7 @@
 
 Before trump is known, bit n is `Card(n)`. After that cards lie in *slots*: three plain lanes of
 13 bits, then a lane for the 19 cards that can be trumps. In a lane a higher bit is a better card.
+The jokers keep their slots wherever they rank, so ask `Slots` what beats a card, or is High or Low.
 """
 
 from collections.abc import Iterable, Sequence
@@ -29,7 +30,7 @@ PLAIN_WIDTH: Final = len(RANKS)
 TRUMP_WIDTH: Final = len(_TRUMP_RANKS)
 FIRST_TRUMP: Final = 3 * PLAIN_WIDTH
 SLOTS: Final = FIRST_TRUMP + TRUMP_WIDTH
-PLAIN_STARTS: Final = np.arange(0, FIRST_TRUMP, PLAIN_WIDTH, np.int64)[:, None]
+PLAIN_STARTS: Final = np.arange(0, FIRST_TRUMP, PLAIN_WIDTH, dtype=np.int64)[:, None]
 LANE: Final = (1 << PLAIN_WIDTH) - 1
 TRUMPS: Final = (1 << TRUMP_WIDTH) - 1 << FIRST_TRUMP
 LANES: Final = (LANE, LANE << PLAIN_WIDTH, LANE << 2 * PLAIN_WIDTH, TRUMPS)
@@ -135,6 +136,12 @@ class Slots:
             for value in sorted(set(worth) - {0})
         ]
         """The point cards in groups of equal worth, the cheapest first."""
+        self._sunk = mask_of(slots[c] for c in trumps.order if c not in trumps.lows)
+        """The jokers, where they rank below every other trump."""
+        beating = [0] * SLOTS
+        for card, slot in slots.items():
+            beating[slot] = mask_of(slots[c] for c in rules.deck if trumps.beats(c, card))
+        self._beating = np.array([0, *beating], np.int64)
         self._by_octet = np.stack(
             [
                 sums([1 << of[c] if c in of else 0 for c in map(Card, range(n, n + 8))], np.int64)
@@ -149,6 +156,20 @@ class Slots:
         for octet in range(1, 7):
             placed |= self._by_octet[octet].take(suit << 8 | cards >> 8 * octet & 255)
         return placed
+
+    def beating(self, card: Ints) -> Ints:
+        """The slots that beat this card when it heads a trick. None beats no card."""
+        return self._beating.take(index_of(card << 1))
+
+    def high(self, cards: Ints) -> Ints:
+        """The highest trump of these cards, or 0."""
+        trumps = cards & TRUMPS
+        others = trumps & ~self._sunk
+        return highest(np.where(others != 0, others, trumps))
+
+    def low(self, cards: Ints) -> Ints:
+        """The one of these cards that would be Low, or 0."""
+        return lowest(cards & (TRUMPS & ~self._sunk))
 
     def worth(self, cards: Ints) -> Ints:
         """The points that these cards always carry."""

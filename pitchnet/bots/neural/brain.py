@@ -59,6 +59,8 @@ class Brain(Struct, frozen=True):
 
     def knows(self, rules: Rules) -> bool:
         """Whether its networks play these rules well by themselves, to whatever target."""
+        if not rules.joker_cards:
+            rules = replace(rules, jokers="ranked")
         return any(replace(its, target=rules.target) == rules for its in self.mastered)
 
     @property

@@ -61,7 +61,8 @@ def rule_fields(rules: Rules) -> Field:
     family = Rules()
     plain = ("teams", "low", "game_tie", "auction", "steal", "all_pass", "smudge", "moon")
     flags = [
-        *(getattr(rules, o) != getattr(family, o) for o in (*plain, "set_bonus", "win")),
+        *(getattr(rules, o) != getattr(family, o) for o in (*plain, "set_bonus")),
+        rules.win == "made-bid",
         rules.trump == "named",
         rules.trump == "named" and rules.first_lead == "any",
         *(rules.players == players for players in (2, 3, 5, 6)),
@@ -73,7 +74,6 @@ def rule_fields(rules: Rules) -> Field:
         *(rules.deal < size for size in (4, 6)),
         *(rules.deal > size for size in (6, 9)),
         *(len(rules.ranks) < size for size in (9, 13)),
-        # A new flag goes last, where it leaves the inputs of trained networks in their places.
         "nine" in rules.points,
         rules.exchange == "rob",
         rules.kitty > 0,
@@ -83,6 +83,18 @@ def rule_fields(rules: Rules) -> Field:
         rules.pitcher_scores == "bid",
         not rules.defenders_score,
         rules.moon and rules.moon_worth > 0,
+    ]
+    return bits.mask_of(bit for bit, flag in enumerate(flags) if flag), len(flags)
+
+
+@lru_cache(maxsize=64)
+def later_rule_fields(rules: Rules) -> Field:
+    """More of `rule_fields`. Up to ten flags fit here without moving a trained input."""
+    has_jokers = bool(rules.joker_cards)
+    flags = [
+        rules.win == "highest",
+        has_jokers and rules.jokers == "first-played",
+        has_jokers and rules.jokers == "lowest",
     ]
     return bits.mask_of(bit for bit, flag in enumerate(flags) if flag), len(flags)
 

@@ -40,12 +40,12 @@ def calls(hands: Hands) -> Ints:
     """
     slots, trumps = slots_for(hands.rules), hands.mine & TRUMPS
     missing = slots.deck & TRUMPS & ~trumps
-    best = bits.highest(missing)
+    best = slots.high(missing)
     richest = np.zeros_like(best)
     for same_worth in slots.by_worth:
         richest = np.where(missing & same_worth != 0, bits.highest(missing & same_worth), richest)
     alone = (bits.count(trumps) >= 3) | (missing == 0)
-    return best | bits.highest(missing ^ best) | richest | bits.highest(trumps) * alone
+    return best | slots.high(missing ^ best) | richest | slots.high(trumps) * alone
 
 
 def _best(rules: Rules, pool: Ints, room: Ints, favoured: int) -> Ints:

@@ -77,7 +77,7 @@ def _this_trick(view: View, rollouts: Rollouts) -> dict[str, Bools | Floats | In
     slots = slots_for(rules)
     worth = slots.worth(trick) + bits.pips(trick) / PIPS_A_POINT * ("game" in rules.points)
     if "low" in rules.points and rules.low == "taken":
-        worth += trick & bits.lowest(ended.taken.sum(axis=0) & TRUMPS) != 0
+        worth += trick & slots.low(ended.taken.sum(axis=0)) != 0
     opposing = ended.camp_of(ended.seats) != camp
     answers = ((gathered.played ^ played.played) * opposing).sum(axis=0)
     return {
@@ -107,12 +107,14 @@ def _placed(hands: Hands, cards: Sequence[Card]) -> Ints:
 
 def _scorers(ended: Hands) -> dict[str, Bools]:
     """For each listed point, by camp, whether it scored it."""
-    rules, fallen = ended.rules, ended.taken.sum(axis=0) & TRUMPS
-    slot = slots_for(rules).of_card[0]
+    rules = ended.rules
+    fallen = ended.taken.sum(axis=0)
+    slots = slots_for(rules)
+    slot = slots.of_card[0]
     cards = trumps_for(rules, SUITS[0]).point_cards
     scorers = {name: ended.taken >> slot[card] & 1 != 0 for name, card in cards.items()}
-    scorers["high"] = ended.taken & bits.highest(fallen) != 0
-    scorers["low"] = stakes.low_owners(ended) & bits.lowest(fallen) != 0
+    scorers["high"] = ended.taken & slots.high(fallen) != 0
+    scorers["low"] = stakes.low_owners(ended) & slots.low(fallen) != 0
     scorers["game"] = stakes.takes_game(ended)
     return {name: scorers[name] for name in rules.points}
 

@@ -258,7 +258,7 @@ class Hands(Struct, frozen=True):
     def _after_card(self, card: Ints) -> "Hands":
         rules, on_turn, step = self.rules, self._on_turn(), self.step + 1
         led = np.where(self.led == 0, bits.lane_of(card), self.led)
-        wins = card & (led | TRUMPS) > self.best
+        wins = card & np.where(self.best == 0, card, slots_for(rules).beating(self.best)) != 0
         taker = np.where(wins, self.turn, self.taker)
         trick, opening = self.trick | card, self.step == 0 and leads_trump(rules)
         if rules.partner == "called" and self.step < rules.players:

@@ -21,7 +21,14 @@ from pitchnet.bots.neural.bits import (
     count_in_lane,
     slots_for,
 )
-from pitchnet.bots.neural.context import Question, bid_size, other_seats, rule_fields, score_fields
+from pitchnet.bots.neural.context import (
+    Question,
+    bid_size,
+    later_rule_fields,
+    other_seats,
+    rule_fields,
+    score_fields,
+)
 from pitchnet.bots.neural.discards import STYLES, calls, discards
 from pitchnet.bots.neural.fields import Field, level, one_of, pack, steps
 from pitchnet.bots.neural.hands import Hands
@@ -66,6 +73,7 @@ def play_question(hands: Hands) -> Question:
     fields: list[Field] = [
         *_card_fields(ordered_mine := in_order(mine)),
         one_of(hands.step % rules.players, 5),
+        later_rule_fields(rules),  # In the spare bits at the end of the first word.
         *_card_fields(ordered_gone := in_order(gone)),
         one_of(rules.players - 1 - hands.step % rules.players, 4),
         (not playing, 1),
@@ -103,7 +111,7 @@ def play_question(hands: Hands) -> Question:
 
 def _better(hands: Hands) -> Ints:
     """The slots that would head the trick; none for its leader."""
-    return -(hands.best << 1) & (hands.led | TRUMPS)
+    return slots_for(hands.rules).beating(hands.best)
 
 
 def _card_fields(cards: Ints) -> list[Field]:
@@ -140,7 +148,8 @@ def _trick_fields(hands: Hands, mine: Ints, unseen: Ints, led_start: Ints) -> li
 def _trump_fields(hands: Hands, mine: Ints, unseen: Ints, camp: Ints) -> list[Field]:
     held, out = mine >> FIRST_TRUMP, unseen >> FIRST_TRUMP
     fallen = hands.played.sum(axis=0) & TRUMPS
-    low, high = bits.lowest(fallen), bits.highest(fallen)
+    slots = slots_for(hands.rules)
+    low, high = slots.low(fallen), slots.high(fallen)
     top, bottom = bits.highest(held), bits.lowest(held)
     ours = hands.of(hands.taken, camp)
     return [

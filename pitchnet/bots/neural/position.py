@@ -16,7 +16,7 @@ from pitchnet.bots.neural.hands import (
     shown_void,
 )
 from pitchnet.bots.neural.signs import GIVEN, HEADED, LED, SIGNS
-from pitchnet.cards import SUITS, Card
+from pitchnet.cards import HIDDEN, SUITS, Card
 from pitchnet.engine import Hand, View
 
 
@@ -114,13 +114,14 @@ def _play_fields(hand: Hand, slot: dict[Card, int]) -> dict[str, int | list[int]
 
     for number, plays in enumerate((*(trick.plays for trick in hand.tricks), hand.trick)):
         trick = led = best = pips = 0
+        heading = HIDDEN
         for seat, card in plays:
             at, bit = batch_seat(hand, seat), 1 << slot[card]
             leading = not trick
             first = leading and number == 0
             led = led or LANES[min(slot[card] // PLAIN_WIDTH, 3)]
-            if bit & (led | TRUMPS) > best:
-                best, taker = bit, at
+            if leading or hand.trumps.beats(card, heading):
+                heading, best, taker = card, bit, at
             trick, pips = trick | bit, pips + card.pips
             played[at] |= bit
             voids[at] |= shown_void(rules, bit, led, first and leads_trump(rules))

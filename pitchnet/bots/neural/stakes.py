@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from pitchnet.actions import MOON
 from pitchnet.bots.neural import bits
-from pitchnet.bots.neural.bits import TRUMPS, Bools, Floats, Ints, slots_for
+from pitchnet.bots.neural.bits import Bools, Floats, Ints, slots_for
 from pitchnet.bots.neural.hands import NOBODY, Hands
 from pitchnet.rules import Rules
 
@@ -25,12 +25,13 @@ class Outcome(Struct, frozen=True):
 def card_points(hands: Hands) -> Ints:
     """By camp, every point but Game, going by the tricks gathered so far."""
     rules, taken = hands.rules, hands.taken
-    points = slots_for(rules).worth(taken)
-    fallen = taken.sum(axis=0) & TRUMPS
+    slots = slots_for(rules)
+    points = slots.worth(taken)
+    fallen = taken.sum(axis=0)
     if "high" in rules.points:
-        points += taken & bits.highest(fallen) != 0
+        points += taken & slots.high(fallen) != 0
     if "low" in rules.points:
-        points += low_owners(hands) & bits.lowest(fallen) != 0
+        points += low_owners(hands) & slots.low(fallen) != 0
     return points
 
 
@@ -86,9 +87,9 @@ def _winner(hands: Hands, scores: Ints, made: Bools) -> Ints:
     if rules.hands:
         ahead = _sole_leader(scores) & (hands.hands_played + 1 >= rules.hands)
     else:
-        ahead = _sole_leader(scores) & (scores >= rules.target) & (rules.win == "bidder-first")
+        ahead = _sole_leader(scores) & (scores >= rules.target) & (rules.win != "made-bid")
     winner = np.where(ahead.any(axis=0) & played, ahead.argmax(axis=0), NOBODY)
-    if not rules.hands:
+    if not rules.hands and rules.win != "highest":
         for side in np.where(hands.partner == NOBODY, pitchers, hands.partner), pitchers:
             winner = np.where(made & (hands.of(scores, side) >= rules.target), side, winner)
     if rules.lose_at:

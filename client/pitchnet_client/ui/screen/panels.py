@@ -136,7 +136,7 @@ def _pips(scene: Scene, hand: Hand, room: int) -> list[Line]:
 def _is_settled(hand: Hand, name: str, award: Award) -> bool:
     if hand.phase == "over" or name not in ("high", "low"):
         return True
-    return award.card == hand.trumps.order[-1 if name == "high" else 0]
+    return award.card == (hand.trumps.order[-1] if name == "high" else hand.trumps.lows[0])
 
 
 def last_trick_lines(scene: Scene, width: int) -> list[Line]:
