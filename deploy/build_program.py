@@ -32,9 +32,9 @@ _START = """\
 import multiprocessing
 import sys
 
-from pitchnet_client.cli import main
+from pitchnet_client.__main__ import main
 
-multiprocessing.freeze_support()  # The arena's workers are this same program.
+multiprocessing.freeze_support()  # The workers of the arena and the history are this same program.
 sys.exit(main())
 """
 

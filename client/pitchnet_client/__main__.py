@@ -5,6 +5,9 @@ import sys
 
 def main() -> int:
     try:
+        from pitchnet_client.runtime.interrupts import take_ctrl_c
+
+        take_ctrl_c()
         from pitchnet_client import cli
 
         return cli.main()

@@ -59,13 +59,19 @@ def decode_json(data: bytes) -> Any:
 
 def decode_toml(data: bytes) -> dict[str, Any]:
     """TOML, forgiving curly quotes, `True`, `:` for `=`, and words that lack their quotes."""
+    return decode_toml_with_text(data)[0]
+
+
+def decode_toml_with_text(data: bytes) -> tuple[dict[str, Any], str]:
+    """As `decode_toml`, and also give the text with its slips mended, for a program to edit."""
     text = decode_text(data)
     settings = re.sub(r"(?m)^[ \t]*#.*\n?", "", text)
     if len(settings) > MAX_TOML_CHARS:
         raise DecodeError(f"The file is too large: over {MAX_TOML_CHARS} characters of settings.")
     if any(line.count(".") > MAX_TOML_DOTS for line in settings.split("\n")):
         raise DecodeError(f"The file has a line with over {MAX_TOML_DOTS} full stops.")
-    return dict(_parse(text, "TOML", _load_toml, _mend_toml, most_rereading=5_000_000))
+    values, mended = _parse(text, "TOML", _load_toml, _mend_toml, most_rereading=5_000_000)
+    return values, mended
 
 
 class _StoppedError(Exception):
@@ -134,9 +140,9 @@ def _mend_json(text: str, at: int) -> str:
     return text[:start] + re.sub(_JSON_SLIP, mended, run[0]) + text[start + run.end() :]
 
 
-def _load_toml(text: str) -> dict[str, Any]:
+def _load_toml(text: str) -> tuple[dict[str, Any], str]:
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text), text
     except tomllib.TOMLDecodeError as error:
         reason, _, place = str(error).rpartition(" (at ")
     at = len(text)

@@ -1,34 +1,49 @@
 """What the players of a regular table hold in common, and what they say to keep it the same."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Annotated, Final, TypeAlias
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from pitchnet.errors import PitchError
 from pitchnet.table.opening import Player, Terms, display_names, likeness
 from pitchnet.wire.codec import Bytes32, Decoder, Key, Message, Name, encode
 from pitchnet.wording.text import MAX_NAME_CHARS, clean_name
 
 MAX_MEMBERS: Final = 64
+"""Counting each person once, and not those who were dropped."""
+MAX_KEYS: Final = 128
+"""Counting every key, since a dropped or an old one still stands behind its games."""
 MAX_FIRST_GAMES: Final = 64
 MAX_LISTED_GAMES: Final = 4000
 GAME_TAG_BYTES: Final = 8
 PIECE_BYTES: Final = 32 * 1024
+_MAX_HOLDINGS_BYTES: Final = 47 * 1024
+"""What one payload holds, less the wrapping."""
 _LAST_REVISION: Final = 2**40
+_TOO_MANY: Final = f"A regular table has at most {MAX_MEMBERS} players. Drop one to make room."
 
 Revision: TypeAlias = Annotated[int, Meta(ge=0, le=_LAST_REVISION)]
 """When something was changed, in seconds since 1970. The later change stands."""
 
 
-class Member(Struct, frozen=True):
+class Member(Struct, frozen=True, omit_defaults=True):
+    """One key of one of the table's players."""
+
     key: Key
     name: Annotated[str, Meta(max_length=MAX_NAME_CHARS)]
     dropped: bool = False
     revision: Revision = 0
+    """Of `dropped`."""
+    same_as: Key | None = None
+    """The key under which this player came before, from another computer."""
+    same_at: Revision = 0
+    """The revision of `same_as`."""
 
 
-class Charter(Struct, frozen=True):
+class Charter(Struct, frozen=True, dict=True):
     """It has no owner. Any member may change it, and copies come to agree by `merged`."""
 
     id: Bytes32
@@ -38,7 +53,7 @@ class Charter(Struct, frozen=True):
     """By which its members find each other."""
     on_lan: bool
     terms: Terms
-    members: Annotated[tuple[Member, ...], Meta(min_length=1, max_length=MAX_MEMBERS)]
+    members: Annotated[tuple[Member, ...], Meta(min_length=1, max_length=MAX_KEYS)]
     """Its founder comes first."""
     first_games: Annotated[tuple[Bytes32, ...], Meta(max_length=MAX_FIRST_GAMES)] = ()
     """The games of the evening on which it was founded, whose openings could not name it."""
@@ -57,45 +72,119 @@ class Charter(Struct, frozen=True):
     def barred(self) -> tuple[bytes, ...]:
         return tuple(member.key for member in self.members if member.dropped)
 
-    @property
-    def names(self) -> dict[bytes, str]:
-        """Safe to show, and all different. Of two namesakes, the earlier member keeps the name."""
+    @cached_property
+    def labels(self) -> dict[bytes, str]:
+        """A different name for each key. Of two namesakes, the earlier member keeps the name."""
         shown = display_names([Player(it.key, it.key, it.name) for it in self.members])
         return {member.key: name for member, name in zip(self.members, shown, strict=True)}
+
+    @cached_property
+    def names(self) -> dict[bytes, str]:
+        """The name of each key's player, safe to show. Different players have different names."""
+        return {key: self.labels[self.person(key)] for key in self.labels}
+
+    @property
+    def people(self) -> dict[bytes, str]:
+        """The name of each player who has not been dropped, by their first key."""
+        staying = {self.person(key) for key in self.keys}
+        return {key: name for key, name in self.labels.items() if key in staying}
+
+    def person(self, key: bytes) -> bytes:
+        """Give the first key of the player who has this one."""
+        return self._first_keys.get(key, key)
+
+    @cached_property
+    def _first_keys(self) -> dict[bytes, bytes]:
+        links = {member.key: member.same_as for member in self.members}
+        first_keys = {}
+        for key in links:
+            chain = [key]
+            while (older := links[chain[-1]]) and older in links and older not in chain:
+                chain.append(older)
+            # Two members may have linked two keys in opposite directions.
+            first_keys[key] = min(chain[chain.index(older) :]) if older in chain else chain[-1]
+        return first_keys
+
+    @property
+    def why_full(self) -> str:
+        """A sentence that says why nobody else can join, or "" if someone can."""
+        if len(self.members) >= MAX_KEYS:
+            return f"A regular table remembers at most {MAX_KEYS} keys. Start a new table."
+        return _TOO_MANY if len(self.people) >= MAX_MEMBERS else ""
+
+    @cached_property
+    def most_listed_games(self) -> int:
+        """How many games' tags fit in `Holdings` beside this charter."""
+        room = _MAX_HOLDINGS_BYTES - len(encode(self))
+        return min(MAX_LISTED_GAMES, room // GAME_TAG_BYTES)
 
     def with_terms(self, terms: Terms, now: int) -> "Charter":
         return replace(self, terms=terms, revision=_next(self.revision, now))
 
     def with_dropped(self, key: bytes, dropped: bool, now: int) -> "Charter":
-        return self._with_members(
-            replace(it, dropped=dropped, revision=_next(it.revision, now)) if it.key == key else it
-            for it in self.members
+        """Drop a player under all their keys, or take them back if there is room."""
+        members = tuple(
+            replace(member, dropped=dropped, revision=_next(member.revision, now))
+            if self.person(member.key) == self.person(key)
+            else member
+            for member in self.members
         )
+        return self._if_room_for(members)
+
+    def with_same(self, new: bytes, old: bytes, now: int) -> "Charter":
+        """Say that `new` is another key of the player `old`. Giving one key twice undoes that."""
+        first = None if new == old else self.person(old)
+        if first == new:
+            raise PitchError(f"{self.labels[old]} already counts as {self.labels[new]}.")
+        if first and (new in self.keys) != (first in self.people):
+            raise PitchError("One of those two has been dropped. Take them back first.")
+        members = tuple(
+            replace(member, same_as=first, same_at=_next(member.same_at, now))
+            if member.key == new
+            else member
+            for member in self.members
+        )
+        return self._if_room_for(members)
+
+    def _if_room_for(self, members: tuple[Member, ...]) -> "Charter":
+        changed = replace(self, members=members)
+        if len(changed.people) > max(MAX_MEMBERS, len(self.people)):
+            raise PitchError(_TOO_MANY)
+        return changed
 
     def with_players(self, players: Iterable[Player]) -> "Charter":
-        """Take in newcomers, and follow a change of name unless it is to another member's."""
-        members = {member.key: member for member in self.members}
+        """Take in newcomers while there is room, and follow a change of name to a free one."""
+        charter = self
         for player in players:
             name = clean_name(player.name)
-            member = members.setdefault(player.key, Member(player.key, name))
-            taken = [likeness(clean_name(other.name)) for other in members.values()]
-            if likeness(name) not in taken:
-                members[player.key] = replace(member, name=name)
-        return self._with_members(members.values())
+            members = {member.key: member for member in charter.members}
+            is_taken = any(
+                likeness(clean_name(it.name)) == likeness(name) for it in members.values()
+            )
+            if player.key not in members and not charter.why_full:
+                members[player.key] = Member(player.key, name)
+            elif player.key in members and not is_taken:
+                members[player.key] = replace(members[player.key], name=name)
+            charter = replace(charter, members=tuple(members.values()))
+        return charter
 
     def merged(self, other: "Charter") -> "Charter":
-        """Take another member's later changes. It can rename nobody, and replace no secret."""
+        """Take another member's later changes. It can rename nobody, and replace no secret.
+
+        Two copies that each took in a last player keep both, so that they can agree.
+        """
         members = {member.key: member for member in self.members}
         for theirs in other.members:
-            ours = members.setdefault(theirs.key, theirs)
-            if (theirs.revision, theirs.dropped) > (ours.revision, ours.dropped):
-                members[ours.key] = replace(theirs, name=ours.name)
+            members[theirs.key] = _merged_member(members.get(theirs.key, theirs), theirs)
         later = max(self, other, key=lambda charter: (charter.revision, encode(charter.terms)))
-        merged = self._with_members(members.values())
-        return replace(merged, terms=later.terms, revision=later.revision)
+        kept = tuple(members.values())[:MAX_KEYS]
+        return replace(self, members=kept, terms=later.terms, revision=later.revision)
 
-    def _with_members(self, members: Iterable[Member]) -> "Charter":
-        return replace(self, members=tuple(members)[:MAX_MEMBERS])
+
+def _merged_member(ours: Member, theirs: Member) -> Member:
+    drop = max(ours, theirs, key=lambda member: (member.revision, member.dropped))
+    link = max(ours, theirs, key=lambda member: (member.same_at, member.same_as or b""))
+    return Member(ours.key, ours.name, drop.dropped, drop.revision, link.same_as, link.same_at)
 
 
 def _next(revision: int, now: int) -> int:

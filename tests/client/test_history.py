@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 from functools import cache
 
 import pytest
@@ -10,11 +11,13 @@ from pitchnet.rules import Rules
 from pitchnet.table import Motion, read_record
 from pitchnet_client.cli import main
 from pitchnet_client.cli.commands import history as command
-from pitchnet_client.history import records
+from pitchnet_client.history import reading, summary
 from pitchnet_client.history.games import Partner, PastGame, summarise
-from pitchnet_client.history.records import note_record, read_history
+from pitchnet_client.history.reading import read_history
+from pitchnet_client.history.records import save_record
 from pitchnet_client.history.report import company, sparkline
 from pitchnet_client.history.statistics import Tally, statistics
+from pitchnet_client.runtime import workers
 from pitchnet_client.session import Options, open_practice
 from pitchnet_client.storage.home import home_folder
 from pitchnet_client.storage.identity import load_identity
@@ -39,7 +42,7 @@ def ann():
 def readings(monkeypatch):
     """The records that are verified from now on."""
     read = []
-    monkeypatch.setattr(records, "read_record", lambda data: read.append(data) or read_record(data))
+    monkeypatch.setattr(summary, "read_record", lambda data: read.append(data) or read_record(data))
     return read
 
 
@@ -118,24 +121,51 @@ def test_a_record_is_verified_once_until_it_changes(ann, readings):
     damaged = read_history(ann)
     assert not damaged.games and str(path) in damaged.faults[0] and "damaged" in damaged.faults[0]
     path.unlink()
-    assert read_history(ann) == records.History([], [])
+    assert read_history(ann) == reading.History([], [])
 
 
-@pytest.mark.parametrize(
-    "cached", [b"", b"[" * 5000, b'{"version": 9, "key": "", "games": {}}'], ids=len
-)
-def test_the_cache_is_rebuilt(ann, cached):
+@pytest.mark.parametrize("damage", [b"", b"[" * 5000, None], ids=["empty", "junk", "cut off"])
+def test_the_index_is_rebuilt(ann, damage, readings):
     first = read_history(ann)
     (path,) = home_folder("cache").iterdir()
-    path.write_bytes(cached)
-    assert read_history(ann) == first
-    assert json.loads(path.read_bytes())["version"] == records.CACHE_VERSION
+    path.write_bytes(path.read_bytes()[:5000] if damage is None else damage)
+    assert read_history(ann) == read_history(ann) == first and len(readings) == 2
     assert read_history(Identity(bytes(32)).key).games[0].outcome == "watched"
 
 
-def test_a_copy_counts_once_and_a_noted_game_is_not_verified(ann, readings):
-    (path,) = home_folder("records").iterdir()
-    note_record(path, finished()[0].table.log, ann)
+def test_an_index_that_cannot_be_written_costs_only_time(ann, home):
+    (home / "cache").write_text("in the way")
+    assert len(read_history(ann).games) == 1
+
+
+def test_a_copied_home_and_a_renamed_record_verify_nothing(ann, home, readings, monkeypatch):
+    first = read_history(ann)
+    copy = shutil.copytree(home, home.with_name("copy"), copy_function=shutil.copyfile)
+    monkeypatch.setenv("PITCHNET_HOME", str(copy))
+    assert read_history(ann) == first
+    (copy / "records/game.pitch").rename(copy / "records/renamed.pitch")
+    for _ in range(2):
+        assert read_history(ann).games[0].file == "renamed.pitch"
+    assert len(readings) == 1
+
+
+def test_many_records_are_verified_in_other_processes(readings, monkeypatch, capsys):
+    monkeypatch.setattr(workers, "worker_count", lambda jobs: 2)
+    paths = [home_folder("records") / f"{seed}.pitch" for seed in range(3)]
+    for seed, path in enumerate(paths):
+        path.write_bytes(Party(bots=2, seed=seed)[0].record[: -1 if seed == 1 else None])
+    told = []
+    found = read_history(bytes(32), lambda *progress: told.append(progress))
+    assert [game.file for game in found.games] == ["2.pitch", "0.pitch"] and not readings
+    assert "1.pitch" in found.faults[0] and told == [(0, 3), (1, 3), (2, 3)]
+    assert main(["verify", "--json", *map(str, paths)]) == 1
+    verdicts = map(json.loads, capsys.readouterr().out.splitlines())
+    assert [verdict["ok"] for verdict in verdicts] == [True, False, True]
+
+
+def test_a_copy_counts_once_and_a_saved_game_is_not_verified(readings):
+    ann = finished()[0].key
+    path = save_record(finished()[0].table.log, ann)
     assert len(read_history(ann).games) == 1 and not readings
     path.with_name("copy.pitch").write_bytes(path.read_bytes())
     path.with_name("folder.pitch").mkdir()

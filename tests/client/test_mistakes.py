@@ -8,7 +8,7 @@ from pitchnet.actions import Bid
 from pitchnet.rules import Rules
 from pitchnet_client import bots
 from pitchnet_client.history.mistakes import mistakes_by_kind
-from pitchnet_client.history.records import read_history
+from pitchnet_client.history.reading import read_history
 from pitchnet_client.session import Options, open_practice
 from pitchnet_client.storage.home import home_folder
 from pitchnet_client.storage.identity import load_identity

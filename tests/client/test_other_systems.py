@@ -16,6 +16,7 @@ from types import SimpleNamespace
 import pytest
 import truststore
 from prompt_toolkit.application import create_app_session
+from prompt_toolkit.data_structures import Size
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.output import DummyOutput
@@ -28,6 +29,7 @@ from pitchnet_client.runtime.console import is_terminal, prepare_streams, say
 from pitchnet_client.storage.journal import Journal
 from pitchnet_client.storage.settings import Settings
 from pitchnet_client.storage.user_files import read_user_file
+from pitchnet_client.ui.screen import windows
 from pitchnet_client.ui.screen.shell import Screen, show, terminal
 from pitchnet_lobby.club.database import open_database
 
@@ -171,3 +173,28 @@ async def test_a_name_whose_first_address_drops_packets_reaches_its_second(lobby
         connection = await sockets.dial(f"ws://cards.test:{lobby.port}{HALL_PATH}", 20)
         assert await connection.recv()
         await connection.hang_up()
+
+
+async def test_on_windows_80_columns_are_enough_and_ctrl_v_pastes(monkeypatch):
+    class Console(DummyOutput):
+        def get_size(self):
+            return Size(rows=24, columns=79)
+
+    class Field(Screen):
+        def draw(self, canvas):
+            drawn.set()
+
+        def paste(self, text):
+            self.finish(text)
+
+    drawn = asyncio.Event()
+    monkeypatch.setattr(windows, "_is_windows", lambda: True)
+    monkeypatch.setattr(os, "get_terminal_size", lambda *_: os.terminal_size((80, 24)))
+    clipboard = SimpleNamespace(paste=lambda: "maple otter\r\n")
+    monkeypatch.setitem(sys.modules, "pyperclip", clipboard)
+    with create_pipe_input() as keys, create_app_session(keys, Console()):
+        async with terminal(Settings()), asyncio.timeout(30):
+            pasted = asyncio.create_task(show(Field()))
+            await drawn.wait()
+            keys.send_text("\x16")
+            assert await pasted == "maple otter"

@@ -3,6 +3,7 @@ import io
 import sys
 
 import pytest
+from msgspec.structs import asdict, replace
 
 from pitchnet.rules import PRESETS, Rules
 from pitchnet_client import bots
@@ -142,3 +143,50 @@ def test_the_flags_and_the_terminal_decide(flags, stdin, stdout, term, expected,
         patch.setattr(sys, "stdout", stdout)
         patch.setenv("TERM", term)
         assert settings_for(parser.parse_args(flags)) == expected
+
+
+COMMENTED = """\
+# Mine, from my dotfiles
+Name = "Ann"  # not Annie
+pace = "fast"
+
+[rules]  # what we play
+# Grandpa's way
+preset = "classic"
+Target = 15  # a longer game
+"""
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_change_keeps_the_rest_of_the_file(line_end):
+    settings_path().write_text(COMMENTED, newline=line_end)
+    remember(name="Ben", rules=replace(PRESETS["classic"], target=17))
+    expected = COMMENTED.replace('Ann"', 'Ben"').replace("15", "17").replace("\n", line_end)
+    assert settings_path().read_bytes() == expected.encode()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        COMMENTED.encode("utf-16"),
+        "# Mine\nName: Zoë\nrules = Classic\nBell = True".encode("cp1252"),
+        b"# Mine\nrules = {preset = 'smear', target = 9}\nbell = true",
+        b"# Mine\nrules.preset = 'smear'\nbell = true\nrules.target = 9\n",
+        b"# Mine\nrules.preset = 'smear'\nbell = true\n",
+        b"# Mine",
+    ],
+)
+def test_any_file_that_can_be_read_can_be_changed(data):
+    settings_path().write_bytes(data)
+    for wanted in (CHOSEN, Settings()):
+        save_settings(**asdict(wanted))
+        assert load_settings() == (wanted, "")
+        assert settings_path().read_text("utf-8").startswith("# Mine")
+
+
+@pytest.mark.posix
+def test_a_link_stays_a_link(tmp_path):
+    (real := tmp_path / "dotfile.toml").write_text(COMMENTED)
+    settings_path().symlink_to(real)
+    remember(name="Ben")
+    assert settings_path().is_symlink() and '"Ben"  # not Annie' in real.read_text()

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from pitchnet.rules import Rules
 from pitchnet.rules.read import read_rules
-from pitchnet.table import Motion, Player, Terms
+from pitchnet.table import Motion, Player, Terms, read_record
 from pitchnet.table.charter import (
     GAME_TAG_BYTES,
+    MAX_KEYS,
     MAX_LISTED_GAMES,
-    MAX_MEMBERS,
     Charter,
     Holdings,
     Member,
@@ -21,6 +21,7 @@ from pitchnet.table.charter import (
 from pitchnet.wire.codec import encode
 from pitchnet_client.bots import make_bot
 from pitchnet_client.cli import main
+from pitchnet_client.history.index import note_wanted
 from pitchnet_client.history.records import save_record
 from pitchnet_client.history.results import GameResult, result_of
 from pitchnet_client.history.tally import brief_lines, counts_for, series_line, tally_of
@@ -112,17 +113,53 @@ def test_one_member_cannot_pad_the_tally():
     alone = Party(DUEL, bots=1).play()
     assert not counts_for(charter_of(alone), result_of(alone[0].table.log))
 
-    voted = Party(DUEL, grace_seconds=1)
-    voted.set_online(1, False)
-    voted.play()
-    voted[0].table.vote(Motion(1, end=True))
-    assert not counts_for(charter_of(voted), result_of(voted[0].table.log))
+    unsigned = Party(DUEL, grace_seconds=1, start=False)
+    unsigned.tamper = lambda sender, recipient, data: data if sender is unsigned[0] else None
+    unsigned[0].table.start()
+    unsigned.set_online(1, False)
+    unsigned.wait(2)
+    unsigned[0].table.vote(Motion(1, end=True))
+    assert not counts_for(charter_of(unsigned), result_of(unsigned[0].table.log))
 
     honest = Party(DUEL).play()
     charter, result = charter_of(honest), result_of(honest[0].table.log)
     assert counts_for(charter, result)
     assert not counts_for(replace(charter, members=charter.members[:1]), result)
     assert not counts_for(replace(charter, first_games=()), result)
+
+
+@pytest.mark.parametrize("how", ["voted out", "replaced by a bot", "stood up"])
+def test_a_game_counts_though_one_of_two_people_left_it(how):
+    party = Party(replace(DUEL, target=5), grace_seconds=1)
+    if how == "stood up":
+        party[1].table.give_up_seat()
+    else:
+        party.set_online(1, False)
+        party.play()
+        party[0].table.vote(Motion(1, end=how == "voted out"))
+    log = party.play()[0].table.log
+    assert how == "voted out" or log.state.roster.clients == (0,)
+    result = result_of(read_record(party[0].record))
+    assert result == result_of(log) and counts_for(charter_of(party), result)
+    rows = {row.names[0]: (row.wins, row.games) for row in tally_of([result], {}).players}
+    winner = log.state.ending.winner
+    assert rows == {"Ann": (int(winner == 0), 1), "Ben": (int(winner == 1), 1)}
+
+
+def test_the_tally_says_what_it_lacks(home, capsys):
+    party = Party(DUEL).play()
+    charter = charter_of(party)
+    save_table(new_table(charter, None))
+    log = party[0].table.log
+    note_wanted(charter.id, party[1].key, [log.table_id[:GAME_TAG_BYTES]])
+    note_wanted(charter.id, KEYS["Eve"], [bytes(GAME_TAG_BYTES)])  # She is no member.
+    assert main(["meet", "--tally"]) == 0
+    assert "The tally lacks 1 game" in capsys.readouterr().err
+    path = save_record(log, load_identity().key)
+    assert main(["meet", "--tally"]) == 0 and not capsys.readouterr().err
+    path.with_name("damaged.pitch").touch()
+    assert main(["meet", "--tally", "--json"]) == 0
+    assert "leaves out 1 record" in capsys.readouterr().err
 
 
 def test_copies_of_a_charter_come_to_agree():
@@ -145,9 +182,11 @@ def test_no_member_takes_anothers_name_or_changes_the_secret():
 
 def test_the_largest_holdings_fit_in_one_payload():
     party = Party(DUEL, start=False)
-    players = [Player(bytes([n]) * 32, bytes(32), "🂡" * 80) for n in range(2 * MAX_MEMBERS)]
-    charter = replace(CHARTER, name="🂡" * 80, first_games=(bytes(32),) * 64).with_players(players)
-    data = encode(Holdings(charter, bytes(MAX_LISTED_GAMES * GAME_TAG_BYTES), True))
+    keys = [bytes([number]) * 32 for number in range(MAX_KEYS)]
+    members = tuple(Member(key, "🂡" * 20, True, 2**40, key, 2**40) for key in keys)
+    charter = replace(CHARTER, name="🂡" * 80, first_games=(bytes(32),) * 64, members=members)
+    assert CHARTER.most_listed_games == MAX_LISTED_GAMES > charter.most_listed_games > 2000
+    data = encode(Holdings(charter, bytes(charter.most_listed_games * GAME_TAG_BYTES), True))
     party[0].table.send_private(party[1].key, data)
     (send,) = party[0].table.drain().sends
     party[1].table.receive(party[0].key, send.data)
@@ -203,7 +242,7 @@ def test_a_damaged_or_newer_file_is_named_and_left_alone(home, capsys):
     table = new_table(CHARTER, None)
     save_table(table)
     (path,) = home.glob("tables/*")
-    for data, said in [(encode(replace(table, version=2)), "newer"), (b"\xc1", "damaged")]:
+    for data, said in [(encode(replace(table, version=3)), "newer"), (b"\xc1", "damaged")]:
         path.write_bytes(data)
         assert main(["meet", "Family"]) == 1
         assert said in capsys.readouterr().err and path.read_bytes() == data

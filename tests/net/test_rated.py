@@ -12,7 +12,7 @@ from pitchnet.table import REFEREE, Entry, Forfeit, read_record
 from pitchnet.wire.codec import encode
 from pitchnet.wire.hall import Evidence
 from pitchnet.wire.invite import parse_lobby
-from pitchnet_client.history.records import read_history
+from pitchnet_client.history.reading import read_history
 from pitchnet_client.session import adverts, open_quick_match
 from pitchnet_lobby.club.database import open_database
 from tests.support.clients import QUICK, eventually

@@ -11,7 +11,7 @@ from pitchnet.rules import Rules
 from pitchnet.table import Terms
 from pitchnet.table.charter import Holdings, Member
 from pitchnet.wire.codec import encode
-from pitchnet_client.history.records import read_history
+from pitchnet_client.history.reading import read_history
 from pitchnet_client.history.tally import games_of, tally_of
 from pitchnet_client.net.boards import Board, LobbyBoard
 from pitchnet_client.net.embedded import own_lobby

@@ -50,8 +50,9 @@ class PartySession(Observable):
         self.plan = SimpleNamespace(earlier=(), embedded=False)
         self.leaving = SimpleNamespace(may_hand_over=False, begun=False, at_once=self.abandon)
         self.rematch = SimpleNamespace(games=(), host=None, silent_host=None)
+        catch_up = SimpleNamespace(games=[], remarks=())
         self.regular = SimpleNamespace(
-            table=None, catch_up=self.rematch, here=(), waiting=(), may_keep=False
+            table=None, catch_up=catch_up, here=(), waiting=(), may_keep=False
         )
         self.mover = SimpleNamespace(pace=pace, held=False, autoplay=False, deadline=None)
         self.end = SimpleNamespace(record_path=None)

@@ -4,8 +4,10 @@ import os
 import queue
 import shlex
 import subprocess
+import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import IO, Final
 
 from pitchnet.actions import Action
@@ -23,6 +25,35 @@ class BotError(PitchError):
     """A bot that does not exist, or that failed to give a legal action."""
 
 
+@contextmanager
+def _own_libraries() -> Iterator[dict[str, str]]:
+    """Give the environment in which to start a program, so that it loads its own libraries.
+
+    The built pitchnet searches the folder that it unpacked itself to first, and a child would too.
+    """
+    environment = dict(os.environ)
+    if (unpacked := getattr(sys, "_MEIPASS", None)) is None:
+        yield environment
+        return
+    environment["PYINSTALLER_RESET_ENVIRONMENT"] = "1"  # The bot may be a built program too.
+    if sys.platform == "linux":
+        environment.pop("LD_LIBRARY_PATH", None)
+        if "LD_LIBRARY_PATH_ORIG" in environment:
+            environment["LD_LIBRARY_PATH"] = environment.pop("LD_LIBRARY_PATH_ORIG")
+    _set_dll_folder(None)
+    try:
+        yield environment
+    finally:
+        _set_dll_folder(unpacked)
+
+
+def _set_dll_folder(folder: str | None) -> None:
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.windll.kernel32.SetDllDirectoryW(folder)
+
+
 class Program:
     """Runs the command, with no shell, and asks it over the bot protocol."""
 
@@ -32,12 +63,14 @@ class Program:
         if not command.strip():
             raise BotError("exec: needs a command after it, as in exec:./my-bot.")
         try:
-            self._process = subprocess.Popen(
-                command if os.name == "nt" else shlex.split(command),
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-            )
+            with _own_libraries() as environment:
+                self._process = subprocess.Popen(
+                    command if os.name == "nt" else shlex.split(command),
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.PIPE,
+                    env=environment,
+                )
         except (OSError, ValueError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise BotError(f"{self._name} could not be started: {cause}.") from None

@@ -32,14 +32,14 @@ class PastGame(Struct, frozen=True):
     hands: int
     partners: tuple[Partner, ...]
     bids: tuple[tuple[int, bool], ...]
-    """Each auction that this player won: the bid, and whether it was made."""
+    """Each auction that this player won by their own choice: the bid, and whether it was made."""
     points: dict[str, tuple[int, int]]
     """For each point: how often this player's side took it, and how often any side did."""
 
 
 def summarise(file: str, log: Log, key: bytes) -> PastGame:
     state, rules = log.state, log.state.terms.rules
-    seat = seat_held(state, key)
+    seat = last_seats(log).get(key)
     played = [(past, own) for past in state.past if (own := past.roster.seat_of(key)) is not None]
     return PastGame(
         file=file,
@@ -55,11 +55,23 @@ def summarise(file: str, log: Log, key: bytes) -> PastGame:
         partners=() if seat is None else _partners(state, seat),
         bids=tuple(
             (past.hand.auction.high, past.result.made)
-            for past, own in played
-            if past.result and past.hand.auction.high and past.hand.auction.bidder == own
+            for past in auctions_won(state, key)
+            if past.result and past.hand.auction.high
         ),
         points={name: _taken(played, name) for name in rules.points} if played else {},
     )
+
+
+def auctions_won(state: TableState, key: bytes) -> list[PastHand]:
+    """Give the scored hands in which this player made the highest bid."""
+    scored = [past for past in state.past if past.result and past.hand.auction.high]
+    return [past for past in scored if past.hand.auction.bidder == past.roster.seat_of(key)]
+
+
+def last_seats(log: Log) -> dict[bytes, int]:
+    """Give each person's last seat by their key. One who left it to a bot shares its result."""
+    rosters = (step.state.roster for step in log.steps)
+    return {roster.players[seat].key: seat for roster in rosters for seat in roster.clients}
 
 
 def seat_held(state: TableState, key: bytes) -> int | None:

@@ -1,5 +1,6 @@
 """Past games and their statistics as lines of text."""
 
+import sys
 import time
 from collections.abc import Sequence
 from typing import Final
@@ -8,12 +9,20 @@ from pitchnet.rules.labels import POINT_LABELS
 from pitchnet.wording.text import listed
 from pitchnet_client.history.games import PastGame
 from pitchnet_client.history.statistics import FORM_WINDOW, Statistics, Tally
+from pitchnet_client.runtime.console import say
 
 NO_GAMES: Final = "No games yet. Each game that you finish is kept here."
 _HEIGHTS: Final = "▁▂▃▄▅▆▇█"
 _ASCII_HEIGHTS: Final = "_.-~^"
 _BAR_WIDTH: Final = 20
 _SHOWN_PARTNERS: Final = 10
+_GAMES_PER_REPORT: Final = 20
+
+
+def report_progress(done: int, count: int) -> None:
+    """Say now and then, on standard error, how far the verifying of many records has got."""
+    if count >= _GAMES_PER_REPORT and done % _GAMES_PER_REPORT == 0:
+        say(f"Verifying records, once: {done} of {count}...", sys.stderr)
 
 
 def when(seconds: int) -> str:

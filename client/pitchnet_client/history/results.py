@@ -1,9 +1,13 @@
 """A finished game's result, which is the same whoever reads its record."""
 
+from itertools import groupby
+
 from msgspec import Struct
 
 from pitchnet.table import Log
+from pitchnet.table.entries import REFEREE
 from pitchnet.table.opening import display_names
+from pitchnet_client.history.games import last_seats
 
 
 class GameResult(Struct, frozen=True):
@@ -15,28 +19,35 @@ class GameResult(Struct, frozen=True):
     """Each side's players, as key and name. A bot's key is empty."""
     winner: int | None
     witnesses: tuple[bytes, ...]
-    """The players who signed it and were still there at its end."""
+    """The players who signed anything in it, whether or not they stayed to its end."""
 
 
 def result_of(log: Log) -> GameResult | None:
-    """Where partners change with each hand, every seat is a side."""
-    state, roster, rules = log.state, log.state.roster, log.state.terms.rules
-    if (ending := state.ending) is None:
+    """Give a finished game's result. Where partners change with each hand, every seat is a side."""
+    if (ending := log.state.ending) is None:
         return None
-    # The last person in each seat takes its result, even if a bot finished for them.
-    holders = [(b"", name) for name in state.names]
-    for earlier in (*(past.roster for past in state.past), roster):
-        names = display_names(earlier.players)
-        for seat in earlier.clients:
-            holders[seat] = (earlier.players[seat].key, names[seat])
-    signers = {step.state.key_of(entry.seat) for step in log.steps for entry in step.entries}
-    absentee = ending.seat if ending.kind == "voted" else None
-    stayers = {roster.players[seat].key for seat in roster.clients if seat != absentee}
+    holders = _last_holders(log)
+    side_count = log.state.terms.rules.sides
+    entries = (entry for entry in log.deciding_entries() if entry.seat != REFEREE)
+    signers = {log.steps[entry.step].state.roster.players[entry.seat].key for entry in entries}
     return GameResult(
         table=log.table_id,
         time=log.opening.opened_at,
         regular=log.opening.regular,
-        sides=tuple(tuple(holders[side :: rules.sides]) for side in range(rules.sides)),
+        sides=tuple(tuple(holders[side::side_count]) for side in range(side_count)),
         winner=ending.winner,
-        witnesses=tuple(sorted(key for key in stayers if key in signers)),
+        witnesses=tuple(sorted(signers)),
     )
+
+
+def _last_holders(log: Log) -> list[tuple[bytes, str]]:
+    """Give the last person in each seat, who takes its result even if a bot finished for them."""
+    holders = [(b"", name) for name in log.state.names]
+    seats = last_seats(log)
+    for roster, _ in groupby(step.state.roster for step in log.steps):
+        names = display_names(roster.players)
+        for seat in roster.clients:
+            key = roster.players[seat].key
+            if seats[key] == seat:  # Nobody takes the results of two seats.
+                holders[seat] = (key, names[seat])
+    return holders

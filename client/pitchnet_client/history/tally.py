@@ -6,10 +6,12 @@ from itertools import combinations
 from typing import Final
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from pitchnet.table.charter import Charter
+from pitchnet.table.charter import GAME_TAG_BYTES, Charter
 from pitchnet.wording.text import counted, listed
-from pitchnet_client.history.records import History
+from pitchnet_client.history.index import load_wanted
+from pitchnet_client.history.reading import History
 from pitchnet_client.history.results import GameResult
 
 TONIGHT_SECONDS: Final = 12 * 3600
@@ -29,13 +31,28 @@ class GameTally(Struct, frozen=True):
 
 
 def counts_for(charter: Charter, game: GameResult) -> bool:
-    """Two members must stand behind a game, since one alone could make up any result."""
+    """Say whether a game is in the tally. One member alone could make up any result."""
     belongs = game.regular == charter.id or game.table in charter.first_games
-    return belongs and len({member.key for member in charter.members} & {*game.witnesses}) >= 2
+    witnesses = {charter.person(key) for key in game.witnesses if key in charter.names}
+    return belongs and len(witnesses) >= 2
 
 
 def games_of(charter: Charter, history: History) -> list[GameResult]:
     return [game for game in history.results.values() if counts_for(charter, game)]
+
+
+def gaps(charter: Charter, history: History) -> list[str]:
+    """Give a sentence for each reason to think that the tally of this history lacks games."""
+    held = {result.table[:GAME_TAG_BYTES] for result in history.results.values()}
+    wanted = {tag for member, tag in load_wanted(charter.id) if member in charter.keys} - held
+    lines = []
+    if wanted:
+        games = counted(len(wanted), "game")
+        lines.append(f"The tally lacks {games}, to be fetched when you next meet the others.")
+    if history.faults:
+        records = counted(len(history.faults), "record")
+        lines.append(f"The tally leaves out {records} that cannot be read: see History.")
+    return lines
 
 
 def tonight(games: Iterable[GameResult], now: float) -> list[GameResult]:
@@ -64,6 +81,16 @@ def tally_of(games: Sequence[GameResult], names: Mapping[bytes, str]) -> GameTal
     return GameTally(len(games), players, pairs)
 
 
+def tally_at(charter: Charter, games: Sequence[GameResult]) -> GameTally:
+    """Give a regular table's tally, in which a player with several keys has one line."""
+
+    def by_person(side: Sequence[tuple[bytes, str]]) -> tuple[tuple[bytes, str], ...]:
+        return tuple((charter.person(key), name) for key, name in side)
+
+    merged = [replace(game, sides=tuple(map(by_person, game.sides))) for game in games]
+    return tally_of(merged, charter.names)
+
+
 def has_same_sides(games: Sequence[GameResult]) -> bool:
     return len({tuple(frozenset(key for key, _ in side) for side in it.sides) for it in games}) < 2
 
@@ -87,7 +114,7 @@ def brief_lines(charter: Charter, games: Sequence[GameResult], now: float) -> li
     periods = {"Tonight": lately, "Ever": games if len(games) > len(lately) else []}
     lines = []
     for heading, some in periods.items():
-        if (tally := tally_of(some, charter.names)).games:
+        if (tally := tally_at(charter, some)).games:
             most = max((pair.wins for pair in tally.pairs), default=0)
             best = [pair for pair in tally.pairs if most and pair.wins == most]
             wins = _wins(tally.players) + (f"; best pair {_wins(best)}" if len(best) == 1 else "")
@@ -96,7 +123,8 @@ def brief_lines(charter: Charter, games: Sequence[GameResult], now: float) -> li
 
 
 def full_lines(charter: Charter, games: Sequence[GameResult], now: float) -> list[str]:
-    ever, lately = tally_of(games, charter.names), tally_of(tonight(games, now), charter.names)
+    ever = tally_at(charter, games)
+    lately = tally_at(charter, tonight(games, now))
     if not ever.games:
         return ["No game has been finished at this table yet."]
     recent = {row.names: row for row in (*lately.players, *lately.pairs)}

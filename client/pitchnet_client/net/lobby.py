@@ -207,6 +207,6 @@ def _cause(error: Exception) -> str:
         case InvalidStatus():
             status = error.response.status_code
             return f"the server answered with HTTP {status}. Check the address and its path."
-        case ProxyError() | InvalidProxy() | ImportError():
+        case ProxyError() | InvalidProxy():
             return "the proxy that this environment sets did not get through."
     return "what answers there is not a pitchnet lobby. Check the address, and ws:// or wss://."

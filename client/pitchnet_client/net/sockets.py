@@ -10,7 +10,7 @@ from collections.abc import AsyncIterator, Iterator
 from functools import partial
 from typing import Any, Final
 from urllib.parse import urlsplit
-from urllib.request import getproxies
+from urllib.request import getproxies, proxy_bypass
 
 import truststore
 from websockets.asyncio.client import ClientConnection, connect
@@ -156,6 +156,26 @@ def tls_context() -> ssl.SSLContext:
     return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
+def proxy_for(url: str) -> str | None:
+    """Give the proxy that the environment sets for this address: a web proxy before a SOCKS one.
+
+    websockets would take `socks_proxy` first, though that is often set for some other program.
+    """
+    parts = urlsplit(url)
+    if proxy_bypass(parts.netloc):
+        return None
+    proxies = getproxies()
+    kinds = ("wss", "https") if parts.scheme == "wss" else ("ws", "https", "http")
+    for kind in kinds:
+        if proxy := proxies.get(kind):
+            return proxy if "://" in proxy else f"http://{proxy}"
+    if not (socks := proxies.get("socks")):
+        return None
+    # Systems and desktops write a SOCKS proxy with no scheme, or with one that names no version.
+    scheme, _, address = socks.rpartition("://")
+    return f"socks5h://{address}" if scheme in ("", "http", "socks") else socks
+
+
 async def connect_websocket(
     url: str, tls: ssl.SSLContext | None, through_proxy: bool, **changes: Any
 ) -> ClientConnection:
@@ -163,8 +183,8 @@ async def connect_websocket(
     parts = urlsplit(url)
     # With the address fixed, no redirect can send this client to one that nobody checked.
     route: dict[str, Any] = {"proxy": None, "host": parts.hostname, "port": parts.port or 443}
-    if through_proxy and getproxies().keys() - {"no"}:
-        route = {"proxy": True}
+    if through_proxy and (proxy := proxy_for(url)):
+        route = {"proxy": proxy}
     return await connect(
         url,
         ssl=tls,

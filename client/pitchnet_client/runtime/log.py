@@ -32,7 +32,8 @@ class _LogFile(RotatingFileHandler):
     def emit(self, record: logging.LogRecord) -> None:
         with suppress(OSError):
             Path(self.baseFilename).parent.mkdir(0o700, parents=True, exist_ok=True)
-        super().emit(record)
+        if not Path(self.baseFilename).is_fifo():  # Opening one would wait for a reader.
+            super().emit(record)
 
     def handleError(self, record: logging.LogRecord) -> None:
         """Say nothing, since a log that cannot be written is no reason to print over a game."""

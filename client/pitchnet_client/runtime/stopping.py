@@ -3,8 +3,11 @@
 import asyncio
 import signal
 from collections.abc import Coroutine
+from contextlib import ExitStack
+from functools import partial
 from typing import Any, Final, TypeVar
 
+from pitchnet_client.runtime.interrupts import on_ctrl_c
 from pitchnet_lobby.event_loop import new_event_loop
 
 T = TypeVar("T")
@@ -13,30 +16,34 @@ _SIGNALS: Final = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if ha
 
 
 def run_stoppable(main: Coroutine[Any, Any, T]) -> T:
-    """`asyncio.run`, where SIGTERM and a closed terminal cancel the task as Ctrl-C does."""
+    """Like `asyncio.run`, but Ctrl-C, SIGTERM and a closed terminal all cancel the task."""
     caught: list[int] = []
     before = {number: signal.getsignal(number) for number in _SIGNALS}
 
-    async def guarded() -> T:
-        loop, task = asyncio.get_running_loop(), asyncio.current_task()
+    async def guarded(stack: ExitStack) -> T:
+        loop = asyncio.get_running_loop()
+        task = asyncio.current_task()
         assert task is not None
 
-        def stop(number: int, _frame: object) -> None:
+        def stop(number: int, _frame: object = None) -> None:
             if not caught and not loop.is_closed():
                 caught.append(number)
                 loop.call_soon_threadsafe(task.cancel)
 
+        stack.enter_context(on_ctrl_c(partial(stop, signal.SIGINT)))
         for number, handler in before.items():
             if handler != signal.SIG_IGN:  # As under nohup.
                 signal.signal(number, stop)
         return await main
 
     try:
-        with asyncio.Runner(loop_factory=new_event_loop) as runner:
-            return runner.run(guarded())
+        with asyncio.Runner(loop_factory=new_event_loop) as runner, ExitStack() as stack:
+            return runner.run(guarded(stack))
     except asyncio.CancelledError:
         if not caught:
             raise
+        if caught[0] == signal.SIGINT:
+            raise KeyboardInterrupt from None
         raise SystemExit(128 + caught[0]) from None
     finally:
         for number, handler in before.items():

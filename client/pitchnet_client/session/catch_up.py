@@ -2,17 +2,17 @@
 
 import asyncio
 import logging
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable
+from concurrent.futures import Executor
 from contextlib import suppress
+from functools import partial
 from typing import Final
 
-from pitchnet.errors import PitchError
+from pitchnet.errors import PitchError, os_error_words
 from pitchnet.identity import fingerprint
-from pitchnet.table import read_record
 from pitchnet.table.charter import (
     GAME_TAG_BYTES,
-    MAX_LISTED_GAMES,
     PIECE_BYTES,
     Charter,
     Piece,
@@ -21,10 +21,15 @@ from pitchnet.table.charter import (
 from pitchnet.table.mailbox import Allowance
 from pitchnet.wire.codec import encode
 from pitchnet_client.history.games import PastGame
-from pitchnet_client.history.records import read_history_aside, record_path, save_record
-from pitchnet_client.history.results import GameResult, result_of
-from pitchnet_client.history.tally import counts_for, games_of
+from pitchnet_client.history.index import note_wanted
+from pitchnet_client.history.reading import read_history_aside
+from pitchnet_client.history.records import record_path, store_record
+from pitchnet_client.history.results import GameResult
+from pitchnet_client.history.summary import verified_summary
+from pitchnet_client.history.tally import brief_lines, counts_for, full_lines, games_of, gaps
+from pitchnet_client.runtime.workers import process_pool, worker_count
 from pitchnet_client.session.driver import Driver
+from pitchnet_client.storage.reading import read_stored
 
 MAX_FETCHED_BYTES: Final = 4 * 2**20
 _MAX_FAILURES: Final = 20
@@ -34,9 +39,14 @@ _PIECES_PER_SECOND: Final = 20
 
 
 class CatchUp:
+    """Keeps a regular table's games up to date, and serves their records to the other members."""
+
     def __init__(self, driver: Driver, charter: Callable[[], Charter]) -> None:
         self.games: list[GameResult] = []
         """Those that count for the table, the newest first."""
+        self.remarks: tuple[str, ...] = ()
+        """Sentences that say how far verifying or fetching has got, or else what `games` lacks."""
+        self._is_counting = True
         self._driver = driver
         self._charter = charter
         self._finished: dict[bytes, tuple[PastGame, bool]] = {}
@@ -46,16 +56,29 @@ class CatchUp:
         self._failed: defaultdict[bytes, set[bytes]] = defaultdict(set)
         self._fetching = False
         self._asked: tuple[bytes, Want] | None = None
+        self._next_ask_at = 0.0
         self._piece: Piece | None = None
         self._allowance = Allowance(burst=50, per_second=2 * _PIECES_PER_SECOND)
 
     @property
     def tags(self) -> bytes:
-        return b"".join(game.table[:GAME_TAG_BYTES] for game in self.games[:MAX_LISTED_GAMES])
+        return b"".join(game.table[:GAME_TAG_BYTES] for game in self._listed)
+
+    @property
+    def _listed(self) -> list[GameResult]:
+        return self.games[: self._charter().most_listed_games]
 
     @property
     def busy(self) -> bool:
         return self._fetching or any(self._offered.values())
+
+    def tally_lines(self, games: list[GameResult], now: float) -> tuple[list[str], list[str]]:
+        """Give the tally of these games in brief and in full. It is never shown half counted."""
+        remarks = list(self.remarks)
+        if self._is_counting or (remarks and not games):
+            return remarks, remarks or ["Counting the tally."]
+        brief = brief_lines(self._charter(), games, now)
+        return brief + remarks, remarks + full_lines(self._charter(), games, now)
 
     def hear_offer(self, peer: bytes, tags: bytes) -> None:
         starts = range(0, len(tags), GAME_TAG_BYTES)
@@ -65,16 +88,15 @@ class CatchUp:
     def is_behind(self, peer: bytes) -> bool:
         """Whether that peer has yet to fetch an earlier game that this client has."""
         log, held = self._driver.log, self._held_by.get(peer)
-        earlier = (
-            it for it in self.games[:MAX_LISTED_GAMES] if not log or it.table != log.table_id
-        )
+        earlier = (it for it in self._listed if not log or it.table != log.table_id)
         return held is not None and any(it.table[:GAME_TAG_BYTES] not in held for it in earlier)
 
     def hear_want(self, peer: bytes, want: Want) -> None:
         game, is_ours = self._finished.get(want.game, (None, False))
         if game and is_ours and self._allowance.allows(peer, self._driver.now()):
             with suppress(OSError):
-                data = record_path(game).read_bytes()[want.offset : want.offset + PIECE_BYTES]
+                record = read_stored(record_path(game), MAX_FETCHED_BYTES)
+                data = record[want.offset : want.offset + PIECE_BYTES]
                 piece = encode(Piece(want.game, want.offset, data))
                 self._driver.do(lambda table: table.send_private(peer, piece))
 
@@ -100,39 +122,71 @@ class CatchUp:
             await driver.until(lambda: self.busy or occasion() != read_for)
 
     async def _read(self) -> None:
-        history, charter = await read_history_aside(self._driver.key), self._charter()
+        history = await read_history_aside(self._driver.key, partial(self._report, "verifying"))
+        charter = self._charter()
         self._finished = {
             result.table[:GAME_TAG_BYTES]: (game, counts_for(charter, result))
             for game in history.games
             if (result := history.results.get(game.file))
         }
         self.games = games_of(charter, history)
+        self._is_counting = False
+        self.remarks = tuple(gaps(charter, history))
         self._driver.announce()
 
+    def _report(self, doing: str, done: int, count: int) -> None:
+        """Say how far the work has got, in tenths, since plain mode prints each new sentence."""
+        step = max(count // 10, 10)
+        remark = f"Counting the tally: {doing} record {done // step * step + 1} of {count}."
+        self._is_counting = True
+        if self.remarks != (remark,):
+            self.remarks = (remark,)
+            self._driver.announce()
+
     async def _fetch_all(self, peer: bytes) -> None:
-        """Pass over a record that fails, as one of newer rules does, so that it blocks no other."""
-        driver, tags, links = self._driver, self._offered.pop(peer), self._driver.links
+        """Fetch what a peer has and this player lacks. Until it has come, it is noted as wanted."""
+        driver = self._driver
         own = driver.log.table_id[:GAME_TAG_BYTES] if driver.log and driver.had_seat else None
-        lacking = [tag for tag in dict.fromkeys(tags) if tag != own and tag not in self._finished]
-        for tag in lacking:
-            gone = links is None or peer not in links.present
-            if gone or len(self._failed[peer]) >= _MAX_FAILURES:
-                break
-            if tag in self._failed[peer]:
-                continue
-            try:
-                await self._verify_and_save(tag, await self._download(peer, tag))
-            except PitchError:
-                self._failed[peer].add(tag)
-                logging.getLogger(__name__).warning(
-                    "%s listed a record that could not be fetched and kept", fingerprint(peer)
-                )
-        if lacking:
-            await self._read()
+        unwanted = {own, *self._finished, *self._failed[peer]}
+        lacking = [tag for tag in dict.fromkeys(self._offered.pop(peer)) if tag not in unwanted]
+        note_wanted(self._charter().id, peer, lacking + list(self._failed[peer]))
+        if not lacking:
+            return
+        try:
+            with process_pool(len(lacking)) as pool:
+                await self._fetch(peer, lacking, pool)
+        except PitchError as error:
+            driver.notify(str(error), warning=True)
+        except OSError as error:
+            driver.notify(f"A record was not saved. {os_error_words(error)}", warning=True)
+        await self._read()
+
+    async def _fetch(self, peer: bytes, tags: list[bytes], pool: Executor | None) -> None:
+        """Download records in turn, while the earlier ones are being verified."""
+        links = self._driver.links
+        verifying: deque[asyncio.Task[None]] = deque()
+        try:
+            for done, tag in enumerate(tags):
+                is_gone = links is None or peer not in links.present
+                if is_gone or len(self._failed[peer]) >= _MAX_FAILURES:
+                    break
+                self._report("fetching", done, len(tags))
+                record = await self._download(peer, tag)
+                verifying.append(asyncio.create_task(self._keep(peer, tag, record, pool)))
+                if len(verifying) > worker_count(len(tags)):
+                    await verifying.popleft()
+            while verifying:
+                await verifying.popleft()
+        finally:
+            for task in verifying:
+                task.cancel()
 
     async def _download(self, peer: bytes, tag: bytes) -> bytes:
+        """Give as much of a record as comes. One that is cut off will not verify."""
         data = b""
         while len(data) < MAX_FETCHED_BYTES:
+            await asyncio.sleep(self._next_ask_at - self._driver.now())
+            self._next_ask_at = self._driver.now() + 1 / _PIECES_PER_SECOND
             want = Want(tag, len(data))
             self._asked, self._piece = (peer, want), None
             self._driver.do(lambda table: table.send_private(peer, encode(want)))  # noqa: B023
@@ -141,13 +195,20 @@ class CatchUp:
                 break
             data += self._piece.data
             if len(self._piece.data) < PIECE_BYTES:
-                return data
-            await asyncio.sleep(1 / _PIECES_PER_SECOND)
-        raise PitchError("The record did not come whole.")
+                break
+        return data
 
-    async def _verify_and_save(self, tag: bytes, record: bytes) -> None:
-        log = await asyncio.to_thread(read_record, record)
-        result = result_of(log)
-        if not (result and result.table.startswith(tag) and counts_for(self._charter(), result)):
-            raise PitchError("The record is not that of a game at this table.")
-        save_record(log, self._driver.key)
+    async def _keep(self, peer: bytes, tag: bytes, record: bytes, pool: Executor | None) -> None:
+        """Verify and save a record. One that fails is passed over, so that it blocks no other."""
+        key = self._driver.key
+        loop = asyncio.get_running_loop()
+        with suppress(PitchError):
+            summary = await loop.run_in_executor(pool, verified_summary, record, key)
+            result = summary.result
+            if result and result.table.startswith(tag) and counts_for(self._charter(), result):
+                await asyncio.to_thread(store_record, record, summary, key)
+                return
+        self._failed[peer].add(tag)
+        logging.getLogger(__name__).warning(
+            "%s listed a record that could not be fetched and kept", fingerprint(peer)
+        )

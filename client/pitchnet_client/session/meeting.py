@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Final
 from pitchnet.errors import PitchError
 from pitchnet.rules.explain import origin
 from pitchnet.table.guest import REFUSALS
-from pitchnet_client.history.records import read_history_aside
+from pitchnet_client.history.reading import read_history_aside
 from pitchnet_client.session.opening import open_host, open_join, open_resume
 from pitchnet_client.session.plan import Options
 from pitchnet_client.session.session import Session
@@ -108,7 +108,7 @@ class _GivenUp(PitchError):
 
 
 def _spare_seats(table: RegularTable) -> int:
-    members = len(table.charter.keys)
+    members = len(table.charter.people)
     return max(0, table.charter.terms.rules.players - members) if members > 1 else 0
 
 

@@ -10,15 +10,21 @@ from pitchnet.actions import Action
 from pitchnet.engine import View
 from pitchnet.table import Turn
 from pitchnet_client.bots import LEVELS, Bot, make_bot
+from pitchnet_client.runtime.console import is_attended
 from pitchnet_client.session.driver import Driver
 from pitchnet_client.session.plan import Options
+from pitchnet_client.storage.automatic_moves import MovePlace, automatic_moves, note_move
 
 LONGEST_HOLD_SECONDS: Final = 8.0
 """What one player's screen may add to a move for which other people wait."""
 _LONGEST_DISGUISE_SECONDS: Final = 4.0
+FIRST_DISGUISE_SECONDS: Final = 1.4
+"""Stands in for the time that a player takes to choose, until they have chosen once."""
 
 
 class Mover:
+    """Makes those moves, at a pace that does not show which of them were forced."""
+
     def __init__(self, driver: Driver, options: Options) -> None:
         self.pace = options.pace
         """The seconds that a bot's move takes."""
@@ -39,6 +45,8 @@ class Mover:
         self._since = 0.0
         self._choosing = False
         self._thinking_seconds: deque[float] = deque(maxlen=12)
+        self._bot_seconds: deque[float] = deque(maxlen=12)
+        self._made_by_bot: set[MovePlace] | None = None
         driver.subscribe(self._follow)
 
     @property
@@ -74,6 +82,8 @@ class Mover:
             if self._choosing:
                 self._thinking_seconds.append(driver.now() - self._since)
             self._since = driver.now()
+            if snapshot.turn:  # It may be one that a bot had played, and that was taken back.
+                self._note_chooser(snapshot.turn, automatic=False)
         self._token, self._automatic = token, automatic
         self._choosing = turn is not None and not automatic and turn.view.forced is None
         timer = snapshot.terms.turn_seconds if snapshot.terms and snapshot.turn else 0
@@ -96,12 +106,31 @@ class Mover:
             action = await self._choose(turn.view)
         else:
             await self._released()
-            due = driver.now() + self._pause_seconds()
+            due = driver.now() + self._pause_seconds(turn.view)
             action = await self._choose(turn.view)
             await asyncio.sleep(min(due, self.deadline or due) - driver.now())
             await self._released()
         self._task = None
-        driver.act(turn, action)
+        self.act_for_player(turn, action)
+
+    def act_for_player(self, turn: Turn, action: Action) -> None:
+        """Make a move that a bot chose, and keep it out of the player's own statistics."""
+        own = self._driver.snapshot.turn
+        if own and own.token == turn.token and (self._autoplay or turn.view.forced is None):
+            self._note_chooser(turn, automatic=True)
+        self._driver.act(turn, action)
+
+    def _note_chooser(self, turn: Turn, *, automatic: bool) -> None:
+        snapshot = self._driver.snapshot
+        if self._driver.plan.setup.kind != "human":  # A program's moves are all its own.
+            return
+        table = snapshot.table_id.hex()
+        if self._made_by_bot is None:
+            self._made_by_bot = automatic_moves(table)
+        place = (snapshot.deal_number, len(turn.view.hand.actions))
+        if automatic != (place in self._made_by_bot):
+            self._made_by_bot ^= {place}
+            note_move(table, place, automatic=automatic)
 
     async def _released(self) -> None:
         driver = self._driver
@@ -109,18 +138,30 @@ class Mover:
         seconds = None if driver.snapshot.practice else limit - driver.now()
         await driver.until(lambda: not self._held, seconds)
 
-    def _pause_seconds(self) -> float:
-        """A bot always takes as long. A player's forced move takes as long as a recent choice."""
-        pace = self.pace
-        if self._automatic or not pace or self._driver.snapshot.practice:
-            return pace
-        usual = random.choice(self._thinking_seconds or [2 * pace])
+    def _pause_seconds(self, view: View) -> float:
+        """Give a move's least time. A forced one takes as long as a recent choice, at any pace."""
+        if view.forced is None or not self._needs_disguise:
+            return self.pace
+        if self._automatic:
+            return max(self.pace, random.choice(self._bot_seconds or [0.0]))
+        usual = random.choice(self._thinking_seconds or [FIRST_DISGUISE_SECONDS])
         return min(usual, _LONGEST_DISGUISE_SECONDS) * random.uniform(0.8, 1.2)
+
+    @property
+    def _needs_disguise(self) -> bool:
+        """Whether a person at a keyboard plays with others, who could time their moves."""
+        snapshot = self._driver.snapshot
+        clients = [seat for seat in snapshot.seats if seat and seat.kind != "bot"]
+        return len(clients) > 1 and self._driver.plan.setup.kind == "human" and is_attended()
 
     async def _choose(self, view: View) -> Action:
         if (forced := view.forced) is not None and self._level in LEVELS:
             return forced
-        return await asyncio.get_running_loop().run_in_executor(self._thread, self._think, view)
+        began = self._driver.now()
+        action = await asyncio.get_running_loop().run_in_executor(self._thread, self._think, view)
+        if forced is None:
+            self._bot_seconds.append(min(self._driver.now() - began, _LONGEST_DISGUISE_SECONDS))
+        return action
 
     @property
     def _level(self) -> str:

@@ -23,6 +23,7 @@ from pitchnet_client.history.results import GameResult
 from pitchnet_client.history.tally import counts_for
 from pitchnet_client.session.catch_up import CatchUp
 from pitchnet_client.session.driver import Driver
+from pitchnet_client.session.members import namesake_notice, no_room_notice
 from pitchnet_client.session.plan import Plan
 from pitchnet_client.session.rematch import Rematch
 from pitchnet_client.storage.regular_tables import (
@@ -205,10 +206,13 @@ class Regular:
             self.adopt(table := table_with_id(charter.id) or new_table(charter, place))
         except PitchError as error:
             return self._driver.notify(str(error), warning=True)
-        return self._driver.notify(
+        self._driver.notify(
             f"{charter.names[peer]} keeps this table as {table.name}. "
             "It is now first in your menu, and needs no invite."
         )
+        if notice := namesake_notice(replace(table, charter=charter), self._driver.key):
+            self._driver.notify(notice)
+        return None
 
     def adopt(self, table: RegularTable) -> None:
         """Save this table as the one used last, and play this session's part in it."""
@@ -237,6 +241,12 @@ class Regular:
         if log and log.opening.regular == charter.id:  # noqa: SIM102
             if log.opening.players[log.opening.creator].key in charter.keys:
                 self._change(charter.with_players(self._clients()))
+                self._tell_of_no_room()
+
+    def _tell_of_no_room(self) -> None:
+        notice = no_room_notice(self.table, self._clients()) if self.table else ""
+        if notice and all(told.text != notice for told in self._driver.notices):
+            self._driver.notify(notice, warning=True)
 
     def _greet_arrivals(self) -> None:
         driver, here, snapshot = self._driver, self.here, self._driver.snapshot

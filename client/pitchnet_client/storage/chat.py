@@ -10,6 +10,7 @@ from pitchnet.errors import WireError
 from pitchnet.table.chat import ChatLine
 from pitchnet.wire.codec import Decoder, encode
 from pitchnet_client.storage.home import write_private
+from pitchnet_client.storage.reading import read_stored
 
 
 class _File(Struct):
@@ -18,7 +19,8 @@ class _File(Struct):
 
 
 _VERSION: Final = 1
-_decode: Final = Decoder[_File](_File, 2**20)
+_MAX_BYTES: Final = 2**20
+_decode: Final = Decoder[_File](_File, _MAX_BYTES)
 
 
 def chat_path(journal: Path) -> Path:
@@ -27,7 +29,8 @@ def chat_path(journal: Path) -> Path:
 
 def load_chat(journal: Path) -> tuple[ChatLine, ...]:
     with suppress(OSError, WireError):
-        if (file := _decode(chat_path(journal).read_bytes())).version == _VERSION:
+        file = _decode(read_stored(chat_path(journal), _MAX_BYTES))
+        if file.version == _VERSION:
             return file.lines
     return ()
 

@@ -43,7 +43,9 @@ def regular_table_paths() -> list[Path]:
 
 
 def write_private(path: Path, data: bytes) -> None:
-    """Replace a file whole or not at all, readable by the user alone."""
+    """Replace a file whole or not at all, readable by the user alone. A link stays a link."""
+    if path.is_symlink() and (path.is_file() or not path.exists()):
+        path = Path(os.path.realpath(path))
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     try:
         with os.fdopen(descriptor, "wb") as file:

@@ -12,7 +12,7 @@ from pitchnet.rules import PRESETS, Rules
 from pitchnet.rules.file import read_change, read_rules_file, write_rules_file
 from pitchnet.rules.read import read_rules
 from pitchnet_client.storage.home import home_folder, home_path, write_private
-from pitchnet_client.storage.user_files import read_user_file
+from pitchnet_client.storage.user_files import read_own_file, read_user_file
 
 
 def load_rules(source: str | None, changes: Sequence[str] = ()) -> Rules:
@@ -43,7 +43,7 @@ def save_rules(name: str, rules: Rules) -> Path:
         raise UsageError(f"{stem} is a preset. Choose another name for your rules.")
     path = home_folder("rules") / f"{find_name(stem, saved_names()) or stem}.toml"
     try:
-        read_rules_file(read_user_file(path))
+        read_rules_file(read_own_file(path))
     except NewerFileError as error:
         raise RulesError(f"{path}: {error}") from None
     except PitchError:

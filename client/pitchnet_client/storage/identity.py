@@ -9,8 +9,10 @@ from filelock import FileLock
 from pitchnet.errors import PitchError
 from pitchnet.identity import Identity
 from pitchnet_client.storage.home import home_folder, write_private
+from pitchnet_client.storage.reading import UnfitFileError, read_stored
 
 _VERSION: Final = 1
+_MAX_BYTES: Final = 2**16
 
 
 def load_identity() -> Identity:
@@ -20,7 +22,11 @@ def load_identity() -> Identity:
             if not path.exists():
                 secret = os.urandom(32).hex().encode()
                 write_private(path, b"pitchnet identity %d\n%s\n" % (_VERSION, secret))
-    found = re.match(rb"pitchnet identity (\d{1,6})\s+([0-9a-f]{64}\s*\Z)?", path.read_bytes())
+    try:
+        data = read_stored(path, _MAX_BYTES)
+    except UnfitFileError:
+        data = b""
+    found = re.match(rb"pitchnet identity (\d{1,6})\s+([0-9a-f]{64}\s*\Z)?", data)
     if found and int(found[1]) > _VERSION:
         raise PitchError(f"{path} has format {int(found[1])}, and needs a newer pitchnet.")
     if not (found and found[2]):

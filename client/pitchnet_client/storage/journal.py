@@ -20,8 +20,11 @@ from filelock import FileLock, Timeout
 from pitchnet.errors import PitchError
 from pitchnet_client.storage.chat import chat_path
 from pitchnet_client.storage.home import sync_folder, sync_to_drive, write_private
+from pitchnet_client.storage.reading import UnfitFileError, read_stored
 
 JOURNAL_VERSION: Final = 3
+MAX_JOURNAL_BYTES: Final = 256 * 2**20
+"""Four times the largest record."""
 _PREFIX: Final = b"pitchnet journal "
 _MARK_BYTES: Final = 56
 _FRAME_HEAD_BYTES: Final = 8
@@ -48,7 +51,12 @@ def _frame(body: bytes) -> bytes:
 
 
 def read_journal(path: Path) -> Contents:
-    data = path.read_bytes()
+    try:
+        data = read_stored(path, MAX_JOURNAL_BYTES)
+    except UnfitFileError as error:
+        raise DamagedJournalError(
+            f"{path} is not a journal. {error.strerror}. The game can only be abandoned."
+        ) from None
     heading = re.match(_PREFIX + rb"(\d{1,6})\n", data)
     if heading and int(heading[1]) > JOURNAL_VERSION:
         raise JournalError(f"{path} has format {int(heading[1])}, and needs a newer pitchnet.")

@@ -10,10 +10,12 @@ import msgspec
 from pitchnet.errors import PitchError
 from pitchnet.identity import fingerprint
 from pitchnet_client.storage.home import home_folder, write_private
+from pitchnet_client.storage.reading import read_stored
 
 _VERSION: Final = 1
 _MAX_NAMES: Final = 5000
 _MAX_KEYS_PER_NAME: Final = 8
+_MAX_BYTES: Final = 8 * 2**20
 
 
 class _Versioned(msgspec.Struct):
@@ -33,7 +35,7 @@ class KnownKeys:
 
     def _read(self) -> dict[str, list[str]]:
         try:
-            data = self._path.read_bytes()
+            data = read_stored(self._path, _MAX_BYTES)
             if msgspec.json.decode(data, type=_Versioned).version <= _VERSION:
                 return msgspec.json.decode(data, type=_File).names
             problem = "needs a newer pitchnet"
@@ -49,7 +51,7 @@ class KnownKeys:
             return None
         return (
             f"{name} has a new key, {mark}; last time it was {known[-1]}. "
-            "This may be a new computer, or someone else."
+            "This may be a new computer, or someone else. Settings says how to carry a key over."
         )
 
     def remember(self, players: Iterable[tuple[str, bytes]]) -> None:

@@ -13,14 +13,16 @@ from pitchnet.parsing.typed import shown, suggestion
 from pitchnet.rules import Rules, rules_title
 from pitchnet.table.charter import Charter
 from pitchnet.table.opening import likeness
-from pitchnet.wire.codec import Decoder, encode
+from pitchnet.wire.codec import MAX_FRAME_BYTES, Decoder, encode
 from pitchnet.wire.invite import LobbyAddress, Place, Relays
 from pitchnet.wording.text import clean_text, listed
 from pitchnet_client.storage.home import home_folder, regular_table_paths, write_private
+from pitchnet_client.storage.reading import read_stored
 
 MAX_NAME_CHARS: Final = 30
 MAX_TABLES: Final = 50
-_VERSION: Final = 1
+_VERSION: Final = 2
+"""Version 1 lacks only `Member.same_as`, and so reads as it is."""
 
 
 class _Versioned(Struct, frozen=True):
@@ -50,7 +52,7 @@ class RegularTable(Struct, frozen=True, kw_only=True):
 
     @property
     def summary(self) -> str:
-        names = [name for key, name in self.charter.names.items() if key in self.charter.keys]
+        names = list(self.charter.people.values())
         return f"{listed(names)}. {rules_title(self.charter.terms.rules)}, {self.place_words}."
 
     def with_rules(self, rules: Rules | None) -> "RegularTable":
@@ -79,7 +81,7 @@ def read_tables() -> tuple[list[RegularTable], list[str]]:
     tables, faults = [], []
     for path in regular_table_paths():
         try:
-            data = path.read_bytes()
+            data = read_stored(path, MAX_FRAME_BYTES)
             if _decode_version(data).version > _VERSION:
                 faults.append(f"{path} needs a newer pitchnet.")
             else:
@@ -124,7 +126,7 @@ def new_table(charter: Charter, place: Place) -> RegularTable:
 
 
 def save_table(table: RegularTable) -> None:
-    write_private(_path(table.charter.id), encode(table))
+    write_private(_path(table.charter.id), encode(replace(table, version=_VERSION)))
 
 
 def forget_table(table: RegularTable) -> None:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from pitchnet.errors import PitchError
-from pitchnet.parsing.decoding import decode_toml
+from pitchnet.parsing.decoding import decode_toml, decode_toml_with_text
 from pitchnet.parsing.options import (
     OptionReader,
     UnfitError,
@@ -23,7 +23,7 @@ from pitchnet.rules import Rules
 from pitchnet.rules.read import read_rules, short_options
 from pitchnet.wording.text import clean_name, clean_text
 from pitchnet_client.storage.home import home_folder, write_private
-from pitchnet_client.storage.user_files import read_user_file
+from pitchnet_client.storage.user_files import read_own_file
 
 SETTINGS_VERSION: Final = 1
 PACES: Final = {"instant": 0.0, "fast": 0.3, "normal": 0.7, "slow": 1.5}
@@ -35,7 +35,8 @@ LEVEL_NOTES: Final = {
 }
 """The levels that a file may name. It never names a program to run."""
 _SLOWEST_PACE: Final = 10.0
-_HEADING: Final = "# pitchnet rewrites this file when a setting changes, and keeps no comments."
+_HEADING: Final = "# pitchnet's settings. You may edit them, and add comments."
+_OLD_HEADING: Final = "# pitchnet rewrites this file when a setting changes, and keeps no comments."
 
 
 class SettingsError(PitchError):
@@ -78,7 +79,7 @@ def load_settings() -> tuple[Settings, str]:
     if not path.exists():
         return Settings(), ""
     try:
-        settings, faults = read_settings(read_user_file(path))
+        settings, faults = read_settings(read_own_file(path))
     except PitchError as error:
         settings, faults = Settings(), [str(error)]
     return settings, f"{path}: {' '.join(faults[:3])} The file is left as it is." if faults else ""
@@ -89,8 +90,46 @@ def save_settings(**changes: Any) -> None:
     before, fault = load_settings()
     if fault:
         raise SettingsError(fault)
-    if (after := replace(before, **changes)) != before:
-        write_private(settings_path(), write_settings(after))
+    after = replace(before, **changes)
+    if after != before:
+        path = settings_path()
+        data = (
+            _edited(read_own_file(path), before, after) if path.exists() else write_settings(after)
+        )
+        write_private(path, data)
+
+
+def _edited(data: bytes, before: Settings, after: Settings) -> bytes:
+    """Give the file with only these changes, so that its comments and its order stay."""
+    import tomlkit  # Slow to import, and most runs change nothing.
+    from tomlkit.items import Table
+
+    text = decode_toml_with_text(data)[1].replace(_OLD_HEADING, _HEADING)
+    document = tomlkit.parse(text)
+    keys = {find_name(key, Settings.__struct_fields__): key for key in document}
+    old_values = _as_written(before)
+    for name, value in _as_written(after).items():
+        key = keys.get(name, name)
+        if value == old_values[name]:
+            continue
+        if name == "rules" and isinstance(document.get(key), Table):
+            _set_rules(document[key], value)
+        elif name == "rules":  # They were a preset's name, an inline table or dotted keys.
+            document.pop(key, None)
+            document[key] = value
+        else:
+            document[key] = value
+    line_end = "\r\n" if b"\r\n" in data else "\n"
+    return document.as_string().replace("\n", line_end).encode()
+
+
+def _set_rules(table: Any, options: dict[str, Any]) -> None:
+    """Make a TOML table hold just these options. Those that stay keep their lines."""
+    keys = {find_name(key, options): key for key in table}
+    for key in [key for key in table if keys.get(find_name(key, options) or "") != key]:
+        del table[key]
+    for name, value in options.items():
+        table[keys.get(name, name)] = value
 
 
 def set_aside() -> Path:
@@ -104,7 +143,7 @@ def set_aside() -> Path:
 
 def remember(**used: Any) -> None:
     """Note settings that were just used, such as `name`. No game is held up if that fails."""
-    with suppress(SettingsError, OSError):
+    with suppress(PitchError, OSError):
         save_settings(**{key: value for key, value in used.items() if value})
 
 
@@ -155,7 +194,11 @@ def pace_name(seconds: float) -> str | float:
 
 
 def write_settings(settings: Settings) -> bytes:
-    values = {"version": SETTINGS_VERSION} | asdict(settings) | {"pace": pace_name(settings.pace)}
-    del values["rules"]
-    rules = write_options(short_options(settings.rules))
+    values: dict[str, Any] = {"version": SETTINGS_VERSION} | _as_written(settings)
+    rules = write_options(values.pop("rules"))
     return f"{_HEADING}\n{write_options(values)}\n[rules]\n{rules}".encode()
+
+
+def _as_written(settings: Settings) -> dict[str, Any]:
+    worded = {"pace": pace_name(settings.pace), "rules": short_options(settings.rules)}
+    return asdict(settings) | worded

@@ -4,11 +4,9 @@ import glob
 import os
 import sys
 from pathlib import Path
-from typing import Final
 
 from pitchnet.parsing.decoding import MAX_FILE_BYTES, DecodeError
-
-_SMALL_FILE_BYTES: Final = 2**20
+from pitchnet_client.storage.reading import read_start, read_stored
 
 
 def matching_paths(pattern: str) -> list[str]:
@@ -20,16 +18,29 @@ def matching_paths(pattern: str) -> list[str]:
 
 
 def read_user_file(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    """At most one byte over the limit: enough for the decoder to refuse the file as too large."""
+    """Read at most one byte over the limit: enough for the decoder to refuse it as too large."""
     try:
-        with Path(path).expanduser().open("rb") as file:
-            # Asking for all at once would make Windows set aside that much memory for each file.
-            start = file.read(min(limit, _SMALL_FILE_BYTES))
-            return start + file.read(limit + 1 - len(start)) if file.peek(1) else start
+        file = Path(path).expanduser()
+        data = read_start(file, limit + 1)
+        if not data and file.is_fifo():
+            raise DecodeError("The file cannot be read: it is a pipe, and nothing came through it.")
     except OSError as error:
-        raise DecodeError(f"The file cannot be read: {error.strerror or error}.") from None
+        raise _unreadable(error) from None
     except (ValueError, RuntimeError):
         raise DecodeError("The file cannot be read: that is not a path.") from None
+    return data
+
+
+def read_own_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    """As `read_user_file`, for a file that was found in the home folder, which may be no pipe."""
+    try:
+        return read_stored(path, limit)
+    except OSError as error:
+        raise _unreadable(error) from None
+
+
+def _unreadable(error: OSError) -> DecodeError:
+    return DecodeError(f"The file cannot be read: {error.strerror or error}.")
 
 
 def read_argument(path: str, limit: int) -> bytes:

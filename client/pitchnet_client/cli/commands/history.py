@@ -8,8 +8,9 @@ from typing import Final
 from msgspec import to_builtins
 
 from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
-from pitchnet_client.history.records import History, read_history, record_path
-from pitchnet_client.history.report import NO_GAMES, game_line, statistics_lines
+from pitchnet_client.history.reading import History, read_history
+from pitchnet_client.history.records import record_path
+from pitchnet_client.history.report import NO_GAMES, game_line, report_progress, statistics_lines
 from pitchnet_client.history.statistics import statistics
 from pitchnet_client.runtime.console import say
 from pitchnet_client.storage.identity import load_identity
@@ -21,7 +22,6 @@ pitchnet history           choose a game to replay, or see your statistics
 pitchnet history --plain   print the games, with their records, and the statistics
 pitchnet history --json    the same for a program
 """
-_GAMES_PER_REPORT: Final = 20
 _JSON_KEYS: Final = ("table", "time", "rules", "names", "seat", "outcome", "scores", "hands")
 """The rest of a `PastGame` only feeds the statistics, and is free to change."""
 
@@ -36,16 +36,11 @@ def run(args: argparse.Namespace) -> int:
     if not (args.json or settings.plain):
         run_dialogs(settings, browse_history)
         return 0
-    history = read_history(load_identity().key, _report)
+    history = read_history(load_identity().key, report_progress)
     for fault in history.faults:
         say(fault, sys.stderr)
     say(_as_json(history) if args.json else "\n".join(_as_lines(history, ascii=settings.ascii)))
     return 0
-
-
-def _report(done: int, count: int) -> None:
-    if count >= _GAMES_PER_REPORT and done % _GAMES_PER_REPORT == 0:
-        say(f"Verifying records, once: {done} of {count}...", sys.stderr)
 
 
 def _as_json(history: History) -> str:

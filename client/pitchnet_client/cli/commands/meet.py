@@ -6,10 +6,7 @@ import sys
 import time
 from typing import Final
 
-from msgspec.structs import replace
-
-from pitchnet.errors import PitchError, UsageError
-from pitchnet.parsing.typed import find_name, shown, suggestion
+from pitchnet.errors import UsageError
 from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
 from pitchnet_client.cli.flags.rules import add_rules_arguments, rules_from_args
 from pitchnet_client.cli.flags.table import (
@@ -21,10 +18,12 @@ from pitchnet_client.cli.flags.table import (
     relays_from,
 )
 from pitchnet_client.cli.seated import run_seated
-from pitchnet_client.history.records import read_history
-from pitchnet_client.history.tally import full_lines, games_of, tally_of
+from pitchnet_client.history.reading import read_history
+from pitchnet_client.history.report import report_progress
+from pitchnet_client.history.tally import full_lines, games_of, gaps, tally_at
 from pitchnet_client.runtime.console import say
 from pitchnet_client.session import Session, open_meet
+from pitchnet_client.session.members import key_named, set_dropped, set_same
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import (
     RegularTable,
@@ -36,10 +35,11 @@ from pitchnet_client.storage.regular_tables import (
 from pitchnet_client.ui.menus.seating import say_invite
 
 EXAMPLES: Final = """\
-pitchnet meet                        the regular table that you used last
-pitchnet meet Family                 that one; you host if nobody is there yet
-pitchnet meet Family --tally         who has won how many games
-pitchnet meet Family --rules smear   change its rules, and sit down
+pitchnet meet                           the regular table that you used last
+pitchnet meet Family                    that one; you host if nobody is there yet
+pitchnet meet Family --tally            who has won how many games
+pitchnet meet Family --rules smear      change its rules, and sit down
+pitchnet meet Family --same Benny Ben   Benny is Ben, on a new computer
 """
 
 
@@ -51,6 +51,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     instead.add_argument("--forget", action="store_true", help="take it off your own list")
     instead.add_argument("--drop", metavar="PLAYER", help="drop a player from it, for everyone")
     instead.add_argument("--take-back", metavar="PLAYER", help="undo --drop")
+    instead.add_argument(
+        "--same",
+        nargs=2,
+        metavar=("NEW", "OLD"),
+        help="count a newcomer as that player on a new computer; NEW NEW undoes it",
+    )
     parser.add_argument("--json", action="store_true", help="with --tally: print it as JSON")
     parser.add_argument(
         "--bots",
@@ -77,7 +83,11 @@ def run(args: argparse.Namespace) -> int:
         forget_table(table)
         say(f"Forgot {table.name}. Its games stay in your history.")
     elif args.drop is not None or args.take_back is not None:
-        say(_drop(table, args.drop or args.take_back or "", dropped=args.drop is not None))
+        key = key_named(table.charter, args.drop or args.take_back or "")
+        say(set_dropped(table, key, dropped=args.drop is not None))
+    elif args.same:
+        new, old = (key_named(table.charter, name) for name in args.same)
+        say(set_same(table, new, old))
     else:
         return _sit(table, args)
     return 0
@@ -92,25 +102,16 @@ def _list_tables() -> None:
 
 
 def _tally(table: RegularTable, *, as_json: bool) -> str:
-    games = games_of(table.charter, read_history(load_identity().key))
+    history = read_history(load_identity().key, report_progress)
+    for line in gaps(table.charter, history):
+        say(line, sys.stderr)
+    games = games_of(table.charter, history)
     if not as_json:
         return "\n".join(full_lines(table.charter, games, time.time()))
-    tally = tally_of(games, table.charter.names)
+    tally = tally_at(table.charter, games)
     players = [{"name": it.names[0], "games": it.games, "wins": it.wins} for it in tally.players]
     pairs = [{"players": it.names, "games": it.games, "wins": it.wins} for it in tally.pairs]
     return json.dumps({"games": tally.games, "players": players, "pairs": pairs})
-
-
-def _drop(table: RegularTable, typed: str, *, dropped: bool) -> str:
-    me = load_identity().key
-    keys = {name: key for key, name in table.charter.names.items() if key != me}
-    if (name := find_name(typed, keys)) is None:
-        raise PitchError(f"{shown(typed)} is no other player's name. {suggestion(typed, keys)}")
-    charter = table.charter.with_dropped(keys[name], dropped, int(time.time()))
-    save_table(replace(table, charter=charter))
-    return (
-        f"{name} is {'dropped' if dropped else 'back'}. The others learn of it when you next meet."
-    )
 
 
 def _sit(table: RegularTable, args: argparse.Namespace) -> int:

@@ -83,11 +83,13 @@ def between(least: int, most: int) -> Callable[[str], int]:
 
 
 def _new_file(typed: str) -> Path:
-    """Checked now, not after an hour's play."""
-    path = Path(os.path.expanduser(typed))  # noqa: PTH111 (pathlib's raises for an unknown user)
-    if os.path.isdir(path) or not os.path.isdir(path.parent):  # noqa: PTH112
-        raise argparse.ArgumentTypeError(f"{typed!r} is not a file in a folder that exists")
-    return path
+    """Check the file of `--record` now, and not after an hour's play."""
+    from pitchnet_client.history.copies import copy_path
+
+    try:
+        return copy_path(typed)
+    except PitchError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _as_usage(read: Callable[[], T]) -> T:

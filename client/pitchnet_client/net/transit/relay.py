@@ -117,7 +117,7 @@ def _cause(error: Exception) -> str:
             return "has a name that was not found (are you online?)"
         case TimeoutError():
             return "did not answer in time"
-        case ProxyError() | InvalidProxy() | ImportError():
+        case ProxyError() | InvalidProxy():
             return "was not reached through this environment's proxy"
         case ssl.SSLError() | ConnectionResetError() | InvalidHandshake() | WireError():
             return _NO_RELAY

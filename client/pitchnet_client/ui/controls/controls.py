@@ -154,9 +154,10 @@ class Controls:
         elif status.consent_due:
             self.session.do(Table.accept_open_hands)
         elif status.rated:  # With no hints, this must not bring a stronger player to the seat.
-            self.act(self.turn, easy.choose(self.turn.view))
+            self.session.mover.act_for_player(self.turn, easy.choose(self.turn.view))
         else:
-            self.act(turn := self.turn, (await self.hint(turn)).action)
+            turn = self.turn
+            self.session.mover.act_for_player(turn, (await self.hint(turn)).action)
 
     def play_out(self) -> None:
         """With no other seat left, the order of the cards changes nothing."""

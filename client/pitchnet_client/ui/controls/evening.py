@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from pitchnet.wording.text import listed
-from pitchnet_client.history.tally import brief_lines, full_lines, has_same_sides, series_line
+from pitchnet_client.history.tally import has_same_sides, series_line
 from pitchnet_client.session import Session
 
 
@@ -32,7 +32,8 @@ class EveningReader:
     @property
     def evening(self) -> Evening:
         regular, games = self._session.regular, self._session.rematch.games
-        occasion = (regular.table, regular.catch_up.games, regular.here, regular.waiting, games)
+        tally = (regular.catch_up.games, regular.catch_up.remarks)
+        occasion = (regular.table, tally, regular.here, regular.waiting, games)
         if occasion != self._occasion:
             self._evening, self._occasion = self._read(), occasion
         return self._evening
@@ -47,14 +48,16 @@ class EveningReader:
             return Evening(brief_tally=series, may_keep=regular.may_keep, chooses_partners=chooses)
         charter, games, now = table.charter, regular.games, time.time()
         series = series if has_same_sides(rematch.games) else ()  # The tally says the same.
-        names = {key: name for key, name in charter.names.items() if key in charter.keys}
-        here = [name for key, name in names.items() if key in regular.here]
-        absent = [name for key, name in names.items() if key not in {*regular.here, session.key}]
+        me = charter.person(session.key)
+        present = {charter.person(key) for key in regular.here} - {me}
+        here = [name for key, name in charter.people.items() if key in present]
+        absent = [name for key, name in charter.people.items() if key not in {*present, me}]
+        brief, full = regular.catch_up.tally_lines(games, now)
         still_to_come = f" Not here: {listed(absent)}." if absent else ""
         return Evening(
             regular=table.name,
             arrivals=f"At {table.name}: {listed([*here, 'you'])}.{still_to_come}",
-            brief_tally=(*series, *brief_lines(charter, games, now)),
-            full_tally=tuple(full_lines(charter, games, now)),
+            brief_tally=(*series, *brief),
+            full_tally=tuple(full),
             chooses_partners=chooses,
         )

@@ -12,15 +12,10 @@ from pitchnet.wording.text import counted
 from pitchnet_client.history import report
 from pitchnet_client.history.games import PastGame
 from pitchnet_client.history.mistakes import Mistake, mistakes_by_kind
-from pitchnet_client.history.records import (
-    History,
-    aside,
-    open_record,
-    read_history_aside,
-    record_path,
-)
+from pitchnet_client.history.reading import History, aside, read_history_aside
+from pitchnet_client.history.records import open_record, record_path
 from pitchnet_client.history.statistics import statistics
-from pitchnet_client.history.tally import full_lines, games_of
+from pitchnet_client.history.tally import full_lines, games_of, gaps
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import RegularTable, read_tables
 from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Item, Menu
@@ -83,7 +78,7 @@ async def _show_mistakes(dialogs: Dialogs, history: History) -> None:
 async def show_tally(dialogs: Dialogs, table: RegularTable) -> None:
     if history := await dialogs.wait("Tally", _read):
         lines = full_lines(table.charter, games_of(table.charter, history), time.time())
-        await dialogs.tell(f"Tally at {table.name}", lines)
+        await dialogs.tell(f"Tally at {table.name}", [*gaps(table.charter, history), *lines])
 
 
 async def replay_game(dialogs: Dialogs, game: PastGame) -> None:

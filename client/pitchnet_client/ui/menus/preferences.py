@@ -17,6 +17,7 @@ from pitchnet_client.storage.settings import (
     settings_path,
 )
 from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Item, Menu
+from pitchnet_client.ui.menus.new_computer import explain_new_computer
 
 _SWITCHES: Final = {
     "ascii": ("Letters for suits", "Write AS for the ace of spades, and draw in ASCII alone."),
@@ -63,6 +64,8 @@ class _Preferences:
             items.append(Item(label, flip, "on" if on else "off", about))
         about = "The relay for games over the internet, unless PITCHNET_TRANSIT names one."
         items.append(Item("Relay", self._transit, settings.transit or "the public one", about))
+        advise = partial(explain_new_computer, self._dialogs)
+        items.append(Item("New computer", advise, "how to take your key along"))
         if fault:
             about = "Keep the faulty file under another name, and save what could be read of it."
             items.insert(0, Item("Mend the file", self._mend, "nothing is saved until then", about))

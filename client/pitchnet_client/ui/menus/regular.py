@@ -1,13 +1,11 @@
 """The player's regular tables: sitting at one, and changing its rules and its players."""
 
-import time
 from functools import partial
-
-from msgspec.structs import replace
 
 from pitchnet.identity import fingerprint
 from pitchnet.rules import rules_title
 from pitchnet_client.session import open_meet
+from pitchnet_client.session.members import set_dropped, set_same
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import (
     RegularTable,
@@ -18,6 +16,7 @@ from pitchnet_client.storage.regular_tables import (
 )
 from pitchnet_client.ui.controls.dialogs import Deed, Item, Menu
 from pitchnet_client.ui.menus.history import show_tally
+from pitchnet_client.ui.menus.new_computer import explain_new_computer
 from pitchnet_client.ui.menus.rules_editor import edit_rules
 from pitchnet_client.ui.menus.tables import Tables
 
@@ -60,11 +59,14 @@ class _Editor:
         table, rules = self._table, rules_title(self._table.charter.terms.rules)
         shared = "The others learn of a change when you next meet."
         invite = "To take in a new player, sit down and give them the invite that is shown."
+        advise = partial(explain_new_computer, self._dialogs)
         items: list[Item[Deed]] = [
             Item("Sit down", partial(meet, self._tables, table), table.place_words, invite, "s"),
             Item("Tally", partial(show_tally, self._dialogs, table), "who is ahead", key="t"),
             Item("Rules", self._change_rules, rules, shared, "u"),
             Item("Players", self._players, "drop one, or take one back", shared, "p"),
+            Item("Same player", self._same, "when a newcomer is an old player", shared, "a"),
+            Item("New computer", advise, "how to take your key along", key="n"),
             Item("Forget it", self._forget, "take it off your own menu", key="f"),
         ]
         return Menu(table.name, items, [table.summary])
@@ -76,10 +78,11 @@ class _Editor:
     async def _players(self) -> None:
         def menu() -> Menu[Deed]:
             charter, items = self._table.charter, list[Item[Deed]]()
+            me = charter.person(load_identity().key)
             for key, name in charter.names.items():
-                stays = key in charter.keys
+                stays = key in charter.people
                 note = "Enter drops them" if stays else "dropped; Enter takes them back"
-                if key != load_identity().key:
+                if key == charter.person(key) != me:
                     deed = partial(self._drop, key, stays)
                     items.append(Item(name, deed, note, f"Their key is {fingerprint(key)}."))
             intro = "A dropped player gets no seat here. Their games stay in the tally."
@@ -88,8 +91,26 @@ class _Editor:
         await self._dialogs.browse(menu)
 
     async def _drop(self, key: bytes, dropped: bool) -> None:
-        charter = self._table.charter.with_dropped(key, dropped, int(time.time()))
-        save_table(replace(self._table, charter=charter))
+        set_dropped(self._table, key, dropped=dropped)
+
+    async def _same(self) -> None:
+        charter = self._table.charter
+        keys = [
+            Item(
+                label, key, "" if charter.person(key) == key else f"counts as {charter.names[key]}"
+            )
+            for key, label in reversed(charter.labels.items())
+        ]
+        intro = "A player on a new computer comes with a new key. The latest are first."
+        if (new := await self._dialogs.pick(Menu("Who is the newcomer?", keys, [intro]))) is None:
+            return
+        label = charter.labels[new]
+        others = [Item(name, key) for key, name in charter.people.items() if key != new]
+        others.append(Item("None of these", new, f"{label} has their own line"))
+        intro = "The two get one line in the tally. Ask them first, since anyone can take a name."
+        namesake = label.partition(" (")[0]
+        if old := await self._dialogs.pick(Menu(f"Who is {label}?", others, [intro]), namesake):
+            await self._dialogs.tell("Same player", [set_same(self._table, new, old)])
 
     async def _forget(self) -> bool:
         answers = [Item("No, go back", False), Item("Yes, forget it", True)]

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from pitchnet.errors import PitchError
-from pitchnet.table import write_record
+from pitchnet_client.history.copies import write_copy
 from pitchnet_client.runtime.console import say
 from pitchnet_client.session import Session, play_on
 from pitchnet_client.storage.settings import Settings
@@ -49,12 +49,10 @@ async def finish(session: Session, record: Path | None) -> None:
     await session.end.linger()
     if record and session.log and (session.snapshot.ending or session.abandoned):
         try:
-            record.write_bytes(write_record(session.log))
-        except OSError as error:
+            write_copy(record, session.log)
+        except PitchError as error:
             kept = f" It is in {session.end.record_path}." if session.end.record_path else ""
-            raise PitchError(
-                f"Cannot write the record to {record}: {error.strerror or error}.{kept}"
-            ) from None
+            raise PitchError(f"{error}{kept}") from None
 
 
 def say_where(session: Session) -> None:

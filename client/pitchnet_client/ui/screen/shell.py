@@ -23,6 +23,7 @@ from typing import Any, Final, Generic, TypeVar
 from prompt_toolkit.application import run_in_terminal
 
 from pitchnet.wording.text import clean_text
+from pitchnet_client.runtime.interrupts import on_ctrl_c
 from pitchnet_client.storage.settings import Settings
 from pitchnet_client.ui.screen.canvas import Canvas
 from pitchnet_client.ui.screen.keyboard import LAYOUT_ADVICE, as_command, is_foreign
@@ -291,10 +292,9 @@ def _catching_signals(shell: Terminal) -> Iterator[None]:
     loop = asyncio.get_running_loop()
 
     def stop(number: int, _: object) -> None:
-        reason = KeyboardInterrupt() if number == signal.SIGINT else SystemExit(128 + number)
-        loop.call_soon_threadsafe(shell.fail, reason)
+        loop.call_soon_threadsafe(shell.fail, SystemExit(128 + number))
 
-    names = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT")
+    names = ("SIGTERM", "SIGHUP", "SIGQUIT")
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
     before = {number: signal.signal(number, stop) for number in numbers}
     if sys.platform != "win32":
@@ -308,7 +308,8 @@ def _catching_signals(shell: Terminal) -> Iterator[None]:
                 job_signal, lambda number, _: loop.call_soon_threadsafe(jobs[number])
             )
     try:
-        yield
+        with on_ctrl_c(partial(loop.call_soon_threadsafe, shell.fail, KeyboardInterrupt())):
+            yield
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)

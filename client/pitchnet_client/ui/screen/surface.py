@@ -20,6 +20,12 @@ from prompt_toolkit.styles import DynamicStyle
 from pitchnet_client.storage.settings import Settings
 from pitchnet_client.ui.screen import theme
 from pitchnet_client.ui.screen.canvas import Canvas
+from pitchnet_client.ui.screen.windows import (
+    clipboard_text,
+    fit_windows_console,
+    is_paste_click,
+    is_paste_key,
+)
 
 _KEY_NAMES: Final = {
     "c-m": "enter",
@@ -65,6 +71,7 @@ def application(program: Program) -> Application[None]:
         max_render_postpone_time=None,
         terminal_size_polling_interval=None if hasattr(signal, "SIGWINCH") else 0.5,
     )
+    fit_windows_console(app.output)
     app.ttimeoutlen = _ESCAPE_SECONDS
     app.before_render += lambda _: app.output.write_raw(_FRAME_START)
     app.after_render += _end_frame
@@ -95,7 +102,10 @@ def _bindings(program: Program) -> KeyBindings:
             half = name
         else:
             name, half = _joined(half + name if "\udc00" <= name <= "\udfff" else name), ""
-            program.press(_KEY_NAMES.get(name, name))
+            if is_paste_key(name):
+                program.paste(clipboard_text())
+            else:
+                program.press(_KEY_NAMES.get(name, name))
 
     bindings = KeyBindings()
     for key in Keys:
@@ -159,6 +169,8 @@ class _Surface(Window):
         pressed = event.event_type == MouseEventType.MOUSE_DOWN and event.button == MouseButton.LEFT
         if event.event_type in _WHEEL:
             self._program.press(_WHEEL[event.event_type])
+        elif is_paste_click(event):
+            self._program.paste(clipboard_text())
         elif pressed and (action := self._canvas.target_at(*event.position)):
             self._program.click(action)
         else:

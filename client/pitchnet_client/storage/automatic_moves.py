@@ -1,0 +1,45 @@
+"""Which of the player's moves in a game a bot chose. The log does not say, and only they need know.
+
+Each such game has a file: `pitchnet automatic moves 1`, and then lines like `3 7 bot`, for action 7
+of deal 3. A later `3 7 own` undoes that, when the move was taken back.
+"""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Final, TypeAlias
+
+from pitchnet_client.storage.home import home_folder, home_path
+from pitchnet_client.storage.reading import open_without_waiting, read_stored
+
+MovePlace: TypeAlias = tuple[int, int]
+"""A deal's number, as in `PastHand.number`, and an index into that hand's actions."""
+
+_HEADING: Final = b"pitchnet automatic moves 1\n"
+_MAX_BYTES: Final = 4 * 2**20
+
+
+def automatic_moves(table: str) -> set[MovePlace]:
+    """Give the player's moves that a bot chose, in the game with this id in hex."""
+    try:
+        data = read_stored(_path(table), _MAX_BYTES)
+    except OSError:
+        return set()
+    if not data.startswith(_HEADING):
+        return set()
+    lines = re.findall(rb"(?m)^(\d{1,9}) (\d{1,9}) (bot|own)$", data)
+    choosers = {(int(deal), int(index)): chooser for deal, index, chooser in lines}
+    return {place for place, chooser in choosers.items() if chooser == b"bot"}
+
+
+def note_move(table: str, place: MovePlace, *, automatic: bool) -> None:
+    """Note who chose a move. No game stops for the sake of this file."""
+    line = b"%d %d %s\n" % (*place, b"bot" if automatic else b"own")
+    with suppress(OSError):
+        home_folder("automatic")
+        with open(_path(table), "ab", opener=open_without_waiting) as file:
+            file.write(line if file.tell() else _HEADING + line)
+
+
+def _path(table: str) -> Path:
+    return home_path() / "automatic" / f"{table}.moves"
