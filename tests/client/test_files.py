@@ -10,7 +10,7 @@ from pitchnet.table import read_record
 from pitchnet_client.cli import main
 from pitchnet_client.history.copies import copy_path, write_copy
 from pitchnet_client.history.reading import read_history
-from pitchnet_client.history.records import save_record
+from pitchnet_client.history.records import has_finished_record, save_record
 from pitchnet_client.storage.automatic_moves import automatic_moves, note_move
 from pitchnet_client.storage.chat import load_chat
 from pitchnet_client.storage.home import home_folder
@@ -34,9 +34,11 @@ def logs():
 
 def test_a_stale_game_does_not_replace_its_finished_record(logs):
     stale, _, finished = logs
+    save_record(stale, KEY)
+    assert not has_finished_record(stale.table_id)
     path = save_record(finished, KEY)
     assert save_record(stale, KEY) == path
-    assert list(path.parent.iterdir()) == [path]
+    assert list(path.parent.iterdir()) == [path] and has_finished_record(stale.table_id)
     assert read_record(path.read_bytes()).state.ending == finished.state.ending
 
 

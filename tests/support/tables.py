@@ -54,7 +54,18 @@ class Client:
 class Party:
     """Client `n` sits at seat `n`, and bots take the last seats."""
 
-    def __init__(self, rules=SHORT, *, bots=0, host=0, seed=0, classes=None, start=True, **terms):
+    def __init__(
+        self,
+        rules=SHORT,
+        *,
+        bots=0,
+        host=0,
+        seed=0,
+        classes=None,
+        start=True,
+        identities=(),
+        **terms,
+    ):
         self.rng = random.Random(seed)
         self.now = 0.0
         self.clients = []
@@ -63,7 +74,8 @@ class Party:
         """Every (sender, recipient, data) that was delivered."""
         self.tamper = lambda sender, recipient, data: data
         """The relay. It may change a payload, or give None to lose it."""
-        identities = [Identity(self.rng.randbytes(32)) for _ in range(rules.players - bots)]
+        people = range(rules.players - bots)
+        identities = identities or [Identity(self.rng.randbytes(32)) for _ in people]
         hosting = Hosting(
             Terms(rules, **terms),
             opened_at=1_800_000_000,

@@ -30,6 +30,12 @@ def is_played_out(log: Log) -> bool:
     return log.state.ending is not None and log.state.ending.kind == "won"
 
 
+def has_finished_record(table_id: bytes) -> bool:
+    """Say whether this player has the end of that game. It verifies no other game's record."""
+    logs = map(_saved_log, records_folder().glob(f"*-{table_id[:6].hex()}*.pitch"))
+    return any(log and log.table_id == table_id and log.state.ending for log in logs)
+
+
 def save_record(log: Log, key: bytes) -> Path:
     """Save a game in its table's one file, unless that file already has more of the game."""
     try:

@@ -1,5 +1,6 @@
 """Coming to a regular table: at the table of whoever came first, or else as its host."""
 
+import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
@@ -9,13 +10,12 @@ from typing import TYPE_CHECKING, Final
 from pitchnet.errors import PitchError
 from pitchnet.rules.explain import origin
 from pitchnet.table.guest import REFUSALS
-from pitchnet_client.history.reading import read_history_aside
+from pitchnet_client.history.records import has_finished_record
 from pitchnet_client.session.opening import open_host, open_join, open_resume
 from pitchnet_client.session.plan import Options
 from pitchnet_client.session.session import Session
 from pitchnet_client.session.unfinished import UnfinishedGame, unfinished_games
 from pitchnet_client.session.visit import visiting
-from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import RegularTable, table_with_id
 
 if TYPE_CHECKING:
@@ -116,8 +116,8 @@ async def _interrupted_game(table: RegularTable) -> UnfinishedGame | None:
     since = time.time() - _SAME_EVENING_SECONDS
     for game in unfinished_games():
         if game.regular == table.charter.id and game.saved_at > since:
-            history = await read_history_aside(load_identity().key)
-            if all(result.table != game.table_id for result in history.results.values()):
+            is_over = await asyncio.to_thread(has_finished_record, game.table_id)
+            if not is_over:
                 return game
     return None
 
