@@ -14,8 +14,17 @@ from pitchnet.cards import Card
 from pitchnet.deal.group import ORDER, times_base
 from pitchnet.deal.public import Deal, public_action
 from pitchnet.deal.seed import HandSecrets
-from pitchnet.deal.steps import Act, Challenge, Commit, Drop, Mask, Move, Shares
-from pitchnet.engine import Cards, Hand, Transcript, cards_after, check_cards, deal_out, playable
+from pitchnet.deal.steps import Act, Challenge, Commit, Drop, Mask, Move, Shares, TakeBack
+from pitchnet.engine import (
+    Cards,
+    Hand,
+    Layout,
+    Transcript,
+    cards_after,
+    check_cards,
+    deal_out,
+    playable,
+)
 from pitchnet.errors import IllegalActionError
 
 
@@ -53,6 +62,8 @@ class Audit:
         self._dealt = self._layout = deal_out(rules, dealer, shuffled(rules.deck, self._secrets))
         self._shared: set[Card] = set()
         self._actions: list[Action] = []
+        self._before: dict[int, tuple[Layout[Card], int]] = {}
+        """By the step of every action so far: the cards before it, and how many actions stood."""
 
     def advance(self) -> Transcript | Fault | None:
         """Check about one deck's worth. None until there is a finding."""
@@ -77,9 +88,13 @@ class Audit:
         own, body = self._secrets[move.seat], move.body
         match body:
             case Act():
-                return self._take(public_action(body.action))
+                return self._take(move.step, public_action(body.action))
             case Drop():
-                return self._take(Discard(tuple(self._cards[at] for at in body.positions)))
+                cards = tuple(self._cards[at] for at in body.positions)
+                return self._take(move.step, Discard(cards))
+            case TakeBack():
+                self._layout, standing = self._before[body.step]
+                del self._actions[standing:]
             case Commit() if body.key != times_base(own.key):
                 return "published a key that does not come from the committed seed"
             case Mask():
@@ -120,9 +135,10 @@ class Audit:
             if card in owed
         )
 
-    def _take(self, action: Action) -> str | None:
+    def _take(self, step: int, action: Action) -> str | None:
         """All that is public was checked as the hand was played, which leaves the seat's cards."""
-        hand = self._deal.earlier_hands[len(self._actions)]
+        hand = self._deal.earlier_hands[len(self._before)]
+        self._before[step] = (self._layout, len(self._actions))
         held = self._layout.held[hand.turn]
         try:
             check_cards(hand, held, action)

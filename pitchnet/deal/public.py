@@ -4,7 +4,7 @@ stage    who writes                what
 commit   every seat, together      Commit
 mask     each seat in turn, 0 up   Mask
 share    all that owe, together    Shares: after the masks, the kitty and each draw
-act      the seat on turn          Act or Drop
+act      the seat on turn          Act, Drop or TakeBack
 reveal   all but challengers       Reveal: once the hand is over or challenged
 audit    nobody
 
@@ -13,20 +13,42 @@ A Challenge may stand in for any body from `mask` to `act`.
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Literal, TypeAlias
+from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pitchnet.actions import Action, Discard, parse_action
+from pitchnet.actions import Action, Call, Discard, Play, parse_action
 from pitchnet.deal.group import POINT_BYTES, split_points
 from pitchnet.deal.seed import HandSecrets
-from pitchnet.deal.steps import Act, Challenge, Commit, DealBody, Drop, Mask, Move, Reveal, Shares
+from pitchnet.deal.steps import (
+    Act,
+    Challenge,
+    Commit,
+    DealBody,
+    Drop,
+    Mask,
+    Move,
+    Reveal,
+    Shares,
+    TakeBack,
+)
 from pitchnet.engine import Hand, Layout, deal_out
 from pitchnet.errors import IllegalActionError
 from pitchnet.rules import Rules
 
 Stage: TypeAlias = Literal["commit", "mask", "share", "act", "reveal", "audit"]
+
+MAX_TAKE_BACKS: Final = 8
+"""In one deal. Every step keeps its deal's moves, so an endless hand would fill any memory."""
+
+
+class Checkpoint(Struct, frozen=True):
+    """A deal as it stood when an action was due, and the step at which that action came."""
+
+    step: int
+    hand: Hand
+    layout: Layout[int]
 
 
 class Deal(Struct, frozen=True):
@@ -47,8 +69,15 @@ class Deal(Struct, frozen=True):
     """(position, owner) for each card that awaits its shares."""
     shares: dict[int, tuple[bytes, ...]] = {}
     moves: tuple[Move, ...] = ()
+    """All that was published, even what was then taken back: the audit checks that too."""
     earlier_hands: tuple[Hand, ...] = ()
-    """The hand as it stood before each of its actions."""
+    """The hand as it stood before each action in `moves`."""
+    checkpoints: tuple[Checkpoint, ...] = ()
+    """One for each action that stands."""
+    final_actions: int = 0
+    """How many of those lie behind a draw, a kitty or a called card, and so stand for good."""
+    taken_back: tuple[tuple[int, Action], ...] = ()
+    """(seat, action) for each take-back."""
     seeds: dict[int, bytes] = {}
 
     @classmethod
@@ -78,11 +107,33 @@ class Deal(Struct, frozen=True):
     def secrets(self, seat: int, seed: bytes) -> HandSecrets:
         return HandSecrets(seed, self.table_id, self.number, seat, self.size)
 
+    def action_at(self, step: int) -> tuple[int, Action]:
+        """Return the seat and action at this step, which must be that of a checkpoint."""
+        return self.hand.actions[self._checkpoint_index(step)]
+
+    def _checkpoint_index(self, step: int) -> int:
+        return [checkpoint.step for checkpoint in self.checkpoints].index(step)
+
+    def take_back_objection(self, step: int) -> str:
+        """Say why play cannot return to this step, or return "" if it can."""
+        if all(checkpoint.step != step for checkpoint in self.checkpoints):
+            return "There is no such move to take back."
+        if self.hand.phase == "over" or self.seeds:
+            return "The hand is over, so its moves stand."
+        if self._checkpoint_index(step) < self.final_actions:
+            return "A move stands once a draw, a kitty or a called card has come with or after it."
+        if len(self.taken_back) >= MAX_TAKE_BACKS:
+            return f"A hand allows {MAX_TAKE_BACKS} take-backs at most."
+        return ""
+
     def check(self, seat: int, body: DealBody) -> None:
         """Raise a `PitchError` unless public knowledge allows this from one of the `authors`."""
         match self.stage, body:
             case "act", Act():
                 self.hand.check(public_action(body.action))
+            case "act", TakeBack(step):
+                if objection := self.take_back_objection(step):
+                    raise IllegalActionError(objection)
             case ("commit", Commit()) | ("reveal", Reveal()):
                 return
             case "mask" | "share" | "act", Challenge():
@@ -103,7 +154,8 @@ class Deal(Struct, frozen=True):
         deal, first = replace(self, moves=(*self.moves, *moves)), moves[0].body
         if isinstance(first, Act):
             action = public_action(first.action)
-            deal, kitty = deal._after_action(action), self.hand.draws_after(action)
+            deal = deal._after_action(action)
+            kitty = self.hand.draws_after(action)
             return (
                 replace(deal, layout=self.layout.after_draws(kitty))._dealing() if kitty else deal
             )
@@ -123,13 +175,33 @@ class Deal(Struct, frozen=True):
                 deal = deal._after_action(Discard.face_down(len(positions)))
                 layout = self.layout.after_discard(self.hand, positions)
                 return replace(deal, layout=layout)._dealing()
+            case TakeBack(step):
+                return deal._returned_to(step)
             case _:
                 return deal._after_shares(moves)
 
     def _after_action(self, action: Action) -> "Deal":
-        hand, earlier = self.hand.after(action), (*self.earlier_hands, self.hand)
-        stage = "reveal" if hand.phase == "over" else "act"
-        return replace(self, hand=hand, earlier_hands=earlier, stage=stage)
+        hand = self.hand.after(action)
+        checkpoints = (*self.checkpoints, Checkpoint(self.moves[-1].step, self.hand, self.layout))
+        shows_partner = isinstance(action, Call | Play) and action.card == hand.called
+        return replace(
+            self,
+            hand=hand,
+            earlier_hands=(*self.earlier_hands, self.hand),
+            checkpoints=checkpoints,
+            final_actions=len(checkpoints) if shows_partner else self.final_actions,
+            stage="reveal" if hand.phase == "over" else "act",
+        )
+
+    def _returned_to(self, step: int) -> "Deal":
+        index = self._checkpoint_index(step)
+        return replace(
+            self,
+            hand=self.checkpoints[index].hand,
+            layout=self.checkpoints[index].layout,
+            checkpoints=self.checkpoints[:index],
+            taken_back=(*self.taken_back, self.hand.actions[index]),
+        )
 
     def _dealing(self) -> "Deal":
         """Call for the shares of each position that has just come into a hand."""
@@ -139,7 +211,9 @@ class Deal(Struct, frozen=True):
             for position in held
             if position not in self.shares
         )
-        return replace(self, due=tuple(due), stage="share" if due else "act")
+        if not due:
+            return replace(self, due=(), stage="act")
+        return replace(self, due=tuple(due), stage="share", final_actions=len(self.checkpoints))
 
     def _after_shares(self, moves: Sequence[Move]) -> "Deal":
         shares = dict(self.shares)

@@ -4,7 +4,7 @@ from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
 
-from pitchnet.wire.codec import Bytes32, Message
+from pitchnet.wire.codec import Bytes32, Message, Signature
 
 
 class Commit(Message, frozen=True):
@@ -34,6 +34,14 @@ class Drop(Message, frozen=True):
     positions: tuple[int, ...]
 
 
+class TakeBack(Message, frozen=True):
+    """In place of an action: play returns to the turn that was taken at `step`."""
+
+    step: Annotated[int, Meta(ge=0, lt=2**32)]
+    consents: Annotated[tuple[Signature, ...], Meta(max_length=6)]
+    """One from each seated person, by seat."""
+
+
 class Challenge(Message, frozen=True):
     seed: Bytes32
 
@@ -42,7 +50,7 @@ class Reveal(Message, frozen=True):
     seed: Bytes32
 
 
-DealBody: TypeAlias = Act | Commit | Mask | Shares | Drop | Challenge | Reveal
+DealBody: TypeAlias = Act | Commit | Mask | Shares | Drop | TakeBack | Challenge | Reveal
 
 
 class Move(Struct, frozen=True):

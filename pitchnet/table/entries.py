@@ -28,7 +28,7 @@ class Resign(Message, frozen=True):
 
 
 class HandOver(Message, frozen=True):
-    """In place of a commit: a player gives the seat to a bot, or the bot gives it back."""
+    """In place of a commit: a player gives the seat to a bot, or a bot gives it to a person."""
 
     to: Player
 

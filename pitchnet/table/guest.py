@@ -23,24 +23,34 @@ REFUSALS = {
     "closed": "The host closed the table before the game began.",
     "terms": "The host changed the rules after showing them, so this client signed nothing.",
 }
+NO_REFEREE = "That table names a referee, but only a club's lobby has one. Nothing was signed."
 
 
 class Guest:
     """Holds the host to the terms that it first showed."""
 
-    def __init__(self, mailbox: Mailbox, me: Player, setup: Setup) -> None:
+    def __init__(self, mailbox: Mailbox, me: Player, setup: Setup, *, has_hall: bool) -> None:
         self._mailbox = mailbox
         self._me = me
         self._setup = setup
+        self._has_hall = has_hall
         self.shown: Shown | None = None
         self.seating: Seating | None = None
         self.wants_seat = not setup.watching
+        self.sitting_down = False
+        """Whether it has asked for any bot's seat in the game under way."""
         self._accepts_open_hands = setup.kind == "program"
         self.refusal: str | None = None
 
     def knock(self) -> None:
-        watching = not self.wants_seat
-        knock = Knock(self._me, watching, self._accepts_open_hands, self._setup.expected_rules)
+        knock = Knock(
+            self._me,
+            watching=not self.wants_seat,
+            accepts_open_hands=self._accepts_open_hands,
+            rules=self._setup.expected_rules,
+            or_watch=self._setup.or_watch,
+            sitting_down=self.sitting_down,
+        )
         self._mailbox.write(self._mailbox.present, knock)
 
     def accept_open_hands(self) -> None:
@@ -73,31 +83,28 @@ class Guest:
             return
         if self._setup.expected_rules not in (None, rules):
             self.refusal = f"That table plays {rules_title(rules)}, not the rules you asked for."
+        elif seating.terms.rated and not self._has_hall:
+            self.refusal = NO_REFEREE
         elif self.shown and self.shown.terms != seating.terms:
             self.refusal = REFUSALS["terms"]
         else:
             if self.shown is None:
                 self.shown = Shown(seating.terms, creator.key)
                 self._mailbox.note(self.shown)
-            is_news, self.seating = seating != self.seating, seating
-            if is_news and None in seats and self._setup.or_watch and not self.wants_seat:
-                self.wants_seat = True
-                self.knock()
+            self.seating = seating
 
     def hear_refusal(self, sender: bytes, refusal: Refusal) -> None:
         # Once the game is on, another of the seats that were shown may be the host.
-        seats = self.seating.seats if self.seating and refusal.reason == "started" else ()
+        in_game = refusal.reason in ("started", "no-spectators")
+        seats = self.seating.seats if self.seating and in_game else ()
         outside = self._me not in seats and any(player and player.key == sender for player in seats)
         if refusal.commitment == self._me.commitment and (outside or self._may_be_host(sender)):
             self.turn_away(refusal)
 
     def turn_away(self, refusal: Refusal) -> None:
-        if self._setup.or_watch and refusal.reason in ("full", "started", "reserved"):
-            if self.wants_seat:
-                self.wants_seat = False
-                self.knock()
-            return
-        self.refusal = REFUSALS[refusal.reason]
+        # The host may not have heard yet that this key is of the party. It knocks again.
+        if refusal.reason != "no-spectators" or self._me.key not in self._mailbox.party:
+            self.refusal = REFUSALS[refusal.reason]
 
     def _may_be_host(self, key: bytes) -> bool:
         return (self.shown.host if self.shown else self._setup.expected_host) in (None, key)
@@ -109,6 +116,9 @@ class Guest:
         if not is_signed(creator, start.signature, "opening", start.opening):
             return False
         if opening.code != self._mailbox.code or not self._may_be_host(creator):
+            return False
+        if opening.terms.rated and not self._has_hall:
+            self.refusal = NO_REFEREE
             return False
         mine = [player for player in opening.players if self._me.runs(player)]
         if not mine:

@@ -5,7 +5,7 @@ does not come back, the author sends it to everyone. Whenever a peer appears or 
 quiet, clients tell each other what they have, and each fetches what it lacks.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import inf
 from typing import Final
 
@@ -15,7 +15,7 @@ from pitchnet.table.log import Added, Log, LogStep
 from pitchnet.table.mailbox import Allowance, Fault, Mailbox
 from pitchnet.table.messages import Entries, Fetch, Have, Mark
 from pitchnet.table.notes import Logged
-from pitchnet.table.opening import Opening
+from pitchnet.table.opening import Opening, Player
 from pitchnet.table.roster import Roster
 
 ECHO_SECONDS: Final = 1.0
@@ -28,10 +28,20 @@ _ENTRY_OVERHEAD_BYTES: Final = 120
 class _Reach:
     """The seats that this client can reach, for one roster and one set of peers."""
 
-    def __init__(self, opening: Opening, roster: Roster, mailbox: Mailbox) -> None:
-        self.roster, self.peers = roster, mailbox.present
+    def __init__(
+        self, opening: Opening, roster: Roster, mailbox: Mailbox, knockers: Mapping[bytes, Player]
+    ) -> None:
+        self.roster = roster
+        self.peers = mailbox.present
+        clients = {seat: roster.players[seat] for seat in roster.clients}
+        self.orphans = tuple(
+            seat for seat, it in clients.items() if not it.runs(knockers.get(it.key, it))
+        )
+        """The seats whose players are here, but without the journal that alone signs for them."""
         keys = mailbox.present | {mailbox.identity.key}
-        self.seats = tuple(seat for seat in roster.clients if roster.players[seat].key in keys)
+        self.seats = tuple(
+            seat for seat, it in clients.items() if it.key in keys and seat not in self.orphans
+        )
         creator = roster.seat_of(opening.players[opening.creator].key)
         self.host = creator if creator in self.seats else min(self.seats, default=None)
         """The creator, or while it is away the lowest seat in reach that has its own client."""
@@ -47,7 +57,9 @@ class LogSync:
         self.heads: dict[bytes, bytes] = {}
         """The digest that each member last said its log ends with."""
         self._seen_by_host: tuple[bytes, tuple[int, ...]] = (b"", ())
-        self._reach = _Reach(log.opening, log.state.roster, mailbox)
+        self._knockers: dict[bytes, Player] = {}
+        """As whom each key that is present last came to the table."""
+        self._reach = self._find_reach()
         self._outgoing: list[Entry] = []
         self._unechoed: list[Entry] = []
         self._fetches = Allowance(burst=200, per_second=20)
@@ -72,8 +84,19 @@ class LogSync:
     def reach(self) -> _Reach:
         roster = self._log.head.state.roster
         if self._reach.roster is not roster or self._reach.peers is not self._mailbox.present:
-            self._reach = _Reach(self._log.opening, roster, self._mailbox)
+            self._reach = self._find_reach()
         return self._reach
+
+    def _find_reach(self) -> _Reach:
+        here = self._mailbox.present | {self._mailbox.identity.key}
+        self._knockers = {key: player for key, player in self._knockers.items() if key in here}
+        return _Reach(self._log.opening, self._log.state.roster, self._mailbox, self._knockers)
+
+    def meet(self, player: Player) -> None:
+        """Note as whom a key has come. A seat that it holds as anyone else is out of reach."""
+        if self._knockers.get(player.key) != player:
+            self._knockers[player.key] = player
+            self._reach = self._find_reach()
 
     @property
     def hosting(self) -> bool:
@@ -82,7 +105,8 @@ class LogSync:
     def present_seats(self) -> set[int]:
         """The seats with clients that this one can reach, by itself or through the host."""
         teller, seats = self._seen_by_host
-        return {*self.reach.seats, *(seats if teller == self.reach.host_key else ())}
+        through_host = seats if teller == self.reach.host_key else ()
+        return {*self.reach.seats, *through_host}.difference(self.reach.orphans)
 
     def publish(self, entry: Entry) -> None:
         """Log, journal and send an entry that this client has just signed."""

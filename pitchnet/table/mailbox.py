@@ -64,14 +64,20 @@ class Mailbox:
         self.code = code
         self.clock = clock
         self.random = random
+        self.connected: frozenset[bytes] = frozenset()
         self.present: frozenset[bytes] = frozenset()
+        """Those who are connected and not barred."""
+        self.party: frozenset[bytes] = frozenset()
+        self.barred: frozenset[bytes] = frozenset()
         self.present_since = clock()
         self.online = False
         self._output = Output()
 
     def set_present(self, keys: frozenset[bytes], online: bool) -> None:
-        if keys != self.present:
-            self.present, self.present_since = keys, self.clock()
+        self.connected = keys
+        if keys - self.barred != self.present:
+            self.present = keys - self.barred
+            self.present_since = self.clock()
         self.online = online
 
     def note(self, note: Note, *, durable: bool = True) -> None:
@@ -91,12 +97,18 @@ class Mailbox:
     def write(self, to: Iterable[bytes], content: Content) -> None:
         """Send in a signed letter."""
         if reachable := self.present.intersection(to):
-            data = encode(content)
-            signature = self.identity.sign("letter", self.code.encode(), data)
-            self.send(reachable, Letter(self.identity.key, data, signature))
+            self.send(reachable, self._letter(content))
+
+    def _letter(self, content: Content) -> Letter:
+        data = encode(content)
+        signature = self.identity.sign("letter", self.code.encode(), data)
+        return Letter(self.identity.key, data, signature)
 
     def refuse(self, player: Player, reason: RefusalReason) -> None:
-        self.write([player.key], Refusal(player.commitment, reason))
+        """Send a refusal, which is all that a barred key is ever sent."""
+        if player.key in self.connected:
+            letter = self._letter(Refusal(player.commitment, reason))
+            self._output.sends.append(Send((player.key,), encode(letter)))
 
     def read(self, letter: Letter) -> Content:
         if not is_signed(

@@ -34,6 +34,10 @@ class Knock(Message, frozen=True):
     accepts_open_hands: bool = False
     rules: Rules | None = None
     """The only rules that it will play, if it has asked for any."""
+    or_watch: bool = False
+    """It stays if it gets no seat, and takes one that it is given."""
+    sitting_down: bool = False
+    """It asks for any bot's seat in the game under way."""
 
 
 class Seating(Message, frozen=True):
@@ -80,6 +84,25 @@ class Fetch(Message, frozen=True):
     step: Step
 
 
+class Answer(Message, frozen=True):
+    """A person's word on a take-back. The asker's own is the request."""
+
+    asker: Seat
+    step: Step
+    subject: Bytes32
+    consent: Signature | None
+    """None is a refusal."""
+
+
+class Hinted(Message, frozen=True):
+    """The sender has taken a hint for its turn at this step."""
+
+    table_id: Bytes32
+    step: Step
+    count: Step
+    """On how many turns of this game it has taken one."""
+
+
 class Chat(Message, frozen=True):
     boxes: Annotated[tuple[tuple[Key, _Box], ...], Meta(max_length=6)]
     """The text, boxed to each member's key."""
@@ -102,7 +125,18 @@ class Private(Message, frozen=True):
 
 
 Content: TypeAlias = (
-    Knock | Seating | Refusal | Start | Have | Fetch | Chat | Rematch | Leaving | Private
+    Knock
+    | Seating
+    | Refusal
+    | Start
+    | Have
+    | Fetch
+    | Answer
+    | Hinted
+    | Chat
+    | Rematch
+    | Leaving
+    | Private
 )
 
 

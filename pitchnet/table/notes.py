@@ -30,7 +30,18 @@ class Opened(Message, frozen=True):
     signature: Signature
 
 
+class Secret(Message, frozen=True):
+    """What this client's seeds at this table follow from. Unlike the nonce, nobody sees it."""
+
+    secret: Bytes32
+
+    def __repr__(self) -> str:
+        return "Secret(...)"
+
+
 class Seed(Message, frozen=True):
+    """One deal's seed, as journals of formats 1 and 2 hold it. None is written any more."""
+
     commitment: Bytes32
     seed: Bytes32
 
@@ -46,5 +57,5 @@ class Undone(Message, frozen=True):
     step: Step
 
 
-Note: TypeAlias = Begun | Shown | Opened | Seed | Logged | Undone
+Note: TypeAlias = Begun | Shown | Opened | Secret | Seed | Logged | Undone
 decode_note: Final = Decoder[Note](Note)

@@ -53,10 +53,16 @@ class Terms(Struct, frozen=True, forbid_unknown_fields=True):
     """The hall's key, at a rated table."""
     time_limit: Bytes32 | None = None
     """The hash of a secret that the club tells the seats when their time is up."""
+    hints: bool = True
+    """Whether a player may ask for hints. A rated table has none, whatever this says."""
 
     @property
     def rated(self) -> bool:
         return self.referee is not None
+
+    @property
+    def allows_hints(self) -> bool:
+        return self.hints and not self.rated
 
 
 class Opening(Struct, frozen=True):

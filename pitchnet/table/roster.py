@@ -15,7 +15,7 @@ MAX_EVER_SEATED: Final = 16
 class Roster(Struct, frozen=True, dict=True):
     players: tuple[Player, ...]
     owed: tuple[bytes | None, ...]
-    """For each seat that a bot took over, the key of the player who may have it back."""
+    """For each seat that a bot took over, the key of the player who has first claim to it."""
     ever_seated: frozenset[bytes]
 
     @classmethod
@@ -30,6 +30,10 @@ class Roster(Struct, frozen=True, dict=True):
     @property
     def humans(self) -> tuple[int, ...]:
         return tuple(seat for seat, player in enumerate(self.players) if player.kind == "human")
+
+    @property
+    def bots(self) -> tuple[int, ...]:
+        return tuple(seat for seat, player in enumerate(self.players) if not player.has_client)
 
     def seat_of(self, key: bytes) -> int | None:
         return self._seats_by_key.get(key)
@@ -54,8 +58,9 @@ class Roster(Struct, frozen=True, dict=True):
         return has_room and newcomer.has_client and self.seat_of(newcomer.key) is None
 
     def may_hand_over(self, seat: int, to: Player) -> bool:
+        """A bot gives its seat to anyone who has none, and anyone else only to a bot."""
         if not self.players[seat].has_client:
-            return to.key == self.owed[seat] and self.may_sit(to)
+            return self.may_sit(to)
         return any(to == bot_of(self.players[own], seat) for own in self.clients if own != seat)
 
     def after_vote(self, seat: int, newcomer: Player | None) -> "Roster":
@@ -72,6 +77,6 @@ class Roster(Struct, frozen=True, dict=True):
             for other in self.players
         ]
         players[seat] = player
-        owed = list(self.owed)
+        owed = [None if player.has_client and key == player.key else key for key in self.owed]
         owed[seat] = None if player.has_client else leaver.key
         return Roster(tuple(players), tuple(owed), self.ever_seated | {player.key})

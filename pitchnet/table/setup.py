@@ -32,6 +32,6 @@ class Setup(Struct, frozen=True):
     expected_host: bytes | None = None
     expected_rules: Rules | None = None
     or_watch: bool = False
-    """Watch if there is no seat, and ask again when one falls empty."""
+    """Stay and follow the game if there is no seat, and take one when it is given."""
     known: tuple[tuple[bytes, str], ...] = ()
     """Keys with their names. Nobody else is shown under one of those names."""

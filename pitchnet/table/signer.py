@@ -1,16 +1,19 @@
 """Signs for this client's seats: its own, and those of the bots that it runs.
 
 It signs only where the log still awaits a seat. Its entries are in the journal before they are
-sent, so after a crash they are in the log again, and it never signs two for one step.
+sent, so after a crash they are in the log again, and it never signs two for one step. Its seeds
+follow from one secret and the log, so any copy of the journal can open its cards.
 """
+
+from collections.abc import Mapping
 
 from pitchnet.actions import Action
 from pitchnet.deal.holder import Holder
 from pitchnet.deal.public import Deal
-from pitchnet.deal.seed import SEED_BYTES
-from pitchnet.deal.steps import Mask, Move, Shares
+from pitchnet.deal.steps import Mask, Move, Shares, TakeBack
 from pitchnet.engine import View
 from pitchnet.errors import IllegalActionError
+from pitchnet.identity import digest
 from pitchnet.table.entries import (
     MAX_ROUNDS,
     Ballot,
@@ -25,19 +28,24 @@ from pitchnet.table.entries import (
 from pitchnet.table.log import Log, LogStep
 from pitchnet.table.log_sync import LogSync
 from pitchnet.table.mailbox import Mailbox
-from pitchnet.table.notes import Seed
 from pitchnet.table.opening import Player, bot_of
 from pitchnet.table.roster import Roster
 
 
 class Signer:
-    def __init__(self, mailbox: Mailbox, log: Log, sync: LogSync, me: Player, nonce: bytes) -> None:
+    """Makes every entry that this client adds to the log."""
+
+    def __init__(
+        self, mailbox: Mailbox, log: Log, sync: LogSync, me: Player, nonce: bytes, secret: bytes
+    ) -> None:
         self._mailbox = mailbox
         self._log = log
         self._sync = sync
         self._me = me
         self._nonce = nonce
+        self._secret = secret
         self.seeds: dict[bytes, bytes] = {}
+        """By commitment: those worked out so far, and any that an older journal holds."""
         self._holders: dict[int, Holder] = {}
         self.time_up: bytes | None = None
         self.resigning = False
@@ -50,9 +58,33 @@ class Signer:
         seat = roster.seat_of(self._me.key)
         return seat if seat in self.seats(roster) else None
 
+    def has_seeds(self) -> bool:
+        """Whether this client can open its seats' cards in the deal under way.
+
+        Only an outdated copy of a journal of format 1 or 2 cannot, since its seeds were random.
+        """
+        state = self._log.state
+        deal = state.deal
+        if deal is None or not deal.commits:
+            return True
+        for seat in self.seats(state.roster):
+            if deal.commits[seat].commitment not in self.seeds:
+                self._holder_from(self._log.steps[deal.moves[0].step], deal, seat)
+            if deal.commits[seat].commitment not in self.seeds:
+                return False
+        return True
+
+    def _holder_from(self, commit_step: LogStep, deal: Deal, seat: int) -> Holder:
+        """Derive a seat's seed. No two deals, void or restarted, commit after the same log."""
+        secrets = deal.secrets(seat, digest("deal-seed", self._secret, commit_step.after, seat))
+        self.seeds[secrets.commitment] = secrets.seed
+        return Holder(seat, secrets)
+
     def holder(self, deal: Deal, seat: int) -> Holder:
         """The secrets to which this seat committed in this deal."""
         commitment = deal.commits[seat].commitment
+        if commitment not in self.seeds:
+            self._holder_from(self._log.steps[deal.moves[0].step], deal, seat)
         holder = self._holders.get(seat)
         if holder is None or holder.secrets.seed != self.seeds[commitment]:
             holder = self._holders[seat] = Holder(seat, deal.secrets(seat, self.seeds[commitment]))
@@ -81,11 +113,16 @@ class Signer:
         holder.view(deal, self._log.state.game.scores).check(action)
         self.sign(self._log.head, seat, holder.body_for(deal, action))
 
-    def do_duties(self, seat_seekers: dict[bytes, Player]) -> None:
-        """Sign whatever the open step needs from this client that is no matter of choice."""
+    def do_duties(self, successors: Mapping[int, Player], take_back: TakeBack | None) -> None:
+        """Sign whatever the open step needs from this client that is no matter of choice.
+
+        `successors` are the people who are to have bots' seats, and `take_back` is agreed by all.
+        """
         head = self._log.head
         for seat in self.seats(head.state.roster):
-            if seat in head.awaited and (body := self._duty(seat, seat_seekers)):
+            if seat not in head.awaited:
+                continue
+            if body := self._duty(seat, successors) or take_back:
                 if (deal := head.state.deal) and isinstance(body, (Mask, Shares)):
                     head.made_here[Move(head.number, seat, body)] = self.holder(deal, seat).secrets
                 self.sign(head, seat, body)
@@ -100,16 +137,16 @@ class Signer:
         seat = deal.masked if deal.masked in seats else deal.masked + 1
         return seat in seats and self.holder(deal, seat).prepare_mask(deal)
 
-    def _duty(self, seat: int, seat_seekers: dict[bytes, Player]) -> Body | None:
+    def _duty(self, seat: int, successors: Mapping[int, Player]) -> Body | None:
         roster, deal = self._log.state.roster, self._log.state.deal
         if deal is None:
             return Nonce(self._nonce)
         if self.time_up and self._log.state.may_call_time(self.time_up):
             return TimeUp(self.time_up)
         if deal.stage == "commit":
-            returned = seat not in roster.clients and self._changed_hands(deal, seat)
-            successor = None if returned else self._successor(roster, seat, seat_seekers)
-            duty = HandOver(successor) if successor else self._fresh_holder(deal, seat).duty(deal)
+            successor = successors.get(seat) or self._bot_to_take(roster, seat)
+            holder = self._holder_from(self._log.head, deal, seat)
+            duty = HandOver(successor) if successor else holder.duty(deal)
         else:
             duty = self.holder(deal, seat).duty(deal)
         # A seat that has been cheated challenges first, so that the record names the cheat.
@@ -117,29 +154,12 @@ class Signer:
             return Resign()
         return duty
 
-    def _changed_hands(self, deal: Deal, seat: int) -> bool:
-        """A player who gave a seat up sits this deal out, or could stall by coming and going."""
-        for step in reversed(self._log.steps):
-            if step.state.deal is None or step.state.deal.number != deal.number:
-                break
-            if isinstance(step.body_of(seat), HandOver):
-                return True
-        return False
-
-    def _successor(self, roster: Roster, seat: int, seekers: dict[bytes, Player]) -> Player | None:
-        if seat not in roster.clients:
-            seeker = seekers.get(roster.owed[seat] or b"")
-            return seeker if seeker and roster.may_hand_over(seat, seeker) else None
-        others = sorted(self._sync.present_seats().intersection(roster.clients) - {seat})
-        if not (self.giving_up_seat and others):
+    def _bot_to_take(self, roster: Roster, seat: int) -> Player | None:
+        """Return the bot for the player's seat, if they are giving it up and someone can run it."""
+        if not (self.giving_up_seat and seat in roster.clients):
             return None
-        return bot_of(roster.players[others[0]], seat)
-
-    def _fresh_holder(self, deal: Deal, seat: int) -> Holder:
-        secrets = deal.secrets(seat, self._mailbox.random(SEED_BYTES))
-        self.seeds[secrets.commitment] = secrets.seed
-        self._mailbox.note(Seed(secrets.commitment, secrets.seed))
-        return Holder(seat, secrets)
+        others = sorted(self._sync.present_seats().intersection(roster.clients) - {seat})
+        return bot_of(roster.players[others[0]], seat) if others else None
 
     def vote(self, motion: Motion | None) -> None:
         head = self._log.head

@@ -7,11 +7,13 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from pitchnet.actions import Action
 from pitchnet.deal.public import Stage
 from pitchnet.engine import Cards, Game, Hand, View
 from pitchnet.table.chat import ChatLine
 from pitchnet.table.opening import Kind, Player, Terms, display_names, likeness
 from pitchnet.table.state import Ending, PastHand
+from pitchnet.table.take_back import TakeBackRequest
 from pitchnet.table.votes import Proposal
 
 
@@ -42,6 +44,14 @@ class Wait(Struct, frozen=True):
     """When its grace runs out."""
 
 
+class HintsTaken(Struct, frozen=True):
+    """On how many turns of this game a seat's player has taken a hint, by their own word."""
+
+    seat: int
+    count: int
+    in_this_hand: bool
+
+
 class Snapshot(Struct, frozen=True, kw_only=True):
     stage: Literal["knocking", "waiting", "playing", "over", "refused"]
     refusal: str = ""
@@ -50,9 +60,12 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     """None is an empty seat, in the waiting room."""
     me: int | None = None
     """None for a spectator, or a player without a seat."""
+    own_key: bytes = b""
     host: int | None = None
     unwilling: tuple[int, ...] = ()
     """In the waiting room, the seats that have yet to accept open hands."""
+    unseated: tuple[Player, ...] = ()
+    """For the host of a waiting room, those whom it could give a seat. Names are as sent."""
     chat: tuple[ChatLine, ...] = ()
 
     table_id: bytes = b""
@@ -74,6 +87,16 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     awaited: tuple[int, ...] = ()
     waits: tuple[Wait, ...] = ()
     proposals: tuple[Proposal, ...] = ()
+    take_backs: tuple[TakeBackRequest, ...] = ()
+    """The requests that have not lapsed, whether open or refused."""
+    taken_back: tuple[tuple[int, Action], ...] = ()
+    """(seat, action) for each take-back in the deal under way."""
+    take_back_objection: str = "No hand is in play."
+    """Why this player may not ask for a take-back, or "" if they may."""
+    hints: tuple[HintsTaken, ...] = ()
+    awaiting_logs: tuple[int, ...] = ()
+    """After a restart, the seats whose logs must be seen before this client signs anything."""
+    awaiting_logs_until: float = math.inf
     newcomers: tuple[Player, ...] = ()
     """Who has asked for a seat while one is away. Their names are as they sent them."""
     watchers: int = 0
@@ -84,6 +107,12 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     giving_up_seat: bool = False
     wants_seat: bool = False
     """This client has no seat, and has asked for one."""
+    sitting_down: bool = False
+    """It has asked for any bot's seat."""
+    may_sit: bool = False
+    """It has no seat, and would get a bot's if it asked."""
+    orphans: tuple[int, ...] = ()
+    """The seats whose players have come back without their journals, and so cannot play on."""
     owed_seat: int | None = None
     """The seat that a bot holds for this client."""
 
@@ -102,6 +131,19 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(seat.name if seat else "" for seat in self.seats)
+
+    def names_in(self, past: PastHand) -> tuple[str, ...]:
+        """Return the names of those who played that hand, whoever holds their seats now."""
+        earlier = past.roster.players
+        names = list(display_names(earlier))
+        for number, seat in enumerate(self.seats):
+            if seat and (seat.key, seat.kind) == (earlier[number].key, earlier[number].kind):
+                names[number] = seat.name
+        return tuple(names)
+
+    def seat_in(self, past: PastHand) -> int | None:
+        """Return the seat from which this player played that hand, if any."""
+        return past.roster.seat_of(self.own_key)
 
     def hands_before(self, deal_number: int) -> int:
         """How many hands were scored before this deal: none that was void or thrown in."""

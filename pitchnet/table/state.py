@@ -1,17 +1,18 @@
 """A table between two steps of its log: whom it awaits, what they may say, and what follows."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Final, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from pitchnet.actions import Action
 from pitchnet.deal.audit import Fault
 from pitchnet.deal.public import Deal
-from pitchnet.deal.steps import DealBody, Move
+from pitchnet.deal.steps import DealBody, Move, TakeBack
 from pitchnet.engine import Game, Hand, HandResult, Transcript
 from pitchnet.errors import IllegalActionError
-from pitchnet.identity import digest
+from pitchnet.identity import digest, is_signed
 from pitchnet.table.entries import (
     REFEREE,
     Ballot,
@@ -28,6 +29,7 @@ from pitchnet.table.opening import Opening, Terms, display_names, nonce_commitme
 from pitchnet.table.roster import Roster
 
 EndingKind = Literal["won", "cheated", "resigned", "voted", "forfeited", "timed"]
+FINAL_WHEN_RATED: Final = "A move is final at a rated table."
 
 
 class Ending(Struct, frozen=True):
@@ -48,6 +50,8 @@ class PastHand(Struct, frozen=True):
     transcript: Transcript | None = None
     result: HandResult | None = None
     """This and the transcript are there for an audited hand, and None for a void one."""
+    taken_back: tuple[tuple[int, Action], ...] = ()
+    """(seat, action) for each take-back. The hand and the transcript have only what stood."""
 
 
 class TableState(Struct, frozen=True):
@@ -82,6 +86,10 @@ class TableState(Struct, frozen=True):
         deal = self.deal
         return deal if deal and deal.stage == "audit" and not self.ending else None
 
+    @property
+    def is_between_hands(self) -> bool:
+        return self.deal is not None and self.deal.stage == "commit"
+
     def key_of(self, seat: int) -> bytes | None:
         if seat == REFEREE:
             return self.terms.referee
@@ -92,7 +100,8 @@ class TableState(Struct, frozen=True):
         if self.ending:
             raise IllegalActionError("The game is over.")
         if self.deal and isinstance(body, DealBody) and seat in self.deal.authors:
-            return self.deal.check(seat, body)
+            self.deal.check(seat, body)
+            return self._check_consents(body) if isinstance(body, TakeBack) else None
         if isinstance(body, Forfeit):
             allowed = seat == REFEREE and self._awaits_client(body.seat)
         elif isinstance(body, Ballot):
@@ -105,8 +114,8 @@ class TableState(Struct, frozen=True):
         elif isinstance(body, Resign):
             allowed = self.deal.stage != "reveal" and seat in self.roster.clients
         elif isinstance(body, HandOver):
-            between_hands = self.deal.stage == "commit" and not self.terms.rated
-            allowed = between_hands and self.roster.may_hand_over(seat, body.to)
+            may_change_seats = self.is_between_hands and not self.terms.rated
+            allowed = may_change_seats and self.roster.may_hand_over(seat, body.to)
         elif isinstance(body, TimeUp):
             allowed = self.may_call_time(body.secret)
         else:
@@ -117,9 +126,41 @@ class TableState(Struct, frozen=True):
 
     def may_call_time(self, secret: bytes) -> bool:
         """Only after a hand, so that nobody can stop one that is going badly."""
-        between_hands = self.deal is not None and self.deal.stage == "commit"
         has_scored = any(result.hand.auction.bidder is not None for result in self.game.results)
-        return between_hands and has_scored and time_limit_of(secret) == self.terms.time_limit
+        is_the_secret = time_limit_of(secret) == self.terms.time_limit
+        return self.is_between_hands and has_scored and is_the_secret
+
+    def take_back_objection(self, step: int) -> str:
+        """Say why no consents could take back the move at this step, or return ""."""
+        if self.terms.rated:
+            return FINAL_WHEN_RATED
+        if self.ending or self.deal is None:
+            return "No hand is in play."
+        if objection := self.deal.take_back_objection(step):
+            return objection
+        if self.deal.action_at(step)[0] not in self.roster.humans:
+            return "Only a person's move can be taken back."
+        return ""
+
+    def take_back_subject(self, step: int) -> bytes:
+        """Return what a consent signs. The asker's next move changes it, as does any take-back."""
+        deal = self.deal
+        assert deal is not None
+        asker = deal.action_at(step)[0]
+        latest = max(point.step for point in deal.checkpoints if point.hand.turn == asker)
+        commitments = [commit.commitment for commit in deal.commits]
+        return digest("take-back", self.table_id, step, latest, len(deal.taken_back), *commitments)
+
+    def _check_consents(self, take_back: TakeBack) -> None:
+        if objection := self.take_back_objection(take_back.step):
+            raise IllegalActionError(objection)
+        subject = self.take_back_subject(take_back.step)
+        keys = [self.roster.players[seat].key for seat in self.roster.humans]
+        if len(take_back.consents) != len(keys) or not all(
+            is_signed(key, consent, "take-back", subject)
+            for key, consent in zip(keys, take_back.consents, strict=True)
+        ):
+            raise IllegalActionError("A take-back needs the consent of every seated person.")
 
     def _awaits_client(self, seat: int) -> bool:
         return seat in map(self.roster.runner_of, self.authors)
@@ -165,8 +206,9 @@ class TableState(Struct, frozen=True):
         if isinstance(found, Fault):
             return self.caught(found)
         game = self.game.after(deal.hand)
-        past = (*self.past, PastHand(deal.number, deal.hand, self.roster, found, game.results[-1]))
-        state = replace(self, game=game, past=past)
+        result = game.results[-1]
+        played = PastHand(deal.number, deal.hand, self.roster, found, result, deal.taken_back)
+        state = replace(self, game=game, past=(*self.past, played))
         if game.winner is None:
             return state._dealing(deal.number + 1)
         return replace(state, ending=Ending("won", game.winner))

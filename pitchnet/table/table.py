@@ -15,7 +15,7 @@ from pitchnet.identity import Identity
 from pitchnet.table import messages, notes
 from pitchnet.table.chat import ChatLine, Conversation
 from pitchnet.table.entries import Entry, Motion
-from pitchnet.table.guest import Guest
+from pitchnet.table.guest import NO_REFEREE, Guest
 from pitchnet.table.log import Log
 from pitchnet.table.mailbox import Allowance, Fault, Mailbox, Output
 from pitchnet.table.opening import Player, nonce_commitment
@@ -31,6 +31,8 @@ _SPECTATOR_KNOCK_SECONDS: Final = 30.0
 
 
 class Table:
+    """One game, from its waiting room to its end, as one client takes part in it."""
+
     def __init__(
         self,
         identity: Identity,
@@ -38,8 +40,13 @@ class Table:
         clock: Callable[[], float],
         random: Callable[[int], bytes],
         journal: Iterable[bytes] = (),
+        *,
+        has_hall: bool = True,
     ) -> None:
-        """`journal` is the notes of earlier `Output`s, to come back after a crash."""
+        """`journal` is the notes of earlier `Output`s, to come back after a crash.
+
+        Without `has_hall` nobody could referee, so terms that name a referee are refused.
+        """
         self.setup = setup
         self._mailbox = mailbox = Mailbox(identity, setup.code, clock, random)
         remembered = [notes.decode_note(note) for note in journal]
@@ -47,16 +54,28 @@ class Table:
         if begun is None:
             begun = notes.Begun(random(32))
             mailbox.note(begun)
+        secret = next((note for note in remembered if isinstance(note, notes.Secret)), None)
+        if secret is None:
+            secret = notes.Secret(random(32))
+            mailbox.note(secret)
         # A client killed between writing and syncing reads back notes that a power cut could take.
         mailbox.require_sync()
         self._nonce = begun.nonce
+        self._secret = secret.secret
+        self._restarted = bool(remembered)
         commitment = nonce_commitment(begun.nonce)
         self.me = Player(identity.key, commitment, clean_name(setup.name), setup.kind)
-        self._room = WaitingRoom(mailbox, self.me, setup.hosting) if setup.hosting else None
-        self._guest = Guest(mailbox, self.me, setup)
+        self._guest = Guest(mailbox, self.me, setup, has_hall=has_hall)
+        self._room: WaitingRoom | None = None
+        if setup.hosting and setup.hosting.terms.rated and not has_hall:
+            self._guest.refusal = NO_REFEREE
+        elif setup.hosting:
+            mailbox.barred = frozenset(setup.hosting.barred)
+            self._room = WaitingRoom(mailbox, self.me, setup.hosting)
         self._sitting: Sitting | None = None
         self._conversation = Conversation(mailbox)
         self._knocks = Allowance(burst=10, per_second=2)
+        self._relayed = Allowance(burst=20, per_second=4)
         self._knock_at = clock() + _KNOCK_SECONDS
         for note in remembered:
             self._restore(note)
@@ -94,15 +113,26 @@ class Table:
                 me=self._own_seat(seating),
                 host=seating.creator,
                 unwilling=seating.unwilling,
+                unseated=self._unseated(),
             )
         else:
             return Snapshot(stage="knocking")
         wants_seat = snapshot.me is None and self._guest.wants_seat
-        snapshot = replace(snapshot, chat=tuple(self._conversation.lines), wants_seat=wants_seat)
+        snapshot = replace(
+            snapshot,
+            own_key=self.me.key,
+            chat=tuple(self._conversation.lines),
+            wants_seat=wants_seat,
+            sitting_down=wants_seat and self._guest.sitting_down,
+        )
         return with_known_names(snapshot, dict(self.setup.known)) if self.setup.known else snapshot
 
+    def _unseated(self) -> tuple[Player, ...]:
+        knocks = self._room.unseated.values() if self._room else ()
+        return tuple(knock.player for knock in knocks if knock.or_watch)
+
     def _own_seat(self, seating: messages.Seating) -> int | None:
-        """Whatever its name, which may be changing."""
+        """Find our seat by key, since a rename may be under way."""
         seats = enumerate(seating.seats)
         return next((at for at, it in seats if it and it.has_client and it.runs(self.me)), None)
 
@@ -120,6 +150,8 @@ class Table:
             self.start()
         if self._sitting:
             self._sitting.advance()
+            if self._guest.sitting_down and self._sitting.seat is not None:
+                self._guest.sitting_down = False
         return self._mailbox.drain()
 
     def set_present(self, keys: Iterable[bytes], *, online: bool) -> None:
@@ -137,11 +169,26 @@ class Table:
         if mailbox.present - before:
             self._knock()
 
+    def set_party(self, keys: Iterable[bytes], barred: Iterable[bytes] = ()) -> None:
+        """Say who is of the party, this client included, and who has been sent away.
+
+        The party may follow the game though spectators may not, and may take bots' seats. A barred
+        key counts as gone for good, but for a seat in a rated game, which it would forfeit.
+        """
+        mailbox, log = self._mailbox, self.log
+        is_news = self.me.key not in mailbox.party
+        mailbox.party = frozenset(keys)
+        protected = log.state.roster.ever_seated if log and log.state.terms.rated else frozenset()
+        mailbox.barred = frozenset(barred) - protected - {self.me.key}
+        self.set_present(mailbox.connected, online=mailbox.online)
+        if is_news and self.me.key in mailbox.party:
+            self._knock()
+
     def resync(self) -> None:
         """Frames may have been lost though nobody came or went, as when a link changes."""
         self._knock()
         if self._sitting:
-            self._sitting.sync.wake()
+            self._sitting.repeat()
 
     @property
     def busy(self) -> bool:
@@ -155,7 +202,7 @@ class Table:
             return self._knock_at
         if self.busy:
             return self._mailbox.clock()
-        quiet_at = self._sitting.sync.wake_at
+        quiet_at = self._sitting.wake_at
         return quiet_at if self._sitting.seat is not None else min(quiet_at, self._knock_at)
 
     def wake(self) -> None:
@@ -163,7 +210,7 @@ class Table:
         if now >= self._knock_at:
             self._knock()
         if self._sitting and now >= self._sitting.sync.wake_at:
-            self._sitting.sync.wake()
+            self._sitting.repeat()
 
     def receive(self, sender: bytes, data: bytes) -> None:
         """Take a payload from a peer. One that is malformed, forged or illegal changes nothing."""
@@ -171,7 +218,7 @@ class Table:
             payload = messages.decode_payload(data)
             if isinstance(payload, messages.Letter):
                 self._read(sender, payload)
-            elif self._sitting:
+            elif self._sitting and sender not in self._mailbox.barred:
                 self._sitting.sync.hear_entries(sender, payload)
         except UnknownMessageError:
             self._mailbox.report(sender, Fault.UNKNOWN)
@@ -182,9 +229,19 @@ class Table:
         """Take entries from the referee."""
         self._started.sync.take(entries)
 
+    def answer_summons(self) -> None:
+        """Stop waiting for the others' logs after a restart: the referee will not wait as long."""
+        self._started.restart_wait.end()
+
     def _read(self, sender: bytes, letter: messages.Letter) -> None:
         content, sitting = self._mailbox.read(letter), self._sitting
-        if isinstance(content, messages.Chat):
+        if letter.key in self._mailbox.barred:
+            if isinstance(content, messages.Knock) and content.player.key == sender:
+                self._mailbox.refuse(content.player, "dropped")
+        elif isinstance(content, messages.Answer | messages.Hinted):
+            if sitting:
+                self._hear_and_pass_on(sitting, sender, letter, content)
+        elif isinstance(content, messages.Chat):
             is_new = self._conversation.hear(letter.key, content, self._players)
             if is_new and sitting and sitting.sync.hosting:
                 # With the lobby down, guests reach each other only through the host.
@@ -199,6 +256,22 @@ class Table:
             self._hear_at_table(sitting, sender, content)
         elif self._room is None:
             self._hear_as_guest(sender, content)
+
+    def _hear_and_pass_on(
+        self,
+        sitting: Sitting,
+        sender: bytes,
+        letter: messages.Letter,
+        content: messages.Answer | messages.Hinted,
+    ) -> None:
+        """The host passes these letters on, since two guests may have no other way to meet."""
+        if isinstance(content, messages.Answer):
+            is_sound = sitting.take_backs.hear(letter.key, content)
+        else:
+            is_sound = sitting.hints.hear(letter.key, content)
+        passes_on = is_sound and sender == letter.key and sitting.sync.hosting
+        if passes_on and self._relayed.allows(sender, self._mailbox.clock()):
+            self._mailbox.send(sitting.sync.audience - {sender}, letter)
 
     def _hear_knock(self, sender: bytes, knock: messages.Knock) -> None:
         if not (knock.player.key == sender != self.me.key and knock.player.has_client):
@@ -219,13 +292,15 @@ class Table:
                 self._guest.hear_refusal(sender, content)
             case messages.Start(opening, signature) if self._guest.accepts(content):
                 self._mailbox.note(notes.Opened(opening, signature))
-                self._sit(content).sync.tell([sender])
+                sync = self._sit(content).sync
+                sync.tell({sender, *sync.audience} if self._restarted else [sender])
 
     def _hear_at_table(self, sitting: Sitting, sender: bytes, content: messages.Content) -> None:
         roster = sitting.log.state.roster
         match content:
             case messages.Have():
                 sitting.sync.hear_have(sender, content)
+                sitting.restart_wait.hear(sender, content)
             case messages.Fetch():
                 sitting.sync.hear_fetch(sender, content)
             case messages.Rematch(table_id) if table_id == sitting.log.table_id:
@@ -244,7 +319,9 @@ class Table:
             self._guest.knock()
 
     def _sit(self, start: messages.Start) -> Sitting:
-        self._sitting = Sitting(self._mailbox, start, self.me, self._nonce)
+        self._sitting = Sitting(
+            self._mailbox, start, self.me, self._nonce, self._secret, restarted=self._restarted
+        )
         self._room = None
         return self._sitting
 
@@ -268,7 +345,7 @@ class Table:
 
     @property
     def waiting_room(self) -> WaitingRoom:
-        """For its `swap`, `seat_bot`, `remove_bot` and `close`."""
+        """For its `swap`, `give_seat`, `release`, `seat_bot`, `remove_bot` and `close`."""
         if self._room is None:
             raise IllegalActionError("Only the host arranges the seats, before the game starts.")
         return self._room
@@ -280,8 +357,9 @@ class Table:
             opening = encode(room.opening())
             start = messages.Start(opening, self._mailbox.identity.sign("opening", opening))
             self._mailbox.note(notes.Opened(opening, start.signature))
+            self._restarted = False  # Nothing can have been signed for an opening that is new.
             sync = self._sit(start).sync
-            sync.admitted = set(room.watchers)
+            sync.admitted = set(room.unseated)
             self._mailbox.write(sync.audience, start)
 
     def accept_open_hands(self) -> None:
@@ -297,7 +375,20 @@ class Table:
         """Take a `Turn`. Its token keeps a late or repeated action from landing on another."""
         if token != self._started.log.head.after:
             raise IllegalActionError("That turn has passed.")
+        self._started.check_caught_up()
         self._started.signer.act(action)
+
+    def ask_to_take_back(self) -> None:
+        """Ask the other seated people to let this player's last chosen move be taken back."""
+        self._started.ask_to_take_back()
+
+    def answer_take_back(self, *, agrees: bool) -> None:
+        """Allow or refuse another's take-back. With none to answer, a no withdraws one's own."""
+        self._started.answer_take_back(agrees=agrees)
+
+    def announce_hint(self) -> None:
+        """Tell the table that this player takes a hint for the turn that is due."""
+        self._started.hints.announce()
 
     def say(self, text: str) -> None:
         self._conversation.say(text, self._players)
@@ -329,8 +420,10 @@ class Table:
         sitting.signer.giving_up_seat, self._guest.wants_seat = True, False
 
     def ask_for_seat(self) -> None:
-        """Have the seat back between hands, or keep one that was about to be given up."""
-        self._started.signer.giving_up_seat, self._guest.wants_seat = False, True
+        """Ask for a bot's seat, one's own first, or keep a seat that was to be given up."""
+        if self._sitting:
+            self._sitting.signer.giving_up_seat = False
+        self._guest.wants_seat = self._guest.sitting_down = True
         self._knock()
 
     def announce_leaving(self) -> None:

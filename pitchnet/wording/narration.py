@@ -58,6 +58,20 @@ def move_words(action: Action) -> str:
     return str(action)
 
 
+def move_noun(rules: Rules, action: Action) -> str:
+    """Name a move that was made: `K♠`, `the bid of 3` or `the pass`."""
+    match action:
+        case Play(card):
+            return card.pretty
+        case Bid(value):
+            return f"the bid of {bid_words(rules, value)}"
+        case NameTrump(suit):
+            return f"the choice of {SUIT_NAMES[suit]}"
+        case Discard():
+            return "the discard"
+    return f"the {action}"
+
+
 def progress_words(rules: Rules, hands_played: int) -> str:
     """`hand 3 of 8` for the hand after those played, where the length of the game is fixed."""
     if hands_played >= rules.hands:
@@ -120,6 +134,10 @@ class Narrator:
                 return f"{who} {verb} {card.pretty}{' (a trump)' if added else ''}."
             case Out():
                 return f"{who} went out, with no trump left."
+
+    def take_back(self, seat: int, action: Action) -> str:
+        move = move_noun(self.rules, action)
+        return f"{self.seat(seat)} took back {move}, and play returns to that turn."
 
     def _discard(self, before: Hand, cards: tuple[Card, ...]) -> str:
         thrown = counted(len(cards), "card") if HIDDEN in cards else pretty_cards(cards)

@@ -76,7 +76,7 @@ def test_a_completion_script_names_the_commands(shell, capsys):
     ("typed", "offered"),
     [
         ("h", {"host", "history"}),
-        ("host --no-", {"--no-discovery", "--no-spectators"}),
+        ("host --no-", {"--no-discovery", "--no-hints", "--no-spectators"}),
         ("play --rules six", {"six-player", "six-point"}),
         ("play --level e", {"easy", "expert"}),
         ("verify ga", {"game.pitch"}),

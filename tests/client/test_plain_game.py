@@ -104,11 +104,11 @@ async def test_auto_makes_the_hinted_move_and_undo_takes_it_back():
 
 
 async def test_where_hints_are_barred_auto_does_not_ask_the_expert(monkeypatch):
-    monkeypatch.setattr(Status, "rated", True)
+    monkeypatch.setattr(Status, "allows_hints", False)
     monkeypatch.delattr(bots, "hint")
     async with practice() as session:
         await (lines := Transcribed("hint\n" + "auto\n" * 999).play(session)).game
-    assert "There are no hints at a rated table." in lines.text and session.snapshot.ending
+    assert "There are no hints at this table." in lines.text and session.snapshot.ending
 
 
 async def test_the_questions_are_answered_and_change_nothing():

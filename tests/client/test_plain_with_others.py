@@ -91,8 +91,8 @@ async def test_the_link_an_absence_and_a_warning_are_told(friends, lobby):
     await friends.reach_turn_of(friends[1])
     await ann.hears("The table is waiting for Ben.")
     await ann.answers("auto", "It is not your turn.")
-    await ann.answers("vote end", "has not waited long enough")
-    await ann.answers("undo", "A move is final")
+    await ann.answers("vote end", "You may call a vote on Ben in ")
+    await ann.answers("undo", "Type takeback to ask them.")
     await friends[1].interrupt()
     await ann.hears("Ben is away.")
     await ann.answers("who", "Seat 2: Ben (away for ")
@@ -211,3 +211,26 @@ async def test_leaving_for_good_is_announced_at_once(friends, lobby):
     await stayer.hears("Ben is leaving for good.")
     friends[0].autoplay()
     assert await leaver.game is False and friends[1].session.abandoned
+
+
+async def test_a_take_back_is_refused_and_another_allowed_and_a_hint_is_told(friends, lobby):
+    await friends.sit_down(lobby, PAIR)
+    first = await friends.on_turn()
+    second = next(player for player in friends.seated if player is not first)
+    asker, other = seated(first), seated(second)
+    await asker.hears("Your turn")
+    await asker.answers("takeback", "You have chosen no move in this hand.")
+    asker.type("hint")
+    await other.hears(f"{first.name} took a hint.")
+    await asker.answers("bid 3", "You bid 3.")
+    await asker.answers("takeback", f"take back the bid of 3. Waiting for {second.name}.")
+    await other.hears("Type agree to allow it, or wait to refuse.")
+    await other.answers("agree", f"{first.name} took back the bid of 3")
+    await asker.hears("Your turn")
+    await asker.answers("bid 2", "You bid 2.")
+    asker.type("takeback")
+    await other.hears("take back the bid of 2.")
+    other.type("wait")
+    await asker.hears(f"{second.name} refused the take-back, so the bid of 2 stands.")
+    for lines in (asker, other):
+        lines.game.cancel()

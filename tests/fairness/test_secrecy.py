@@ -16,8 +16,8 @@ from tests.support.tables import Party, entries_of
 DRAW = replace(TINY, trump="named", exchange="draw", ranks="JQA")
 
 
-def notes_of(client, kind):
-    return [note for note in map(notes.decode_note, client.journal) if isinstance(note, kind)]
+def seeds_of(client):
+    return list(client.table._sitting.signer.seeds.values())
 
 
 def before_the_last_card(**options):
@@ -39,7 +39,7 @@ def opened(party, *spies):
     seen = {e for payload in payloads if isinstance(payload, Entries) for e in payload.entries}
     bodies = [(entry.seat, body_of(entry)) for entry in sorted(seen, key=lambda e: e.step)]
     deal = party[0].table.log.state.deal
-    keys = [deal.secrets(spy, notes_of(party[spy], notes.Seed)[0].seed).key for spy in spies]
+    keys = [deal.secrets(spy, seeds_of(party[spy])[0]).key for spy in spies]
     deck = group.split_points([body for _, body in bodies if isinstance(body, Mask)][-1].deck)
     published = {seat: [] for seat in range(len(party.clients)) if seat not in spies}
     for seat, body in bodies:
@@ -118,7 +118,7 @@ def test_each_hand_has_fresh_seeds_and_keys():
     party = Party(TINY, bots=2)
     party.play(until=lambda: len(party[0].snapshot.past) == 2)
     bodies = map(body_of, entries_of(party[0].table.log))
-    seeds = [note.seed for client in party.clients for note in notes_of(client, notes.Seed)]
+    seeds = [seed for client in party.clients for seed in seeds_of(client)]
     assert len({body.key for body in bodies if isinstance(body, Commit)}) == len(set(seeds)) == 12
 
 
@@ -128,10 +128,10 @@ def spellings(secret):
 
 
 def secrets_of(client):
-    deal, seed = client.table.log.state.deal, notes_of(client, notes.Seed)[0].seed
+    deal, seed = client.table.log.state.deal, seeds_of(client)[0]
     hand = deal.secrets(client.snapshot.me, seed)
     scalars = [number.to_bytes(32, "little") for number in (hand.key, *hand.masks)]
-    secrets = [client.identity._signing[:32], seed, *scalars]
+    secrets = [client.identity._signing[:32], client.table._secret, seed, *scalars]
     return [spelling for secret in secrets for spelling in spellings(secret)]
 
 
@@ -143,7 +143,7 @@ def test_no_secret_is_sent_or_recorded_before_the_reveal():
     party = before_the_last_card()
     for client in party.clients:
         assert_no_secret(client, b"".join(data for _, _, data in party.wire) + client.record)
-    seed = notes_of(party[1], notes.Seed)[0].seed
+    seed = seeds_of(party[1])[0]
     party.move()
     assert seed in party[0].record
     assert read_record(party[0].record).state.past[0].result

@@ -5,7 +5,6 @@ Anything but a clean refusal, or an honest seat named as a cheat, raises.
 
 import hashlib
 import pkgutil
-from collections import defaultdict
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
@@ -153,9 +152,6 @@ def _say_anything(party, seat, rng):
     known += [client.table.me.commitment for client in party.clients]
     author = rng.choice((cheat.identity, cheat.identity, _STRANGER))
     if log and rng.random() < 0.6:
-        cheat.table._sitting.signer.seeds = defaultdict(
-            lambda: bytes(32), cheat.table._sitting.signer.seeds
-        )
         step = log.head if rng.random() < 0.9 else rng.choice(log.steps)
         covered = (step.number, seat, step.after, nearly(_any_body(party, rng, known), rng))
         entry = Entry(*covered, author.sign("entry", log.table_id, *covered))

@@ -58,6 +58,8 @@ async def test_tls_to_a_lobby_that_has_none(lobby, friends):
 
 async def test_a_full_table(lobby, friends):
     await friends.host(lobby, bots=3, auto_start=False)
+    for _ in range(3):  # Each takes a bot's seat.
+        await friends.add()
     assert await turned_away(friends, friends.invite) == "That table is full."
 
 

@@ -55,7 +55,8 @@ def check_hand(rules, rng, size):
         assert {sign[0] for sign in signs if not sign.isascii()} <= set("".join(NAMES))
     scene, _, _ = drawn(positions[-1])
     result = score_hand(positions[-1].hand, scene.scores)
-    lines = summary_lines(scene, result, 72) + score_sheet(scene, [result, None], 72)
+    hands = [(scene.narrator, result), (scene.narrator, None)]
+    lines = summary_lines(scene, result, 72) + score_sheet(scene, hands, 72)
     assert max(map(width_of, lines)) <= 72
 
 

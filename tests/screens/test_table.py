@@ -9,7 +9,7 @@ from pitchnet.actions import Bid, Discard
 from pitchnet.bots import Hint
 from pitchnet.rules import Rules
 from pitchnet.rules.read import read_rules
-from pitchnet.table import Motion
+from pitchnet.table import Motion, Table
 from pitchnet_client.session import LinkStatus, Notice
 from pitchnet_client.storage.settings import load_settings
 from pitchnet_client.ui.screen import shell
@@ -195,7 +195,7 @@ async def test_an_absent_player_is_shown_then_voted_out_and_the_hand_is_void():
         party.wait(12)
         text = await seat.press("v")
         assert "away 0:12" in text
-        assert "There is nothing to vote on." in text
+        assert "You may call a vote on Dev in 0:48." in text
         party.wait(10)
         assert "Dev is away. You may call a vote in 0:38." in await seat.look()
         party.wait(40)
@@ -393,3 +393,31 @@ async def test_the_summary_shows_what_each_seat_drew_and_threw():
         drew, threw = rows.partition("drew")[2].split("threw")
         assert set(drew.split()) == {card.pretty for card in drawn}
         assert set(threw.split()) == {card.pretty for card in dealt[:2]}
+
+
+async def test_a_take_back_is_asked_for_answered_and_shown():
+    party = Party(LONG, bots=2)
+    party.play(lambda: has_choice(party, "play"), sensibly)
+    async with seated(party) as ann:
+        party.move(sensibly)
+        card = hand_of(party).played[-1].pretty
+        assert "Everyone else must agree" in await ann.press("u")
+        assert f"You asked to take back {card}. Waiting for Ben." in await ann.press("enter")
+    async with seated(party, 1) as ben:
+        assert f"Ann asked to take back {card}. Press v to answer." in await ben.look()
+        assert f"Ann took back {card}" in await ben.press("v", "enter")
+    assert has_choice(party, "play")
+
+
+async def test_a_hint_shows_by_the_seat_and_a_hand_stays_with_the_one_who_played_it():
+    party = Party(LONG)
+    party.play(lambda: has_choice(party, "bid", 1), sensibly)
+    party.do(1, Table.announce_hint)
+    async with seated(party) as seat:
+        assert "1 hint" in await seat.look()
+        party.do(1, Table.give_up_seat)
+        party.play(lambda: party[0].snapshot.past, sensibly)
+        text = await seat.until("verified")
+        assert party[0].snapshot.names[1] == "Finch"
+        assert "Dealt to Ben" in text
+        assert "Finch" not in text

@@ -10,6 +10,7 @@ Who votes and what has carried is worked out here from the accepted ballots, not
 from collections import defaultdict
 from typing import NamedTuple
 
+from pitchnet.deal.steps import TakeBack
 from pitchnet.table import REFEREE, RecordError, messages, notes, read_record, write_record
 from pitchnet.table.entries import Ballot, Forfeit, HandOver, decode_body
 from pitchnet.wire.codec import encode
@@ -52,6 +53,8 @@ class Invariants:
         self._hosts = {}
         self._head_by_journal = {}
         self._cards = {}
+        self._consents = set()
+        """(key, step) for each take-back that a player chose to allow."""
         self._time_to_answer = self._hearing_since = 0.0
         self.last_progress = 0.0
 
@@ -134,6 +137,18 @@ class Invariants:
         }
         self._heads.pop(node, None)
 
+    def restored(self, node, logs):
+        """An entry that reached no other seat goes with the journal that an old copy replaces."""
+        held = {entry for log in logs for step in log.steps for entry in step.entries}
+        self._accepted = {
+            slot: entry
+            for slot, entry in self._accepted.items()
+            if entry in held or not self._is_author(node, entry)
+        }
+
+    def consented(self, node, step):
+        self._consents.add((node.key, step))
+
     def synced(self, node, written):
         for note in map(notes.decode_note, written):
             if isinstance(note, notes.Logged) and self._is_author(node, note.entry):
@@ -194,6 +209,7 @@ class Invariants:
         for entry in self._accepted.values():
             self._check_kept(entry, log)
         self._check_votes(log)
+        self._check_take_backs(log)
         self._count_course(log)
 
     def _check_kept(self, entry, log):
@@ -237,6 +253,16 @@ class Invariants:
                 demand(stands, "no lost move", f"step {step} does not follow its ballots")
                 self._world.counts["race: late entry beat a motion"] += kept.cause == "play"
 
+    def _check_take_backs(self, log):
+        for step in log.steps[:-1]:
+            body = step.decision.statements[0].body
+            if isinstance(body, TakeBack):
+                self._world.counts["table: move taken back"] += 1
+                asker = log.steps[body.step].authors[0]
+                for seat in self._humans(step.after) - {asker}:
+                    agreed = (step.state.key_of(seat), body.step) in self._consents
+                    demand(agreed, "consent", f"seat {seat} never allowed step {step.number}")
+
     def _humans(self, after):
         players = self._places[after].players
         return {seat for seat, player in enumerate(players) if player.kind == "human"}
@@ -253,7 +279,13 @@ class Invariants:
                 counts["vote carried: by several voters"] += len(bodies) > 1
             for body in bodies:
                 if isinstance(body, HandOver):
-                    counts["seat: taken back" if body.to.has_client else "seat: handed over"] += 1
+                    counts[f"seat: {_change_of_seat(step.state.roster, body.to)}"] += 1
+
+
+def _change_of_seat(roster, to):
+    if not to.has_client:
+        return "handed over"
+    return "taken back" if to.key in roster.owed else "taken from a bot"
 
 
 def _slot(entry):

@@ -68,6 +68,9 @@ class Network:
         """The lobby is down: guests reach the table's creator, and nobody else."""
         self._cut_where(lambda a, b: self._nodes[0] not in (a, b), "ordeal: star")
 
+    def cut_off(self, node):
+        self._cut_where(lambda a, b: node in (a, b), "partition: one alone")
+
     def heal(self):
         self._cut_where(lambda a, b: False, "partition: healed")
 

@@ -18,6 +18,10 @@ class Disk:
     def sync(self):
         self.synced = len(self.notes)
 
+    def restore_backup(self, length):
+        del self.notes[length:]
+        self.synced = len(self.notes)
+
     def lose_power(self, rng):
         """Gives how many notes were lost. Those that are left are on the disk for good."""
         kept = rng.choice((self.synced, rng.randint(self.synced, len(self.notes))))
@@ -50,6 +54,8 @@ class Node:
         world.trace(self.name, f"starts with {len(self.disk.notes)} notes")
         clock, random = lambda: world.now, world.rng.randbytes
         self.table = Table(self.identity, self.setup, clock, random, self.disk.notes)
+        if self._simulation.plan.of_the_party:
+            self.table.set_party(node.key for node in self._simulation.nodes)
         self._present = self._alarm = None
         self._simulation.invariants.restarted(self)
         self._simulation.network.announce()

@@ -50,6 +50,8 @@ class People:
     def _at_table(self, node, snapshot):
         world = self._world
         turn = snapshot.turn or snapshot.bot_turn
+        if self._sees_to_take_backs(node, snapshot):
+            return
         if turn and self._has_decided(node, turn):
             action = random_action(turn.view, world.rng)
             self._do(node, "moves", lambda table: table.act(turn.token, action), str(action))
@@ -62,6 +64,26 @@ class People:
                     self._press_deserter(node, snapshot)
         if turn or snapshot.waits:
             self.notice(node)
+
+    def _sees_to_take_backs(self, node, snapshot):
+        """Answer a request or make one, now and then. Gives whether it did."""
+        world = self._world
+        asked = [it for it in snapshot.take_backs if it.is_open and snapshot.me in it.undecided]
+        if asked and world.chance(0.9):
+            agrees = world.chance(0.85)
+            if agrees:
+                self._simulation.invariants.consented(node, asked[0].step)
+            what = "allows a take-back" if agrees else "refuses a take-back"
+            self._do(node, what, lambda table: table.answer_take_back(agrees=agrees))
+            return True
+        if (
+            world.stormy
+            and not snapshot.take_back_objection
+            and world.chance(self._plan.taking_back)
+        ):
+            self._do(node, "asks to take back", lambda table: table.ask_to_take_back())
+            return True
+        return False
 
     def _has_decided(self, node, turn):
         world = self._world
@@ -77,6 +99,8 @@ class People:
         if snapshot.me is None:
             if snapshot.owed_seat is not None and not snapshot.wants_seat and world.chance(0.5):
                 self._do(node, "asks for the seat back", lambda table: table.ask_for_seat())
+            elif snapshot.may_sit and not snapshot.sitting_down and world.chance(0.5):
+                self._do(node, "asks for a bot's seat", lambda table: table.ask_for_seat())
         elif asked and world.chance(0.8):
             self._vote(node, world.rng.choice(asked).motion if world.chance(0.85) else None)
         elif overdue and world.chance(plan.voting):

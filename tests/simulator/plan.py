@@ -17,6 +17,8 @@ class Plan:
     """Of the players that come for the start, the host first. Bots take the other seats."""
     watchers: int = 0
     newcomers: int = 0
+    of_the_party: bool = False
+    """The newcomers stay though they get no seat, and ask for bots' seats."""
     rated: bool = False
     open_hands: bool = False
     spectators: bool = True
@@ -41,9 +43,10 @@ class Plan:
     voting: float = 0
     leaving: float = 0
     resigning: float = 0
+    taking_back: float = 0
 
     ordeal: str | None = None
-    """What the game must end in spite of, after the storm: `star` or `deserter`."""
+    """What the game must end in spite of, after the storm: `star`, `deserter` or `old copy`."""
 
 
 def draw_plan(seed):
@@ -58,6 +61,7 @@ def draw_plan(seed):
         ("human",) * rules.players if rated else kinds,
         watchers=rng.choice((0, 0, 0, 1)),
         newcomers=0 if rated else rng.choice((0, 0, 1, 1, 2)),
+        of_the_party=rng.random() < 0.5,
         rated=rated,
         open_hands=rng.random() < 0.1,
         spectators=rng.random() < 0.85,
@@ -75,7 +79,8 @@ def draw_plan(seed):
         voting=rng.choice((0, 0.2, 0.5, 0.9)),
         leaving=rng.choice((0, 0, 0.03, 0.15)),
         resigning=rng.choice((0, 0, 0, 0.02)),
-        ordeal=rng.choice((None, None, "star", "deserter")),
+        taking_back=rng.choice((0, 0.1, 0.5)),
+        ordeal=rng.choice((None, None, "star", "deserter", "old copy")),
     )
 
 

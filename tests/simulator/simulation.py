@@ -13,7 +13,7 @@ from nacl import bindings
 from pitchnet import identity
 from pitchnet.identity import Identity
 from pitchnet.rules import Rules
-from pitchnet.table import Hosting, Setup, Terms, log_sync
+from pitchnet.table import Hosting, Setup, Terms, log_sync, notes
 from pitchnet.wire.codec import Decoder
 from tests.simulator.invariants import Invariants, Violation, demand
 from tests.simulator.network import Network
@@ -102,6 +102,7 @@ class Simulation:
                 hosting=None if number else hosting,
                 expected_host=identities[0].key if plan.reserved and number else None,
                 watching=number >= len(kinds) - plan.watchers,
+                or_watch=plan.of_the_party and kind == "human",
             )
             for number, kind in enumerate(kinds)
         )
@@ -123,6 +124,8 @@ class Simulation:
             self._await(self._has_ended, "game ends")
         elif plan.ordeal == "deserter":
             self._do_without_a_player()
+        elif plan.ordeal == "old copy":
+            self._restore_an_old_copy()
         self.network.heal()
         self._await(self._has_ended, "game ends")
         self._await(self._is_settled, "agreement")
@@ -186,6 +189,36 @@ class Simulation:
         self.world.counts["ordeal: the table had to wait for the deserter"] += not self._has_ended()
         self.deserter, node.deserted = None, False
         node.boot()
+
+    def _restore_an_old_copy(self):
+        """A player's journal goes back to any earlier moment of the game, while all are present.
+
+        Only the grace time protects an old copy, so it must be longer than this network's delays.
+        """
+        world = self.world
+        self.network.heal()
+        self._await(
+            lambda: any(log.head.number > 4 for log in self._logs()) or self._has_ended(),
+            "game ends",
+        )
+        world.run_for(world.rng.uniform(0, 2))
+        roster = self._longest_log().state.roster
+        seated = [node for node in self.nodes if node.log and roster.seat_of(node.key) is not None]
+        if len(seated) < 2 or not self.plan.grace_seconds:
+            return
+        node = world.rng.choice(seated)
+        node.deserted = True
+        node.stop(0)
+        world.run_for(7)  # Whoever crashed in the storm is back, and has heard that it is over.
+        kinds = [type(notes.decode_note(note)) for note in node.disk.notes]
+        length = world.rng.randint(kinds.index(notes.Opened) + 1, len(kinds))
+        world.happened("ordeal: old copy", node.name, f"{length} of {len(kinds)} notes")
+        self.invariants.restored(node, [other.log for other in seated if other.log])
+        node.disk.restore_backup(length)
+        node.deserted = False
+        self.network.cut_off(node)
+        node.boot()
+        world.run_for(0.7 * self.plan.grace_seconds)
 
     def _needs_deserter(self):
         """The two ways in which a table cannot go on without a player, by design."""

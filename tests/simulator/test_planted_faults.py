@@ -10,8 +10,10 @@ from pitchnet.rules import Rules
 from pitchnet.table import Log, notes
 from pitchnet.table.log_sync import LogSync
 from pitchnet.table.mailbox import Mailbox
+from pitchnet.table.restart import RestartWait
+from pitchnet.table.signer import Signer
+from pitchnet.table.take_back import TakeBacks
 from pitchnet.table.votes import Ballots, Proposal
-from pitchnet.wire.codec import encode
 from tests.simulator import __main__ as command
 from tests.simulator import invariants
 from tests.simulator.node import Disk
@@ -25,6 +27,9 @@ CRASHES = replace(CALM, crash_rate=0.15)
 VOTES = replace(CALM, delay_seconds=0.5, voting=0.9, dawdling=0.3)
 LOSSES = replace(CALM, loss=0.3, storm_seconds=5)
 RATED = replace(VOTES, rated=True, loss=0.3)
+CHOICES = replace(CALM, rules=structs.replace(RULES, ranks="QKA", deal=4))
+OLD_COPY = replace(CHOICES, grace_seconds=1, storm_seconds=8, ordeal="old copy")
+TAKE_BACKS = replace(CHOICES, taking_back=0.9)
 
 
 def journal_skips_the_sync(patch):
@@ -35,22 +40,35 @@ def journal_is_trusted_as_read_back(patch):
     patch(Mailbox, "require_sync", lambda mailbox: None)
 
 
-def journal_garbles_seeds(patch):
-    def garbled(data):
-        note = notes.decode_note(data)
-        is_seed = isinstance(note, notes.Seed)
-        return encode(structs.replace(note, seed=bytes(32))) if is_seed else data
+def seeds_come_back_garbled(patch):
+    derive = Signer._holder_from
 
-    patch(Disk, "append", lambda disk, written: disk.notes.extend(map(garbled, written)))
+    def garbled(signer, step, deal, seat):
+        holder = derive(signer, step, deal, seat)
+        if deal.commits:
+            signer.seeds[holder.secrets.commitment] = bytes(32)
+        return holder
+
+    patch(Signer, "_holder_from", garbled)
 
 
-def journal_leaves_out_seeds(patch):
+def journal_leaves_out_the_secret(patch):
     note = Mailbox.note
+    patch(Signer, "has_seeds", lambda signer: True)
     patch(
         Mailbox,
         "note",
-        lambda mailbox, n, **how: isinstance(n, notes.Seed) or note(mailbox, n, **how),
+        lambda mailbox, n, **how: isinstance(n, notes.Secret) or note(mailbox, n, **how),
     )
+
+
+def old_copy_signs_at_once(patch):
+    patch(RestartWait, "awaited", lambda wait: ())
+
+
+def refusal_counts_as_consent(patch):
+    say = TakeBacks._say
+    patch(TakeBacks, "_say", lambda *args, agrees: say(*args, agrees=True))
 
 
 def journal_leaves_out_the_entries_of_others(patch):
@@ -93,9 +111,11 @@ FAULTS = [
     (journal_skips_the_sync, CALM, "synced first"),
     (journal_is_trusted_as_read_back, CRASHES, "synced first"),
     (journal_skips_the_sync, CRASHES, "one entry a step"),
-    (journal_garbles_seeds, CRASHES, "same cards"),
-    (journal_garbles_seeds, CRASHES, "no cheat"),
-    (journal_leaves_out_seeds, CRASHES, "no exception"),
+    (seeds_come_back_garbled, CRASHES, "same cards"),
+    (seeds_come_back_garbled, CRASHES, "no cheat"),
+    (journal_leaves_out_the_secret, CRASHES, "no exception"),
+    (old_copy_signs_at_once, OLD_COPY, "one entry a step"),
+    (refusal_counts_as_consent, TAKE_BACKS, "consent"),
     (journal_leaves_out_the_entries_of_others, CRASHES, "no lost move"),
     (voter_ignores_its_lock, replace(VOTES, delay_seconds=1.5), "no lost move"),
     (one_ballot_carries_a_vote, VOTES, "no lost move"),

@@ -46,6 +46,8 @@ def test_seeded_tables_survive_and_meet_every_common_fault():
         "race: late entry beat a motion",
         "race: rival motions",
         "ordeal: star",
+        "ordeal: old copy",
+        "table: move taken back",
         "ending: won",
     }
     run_until_seen(expected, at_least=40)
@@ -58,6 +60,16 @@ def test_seeded_tables_survive_and_meet_every_common_fault():
         ("race: forfeit undid play", {"voting": 0.9, "loss": 0.3, "rated": True}),
         ("vote carried: for a newcomer", {"voting": 0.1, "crash_rate": 0.3, "newcomers": 2}),
         ("seat: taken back", {"leaving": 0.5, "rules": structs.replace(SMALLEST, target=2)}),
+        (
+            "seat: taken from a bot",
+            {
+                "leaving": 0.5,
+                "rules": structs.replace(SMALLEST, target=2),
+                "newcomers": 1,
+                "of_the_party": True,
+                "storm_seconds": 4,
+            },
+        ),
         ("ending: resigned", {"resigning": 0.5}),
         ("ordeal: deserter", {"ordeal": "deserter", "storm_seconds": 1}),
     ],

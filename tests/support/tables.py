@@ -38,6 +38,12 @@ class Client:
         self.online = True
         self.restart()
 
+    def restore(self, journal):
+        """Start again from a copy of the journal."""
+        self.journal = list(journal)
+        self.restart()
+        self.party.update_presence()
+
     def restart(self):
         clock, rng = lambda: self.party.now, self.party.rng
         self.table = self.table_class(self.identity, self.setup, clock, rng.randbytes, self.journal)
@@ -97,6 +103,16 @@ class Party:
         self.clients.append(client)
         self.update_presence()
         return client
+
+    def gather(self, barred=()):
+        """Tell every client that all who have come are of the party."""
+        for client in self.clients:
+            client.table.set_party([other.key for other in self.clients], barred)
+        self.settle()
+
+    def do(self, index, call):
+        call(self[index].table)
+        self.settle()
 
     def set_online(self, index, online):
         self[index].online = online

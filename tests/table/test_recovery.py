@@ -54,8 +54,7 @@ def test_a_newcomer_learns_that_the_vote_which_seated_it_was_taken_back():
 def test_a_newcomer_gets_the_opening_from_the_player_whose_seat_it_was_voted():
     """Its own copy was lost, and with direct links alone it reaches nobody but the creator."""
     party = Party(PAIR)
-    party.play(until=lambda: party[1].snapshot.turn)
-    party.move()
+    party.play(until=lambda: party[0].snapshot.turn)
     leave_only(party, 1)
     party.tamper = lambda sender, recipient, data: None if b"start" in data else data
     cleo = party.arrive()

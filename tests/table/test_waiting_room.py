@@ -89,6 +89,7 @@ def test_reserved_seats_go_to_their_keys_alone():
         Terms(SHORT), 0, bot_seats=(0, 2), reserved=(None, host.key, None, friend.key)
     )
     party.arrive(host, hosting=hosting)
+    assert [party.arrive().snapshot.me for _ in range(2)] == [0, 2]
     assert "kept for other players" in party.arrive().snapshot.refusal
     assert party.arrive(friend).snapshot.me == 3
 

@@ -10,7 +10,8 @@ from pitchnet.rules import rules_title
 from pitchnet.table import Ending, Log, Player
 from pitchnet.table.entries import Ballot
 from pitchnet.table.log import LogStep
-from pitchnet.wording.narration import Narrator
+from pitchnet.table.opening import display_names
+from pitchnet.wording.narration import Narrator, move_noun
 from pitchnet.wording.text import counted, listed
 
 _KINDS: Final = {"human": "", "program": ", a program", "bot": ", a bot run by that key"}
@@ -67,6 +68,7 @@ class Verdict:
             f"Checked {counted(self._signatures, 'signature')}, and dealt, played and scored "
             f"{counted(self._audited, 'hand')} again from the revealed seeds."
         )
+        yield from self._take_backs()
         yield from self._changes_by_vote()
         ending = self._state.ending
         yield from self._ended(ending) if ending else self._unfinished()
@@ -94,6 +96,7 @@ class Verdict:
             "signatures": self._signatures,
             "hands": self._audited,
             "void_hands": len(state.past) - self._audited,
+            "take_backs": sum(len(past.taken_back) for past in state.past),
             "scores": state.game.scores,
             "winner": ending.winner if ending else None,
             "ending": {"kind": ending.kind, "seat": ending.seat, "step": ending.step}
@@ -114,6 +117,16 @@ class Verdict:
     def _place(self, ending: Ending) -> str:
         deal = self._log.steps[ending.step or 0].state.deal
         return f"at step {ending.step}" + (f", in hand {deal.number + 1}" if deal else "")
+
+    def _take_backs(self) -> Iterator[str]:
+        for past in self._state.past:
+            names = display_names(past.roster.players)
+            for seat, action in past.taken_back:
+                move = move_noun(past.hand.rules, action)
+                yield (
+                    f"In hand {past.number + 1} {names[seat]} took back {move}, "
+                    "with the signed consent of every person at the table."
+                )
 
     def _changes_by_vote(self) -> Iterator[str]:
         for step, following in zip(self._log.steps, self._log.steps[1:], strict=False):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Final
 
 from pitchnet.errors import PitchError, WireError
-from pitchnet.table import REFEREE, Entry, Log, write_record
+from pitchnet.table import REFEREE, Entry, Log, Table, write_record
 from pitchnet.wire.codec import Decoder
 from pitchnet.wire.hall import Evidence, Purpose, Receipt, Summons
 from pitchnet.wording.text import clean_text, counted
@@ -152,6 +152,7 @@ class Ladder:
 
     def _obey_summons(self, log: Log, seconds: int) -> None:
         driver, signed = self._driver, self._last_signed(log)
+        driver.do(Table.answer_summons)
 
         def unmoved() -> bool:
             now = driver.log

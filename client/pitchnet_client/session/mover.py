@@ -165,9 +165,12 @@ class Mover:
 
     @property
     def _level(self) -> str:
-        """At a rated table, being away must not bring a stronger player to a person's seat."""
+        """Where there are no hints, being away must not bring a stronger player to a seat."""
         is_person = self._driver.plan.setup.kind == "human"
-        return "easy" if self._driver.rated and is_person else self._chosen_level
+        snapshot = self._driver.snapshot
+        unaided = snapshot.terms is not None and not snapshot.terms.allows_hints
+        is_own_move = is_person and snapshot.bot_turn is None
+        return "easy" if unaided and is_own_move else self._chosen_level
 
     def _think(self, view: View) -> Action:
         if (level := self._level) not in self._bots:

@@ -64,6 +64,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="how long an absent player is awaited before a vote (default: %(default)s)",
     )
     table.add_argument("--no-spectators", action="store_true", help="let nobody watch")
+    table.add_argument("--no-hints", action="store_true", help="let nobody take hints")
     table.add_argument(
         "--open-hands", action="store_true", help="play with all cards face up, if all agree"
     )
@@ -83,6 +84,7 @@ def run(args: argparse.Namespace) -> int:
         open_hands=args.open_hands,
         turn_seconds=args.turn_timer,
         grace_seconds=args.grace,
+        hints=not args.no_hints,
     )
     opener = open_host(
         terms,

@@ -6,13 +6,14 @@ from typing import Any, Final, NamedTuple, TypeAlias
 from pitchnet.errors import IllegalActionError
 from pitchnet.table import Table
 from pitchnet_client.ui.controls.controls import Controls, Question
+from pitchnet_client.ui.controls.facts import why_no_vote
 from pitchnet_client.ui.controls.status import Status
 from pitchnet_client.ui.controls.teaching import ask_why, hint_figures
 
 Reply: TypeAlias = "str | list[str] | Question | Awaitable[Reply] | None"
 """A sentence, the paragraphs of a page, a question, or one of them later."""
 Words: TypeAlias = str | Callable[[Status], str]
-Need: TypeAlias = tuple[Callable[[Status], object], str]
+Need: TypeAlias = tuple[Callable[[Status], object], Words]
 """What must hold, and what the player is told if it does not."""
 
 
@@ -45,7 +46,7 @@ class Command(NamedTuple):
 
     def refusal(self, status: Status) -> str:
         """Why it is not available now, or "" if it is."""
-        return next((why for holds, why in self.needs if not holds(status)), "")
+        return next((worded(why, status) for holds, why in self.needs if not holds(status)), "")
 
     def check(self, status: Status) -> None:
         if refusal := self.refusal(status):
@@ -108,9 +109,16 @@ _SEATED: Final[Need] = (lambda s: s.seated, "You have no seat.")
 _PLAYING: Final = [_BEGUN, _GOING, _SEATED]
 _OTHERS: Final[Need] = (lambda s: not s.snapshot.practice, "There are only bots at this table.")
 _PRACTICE: Final[Need] = (lambda s: s.snapshot.practice, "Only a practice game has that.")
-_UNSEEN: Final[Need] = (_PRACTICE[0], "A move is final once other people have seen it.")
+_UNSEEN: Final[Need] = (_PRACTICE[0], "Others have seen your move. Type takeback to ask them.")
+_REVOCABLE: Final[Need] = (
+    lambda s: s.snapshot.can_undo or not s.snapshot.take_back_objection,
+    lambda s: s.snapshot.take_back_objection,
+)
 _UNDOABLE: Final[Need] = (lambda s: s.snapshot.can_undo, "There is no move to undo.")
-_HINTS: Final[Need] = (lambda s: not s.rated, "There are no hints at a rated table.")
+_HINTS: Final[Need] = (
+    lambda s: s.allows_hints,
+    lambda s: f"There are no hints at {'a rated' if s.rated else 'this'} table.",
+)
 _FRIENDLY: Final[Need] = (lambda s: not s.rated, "A bot takes no seat at a rated table.")
 _BOTS: Final[Need] = (
     lambda s: any(seat and seat.kind != "human" for seat in s.snapshot.seats),
@@ -121,11 +129,14 @@ _OWED: Final[Need] = (
     lambda s: s.seated or s.snapshot.owed_seat is not None,
     "No seat is being kept for you.",
 )
-_VOTING: Final[Need] = (
-    lambda s: s.votable or s.unanswered,
-    "There is nothing to vote on. The table has not waited long enough for anyone.",
+_VOTING: Final[Need] = (lambda s: s.votable or s.unanswered or s.take_back_to_answer, why_no_vote)
+_MAY_DECLINE: Final[Need] = (lambda s: _VOTING[0](s) or s.asking_to_take_back, why_no_vote)
+_ASKED: Final[Need] = (
+    lambda s: s.unanswered or s.take_back_to_answer,
+    "No vote is waiting for your answer.",
 )
-_ASKED: Final[Need] = (lambda s: s.unanswered, "No vote is waiting for your answer.")
+_UNSEATED: Final[Need] = (lambda s: not s.seated, "You have a seat already.")
+_BOTS_SEAT: Final[Need] = (lambda s: s.snapshot.may_sit, "No bot's seat is open to you.")
 _ALONE: Final[Need] = (lambda s: s.alone, "That is for when everyone else is out.")
 _CONSENT: Final[Need] = (lambda s: s.consent_due, "There is nothing to accept.")
 _OWN_TABLE: Final[Need] = (lambda s: not s.fixture, "In an event the club settles who plays.")
@@ -157,9 +168,9 @@ COMMANDS: Final = {command.name: command for command in (
     Command("auto", "make the hinted move", Controls.auto),
     Command("vote bot|end|seat NAME", "deal with a player who keeps the table waiting",
             Controls.vote, [_VOTING], "v vote", menu="Vote"),
-    Command("agree", "back the vote that is open",
-            lambda controls: controls.cast(controls.status.unanswered[0]), [_ASKED]),
-    Command("wait", "vote to go on waiting", lambda controls: controls.cast(None), [_VOTING]),
+    Command("agree", "back the vote that is open, or allow a take-back", Controls.agree, [_ASKED]),
+    Command("wait", "vote to go on waiting, or refuse a take-back", Controls.decline,
+            [_MAY_DECLINE], menu=lambda s: "Let my move stand" if s.asking_to_take_back else ""),
     Command("start", "start the game, with bots in any empty seats", Controls.start, [_HOST],
             room_key="Enter start", menu="Start now", asks=_start_question),
     Command("swap SEAT SEAT", "swap two seats, to choose partners", Controls.swap, [_HOST],
@@ -187,7 +198,11 @@ COMMANDS: Final = {command.name: command for command in (
     Command("rest", "play out your cards, once everyone else is out", Controls.play_out, [_ALONE],
             "e play out", menu="Play out the rest", key_asks="Every trick that is left is yours."),
     Command("undo", "take back your last move in this hand", _table(Table.undo),
-            [_UNSEEN, _UNDOABLE], "u undo", menu="Undo"),
+            [_UNSEEN, _UNDOABLE]),
+    Command("takeback", "take back your last bid or card, if any other people agree",
+            Controls.take_back, [*_PLAYING, _REVOCABLE], "u undo",
+            menu=lambda s: "Undo" if s.snapshot.practice else "Ask to take back my move",
+            key_asks=lambda s: "" if s.snapshot.practice else "Everyone else must agree to it."),
     Command("last", "the last trick", None, [_BEGUN], "l last trick"),
     Command("open", "show or hide the bots' cards", Controls.toggle_peeking, [_PRACTICE, _GOING],
             "o open hands", menu=lambda s: "Hide the hands" if s.peeking else "Open hands"),
@@ -211,6 +226,9 @@ COMMANDS: Final = {command.name: command for command in (
             "" if s.snapshot.giving_up_seat else "Give my seat to a bot after this hand"),
     Command("back", "have your seat back, or stop autoplay", Controls.come_back,
             [_BEGUN, _GOING, _OWED, _STAYING], menu=_back_label),
+    Command("sit", "take a bot's seat, from the next hand", _table(Table.ask_for_seat),
+            [_UNSEATED, _BEGUN, _GOING, _BOTS_SEAT], "j sit",
+            menu=lambda s: "" if s.snapshot.sitting_down else "Take a bot's seat"),
     Command("resign", "lose the game for your side", _table(Table.resign), _PLAYING,
             menu=lambda s: "" if s.snapshot.resigning else "Resign",
             asks="Your side loses the game, at your next turn. This cannot be taken back."),

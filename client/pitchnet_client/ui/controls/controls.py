@@ -24,7 +24,7 @@ from pitchnet_client.storage.settings import (
 )
 from pitchnet_client.ui.controls.dialogs import Item, Menu
 from pitchnet_client.ui.controls.evening import EveningReader
-from pitchnet_client.ui.controls.facts import motion_words, proposal_words
+from pitchnet_client.ui.controls.facts import motion_words, proposal_words, take_back_words
 from pitchnet_client.ui.controls.status import Status
 
 T = TypeVar("T")
@@ -142,6 +142,9 @@ class Controls:
         self.session.mover.held = held
 
     async def hint(self, turn: Turn) -> Hint:
+        """Work out a hint, and tell the table that one was taken."""
+        if not self.session.snapshot.practice:
+            self.session.do(Table.announce_hint)
         if self._hinted is None or self._hinted[0] != turn.token:
             self._hinted = (turn.token, await asyncio.to_thread(bots.hint, turn.view))
         return self._hinted[1]
@@ -153,7 +156,7 @@ class Controls:
             self.leave()
         elif status.consent_due:
             self.session.do(Table.accept_open_hands)
-        elif status.rated:  # With no hints, this must not bring a stronger player to the seat.
+        elif not status.allows_hints:  # This must not bring a stronger player to the seat.
             self.session.mover.act_for_player(self.turn, easy.choose(self.turn.view))
         else:
             turn = self.turn
@@ -164,6 +167,10 @@ class Controls:
         for _ in self.turn.view.cards:
             if self.status.alone:
                 self.act(self.turn, easy.choose(self.turn.view))
+
+    def take_back(self) -> None:
+        """Undo at once in practice, and elsewhere ask the other people."""
+        self.session.do(Table.undo if self.session.snapshot.can_undo else Table.ask_to_take_back)
 
     def toggle_autoplay(self) -> str:
         self.session.mover.autoplay = on = not self.session.mover.autoplay
@@ -213,6 +220,22 @@ class Controls:
 
     # Votes
 
+    def agree(self) -> str:
+        """Back the open vote, or with none allow the take-back."""
+        motions = self.status.unanswered
+        return self.cast(motions[0]) if motions else self._answer_take_back(agrees=True)
+
+    def decline(self) -> str:
+        """Turn down the open vote, or with none refuse or withdraw a take-back."""
+        status = self.status
+        if not status.unanswered and (status.take_back_to_answer or status.asking_to_take_back):
+            return self._answer_take_back(agrees=False)
+        return self.cast(None)
+
+    def _answer_take_back(self, *, agrees: bool) -> str:
+        self.session.do(lambda table: table.answer_take_back(agrees=agrees))
+        return ""
+
     def cast(self, motion: Motion | None) -> str:
         """Propose or back a motion, or with None turn down those that are open."""
         if motion or self.status.unanswered:
@@ -225,7 +248,13 @@ class Controls:
         kind, _, name = typed.partition(" ")
         late = {snapshot.names[wait.seat]: wait.seat for wait in status.votable}
         if (kind := kind.lower()) == "wait":
-            return self.cast(None)
+            return self.decline()
+        if not kind and not status.unanswered and (request := status.take_back_to_answer):
+            answers: list[Item[Callable[[], str | None]]] = [
+                Item("Allow it", partial(self._answer_take_back, agrees=True), id="agree"),
+                Item("The move stands", partial(self._answer_take_back, agrees=False), id="wait"),
+            ]
+            return Menu("Take it back?", answers, [take_back_words(snapshot, request)])
         if kind not in ("bot", "end", "seat") or not late:
             return self._ballot(status)
         if kind != "seat":

@@ -9,7 +9,9 @@ from collections.abc import Hashable, Iterator
 from typing import Final, Literal, NamedTuple
 
 from pitchnet.table import Motion, Snapshot
+from pitchnet.table.take_back import TakeBackRequest
 from pitchnet.table.votes import Proposal
+from pitchnet.wording.narration import move_noun
 from pitchnet.wording.text import clean_name, counted, listed
 from pitchnet_client.ui.controls.status import Status
 
@@ -68,9 +70,67 @@ def facts(status: Status) -> Iterator[Fact]:
     if snapshot.stage == "knocking":
         yield Fact("Waiting for the host to answer.", due=since + BLIP_SECONDS)
         return
+    yield from _restart(status)
     yield from _votes(status)
+    yield from _take_backs(snapshot)
     yield from _absences(status)
     yield from _waiting_room(status) if snapshot.stage == "waiting" else _own_seat(status)
+    for hints in snapshot.hints:
+        if hints.in_this_hand and hints.seat != snapshot.me:
+            text = f"{snapshot.names[hints.seat]} took a hint."
+            yield Fact(text, tone="drawn", key=("hint", hints.seat, hints.count))
+
+
+def _restart(status: Status) -> Iterator[Fact]:
+    snapshot = status.snapshot
+    if names := [snapshot.names[seat] for seat in snapshot.awaiting_logs]:
+        text = f"Checking your saved game against that of {listed(names)} before you move."
+        due = status.link.since + BLIP_SECONDS
+        if snapshot.awaiting_logs_until < math.inf:
+            text += f" This takes {countdown(snapshot.awaiting_logs_until - status.now)} at most."
+            due = snapshot.awaiting_logs_until - status.terms.grace_seconds + BLIP_SECONDS
+        yield Fact(text, tone="warn", key="restart", due=due)
+
+
+def _take_backs(snapshot: Snapshot) -> Iterator[Fact]:
+    for request in snapshot.take_backs:
+        fact = Fact(take_back_words(snapshot, request), tone="warn" if request.is_open else "")
+        if request.is_open and snapshot.me in request.undecided:
+            typed = "Type agree to allow it, or wait to refuse."
+            fact = fact._replace(command="vote", purpose="answer", typed=typed)
+        yield fact._replace(key=(request.subject, fact.text))
+
+
+def take_back_words(snapshot: Snapshot, request: TakeBackRequest) -> str:
+    assert snapshot.terms is not None
+    names, move = snapshot.names, move_noun(snapshot.terms.rules, request.action)
+    asker = "You" if request.seat == snapshot.me else names[request.seat]
+    if request.seat in request.refusers:
+        return f"{asker} let {move} stand after all."
+    if request.refusers:
+        refusers = ["You" if seat == snapshot.me else names[seat] for seat in request.refusers]
+        return f"{listed(refusers)} refused the take-back, so {move} stands."
+    asked = f"{asker} asked to take back {move}."
+    if snapshot.me in request.undecided or not request.undecided:
+        return asked
+    return f"{asked} Waiting for {listed([names[seat] for seat in request.undecided])}."
+
+
+def why_no_vote(status: Status) -> str:
+    """Say why the player can call no vote now, and how long is left until they can."""
+    snapshot = status.snapshot
+    if status.rated:
+        return "There are no votes at a rated table. The referee deals with an absence."
+    if not status.playing:
+        return "There is nothing to vote on."
+    times = {wait.seat: wait.vote_at for wait in snapshot.waits if wait.vote_at is not None}
+    if times:
+        seat = min(times, key=times.__getitem__)
+        left = countdown(times[seat] - status.now)
+        return f"You may call a vote on {snapshot.names[seat]} in {left}."
+    if snapshot.waits:
+        return "You cannot call a vote while your own connection is down."
+    return "There is nothing to vote on: the table is waiting for nobody else."
 
 
 def _waiting_room(status: Status) -> Iterator[Fact]:
@@ -78,7 +138,7 @@ def _waiting_room(status: Status) -> Iterator[Fact]:
     if status.evening.regular:
         for line in (status.evening.arrivals, *status.evening.brief_tally):
             yield Fact(line, tone="drawn")
-    if not (status.seated or snapshot.wants_seat) and status.evening.regular:
+    if not status.seated and snapshot.wants_seat:
         yield Fact("Every seat is taken, so you watch. You get the first that falls empty.")
     if status.consent_due:
         yield Fact("Everyone will see your cards at this table.", "accept", "agree", "warn")
@@ -115,8 +175,14 @@ def _own_seat(status: Status) -> Iterator[Fact]:
             yield Fact("A bot takes your seat when this hand is over.", "back", "keep it")
         if status.autoplay:
             yield Fact("A bot is playing for you.", "autoplay", "take over")
+    elif snapshot.owed_seat is None and snapshot.may_sit:
+        if snapshot.sitting_down:
+            yield Fact("You get a bot's seat when this hand is over.")
+        else:
+            yield Fact("You are watching.", "sit", "take a bot's seat")
     elif snapshot.owed_seat is None:
-        offered = " The players may vote you into a seat." if snapshot.wants_seat else ""
+        may_be_voted_in = snapshot.wants_seat and status.absences
+        offered = " The players may vote you into a seat." if may_be_voted_in else ""
         yield Fact(f"You are watching.{offered}")
     elif snapshot.wants_seat:
         yield Fact("Your seat is yours from the next hand.")
@@ -135,7 +201,12 @@ def _absences(status: Status) -> Iterator[Fact]:
             yield Fact(f"{seat.name} is back.", tone="drawn", after=key)
             continue
         text, due = f"{seat.name} is away.", status.now - absences[number] + BLIP_SECONDS
-        if number in snapshot.leaving:
+        if number in snapshot.orphans:
+            is_me = seat.key == snapshot.own_key
+            who = "You are back without your" if is_me else f"{seat.name} is back without their"
+            text = f"{who} saved game. A vote for a bot voids the hand and gives the seat back."
+            key, due = ("orphan", seat.key), 0.0
+        elif number in snapshot.leaving:
             text, key, due = f"{seat.name} has left for good.", ("left", seat.key), 0.0
         if hostless := snapshot.stage == "waiting":
             text = f"The host, {seat.name}, is away. This game cannot start unless they come back."
@@ -162,7 +233,7 @@ def _votes(status: Status) -> Iterator[Fact]:
         text = f"You may go on waiting for {snapshot.names[wait.seat]}, or call a vote."
         typed = "vote bot voids the hand and seats a bot, and vote end ends the game."
         yield Fact(text, "vote", "do so", "warn", f"Type vote for the choices: {typed}")
-    for player in snapshot.newcomers if snapshot.waits else ():
+    for player in snapshot.newcomers if snapshot.waits and status.absences else ():
         name = clean_name(player.name)
         yield Fact(f"{name} offers to take a seat: vote seat {name}.", tone="drawn")
 

@@ -7,6 +7,7 @@ from pitchnet.rules.explain import explain
 from pitchnet.table import Motion, Snapshot, Terms, Turn, Wait
 from pitchnet.table.chat import ChatLine
 from pitchnet.table.snapshot import SeatInfo
+from pitchnet.table.take_back import TakeBackRequest
 from pitchnet.wire.events import FIXTURE_PREFIX
 from pitchnet.wire.invite import Invite, Relays
 from pitchnet.wording.text import counted
@@ -52,6 +53,10 @@ class Status:
     @property
     def rated(self) -> bool:
         return bool(self.snapshot.terms and self.snapshot.terms.rated)
+
+    @property
+    def allows_hints(self) -> bool:
+        return bool(self.snapshot.terms and self.snapshot.terms.allows_hints)
 
     @property
     def fixture(self) -> bool:
@@ -109,6 +114,16 @@ class Status:
         return [p.motion for p in self.snapshot.proposals if self.snapshot.me in p.undecided]
 
     @property
+    def take_back_to_answer(self) -> TakeBackRequest | None:
+        """Another player's request, which this one has yet to allow or refuse."""
+        open_requests = (it for it in self.snapshot.take_backs if it.is_open)
+        return next((it for it in open_requests if self.snapshot.me in it.undecided), None)
+
+    @property
+    def asking_to_take_back(self) -> bool:
+        return any(it.is_open and it.seat == self.snapshot.me for it in self.snapshot.take_backs)
+
+    @property
     def absences(self) -> dict[int, float]:
         """By seat, the seconds for which it has been away."""
         return {
@@ -126,7 +141,8 @@ class Status:
         terms = self.terms
         timer = f"A bot moves for you after {counted(terms.turn_seconds, 'second')}."
         grace = counted(terms.grace_seconds, "second")
-        friendly = f"Not rated. After {grace} away, the others may vote."
+        hints = "The table sees who takes hints." if terms.hints else "No hints."
+        friendly = f"Not rated. {hints} After {grace} away, the others may vote."
         sentences = [
             "Open hands: everyone sees every card." if terms.open_hands else "",
             "Rated: no hints, and staying away forfeits." if terms.rated else friendly,

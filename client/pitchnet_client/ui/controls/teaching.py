@@ -42,10 +42,9 @@ async def ask_why(controls: Controls, typed: str) -> Menu[_Answer] | list[str]:
 
 def _bots_moves(snapshot: Snapshot) -> list[Move]:
     """The choices that bots made in the last hand whose cards have all been shown."""
-    seats = [number for number, seat in enumerate(snapshot.seats) if seat and seat.kind != "human"]
-    for _, game, transcript in list(audited_hands(snapshot.past))[-1:]:
-        moves = moves_of(game, transcript)
-        return [move for move in moves if move.view.seat in seats and move.view.forced is None]
+    for past, game, transcript in list(audited_hands(snapshot.past))[-1:]:
+        choices = [move for move in moves_of(game, transcript) if move.view.forced is None]
+        return [move for move in choices if move.view.seat not in past.roster.humans]
     return []
 
 
@@ -63,7 +62,8 @@ def _named(moves: list[Move], typed: str) -> Move:
 def _label(snapshot: Snapshot, move: Move) -> str:
     hand = move.view.hand
     when = f", in trick {len(hand.tricks) + 1}" if hand.phase == "play" else ""
-    return f"{snapshot.names[move.view.seat]}: {move_words(move.action)}{when}"
+    past = next(past for past in reversed(snapshot.past) if past.transcript)
+    return f"{snapshot.names_in(past)[move.view.seat]}: {move_words(move.action)}{when}"
 
 
 async def _explain(snapshot: Snapshot, move: Move) -> list[str]:

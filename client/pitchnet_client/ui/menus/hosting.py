@@ -18,6 +18,7 @@ _SWITCHES: Final = {
     "public": ("Listed", "Anyone in the lobby may sit down. If not, only those you invite."),
     "rated": ("Rated", "The game counts on the club's ladder: no bots, no hints."),
     "spectators": ("Spectators", "Whether others may watch. They see no card before it is played."),
+    "hints": ("Hints", "Whether players may ask for hints. The table is shown who does."),
     "open_hands": ("Open hands", "All cards lie face up, for teaching. Every player must agree."),
 }
 
@@ -34,7 +35,7 @@ class _Form:
         self._tables, self._dialogs = tables, tables.dialogs
         last: dict[str, Place] = {"lobby": tables.lobby, "lan": None, "internet": Relays()}
         self._place, self._rules = lobby or last[self._dialogs.settings.place], rules
-        self._on = {"spectators", "public"} if lobby else {"spectators"}
+        self._on = {"spectators", "hints", "public"} if lobby else {"spectators", "hints"}
         self._timer = 0
 
     @property
@@ -88,7 +89,9 @@ class _Form:
         on, settings = self._on, self._dialogs.settings
         if not await self._tables.agrees_to(self._place):
             return False
-        terms = Terms(self._rules, "spectators" in on, "open_hands" in on, self._timer)
+        terms = Terms(
+            self._rules, "spectators" in on, "open_hands" in on, self._timer, hints="hints" in on
+        )
         opener = partial(
             open_host,
             terms,

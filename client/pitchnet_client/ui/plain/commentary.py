@@ -1,5 +1,8 @@
 """The game as it unfolds: each deal, move and result, told once."""
 
+from itertools import takewhile
+from operator import eq
+
 from pitchnet.actions import Action
 from pitchnet.cards import Card
 from pitchnet.engine import Hand
@@ -11,8 +14,11 @@ from pitchnet.wording.text import listed
 from pitchnet_client.ui.plain.moves import held, holdings
 
 
-def narrator_for(snapshot: Snapshot) -> Narrator:
+def narrator_for(snapshot: Snapshot, past: PastHand | None = None) -> Narrator:
+    """Return a narrator for the seats as they are, or as they were in a past hand."""
     assert snapshot.terms is not None
+    if past:
+        return Narrator(snapshot.terms.rules, snapshot.names_in(past), snapshot.seat_in(past))
     return Narrator(snapshot.terms.rules, snapshot.names, snapshot.me)
 
 
@@ -33,6 +39,7 @@ class Commentary:
         self._past: int | None = None
         self._deal: int | None = None
         self._actions: tuple[tuple[int, Action], ...] = ()
+        self._take_backs = 0
         self._shown: set[Card] = set()
         self._ending: Ending | None = None
 
@@ -48,7 +55,7 @@ class Commentary:
             lines += ["", f"{rules_title(narrator.rules)}. {who}."]
             lines += [narrator.scores(snapshot.game.scores)] if snapshot.past else []
         for past in snapshot.past[self._past :]:
-            lines += self._finished(narrator, snapshot, past)
+            lines += self._finished(narrator_for(snapshot, past), snapshot, past)
         self._past = len(snapshot.past)
         if snapshot.hand:
             lines += self._under_way(narrator, snapshot, snapshot.hand)
@@ -65,13 +72,14 @@ class Commentary:
     def _finished(self, narrator: Narrator, snapshot: Snapshot, past: PastHand) -> list[str]:
         if past.result is None:
             return [f"Hand {past.number + 1} is void, and is dealt again."]
-        lines = self._heading(snapshot, past.number, past.hand) + self._moves(narrator, past.hand)
+        lines = self._heading(snapshot, past.number, past.hand, narrator)
+        lines += self._moves(narrator, past.hand, past.taken_back)
         told = narrator.result(past.result)[: None if past.result.winner is None else -1]
         return [*lines, *told, f"Hand {past.number + 1} verified: the deal and the play were fair."]
 
     def _under_way(self, narrator: Narrator, snapshot: Snapshot, hand: Hand) -> list[str]:
-        heading = self._heading(snapshot, snapshot.deal_number, hand)
-        moves = self._moves(narrator, hand)
+        heading = self._heading(snapshot, snapshot.deal_number, hand, narrator)
+        moves = self._moves(narrator, hand, snapshot.taken_back)
         visible = {card for cards in snapshot.open_cards or () for card in cards}
         visible |= set(snapshot.view.cards if snapshot.view else ())
         cards = [] if visible <= self._shown else card_lines(snapshot)
@@ -84,19 +92,27 @@ class Commentary:
         self._is_partner = is_partner
         return heading + cards + moves if heading else moves + cards
 
-    def _heading(self, snapshot: Snapshot, number: int, hand: Hand) -> list[str]:
+    def _heading(
+        self, snapshot: Snapshot, number: int, hand: Hand, narrator: Narrator
+    ) -> list[str]:
         if number == self._deal:
             return []
         self._deal, self._actions, self._shown = number, (), set()
-        dealt = f"Hand {number + 1}. {narrator_for(snapshot).seat(hand.dealer)} dealt."
+        self._take_backs = 0
+        dealt = f"Hand {number + 1}. {narrator.seat(hand.dealer)} dealt."
         if hand.rules.hands:
             dealt += f" This is {progress_words(hand.rules, snapshot.hands_before(number))}."
         return ["", dealt]
 
-    def _moves(self, narrator: Narrator, hand: Hand) -> list[str]:
+    def _moves(
+        self, narrator: Narrator, hand: Hand, taken_back: tuple[tuple[int, Action], ...]
+    ) -> list[str]:
         told, self._actions = self._actions, hand.actions
-        if hand.actions == told:
-            return []
-        if hand.actions[: len(told)] != told:
-            return ["Taken back."]
-        return narrator.story(hand, len(told))
+        # One who has just come, and has been told no move, need not hear of those taken back.
+        news = taken_back[self._take_backs :] if told else ()
+        self._take_backs = len(taken_back)
+        lines = [narrator.take_back(seat, action) for seat, action in news]
+        standing = len(list(takewhile(bool, map(eq, told, hand.actions))))
+        if standing < len(told) and not news:
+            lines.append("Taken back.")
+        return lines + (narrator.story(hand, standing) if standing < len(hand.actions) else [])

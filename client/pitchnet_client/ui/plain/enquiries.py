@@ -33,9 +33,10 @@ def cards(status: Status) -> list[str]:
 
 def last_trick(status: Status) -> list[str]:
     snapshot = status.snapshot
-    for hand in [snapshot.hand, *(past.hand for past in reversed(snapshot.past))]:
+    for past in [None, *reversed(snapshot.past)]:
+        hand = past.hand if past else snapshot.hand
         if hand and hand.tricks:
-            narrator, trick = narrator_for(snapshot), hand.tricks[-1]
+            narrator, trick = narrator_for(snapshot, past), hand.tricks[-1]
             return [f"Last trick: {plays(narrator, trick.plays)}. {narrator.trick(trick)}"]
     raise IllegalActionError("No trick has been played yet.")
 
@@ -44,7 +45,8 @@ def last_deal(status: Status) -> list[str]:
     past = next((past for past in reversed(status.snapshot.past) if past.transcript), None)
     if past is None:
         raise IllegalActionError("No hand has been finished yet.")
-    narrator, lines = narrator_for(status.snapshot), [f"Hand {past.number + 1} was dealt so:"]
+    narrator = narrator_for(status.snapshot, past)
+    lines = [f"Hand {past.number + 1} was dealt so:"]
     for seat in range(past.hand.rules.players):
         groups = (f"{verb} {pretty_cards(cards)}" for verb, cards in cards_of(past, seat).items())
         lines.append(f"  {narrator.seat(seat)}: {'; '.join(groups).removeprefix('dealt ')}")
@@ -78,11 +80,12 @@ def score(status: Status) -> list[str]:
     snapshot = status.snapshot
     assert snapshot.game is not None
     narrator = narrator_for(snapshot)
-    lines = [
-        f"Hand {past.number + 1}: {narrator.verdict(past.result) if past.result else 'void.'}"
-        + (f" {narrator.scores(past.result.scores)}" if past.result else "")
-        for past in snapshot.past
-    ]
+    lines = []
+    for past in snapshot.past:
+        then, outcome = narrator_for(snapshot, past), "void."
+        if past.result:
+            outcome = f"{then.verdict(past.result)} {then.scores(past.result.scores)}"
+        lines.append(f"Hand {past.number + 1}: {outcome}")
     rules, game = narrator.rules, snapshot.game
     goal = f"The game is to {rules.target}."
     if rules.hands:
@@ -92,6 +95,7 @@ def score(status: Status) -> list[str]:
 
 def seat_lines(status: Status) -> list[str]:
     snapshot, lines = status.snapshot, []
+    hints = {taken.seat: taken.count for taken in snapshot.hints}
     for number, seat in enumerate(snapshot.seats):
         rules = status.terms.rules
         partners = rules.clockwise_from(number)[rules.sides :: rules.sides]
@@ -103,6 +107,7 @@ def seat_lines(status: Status) -> list[str]:
             **{f"partner of seat {other + 1}": True for other in partners},
             "has yet to accept open hands": number in snapshot.unwilling,
             f"away for {away}": number in status.absences,
+            f"has taken {counted(hints.get(number, 0), 'hint')}": number in hints,
         }
         noted = ", ".join(those(tags))
         line = f"Seat {number + 1}: {seat.name if seat else 'empty'}"

@@ -101,7 +101,7 @@ class PlainGame:
         if self._keyboard.attended or status.choice or status.consent_due:
             await self._keyboard.peek()
             return
-        may_vote = status.snapshot.proposals or status.votable
+        may_vote = status.snapshot.proposals or status.votable or status.take_back_to_answer
         if not (may_vote and _split(await self._keyboard.peek() or "")[0] in _VOTING_WORDS):
             await asyncio.Event().wait()
 

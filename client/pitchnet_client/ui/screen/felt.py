@@ -157,6 +157,7 @@ def _standing(scene: Scene, seat: int, room: int = 40) -> Line:
         "called": seat == hand.partner,
         "out": seat in hand.out,
         counted(tricks, "trick"): tricks,
+        scene.hints.get(seat, ""): seat in scene.hints,
         "dealer": hand.dealer == seat,
     }
     shown = [

@@ -34,6 +34,8 @@ class Scene:
     bots: Sequence[int] = ()
     alerts: Mapping[int, str] = field(default_factory=dict)
     """By seat, what replaces its usual second line: `away 0:12`."""
+    hints: Mapping[int, str] = field(default_factory=dict)
+    """By seat, the hints that its player has taken in this game: `2 hints`."""
 
     @property
     def bottom(self) -> int:

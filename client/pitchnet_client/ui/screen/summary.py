@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pitchnet.actions import bid_name
 from pitchnet.cards import SUIT_SIGNS
 from pitchnet.engine import HandResult
+from pitchnet.wording.narration import Narrator
 from pitchnet_client.ui.screen.cards import inked
 from pitchnet_client.ui.screen.panels import point_label
 from pitchnet_client.ui.screen.scene import Scene
@@ -48,20 +49,22 @@ def _change(scene: Scene, side: int, after: int) -> Line:
     return [("", f"{name} {before} → "), ("bold", f"{after} "), (style, f"({after - before:+})")]
 
 
-def score_sheet(scene: Scene, results: Sequence[HandResult | None], width: int) -> list[Line]:
-    """A row for each audited hand, from the first. None is a void hand."""
+def score_sheet(
+    scene: Scene, hands: Sequence[tuple[Narrator, HandResult | None]], width: int
+) -> list[Line]:
+    """Make a row for each hand, told with the names that it was played under. None is void."""
     column = min(14, (width - 39) // len(scene.sides))
     heads = [padded(scene.side_name(side, column - 1), column, "right") for side in scene.sides]
     head = "Hand  Pitcher      Bid     Result".ljust(39) + "".join(t for h in heads for _, t in h)
     lines: list[Line] = [[("bold", head)]]
-    for number, result in enumerate(results, start=1):
+    for number, (narrator, result) in enumerate(hands, start=1):
         line: Line = [("", f"{number:>3} "), ("good", "✓ ") if result else ("warn", "✗ ")]
         if result is None or result.hand.auction.high is None:
             lines.append([*line, ("dim", "thrown in" if result else "void: not scored")])
             continue
         hand, bid = result.hand, bid_name(result.hand.auction.high)
         taken = result.taken[scene.rules.side_of(hand.pitcher)]
-        line += padded(shortened(scene.narrator.seat(hand.pitcher), 12), 13)
+        line += padded(shortened(narrator.seat(hand.pitcher), 12), 13)
         line += padded(inked(f"{bid} {SUIT_SIGNS.get(hand.trump or '', '')}"), 8)
         line += padded([("", "made") if result.made else ("bad", "set"), f" with {taken}"], 12)
         for side in scene.sides:

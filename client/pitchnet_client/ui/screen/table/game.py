@@ -9,6 +9,7 @@ from typing import Final
 from pitchnet.actions import Action
 from pitchnet.table.snapshot import Turn
 from pitchnet.wording.narration import move_words
+from pitchnet.wording.text import counted
 from pitchnet_client.storage.settings import PACES
 from pitchnet_client.ui.controls.commands import Reply, available, worded
 from pitchnet_client.ui.controls.controls import Controls
@@ -48,7 +49,9 @@ class GameScreen(TableScreen):
         self._advice: Text = ""
         self._message_until = self._late_until = -inf
         self._notices_seen = self._warnings_dismissed = 0
+        self._taken_back = controls.status.snapshot.taken_back
         self._token: bytes | None = None
+        self._requests = controls.status.snapshot.take_backs
         self._rung_for: bytes | None = None
         self._timer: asyncio.Task[object] | None = None
         self.drawn |= {
@@ -57,7 +60,7 @@ class GameScreen(TableScreen):
             "figures": lambda: hint_figures(controls) if self._picker else _NO_TURN,
             "last": self._show_last_trick,
             "help": lambda: self.open(pages.help_page(controls.status)),
-            "score": lambda: self.open(pages.scores_page(self._scene(), self._pacer.shown_past)),
+            "score": self._show_scores,
             "chatlog": lambda: self._show_log("Chat", chat_paragraphs(controls.status)),
             "notices": lambda: self._show_log(
                 "Notices", map(notice_words, controls.status.notices)
@@ -80,6 +83,7 @@ class GameScreen(TableScreen):
             self._late_until = status.now + _LATE_PRESS_SECONDS
         self.controls.hold(pacer.holding)
         self._follow_turn(status)
+        self._follow_take_backs(status)
         self._follow_notices(status)
         if status.now >= self._message_until:
             self.message, self._message_until = "", inf
@@ -115,6 +119,17 @@ class GameScreen(TableScreen):
                 confirm = self.terminal.settings.confirm
                 self._picker = Picker(turn.view, partial(self._act, turn), confirm=confirm)
 
+    def _follow_take_backs(self, status: Status) -> None:
+        """Say when a move has been taken back, and let no older message hide a request."""
+        snapshot = status.snapshot
+        if len(snapshot.taken_back) > len(self._taken_back):
+            self._set_message(inked(self._scene().narrator.take_back(*snapshot.taken_back[-1])))
+        self._taken_back = snapshot.taken_back
+        if snapshot.take_backs != self._requests:
+            self._requests = snapshot.take_backs
+            if self._requests:
+                self.message = self._advice = ""
+
     def _follow_notices(self, status: Status) -> None:
         for notice in status.notices[self._notices_seen :]:
             if notice.warning and notice.holds():
@@ -140,7 +155,8 @@ class GameScreen(TableScreen):
     def _scene(self) -> Scene:
         status, pacer = self.controls.status, self._pacer
         snapshot, rules = status.snapshot, status.terms.rules
-        return Scene(
+        hints = {taken.seat: counted(taken.count, "hint") for taken in snapshot.hints}
+        scene = Scene(
             rules=rules,
             names=snapshot.names,
             scores=scores_after(pacer.shown_past, rules),
@@ -153,6 +169,10 @@ class GameScreen(TableScreen):
             picker=None if pacer.lingering else self._picker,
             bots=[n for n, seat in enumerate(snapshot.seats) if seat and seat.kind != "human"],
             alerts={seat: f"away {clock(seconds)}" for seat, seconds in status.absences.items()},
+            hints=hints,
+        )
+        return (
+            pages.as_played(scene, snapshot, pacer.past) if pacer.past and not pacer.over else scene
         )
 
     def draw(self, canvas: Canvas) -> None:
@@ -194,6 +214,7 @@ class GameScreen(TableScreen):
             "w": not (pacer.summary or pacer.over),
             "s": naming,
             "u": pacer.summary,
+            "j": status.snapshot.sitting_down,
             "l": pacer.over or not (pacer.hand and pacer.hand.tricks),
         }
         for key, word in self.command_keys(status):
@@ -261,6 +282,10 @@ class GameScreen(TableScreen):
 
     def _show_log(self, heading: str, paragraphs: Iterable[Text]) -> None:
         self.open(Notice(heading, [*paragraphs], pages.PAGE_WIDTH, indent=2, at_end=True))
+
+    def _show_scores(self) -> None:
+        snapshot = self.controls.status.snapshot
+        self.open(pages.scores_page(self._scene(), snapshot, self._pacer.shown_past))
 
     def _show_last_trick(self) -> None:
         if self._pacer.hand and self._pacer.hand.tricks:

@@ -75,7 +75,8 @@ def link_words(status: Status) -> Line:
 
 def next_change(status: Status) -> float | None:
     """Seconds until the passing of time alone changes the screen."""
-    if status.deadline or status.link.kind == "reconnecting" or status.absences:
+    is_cut_off = status.link.kind == "reconnecting" or status.snapshot.awaiting_logs
+    if status.deadline or is_cut_off or status.absences:
         return 1.0
     times = [t for w in status.snapshot.waits for t in (w.since + BLIP_SECONDS, w.vote_at) if t]
     return min((time - status.now + 0.01 for time in times if time > status.now), default=None)
@@ -127,6 +128,8 @@ def _awaiting(status: Status) -> str:
     """What the table is doing while it is not the player's turn."""
     snapshot = status.snapshot
     hand, stage = snapshot.hand, snapshot.deal_stage
+    if snapshot.awaiting_logs:
+        return "Catching up with the table…"
     if hand and stage == "act":
         due = "lead" if hand.phase == "play" and not hand.trick else hand.phase
         return f"Waiting for {snapshot.names[hand.turn]} to {_TO_DO.get(due, due)}."

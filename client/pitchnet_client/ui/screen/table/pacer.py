@@ -36,12 +36,13 @@ class Pacer:
         """A finished trick is being left for the player to see."""
 
     @property
-    def _past(self) -> PastHand | None:
+    def past(self) -> PastHand | None:
+        """The shown deal, if it is over by now."""
         return next((p for p in reversed(self.snapshot.past) if p.number == self.deal), None)
 
     @property
     def _latest(self) -> Hand | None:
-        if past := self._past:
+        if past := self.past:
             return past.hand
         return self.snapshot.hand if self.snapshot.deal_number == self.deal else None
 
@@ -93,7 +94,7 @@ class Pacer:
                 self._free_at = now + max(_TRICK_PACES * pace, least)
             elif len(self.hand.actions) < len(latest.actions):
                 self._free_at = now + _CATCHING_UP_PACES * pace
-        elif past := self._past:
+        elif past := self.past:
             self.summary, self.summary_since = past, now
         else:
             return False
@@ -119,13 +120,14 @@ class Pacer:
 
     def cards(self, *, peeking: bool) -> dict[int, Cards]:
         """The cards that lie face up at the shown move, by seat."""
-        snapshot, shown, latest, past = self.snapshot, self.hand, self._latest, self._past
+        snapshot, shown, latest, past = self.snapshot, self.hand, self._latest, self.past
         if shown is None or latest is None or snapshot.terms is None:
             return {}
         if past:
             all_open = peeking or snapshot.terms.open_hands
+            own_seat = snapshot.seat_in(past)
             held = enumerate(_held_after(past, len(shown.actions)))
-            return {seat: cards for seat, cards in held if all_open or seat == snapshot.me}
+            return {seat: cards for seat, cards in held if all_open or seat == own_seat}
         now = dict(enumerate(snapshot.open_cards or ()))
         if snapshot.view:
             now[snapshot.view.seat] = snapshot.view.cards

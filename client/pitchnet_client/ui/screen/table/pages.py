@@ -54,12 +54,22 @@ def help_page(status: Status) -> Notice:
     return Notice("Keys and rules", [*keys, legend, "", title, "", *rules], PAGE_WIDTH)
 
 
-def scores_page(scene: Scene, past: tuple[PastHand, ...]) -> Notice:
+def as_played(scene: Scene, snapshot: Snapshot, past: PastHand) -> Scene:
+    """Put the players of a finished hand in its seats, which may since have changed hands."""
+    bots = [seat for seat in range(scene.rules.players) if seat not in past.roster.humans]
+    names = snapshot.names_in(past)
+    return replace(
+        scene, names=names, me=snapshot.seat_in(past), onlooker_at=scene.bottom, bots=bots
+    )
+
+
+def scores_page(scene: Scene, snapshot: Snapshot, past: tuple[PastHand, ...]) -> Notice:
     if not past:
         return Notice("Score sheet", ["No hand has been finished yet."])
-    sheet = score_sheet(scene, [hand.result for hand in past], _WIDTH)
+    hands = [(as_played(scene, snapshot, hand).narrator, hand.result) for hand in past]
+    sheet = score_sheet(scene, hands, _WIDTH)
     legend = [("dim", "✓ every shuffle, deal and move of the hand was checked on this computer.")]
-    last = [hand_heading(past[-1]), *hand_lines(scene, past)]
+    last = [hand_heading(past[-1]), *hand_lines(as_played(scene, snapshot, past[-1]), past)]
     return Notice("Score sheet", [*sheet, legend, "", *last], PAGE_WIDTH)
 
 
