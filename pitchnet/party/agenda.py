@@ -40,9 +40,9 @@ class Agenda:
         """How this client would arrange the next game, as its host."""
         self.opened: Game | None = None
         """The last game that this client opened, with the seats as it planned them."""
+        self.is_fixed = fixed
         self._company = company
         self._random = random
-        self._fixed = fixed
         self._finished: dict[str, frozenset[bytes]] = {}
         self._with_company: set[str] = set()
         """The games at which another seat has been seen since this client started."""
@@ -55,7 +55,9 @@ class Agenda:
         self.other_games = tuple(other_games)[:MAX_OTHER_GAMES]
         if game and game.stage == "over":
             self._finished[game.code] = game.players
-            self._fixed = False
+            self.is_fixed = False
+        is_rated = game is not None and game.terms.rated and self._is_playing()
+        self._company.protected = game.players if game and is_rated else frozenset()
 
     # What everyone works out
 
@@ -64,6 +66,10 @@ class Agenda:
         game = self.game
         if game is None or game.code == roll.game.code:
             return roll.game
+        if self.is_fixed or self._company.protected:
+            return game
+        if self._company.hosting and roll.game == self.opened:
+            return roll.game  # The others wait for this client's table.
         is_reading_result = game.stage == "over" and game.seated and not self.ready
         stays = is_reading_result or self._is_playing() or roll.game.stage == "over"
         return game if stays and not self.is_deserted(game) else roll.game
@@ -92,7 +98,7 @@ class Agenda:
         fellows = self._fellow_players(game)
         if not fellows or game.players - {self._company.me} != fellows.keys():
             return False
-        return all(it.roll and not _holds(it, game.code) for it in fellows.values())
+        return all(it.whole and not _holds(it, game.code) for it in fellows.values())
 
     # What the host works out
 
@@ -104,7 +110,7 @@ class Agenda:
         game = self._latest_account(roll.game)
         if game.stage == "playing" and not self._has_emptied(game, now):
             return game
-        if self._fixed or (game.stage == "over" and not self._is_done_with(game)):
+        if self.is_fixed or (game.stage == "over" and not self._is_done_with(game)):
             return game
         if interrupted := self._game_to_go_on_with():
             return interrupted

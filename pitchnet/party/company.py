@@ -27,10 +27,13 @@ class Company:
         """That of the regular table, whose members belong as soon as they come."""
         self.dropped: Collection[bytes] = ()
         """The keys that were dropped from that table."""
+        self.protected: frozenset[bytes] = frozenset()
+        """The players of a rated game in play. A host who could send one away would win it."""
 
     @property
     def barred(self) -> frozenset[bytes]:
-        return frozenset((*self.dropped, *(self.roll.removed if self.roll else ())))
+        removed = self.roll.removed if self.roll else ()
+        return frozenset((*self.dropped, *removed)) - self.protected
 
     def knows(self, key: bytes, password: bytes) -> bool:
         """Say whether this key has shown that it knows the password."""
@@ -44,7 +47,7 @@ class Company:
             return False
         if roll and (roll.person(key) or any(self.knows(key, it) for it in roll.secrets[-1:])):
             return True
-        return self.knows(key, self.table_secret)
+        return key in self.protected or self.knows(key, self.table_secret)
 
     def is_welcome(self, key: bytes) -> bool:
         """Say whether this key is a member or has the invite."""

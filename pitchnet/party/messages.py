@@ -103,6 +103,8 @@ class Standing(Message, frozen=True):
     role: Role
     passes: Annotated[tuple[Bytes32, ...], Meta(max_length=MAX_SECRETS + 2)]
     """Proofs that it knows an invite or a secret. A stranger is told nothing beyond these."""
+    whole: bool = False
+    """It says all the rest too."""
     roll: Roll | None = None
     hosting: bool = False
     """It acts as the host. Otherwise it follows the host that its roll names."""

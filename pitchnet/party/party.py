@@ -129,8 +129,10 @@ class Party:
         if self.roll is None:
             return None
         game = self.agenda.wanted(self.roll)
-        is_too_late = self.agenda.game is None and game.stage == "over"
-        return None if is_too_late and self.role in ("player", "program") else game
+        if self.agenda.game or self.role == "watcher":
+            return game
+        is_too_late = game.stage == "over" and self.role != "person" and not game.seated
+        return game if self.roll.person(self.key) and not is_too_late else None
 
     def keys_at(self, code: str) -> frozenset[bytes]:
         """Give those in reach who have this game open, or may be about to."""
@@ -205,6 +207,8 @@ class Party:
     def _may_refuse(self, sender: bytes) -> bool:
         """Only a host sends anyone away, and a host obeys none but one who came earlier."""
         roll = self.roll
+        if self.company.protected:
+            return False
         if roll is None:
             return not self.company.table_secret or self.company.is_member(sender)
         if not self.hosting:
@@ -305,7 +309,7 @@ class Party:
         assert company.roll is not None
         company.roll = self._with_entry(company.roll, self.own_entry())
         for key, standing in company.welcome.items():
-            if standing.role != "watcher" and not (standing.hosting or standing.leaving):
+            if _asks_to_stay(standing):
                 name = clean_name(standing.name)
                 entry = Person(key, name, standing.role, self._milliseconds(), standing.address)
                 company.roll = self._with_entry(company.roll, entry)
@@ -338,8 +342,7 @@ class Party:
         if not self.company.is_welcome(key):
             has_first_invite = self.company.knows(key, self.roll.home.encode())
             return "old-invite" if has_first_invite else None
-        is_left_out = not (self.roll.person(key) or standing.hosting or standing.leaving)
-        return "full" if is_left_out and standing.role != "watcher" else None
+        return "full" if _asks_to_stay(standing) and not self.roll.person(key) else None
 
     # What the others are told
 
@@ -373,6 +376,7 @@ class Party:
         agenda = self.agenda
         return replace(
             standing,
+            whole=True,
             roll=roll,
             hosting=self.hosting,
             address=self.address,
@@ -418,6 +422,8 @@ class Party:
         roll = self._hosts_roll("removes someone")
         if key == self.key:
             raise IllegalActionError("To go yourself, leave the table.")
+        if key in self.company.protected or self.agenda.is_fixed:
+            raise IllegalActionError("Nobody is removed from a rated game or a lobby's match.")
         # Whoever is absent and has no seat may be another key of the same stranger's.
         kept = {self.key, *self.company.here, *roll.game.players} - {key}
         self.company.roll = replace(
@@ -436,6 +442,11 @@ class Party:
         if not (self.hosting and self.roll):
             raise IllegalActionError(f"Only the host {deed}.")
         return self.roll
+
+
+def _asks_to_stay(standing: Standing) -> bool:
+    is_guest = standing.whole and standing.role != "watcher"
+    return is_guest and not (standing.hosting or standing.leaving)
 
 
 def _has_open(standing: Standing, code: str) -> bool:
