@@ -3,6 +3,7 @@
 Playing a thousand takes minutes, so they are kept in the checkout's `.benchmark_cache`.
 """
 
+import multiprocessing
 import os
 import random
 import shutil
@@ -27,12 +28,14 @@ MEMBERS = tuple(Member(Identity(secret).key, name) for name, secret in SECRETS.i
 CHARTER = Charter(bytes(32), "Family", bytes(range(32)), False, Terms(Rules()), MEMBERS)
 
 
-def records(count: int) -> list[Path]:
+def records(count: int, folder: Path = FOLDER) -> list[Path]:
     """Give this many games of `family` to 12, between Ann and Ben with a bot each."""
-    FOLDER.mkdir(parents=True, exist_ok=True)
-    paths = [FOLDER / f"{number}.pitch" for number in range(count)]
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = [folder / f"{number}.pitch" for number in range(count)]
     unplayed = [path for path in paths if not path.exists()]
     list(map_on_all_cores(_play, unplayed, len(unplayed)))
+    for worker in multiprocessing.active_children():
+        worker.join()  # Or its CPU would be put down to whatever is measured next.
     return paths
 
 

@@ -92,6 +92,17 @@ def test_a_player_voted_out_lost_and_an_unfinished_game_is_neither():
     assert game.outcome == "lost" and "Dev kept the table waiting" in game.ending
 
 
+def test_a_seats_result_goes_to_the_last_person_who_held_it():
+    party = Party(bots=2, grace_seconds=1)
+    party.set_online(1, False)
+    zed = party.arrive(or_watch=True)
+    party.play()
+    party[0].table.vote(Motion(1, newcomer=party[0].snapshot.newcomers[0]))
+    log = party.play()[0].table.log
+    assert summarise("", log, party[1].key).outcome == "unfinished"
+    assert summarise("", log, zed.key).outcome == ("lost", "won")[log.state.ending.winner]
+
+
 def test_statistics():
     newest_first = [
         past("won", Partner("Cleopatra", "c1"), bids=((3, True), (MOON, False))),

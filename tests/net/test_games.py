@@ -1,6 +1,7 @@
 """Whole games among real sessions, over real sockets."""
 
 import asyncio
+from unittest import mock
 
 import pytest
 import trustme
@@ -15,6 +16,7 @@ from pitchnet.wire.invite import derived_code, parse_invite, parse_lobby
 from pitchnet_client.net.embedded import own_lobby
 from pitchnet_client.net.lobby import UnreachableError
 from pitchnet_client.session import open_hall, open_quick_match, opening, play_on
+from pitchnet_client.session.key_check import WARNING_SECONDS
 from tests.support.clients import QUICK, eventually, same_game, until
 from tests.support.lobby import LobbyProcess, visit
 
@@ -200,6 +202,10 @@ async def test_two_players_with_one_name_stay_two_and_a_new_key_draws_a_warning(
     assert ann.snapshot.names[:3] == ("Ben", "Ben (2)", "Ann")
     [notice] = ann.session.notices
     assert notice.warning and notice.text.startswith("Ben has a new key")
+    assert "how to carry a key over" in notice.text and notice.holds()
+    later = ann.session.now() + WARNING_SECONDS
+    with mock.patch.object(ann.session, "now", lambda: later):
+        assert not notice.holds()
 
 
 async def test_abandoning_keeps_an_unfinished_record_and_no_journal(lobby, friends):

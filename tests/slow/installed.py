@@ -107,6 +107,23 @@ def test_the_full_screen_shows_a_table(home):
             kill(terminal.process)
 
 
+@pytest.mark.skipif("wine" in os.environ["CHECKED_CLIENT"], reason="it takes no POSIX signals")
+@pytest.mark.parametrize("attempt", range(5))
+def test_one_ctrl_c_stops_a_game(checked, attempt):
+    player = checked.sit("Ann", "play", "--pace", "0.01", "--rule", "target=500")
+    player.play_a_little(3000 + 5000 * attempt)
+    os.killpg(player.popen.pid, signal.SIGINT)  # As a terminal does.
+    assert "The game is kept" in player.exit(130).err
+
+
+@pytest.mark.skipif("wine" in os.environ["CHECKED_CLIENT"], reason="it has no /bin/sh")
+def test_another_program_gets_the_users_own_library_path(checked):
+    bot = "exec:/bin/sh -c 'echo path=$LD_LIBRARY_PATH. >&2'"
+    words = ("arena", bot, "random", "--deals", "1")
+    arena = checked.start("Ann", *words, env={"LD_LIBRARY_PATH": "/users/own"})
+    assert "It said: path=/users/own." in arena.exit(1).err
+
+
 @pytest.mark.skipif(not LOBBY, reason="it has no lobby")
 def test_its_lobby_rates_a_game_after_resets(ours, stack, tmp_path):
     flags = ["--data", str(tmp_path / "club"), "--ladder"]

@@ -48,7 +48,7 @@ def summarise(file: str, log: Log, key: bytes) -> PastGame:
         rules=rules_title(rules),
         names=state.names,
         seat=seat,
-        outcome=_outcome(state, seat),
+        outcome="unfinished" if _was_succeeded(log, key) else _outcome(state, seat),
         ending=state.ending.reason if state.ending else "",
         scores=state.game.scores,
         hands=len(state.game.results),
@@ -72,6 +72,16 @@ def last_seats(log: Log) -> dict[bytes, int]:
     """Give each person's last seat by their key. One who left it to a bot shares its result."""
     rosters = (step.state.roster for step in log.steps)
     return {roster.players[seat].key: seat for roster in rosters for seat in roster.clients}
+
+
+def _was_succeeded(log: Log, key: bytes) -> bool:
+    """Say whether another person took this player's seat, and with it the seat's result."""
+    seats = last_seats(log)
+    if key not in seats:
+        return False
+    holders = (step.state.roster.players[seats[key]] for step in reversed(log.steps))
+    heirs = (it.key for it in holders if it.has_client and seats[it.key] == seats[key])
+    return next(heirs) != key
 
 
 def seat_held(state: TableState, key: bytes) -> int | None:
