@@ -50,7 +50,7 @@ def open_hand(rules, deck):
 def follow(table, scores, one, move):
     """The engine's hand after the simulator's move, having checked what the simulator offered."""
     hand, question = table.hand, observe(one)
-    options = np.array(bits.bits_of(int(question.options[0])))
+    options = np.array(bits.bits_of(int(question.options[0])), np.int64)
     moves = observe(one.select(np.zeros_like(options))).move(options)
     offered = {to_action(one, int(move)) for move in moves}
     if hand.phase == "over" or hand.turn != one.turn[0] or (one.phase == "bid" != hand.phase):
