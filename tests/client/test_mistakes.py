@@ -10,6 +10,7 @@ from pitchnet_client import bots
 from pitchnet_client.history.mistakes import mistakes_by_kind
 from pitchnet_client.history.reading import read_history
 from pitchnet_client.session import Options, open_practice
+from pitchnet_client.storage.automatic_moves import note_move
 from pitchnet_client.storage.home import home_folder
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.settings import Settings
@@ -52,6 +53,20 @@ async def test_history_names_the_commonest_mistake_and_sets_it_as_an_exercise(ov
     ]:
         await lines.hears(said)
     assert re.search(r"1\. (Don't bid more than you hold|Bid no more than you need): ", lines.text)
+
+
+async def test_a_move_that_a_bot_made_for_the_player_is_not_their_mistake(overbidder):
+    key = load_identity().key
+    (game,) = read_history(key).games
+
+    def count():
+        (home_folder("cache") / "mistakes-2.json").unlink(missing_ok=True)
+        return sum(map(len, mistakes_by_kind([game], key, lambda *_: None).values()))
+
+    assert count() == 2
+    for bid in range(2):
+        note_move(game.table, (0, bid), automatic=True)
+    assert count() == 1
 
 
 async def test_a_game_is_judged_once_and_again_if_the_cache_is_damaged(overbidder, monkeypatch):

@@ -163,13 +163,10 @@ class Position:
         return set(self.worse) - set(self.better), set(self.better) - set(self.worse)
 
 
-def holds_these(p, text):
+def holds_these(p, suit, text):
     named = [code(card) for card in re.findall(CARD, text)]
     more = int("".join(re.findall(r"and (\d+) more", text)) or 0)
-    return any(
-        p.holding(suit)[: len(named)] == named and len(p.holding(suit)) == len(named) + more
-        for suit in "CDHS"
-    )
+    return p.holding(suit)[: len(named)] == named and len(p.holding(suit)) == len(named) + more
 
 
 def is_best_top(p, suit, top):
@@ -197,7 +194,7 @@ CLAIMS = {
     ),
     "Bid to go out: this hand can win the game": lambda p: p.card and p.is_near(p.ours),
     "Bid to stop them going out": lambda p: p.card and p.is_near(p.theirs),
-    "Bid, to make trumps of your (.*)": lambda p, text: p.card and holds_these(p, text),
+    f"Your {SUIT} are worth a bid, with (.*)": holds_these,
     "Don't let them pick trumps cheaply: it is worth risking a set": lambda p: (
         p.card
         and not p.other

@@ -137,6 +137,19 @@ def test_a_winner_who_is_not_ahead_of_a_called_partner_is_explained(scores, why)
     assert narrator(state).verdict(scored(state, scores)).endswith(why)
 
 
+@pytest.mark.parametrize(
+    ("second", "told"),
+    [
+        ("9D", "Low to nobody: a joker is never Low."),
+        ("9S", "Low to Ben and Dev: Ben took 9♠, the lowest trump but for jokers."),
+    ],
+)
+def test_low_is_explained_where_the_jokers_rank_lowest(second, told):
+    state = dealt("six-point", "HJ", second, "4D", "5D", jokers="lowest", low="taken")
+    state = after(state, f"bid 2, pass, pass, pass, trump S, HJ {second} 4D 5D")
+    assert told in narrator(state).result(scored(state))
+
+
 def test_bidders_who_win_from_behind_are_explained():
     state = after(dealt("family", "JS", "4D", "5D", "6D"), "bid 2, pass, pass, pass, JS 4D 5D 6D")
     assert narrator(state).verdict(scored(state, (8, 13))).endswith("the bidders go out first.")

@@ -14,14 +14,16 @@ from pitchnet.bots.advice import moves_of
 from pitchnet.bots.protocol import write_request
 from pitchnet.errors import PitchError
 from pitchnet.sheet.played import audited_hands
-from pitchnet.table import PastHand
 from pitchnet_client import bots
 from pitchnet_client.history.games import PastGame
 from pitchnet_client.history.records import open_record, record_path
+from pitchnet_client.storage.automatic_moves import automatic_moves
 from pitchnet_client.storage.home import home_folder, write_private
+from pitchnet_client.storage.reading import read_stored
 
 LATEST_GAMES: Final = 10
 NO_IDEA: Final = "Other mistakes"
+_MAX_CACHE_BYTES: Final = 16 * 2**20
 _CACHE_VERSION: Final = 2
 """It is in the file's name, so releases that differ leave each other's cache alone."""
 
@@ -51,8 +53,7 @@ def mistakes_by_kind(
         name = f"{key.hex()} {game.table} {game.hands}"
         if name not in known:
             with suppress(PitchError):  # The record went bad after History had listed it.
-                past = open_record(record_path(game)).state.past
-                known[name] = list(_judge(past, key, partial(progress, done, len(games))))
+                known[name] = list(_judge(game, key, partial(progress, done, len(games))))
                 _save_cache(known)
         found[name] = known.get(name, [])
     _save_cache(found)
@@ -62,14 +63,16 @@ def mistakes_by_kind(
     return dict(sorted(kinds.items(), key=lambda item: (item[0] == NO_IDEA, -len(item[1]))))
 
 
-def _judge(past: Sequence[PastHand], key: bytes, pause: Callable[[], None]) -> Iterator[Mistake]:
-    for hand, game, transcript in audited_hands(past):
+def _judge(played: PastGame, key: bytes, pause: Callable[[], None]) -> Iterator[Mistake]:
+    """Find the mistakes among the moves that the player chose, and not a bot in their place."""
+    automatic = automatic_moves(played.table)
+    for hand, game, transcript in audited_hands(open_record(record_path(played)).state.past):
         if (seat := hand.roster.seat_of(key)) is None:
             continue
         pause()
         moves = moves_of(game, transcript)
         for remark in bots.review(game, transcript, seat):
-            if remark.kind == "mistake":
+            if remark.kind == "mistake" and (hand.number, remark.index) not in automatic:
                 kind = remark.idea or NO_IDEA
                 position = write_request(moves[remark.index].view).decode()
                 yield Mistake(kind, remark.cost, position, str(remark.played), str(remark.better))
@@ -81,7 +84,8 @@ def _cache_path() -> Path:
 
 def _load_cache() -> dict[str, list[Mistake]]:
     with suppress(OSError, ValueError, RecursionError):
-        return msgspec.json.decode(_cache_path().read_bytes(), type=dict[str, list[Mistake]])
+        data = read_stored(_cache_path(), _MAX_CACHE_BYTES)
+        return msgspec.json.decode(data, type=dict[str, list[Mistake]])
     return {}
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from typing import Final, NamedTuple
 
+from pitchnet.actions import Action
 from pitchnet.bots import Remark
 from pitchnet.sheet import Position, Sheet, positions
 from pitchnet.wording.narration import Narrator, move_words
@@ -10,9 +11,25 @@ from pitchnet_client import bots
 
 COSTLIEST: Final = 10
 _TAGS: Final = {"good": "good", "unlucky": "luck"}
+_DOING: Final = {
+    "pass": "passing",
+    "bid": "bidding",
+    "trump": "naming",
+    "call": "calling",
+    "discard": "discarding",
+    "play": "",
+}
+
+
+def _subject(action: Action) -> str:
+    """Name a move as the subject of a sentence: `2♠`, `passing` or `bidding 3`."""
+    verb, _, rest = move_words(action).partition(" ")
+    return f"{_DOING.get(verb, verb)} {rest}".strip()
 
 
 class Mark(NamedTuple):
+    """One of the coach's remarks, at its place in the replay."""
+
     place: int
     """The position just after the move."""
     hand_index: int
@@ -29,12 +46,12 @@ class Mark(NamedTuple):
     @property
     def verdict(self) -> str:
         remark = self.remark
+        played = _subject(remark.played)
         if remark.kind == "good":
-            return f"{self.played} was a good move, and not the obvious one"
+            return f"{played} was a good move, and not the obvious one"
         if remark.kind == "unlucky":
-            return f"{self.played} was sound, and unlucky"
-        better = move_words(remark.better).removeprefix("play ")
-        return f"{better} was better than {self.played}, by {remark.cost:.1f} points"
+            return f"{played} was sound, and unlucky"
+        return f"{_subject(remark.better)} was better than {played}, by {remark.cost:.1f} points"
 
     @property
     def sentence(self) -> str:

@@ -94,8 +94,9 @@ def _at_the_finish(view: View, bid: Option, passing: Option) -> Iterator[Idea]:
 def _for_bidding(view: View, bid: Option, passing: Option, suit: str | None) -> Iterator[Idea]:
     chance = chance_of_making(bid, suit)
     held = _holding(view, suit) if suit else ""
-    if held and bid.made >= _SOUND:
-        yield Idea(Lesson.BID_A_GOOD_SUIT, f"Bid, to make trumps of your {held}.", chance)
+    if suit and held and bid.made >= _SOUND:
+        words = f"Your {SUIT_NAMES[suit]} are worth a bid, with {held}."
+        yield Idea(Lesson.BID_A_GOOD_SUIT, words, chance)
     they_may_pitch = _opponent_has_the_bid(view) or not has_last_word(view)
     if they_may_pitch and passing.others_bid - bid.others_bid >= 2 * _CLEAR:
         words = "Don't let them pick trumps cheaply: it is worth risking a set."

@@ -117,7 +117,7 @@ def _after_each(deals: Hands, actions: Sequence[Action]) -> Hands:
     discards = [mask_of(action.cards) for action in actions if isinstance(action, Discard)]
     if deals.phase == "trump" and discards:
         # The discard for a kitty comes before the lead that makes trumps.
-        on_turn = hands.seats == hands.turn
+        on_turn = (hands.seats == hands.turn).astype(np.int64)
         thrown, kept = each(discards) * on_turn, (hands.hand_size + 1) * on_turn
         return replace(hands, step=1, held=hands.held & ~thrown, thrown=thrown, kept=kept)
     hands = hands.after(each([to_move(deals, action) for action in actions]))
