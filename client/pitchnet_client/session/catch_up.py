@@ -136,7 +136,7 @@ class CatchUp:
 
     def _report(self, doing: str, done: int, count: int) -> None:
         """Say how far the work has got, in tenths, since plain mode prints each new sentence."""
-        step = max(count // 10, 10)
+        step = count // 10 + 1
         remark = f"Counting the tally: {doing} record {done // step * step + 1} of {count}."
         self._is_counting = True
         if self.remarks != (remark,):

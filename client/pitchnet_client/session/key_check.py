@@ -21,9 +21,9 @@ async def check_keys(driver: Driver) -> None:
     checked: set[tuple[str, bytes]] = set()
     remembered: set[tuple[str, bytes]] = set()
     while True:
-        # The second Ben at a table is shown as "Ben (2)", and is the one most worth checking.
+        # The second Ben at a table is "Ben (2)" or "Ben (new)", and is most worth checking.
         people = {
-            (re.sub(r" \(\d\)$", "", seat.name), seat.key)
+            (re.sub(r" \((\d+|new)\)$", "", seat.name), seat.key)
             for seat in driver.snapshot.seats
             if seat and seat.kind == "human" and seat.key != driver.key
         }
