@@ -16,6 +16,8 @@ Format: TypeAlias = Literal["mixer", "swiss", "league", "knockout"]
 State: TypeAlias = Literal["signing-up", "playing", "finished"]
 Number: TypeAlias = Annotated[int, Meta(ge=0, lt=2**31)]
 Score: TypeAlias = Annotated[int, Meta(gt=-(2**31), lt=2**31)]
+Moment: TypeAlias = Annotated[float, Meta(ge=0, lt=2**40)]
+"""In seconds since 1970."""
 Names: TypeAlias = Annotated[tuple[Name, ...], Meta(max_length=6)]
 CodeOrNone: TypeAlias = Annotated[
     str, Meta(pattern=rf"\A({FIXTURE_PREFIX}{CODE_PATTERN})?\Z", max_length=MAX_CODE_CHARS)
@@ -394,7 +396,7 @@ class Place(Message, frozen=True):
     """Their latest tables whose records the club has. Any other but `call` was called off."""
     title: Sentence = ""
     """The event and the round of their game, for the table's screen."""
-    ends_at: float = 0
+    ends_at: Moment = 0
     """When time is called at their table, by the lobby's `Clock`. 0 is never."""
     invitations: Annotated[tuple[Names, ...], Meta(max_length=8)] = ()
     """Each team that wants this player, as the partners to name in order to agree."""
@@ -403,9 +405,9 @@ class Place(Message, frozen=True):
 
 
 class Clock(Message, frozen=True):
-    """The lobby's time, in seconds since 1970. It is sent when a client begins to follow."""
+    """The lobby's time. It is sent when a client begins to follow."""
 
-    now: float
+    now: Moment
 
 
 class Listed(Struct, frozen=True, array_like=True):

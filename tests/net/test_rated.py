@@ -72,11 +72,11 @@ async def test_a_quitter_forfeits_and_learns_of_it_on_resuming(club, friends):
 async def test_a_slow_player_is_summoned_and_plays_on(club, friends):
     await friends.sit_down(club.address, rated=True, terms={"grace_seconds": 1})
     slow = await friends.on_turn()
-    await eventually(lambda: "or you forfeit the game" in slow.notices)
-    [summons] = [notice for notice in slow.session.notices if notice.warning]
-    assert summons.holds()
+    ladder = slow.session.ladder
+    await eventually(lambda: ladder.summons)
+    assert ladder.summons.is_mine and ladder.summons.until > slow.session.now()
     assert (await friends.finish()).state.ending.kind == "won"
-    assert not summons.holds()
+    assert ladder.summons is None
 
 
 async def test_a_bot_at_a_rated_table_draws_a_warning_while_it_sits(club, friends):

@@ -23,26 +23,24 @@ SMALL_DECK = ["--rule", "ranks=TJQKA", "--rule", "deal=3"]
 class Club:
     def __init__(self, folder, processes, lobby):
         self.lobby, self.players = lobby, {}
+        self.name = "Tuesday"
+        self.host = "127.0.0.1"
         self._folder, self._processes = folder, processes
         (folder / "moves").write_text("auto\n" * 2000, "utf-8")
 
     def event(self, verb, *words):
-        command = [
-            *LOBBY,
-            "event",
-            verb,
-            "Tuesday",
-            *map(str, words),
-            "--data",
-            self._folder / "club",
-        ]
+        return self.run("event", verb, self.name, *words)
+
+    def run(self, *words):
+        command = [*LOBBY, *map(str, words), "--data", self._folder / "club"]
         return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout
 
     def shown(self):
         return json.loads(self.event("show", "--json"))
 
     def enter(self, name, *flags):
-        words = ["event", "Tuesday", "--lobby", self.lobby.url, "--name", name, "--plain", *flags]
+        url = self.lobby.url.replace("127.0.0.1", self.host)
+        words = ["event", self.name, "--lobby", url, "--name", name, "--plain", *flags]
         with (self._folder / "moves").open() as moves:
             self.players[name] = self._processes.start(
                 name, *words, "--pace", "instant", *LOOPBACK, stdin=moves
@@ -59,7 +57,7 @@ class Club:
 
     def finish(self):
         for player in self.players.values():
-            assert "Tuesday has finished." in player.exit(seconds=PATIENCE).out
+            assert f"{self.name} has finished." in player.exit(seconds=PATIENCE).out
         shown = self.shown()
         assert shown["state"] == "finished"
         return shown
@@ -111,6 +109,65 @@ def test_thirteen_finish_a_mixer_whatever_befalls(club):
     assert len(shown["standings"]) == 14
 
 
+@pytest.mark.parametrize("club", [["--ladder", "--hosts", "localhost"]], indirect=True)
+def test_house_bots_and_a_real_card_table_finish_a_mixer_through_a_killed_lobby(club):
+    club.host = "localhost"  # The bots must get in though the club answers only to this name.
+    rules = ["--rule", "hands=1", *SMALL_DECK]
+    club.event("create", "--rounds", 2, "--break-seconds", 0, "--house-bots", *rules)
+    with_cards = NAMES[-4:]
+    for name in with_cards:
+        club.event("sign-up", name, "--real-cards")
+    for name in "Ann", "Ben":
+        club.enter(name)
+    club.start()
+    club.hear("Ann", "Your turn")
+    club.lobby.kill()
+    club.lobby.start()
+    for number in 1, 2:
+        club.hear("Ann", f"Round {number}, table")
+        tables = [table["players"] for table in club.shown()["rounds"][number - 1]["tables"]]
+        assert [*map(sorted, tables)] == [with_cards, ["Ann", "Ben", "House bot 1", "House bot 2"]]
+        club.event("result", "--round", number, "--table", 1, "--scores", 3, 1, "--real-cards")
+    shown = club.finish()
+
+    hows = [[table["how"] for table in round_["tables"]] for round_ in shown["rounds"]]
+    assert hows == [["real-cards", "played"]] * 2
+    points = {row["players"][0]: row["points"] for row in shown["standings"]}
+    assert sorted(points) == ["Ann", "Ben", *with_cards]
+    for name in "Ann", "Ben":
+        assert points[name] == sum(game[0] for game in club.own_games(name))
+    assert len(club.run("export").splitlines()) == 1, "Nobody is rated by a game with bots."
+
+
+def test_a_knockout_is_seeded_from_the_seasons_total_and_played_to_its_final(club):
+    duel = ["--rule", "players=2", "--rule", "teams=false", "--rule", "hands=1", *SMALL_DECK]
+    club.event("create", "--rounds", 1, "--break-seconds", 0, "--weekly", *duel)
+    worth = {"Ann": 1, "Ben": 4, "Cleo": 0, "Dev": 3}
+    for _ in range(2):
+        for name in worth:
+            club.event("sign-up", name)
+        club.event("start")
+        for number, table in enumerate(club.shown()["rounds"][0]["tables"], 1):
+            scores = [worth[name] for name in table["players"]]
+            club.event(
+                "result", "--round", 1, "--table", number, "--scores", *scores, "--real-cards"
+            )
+    club.name = "Cup"
+    club.event(
+        "create", "--like", "Tuesday", "--format", "knockout", "--seeds-from", "Tuesday", "--top", 3
+    )
+    for name in "Ann", "Ben", "Dev":
+        club.enter(name)
+    club.start()
+    semi, final = (shown := club.finish())["rounds"]
+    [first], [last] = semi["tables"], final["tables"]
+    assert (semi["sitting_out"], first["players"]) == (["Ben"], ["Dev", "Ann"])
+    assert last["players"] == ["Ben", first["players"][first["winner"]]]
+    assert (first["how"], last["how"]) == ("played", "played")
+    assert shown["standings"][0]["players"] == [last["players"][last["winner"]]]
+    assert [row["rank"] for row in shown["standings"]] == [1, 2, 3]
+
+
 def check_pairs(club, shown):
     """Everyone met everyone, and the table is what the players' own records add up to."""
     tables = [table for round_ in shown["rounds"] for table in round_["tables"]]
@@ -120,8 +177,15 @@ def check_pairs(club, shown):
     for row in shown["standings"]:
         for name in row["players"]:
             points, against, wins = map(sum, zip(*club.own_games(name), strict=True))
+            rests = [it["tables"][0] for it in shown["rounds"] if name in it["sitting_out"]]
+            for table in rests if shown["format"] == "swiss" else ():
+                wins += 1
+                if table["winner"] is not None:
+                    points += table["scores"][table["winner"]]
+                    against += table["scores"][1 - table["winner"]]
+            draws = sum(name in it["players"] and it["winner"] is None for it in tables)
             assert (row["points"], row["points_against"]) == (points, against)
-            assert row["wins"] == wins + (shown["format"] == "swiss")
+            assert row["wins"] == wins + draws / 2
 
 
 def enter_three_pairs(club):

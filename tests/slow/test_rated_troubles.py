@@ -31,7 +31,7 @@ async def test_a_game_played_while_the_lobby_was_frozen_is_kept(friends, tmp_pat
         await friends.sit_down(parse_lobby(lobby.url), rated=True, terms={"grace_seconds": 3})
         await eventually(lambda: {it.session.link.kind for it in friends.seated} == {"direct"})
         slow = await friends.on_turn()
-        await eventually(lambda: "or you forfeit the game" in slow.notices)
+        await eventually(lambda: slow.session.ladder.summons)
         lobby.process.send_signal(signal.SIGSTOP)
         deadline = time.monotonic() + 6
         played = await friends.finish()

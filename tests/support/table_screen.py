@@ -55,6 +55,7 @@ class PartySession(Observable):
             table=None, catch_up=catch_up, here=(), waiting=(), may_keep=False
         )
         self.mover = SimpleNamespace(pace=pace, held=False, autoplay=False, deadline=None)
+        self.ladder = SimpleNamespace(summons=None)
         self.end = SimpleNamespace(record_path=None)
 
     def now(self):

@@ -11,11 +11,11 @@ from websockets.exceptions import ConnectionClosed
 from pitchnet.errors import PitchError
 from pitchnet.wire import hall as wire
 from pitchnet.wire.codec import encode
-from pitchnet.wire.events import AskEvents, Follow, Organise, Request, Say
+from pitchnet.wire.events import Answer, AskEvents, Follow, Organise, Reply, Request, Say
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet.wire.room import MAX_PAYLOAD_BYTES
 from pitchnet.wording.text import clean_text
-from pitchnet_client.net.events import EventFeed
+from pitchnet_client.net.events import EventFeed, RefusalError
 from pitchnet_client.net.links import Caller
 from pitchnet_client.net.lobby import LobbyConnection, UnreachableError
 from pitchnet_client.runtime.observable import Observable
@@ -89,18 +89,24 @@ class Hall(Observable):
         self._connection.send(Say(text))
 
     async def request(self, request: Request) -> str:
-        """Gives the club's answer, or raises its refusal."""
+        """Give the club's answer in a sentence, or raise its refusal."""
+        reply = await self.ask(request)
+        return clean_text(reply.message, 900) if isinstance(reply, Answer) else ""
+
+    async def ask(self, request: Request) -> Reply:
+        """Give the club's reply, or raise its refusal."""
         while await self.until(lambda: self.online or self.error, _ANSWER_SECONDS) and self.online:
-            self.events.answer, visit = None, self.visits
+            self.events.reply = None
+            visit = self.visits
             self._connection.send(request)
             await self.until(
-                lambda: self.events.answer or self.error or self.visits != visit,  # noqa: B023
+                lambda: self.events.reply or self.error or self.visits != visit,  # noqa: B023
                 _ANSWER_SECONDS,
             )
-            if answer := self.events.answer:
-                if not answer.done:
-                    raise PitchError(clean_text(answer.message, 900))
-                return clean_text(answer.message, 900)
+            if reply := self.events.reply:
+                if isinstance(reply, Answer) and not reply.done:
+                    raise RefusalError(reply)
+                return reply
             if isinstance(request, Organise) or self.visits == visit:
                 break  # A sign-up can safely be sent twice, and an organiser's act cannot.
         raise self.error or PitchError("The lobby did not answer. Look whether it was done.")

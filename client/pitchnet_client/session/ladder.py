@@ -2,13 +2,14 @@
 
 import asyncio
 from contextlib import suppress
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from pitchnet.errors import PitchError, WireError
 from pitchnet.table import REFEREE, Entry, Log, Table, write_record
 from pitchnet.wire.codec import Decoder
+from pitchnet.wire.events import FIXTURE_PREFIX
 from pitchnet.wire.hall import Evidence, Purpose, Receipt, Summons
-from pitchnet.wording.text import clean_text, counted
+from pitchnet.wording.text import clean_text
 from pitchnet_client.history.records import is_played_out
 from pitchnet_client.session.driver import Driver
 
@@ -26,6 +27,14 @@ _OVERRULED: Final = (
 _decode_entry: Final = Decoder[Entry](Entry)
 
 
+class Summoned(NamedTuple):
+    """Those whom the referee waits for, and when their time runs out by the driver's clock."""
+
+    names: tuple[str, ...]
+    until: float
+    is_mine: bool
+
+
 class Ladder:
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
@@ -34,6 +43,8 @@ class Ladder:
         self._answered_on = 0
         self._summoned_after: int | None = None
         """While the referee waits for this seat, the last step that it had signed."""
+        self._summons: tuple[Summoned, bytes] | None = None
+        """The latest, with the place in the log at which it came."""
         self._sent: dict[Purpose, tuple[object, float]] = {}
         self._reported: bytes | None = None
         self._said = ""
@@ -47,9 +58,20 @@ class Ladder:
         ended = log is not None and log.state.ending and log.head.after != self._reported
         return self._attending and bool(ended) and self._driver.had_seat
 
+    @property
+    def summons(self) -> Summoned | None:
+        """The referee's summons, until the table moves on or this seat has answered it."""
+        log = self._driver.log
+        if self._summons is None or log is None or log.state.ending:
+            return None
+        summoned, place = self._summons
+        is_unanswered = summoned.is_mine and self._summoned_after == self._last_signed(log)
+        return summoned if is_unanswered or log.head.after == place else None
+
     async def run(self, hall: "Hall") -> None:
         driver, self._attending, hall.on_ruling = self._driver, True, self._hear
-        driver.spawn(self._warn_of_bots())
+        if not driver.plan.setup.code.startswith(FIXTURE_PREFIX):  # House bots belong there.
+            driver.spawn(self._warn_of_bots())
         await hall.until(lambda: hall.online or hall.error)
         terms = driver.snapshot.terms
         if (
@@ -140,8 +162,7 @@ class Ladder:
                         driver.do(lambda table: table.receive_entries([entry]))
             case Summons(awaited=awaited, seconds=seconds):
                 self._answer_due = True
-                if driver.key in awaited:
-                    self._obey_summons(log, seconds)
+                self._note_summons(log, awaited, seconds)
             case Receipt(outcome=outcome, message=sentence):
                 if outcome in ("rated", "repeated", "refused") and log.state.ending:
                     self._reported = log.head.after
@@ -150,15 +171,11 @@ class Ladder:
                     driver.notify(clean_text(sentence, 400), warning=outcome == "refused")
         driver.announce()
 
-    def _obey_summons(self, log: Log, seconds: int) -> None:
-        driver, signed = self._driver, self._last_signed(log)
-        driver.do(Table.answer_summons)
-
-        def unmoved() -> bool:
-            now = driver.log
-            return now is not None and not now.state.ending and self._last_signed(now) == signed
-
-        if signed != self._summoned_after:
-            self._summoned_after = signed
-            warning = f"Move within {counted(seconds, 'second')}, or you forfeit the game."
-            driver.notify(warning, warning=True, holds=unmoved)
+    def _note_summons(self, log: Log, awaited: tuple[bytes, ...], seconds: int) -> None:
+        driver = self._driver
+        names = tuple(seat.name for seat in driver.snapshot.seats if seat and seat.key in awaited)
+        summoned = Summoned(names, driver.now() + seconds, driver.key in awaited)
+        self._summons = (summoned, log.head.after)
+        if summoned.is_mine:
+            self._summoned_after = self._last_signed(log)
+            driver.do(Table.answer_summons)

@@ -25,6 +25,7 @@ from pitchnet_client.cli.flags.table import (
     options_from,
     relays_from,
 )
+from pitchnet_client.events.house_bot import play_for_club
 from pitchnet_client.runtime.console import say
 from pitchnet_client.runtime.stopping import run_stoppable
 from pitchnet_client.session import Session, open_resume
@@ -44,6 +45,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     way.add_argument("invite", nargs="?", metavar="INVITE", help="as for pitchnet join")
     way.add_argument("--resume", action="store_true", help="return to the unfinished game")
     way.add_argument("--stdio", action="store_true", help="answer the bot protocol")
+    way.add_argument(
+        "--event", metavar="NAME", help="be a club's house bot, until standard input closes"
+    )
     add_rules_arguments(parser)
     add_seat_arguments(parser)
     parser.add_argument("--json", action="store_true", help="end with the result as one JSON line")
@@ -80,6 +84,11 @@ def run(args: argparse.Namespace) -> int:
         transit=load_settings()[0].transit,
     )
     options = replace(options_from(args, settings), kind="program")
+    if args.event:
+        if (lobby := lobby_from(args)) is None:
+            raise UsageError("An event is at a club: give --lobby URL.")
+        run_stoppable(play_for_club(lobby, args.event, options))
+        return 0
     if args.resume:
         opener = open_resume(
             pick_unfinished(None), options, level, relays_from(args) or lobby_from(args)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 from pitchnet.errors import PitchError, UsageError
 from pitchnet.parsing.typed import shown, suggestion
 from pitchnet.wire.events import SignUp, Summary
-from pitchnet.wording.text import clean_name, clean_text, listed
+from pitchnet.wording.text import clean_text, listed
 from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
 from pitchnet_client.cli.flags.table import (
     add_network_arguments,
@@ -16,10 +16,12 @@ from pitchnet_client.cli.flags.table import (
     options_from,
 )
 from pitchnet_client.events.attendance import Attendance, open_club
+from pitchnet_client.events.questions import event_named, listed_events
 from pitchnet_client.runtime.console import say
 from pitchnet_client.storage.settings import remember
 from pitchnet_client.ui.controls.dialogs import Dialogs, Menu
-from pitchnet_client.ui.menus.event import EventVisit, event_item
+from pitchnet_client.ui.menus.club_lists import event_item
+from pitchnet_client.ui.menus.event import EventVisit
 from pitchnet_client.ui.menus.front_ends import run_dialogs
 from pitchnet_client.ui.menus.tables import Tables
 
@@ -31,13 +33,14 @@ pitchnet event --lobby cards.example.org       tonight's event, or back to it af
 pitchnet event "Winter League" --partner Ben   as a pair, at the lobby used last
 pitchnet event Tuesday --substitute            stand by for an empty seat
 """
-_ANSWER_SECONDS: Final = 10.0
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("event", nargs="?", metavar="NAME", help="needed if the club has several")
     parser.add_argument(
-        "--partner", metavar="NAME", action="append", default=[], help="where pairs are fixed"
+        "event", nargs="?", metavar="NAME", help="or event-N; needed if there are several"
+    )
+    parser.add_argument(
+        "--partner", metavar="NAME", action="append", default=[], help="who must name you too"
     )
     parser.add_argument(
         "--substitute",
@@ -61,10 +64,9 @@ def run(args: argparse.Namespace) -> int:
             remember(name=args.name and settings.name, lobby=str(lobby))
             if event := await _find(dialogs, hall, args.event):
                 if event.state != "finished":
-                    partners = tuple(map(clean_name, args.partner[:6]))
-                    dialogs.announce(
-                        [await hall.request(SignUp(event.id, partners, args.substitute))]
-                    )
+                    partners = tuple(clean_text(name, 80) for name in args.partner[:6])
+                    answer = await hall.request(SignUp(event.id, partners, args.substitute))
+                    dialogs.announce([answer])
                 visit = EventVisit(tables, Attendance(hall, lobby, event.id), args.record)
                 last_words.extend(await visit.run())
 
@@ -75,15 +77,11 @@ def run(args: argparse.Namespace) -> int:
 
 
 async def _find(dialogs: Dialogs, hall: "Hall", name: str | None) -> Summary | None:
-    await hall.until(lambda: hall.events.listed or hall.error, _ANSWER_SECONDS)
-    if hall.events.listed is None:
-        raise hall.error or PitchError("The lobby did not list its events.")
-    events = hall.events.listed.events
+    events = await listed_events(hall)
     coming = [event for event in events if event.state != "finished"]
     names = [clean_text(event.name, 40) for event in coming]
-    for event in events if name else ():
-        if event.name.casefold() == clean_text(name or "").casefold():
-            return event
+    if name and (event := event_named(events, name)):
+        return event
     if not coming:
         raise PitchError("This lobby has no event to sign up for.")
     if name:

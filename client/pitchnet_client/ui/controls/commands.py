@@ -155,6 +155,10 @@ _KEEPER: Final[Need] = (
     lambda s: s.evening.may_keep,
     "The host can keep a table once, after a game with other people.",
 )
+_ORGANISER: Final[Need] = (
+    lambda s: s.event and s.event.may_organise,
+    "That is for a club's organisers, at an event's table.",
+)
 _REGULAR: Final[Need] = (lambda s: s.evening.regular, "Only a regular table has a tally.")
 
 # The order is that of plain mode's help, the row of keys and the menu.
@@ -184,6 +188,8 @@ COMMANDS: Final = {command.name: command for command in (
             key_asks="Everyone at this table will see your cards."),
     Command("say TEXT", "chat to the other players", Controls.say, [_SEATED, _OTHERS],
             "t chat", "t chat"),
+    Command("organise", "run the event, and come back to your seat", Controls.organise,
+            [_ORGANISER], menu="Organise the event"),
     Command("help", "what you can do", key="?", room_key="? rules", menu="Keys and rules"),
     Command("score", "the score, hand by hand", None, [_BEGUN], "s scores", menu="Score sheet"),
     Command("tally", "the games won at this regular table",

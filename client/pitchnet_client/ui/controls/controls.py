@@ -24,6 +24,7 @@ from pitchnet_client.storage.settings import (
 )
 from pitchnet_client.ui.controls.dialogs import Item, Menu
 from pitchnet_client.ui.controls.evening import EveningReader
+from pitchnet_client.ui.controls.event_table import EventTable
 from pitchnet_client.ui.controls.facts import motion_words, proposal_words, take_back_words
 from pitchnet_client.ui.controls.status import Status
 
@@ -35,8 +36,9 @@ Question: TypeAlias = Menu[Callable[[], str | None]]
 class Controls:
     """A deed that may not be done raises a `PitchError` that says why."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, event: EventTable | None = None) -> None:
         self.session = session
+        self._event = event
         self._asked_for_rematch = self._left = False
         self._evenings = EveningReader(session)
         self._muted: set[bytes] = set()
@@ -61,6 +63,8 @@ class Controls:
             autoplay=session.mover.autoplay,
             peeking=self._peeking,
             deadline=session.mover.deadline,
+            summons=session.ladder.summons,
+            event=self._event.status if self._event else None,
             record_path=session.end.record_path,
             evening=self._evenings.evening,
             may_hand_over=session.leaving.may_hand_over,
@@ -96,6 +100,12 @@ class Controls:
 
     def leave(self) -> None:
         self._left = True
+
+    def organise(self) -> None:
+        """Leave the table's screen for the organiser's menu. The seat is kept meanwhile."""
+        assert self._event is not None
+        self._event.wants_to_organise = True
+        self.leave()
 
     def abandon(self, typed: str) -> None:
         if self.session.leaving.may_hand_over and typed.lower() != "now":

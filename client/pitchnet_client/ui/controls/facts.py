@@ -13,6 +13,7 @@ from pitchnet.table.take_back import TakeBackRequest
 from pitchnet.table.votes import Proposal
 from pitchnet.wording.narration import move_noun
 from pitchnet.wording.text import clean_name, counted, listed
+from pitchnet_client.ui.controls.event_table import EventStatus
 from pitchnet_client.ui.controls.status import Status
 
 BLIP_SECONDS: Final = 2.0
@@ -71,6 +72,7 @@ def facts(status: Status) -> Iterator[Fact]:
         yield Fact("Waiting for the host to answer.", due=since + BLIP_SECONDS)
         return
     yield from _restart(status)
+    yield from _club(status)
     yield from _votes(status)
     yield from _take_backs(snapshot)
     yield from _absences(status)
@@ -131,6 +133,26 @@ def why_no_vote(status: Status) -> str:
     if snapshot.waits:
         return "You cannot call a vote while your own connection is down."
     return "There is nothing to vote on: the table is waiting for nobody else."
+
+
+def _club(status: Status) -> Iterator[Fact]:
+    if summons := status.summons:
+        left = countdown(summons.until - status.now)
+        if summons.is_mine:
+            text = f"Move within {left}, or you forfeit the game."
+        else:
+            text = f"The referee has called {listed(summons.names)}, who has {left} to move."
+        yield Fact(text, tone="warn", key=("summons", summons.names))
+    if status.event and status.event.title:
+        yield Fact(f"{event_words(status.event)}.", tone="drawn", key="event")
+
+
+def event_words(event: EventStatus) -> str:
+    """`Tuesday: Round 2 of 5, 12:30 left`."""
+    if event.seconds_left is None:
+        return event.title
+    left = f"{countdown(event.seconds_left)} left" if event.seconds_left else "last hand"
+    return f"{event.title}, {left}"
 
 
 def _waiting_room(status: Status) -> Iterator[Fact]:

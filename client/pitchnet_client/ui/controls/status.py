@@ -12,7 +12,9 @@ from pitchnet.wire.events import FIXTURE_PREFIX
 from pitchnet.wire.invite import Invite, Relays
 from pitchnet.wording.text import counted
 from pitchnet_client.session import LinkStatus, Notice
+from pitchnet_client.session.ladder import Summoned
 from pitchnet_client.ui.controls.evening import Evening
+from pitchnet_client.ui.controls.event_table import EventStatus
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +31,8 @@ class Status:
     """The player has opened the bots' hands."""
     deadline: float | None
     """When the turn timer will move for the player."""
+    summons: Summoned | None
+    event: EventStatus | None
     record_path: Path | None
     evening: Evening
     may_hand_over: bool

@@ -13,11 +13,14 @@ from pitchnet.wire.invite import Invite
 from pitchnet.wording.standings import points_words, standings_lines, team_words
 from pitchnet.wording.text import clean_name, clean_text
 from pitchnet_client.events.attendance import Attendance
+from pitchnet_client.net.events import RefusalError
 from pitchnet_client.runtime.errors import InputError
 from pitchnet_client.session import Session, open_watch
 from pitchnet_client.storage.journal import JournalError
 from pitchnet_client.ui.controls.dialogs import Deed, Item, Menu
-from pitchnet_client.ui.menus.organiser import confirmed, organise_event, typed_names
+from pitchnet_client.ui.controls.event_table import EventTable
+from pitchnet_client.ui.menus.club_lists import confirmed, pick_person, show_total
+from pitchnet_client.ui.menus.organiser import Organiser, organise_event
 from pitchnet_client.ui.menus.seating import finish, sit
 from pitchnet_client.ui.menus.tables import Tables
 
@@ -32,16 +35,32 @@ _RETRY_SECONDS: Final = 2.0
 
 
 class EventVisit:
+    """One stay at an event: its screen between games, and its tables."""
+
     def __init__(self, tables: Tables, attendance: Attendance, record: Path | None = None) -> None:
-        self._tables, self._dialogs, self._record = tables, tables.dialogs, record
-        self._attendance, self._hall, self._feed = attendance, attendance.hall, attendance.feed
+        self._tables = tables
+        self._dialogs = tables.dialogs
+        self._record = record
+        self._attendance = attendance
+        self._hall = attendance.hall
+        self._feed = attendance.feed
+        self._organising: asyncio.Task[None] | None = None
+        """The organiser's menu. It stays open while their seat is taken or the event ends."""
         self._trouble = ""
         self._told: list[object] = []
         self._idle = asyncio.Event()
         self._idle.set()
 
     async def run(self) -> list[str]:
-        """Until the event ends, which gives its standings, or the player leaves."""
+        """Stay until the event ends, which gives its standings, or the player leaves."""
+        try:
+            return await self._stay()
+        finally:
+            if self._organising:
+                self._organising.cancel()
+                await asyncio.wait([self._organising])
+
+    async def _stay(self) -> list[str]:
         attendance, hall = self._attendance, self._hall
         with attendance.following():
             if not await attendance.until(lambda: self._feed.news, _ANSWER_SECONDS):
@@ -52,9 +71,11 @@ class EventVisit:
                     await attendance.complete_records(self._tables.options)
                 if hall.error:
                     raise hall.error
-                if attendance.is_finished:
+                if attendance.is_finished and self._organising:
+                    await self._while_organising(lambda: not attendance.is_finished)
+                elif attendance.is_finished:
                     return [f"{self._title} has finished.", *standings_lines(self._feed.placings)]
-                if call := attendance.call:
+                elif call := attendance.call:
                     staying = await self._play(call)
                 else:
                     staying = await self._wait(
@@ -71,9 +92,9 @@ class EventVisit:
         try:
             async with attendance.seated(call, self._tables.options) as session:
                 while not attendance.is_done_at_table:
-                    if not session.snapshot.ending:
-                        await _first_of(sit(session, self._dialogs.settings), self._seen(session))
-                    if not await self._wait(lambda: attendance.is_done_at_table):
+                    if self._organising:
+                        await self._while_organising(lambda: attendance.is_done_at_table)
+                    elif not await self._sit(session):
                         return False
                 await session.end.linger()
                 await finish(session, self._record)
@@ -85,6 +106,15 @@ class EventVisit:
             await attendance.until(lambda: attendance.call != call, _RETRY_SECONDS)
         return True
 
+    async def _sit(self, session: Session) -> bool:
+        """Show the table, and the event if the player steps back to it. False if they leave."""
+        table = EventTable(self._feed)
+        if not session.snapshot.ending:
+            await _first_of(sit(session, self._dialogs.settings, event=table), self._seen(session))
+        if table.wants_to_organise:
+            return await self._organise()
+        return await self._wait(lambda: self._attendance.is_done_at_table)
+
     async def _seen(self, session: Session) -> None:
         """Returns once the player has had time to see how the game ended."""
         attendance = self._attendance
@@ -95,10 +125,40 @@ class EventVisit:
             _RESULT_SECONDS,
         )
 
+    # Organising
+
+    async def _organise(self) -> bool:
+        organiser = Organiser(self._dialogs, self._hall, self._attendance.lobby, self._reminder)
+        self._organising = asyncio.create_task(organise_event(organiser, self._attendance.event))
+        self._organising.add_done_callback(lambda _: self._attendance.announce())
+        return True
+
+    async def _while_organising(self, over: Callable[[], object]) -> None:
+        """Wait until the organiser closes their menu, or until `over`."""
+        menu = self._organising
+        assert menu is not None
+        await self._attendance.until(lambda: menu.done() or over())
+        if menu.done():
+            self._organising = None
+            try:
+                menu.result()
+            except RefusalError as error:
+                self._trouble = str(error)
+
+    def _reminder(self) -> str:
+        session = self._attendance.session
+        if session is None or session.snapshot.ending:
+            return ""
+        state = "It is your turn at the table" if session.snapshot.turn else "Your game is on"
+        return f"{state}. Leave these menus to return to it."
+
     # Between games
 
     async def _wait(self, over: Callable[[], object]) -> bool:
         """Show the event until `over`, or until the player picks the table. False if they leave."""
+        if self._organising:
+            await self._while_organising(over)
+            return True
         if over():
             return True
         unsubscribe = self._attendance.subscribe(self._announce)
@@ -176,18 +236,18 @@ class EventVisit:
             items.append(
                 Item("Back to your table", self._return_to_table, "the others are waiting", key="b")
             )
-        if not signed_up:
-            items.append(Item("Sign up", self._typing(self._sign_up), key="u"))
+        items += self._entry_items(feed.news.event)
         items.append(Item("Chat", self._typing(self._chat), "say something to everyone", key="t"))
         items.append(
             Item("Standings", self._show_standings, "with points for and against", key="s")
         )
+        if feed.listed and feed.listed.organiser:
+            items.append(Item("Organise", self._organise, key="o"))
         items += [self._table_item(table, feed.news) for table in feed.news.tables]
         if len(feed.chat) > 1:
             items.append(Item("All the chat", self._show_chat, key="a"))
-        if feed.listed and feed.listed.organiser:
-            organise = partial(organise_event, self._dialogs, hall)
-            items.append(Item("Organise", self._typing(organise), key="o"))
+        total = partial(show_total, self._dialogs, hall, feed.news.event)
+        items.append(Item("The season's total", total, key="n"))
         if signed_up:
             items.append(Item("Drop out", self._drop_out))
         return Menu(
@@ -199,6 +259,25 @@ class EventVisit:
             None if self._dialogs.settings.plain else self._panel(feed.news.event),
             log=[*map(_chat_line, feed.chat)],
         )
+
+    def _entry_items(self, event: wire.Summary) -> list[Item[Deed]]:
+        """List the ways in which the player can enter, find a partner or bring a game forward."""
+        place = self._feed.place
+        items: list[Item[Deed]] = []
+        for partners in place.invitations if place else ():
+            agree = partial(self._request, wire.SignUp(event.id, partners))
+            items.append(Item(f"Play with {team_words(partners)}", agree, "who asked you"))
+        if not (place and place.signed_up):
+            items.append(Item("Sign up", self._typing(self._sign_up), key="u"))
+        elif event.team_size > 1 and any(
+            row.players == (place.name,) for row in self._feed.placings
+        ):
+            items.append(Item("Choose a partner", self._typing(self._name_partners), key="p"))
+        if place and place.early:
+            items.append(
+                Item("Play early", self._play_early, "if the other team asks too", key="e")
+            )
+        return items
 
     def _panel(self, event: wire.Summary) -> tuple[str, list[str]]:
         rows = self._feed.placings
@@ -216,11 +295,8 @@ class EventVisit:
         label = (
             f"Table {table.table}" if is_one_round else f"Round {table.round}, table {table.table}"
         )
-        sides = " v ".join("+".join(map(clean_name, side)) for side in table.sides)
-        note = f"{clean_text(table.status, 30)}: {sides}"
-        return Item(
-            label, partial(self._look_at, table, label), note, id=f"{table.round} {table.table}"
-        )
+        look = partial(self._look_at, table, label)
+        return Item(label, look, _table_note(table), id=f"{table.round} {table.table}")
 
     async def _look_at(self, table: wire.TableNews, label: str) -> None:
         if table.watch and not self._attendance.session:
@@ -240,31 +316,56 @@ class EventVisit:
 
         return uninterrupted
 
+    async def _request(self, request: wire.Request) -> None:
+        self._dialogs.announce([await self._hall.request(request)])
+
     async def _sign_up(self) -> None:
         assert self._feed.news is not None
-        event, partners = self._feed.news.event, None
-        ways = [Item("Play", "alone"), Item("Be a substitute", "substitute", "if a seat is empty")]
+        event = self._feed.news.event
+        alone = partial(self._request, wire.SignUp(event.id))
+        ways: list[Item[Deed]] = [Item("Play", alone)]
         if event.team_size > 1:
-            ways[:1] = [
-                Item("With a partner", "team"),
-                Item("Alone", "alone", "and be given a partner"),
+            ways = [
+                Item("With a partner", self._name_partners, "who must agree"),
+                Item("Alone", alone, "and be given a partner"),
             ]
-        way = await self._dialogs.pick(Menu("Sign up", ways, [clean_text(event.about)]))
-        if way == "team":
-            question = (
-                "Your partner's name" if event.team_size == 2 else "Your partners, with commas"
+        ways.append(Item("Be a substitute", partial(self._stand_by, event), "if a seat is empty"))
+        if way := await self._dialogs.pick(Menu("Sign up", ways, [clean_text(event.about)])):
+            await way()
+
+    async def _name_partners(self) -> None:
+        assert self._feed.news is not None
+        event = self._feed.news.event
+        taken = {name for row in self._feed.placings if row.players[1:] for name in row.players}
+        taken.add(self._feed.place.name if self._feed.place else "")
+        partners: list[str] = []
+        while len(partners) < min(event.team_size - 1, 5):
+            others = {*taken, *partners}
+            name = await pick_person(
+                self._dialogs, self._hall, "Your partner", others, "Not listed"
             )
-            partners = await self._dialogs.ask("Sign up", f"{question}:")
-        elif way == "substitute" and event.format != "mixer":
-            teams = [Item(team_words(row.players), row.players[0]) for row in self._feed.placings]
-            partners = await self._dialogs.pick(
-                Menu("Substitute for", [Item("Any team", ""), *teams])
-            )
-        elif way:
-            partners = ""
-        if partners is not None:
-            request = wire.SignUp(event.id, typed_names(partners), way == "substitute")
-            self._dialogs.announce([await self._hall.request(request)])
+            if name is None:
+                return
+            partners.append(name)
+        await self._request(wire.SignUp(event.id, tuple(partners)))
+
+    async def _stand_by(self, event: wire.Summary) -> None:
+        teams = [Item[tuple[str, ...]]("Any team", ())]
+        teams += [Item(team_words(row.players), row.players[:1]) for row in self._feed.placings]
+        menu = Menu("Substitute for", teams)
+        team = () if event.format == "mixer" else await self._dialogs.pick(menu)
+        if team is not None:
+            await self._request(wire.SignUp(event.id, team, substitute=True))
+
+    async def _play_early(self) -> None:
+        assert self._feed.place is not None
+        items = [
+            Item(f"Round {table.round}", table.round, _table_note(table))
+            for table in self._feed.place.early
+        ]
+        if number := await self._dialogs.pick(Menu("Play early", items)):
+            answer = await self._hall.request(wire.PlayEarly(self._attendance.event, number))
+            await self._dialogs.tell("Play early", [answer])
 
     async def _drop_out(self) -> None:
         if self._attendance.session:
@@ -288,9 +389,9 @@ class EventVisit:
         await self._dialogs.tell("Chat", [*map(_chat_line, self._feed.chat)])
 
 
-def event_item(event: wire.Summary, value: T) -> Item[T]:
-    name, status = clean_text(event.name, 40), clean_text(event.status)
-    return Item(name, value, status, f"{status} {clean_text(event.about)}", id=f"event {event.id}")
+def _table_note(table: wire.TableNews) -> str:
+    sides = " v ".join("+".join(map(clean_name, side)) for side in table.sides)
+    return f"{clean_text(table.status, 30)}: {sides}"
 
 
 def _chat_line(line: wire.Said) -> str:

@@ -17,9 +17,10 @@ from pitchnet_client.history.report import when
 from pitchnet_client.runtime.errors import InputError
 from pitchnet_client.session import open_hall, open_join, open_quick_match, open_watch
 from pitchnet_client.ui.controls.dialogs import Deed, Item, Menu
-from pitchnet_client.ui.menus.event import EventVisit, event_item
+from pitchnet_client.ui.menus.club_lists import browse_past, event_item, show_past
+from pitchnet_client.ui.menus.event import EventVisit
 from pitchnet_client.ui.menus.hosting import host_table
-from pitchnet_client.ui.menus.organiser import organise_club
+from pitchnet_client.ui.menus.organiser import Organiser, organise_club
 from pitchnet_client.ui.menus.rules_editor import edit_rules, show_rules
 from pitchnet_client.ui.menus.tables import Report, Tables, Way, seats_left
 
@@ -87,17 +88,21 @@ class _Lobby:
         )
 
     def _event_items(self) -> list[Item[Deed]]:
-        """Those to come, and the one that finished last."""
-        if (listed := self._hall.events.listed) is None:
+        """List the events to come, and the ways to those that are over and to organising."""
+        hall = self._hall
+        if (listed := hall.events.listed) is None:
             return []
-        coming = sum(event.state != "finished" for event in listed.events)
-        items: list[Item[Deed]] = [
-            event_item(event, partial(self._attend, event.id))
-            for event in listed.events[: coming + 1]
-        ]
+        coming = [event for event in listed.events if event.state != "finished"]
+        items: list[Item[Deed]] = [event_item(it, partial(self._attend, it.id)) for it in coming]
+        if len(coming) < len(listed.events):
+            past = partial(
+                browse_past, self._dialogs, hall, partial(show_past, self._dialogs, hall)
+            )
+            items.append(Item("Past events", past, "and the season's totals", key="p"))
         if listed.organiser:
-            organise = partial(organise_club, self._dialogs, self._hall, self._rules)
-            items.append(Item("Organise", organise, "create an event", key="g"))
+            organiser = Organiser(self._dialogs, hall, self._address)
+            organise = partial(organise_club, organiser, self._rules)
+            items.append(Item("Organise", organise, "events and members", key="g"))
         return items
 
     async def _attend(self, event: int) -> None:

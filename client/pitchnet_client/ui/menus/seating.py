@@ -11,6 +11,7 @@ from pitchnet_client.runtime.console import say
 from pitchnet_client.session import Session, play_on
 from pitchnet_client.storage.settings import Settings
 from pitchnet_client.ui.controls.controls import Controls
+from pitchnet_client.ui.controls.event_table import EventTable
 
 
 def say_invite(session: Session, settings: Settings) -> None:
@@ -20,7 +21,10 @@ def say_invite(session: Session, settings: Settings) -> None:
 
 
 async def sit(
-    session: Session, settings: Settings, on_each: Callable[[Session], object] = lambda _: None
+    session: Session,
+    settings: Settings,
+    on_each: Callable[[Session], object] = lambda _: None,
+    event: EventTable | None = None,
 ) -> Session:
     """Until the player leaves. `on_each` is given each session as it begins."""
 
@@ -29,10 +33,10 @@ async def sit(
         if settings.plain:
             from pitchnet_client.ui.plain.game import PlainGame
 
-            return await PlainGame(Controls(current), settings).run()
+            return await PlainGame(Controls(current, event), settings).run()
         from pitchnet_client.ui.screen.table import run_table
 
-        return await run_table(Controls(current))
+        return await run_table(Controls(current, event))
 
     if settings.plain:
         return await play_on(session, show)

@@ -169,6 +169,7 @@ def _set(event: Event, plan: wire.Plan, zone: tzinfo | None) -> None:
             event.round_count = 0
         event.format = plan.format
         event.house_bots = False
+        event.weekly &= plan.format in ("mixer", "swiss")
     event.rules = plan.rules or event.rules
     if plan.rounds is not None:
         event.round_count = plan.rounds

@@ -10,7 +10,7 @@ from pitchnet.engine import Hand
 from pitchnet.table.state import PastHand
 from pitchnet.wording.narration import Narrator
 from pitchnet.wording.text import listed
-from pitchnet_client.ui.controls.facts import BLIP_SECONDS, clock, countdown
+from pitchnet_client.ui.controls.facts import BLIP_SECONDS, clock, countdown, event_words
 from pitchnet_client.ui.controls.status import Status
 from pitchnet_client.ui.screen.canvas import Canvas
 from pitchnet_client.ui.screen.cards import inked
@@ -51,6 +51,9 @@ class Frame:
 def draw_game(
     canvas: Canvas, frame: Frame, talk: Talk, page: ScrollText, press: Callable[[str], object]
 ) -> None:
+    if event := frame.status.event:
+        canvas.part(0, 0, None, 1).centre(0, event_words(event), "accent")
+        canvas = canvas.part(0, 1)
     rows = 2 if canvas.height < 28 else 3
     spaces = draw_table(canvas, frame.scene, frame.keys, press, message_rows=rows)
     _draw_side(spaces.rest, frame, talk)
@@ -76,7 +79,8 @@ def link_words(status: Status) -> Line:
 def next_change(status: Status) -> float | None:
     """Seconds until the passing of time alone changes the screen."""
     is_cut_off = status.link.kind == "reconnecting" or status.snapshot.awaiting_logs
-    if status.deadline or is_cut_off or status.absences:
+    is_counting = status.deadline or status.summons or (status.event and status.event.seconds_left)
+    if is_counting or is_cut_off or status.absences:
         return 1.0
     times = [t for w in status.snapshot.waits for t in (w.since + BLIP_SECONDS, w.vote_at) if t]
     return min((time - status.now + 0.01 for time in times if time > status.now), default=None)

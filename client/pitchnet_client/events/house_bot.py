@@ -1,0 +1,66 @@
+"""A club's house bot: it plays wherever an event seats it, with no screen."""
+
+import asyncio
+import os
+import sys
+import threading
+from contextlib import suppress
+from typing import Final
+
+from pitchnet.errors import PitchError
+from pitchnet.parsing.typed import shown
+from pitchnet.wire.invite import LobbyAddress
+from pitchnet_client.events.attendance import Attendance, open_club
+from pitchnet_client.events.questions import event_named, listed_events
+from pitchnet_client.runtime.console import say
+from pitchnet_client.session.plan import Options
+
+_RETRY_SECONDS: Final = 2.0
+
+
+async def play_for_club(lobby: LobbyAddress, name: str, options: Options) -> None:
+    """Play until the event ends, or until standard input closes because the club has stopped."""
+    loop = asyncio.get_running_loop()
+    playing = asyncio.create_task(_play(lobby, name, options))
+
+    def stop_with_input() -> None:
+        while os.read(sys.stdin.fileno(), 1024):
+            pass
+        with suppress(RuntimeError):  # The loop has closed already.
+            loop.call_soon_threadsafe(playing.cancel)
+
+    threading.Thread(target=stop_with_input, daemon=True).start()
+    try:
+        await asyncio.wait([playing])
+    finally:
+        playing.cancel()
+    if not playing.cancelled():
+        playing.result()
+
+
+async def _play(lobby: LobbyAddress, name: str, options: Options) -> None:
+    async with open_club(lobby, options) as hall:
+        if (event := event_named(await listed_events(hall), name)) is None:
+            raise PitchError(f"This lobby has no event {shown(name)}.")
+        attendance = Attendance(hall, lobby, event.id)
+        with attendance.following():
+            while not attendance.is_finished:
+                await attendance.until(
+                    lambda: attendance.call or attendance.is_finished or hall.error
+                )
+                if hall.error:
+                    raise hall.error
+                await _sit(attendance, options)
+
+
+async def _sit(attendance: Attendance, options: Options) -> None:
+    if (call := attendance.call) is None:
+        return
+    try:
+        async with attendance.seated(call, options) as session:
+            await attendance.until(lambda: attendance.is_done_at_table)
+            if session.error:
+                raise session.error
+    except PitchError as error:
+        say(f"House bot: {error}", sys.stderr)
+        await attendance.until(lambda: attendance.call != call, _RETRY_SECONDS)

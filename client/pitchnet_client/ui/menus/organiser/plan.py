@@ -1,0 +1,148 @@
+"""The form with which an event is created or changed."""
+
+from typing import Any, Final
+
+from msgspec.structs import asdict, replace
+
+from pitchnet.rules import Rules, rules_title
+from pitchnet.wire import events as wire
+from pitchnet.wording.text import clean_text
+from pitchnet_client.events.questions import ask
+from pitchnet_client.ui.controls.dialogs import Deed, Item
+from pitchnet_client.ui.menus.organiser.forms import Organiser
+from pitchnet_client.ui.menus.rules_editor import edit_rules
+
+_FORMATS: Final[list[Item[wire.Format]]] = [
+    Item("Mixer", "mixer", "a new partner each round; the most points wins"),
+    Item("Swiss", "swiss", "fixed pairs; winners play winners"),
+    Item("League", "league", "fixed teams; everyone meets everyone, over weeks"),
+    Item("Knockout", "knockout", "fixed teams; the losers go out"),
+]
+_USUAL_ROUNDS: Final = 5
+
+
+async def create_event(organiser: Organiser, rules: Rules) -> None:
+    if name := await organiser.dialogs.ask("Create an event", "The event's name:"):
+        plan = wire.Create(clean_text(name, 80), "mixer", rules, _USUAL_ROUNDS, "", 60, 0, 0, 7)
+        await _create(organiser, plan)
+
+
+async def create_like(organiser: Organiser, event: int) -> None:
+    await _create(organiser, replace((await organiser.detail(event)).plan, at=""))
+
+
+async def create_knockout(organiser: Organiser, event: int) -> None:
+    """Offer a knockout with this event's rules, seeded from the total of its series."""
+    model = (await organiser.detail(event)).plan
+    name = clean_text(f"{model.event[:30]} knockout")
+    plan = wire.Create(name, "knockout", model.rules, 0, "", model.break_seconds, 0, 0, 7)
+    await _create(organiser, replace(plan, seeds_from=model.event))
+
+
+async def _create(organiser: Organiser, plan: wire.Create) -> None:
+    form = _PlanForm(organiser, plan)
+    await organiser.fill("A new event", form.fields, "Create it", lambda: form.plan)
+
+
+async def edit_event(organiser: Organiser, event: int) -> None:
+    before = (await organiser.detail(event)).plan
+    form = _PlanForm(organiser, before)
+
+    def changes() -> wire.Edit:
+        changed = {
+            key: new for key, new in asdict(form.plan).items() if new != getattr(before, key)
+        }
+        return wire.Edit(f"event-{event}", new_name=changed.pop("event", ""), **changed)
+
+    await organiser.fill("Settings", form.fields, "Save the changes", changes)
+
+
+class _PlanForm:
+    """Holds the plan as it has been filled in so far."""
+
+    def __init__(self, organiser: Organiser, plan: wire.Create) -> None:
+        self._organiser = organiser
+        self._dialogs = organiser.dialogs
+        self.plan = plan
+
+    def _set(self, **changes: Any) -> None:
+        self.plan = replace(self.plan, **changes)
+
+    def fields(self) -> list[Item[Deed]]:
+        plan = self.plan
+        items: list[Item[Deed]] = [
+            Item("Name", self._ask_name, clean_text(plan.event, 40)),
+            Item("Format", self._pick_format, plan.format or ""),
+            Item("Rules", self._edit_rules, rules_title(plan.rules) if plan.rules else ""),
+            Item("Starts", self._ask_start, clean_text(plan.at or "when an organiser says so")),
+        ]
+        if plan.format == "knockout":
+            seeds = clean_text(plan.seeds_from, 40) or "the order of signing up"
+            items.append(Item("Seeded from", self._pick_seeds, seeds))
+        else:
+            items.append(self._number("Rounds", "rounds", "as many as it needs"))
+        if plan.seeds_from:
+            items.append(self._number("How many qualify", "top", "everyone"))
+            items.append(self._number("Best nights that count", "best", "all"))
+        if plan.format == "league":
+            items.append(self._number("Days between nights", "every_days", ""))
+        if plan.format in ("mixer", "swiss"):
+            items.append(self._switch("Every week", "weekly"))
+        if plan.format == "mixer":
+            items.append(self._switch("House bots", "house_bots"))
+        return [
+            *items,
+            self._number("Minutes for a round", "round_seconds", "no limit", 60),
+            self._number("Seconds of break", "break_seconds", "none"),
+            self._number("Seconds a seat is kept", "grace_seconds", "the lobby's usual"),
+        ]
+
+    def _number(self, label: str, field: str, zero: str, unit: int = 1) -> Item[Deed]:
+        """Make the item of a number, for which `zero` says what 0 means if it is allowed."""
+        value = getattr(self.plan, field) or 0
+
+        async def change() -> None:
+            question = f"{label}, or 0 for {zero}:" if zero else f"{label}:"
+            typed = await self._organiser.number(label, question, None, 0 if zero else 1)
+            if typed is not None:
+                self._set(**{field: typed * unit})
+
+        return Item(label, change, f"{value / unit:g}" if value else zero)
+
+    def _switch(self, label: str, field: str) -> Item[Deed]:
+        is_on = bool(getattr(self.plan, field))
+
+        async def toggle() -> None:
+            self._set(**{field: not is_on})
+
+        return Item(label, toggle, "yes" if is_on else "no")
+
+    async def _ask_name(self) -> None:
+        if name := await self._dialogs.ask("Name", "The event's name:", self.plan.event):
+            self._set(event=clean_text(name, 80))
+
+    async def _ask_start(self) -> None:
+        question = "When does it start? Like 19:30, Tuesday 19:30 or 2027-01-05 19:30, or none:"
+        if typed := await self._dialogs.ask("Starts", question, self.plan.at or ""):
+            self._set(at="" if typed.strip().lower() == "none" else clean_text(typed, 80))
+
+    async def _pick_format(self) -> None:
+        kind = await self._organiser.pick("Format", _FORMATS)
+        if kind and kind != self.plan.format:
+            is_one_night = kind in ("mixer", "swiss")
+            self._set(format=kind, seeds_from="", top=0, best=0, house_bots=False)
+            self._set(weekly=self.plan.weekly and is_one_night)
+            self._set(rounds=(self.plan.rounds or _USUAL_ROUNDS) if is_one_night else 0)
+
+    async def _edit_rules(self) -> None:
+        self._set(rules=await edit_rules(self._dialogs, self.plan.rules or Rules()))
+
+    async def _pick_seeds(self) -> None:
+        hall = self._organiser.hall
+        listed = hall.events.listed.events if hall.events.listed else ()
+        past = (await ask(hall, wire.AskPast(), wire.Past)).events
+        names = dict.fromkeys(it.name for it in (*listed, *past) if it.state != "signing-up")
+        items = [Item(clean_text(name, 40), name, "the season's total") for name in names]
+        items.append(Item("The order of signing up", ""))
+        if (source := await self._organiser.pick("Seeded from", items)) is not None:
+            self._set(seeds_from=source, top=0, best=0)
