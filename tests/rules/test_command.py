@@ -56,6 +56,19 @@ def test_saved_rules_are_loaded_listed_and_changed_by_name(rules, home):
     assert "Did you mean friday-night?" in rules("friday-nite")[2]
 
 
+def test_saving_again_loses_nothing_that_was_written_by_hand(rules, home):
+    rules("--save", "ours")
+    saved = home / "rules" / "ours.toml"
+    saved.write_text('# Grandpa\'s\npreset = "classic"\nTarget = 15  # long\nsteal = false\n')
+    assert rules("classic", "--rule", "target=17", "--save", "ours")[0] == 0
+    assert (
+        saved.read_text() == '# Grandpa\'s\npreset = "classic"\nTarget = 17  # long\nversion = 1\n'
+    )
+    saved.write_text("targt = 15")
+    assert rules("classic", "--save", "ours")[0] == rules("ours")[0] == 0
+    assert saved.with_suffix(".old-1").read_text() == "targt = 15"
+
+
 def test_rules_saved_under_the_name_of_a_later_preset_keep_it(rules, home):
     assert "pedro is a preset" in rules("--save", "pedro")[2]
     (home / "rules").mkdir(parents=True, exist_ok=True)

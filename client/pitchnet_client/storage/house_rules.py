@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from pitchnet.errors import PitchError, RulesError, UsageError
+from pitchnet.parsing.decoding import decode_toml
 from pitchnet.parsing.options import NewerFileError
 from pitchnet.parsing.typed import find_name, shown, suggestion
 from pitchnet.rules import PRESETS, Rules
@@ -42,14 +44,27 @@ def save_rules(name: str, rules: Rules) -> Path:
     if _is_preset(stem):
         raise UsageError(f"{stem} is a preset. Choose another name for your rules.")
     path = home_folder("rules") / f"{find_name(stem, saved_names()) or stem}.toml"
+    fresh = write_rules_file(rules)
+    write_private(path, _replacement(path, fresh) if path.exists() else fresh)
+    return path
+
+
+def _replacement(path: Path, fresh: bytes) -> bytes:
+    """Give the old file with the new options in it. One that cannot be edited is set aside."""
+    from pitchnet_client.storage.toml_editing import edited
+
     try:
-        read_rules_file(read_own_file(path))
+        old = read_own_file(path)
+        read_rules_file(old)
+        if not any(isinstance(value, dict) for value in decode_toml(old).values()):
+            return edited(old, decode_toml(fresh), drop_others=True)
     except NewerFileError as error:
         raise RulesError(f"{path}: {error}") from None
     except PitchError:
-        pass  # Absent or broken, so there is nothing to keep.
-    write_private(path, write_rules_file(rules))
-    return path
+        pass  # It is broken, or JSON.
+    names = (path.with_suffix(f".old-{number}") for number in count(1))
+    path.rename(next(name for name in names if not name.exists()))
+    return fresh
 
 
 def _is_preset(typed: str) -> bool:

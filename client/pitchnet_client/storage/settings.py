@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from pitchnet.errors import PitchError
-from pitchnet.parsing.decoding import decode_toml, decode_toml_with_text
+from pitchnet.parsing.decoding import decode_toml
 from pitchnet.parsing.options import (
     OptionReader,
     UnfitError,
@@ -91,45 +91,18 @@ def save_settings(**changes: Any) -> None:
     if fault:
         raise SettingsError(fault)
     after = replace(before, **changes)
-    if after != before:
-        path = settings_path()
-        data = (
-            _edited(read_own_file(path), before, after) if path.exists() else write_settings(after)
-        )
-        write_private(path, data)
+    if after == before:
+        return
+    path = settings_path()
+    if not path.exists():
+        write_private(path, write_settings(after))
+        return
+    from pitchnet_client.storage.toml_editing import edited
 
-
-def _edited(data: bytes, before: Settings, after: Settings) -> bytes:
-    """Give the file with only these changes, so that its comments and its order stay."""
-    import tomlkit  # Slow to import, and most runs change nothing.
-    from tomlkit.items import Table
-
-    text = decode_toml_with_text(data)[1].replace(_OLD_HEADING, _HEADING)
-    document = tomlkit.parse(text)
-    keys = {find_name(key, Settings.__struct_fields__): key for key in document}
-    old_values = _as_written(before)
-    for name, value in _as_written(after).items():
-        key = keys.get(name, name)
-        if value == old_values[name]:
-            continue
-        if name == "rules" and isinstance(document.get(key), Table):
-            _set_rules(document[key], value)
-        elif name == "rules":  # They were a preset's name, an inline table or dotted keys.
-            document.pop(key, None)
-            document[key] = value
-        else:
-            document[key] = value
-    line_end = "\r\n" if b"\r\n" in data else "\n"
-    return document.as_string().replace("\n", line_end).encode()
-
-
-def _set_rules(table: Any, options: dict[str, Any]) -> None:
-    """Make a TOML table hold just these options. Those that stay keep their lines."""
-    keys = {find_name(key, options): key for key in table}
-    for key in [key for key in table if keys.get(find_name(key, options) or "") != key]:
-        del table[key]
-    for name, value in options.items():
-        table[keys.get(name, name)] = value
+    old = _as_written(before)
+    changed = {name: value for name, value in _as_written(after).items() if value != old[name]}
+    data = read_own_file(path).replace(_OLD_HEADING.encode(), _HEADING.encode())
+    write_private(path, edited(data, changed))
 
 
 def set_aside() -> Path:
