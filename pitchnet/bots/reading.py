@@ -46,6 +46,17 @@ class Reading:
                 seats.update(seat for seat, card in plays if card not in self.trumps)
         return seats
 
+    def without_suit(self, suit: str) -> set[int]:
+        """The seats that have thrown another plain suit when this plain suit was led."""
+        suit_of = self.trumps.suit_of
+        return {
+            seat
+            for trick in self.hand.tricks
+            if suit_of(trick.plays[0][1]) == suit
+            for seat, card in trick.plays
+            if suit_of(card) not in (suit, self.trumps.suit)
+        }
+
     @cached_property
     def others_to_play(self) -> list[int]:
         done = self.hand.out.union(seat for seat, _ in self.hand.trick)

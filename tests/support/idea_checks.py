@@ -50,6 +50,7 @@ class Position:
     def __init__(self, view, ended, better, worse):
         hand = view.hand
         self.view = view
+        self.ended = ended
         self.rules = view.rules
         self.held = [str(card) for card in view.cards]
         self.played = [str(card) for card in hand.played]
@@ -179,6 +180,19 @@ def guards(p, guard, name):
     suit = [card for card in p.held if p.suit_of(card) == p.suit_of(p.other) and card != p.other]
     prizes = [card for card in suit if p.is_called(name, card) and not p.is_top(card)]
     return p.keeps(guard) and prizes and p.card not in suit
+
+
+def is_best_of_its_suit(p):
+    higher = {rank + p.card[1] for rank in p.rules.ranks if RANKS.index(rank) > p.height(p.card)}
+    return higher <= {*p.held, *p.played, *p.trumps, *map(str, p.view.discarded)}
+
+
+def have_none(p, suit):
+    """The other seats that hold no card of the suit that is led, going by what they later play."""
+    assert not p.trick and p.suit_of(p.card) == suit[0].upper()
+    later = [play for trick in p.ended.tricks[len(p.view.hand.tricks) :] for play in trick.plays]
+    holders = {seat for seat, card in later if p.suit_of(str(card)) == p.suit_of(p.card)}
+    return set(range(p.rules.players)) - holders
 
 
 def is_lower_bid(p):
@@ -323,6 +337,15 @@ CLAIMS = {
     ),
     "Lead high, so that they cannot win the trick cheaply": lambda p: (
         not p.trick and p.height(p.card) > p.height(p.other)
+    ),
+    f"Lead {CARD}: only a trump can beat it": lambda p, card: (
+        not p.trick and code(card) == p.card and is_best_of_its_suit(p)
+    ),
+    f"Lead {SUIT}: your partner has none, and may play anything": lambda p, suit: (
+        have_none(p, suit) & p.ours
+    ),
+    f"Lead {SUIT}: an opponent has none, and needs a trump to win": lambda p, suit: (
+        have_none(p, suit) & p.theirs
     ),
     f"Lead a plain card, and keep {CARD} to trump with later": lambda p, kept: (
         not p.trick and p.keeps(kept) and p.other in p.trumps and p.card not in p.trumps

@@ -40,6 +40,7 @@ class Lesson(StrEnum):
     CATCH_A_POINT = "Keep a trump to catch a point"
     DRAW_TRUMPS = "Draw their trumps"
     LEAD_HIGH = "Lead your winners"
+    LEAD_TO_A_VOID = "Watch who has run out of a suit"
     PLAY_HIGH = "Don't let them win cheaply"
     KEEP_A_WINNER = "Keep a winner for later"
     TAKE_THE_LEAD = "Take the lead"

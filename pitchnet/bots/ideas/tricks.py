@@ -5,6 +5,8 @@ from typing import Final
 
 from pitchnet.bots.ideas.idea import Idea, Lesson, main_figure
 from pitchnet.bots.ideas.two_cards import CLEAR, TwoCards
+from pitchnet.bots.reading import unseen_cards
+from pitchnet.cards import SUIT_NAMES
 
 _MORE_TRUMPS: Final = 0.25
 """How many more of the opponents' trumps a lead must fetch, on average, to be said to draw them."""
@@ -29,6 +31,8 @@ def _leading(cards: TwoCards) -> Iterator[tuple[Lesson, str]]:
         elif trumps.power(card) > trumps.power(other) and _wins_by_itself(cards):
             what = "a trump" if card in trumps and other not in trumps else "high"
             yield Lesson.LEAD_HIGH, f"Lead {what}, so that they cannot win the trick cheaply."
+    if card not in trumps:
+        yield from _leading_a_plain_card(cards)
     if cards.keeps_a_winner:
         if other in trumps and card not in trumps:
             words = f"Lead a plain card, and keep {other.pretty} to trump with later."
@@ -42,6 +46,22 @@ def _leading(cards: TwoCards) -> Iterator[tuple[Lesson, str]]:
             yield Lesson.KEEP_A_WINNER, f"Lead low, and let the called {called.pretty} win."
     elif _avoids_the_lead(cards):
         yield Lesson.STAY_OFF_LEAD, "Give up the lead, so that others must play before you."
+
+
+def _leading_a_plain_card(cards: TwoCards) -> Iterator[tuple[Lesson, str]]:
+    card, reading = cards.card, cards.reading
+    suit = SUIT_NAMES[card.suit]
+    if cards.better.trick - cards.worse.trick >= CLEAR:
+        unseen = unseen_cards(cards.view)
+        rivals = [other for other in unseen if other not in cards.trumps]
+        if not any(cards.trumps.beats(other, card) for other in rivals):
+            yield Lesson.LEAD_HIGH, f"Lead {card.pretty}: only a trump can beat it."
+    if cards.other.suit == card.suit or not cards.wins_more_often:
+        return
+    if reading.without_suit(card.suit) & set(cards.view.partners):
+        yield Lesson.LEAD_TO_A_VOID, f"Lead {suit}: your partner has none, and may play anything."
+    if reading.without_suit(card.suit) & set(reading.opponents_to_play):
+        yield Lesson.LEAD_TO_A_VOID, f"Lead {suit}: an opponent has none, and needs a trump to win."
 
 
 def _following(cards: TwoCards) -> Iterator[tuple[Lesson, str]]:

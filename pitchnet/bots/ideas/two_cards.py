@@ -3,13 +3,15 @@
 from typing import Final
 
 from pitchnet.bots.advice import Option
+from pitchnet.bots.ideas.idea import NOTICEABLE
 from pitchnet.bots.reading import Reading
 from pitchnet.cards import Card
 from pitchnet.engine import View, trumps_for
 
 CLEAR: Final = 0.1
 """A difference between two chances of taking a trick that can decide a play."""
-_LATER_WINNER: Final = 0.25
+_LATER_WINNER: Final = 0.1
+"""A card is worth keeping if it takes a later trick this often."""
 _SOME_HAUL: Final = 0.04
 
 
@@ -83,5 +85,5 @@ class TwoCards:
         kept = self.better.winners.get(self.other, 0)
         spent = self.worse.winners.get(self.card, 0)
         spares_a_trump = self.other in self.trumps and self.card not in self.trumps
-        is_stronger = spares_a_trump or kept - spent >= CLEAR
+        is_stronger = spares_a_trump or kept - spent >= NOTICEABLE
         return self.gains_later and kept >= _LATER_WINNER and is_stronger
