@@ -1,5 +1,6 @@
 """Where a club plugs into the lobby. As they stand, the hooks are an open lobby with no memory."""
 
+from http import HTTPStatus
 from typing import NamedTuple
 
 from pitchnet.wire.events import Answer, AskEvents, Events, Request, ToEvents
@@ -8,9 +9,21 @@ from pitchnet.wire.hall import Ladder, Receipt, Upload, Welcome
 from pitchnet_lobby.peer import Peer
 
 
+class PageRequest(NamedTuple):
+    """What a browser asks for below the lobby's sub-path, and the port on which it came."""
+
+    path: str
+    query: str
+    port: int
+
+
 class Page(NamedTuple):
+    """The answer to a browser."""
+
     content_type: str
     body: bytes
+    status: HTTPStatus = HTTPStatus.OK
+    location: str = ""
 
 
 class Hooks:
@@ -28,7 +41,7 @@ class Hooks:
     async def admit(self, peer: Peer, hello: Hello) -> None:
         """Raise `RefusedError` to keep a proven key out."""
 
-    def page(self, path: str) -> Page | None:
+    async def page(self, request: PageRequest) -> Page | None:
         return None
 
     def welcome(self, welcome: Welcome) -> Welcome:

@@ -45,6 +45,7 @@ class Lobby:
         self.hall = Hall(Welcome(name, motd, rules), hooks)
         self._hooks = hooks
         self._greetings: set[asyncio.Task[None]] = set()
+        self._answers: dict[Peer, asyncio.Task[None]] = {}
         self._usage: dict[str, Usage] = {}
         self._proxies = [ip_network(text, strict=False) for text in settings.trusted_proxies]
 
@@ -60,6 +61,8 @@ class Lobby:
 
     def disconnected(self, peer: Peer) -> None:
         self.peers.remove(peer)
+        if answer := self._answers.pop(peer, None):
+            answer.cancel()
         peer.usage.connections -= 1
 
     def _count(self, peer: Peer, address: str) -> None:
@@ -68,17 +71,21 @@ class Lobby:
         peer.usage = self._usage[address]
         peer.usage.connections += 1
 
-    def route(self, peer: Peer, request: Request) -> Response:
-        """Answer a plain HTTP request, or let a WebSocket through."""
+    def route(self, peer: Peer, request: Request) -> Response | None:
+        """Let a WebSocket through, or give None and answer a plain HTTP request later."""
         if self._proxies:
             peer.usage.connections -= 1
             forwarded = request.headers.get_all("X-Forwarded-For")
             self._count(peer, client_address(_direct_address(peer), forwarded, self._proxies))
         peer.path = local_path(request, self.settings)
         if not is_socket_path(peer.path, self.settings):
-            return answer_request(peer, self.settings, self._hooks)
+            self._answers[peer] = asyncio.create_task(self._answer(peer, request))
+            return None
         asyncio.get_running_loop().call_soon(self._challenge, peer)
         return peer.protocol.accept(request)
+
+    async def _answer(self, peer: Peer, request: Request) -> None:
+        peer.respond(await answer_request(peer, request, self.settings, self._hooks))
 
     def _challenge(self, peer: Peer) -> None:
         if len(self.peers) > self.settings.max_connections:

@@ -57,7 +57,7 @@ class Keeper(Protocol):
 
     def connected(self, peer: "Peer") -> None: ...
 
-    def route(self, peer: "Peer", request: Request) -> Response: ...
+    def route(self, peer: "Peer", request: Request) -> Response | None: ...
 
     def greet(self, peer: "Peer", hello: bytes | str) -> None: ...
 
@@ -114,14 +114,28 @@ class Peer(asyncio.Protocol):
             if isinstance(event, Frame):
                 self._read(event)
             elif isinstance(event, Request) and not self.protocol.close_expected():
-                self.protocol.send_response(self.keeper.route(self, event))
+                self._route(event)
         if not self.dismissed and self.protocol.close_expected():
             if self.protocol.state is State.CONNECTING:
-                self.dismissed = True  # It has its page, and until the deadline to read it.
+                self.dismissed = True  # It has its refusal, and until the deadline to read it.
             else:  # websockets has answered a broken or oversized frame with a close that says why.
                 self.keeper.tally.refusals[Reason.MALFORMED] += 1
                 self.close(CloseCode.PROTOCOL_ERROR)
         self._write_protocol_data()
+
+    def _route(self, request: Request) -> None:
+        if response := self.keeper.route(self, request):
+            self.protocol.send_response(response)
+        else:
+            self.dismissed = True  # It wants a page, so nothing more that it sends matters.
+            self.transport.pause_reading()
+
+    def respond(self, response: Response) -> None:
+        """Send the page that was asked for. The peer has until its deadline to read it."""
+        if not self.transport.is_closing():
+            self.protocol.send_response(response)
+            self._write_protocol_data()
+            self.transport.resume_reading()
 
     def _read(self, frame: Frame) -> None:
         if frame.fin and frame.opcode is Opcode.BINARY:

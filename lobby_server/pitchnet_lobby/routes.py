@@ -1,5 +1,6 @@
 """What a path leads to: the hall, a room, or a page."""
 
+from hashlib import sha256
 from http import HTTPStatus
 from typing import Final
 
@@ -9,16 +10,26 @@ from websockets.http11 import Request, Response
 from pitchnet.wire.hall import HALL_PATH
 from pitchnet.wire.invite import is_code
 from pitchnet.wire.room import room_path
-from pitchnet_lobby.hooks import Hooks
+from pitchnet_lobby.hooks import Hooks, Page, PageRequest
 from pitchnet_lobby.peer import Peer
 from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.tally import log
 
 ROOMS_PATH: Final = room_path("")
 
+_NO_PAGES: Final = (
+    "This is a pitchnet lobby.\n"
+    "It has no web pages. To play here, give its address to: pitchnet --lobby ADDRESS"
+)
+_FAULT: Final = "This page cannot be shown just now. Try again, or tell whoever runs the lobby."
 _PAGE_HEADERS: Final = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:",
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; "
+    "connect-src 'self'; img-src data:; base-uri 'none'",
     "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-cache",
+    "X-Robots-Tag": "noindex, nofollow",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "private, no-cache",
+    "Allow": "GET, HEAD",
     "Connection": "close",
 }
 
@@ -40,17 +51,43 @@ def is_socket_path(path: str, settings: Settings) -> bool:
     return path.startswith(ROOMS_PATH) and is_code(path.removeprefix(ROOMS_PATH))
 
 
-def answer_request(peer: Peer, settings: Settings, hooks: Hooks) -> Response:
-    path, respond = peer.path, peer.protocol.reject
-    if path == "/healthz":
-        return respond(HTTPStatus.OK, "ok\n")
-    if not path:
-        response = respond(HTTPStatus.MOVED_PERMANENTLY, "")
-        response.headers["Location"] = f"{settings.path}/"
-        return response
-    if page := hooks.page(path):
-        headers = {"Content-Type": page.content_type, "Content-Length": str(len(page.body))}
-        return Response(HTTPStatus.OK, "OK", Headers(headers | _PAGE_HEADERS), page.body)
-    if path == "/":
-        return respond(HTTPStatus.OK, "This is a pitchnet lobby.\n")
-    return respond(HTTPStatus.NOT_FOUND, "There is nothing here.\n")
+async def answer_request(
+    peer: Peer, request: Request, settings: Settings, hooks: Hooks
+) -> Response:
+    """Answer a request that is for no WebSocket. A page that the browser has is not sent again."""
+    page = await _page_for(peer, request, settings, hooks)
+    status = page.status
+    headers = Headers(_PAGE_HEADERS)
+    headers["Content-Type"] = page.content_type
+    headers["Content-Length"] = str(len(page.body))
+    if page.location:
+        headers["Location"] = page.location
+    if status is HTTPStatus.OK:
+        tag = f'"{sha256(page.body).hexdigest()[:32]}"'
+        headers["ETag"] = tag
+        if any(tag in known for known in request.headers.get_all("If-None-Match")):
+            status = HTTPStatus.NOT_MODIFIED
+    has_body = request.method != "HEAD" and status is not HTTPStatus.NOT_MODIFIED
+    return Response(status, status.phrase, headers, page.body if has_body else b"")
+
+
+async def _page_for(peer: Peer, request: Request, settings: Settings, hooks: Hooks) -> Page:
+    if request.method not in ("GET", "HEAD"):
+        return _text("This page can only be read.", HTTPStatus.METHOD_NOT_ALLOWED)
+    if peer.path == "/healthz":
+        return _text("ok")
+    if not peer.path:
+        return _text("", HTTPStatus.MOVED_PERMANENTLY)._replace(location=f"{settings.path}/")
+    port = peer.transport.get_extra_info("sockname")[1]
+    try:
+        page = await hooks.page(PageRequest(peer.path, request.path.partition("?")[2], port))
+    except Exception as error:
+        log.error("A fault spoilt one page", exc_info=error)
+        return _text(_FAULT, HTTPStatus.INTERNAL_SERVER_ERROR)
+    if page:
+        return page
+    return _text(_NO_PAGES, HTTPStatus.OK if peer.path == "/" else HTTPStatus.NOT_FOUND)
+
+
+def _text(text: str, status: HTTPStatus = HTTPStatus.OK) -> Page:
+    return Page("text/plain; charset=utf-8", f"{text}\n".encode(), status)

@@ -98,6 +98,10 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
         return bool(self.data) or self.membership != "open"
 
     @property
+    def has_public_page(self) -> bool:
+        return self.membership == "open" or self.public_page
+
+    @property
     def listens_everywhere(self) -> bool:
         return self.bind.strip("[]") in ("", "0.0.0.0", "::")
 # fmt: on

@@ -108,7 +108,8 @@ async def test_routes_work_with_and_without_the_sub_path(serve):
     for base in (lobby.url, f"{lobby.url}/pitch"):
         assert (await fetch(f"{base}/healthz?x=1"))[::2] == (200, "ok\n")
         assert (await fetch(f"{base}/table/Not_A_Code"))[0] == 404
-        assert (await fetch(base))[::2] == (200, "This is a pitchnet lobby.\n")
+        status, _, text = await fetch(base)
+        assert status == 200 and text.startswith("This is a pitchnet lobby.\n")
         await visit(base, "Ann")
     await visit(f"{lobby.url}/pitch", "Ann", "oak-1", "open")
     assert (await visit(lobby.url, "Ben", "oak-1")).greeting.present
@@ -120,7 +121,8 @@ async def test_a_sub_path_may_be_named_like_a_route(serve, path):
     for base in (lobby.url, lobby.url + path):
         await visit(base, "Ann")
         await visit(base, "Ann", "oak-1", "return")
-        assert (await fetch(base))[::2] == (200, "This is a pitchnet lobby.\n")
+        status, _, text = await fetch(base)
+        assert status == 200 and text.startswith("This is a pitchnet lobby.\n")
 
 
 async def test_a_process_for_rooms_has_no_hall(serve):

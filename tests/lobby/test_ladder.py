@@ -3,6 +3,7 @@ import csv
 import hashlib
 import io
 import os
+import re
 import signal
 import sqlite3
 from contextlib import closing
@@ -161,7 +162,7 @@ async def test_names_stay_text_on_the_page_and_in_the_csv(serve, command, data):
     rate(data, "<b>=1+1", '=1+1,"é"', 1)
     _, headers, page = await fetch(club.url)
     assert "&lt;b&gt;=1+1" in page
-    assert not [tag for tag in ("<b>", "<i>", "<u>", "<script") if tag in page]
+    assert not [tag for tag in ("<b>", "<i>", "<u>", "<script>") if tag in page]
     assert "default-src 'none'" in headers["Content-Security-Policy"]
     download = (await fetch(f"{club.url}/season-1.csv"))[2].removeprefix("\ufeff")
     for text in (download, command("export"), command("export", "games")):
@@ -225,7 +226,8 @@ async def test_partners_share_a_rank_and_a_bidder_who_went_out_is_named(club, co
         ladder.rate(db, result, b"record")
     assert [row["rank"] for row in csv.DictReader(command("export").splitlines())] == [*"1133"]
     page = (await fetch(club.url))[2]
-    assert "21 : 24" in page and "as the bidder went out" in page
+    assert re.findall(r'class="score">(\d+)', page) == ["21", "24"]
+    assert "as the bidder went out" in page
     [game] = (await ladder_of(club)).recent
     assert replace(game, scores=(3, 9)).how_won == "on the last bid"
     assert replace(game, scores=(24, 21)).how_won == ""
@@ -246,3 +248,23 @@ def test_a_killed_backup_leaves_nothing_behind_for_long(command, tmp_path, monke
         patch.setattr(Path, "replace", lambda *_: signal.raise_signal(signal.SIGTERM))
         command("backup", folder / "tuesday.db", status=130)
     assert list(folder.iterdir()) == []
+
+
+def test_ratings_follow_a_void_as_if_the_game_had_not_been_played(tmp_path):
+    people = [Person(bytes([number]) * 32, "ABC"[number]) for number in range(3)]
+    games = [
+        ladder.Result(bytes([n]), "", (people[n % 3], people[n - 2]), (0, 1), (7, n), (0, 1), "won")
+        for n in range(4)
+    ]
+    with (
+        closing(open_database(tmp_path / "a")) as db,
+        closing(open_database(tmp_path / "b")) as fair,
+    ):
+        for game in games:
+            ladder.rate(db, game, b"record")
+        for game in games[:1] + games[2:]:
+            ladder.rate(fair, game, b"record")
+        season = ladder.find_season(db, None)
+        assert ladder.standings(db, season) != ladder.standings(fair, season)
+        assert ladder.void(db, 2, "A mistake.") and not ladder.void(db, 2, "Again.")
+        assert ladder.standings(db, season) == ladder.standings(fair, season)

@@ -25,7 +25,8 @@ async def test_an_outsider_is_shown_nothing_and_relayed_nothing(club, command):
     (refused,) = {await refusal_of(visit(club.url, "Ann!", *where)) for where in places}
     assert (refused.reason, refused.retry) == ("not-a-member", False)
     assert identity_of("Ann!").key.hex() in refused.message
-    assert (await fetch(club.url))[2] == "This is a pitchnet lobby.\n"
+    status, _, page = await fetch(club.url)
+    assert status == 403 and "Ann" not in page
     assert (await fetch(f"{club.url}/season-1.csv"))[0] == 404
 
 

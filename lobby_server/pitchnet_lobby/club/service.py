@@ -3,8 +3,9 @@
 import asyncio
 import sqlite3
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Final, Self
+from typing import TYPE_CHECKING, Final, Self
 
 from msgspec.structs import replace
 
@@ -23,14 +24,16 @@ from pitchnet_lobby.club.events.model import is_house_bot
 from pitchnet_lobby.club.ladder import stories
 from pitchnet_lobby.club.ladder.examine import examine
 from pitchnet_lobby.club.ladder.referee import Referee
-from pitchnet_lobby.club.pages.site import Site
 from pitchnet_lobby.club.store import Store
-from pitchnet_lobby.hooks import Hooks, Page
+from pitchnet_lobby.hooks import Hooks, Page, PageRequest
 from pitchnet_lobby.lobby import Lobby
 from pitchnet_lobby.peer import Peer
 from pitchnet_lobby.server import listen
 from pitchnet_lobby.settings import Settings
 from pitchnet_lobby.tally import Tally, log
+
+if TYPE_CHECKING:
+    from pitchnet_lobby.club.web.site import Site
 
 WATCH_SECONDS: Final = 0.5
 STANDINGS_IN_HALL: Final = 300
@@ -58,7 +61,7 @@ class Club(Hooks):
                 settings, self._store, self._door, tally, self._in_hall, counting
             )
             self._events = EventHall(settings, self._store, self._bots)
-            self._site = Site(settings, self._store)
+            self._site = _site_of(settings)
         self._cached_revision = -1
         self._ladder = Ladder()
 
@@ -82,6 +85,8 @@ class Club(Hooks):
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
         self._bots.close()
+        if self._site:
+            self._site.close()
         if self._bots_server:
             self._bots_server.close()
         if self._store:
@@ -170,8 +175,8 @@ class Club(Hooks):
             return welcome
         return replace(welcome, event_referee=self._store.referee().key)
 
-    def page(self, path: str) -> Page | None:
-        return self._site.page(path) if self._site else None
+    async def page(self, request: PageRequest) -> Page | None:
+        return await self._site.page(request) if self._site else None
 
     def ladder(self) -> Ladder:
         if not (self._store and self._settings.ladder):
@@ -207,6 +212,16 @@ class Club(Hooks):
             self._referee.upload(peer, piece)
         else:
             super().upload(peer, piece)
+
+
+def _site_of(settings: Settings) -> "Site | None":
+    """A club that only keeps members can do without the extra, and then has no page."""
+    if not (find_spec("jinja2") and find_spec("segno")):
+        log.warning("The club's page needs the club extra: pip install '.[club]'")
+        return None
+    from pitchnet_lobby.club.web.site import Site
+
+    return Site(settings)
 
 
 async def _tell_older_games(store: Store) -> None:

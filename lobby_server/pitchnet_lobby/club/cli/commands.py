@@ -21,7 +21,7 @@ from pitchnet_lobby.club.events import organiser
 from pitchnet_lobby.club.events.model import DoubtError
 from pitchnet_lobby.club.export import games_csv, standings_csv
 from pitchnet_lobby.club.joining import page_url, public_address
-from pitchnet_lobby.club.pages import links
+from pitchnet_lobby.club.web import links
 from pitchnet_lobby.settings import Settings
 
 
@@ -142,7 +142,7 @@ def print_page_link(settings: Settings, args: Namespace) -> None:
     base = page_url(public_address(settings))
     print(f"{base}{path}", flush=True)
     note("Whoever has this link can see the club's page, until `pitchnet-lobby page revoke`.")
-    if settings.membership == "open" or settings.public_page:
+    if settings.has_public_page:
         note(f"With these settings, so can anyone who opens {base}/")
 
 

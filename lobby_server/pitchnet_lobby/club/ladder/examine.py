@@ -38,7 +38,7 @@ class Finding(Struct, frozen=True):
     """Seats, the one whose side is furthest behind first."""
     ending: Ending | None
     result: Result | None
-    story: Story
+    story: Story | None
     gained: tuple[bytes, ...]
     """Entries that only the new record had."""
     lacking: tuple[bytes, ...]
@@ -75,7 +75,7 @@ def find(record: bytes, known: bytes | None, ruling: Entry | None) -> Finding:
         awaited=tuple(sorted(awaited, key=lambda seat: (state.game.scores[side_of(seat)], seat))),
         ending=state.ending,
         result=_result(log, people),
-        story=tell(state) if state.ending else (),
+        story=tell(state),
         gained=tuple(gained),
         lacking=tuple(lacking),
     )

@@ -17,7 +17,7 @@ def link_path(db: sqlite3.Connection) -> str | None:
 
 
 def make_link(db: sqlite3.Connection) -> str:
-    """The same path every time, until it is revoked."""
+    """Give the link's path, which is the same every time until it is revoked."""
     with transaction(db):
         if link_path(db) is None:
             db.execute("INSERT INTO page_link VALUES (?)", (secrets.token_hex(16),))
@@ -32,9 +32,8 @@ def revoke_link(db: sqlite3.Connection) -> bool:
         return revoked
 
 
-def below_link(db: sqlite3.Connection, path: str) -> str | None:
-    """What a path asks for, if it begins with the link."""
+def link_folder(db: sqlite3.Connection, path: str) -> str:
+    """Give the link without its last slash if the path is below it, and otherwise nothing."""
     link = link_path(db)
-    if link and secrets.compare_digest(path[: len(link)].encode("utf-8", "replace"), link.encode()):
-        return path[len(link) - 1 :]
-    return None
+    start = f"{path}/"[: len(link or "")].encode("utf-8", "replace")
+    return link.removesuffix("/") if link and secrets.compare_digest(start, link.encode()) else ""

@@ -1,1 +1,0 @@
-"""The club's web pages. They have no script, and every word from outside is escaped."""

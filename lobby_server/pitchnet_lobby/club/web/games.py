@@ -1,0 +1,67 @@
+"""The club's recorded games, as matches for lists."""
+
+import sqlite3
+from typing import Final
+
+from pitchnet_lobby.club import ladder
+from pitchnet_lobby.club.events import stored
+from pitchnet_lobby.club.events.model import Numbered
+from pitchnet_lobby.club.web.matches import Match, Person, Side, fixture_match
+from pitchnet_lobby.club.web.paging import Paged, paged
+
+GAMES_PER_PAGE: Final = 24
+_LATEST_GAMES: Final = 6
+
+
+def latest(db: sqlite3.Connection, season: ladder.Season) -> list[Match]:
+    return _newest(db, season, _LATEST_GAMES, 0)
+
+
+def season_page(db: sqlite3.Connection, season: ladder.Season, page: int) -> Paged[Match] | None:
+    (count,) = db.execute("SELECT count(*) FROM games WHERE season = ?", (season.id,)).fetchone()
+    if (span := paged(range(count), page, GAMES_PER_PAGE)) is None:
+        return None
+    matches = _newest(db, season, GAMES_PER_PAGE, (page - 1) * GAMES_PER_PAGE)
+    return Paged(matches, page, span.pages)
+
+
+def _newest(db: sqlite3.Connection, season: ladder.Season, limit: int, offset: int) -> list[Match]:
+    query = "SELECT id FROM games WHERE season = ? ORDER BY id DESC LIMIT ? OFFSET ?"
+    numbers = db.execute(query, (season.id, limit, offset)).fetchall()
+    return [counted_match(db, number) for (number,) in numbers]
+
+
+def counted_match(db: sqlite3.Connection, number: int) -> Match:
+    """Describe a game by the result that counts, which an organiser may have changed."""
+    match = recorded_match(db, number)
+    if (reason := ladder.void_reason(db, number)) is None:
+        return match
+    if found := stored.fixture_of_game(db, number):
+        return fixture_match(found[0], Numbered(*found[1:]))._replace(time=match.time)
+    sides = [Side(side.people) for side in match.sides]
+    return match._replace(sides=sides, state="void", remarks=f"Voided by the organiser: {reason}")
+
+
+def recorded_match(db: sqlite3.Connection, number: int) -> Match:
+    """Describe a game as its record has it."""
+    game = ladder.one_game(db, number)
+    assert game is not None
+    sides = [Side([], score, side in game.winners) for side, score in enumerate(game.scores)]
+    remarks = f"Won {game.how_won}." if game.how_won and game.winners else ""
+    for person, side, walked_out in seats_of(db, number):
+        sides[side].people.append(person)
+        if walked_out:
+            remarks = f"{person.name} {game.ending}."
+    query = "SELECT id, name FROM event_games JOIN events ON id = event WHERE game = ?"
+    event, event_name = db.execute(query, (number,)).fetchone() or (None, "")
+    return Match(sides, game.time, "", remarks, number, event, event_name)
+
+
+def seats_of(db: sqlite3.Connection, number: int) -> list[tuple[Person, int, bool]]:
+    """List who had each seat of a game, with their side and whether they walked out."""
+    rows = db.execute(
+        "SELECT id, name, side, walked_out FROM seats JOIN players ON id = player"
+        " WHERE game = ? ORDER BY seat",
+        (number,),
+    )
+    return [(Person(person, name), side, bool(left)) for person, name, side, left in rows]

@@ -1,0 +1,71 @@
+"""A game or a fixture as the page draws it: each side with its score, and what explains them."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pitchnet_lobby.club.events import wording
+from pitchnet_lobby.club.events.model import Event, Numbered
+
+
+class Person(NamedTuple):
+    """Someone to name. A house bot, whose id is below zero, has no page."""
+
+    id: int
+    name: str
+
+
+class Side(NamedTuple):
+    """The people who play together, and how they did."""
+
+    people: list[Person]
+    score: int | None = None
+    won: bool = False
+
+
+class Match(NamedTuple):
+    """One table's game, whether it is still to come, was recorded, or was entered by hand."""
+
+    sides: list[Side]
+    time: int
+    state: str = ""
+    """A word or two, unless it simply has its scores."""
+    remarks: str = ""
+    game: int | None = None
+    """The number of its record."""
+    event: int | None = None
+    event_name: str = ""
+    round_name: str = ""
+    table: int = 0
+
+
+def people_of(event: Event, ids: Iterable[int]) -> list[Person]:
+    return [Person(person, event.name_of(person)) for person in ids]
+
+
+def fixture_match(event: Event, numbered: Numbered) -> Match:
+    """Describe a fixture by the result that counts, which may have replaced its record's."""
+    fixture = numbered.fixture
+    result = fixture.result
+    sides = [Side(people_of(event, side)) for side in event.sides_of(fixture)]
+    if result is None:
+        state = wording.progress(event, fixture)
+    else:
+        sides = [
+            Side(side.people, result.scores[at] if result.scores else None, at == result.winner)
+            for at, side in enumerate(sides)
+        ]
+        if result.game and result.how in ("set", "real-cards"):
+            state = "corrected"
+        else:
+            state = "forfeit" if result.absent else "void" if result.how == "void" else ""
+    return Match(
+        sides,
+        event.rounds[numbered.round - 1].night or event.when,
+        state,
+        wording.remarks(event, fixture),
+        result.game if result else None,
+        event.id,
+        event.name,
+        wording.round_name(event, numbered.round),
+        numbered.table,
+    )

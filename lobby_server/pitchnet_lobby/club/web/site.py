@@ -1,0 +1,63 @@
+"""Answers requests for the club's page: who may see it, and off the lobby's loop."""
+
+import asyncio
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from http import HTTPStatus
+from importlib.resources import files
+from pathlib import Path
+from typing import Final
+
+from pitchnet_lobby.club.database import open_database
+from pitchnet_lobby.club.web.links import link_folder
+from pitchnet_lobby.club.web.pages import Pages
+from pitchnet_lobby.hooks import Page, PageRequest
+from pitchnet_lobby.settings import Settings
+
+_STATIC_TYPES: Final = {"/style.css": "text/css", "/live.js": "text/javascript"}
+_PAGES_KEPT: Final = 32
+
+
+class Site:
+    """The page of a running lobby. One thread makes every answer, with a connection of its own."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._thread = ThreadPoolExecutor(1, "club-page")
+        self._db = self._thread.submit(open_database, Path(settings.data)).result()
+        self._pages = Pages(settings, self._db)
+        self._cached = lru_cache(_PAGES_KEPT)(self._render)
+
+    async def page(self, request: PageRequest) -> Page:
+        return await asyncio.wrap_future(self._thread.submit(self._answer, request))
+
+    def close(self) -> None:
+        self._thread.submit(self._db.close)
+        self._thread.shutdown()
+
+    def _answer(self, request: PageRequest) -> Page:
+        self._db.execute("BEGIN")  # So that all of a page's queries see the same moment.
+        try:
+            return self._answer_visitor(request)
+        finally:
+            self._db.rollback()
+
+    def _answer_visitor(self, request: PageRequest) -> Page:
+        folder = link_folder(self._db, request.path)
+        path = request.path.removeprefix(folder)
+        root = f"{self._settings.path}{folder}/"
+        if not path:
+            return Page("text/plain", b"", HTTPStatus.FOUND, location=root)
+        if path in _STATIC_TYPES:
+            content = (files(__package__) / "static" / path[1:]).read_bytes()
+            return Page(f"{_STATIC_TYPES[path]}; charset=utf-8", content)
+        if not (folder or self._settings.has_public_page):
+            return self._pages.members_only(root, path)
+        (revision,) = self._db.execute("PRAGMA data_version").fetchone()
+        minute = int(time.time()) // 60  # What is on tonight changes with the clock too.
+        page = self._cached(request._replace(path=path), revision, minute)
+        return page or self._pages.not_found(root)
+
+    def _render(self, request: PageRequest, revision: int, minute: int) -> Page | None:
+        return self._pages.page(request)

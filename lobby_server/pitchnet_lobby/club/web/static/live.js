@@ -1,0 +1,73 @@
+// Keeps the page up to date in place, and says so when it cannot. The page reads without this.
+"use strict";
+
+const EVERY_MS = 3000;
+const PATIENCE_MS = 10000;
+const SMALLEST_PERCENT = 60;
+
+let shownText = null;
+let shownMain = document.querySelector("main").outerHTML;
+let lastHeard = new Date();
+
+const warning = document.createElement("p");
+warning.className = "stale";
+warning.setAttribute("role", "status");
+warning.hidden = true;
+document.body.append(warning);
+
+// Makes the wall's type smaller until its first event fits, for more players or longer remarks.
+function fitWall() {
+  const board = document.querySelector(".wall .board");
+  for (let percent = 100; board && percent >= SMALLEST_PERCENT; percent -= 4) {
+    document.documentElement.style.setProperty("--fit", percent / 100);
+    if (board.offsetTop + board.offsetHeight + 10 <= innerHeight) break;
+  }
+}
+
+// Replaces the page's content, and keeps what the reader had opened and had in focus.
+function show(text) {
+  const page = new DOMParser().parseFromString(text, "text/html");
+  const fresh = page.querySelector("main");
+  if (!fresh) throw new Error("This is not the club's page.");
+  document.title = page.title;
+  if (!page.querySelector(".masthead")) document.querySelector(".masthead")?.remove();
+  if (fresh.outerHTML === shownMain) return;
+  shownMain = fresh.outerHTML;
+
+  const main = document.querySelector("main");
+  for (const old of main.querySelectorAll("details[id]")) {
+    page.getElementById(old.id)?.toggleAttribute("open", old.open);
+  }
+  const focusable = "main a, main summary";
+  const focused = [...document.querySelectorAll(focusable)].indexOf(document.activeElement);
+  main.replaceWith(fresh);
+  document.querySelectorAll(focusable)[focused]?.focus({ preventScroll: true });
+  fitWall();
+}
+
+async function refresh() {
+  try {
+    const response = await fetch(location.href, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    if (response.status >= 500) throw new Error("The lobby is away.");
+    const text = await response.text();
+    if (text !== shownText) show(text);
+    shownText = text;
+    lastHeard = new Date();
+    warning.hidden = true;
+  } catch {
+    const time = lastHeard.toLocaleString([], { weekday: "short", hour: "numeric", minute: "2-digit" });
+    if (warning.hidden) {
+      warning.textContent = `Out of date: the club has not answered since ${time}. Still trying.`;
+    }
+    warning.hidden = false;
+  }
+}
+
+async function keepRefreshing() {
+  if (!document.hidden) await refresh();
+  setTimeout(keepRefreshing, EVERY_MS);
+}
+
+fitWall();
+addEventListener("resize", fitWall);
+setTimeout(keepRefreshing, EVERY_MS);

@@ -1,0 +1,61 @@
+"""Sets up the templates, which escape all text, and the words and pictures that they may use."""
+
+from functools import lru_cache, partial
+
+import segno
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from pitchnet.cards import SUIT_NAMES, SUIT_SIGNS
+from pitchnet.wording.standings import points_words
+from pitchnet.wording.text import clean_text, counted
+from pitchnet_lobby.club import joining, times
+from pitchnet_lobby.club.events import wording
+from pitchnet_lobby.club.web.matches import Person
+from pitchnet_lobby.settings import MAX_MOTD_CHARS, Settings
+
+
+def environment(settings: Settings) -> Environment:
+    """Make the templates' environment for one club."""
+    zone = times.zone_of(settings)
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals.update(
+        club=clean_text(settings.name) or "Pitch club",
+        motd=clean_text(settings.motd, MAX_MOTD_CHARS),
+        has_ladder=settings.ladder,
+        is_open=settings.membership == "open",
+        entry_line=joining.entry_line,
+        lobby_line=joining.lobby_line,
+        suit_names=SUIT_NAMES,
+        suit_signs=SUIT_SIGNS,
+    )
+    templates.filters.update(
+        about=wording.about,
+        status=partial(wording.status, zone=zone),
+        day=partial(times.day_words, zone=zone),
+        day_and_time=partial(times.day_and_time, zone=zone),
+        counted=counted,
+        ordinal=_ordinal,
+        people=lambda row: list(map(Person, row.people, row.players)),
+        points=lambda points: points_words(float(points)),
+        qr_code=_qr_code,
+    )
+    return templates
+
+
+def _ordinal(number: int) -> str:
+    """`1st`, `12th`, `23rd`."""
+    is_teen = number % 100 in (11, 12, 13)
+    return f"{number}{'th' if is_teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+
+
+@lru_cache(1)
+def _qr_code(url: str) -> str:
+    """Give a picture's `data:` address. It is black on white in any theme, for the cameras."""
+    return str(segno.make_qr(url).svg_data_uri(light="white", omitsize=True))
