@@ -4,6 +4,7 @@
 its commands in `CHECKED_CLIENT` and, if it has a lobby, `CHECKED_LOBBY`.
 """
 
+import asyncio
 import json
 import os
 import shlex
@@ -17,7 +18,7 @@ import pytest
 
 from pitchnet.wire.invite import parse_invite
 from tests.support.clients import Processes, same_game
-from tests.support.lobby import LobbyProcess
+from tests.support.lobby import LobbyProcess, fetch
 from tests.support.terminal import Terminal
 
 CLIENT = shlex.split(os.environ["CHECKED_CLIENT"])
@@ -138,3 +139,6 @@ def test_its_lobby_rates_a_game_after_resets(ours, stack, tmp_path):
     same_game([ann.exit().record, ben.exit().record])
     assert "Иван" in subprocess.run([*LOBBY, "members", *flags], check=True, **pipes).stdout
     assert "Иван" in subprocess.run([*LOBBY, "export", *flags], check=True, **pipes).stdout
+    # The page's templates and stylesheet are data, which an install could lack.
+    assert "Иван" in asyncio.run(fetch(f"{url}/game-1"))[2]
+    assert asyncio.run(fetch(f"{url}/style.css"))[0] == 200

@@ -16,7 +16,7 @@ from tests.support.proxies import Site
 from tests.support.sample_club import NAMES, sample_club
 from tests.support.tables import Party
 
-MARKUP = ["<img src=x>", "<b>Ben</b>", '"><script>x', "{{ 7 * 7 }} &amp;"]
+MARKUP = ["<img src=x>", "<b>Ben</b>", '"><script>x', "Tom &amp; 'Jo'"]
 TOO_WIDE = "document.documentElement.scrollWidth > innerWidth"
 TOO_TALL = "document.documentElement.scrollHeight > innerHeight"
 
