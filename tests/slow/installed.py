@@ -111,7 +111,7 @@ def test_the_full_screen_shows_a_table(home):
 @pytest.mark.skipif("wine" in os.environ["CHECKED_CLIENT"], reason="it takes no POSIX signals")
 @pytest.mark.parametrize("attempt", range(5))
 def test_one_ctrl_c_stops_a_game(checked, attempt):
-    player = checked.sit("Ann", "play", "--pace", "0.01", "--rule", "target=500")
+    player = checked.sit("Ann", "play", "--pace", "0.01", "--rule", "target=500", network=[])
     player.play_a_little(3000 + 5000 * attempt)
     os.killpg(player.popen.pid, signal.SIGINT)  # As a terminal does.
     assert "The game is kept" in player.exit(130).err

@@ -1,5 +1,6 @@
 """Ctrl-C, which must stop the program once and cleanly, however many times it arrives."""
 
+import atexit
 import os
 import signal
 import time
@@ -36,6 +37,8 @@ def take_ctrl_c() -> None:
 
     if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # As in a script's background job.
         signal.signal(signal.SIGINT, handle)
+        # Python drops its handlers as it exits, and an echo would then change the status.
+        atexit.register(signal.signal, signal.SIGINT, signal.SIG_IGN)
 
 
 @contextmanager
