@@ -23,20 +23,12 @@ from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.known_keys import KnownKeys
 from pitchnet_client.storage.settings import load_settings
 from pitchnet_lobby import cli as lobby_cli
+from tests.support.stored_homes import holds
 
 STORED = Path(__file__).parents[1] / "data/released"
 ANN = bytes.fromhex("3fa93b321556f675d58c6e8f024fa2e29e92d2aa1a202eda558e6c4c361522fb")
 BEN = bytes.fromhex("8719cab3d6aefa9c90e195292f28e8d88194459452962f461dc50b54c2488433")
 OURS = replace(PRESETS["classic"], target=15)
-
-
-def holds(today, released):
-    """Whether today's output has all that the released one had. It may have more keys."""
-    if isinstance(released, dict):
-        return all(holds(today[key], value) for key, value in released.items())
-    if isinstance(released, list):
-        return len(today) == len(released) and all(map(holds, today, released))
-    return today == released
 
 
 def test_a_released_home_folder_opens_whole(home, capsys):
