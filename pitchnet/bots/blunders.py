@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from pitchnet.actions import Action, Bid, Play
 from pitchnet.bots.reading import Reading, point_worth
 from pitchnet.cards import Card
-from pitchnet.engine import View, playable
+from pitchnet.engine import View, playable, trumps_for
 
 
 def better_moves(view: View, action: Action) -> list[Action]:
     """List the moves that gain all that this one can, at less risk. Empty if it is no blunder."""
     if isinstance(action, Bid):
         return [Bid(value) for value in _lower_bids_as_good(view, action.value)[:1]]
-    if isinstance(action, Play) and view.hand.trump is not None:
-        reading = Reading(view, view.hand.trumps)
+    if isinstance(action, Play):
+        reading = Reading(view, trumps_for(view.rules, view.hand.trump or action.card.suit))
         cards = playable(view.hand, view.cards)[0]
         for kind in _risks_a_sweep, _settles_a_sweep_wrongly, _throws_a_point, _hoards_a_point:
             if better := kind(reading, action.card, cards):
@@ -57,7 +57,8 @@ def _lower_bids_as_good(view: View, value: int) -> list[int]:
     def pays_as_much(lower: int) -> bool:
         gain = points_needed if rules.pitcher_scores == "taken" else lower
         goes_out = bidders_go_out_first and score + gain >= rules.target
-        return goes_out or 0 < prize <= gain
+        risks_no_more = prize == 0 or lower <= prize  # A moon may be worth less than a number.
+        return risks_no_more and (goes_out or 0 < prize <= gain)
 
     legal = [bid.value for bid in view.legal if isinstance(bid, Bid)]
     return [lower for lower in legal if lower < value and pays_as_much(lower)]

@@ -19,6 +19,7 @@ PITCHED = "bid 2, pass, pass, pass"
 SMUDGE = "bid 5, pass, pass, pass"
 REFILLED = "trump S, discard ? ? ? ?, discard ? ? ? ?, discard ? ? ? ?, discard " + "? " * 18
 MOON = f"bid moon, pass, pass, pass, {REFILLED}"
+CHEAP_MOON = read_rules({"moon": True, "moon_worth": 1})
 BID_ONLY = read_rules({"pitcher_scores": "bid"})
 
 # Rules, cards, the moves so far, scores, the moves that are never right, and the right ones.
@@ -41,6 +42,9 @@ BLUNDERS = {
     ),
     "the ace is led before the two in a moon": (
         "ten-point", "AS JS 9S 7S 5S 2S", MOON, None, "play 2S, play JS", "play AS",
+    ),
+    "and in a smudge, where the lead makes trumps": (
+        "classic", "AS KS JS 9S 7S 2S", SMUDGE, None, "play 2S", "play AS, play KS",
     ),
     "the last player sets a smudge": (
         "classic", "KS 4S 9H 8H 7D 3C", f"{SMUDGE}, play QS, play 5S, play 6S", None,
@@ -97,6 +101,7 @@ def test_the_weights_find_the_plain_move(rules, cards, after, right):
     [
         ("classic", "pass, pass", "bid 4"),
         ("classic", "pass, pass, bid 3", "bid 5"),
+        (CHEAP_MOON, "pass, pass, pass", "bid moon"),
         (BID_ONLY, "pass, pass, pass", "bid 4"),
         ("family", "bid 4, pass, pass, pass", "play 2S"),
     ],

@@ -12,10 +12,10 @@ from pitchnet.actions import Discard
 from pitchnet.engine import Game
 from pitchnet.errors import IllegalActionError
 from tests.support.hands import on_turn
+from tests.support.naive_trumps import JOKERS, trumps_and_points
 from tests.support.rules import random_hand, random_rules
 
 WORTH = {"three": 3, "five": 5, "off_three": 3, "off_five": 5, "nine": 9}
-JOKERS = ("HJ", "LJ")
 PIPS = {"T": 10, "A": 4, "K": 3, "Q": 2, "J": 1}
 
 
@@ -77,22 +77,11 @@ class Model:
         del self.stock[:count]
 
     def call(self):
-        in_deck = [c for c in self.trumps if c[0] in self.rules.ranks or c[1] == "J"]
-        (self.called,) = self.ask(self.pitcher, [f"call {card}" for card in in_deck])
+        (self.called,) = self.ask(self.pitcher, [f"call {card}" for card in self.trumps])
 
     def make_trump(self, suit):
-        off = dict(zip("CDHS", "SHDC", strict=True))[suit]
-        ranking = (
-            f"A{suit} A{off}:off_ace K{suit} Q{suit} J{suit}:jack J{off}:off_jack HJ:high_joker "
-            f"LJ:low_joker T{suit}:ten 9{suit}:nine 8{suit} 7{suit} 6{suit} 5{suit}:five "
-            f"5{off}:off_five 4{suit} 3{suit}:three 3{off}:off_three 2{suit}"
-        )
-        rows = [word.partition(":")[::2] for word in ranking.split()]
         self.suit = suit
-        self.carriers = {name: card for card, name in rows if name in self.rules.points}
-        self.trumps = [c for c, name in rows if c[1] == suit or name in self.rules.points]
-        if self.rules.jokers == "lowest":
-            self.trumps.sort(key=lambda card: card in JOKERS)
+        self.trumps, self.carriers = trumps_and_points(self.rules, suit)
 
     def may_shed(self, seat, thrown, robber):
         kept, exchange = [c for c in self.held[seat] if c not in thrown], self.rules.exchange

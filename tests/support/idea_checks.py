@@ -7,11 +7,11 @@ whose side is taken from the finished hand.
 import re
 
 from pitchnet.actions import Bid
+from tests.support.naive_trumps import JOKERS, trumps_and_points
 
 CARD = r"((?:10|[2-9JQKA])[♣♦♥♠]|[HL]J)"
 PRIZE = r"((?:off-|high |low )?[a-z]+|(?:10|[2-9JQKA])[♣♦♥♠])"
 SUIT = "(clubs|diamonds|hearts|spades)"
-JOKERS = ("HJ", "LJ")
 RANKS = "23456789TJQKA"
 RANK_OF = {"ace": "A", "king": "K", "queen": "Q", "jack": "J", "ten": "T"}
 PIPS = {"T": 10, "A": 4, "K": 3, "Q": 2, "J": 1}
@@ -23,25 +23,6 @@ def code(pretty):
 
 def pips(card):
     return 0 if card in JOKERS else PIPS.get(card[0], 0)
-
-
-def trumps_and_points(rules, suit):
-    """The trumps from the top, and the card that carries each listed point."""
-    off = dict(zip("CDHS", "SHDC", strict=True))[suit]
-    ranking = (
-        f"A{suit} A{off}:off_ace K{suit} Q{suit} J{suit}:jack J{off}:off_jack HJ:high_joker "
-        f"LJ:low_joker T{suit}:ten 9{suit}:nine 8{suit} 7{suit} 6{suit} 5{suit}:five "
-        f"5{off}:off_five 4{suit} 3{suit}:three 3{off}:off_three 2{suit}"
-    )
-    rows = [word.partition(":")[::2] for word in ranking.split()]
-    trumps = [
-        card
-        for card, name in rows
-        if name in rules.points or (card[1] == suit and card[0] in rules.ranks)
-    ]
-    if rules.jokers == "lowest":
-        trumps.sort(key=lambda card: card in JOKERS)
-    return trumps, {name: card for card, name in rows if name in rules.points}
 
 
 class Position:
@@ -209,7 +190,7 @@ CLAIMS = {
     "Bid to go out: this hand can win the game": lambda p: p.card and p.is_near(p.ours),
     "Bid to stop them going out": lambda p: p.card and p.is_near(p.theirs),
     f"Your {SUIT} are worth a bid, with (.*)": holds_these,
-    "Don't let them pick trumps cheaply: it is worth risking a set": lambda p: (
+    "Don't let them pick trumps: it is worth risking a set": lambda p: (
         p.card
         and not p.other
         and (p.bidder in p.theirs or p.view.seat != p.view.hand.dealer or p.rules.auction == "open")

@@ -99,7 +99,7 @@ def _for_bidding(view: View, bid: Option, passing: Option, suit: str | None) -> 
         yield Idea(Lesson.BID_A_GOOD_SUIT, words, chance)
     they_may_pitch = _opponent_has_the_bid(view) or not has_last_word(view)
     if they_may_pitch and passing.others_bid - bid.others_bid >= 2 * _CLEAR:
-        words = "Don't let them pick trumps cheaply: it is worth risking a set."
+        words = "Don't let them pick trumps: it is worth risking a set."
         yield Idea(Lesson.TAKE_THE_BID_AWAY, words, chance)
 
 

@@ -19,7 +19,7 @@ class Lesson(StrEnum):
     """The title of an idea. History sorts a player's mistakes by these."""
 
     BID_A_GOOD_SUIT = "Bid a good suit"
-    TAKE_THE_BID_AWAY = "Don't let them pitch cheaply"
+    TAKE_THE_BID_AWAY = "Take the bid away from them"
     STOP_THEM = "Bid to stop them going out"
     GO_OUT = "Bid to go out"
     PASS_A_WEAK_HAND = "Don't bid more than you hold"
