@@ -2,6 +2,7 @@
 
 256 players have five rounds behind them, and follow the event while the lobby draws the sixth.
 Meanwhile another process times a frame through a room of the same lobby every 5 ms.
+Last, a lobby holds a league of 64 teams in which nothing happens.
 """
 
 import asyncio
@@ -126,6 +127,24 @@ async def next_round(folder: Path, server: Server, names: list[str]) -> tuple[fl
     return max(await told) - due, delays
 
 
+def idle_share(teams: int, seconds: float) -> float:
+    """Give the percentage of a core that a lobby uses while a league of so many teams waits."""
+    with tempfile.TemporaryDirectory() as scratch:
+        with closing(open_database(Path(scratch))) as db, transaction(db):
+            league = Event(name="Idle", format="league", rules=Rules(), round_count=0)
+            for team in range(teams):
+                entries.enter_team(league, [members.create(db, f"{team} {it}") for it in "AB"])
+            if teams:
+                league.at = int(time.time())
+                rounds.advance(league, league.at, None)
+                stored.add(db, league)
+        with started([*LOBBY, f"--data={scratch}", "--log-level=error"]) as server:
+            time.sleep(seconds / 2)  # It reads the league once, as it starts.
+            before = cpu_seconds(server)
+            time.sleep(seconds)
+            return 100 * (cpu_seconds(server) - before) / seconds
+
+
 def measure(quick: bool) -> Iterator[Figure]:
     matcher()  # As a lobby does, so that no draw is charged for loading it.
     names = [f"Player {number}" for number in range(32 if quick else 256)]
@@ -146,3 +165,6 @@ def measure(quick: bool) -> Iterator[Figure]:
         for unit, during, before in zip(("ms", "ms of the lobby's CPU"), busy, idle, strict=True):
             what = "the slowest frame of another table meanwhile"
             yield Figure(what, during, unit, "in the break", before, "50 ms", during <= 50)
+    league, bare = (idle_share(teams, 6 if quick else 20) for teams in (64, 0))
+    what = "a lobby with an idle league of 64 teams"
+    yield Figure(what, league, "% of a core", "with no event", bare, "1%", league < 1)

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from pitchnet.errors import PitchError
 from pitchnet.table import Hosting
 from pitchnet.table.fixture import terms_of
-from pitchnet.wire.events import AskEvents, Create, End, Follow, Organise, SignUp
+from pitchnet.wire.events import AskEvents, Create, End, Follow, Organise, Rekey, SignUp
 from pitchnet.wire.invite import parse_lobby
 from pitchnet_client.net.hall import Hall
 from pitchnet_client.net.links import Caller
 from pitchnet_lobby.club.events import hall as event_hall
 from tests.support.club import enter_hall, submit
-from tests.support.lobby import PATIENCE_SECONDS, identity_of
+from tests.support.lobby import PATIENCE_SECONDS, identity_of, visit
 from tests.support.tables import Party
 
 DUEL = ["players=2", "teams=false", "ranks=TJQKA", "deal=3", "hands=1"]
@@ -113,3 +113,72 @@ async def test_chat_reaches_the_event_cleaned_and_a_flood_does_not(club, command
     await until(ben, lambda feed: feed.chat[-1].text == "done")
     heard = [line.text for line in ben.events.chat if line.name == "Ann"]
     assert heard == ["hello all"] * event_hall.CHAT_LINES_PER_MINUTE
+
+
+async def test_a_guest_who_redeems_a_fuller_name_keeps_their_place_and_rights(club, command):
+    command("event", "create", "Winter", "--format", "league")
+    ann = await club.enter("Ann")
+    command("members", "organiser", "Ann")
+    await visit(club.url, "Ann", member_code=command("members", "invite", "Ann Lee"))
+    await until(ann, lambda feed: feed.place and feed.place.name == "Ann Lee")
+    assert ann.events.place.signed_up and len(command("members").splitlines()) == 1
+    await ann.request(Organise(End("Winter")))
+    returning = await visit(club.url, "Player", identity=identity_of("Ann"))
+    assert returning.greeting.member == "Ann Lee"
+
+
+async def test_an_invited_namesake_is_another_person(club, command):
+    command("event", "create", "Tuesday")
+    ann = await club.enter("Ann")
+    command("members", "organiser", "Ann")
+    namesake = await visit(club.url, "Other", member_code=command("members", "invite", "Ann"))
+    assert namesake.greeting.member == "Ann 2"
+    await namesake.send(Organise(End("Tuesday")))
+    assert not (await namesake.next()).done
+    await ann.request(Organise(End("Tuesday")))
+
+
+async def test_only_a_laptop_that_was_expected_takes_a_name_that_is_signed_up(club, command):
+    command("event", "create", "Tuesday")
+    command("event", "sign-up", "Tuesday", "Ann")
+    command("event", "sign-up", "Tuesday", "Gus", "--real-cards")
+    for name in "Ann", "Gus":
+        await club.enter(name)
+    rows = json.loads(command("event", "show", "Tuesday", "--json"))["standings"]
+    assert [row["players"] for row in rows] == [["Ann"], ["Gus"], ["Gus 2"]]
+
+
+async def test_a_lost_computers_game_starts_again_on_the_new_one(club, command):
+    command("event", "create", "Tuesday", *DUEL_FLAGS)
+    ann, _ = await club.enter("Ann"), await club.enter("Ben")
+    command("members", "organiser", "Ann")
+    command("event", "start", "Tuesday")
+    await until(ann, lambda feed: feed.place and feed.place.call)
+    with pytest.raises(PitchError, match="shut you out"):
+        await ann.ask(Organise(Rekey("Ann")))
+    code = (await ann.ask(Organise(Rekey("Ben")))).code
+    assert code not in command("event", "log")
+    await visit(club.url, "Laptop", member_code=code)
+    await club.enter("Laptop", sign_up=False)
+    new_key = identity_of("Laptop").key
+    await until(ann, lambda feed: feed.place.call and new_key in feed.place.call.keys)
+
+
+async def test_one_address_cannot_fill_an_event(serve, data, command):
+    club = await serve(data=data, sign_ups_per_address=2)
+    command("event", "create", "Tuesday")
+    answers = []
+    for name in "Ann", "Ben", "Mal", "Ann":
+        guest = await visit(club.url, name)
+        await guest.send(SignUp(1))
+        answers.append((await guest.next()).done)
+    assert answers == [True, True, False, True]
+    assert "Mal" not in command("members")
+
+
+async def test_the_followers_of_a_deleted_event_are_let_go(club, command):
+    command("event", "create", "Tuesday")
+    ann = await club.enter("Ann")
+    await until(ann, lambda feed: feed.news)
+    command("event", "delete", "Tuesday")
+    await until(ann, lambda feed: feed.news.event.state == "finished")

@@ -9,11 +9,14 @@ what that release said about all this, and `identities` the members' keys.
 import csv
 import json
 import shutil
+import sqlite3
 import time
+from contextlib import closing
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from msgspec import msgpack
 
 from pitchnet.table import read_record
 from pitchnet_client.storage.identity import load_identity
@@ -110,3 +113,25 @@ async def test_its_lobby_admits_its_members_and_its_link_opens_the_page(folder, 
         status, _, page = await fetch(f"{url}{link}event-1")
         assert status == 200 and "Scored on the wrong side" in page
         assert "Zoë" not in (await fetch(f"{url}/event-1"))[2]
+
+
+def test_its_events_gain_numbers_and_dates_and_its_people_can_be_renamed(club):
+    club("members", "rename", "Gus", "Gus Ito")
+    shown = json.loads(club("event", "show", "event-2", "--json"))
+    assert (shown["name"], shown["date"]) == ("Winter League", "2027-01-05")
+    assert ["Gus Ito", "Hal"] in [row["players"] for row in shown["standings"]]
+    assert json.loads(club("event", "total", "Tuesday", "--json"))["nights"] == 1
+
+
+def test_a_walkout_that_it_stored_is_scored_as_one(club, folder):
+    with closing(sqlite3.connect(folder / "club.db")) as old, old:
+        event = msgpack.decode(old.execute("SELECT content FROM events").fetchone()[0])
+        del event["rounds"][1:]
+        [table] = event["rounds"][0]["tables"]
+        leaver, partner = table["players"][::2]
+        table["result"] = {"how": "played", "scores": [3, 1], "reason": f"{leaver} resigned."}
+        old.execute("UPDATE events SET content = ? WHERE id = 1", (msgpack.encode(event),))
+    shown = json.loads(club("event", "show", "Tuesday", "--json"))
+    points = {row["players"][0]: row["points"] for row in shown["standings"]}
+    assert (points[leaver], points[partner]) == (0, 3)
+    assert shown["rounds"][0]["tables"][0]["remarks"] == f"{leaver} resigned."

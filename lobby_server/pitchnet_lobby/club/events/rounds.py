@@ -45,6 +45,8 @@ def advance(event: Event, now: float, zone: tzinfo | None, present: Collection[i
             event.next_round_at = now + event.break_seconds
         if now >= event.next_round_at and has_enough(event):
             _draw_round(event, now, present)
+            if not event.open_fixtures():  # Withdrawals have settled all of it.
+                advance(event, now, zone, present)
 
 
 def start(event: Event, now: float) -> None:

@@ -1,0 +1,12 @@
+"""The properties of tests/events/test_seasons.py, over many more seasons."""
+
+import pytest
+
+from tests.events.test_seasons import FORMATS, check_online, check_season
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_hundred_seasons_hold_the_table(kind):
+    for seed in range(100):
+        check_season(kind, seed)
+        check_online(kind, seed)
