@@ -26,8 +26,8 @@ from pitchnet_lobby.club.database import open_database
 from pitchnet_lobby.club.events import merging
 from pitchnet_lobby.run import running
 from pitchnet_lobby.settings import Settings
-from tests.released.test_stored import holds
 from tests.support.lobby import fetch, refusal_of, visit
+from tests.support.stored_homes import holds
 
 STORED = Path(__file__).parents[1] / "data/472747a/club"
 MADE_AT = 1_798_702_000
