@@ -76,7 +76,7 @@ class Hall:
             case wire.Unseek():
                 self._unseek(peer)
             case wire.AskLadder():
-                peer.tell(self._hooks.ladder())
+                self._hooks.send_ladder(peer)
             case wire.Upload():
                 self._hooks.upload(peer, message)
             case _:

@@ -53,8 +53,8 @@ class Hooks:
     def left_hall(self, peer: Peer) -> None:
         pass
 
-    def ladder(self) -> Ladder:
-        return Ladder()
+    def send_ladder(self, peer: Peer) -> None:
+        peer.tell(Ladder())
 
     def upload(self, peer: Peer, piece: Upload) -> None:
         if piece.last:

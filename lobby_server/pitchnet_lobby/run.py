@@ -21,7 +21,12 @@ from pitchnet_lobby.server import ListenError, listen, serving
 from pitchnet_lobby.settings import Settings
 from pitchnet_lobby.tally import Tally, log
 from pitchnet_lobby.tls import reload_certificate, tls_context
-from pitchnet_lobby.tuning import allow_many_files, collect_in_small_steps, fastest_loop
+from pitchnet_lobby.tuning import (
+    allow_many_files,
+    collect_in_small_steps,
+    fastest_loop,
+    keep_threads_brief,
+)
 
 
 def check(settings: Settings, args: argparse.Namespace) -> None:
@@ -45,6 +50,7 @@ def serve(settings: Settings, args: argparse.Namespace) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", stream=sys.stderr)
     log.setLevel(settings.log_level.upper())
     allow_many_files(settings.max_connections)
+    keep_threads_brief()
     with asyncio.Runner(loop_factory=fastest_loop()) as runner:
         runner.run(_serve(settings))
 

@@ -1,4 +1,4 @@
-"""Fitting the process to thousands of connections: its loop, its open files, its collector."""
+"""Fitting the process to thousands of connections: its loop, threads, open files and collector."""
 
 import asyncio
 import gc
@@ -11,6 +11,7 @@ from typing import Final
 from pitchnet_lobby.event_loop import new_event_loop
 
 FULL_COLLECTION_SECONDS: Final = 900
+_THREAD_TURN_SECONDS: Final = 0.001
 
 
 def fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:
@@ -19,6 +20,11 @@ def fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:
     except ImportError:
         return new_event_loop
     return uvloop.new_event_loop
+
+
+def keep_threads_brief() -> None:
+    """A frame waits for each turn of a thread that makes a page, and Python's turn is 5 ms."""
+    sys.setswitchinterval(_THREAD_TURN_SECONDS)
 
 
 def allow_many_files(connections: int) -> None:

@@ -1,6 +1,7 @@
 """Copies the club's database to a backup, and puts a backup in its place."""
 
 import secrets
+import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -22,6 +23,7 @@ from pitchnet_lobby.club.database import (
 from pitchnet_lobby.club.restoring import is_same_club, keep_doors_shut, withdraw_secrets
 
 _DRAFT_SUFFIX: Final = ".pitchnet-partial"
+_SCRATCH_PREFIX: Final = "pitchnet-restoring-"
 _STALE_DRAFT_SECONDS: Final = 600
 _AFTER_DAMAGE: Final = (
     "The database was damaged, so the page's link and all unused codes are withdrawn. Repeat any "
@@ -88,7 +90,9 @@ def restore(folder: Path, source: Path) -> Restored:
 def _draft_of(backup: sqlite3.Connection, folder: Path) -> Iterator[sqlite3.Connection]:
     """Open a copy of the backup with today's schema, to change before the lobby sees it."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with TemporaryDirectory(_DRAFT_SUFFIX, dir=folder) as scratch:
+    for stale in folder.glob(f"{_SCRATCH_PREFIX}*"):  # Of restores that were killed.
+        shutil.rmtree(stale, ignore_errors=True)
+    with TemporaryDirectory(prefix=_SCRATCH_PREFIX, dir=folder) as scratch:
         with closing(open_database(Path(scratch))) as empty:
             backup.backup(empty)
         with closing(open_database(Path(scratch))) as draft:

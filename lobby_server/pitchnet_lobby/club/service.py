@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from pitchnet.errors import PitchError
 from pitchnet.wire.events import ToEvents
 from pitchnet.wire.greeting import Hello, Person, Reason, refusal
-from pitchnet.wire.hall import Ladder, Upload, Welcome
+from pitchnet.wire.hall import Upload, Welcome
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet_lobby.club import ladder, members
 from pitchnet_lobby.club.database import ClubError
@@ -23,6 +23,7 @@ from pitchnet_lobby.club.events.house_bots import HouseBots
 from pitchnet_lobby.club.events.model import is_house_bot
 from pitchnet_lobby.club.ladder import stories
 from pitchnet_lobby.club.ladder.examine import examine
+from pitchnet_lobby.club.ladder.hall import HallLadder
 from pitchnet_lobby.club.ladder.referee import Referee
 from pitchnet_lobby.club.store import Store
 from pitchnet_lobby.hooks import Hooks, Page, PageRequest
@@ -36,8 +37,6 @@ if TYPE_CHECKING:
     from pitchnet_lobby.club.web.site import Site
 
 WATCH_SECONDS: Final = 0.5
-STANDINGS_IN_HALL: Final = 300
-GAMES_IN_HALL: Final = 20
 _LOOPBACK: Final = "127.0.0.1"
 
 
@@ -52,6 +51,7 @@ class Club(Hooks):
         self._store = Store(Path(settings.data)) if settings.data else None
         self._referee: Referee | None = None
         self._events: EventHall | None = None
+        self._ladder: HallLadder | None = None
         self._site: Site | None = None
         self._bots = HouseBots(Path(settings.data), self._url_for_bots)
         self._bots_server: asyncio.Server | None = None
@@ -62,8 +62,8 @@ class Club(Hooks):
             )
             self._events = EventHall(settings, self._store, self._bots)
             self._site = _site_of(settings)
-        self._cached_revision = -1
-        self._ladder = Ladder()
+            if settings.ladder:
+                self._ladder = HallLadder(Path(settings.data), self._store)
 
     async def __aenter__(self) -> Self:
         self._tasks = []
@@ -78,6 +78,8 @@ class Club(Hooks):
                 _tell_older_games(self._store),
             )
             self._tasks += map(asyncio.create_task, jobs)
+        if self._ladder:
+            self._tasks.append(asyncio.create_task(self._ladder.work()))
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -178,17 +180,11 @@ class Club(Hooks):
     async def page(self, request: PageRequest) -> Page | None:
         return await self._site.page(request) if self._site else None
 
-    def ladder(self) -> Ladder:
-        if not (self._store and self._settings.ladder):
-            return Ladder()
-        if (revision := self._store.revision()) != self._cached_revision:
-            db = self._store.reader
-            season = ladder.find_season(db, None)
-            standings = ladder.standings(db, season, STANDINGS_IN_HALL)
-            recent = ladder.recent_games(db, season, GAMES_IN_HALL)
-            self._ladder = Ladder(season.name, tuple(standings), tuple(recent))
-            self._cached_revision = revision
-        return self._ladder
+    def send_ladder(self, peer: Peer) -> None:
+        if self._ladder:
+            self._ladder.ask(peer)
+        else:
+            super().send_ladder(peer)
 
     def entered_hall(self, peer: Peer) -> None:
         log.info("%s entered the hall with key %s", ascii(peer.person.name), peer.key.hex())
