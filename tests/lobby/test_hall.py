@@ -5,7 +5,7 @@ from pitchnet.wire import hall
 from pitchnet.wire.codec import MAX_FRAME_BYTES, encode
 from pitchnet.wire.greeting import Person
 from pitchnet.wire.invite import MAX_CODE_CHARS
-from pitchnet_lobby.club.service import GAMES_IN_HALL, STANDINGS_IN_HALL
+from pitchnet_lobby.club.ladder.hall import GAMES_IN_HALL, STANDINGS_IN_HALL
 from pitchnet_lobby.hall import MAX_LISTED_PEOPLE, MAX_LISTED_POOLS, MAX_LISTED_TABLES
 from tests.support.lobby import refusal_of, visit
 

@@ -12,8 +12,8 @@ from pitchnet_lobby.club.store import Store
 from pitchnet_lobby.peer import Peer
 from pitchnet_lobby.tally import log
 
-_STANDINGS: Final = 300
-_GAMES: Final = 20
+STANDINGS_IN_HALL: Final = 300
+GAMES_IN_HALL: Final = 20
 
 
 class HallLadder:
@@ -47,6 +47,6 @@ class HallLadder:
     def _read(self) -> Ladder:
         with closing(open_database(self._folder)) as db:
             season = ladder.find_season(db, None)
-            standings = ladder.standings(db, season, _STANDINGS)
-            recent = ladder.recent_games(db, season, _GAMES)
+            standings = ladder.standings(db, season, STANDINGS_IN_HALL)
+            recent = ladder.recent_games(db, season, GAMES_IN_HALL)
         return Ladder(season.name, tuple(standings), tuple(recent))
