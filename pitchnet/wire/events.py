@@ -415,6 +415,8 @@ class Listed(Struct, frozen=True, array_like=True):
 
     name: Name
     note: Sentence = ""
+    real_cards: bool = False
+    """They have no computer."""
 
 
 class Detail(Message, frozen=True):

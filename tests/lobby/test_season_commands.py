@@ -92,6 +92,13 @@ def test_a_knockout_pairs_neighbours_in_the_total_and_follows_a_correction(event
     assert "the same team must win" in late
 
 
+def test_a_tie_for_the_last_place_in_a_knockout_is_pointed_out(event):
+    weekly(event)
+    event.play(Ann=4, Ben=4, Cleo=4, Dev=4)
+    seeds = ["--format", "knockout", "--seeds-from", "event-1", "--top", 2, *DUEL]
+    assert event("create", "Cup", *seeds).endswith("Ben for the last place, but out: Cleo and Dev.")
+
+
 def test_an_event_is_edited_copied_and_deleted(event):
     event("create", "Tuesday", "--format", "swiss", "--rounds", 3, "--rule", "hands=4")
     event("edit", "Tuesday", "--name", "Friday", "--rounds", 4, "--rule", "min_bid=3")

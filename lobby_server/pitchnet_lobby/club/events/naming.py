@@ -45,7 +45,8 @@ def person_to_enter(
     near = members.near_miss(name, _names(db))
     if settings.membership != "open":
         if not real_cards:
-            raise _no_member(db, name)
+            advice = "Invite them first, or sign them up with real cards."
+            raise EventError(f"{_no_member(db, name)} {advice}")
         if near and not confirm:
             raise DoubtError(f"The club has no member {shown(name)}. Did you mean {near}?")
     warning = f" {name} is new to the club, and is not {near}." if near else ""

@@ -11,12 +11,9 @@ from msgspec.structs import replace
 from pitchnet.rules import DEFAULT_PRESET, PRESETS
 from pitchnet.wire import events as wire
 from pitchnet.wording.text import clean_text, counted
-from pitchnet_lobby.club import ladder
 from pitchnet_lobby.club.events import entries, house_bots, league, stored, wording
 from pitchnet_lobby.club.events.model import MAX_LEAGUE_TEAMS, MAX_ROUNDS, Event, EventError
-from pitchnet_lobby.club.events.series import total
-from pitchnet_lobby.club.events.standings import Row, standings
-from pitchnet_lobby.club.members import Member
+from pitchnet_lobby.club.events.seeding import seed
 from pitchnet_lobby.club.times import day_and_time, day_words, days_after, local, read_time, zone_of
 from pitchnet_lobby.config import house_rules
 from pitchnet_lobby.settings import Settings
@@ -50,9 +47,9 @@ def create(db: sqlite3.Connection, settings: Settings, plan: wire.Create) -> tup
         round_count=DEFAULT_ROUNDS,
         dated=int(time.time()),
     )
-    _apply(db, event, plan, zone_of(settings))
+    remark = _apply(db, event, plan, zone_of(settings))
     stored.add(db, event)
-    return event.id, f"Created {event.name}. {_described(event, zone_of(settings))}"
+    return event.id, f"Created {event.name}. {_described(event, zone_of(settings))}{remark}"
 
 
 def check_room(db: sqlite3.Connection) -> None:
@@ -68,9 +65,9 @@ def edit(db: sqlite3.Connection, event: Event, plan: wire.Edit, zone: tzinfo | N
     if plan.round:
         moved = _move_night(event, plan, zone)
         plan = replace(plan, at=None)
-    _apply(db, event, plan, zone)
+    remark = _apply(db, event, plan, zone)
     renamed = f" It is now called {event.name}." if event.name != was_called else ""
-    return f"Changed {was_called}.{renamed} {moved or _described(event, zone)}"
+    return f"Changed {was_called}.{renamed} {moved or _described(event, zone)}{remark}"
 
 
 def delete(db: sqlite3.Connection, number: int, zone: tzinfo | None) -> str:
@@ -140,8 +137,8 @@ def _free_name(db: sqlite3.Connection, typed: str, event: Event | None = None) -
     return name
 
 
-def _apply(db: sqlite3.Connection, event: Event, plan: wire.Plan, zone: tzinfo | None) -> None:
-    """Give an event the settings that a plan has, or raise if they do not suit it."""
+def _apply(db: sqlite3.Connection, event: Event, plan: wire.Plan, zone: tzinfo | None) -> str:
+    """Give an event a plan's settings, or raise if they do not suit it. Gives any remark."""
     before = replace(event)
     if plan.like:
         model = stored.get(db, stored.number_of(db, plan.like))
@@ -155,12 +152,13 @@ def _apply(db: sqlite3.Connection, event: Event, plan: wire.Plan, zone: tzinfo |
         league.space_nights(event, time.time(), zone)
     if event.format != "knockout":
         event.seeded_from = ""
-    if plan.seeds_from:
-        _seed(db, event, plan, zone)
-    elif plan.top or plan.best:
-        raise EventError("Say which standings the best are taken from, with --seeds-from.")
     if event.house_bots:
         house_bots.enrol(db)
+    if plan.seeds_from:
+        return seed(db, event, plan, zone)
+    if plan.top or plan.best:
+        raise EventError("Say which standings the best are taken from, with --seeds-from.")
+    return ""
 
 
 def _set(event: Event, plan: wire.Plan, zone: tzinfo | None) -> None:
@@ -233,51 +231,3 @@ def _move_night(event: Event, plan: wire.Edit, zone: tzinfo | None) -> str:
     pushed = league.move_night(event, plan.round, when, zone)
     later = " The later nights move by as many days." if pushed else ""
     return f"Round {plan.round} is now on {day_and_time(when, zone)}.{later}"
-
-
-def _seed(db: sqlite3.Connection, event: Event, plan: wire.Plan, zone: tzinfo | None) -> None:
-    """Enter the top of some standings in a knockout, in their order. Neighbours make a team."""
-    if event.format != "knockout":
-        raise EventError("Only a knockout is seeded. Give it --format knockout.")
-    if event.rounds:
-        raise EventError(f"{event.name} has been drawn, so its seeds stay.")
-    source, nights, rows = _standings_to_seed_from(db, plan, zone)
-    left = {entry.person for entry in nights[-1].entries if entry.status == "out"}
-    if nights[-1].format == "league":  # Leaving one night early is no withdrawal from the season.
-        rows = [row for row in rows if left.isdisjoint(row.people)]
-    size = len(rows[0].people) if rows else 1
-    if size not in (1, event.team_size):
-        raise EventError(f"A team in {source} has {counted(size, 'player')}, unlike one here.")
-    per_team = event.team_size // size
-    top = plan.top or len(rows) - len(rows) % per_team
-    what = "player" if size == 1 else "team"
-    if max(top, 2 * per_team) > len(rows):
-        raise EventError(f"There are results for only {counted(len(rows), what)} in {source}.")
-    if top % per_team or top < 2 * per_team:
-        raise EventError(f"The top {top} do not make two or more teams of {event.team_size}.")
-    real_cards = {it.person: it.real_cards for night in nights for it in night.entries}
-    people = [
-        Member(person, name, "guest")
-        for row in rows[:top]
-        for person, name in zip(row.people, row.players, strict=True)
-    ]
-    event.entries = [entry for entry in event.entries if entry.team is None]
-    for first in range(0, len(people), event.team_size):
-        entries.enter_team(event, people[first : first + event.team_size])
-    for entry in event.entries:
-        entry.real_cards = real_cards.get(entry.person, False)
-    event.seeded_from = f"the top {top} of {source}"
-
-
-def _standings_to_seed_from(
-    db: sqlite3.Connection, plan: wire.Plan, zone: tzinfo | None
-) -> tuple[str, list[Event], list[Row]]:
-    """Give the standings in words, the events behind them, and their rows."""
-    named = stored.get(db, stored.number_of(db, plan.seeds_from, finished=True))
-    nights = stored.series(db, named.name, ladder.seasons(db)[-1].id)
-    nights = nights or stored.series(db, named.name, named.season) or [named]
-    if stored.NUMBERED.fullmatch(plan.seeds_from.strip()) or len(nights) == 1:
-        night = named if stored.NUMBERED.fullmatch(plan.seeds_from.strip()) else nights[0]
-        rows = [row for row in standings(night) if row.took_part]
-        return f"{night.name}, {day_words(night.when, zone)}", [night], rows
-    return f"the total of {named.name}", nights, list(total(nights, plan.best).rows)

@@ -152,16 +152,19 @@ def _people(db: sqlite3.Connection, like: str, *, with_notes: bool) -> wire.Peop
     ]
     organisers = members.organisers(db)
 
-    def note(player: Member) -> str:
+    def described(player: Member) -> wire.Listed:
+        is_invited = (members.code_expiry(db, player) or 0) > time.time()
+        has_no_computer = not (is_invited or members.keys_of(db, player))
         notes = {
             player.status: True,
             "organiser": player.id in organisers,
-            "invited": (members.code_expiry(db, player) or 0) > time.time(),
-            "no computer": not members.keys_of(db, player),
+            "invited": is_invited,
+            "no computer": has_no_computer,
         }
-        return ", ".join(note for note, holds in notes.items() if holds)
+        note = ", ".join(note for note, holds in notes.items() if holds)
+        return wire.Listed(player.name, note, has_no_computer)
 
-    people = (wire.Listed(it.name, note(it) if with_notes else "") for it in found[:MAX_LISTED])
+    people = (described(it) if with_notes else wire.Listed(it.name) for it in found[:MAX_LISTED])
     return wire.People(tuple(people), len(found) > MAX_LISTED)
 
 

@@ -51,7 +51,8 @@ class Organiser:
         except RefusalError as refusal:
             if not (refusal.doubted and isinstance(act, wire.Enter | wire.SetResult)):
                 raise
-            if not await confirmed(self.dialogs, "It is right", str(refusal), "Change it"):
+            answers = [Item("Change it", False), Item("It is right as it is", True)]
+            if not await self.pick("Please check", answers, str(refusal)):
                 return None
             answer = await self.hall.ask(wire.Organise(replace(act, confirm=True)))
         if not isinstance(answer, wire.Answer):

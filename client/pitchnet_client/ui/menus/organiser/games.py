@@ -9,6 +9,7 @@ from pitchnet.errors import PitchError
 from pitchnet.wire import events as wire
 from pitchnet.wording.standings import team_words
 from pitchnet.wording.text import clean_name, clean_text
+from pitchnet_client.events.questions import ask
 from pitchnet_client.ui.controls.dialogs import Deed, Item, Menu
 from pitchnet_client.ui.menus.club_lists import person_item, pick_person
 from pitchnet_client.ui.menus.organiser.forms import Organiser
@@ -24,7 +25,9 @@ async def sign_up(organiser: Organiser, event: int) -> None:
     pick = partial(pick_person, organiser.dialogs, organiser.hall, new="Someone new")
     if not (first := await pick("Sign up", entered)):
         return
-    act = wire.Enter(f"event-{event}", (first,))
+    known = (await ask(organiser.hall, wire.AskPeople(first), wire.People)).people
+    real_cards = any(person.name == first and person.real_cards for person in known)
+    act = wire.Enter(f"event-{event}", (first,), real_cards)
 
     async def choose(place: int) -> None:
         nonlocal act

@@ -77,7 +77,7 @@ class _PlanForm:
             Item("Starts", self._ask_start, clean_text(plan.at or "when an organiser says so")),
         ]
         if plan.format == "knockout":
-            seeds = clean_text(plan.seeds_from, 40) or "the order of signing up"
+            seeds = clean_text(plan.seeds_from, 40) or "the teams as they are entered"
             items.append(Item("Seeded from", self._pick_seeds, seeds))
         else:
             items.append(self._number("Rounds", "rounds", "as many as it needs"))
@@ -143,6 +143,6 @@ class _PlanForm:
         past = (await ask(hall, wire.AskPast(), wire.Past)).events
         names = dict.fromkeys(it.name for it in (*listed, *past) if it.state != "signing-up")
         items = [Item(clean_text(name, 40), name, "the season's total") for name in names]
-        items.append(Item("The order of signing up", ""))
+        items.append(Item("The teams as they are entered", ""))
         if (source := await self._organiser.pick("Seeded from", items)) is not None:
             self._set(seeds_from=source, top=0, best=0)
