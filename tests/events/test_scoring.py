@@ -196,3 +196,8 @@ def test_a_knockouts_best_seeds_get_the_byes_and_a_level_game():
     assert night.step().event.state == "finished"
     ranks = [(row.rank, row.team) for row in standings(night.event)]
     assert ranks == [(1, 2), (2, 1), (3, 3), (3, 5), (5, 4), (5, 6)]
+
+
+def test_nobody_loses_a_game_while_a_house_bot_starts():
+    night = Night("mixer", 3, house_bots=True, grace_seconds=5).step().step(30)
+    assert night.event.rounds[0].tables[0].result is None

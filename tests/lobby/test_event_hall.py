@@ -182,3 +182,14 @@ async def test_the_followers_of_a_deleted_event_are_let_go(club, command):
     await until(ann, lambda feed: feed.news)
     command("event", "delete", "Tuesday")
     await until(ann, lambda feed: feed.news.event.state == "finished")
+
+
+async def test_a_partner_is_asked_and_a_slip_in_their_name_is_pointed_out(club, command):
+    command("event", "create", "Tuesday", "--format", "swiss")
+    ann, ben = await club.enter("Ann"), await club.enter("Ben")
+    assert (await ann.request(SignUp(1, ("Benn",)))).endswith("Did you mean Ben?")
+    await ann.request(SignUp(1, ("ben",)))
+    await until(ben, lambda feed: feed.place and feed.place.invitations == (("Ann",),))
+    assert len(ben.events.placings) == 2
+    await ben.request(SignUp(1, ("Ann",)))
+    await until(ann, lambda feed: [row.players for row in feed.placings] == [("Ann", "Ben")])

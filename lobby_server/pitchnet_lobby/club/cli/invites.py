@@ -9,7 +9,7 @@ from pitchnet.wording.text import counted, listed
 from pitchnet_lobby.club import members
 from pitchnet_lobby.club.cli.commands import note, opened, print_csv
 from pitchnet_lobby.club.database import ClubError, transaction
-from pitchnet_lobby.club.events import stored
+from pitchnet_lobby.club.events import naming, stored
 from pitchnet_lobby.club.export import to_csv
 from pitchnet_lobby.club.joining import lobby_line, public_address
 from pitchnet_lobby.club.members.member_file import read_member_file
@@ -26,6 +26,8 @@ def invite(settings: Settings, args: Namespace) -> None:
         if is_list:
             names = _yet_to_join(db, names)
         warnings = [_warning(db, name) for name in names]
+        if not is_list and (question := naming.suggestion(db, names[0])):
+            warnings.append(f"{names[0]} is new to the club.{question} `members merge` joins them.")
         # A list is printed again as it grows, which must not spoil the codes that were sent out.
         invited = [members.invite(db, name, keep_earlier=is_list) for name in names]
     if len(args.names) == 1:

@@ -30,6 +30,11 @@ def partner(db: sqlite3.Connection, settings: Settings, typed: str) -> Member | 
     return name
 
 
+def suggestion(db: sqlite3.Connection, name: str) -> str:
+    """Ask whether a name that the club does not know was meant as one that it does."""
+    return "" if members.named(db, name) else _advice(members.near_miss(name, _names(db)))
+
+
 def person_to_enter(
     db: sqlite3.Connection,
     settings: Settings,

@@ -90,6 +90,7 @@ class Requests:
             wanted = entries.wanted_names(event, entries.sign_up(event, player, partners))
             said = f"You are signed up for {event.name}, as {player.name}."
             said += f" {listed(wanted)} must name you too." if wanted else ""
+            said += "".join(naming.suggestion(db, name) for name in wanted)
         return said
 
     def _count_guest(self, db: sqlite3.Connection, event: Event, asker: Asker) -> None:

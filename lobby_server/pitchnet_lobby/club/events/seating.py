@@ -1,8 +1,8 @@
 """Calling players to their tables: the grace time, substitutes, forfeits and the time limit."""
 
 import secrets
-from collections.abc import Callable, Hashable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Final, NamedTuple
 
 from pitchnet.wire.events import FIXTURE_PREFIX
 from pitchnet.wire.invite import derived_code
@@ -16,6 +16,9 @@ from pitchnet_lobby.club.events.model import (
     Round,
     is_house_bot,
 )
+
+_BOT_SECONDS: Final = 60
+"""A house bot has at least this long to start, however short the grace time."""
 
 
 class Attendee(NamedTuple):
@@ -79,8 +82,9 @@ class Seating:
         there = self._present.get(person)
         return bool(there and there.at == fixture.code and there.began >= began)
 
-    def _is_overdue(self, wait: Hashable) -> bool:
-        return self._waited(wait) >= self._grace_seconds
+    def _is_overdue(self, wait: Hashable, missing: Iterable[int] = ()) -> bool:
+        least = _BOT_SECONDS if any(map(is_house_bot, missing)) else 0
+        return self._waited(wait) >= max(least, self._grace_seconds)
 
     def _is_out(self, person: int) -> bool:
         return person in self._entries and self._entries[person].status == "out"
@@ -90,8 +94,8 @@ class Seating:
 
     def _call(self, round_: Round, fixture: Fixture, wait: Hashable) -> None:
         if fixture.code:
-            if self._is_overdue((wait, fixture.code)):
-                missing = [it for it in fixture.players if not self._sits_at(it, fixture)]
+            missing = [it for it in fixture.players if not self._sits_at(it, fixture)]
+            if self._is_overdue((wait, fixture.code), missing):
                 fixture.call_off()
                 if self._event.format != "league" or round_.is_tonight(self._now):
                     self._give_up_on(missing, round_, fixture)
@@ -100,7 +104,7 @@ class Seating:
         if self._event.format == "league":
             if not self._may_meet(round_, fixture, missing, wait):
                 return
-        elif not all(map(self._is_out, missing)) and not self._is_overdue(wait):
+        elif not all(map(self._is_out, missing)) and not self._is_overdue(wait, missing):
             return
         self._give_up_on(missing, round_, fixture)
         if fixture.result is None and all(map(self._is_here, fixture.players)):
