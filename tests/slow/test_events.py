@@ -255,3 +255,41 @@ def test_on_the_full_screen_a_player_signs_up_from_the_lobby_and_is_seated(club,
         club.event("result", "--round", 1, "--table", 1, "--scores", 5, 5, "--reason", "Agreed")
         terminal.wait_for("Final standings", "Tuesday has finished.")
     assert [row["rank"] for row in club.finish()["standings"]] == [1, 1]
+
+
+@pytest.mark.posix
+def test_an_organiser_runs_a_night_from_the_menu_and_from_their_table(club, tmp_path):
+    code = club.run("members", "invite", "Ann").strip()
+    club.run("members", "organiser", "Ann")
+    duel = ["--rule", "players=2", "--rule", "teams=false", "--rule", "hands=1"]
+    club.event("create", "--rounds", 1, "--house-bots", "--round-seconds", 600, *duel, *SMALL_DECK)
+    club.event("sign-up", "Gus", "--real-cards")
+    flags = ["--lobby", club.lobby.url, "--member-code", code, *LOOPBACK]
+    with Terminal(*flags, home=tmp_path / "Ann") as terminal:
+
+        def answer(*steps):
+            """Wait for each text, and then press the key or type the line that follows it."""
+            for shown, reply in zip(steps[::2], steps[1::2], strict=True):
+                terminal.wait_for(shown)
+                if reply.endswith("\n"):
+                    terminal.type(reply.strip())
+                    terminal.wait_for(f"│ {reply.strip()}")
+                terminal.press("enter" if reply.endswith("\n") else reply)
+
+        answer("1 signed up", "enter", "Sign up", "u", "Be a substitute", "enter")
+        answer("You are signed up.", "o", "Sign someone up", "u", "Someone new", "n")
+        answer("Their name", "Hal\n", "a computer", "r", "you enter their results", "up")
+        answer("▸    Sign them up", "enter", "Signed up Hal", "s", "Leave these menus", "escape")
+        answer("Tuesday: Round 1 of 1, ", "escape", "Back to the table", "down")
+        answer("▸ Organise the event", "enter", "Enter or correct a result", "r")
+        one, other = club.shown()["rounds"][0]["tables"][0]["players"]
+        answer("real cards: ", "enter", f"score of {one}", "122\n", f"score of {other}", "2\n")
+        answer("Save the result", "enter", "A score of 122 looks wrong", "enter")
+        answer("Save the result", "down", f"▸ {one}", "enter", f"score of {one}", "3\n")
+        terminal.wait_gone("score of")
+        terminal.press("up")
+        answer("▸ Save the result", "enter", "played with real", "escape", "hand 1 of 1", "f")
+        answer("Yes: play for me", "enter")
+        terminal.wait_for("Game over")
+    tables = club.shown()["rounds"][0]["tables"]
+    assert (tables[0]["how"], tables[0]["scores"]) == ("real-cards", [3, 2])
