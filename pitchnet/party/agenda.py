@@ -123,9 +123,15 @@ class Agenda:
         """Give the furthest that this client or one of the game's players has seen it go."""
         if self.game and self.game.code == game.code and self.game.stage != "waiting":
             return self.game
-        accounts = [standing.account_of(game.code) for standing in self._company.here.values()]
-        started = [it for it in accounts if it and it.seated and it.stage != "waiting"]
-        if started:
+        accounts = {key: it.account_of(game.code) for key, it in self._company.here.items()}
+        started = [
+            replace(game, seats=it.seats, stage=it.stage)
+            for key, it in accounts.items()
+            if it and it.seated and it.stage != "waiting" and key in it.players
+        ]
+        # A room that this client has opened, and still keeps, cannot have started without it.
+        is_own_room = self.opened is not None and self.opened.code == game.code
+        if started and not (is_own_room and game.stage == "waiting"):
             return max(started, key=lambda account: account.stage == "over")
         is_in_room = self.game and self.game.code == game.code and self.game.seated
         return self.game if self.game and is_in_room and game.stage == "waiting" else game
@@ -191,9 +197,9 @@ def _is_on(game: Game) -> bool:
 
 
 def _holds(standing: Standing, code: str) -> bool:
-    """Say whether that client can play this game on, or can show how it ended."""
+    """Say whether that client can play this game on, has its end, or has yet to see it start."""
     game = standing.account_of(code)
-    return game is not None and (game.seated or game.stage == "over")
+    return game is not None and (game.seated or game.stage != "playing")
 
 
 def _is_seated_at(standing: Standing, code: str) -> bool:

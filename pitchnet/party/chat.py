@@ -47,7 +47,7 @@ class Conversation:
     def __init__(self, post: Post, earlier: Iterable[ChatLine] = ()) -> None:
         self.lines: deque[ChatLine] = deque(earlier, maxlen=_KEPT_LINES)
         self._post = post
-        self._heard = deque((line.id for line in self.lines), maxlen=_REMEMBERED_IDS)
+        self._heard = deque((line.key + line.id for line in self.lines), maxlen=_REMEMBERED_IDS)
         self._deliveries: deque[_Delivery] = deque(maxlen=_KEPT_LINES)
         self._allowance = Allowance(burst=10, per_second=1)
 
@@ -73,7 +73,7 @@ class Conversation:
         self, sender: bytes, said: Said, names: Mapping[bytes, str], home: str, now: float
     ) -> bool:
         """Take a line, and say whether it is new. One that is not taken now will come again."""
-        if said.id in self._heard:
+        if said.author + said.id in self._heard:
             self._post.send(sender, Heard(said.id))
             return False
         me = self._post.identity.key
@@ -125,7 +125,7 @@ class Conversation:
     ) -> ChatLine:
         number = self.lines[-1].number + 1 if self.lines else 0
         self.lines.append(ChatLine(number, author, name, text, line_id, unsent))
-        self._heard.append(line_id)
+        self._heard.append(author + line_id)
         return self.lines[-1]
 
 

@@ -49,6 +49,14 @@ class Company:
             return True
         return key in self.protected or self.knows(key, self.table_secret)
 
+    def has_a_say(self, key: bytes) -> bool:
+        """Say whether this key's word counts. A newcomer with an invite must take anyone's."""
+        return (self.roll is None and not self.table_secret) or self.is_member(key)
+
+    def came_before_me(self, key: bytes) -> bool:
+        """Say whether this client's own roll puts that key before it in line."""
+        return self.roll is not None and _first_of(self.roll, (self.me, key)) == key
+
     def is_welcome(self, key: bytes) -> bool:
         """Say whether this key is a member or has the invite."""
         is_invited = self.roll is not None and self.knows(key, self.roll.invite.encode())
@@ -90,29 +98,34 @@ class Company:
         return any(
             standing.roll is not None and standing.roll.host == host
             for key, standing in self.standings.items()
-            if key != host and standing.role != "watcher" and self.is_member(key)
+            if key != host and standing.role != "watcher" and self.has_a_say(key)
         )
 
     def gives_way_to(self, rival: Roll) -> bool:
         """Say whether this client, a host, should follow a rival host now that they have met.
 
-        A part with a game under way stands, or else the earlier arrival's. One key's word is not
-        enough for the first, nor for the second unless our own roll bears it out.
+        Both hosts work this out from the same two rolls, so exactly one of them gives way. A part
+        with a game under way stands, or else that of the earlier arrival. Either roll may lie, so
+        a game counts only with a third person behind it, and an order only if both rolls give it.
         """
         assert self.roll is not None
         rolls = (self.roll, rival)
-        have_met = bool(self.roll.person(rival.host) and rival.person(self.me))
+        firsts = {_first_of(roll, (self.me, rival.host)) for roll in rolls}
 
-        def rank(roll: Roll) -> tuple[bool, bool, bool, int, bytes]:
+        def rank(roll: Roll) -> tuple[bool, bool, bool, tuple[bool, int, bytes]]:
             is_backed = self.is_backed(roll.host)
             is_playing = is_backed and roll.game.stage == "playing"
-            entries = (self.roll.person(roll.host) if self.roll else None, roll.person(roll.host))
-            arrivals = [entry.arrived for entry in entries if entry]
-            is_program = any(entry and entry.role == "program" for entry in entries)
-            arrived = max(arrivals, default=_UNKNOWN_ARRIVAL)
-            return (not is_playing, not (have_met or is_backed), is_program, arrived, roll.host)
+            entry = roll.person(roll.host)
+            own_word = _place_in_line(entry) if entry else (True, _UNKNOWN_ARRIVAL, roll.host)
+            return (not is_playing, firsts != {roll.host}, not is_backed, own_word)
 
         return min(rolls, key=rank) is rival
+
+
+def _first_of(roll: Roll, keys: tuple[bytes, bytes]) -> bytes | None:
+    """Give whichever of two keys is before the other in line, or None if the roll lacks one."""
+    people = [person for key in keys if (person := roll.person(key))]
+    return min(people, key=_place_in_line).key if len(people) == 2 else None
 
 
 def _place_in_line(person: Person) -> tuple[bool, int, bytes]:

@@ -20,14 +20,12 @@ from pitchnet.party.chat import ChatLine, Conversation
 from pitchnet.party.company import Company, pass_for
 from pitchnet.party.messages import Address, Game, Person, Role, Roll, Standing
 from pitchnet.party.post import Output, Post
+from pitchnet.party.roll import with_person, without_person
+from pitchnet.party.succession import Succession
 from pitchnet.table import Terms
 from pitchnet.table.mailbox import Allowance, Fault
 from pitchnet.wording.text import clean_name
 
-TAKE_OVER_SECONDS: Final = 3.0
-"""How long the next in line waits for the host. Each later one waits that much longer."""
-SEEK_SECONDS: Final = 1.0
-"""How long a client only dials for a lost host, before it also lets the others dial it."""
 _RETELL_SECONDS: Final = 10.0
 _MAX_STANDINGS: Final = 96
 
@@ -74,21 +72,15 @@ class Party:
         self._told: dict[bytes, object] = {}
         self._retell_at = clock() + _RETELL_SECONDS
         self._allowance = Allowance(burst=200, per_second=60)
-        self._connected = False
         self._leaving = False
-        self._is_new = True
-        """It has neither followed a host nor hosted since it started."""
-        self._hostless_since: float | None = clock()
-        self._connected_since = clock()
-        self._departed: set[bytes] = set()
+        self._succession = Succession(self.company, clock, role, has_invite=bool(invite))
 
     # How it begins
 
     def found(self, roll: Roll) -> None:
         """Host a new party, whose first game is the roll's."""
-        self.company.roll = replace(roll, secrets=(self._random(32),))
         self.agenda.opened = roll.game
-        self._take_over()
+        self._take_over(replace(roll, secrets=(self._random(32),)))
 
     def rejoin(self, roll: Roll) -> None:
         """Look for the people of a known roll. Even its host first sees who hosts by now."""
@@ -111,17 +103,12 @@ class Party:
 
     @property
     def has_host(self) -> bool:
-        return self._hostless_since is None
+        return self._succession.has_host
 
     @property
     def leader(self) -> bytes | None:
         """The key that the others should connect to: the host, or else the next in line."""
-        if self.roll is None:
-            return None
-        if self._hostless_since is None:
-            return self.roll.host
-        has_sought = self._clock() - self._hostless_since >= SEEK_SECONDS
-        return next(iter(self.company.successors), None) if has_sought else None
+        return self._succession.leader
 
     @property
     def wanted_game(self) -> Game | None:
@@ -157,9 +144,7 @@ class Party:
         standings = self.company.standings
         self.company.standings = {key: it for key, it in standings.items() if key in present}
         self._told = {key: told for key, told in self._told.items() if key in present}
-        if connected and not self._connected:
-            self._connected_since = self._clock()
-        self._connected = connected
+        self._succession.set_connected(connected)
 
     def resync(self) -> None:
         """Say everything again, as frames may have been lost though nobody came or went."""
@@ -177,8 +162,9 @@ class Party:
         match content:
             case Standing():
                 self._hear_standing(sender, content)
-            case messages.Refusal(run, reason) if run == self._run and self._may_refuse(sender):
-                self.refusal = REFUSALS[reason]
+            case messages.Refusal(run, reason) if run == self._run:
+                if self._succession.may_refuse(sender, self._post.present):
+                    self.refusal = REFUSALS[reason]
             case messages.Said() if self.roll and sender in self.talkers:
                 now = self._clock()
                 is_new = self.chat.hear(sender, content, self._talking_names(), self.roll.home, now)
@@ -199,22 +185,7 @@ class Party:
         if last is None or last.run != standing.run:
             self._told.pop(sender, None)  # It may not have been listening yet.
         standings[sender] = standing
-        if standing.leaving and self.company.is_member(sender):
-            self._departed.add(sender)
-        else:
-            self._departed.discard(sender)
-
-    def _may_refuse(self, sender: bytes) -> bool:
-        """Only a host sends anyone away, and a host obeys none but one who came earlier."""
-        roll = self.roll
-        if self.company.protected:
-            return False
-        if roll is None:
-            return not self.company.table_secret or self.company.is_member(sender)
-        if not self.hosting:
-            return sender == roll.host or (not self.has_host and bool(roll.person(sender)))
-        keys = [person.key for person in roll.people]
-        return sender in keys[: keys.index(self.key)] and not self.company.is_backed(self.key)
+        self._succession.hear(sender, standing)
 
     def follow(self, game: Game | None, other_games: Iterable[Game] = ()) -> None:
         """Note the game that this client is at, and the others that it holds."""
@@ -232,105 +203,34 @@ class Party:
             self.chat.deliver(listeners, self.roll.home, self._clock())
         return self._post.drain()
 
-    # Who hosts
-
     def _settle_host(self) -> None:
-        company = self.company
-        if self.hosting:
-            rivals = (roll for roll in self._claims() if company.gives_way_to(roll))
-            if roll := next(rivals, None):
-                self._follow_host(roll)
+        self._succession.settle(self._post.present)
+        roll = self.roll
+        if roll is None:
             return
-        if roll := self._roll_to_follow():
-            self._follow_host(roll)
-        elif self._hostless_since is None:
-            self._hostless_since = self._clock()
-        if not self.has_host and self.roll:
-            self._do_without_host(self.roll)
-
-    def _claims(self) -> list[Roll]:
-        """Give the roll of each host in reach that this client could accept."""
-        company = self.company
-        takes_anyone = self.roll is None and not company.table_secret
-        keys = (key for key in sorted(company.standings) if takes_anyone or company.is_member(key))
-        return [roll for key in keys if (roll := company.claim_of(key))]
-
-    def _roll_to_follow(self) -> Roll | None:
-        company = self.company
-        if self.roll is None and self._invite and not self._claims():
-            # On a LAN an old invite leads to a former host, whose roll says where the others are.
-            company.roll = next((it.roll for it in company.standings.values() if it.roll), None)
-        if self.roll and self.roll.host not in company.barred:
-            if roll := company.claim_of(self.roll.host):
-                return roll
-            standing = company.standings.get(self.roll.host)
-            if self.has_host and standing and standing.roll and not standing.leaving:
-                company.roll = standing.roll  # Our host has given way, and we go where it goes.
-        next_in_line = company.successors[:1]
-        for roll in self._claims():
-            is_ours = self.roll is not None and roll.host == self.roll.host
-            is_due = self._is_new or is_ours or [roll.host] == next_in_line
-            if is_due or company.is_backed(roll.host) or self.role == "watcher":
-                return roll
-        return None
-
-    def _follow_host(self, roll: Roll) -> None:
-        self.company.roll = roll
-        self.company.hosting = False
-        self._hostless_since = None
-        self._is_new = False
-
-    def _do_without_host(self, roll: Roll) -> None:
-        """Take over if it is this client's turn to, or go if nobody is left who could."""
-        line = self.company.successors
-        has_left = roll.host in self._departed
-        people = [key for key in line if (it := roll.person(key)) and it.role != "program"]
-        if has_left and not people and (self.agenda.game or roll.game).stage == "waiting":
+        is_waiting = (self.agenda.game or roll.game).stage == "waiting"
+        if is_waiting and self._succession.is_left_to_programs:
             self.refusal = REFUSALS["closed"]
-        if not self._connected or self.key not in line:
-            return
-        assert self._hostless_since is not None
-        waited = self._clock() - max(self._hostless_since, self._connected_since)
-        if waited >= TAKE_OVER_SECONDS * (line.index(self.key) + (not has_left)):
-            self._take_over()
+        if self._succession.is_due_to_host:
+            self._take_over(roll)
 
-    def _take_over(self) -> None:
-        assert self.company.roll is not None
-        roll = replace(self.company.roll, host=self.key)
-        self.company.roll = self._with_entry(roll, self.own_entry())
-        self.company.hosting = True
-        self._hostless_since = None
-        self._is_new = False
+    def _take_over(self, roll: Roll) -> None:
+        roll = replace(roll, host=self.key)
+        self._succession.begin(with_person(roll, self.own_entry(), self._post.present))
 
     # What the host does
 
     def _keep_roll(self) -> None:
         company = self.company
         assert company.roll is not None
-        company.roll = self._with_entry(company.roll, self.own_entry())
+        company.roll = with_person(company.roll, self.own_entry(), self._post.present)
         for key, standing in company.welcome.items():
             if _asks_to_stay(standing):
                 name = clean_name(standing.name)
                 entry = Person(key, name, standing.role, self._milliseconds(), standing.address)
-                company.roll = self._with_entry(company.roll, entry)
+                company.roll = with_person(company.roll, entry, self._post.present)
         game = self.agenda.call(company.roll, self._clock())
         company.roll = replace(company.roll, game=replace(game, seated=False))
-
-    def _with_entry(self, roll: Roll, entry: Person) -> Roll:
-        """Bring someone's line up to date, or add it in place of the earliest who has gone."""
-        people = list(roll.people)
-        if known := roll.person(entry.key):
-            address = entry.address or known.address
-            people[people.index(known)] = replace(entry, arrived=known.arrived, address=address)
-            return replace(roll, people=tuple(people))
-        arrived = min(max(entry.arrived, people[-1].arrived + 1), 2**60 - 1)
-        if len(people) == messages.MAX_PEOPLE:
-            needed = {self.key, *self._post.present, *roll.game.players}
-            spare = next((person for person in people if person.key not in needed), None)
-            if spare is None and entry.key != self.key:
-                return roll
-            people.remove(spare or people[-1])
-        return replace(roll, people=(*people, replace(entry, arrived=arrived)))
 
     def _milliseconds(self) -> int:
         return int(1000 * self._clock())
@@ -342,7 +242,8 @@ class Party:
         if not self.company.is_welcome(key):
             has_first_invite = self.company.knows(key, self.roll.home.encode())
             return "old-invite" if has_first_invite else None
-        return "full" if _asks_to_stay(standing) and not self.roll.person(key) else None
+        is_left_out = self.hosting and _asks_to_stay(standing) and not self.roll.person(key)
+        return "full" if is_left_out else None
 
     # What the others are told
 
@@ -363,7 +264,8 @@ class Party:
     def _message_for(self, key: bytes) -> Standing | messages.Refusal | None:
         company = self.company
         theirs = company.standings.get(key)
-        if self.hosting and theirs and (reason := self._objection(key, theirs)):
+        # Not only the host says so, since one who comes back may not know who hosts by now.
+        if self.has_host and theirs and (reason := self._objection(key, theirs)):
             return messages.Refusal(theirs.run, reason)
         if key in company.barred:
             return None
@@ -424,15 +326,8 @@ class Party:
             raise IllegalActionError("To go yourself, leave the table.")
         if key in self.company.protected or self.agenda.is_fixed:
             raise IllegalActionError("Nobody is removed from a rated game or a lobby's match.")
-        # Whoever is absent and has no seat may be another key of the same stranger's.
-        kept = {self.key, *self.company.here, *roll.game.players} - {key}
-        self.company.roll = replace(
-            roll,
-            invite=new_invite,
-            people=tuple(person for person in roll.people if person.key in kept),
-            secrets=(*roll.secrets, self._random(32))[-messages.MAX_SECRETS :],
-            removed=(*roll.removed, key)[-messages.MAX_REMOVED :],
-        )
+        here = self.company.here
+        self.company.roll = without_person(roll, key, here, new_invite, self._random(32))
 
     def leave(self) -> None:
         """Tell the others that this client is going, so that nobody waits for it as a host."""

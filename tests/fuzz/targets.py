@@ -27,7 +27,13 @@ from tests.fuzz.inputs import nearly, sample, spoiled_bytes
 from tests.support.cheats import TINY, careless_action, cheating, letter
 
 STORED = Path(__file__).parents[1] / "data"
-_PACKAGES = ("pitchnet.wire", "pitchnet.table", "pitchnet_client.net", "pitchnet_client.session")
+_PACKAGES = (
+    "pitchnet.wire",
+    "pitchnet.table",
+    "pitchnet.party",
+    "pitchnet_client.net",
+    "pitchnet_client.session",
+)
 _BODY, _CONTENT = inspect.type_info(Body), inspect.type_info(Content)
 _STRANGER = Identity(b"s" * 32)
 _RULES = (

@@ -5,6 +5,7 @@ import sys
 import time
 from collections import Counter
 
+from tests.simulator.evening.evening import simulate_evening
 from tests.simulator.simulation import simulate
 
 
@@ -14,20 +15,22 @@ def main():
     choice.add_argument("--seeds", type=int, default=100, metavar="N", help="how many seeds to run")
     choice.add_argument("--seed", type=int, metavar="K", help="run this seed, and print its trace")
     parser.add_argument("--first", type=int, default=0, metavar="K", help="the first of the seeds")
+    parser.add_argument("--evenings", action="store_true", help="whole evenings, not single games")
     args = parser.parse_args()
     if args.seeds < 1:
         parser.error("--seeds must be 1 or more")
+    run = simulate_evening if args.evenings else simulate
     if args.seed is None:
-        return run_many(range(args.first, args.first + args.seeds))
-    result = simulate(args.seed, show=print)
+        return run_many(range(args.first, args.first + args.seeds), run)
+    result = run(args.seed, show=print)
     print(f"seed {args.seed}, run {result.fingerprint}: {result.violation or 'passed'}")
     return 1 if result.violation else 0
 
 
-def run_many(seeds):
+def run_many(seeds, run=simulate):
     times, runs, failed = Counter(), Counter(), 0
     for done, seed in enumerate(seeds, 1):
-        result = simulate(seed)
+        result = run(seed)
         times.update(result.counts)
         runs.update(result.counts.keys())
         if result.violation:

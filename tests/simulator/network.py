@@ -41,13 +41,13 @@ class Network:
         world.later(delay, self._deliver, sender, recipient, data)
 
     def _deliver(self, sender, recipient, data):
-        if recipient.table and (sender, recipient) not in self._cut:
+        if recipient.is_running and (sender, recipient) not in self._cut:
             self._world.counts["frame: delivered"] += 1
-            paged = getattr(messages.decode_payload(data), "more", None) is not None
-            self._world.counts["frame: a page of a long fetch"] += paged
             if self._world.show:
-                self._world.trace(recipient.name, f"< {sender.name} {_describe(data)}")
-            recipient.do(lambda table: table.receive(sender.key, data))
+                self._world.trace(
+                    recipient.name, f"< {sender.name} {recipient.describe(sender, data)}"
+                )
+            recipient.receive(sender, data)
 
     def partition(self):
         world, rng, nodes = self._world, self._world.rng, self._nodes
@@ -93,7 +93,7 @@ class Network:
         def seems_there(other):
             return self._unnoticed or not {(node, other), (other, node)} <= self._cut
 
-        node.see([other for other in self._nodes if other.table and seems_there(other)])
+        node.see([other for other in self._nodes if other.is_running and seems_there(other)])
 
     def mislead(self):
         world = self._world
@@ -103,7 +103,7 @@ class Network:
         world.later(world.rng.uniform(0, 4), self._tell_truth, node)
 
 
-def _describe(data):
+def describe(data):
     match payload := messages.decode_payload(data):
         case messages.Entries(entries):
             return "entries " + " ".join(f"{e.step}/{e.seat}" for e in entries)

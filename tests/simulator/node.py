@@ -1,6 +1,7 @@
 """One client: a real `Table`, the disk under its journal, and the ways in which it dies."""
 
-from pitchnet.table import Table, notes
+from pitchnet.table import Table, messages, notes
+from tests.simulator.network import describe
 
 MOMENTS = ("before a write", "within a write", "before the sync", "before sending", "while sending")
 
@@ -46,6 +47,18 @@ class Node:
     @property
     def log(self):
         return self.table.log if self.table else None
+
+    @property
+    def is_running(self):
+        return self.table is not None
+
+    def receive(self, sender, data):
+        paged = getattr(messages.decode_payload(data), "more", None) is not None
+        self._world.counts["frame: a page of a long fetch"] += paged
+        self.do(lambda table: table.receive(sender.key, data))
+
+    def describe(self, sender, data):
+        return describe(data)
 
     def boot(self):
         if self.table or self.deserted:

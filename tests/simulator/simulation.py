@@ -2,7 +2,7 @@
 
 import traceback
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from functools import cache
 from typing import NamedTuple
 from unittest.mock import patch
@@ -32,6 +32,7 @@ _PURE_AND_SLOW = (
     (bindings, "crypto_scalarmult_ed25519_noclamp"),
     (identity, "crypto_sign_open"),
     (identity, "crypto_sign"),
+    (Identity, "_box_with"),
     (Decoder, "__call__"),
 )
 
@@ -44,15 +45,20 @@ class Result(NamedTuple):
 
 def simulate(seed, plan=None, show=None):
     """Run one seed, with its own plan unless given another."""
-    world, plan, violation = World(seed, show), plan or draw_plan(seed), None
+    plan = plan or draw_plan(seed)
+    with patch.object(log_sync, "_PAGE_BYTES", 2000) if plan.small_pages else nullcontext():
+        return run_seed(seed, lambda world: Simulation(world, plan).run(), show)
+
+
+def run_seed(seed, run, show):
+    """Give `run` a new world, and report the first violation."""
+    world, violation = World(seed, show), None
     with ExitStack() as patches:
-        if plan.small_pages:
-            patches.enter_context(patch.object(log_sync, "_PAGE_BYTES", 2000))
         # Every client repeats the same sums and checks, so each is done once in a run.
         for owner, name in _PURE_AND_SLOW:
             patches.enter_context(patch.object(owner, name, cache(getattr(owner, name))))
         try:
-            Simulation(world, plan).run()
+            run(world)
         except Violation as found:
             violation = found
         except Exception as error:

@@ -1,0 +1,88 @@
+from msgspec.structs import replace
+
+from pitchnet.party.party import REFUSALS
+from tests.support.parties import INVITE, Gathering
+
+
+def test_the_next_to_arrive_takes_over_and_lets_a_newcomer_in():
+    gathering = Gathering(4)
+    ann = gathering[0]
+    gathering.kill(ann)
+    gathering.wait(2)
+    assert gathering.hosts() == {None}
+    gathering.wait(1)
+    assert gathering.hosts() == {"Ben"}
+    eve = gathering.arrive()
+    gathering.enter(gathering.resumed(ann))
+    gathering.wait(10)
+    assert gathering.hosts() == {"Ben"}
+    assert gathering[0].roll.people[-1].key == eve.key
+
+
+def test_nobody_waits_for_a_host_who_has_said_goodbye():
+    gathering = Gathering()
+    gathering[0].leave()
+    gathering.settle()
+    assert gathering.hosts(*gathering.parties[1:]) == {"Ben"}
+
+
+def test_of_two_parts_that_meet_the_earlier_arrivals_stands():
+    gathering = Gathering(4)
+    gathering.apart = {gathering[2].key, gathering[3].key}
+    gathering.wait(5)
+    assert gathering.hosts() == {"Ann", "Cleo"}
+    gathering.apart = set()
+    gathering.settle()
+    assert gathering.hosts() == {"Ann"}
+
+
+def test_of_two_parts_that_meet_one_with_a_game_under_way_stands():
+    gathering = Gathering(4)
+    cleo, dev = gathering[2], gathering[3]
+    gathering.apart = {cleo.key, dev.key}
+    gathering.wait(5)
+    for party in (cleo, dev):
+        party.follow(replace(cleo.roll.game, stage="playing", seated=True))
+    gathering.settle()
+    gathering.apart = set()
+    gathering.settle()
+    assert gathering.hosts() == {"Cleo"}
+
+
+def test_two_hosts_whose_rolls_disagree_on_who_came_first_still_become_one_party():
+    """Each of them has founded a regular table's meeting at some time, and the other came to it."""
+    gathering = Gathering(2)
+    ann, ben = gathering.parties
+    gathering.apart = {ben.key}
+    gathering.wait(5)
+    first, second = ben.roll.people
+    people = (replace(second, arrived=first.arrived - 1), first)
+    ben.company.roll = replace(ben.roll, people=people)
+    gathering.apart = set()
+    gathering.wait(3)
+    assert len(gathering.hosts()) == 1
+    assert ann.hosting != ben.hosting
+
+
+def test_a_game_that_starts_itself_is_not_taken_for_one_that_its_guests_gave_up():
+    gathering = Gathering(2)
+    ann, ben = gathering.parties
+    game = replace(ann.roll.game, seats=(ann.key, ben.key))
+    ben.follow(game)  # Its knock has seated it, and it has yet to hear so.
+    gathering.settle()
+    ann.follow(replace(game, stage="playing", seated=True))
+    gathering.settle()
+    assert ann.wanted_game.code == INVITE
+
+
+def test_a_removed_person_is_told_so_whoever_hosts_when_they_come_back():
+    gathering = Gathering(4)
+    ann, ben, cleo, dev = gathering.parties
+    gathering.kill(dev)
+    gathering.kill(ben)
+    gathering.kill(ann)
+    gathering.wait(5)
+    gathering.enter(gathering.resumed(ben))
+    cleo.remove(dev.key, "another-invite-17")
+    gathering.settle()
+    assert gathering.enter(gathering.resumed(dev)).refusal == REFUSALS["removed"]

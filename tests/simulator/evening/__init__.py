@@ -1,0 +1,1 @@
+"""Whole evenings: real parties and tables, under a model of the client that joins them."""
