@@ -11,6 +11,7 @@ from msgspec import inspect
 from pitchnet.cards import format_cards
 from pitchnet.deal.holder import Holder
 from pitchnet.identity import Identity, fingerprint, framed
+from pitchnet.party import messages as party
 from pitchnet.table import Entry, entries, messages, read_record, record, write_record
 from pitchnet.table.opening import Opening
 from pitchnet.wire import codec
@@ -99,3 +100,11 @@ def test_the_opening_is_described_to_its_last_key():
 )
 def test_the_limits_are_those_of_the_code(row, limit):
     assert f"| {row} | {limit} |" in PAGE
+
+
+@pytest.mark.parametrize("kind", [*get_args(party.Content), party.Roll, party.Person, party.Game])
+def test_the_partys_page_has_a_row_with_all_the_keys_of_each_map(kind):
+    page = (Path(__file__).parents[2] / "docs" / "party-protocol.md").read_text(encoding="utf-8")
+    name = kind.__name__.lower()
+    (row,) = re.findall(rf"^\| (?:`{name}`|a {name}) \|.*", page, re.MULTILINE)
+    assert [key for key in kind.__struct_fields__ if f"`{key}`" not in row] == []
