@@ -48,7 +48,7 @@ def duplicate_deal(rules: Rules, first: Bot, second: Bot, seed: int, number: int
     game, net = Game.start(rules, number % rules.players), 0.0
     for side in range(rules.sides):
         bots = _seated(rules, first, second, side)
-        hand = _play_hand(game, bots, random.Random(f"deal {seed} {number}"))
+        hand = play_hand(game, bots, random.Random(f"deal {seed} {number}"))
         after = game.after(hand)
         scores = list(after.scores)
         if hand.auction.high == MOON and after.winner is not None and not rules.moon_worth:
@@ -64,7 +64,7 @@ def duplicate_game(rules: Rules, first: Bot, second: Bot, seed: int, number: int
         bots, rng = _seated(rules, first, second, side), random.Random(f"game {seed} {number}")
         game = Game.start(rules, number % rules.players)
         while game.winner is None and len(game.results) < rules.hands + MOST_DEALS:
-            game = game.after(_play_hand(game, bots, rng))
+            game = game.after(play_hand(game, bots, rng))
         wins += 1 / rules.sides if game.winner is None else game.winner == side
     return wins / rules.sides
 
@@ -73,7 +73,8 @@ def _seated(rules: Rules, first: Bot, second: Bot, side: int) -> list[Bot]:
     return [first if rules.side_of(seat) == side else second for seat in range(rules.players)]
 
 
-def _play_hand(game: Game, bots: Sequence[Bot], rng: random.Random) -> Hand:
+def play_hand(game: Game, bots: Sequence[Bot], rng: random.Random) -> Hand:
+    """Deal the game's next hand, and have these bots, by seat, play it out."""
     rules, deck = game.rules, game.rules.deck
     layout = deal_out(rules, game.dealer, rng.sample(deck, len(deck)))
     table = OpenHand.start(rules, game.dealer, layout)
