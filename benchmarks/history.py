@@ -59,7 +59,7 @@ def _meet(stack: ExitStack, home: Path) -> subprocess.Popen[bytes]:
     command = [*PITCHNET, "meet", "--plain", "--bots", "0", "--name", home.name, *LOOPBACK]
     quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
     process = stack.enter_context(subprocess.Popen(command, env=_environment(home), **quiet))
-    stack.callback(process.kill)
+    stack.callback(process.terminate)
     return process
 
 

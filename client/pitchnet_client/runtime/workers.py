@@ -9,10 +9,11 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
-from typing import Final, TypeVar
+from typing import Final, ParamSpec, TypeVar
 
 from pitchnet.errors import PitchError
 
+P = ParamSpec("P")
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -59,19 +60,34 @@ def map_on_all_cores(
             yield begun.popleft().result()
 
 
+class _Pool(ProcessPoolExecutor):
+    """Starts each worker with Ctrl-C held back, or it could print a traceback as it imports."""
+
+    def submit(self, work: Callable[P, R], /, *args: P.args, **options: P.kwargs) -> Future[R]:
+        _hold_ctrl_c(True)
+        try:
+            return super().submit(work, *args, **options)
+        finally:
+            _hold_ctrl_c(False)
+
+
+def _hold_ctrl_c(held: bool) -> None:
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, [signal.SIGINT])
+
+
 def _new_pool(workers: int) -> Executor | None:
     if workers == 1:
         return None
     try:
-        return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+        return _Pool(workers, multiprocessing.get_context("spawn"), _start_worker)
     except (OSError, NotImplementedError):  # Some sandboxes have no semaphores.
         return None
 
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, and prints nothing.
-    if sys.platform != "win32":
-        os.nice(10)  # A game may be going on.
+    _hold_ctrl_c(False)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
