@@ -45,10 +45,6 @@ def fill(folder: Path, games: int) -> list[str]:
         told = club.keep(Party(Rules(hands=10)).play())
         for _ in range(games - told):
             club.rate(rng.sample(NAMES, 4), (12, rng.randrange(12)))
-        # Or the lobby would set about reading records that these games do not have.
-        club.db.execute(
-            "INSERT OR IGNORE INTO stories SELECT id, (SELECT story FROM stories) FROM games"
-        )
     return [
         *("/", "/events", f"/event-{night}", f"/event-{league}", f"/series-{night}"),
         *("/season-1", "/season-1.csv", "/games-1", f"/game-{told}", "/player-1"),

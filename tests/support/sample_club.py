@@ -77,6 +77,7 @@ class SampleClub:
         table = os.urandom(32)
         result = ladder.Result(table, rules_title(Rules()), people, sides, (*scores,), ranks, "won")
         game = ladder.rate(self.db, result, b"record")
+        stories.keep(self.db, game, stories.Story(Rules(), [], "won", None))
         self.db.execute("UPDATE games SET time = ? WHERE id = ?", (when or self.now, game))
         return game
 
