@@ -120,7 +120,7 @@ class Succession:
         has_heard_all = all(
             key in company.standings and company.standings[key].whole for key in present
         )
-        may_take_any = self._is_new or self._role == "watcher"
+        may_take_any = self._is_new or company.me not in company.successors
         for roll in claims:
             is_undisputed = has_heard_all or self._has_stood(roll)
             if [roll.host] == next_in_line or (may_take_any and is_undisputed):
@@ -135,7 +135,11 @@ class Succession:
             return False
         line = self._company.successors
         if self._company.me not in line:
-            return False
+            if not self._company.table_secret or self._role == "watcher":
+                return False
+            line.append(
+                self._company.me
+            )  # The host went before it had put this member on the roll.
         waited = self._clock() - max(self._hostless_since, self._connected_since)
         turns = line.index(self._company.me) + (roll.host not in self._departed)
         return waited >= TAKE_OVER_SECONDS * turns

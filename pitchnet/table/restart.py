@@ -5,11 +5,15 @@ that it has signed and forgotten, and signing again for one of those steps would
 """
 
 from math import inf
+from typing import Final
 
 from pitchnet.table.log import Log
 from pitchnet.table.log_sync import LogSync
 from pitchnet.table.mailbox import Mailbox
 from pitchnet.table.messages import Have
+
+_ALONE_SECONDS: Final = 5.0
+"""The longest wait of a player alone with bots, in case someone has sat down since the copy."""
 
 
 class RestartWait:
@@ -22,6 +26,7 @@ class RestartWait:
         self.active = restarted
         self.ends_at = inf
         """The grace runs only while a link is up, since no log can be shown without one."""
+        self._online_since = inf
         self._shown: dict[bytes, Have] = {}
         self._matched: set[bytes] = set()
 
@@ -41,19 +46,27 @@ class RestartWait:
         self._matched |= {key for key, have in self._shown.items() if self._holds(have)}
         self._shown = {key: it for key, it in self._shown.items() if key in self._mailbox.present}
         now = self._mailbox.clock()
-        if not self._mailbox.online:
-            self.ends_at = inf
-        elif self.ends_at == inf:
-            self.ends_at = now + self._log.state.terms.grace_seconds
+        self._online_since = min(self._online_since, now) if self._mailbox.online else inf
+        seconds: float = self._log.state.terms.grace_seconds
+        if self._is_alone:
+            seconds = min(seconds, _ALONE_SECONDS)
+        self.ends_at = self._online_since + seconds
         if now >= self.ends_at or not self.awaited():
             self.end()
 
+    @property
+    def _is_alone(self) -> bool:
+        roster = self._log.state.roster
+        return roster.clients == (roster.seat_of(self._mailbox.identity.key),)
+
     def awaited(self) -> tuple[int, ...]:
-        """Return the seats whose logs are still to be seen."""
+        """Return the seats whose logs are still to be seen, or whose bots may have given way."""
         if not self.active:
             return ()
         roster, reach = self._log.state.roster, self._sync.reach
         excused = self._matched | self._mailbox.barred | {self._mailbox.identity.key}
+        if self._is_alone:
+            return roster.bots if (roster.ever_seated | self._mailbox.party) - excused else ()
         # The host's log stands for those of the seats that only the host can reach.
         behind_host = self._sync.present_seats().difference(reach.seats)
         return tuple(

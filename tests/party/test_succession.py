@@ -1,3 +1,4 @@
+import pytest
 from msgspec.structs import replace
 
 from pitchnet.party.party import REFUSALS
@@ -86,3 +87,20 @@ def test_a_removed_person_is_told_so_whoever_hosts_when_they_come_back():
     cleo.remove(dev.key, "another-invite-17")
     gathering.settle()
     assert gathering.enter(gathering.resumed(dev)).refusal == REFUSALS["removed"]
+
+
+@pytest.mark.parametrize("has_company", [True, False])
+def test_a_member_whom_the_host_never_put_on_the_roll_goes_on_without_it(has_company):
+    gathering = Gathering(1)
+    ann, ben, cleo = gathering[0], gathering.make("Ben"), gathering.make("Cleo")
+    for party in (ann, ben, cleo):
+        party.company.table_secret = b"the secret of a regular table"
+    roll = ann.roll
+    gathering.enter(ben)
+    ben.company.roll = roll
+    gathering.kill(ann)
+    if has_company:
+        cleo.found(replace(roll, people=(cleo.own_entry(),)))
+        gathering.enter(cleo)
+    gathering.wait(5)
+    assert gathering.hosts() == {"Cleo" if has_company else "Ben"}

@@ -421,3 +421,17 @@ async def test_a_hint_shows_by_the_seat_and_a_hand_stays_with_the_one_who_played
         assert party[0].snapshot.names[1] == "Finch"
         assert "Dealt to Ben" in text
         assert "Finch" not in text
+
+
+async def test_a_restarted_player_is_told_why_the_turn_is_not_offered_yet():
+    party = Party(LONG)
+    party.play(lambda: has_choice(party, "bid"))
+    party[3].online = False
+    party[0].restore(party[0].journal)
+    async with seated(party) as seat:
+        party.wait(20)
+        text = await seat.look()
+        assert "against the others' first. This takes 0:40 at most." in text
+        assert "Your turn" not in text
+        party.set_online(3, True)
+        assert "Your turn" in await seat.look()

@@ -104,3 +104,18 @@ def test_no_seed_is_used_twice_nor_follows_from_what_is_public():
     ):
         assert len(set(values)) == len(values) >= 6
     assert not any(party[0].table._secret in data for _, _, data in party.wire)
+
+
+def test_a_copy_from_when_bots_had_every_other_seat_looks_for_those_who_may_have_come_back():
+    party = Party(replace(TRIO, players=2))
+    party.do(1, Table.give_up_seat)
+    finish_hand(party)
+    copy = list(until_turn(party, 0)[0].journal)
+    party.do(1, Table.ask_for_seat)
+    finish_hand(party)
+    party[1].online = False
+    party[0].restore(copy)
+    party.wait(4)
+    assert party[0].snapshot.turn is None
+    party.set_online(1, True)
+    assert party[0].record == party[1].record

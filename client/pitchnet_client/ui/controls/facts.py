@@ -74,8 +74,9 @@ def facts(status: Status) -> Iterator[Fact]:
     yield from _restart(status)
     yield from _club(status)
     yield from _votes(status)
-    yield from _take_backs(snapshot)
+    yield from _take_backs(snapshot, are_open=True)
     yield from _absences(status)
+    yield from _take_backs(snapshot, are_open=False)
     yield from _waiting_room(status) if snapshot.stage == "waiting" else _own_seat(status)
     for hints in snapshot.hints:
         if hints.in_this_hand and hints.seat != snapshot.me:
@@ -85,17 +86,16 @@ def facts(status: Status) -> Iterator[Fact]:
 
 def _restart(status: Status) -> Iterator[Fact]:
     snapshot = status.snapshot
-    if names := [snapshot.names[seat] for seat in snapshot.awaiting_logs]:
-        text = f"Checking your saved game against that of {listed(names)} before you move."
+    if snapshot.awaiting_logs:
+        text = "Checking your saved game against the others' first."
         due = status.link.since + BLIP_SECONDS
         if snapshot.awaiting_logs_until < math.inf:
             text += f" This takes {countdown(snapshot.awaiting_logs_until - status.now)} at most."
-            due = snapshot.awaiting_logs_until - status.terms.grace_seconds + BLIP_SECONDS
         yield Fact(text, tone="warn", key="restart", due=due)
 
 
-def _take_backs(snapshot: Snapshot) -> Iterator[Fact]:
-    for request in snapshot.take_backs:
+def _take_backs(snapshot: Snapshot, *, are_open: bool) -> Iterator[Fact]:
+    for request in (it for it in snapshot.take_backs if it.is_open == are_open):
         fact = Fact(take_back_words(snapshot, request), tone="warn" if request.is_open else "")
         if request.is_open and snapshot.me in request.undecided:
             typed = "Type agree to allow it, or wait to refuse."

@@ -122,8 +122,10 @@ class GameScreen(TableScreen):
     def _follow_take_backs(self, status: Status) -> None:
         """Say when a move has been taken back, and let no older message hide a request."""
         snapshot = status.snapshot
-        if len(snapshot.taken_back) > len(self._taken_back):
-            self._set_message(inked(self._scene().narrator.take_back(*snapshot.taken_back[-1])))
+        if snapshot.hand and len(snapshot.taken_back) > len(self._taken_back):
+            seat, action = snapshot.taken_back[-1]
+            if seat == snapshot.hand.turn:  # If not, it is old news to one who is catching up.
+                self._set_message(inked(self._scene().narrator.take_back(seat, action)))
         self._taken_back = snapshot.taken_back
         if snapshot.take_backs != self._requests:
             self._requests = snapshot.take_backs
