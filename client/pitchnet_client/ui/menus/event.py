@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Final, TypeVar
 
+from msgspec.structs import replace
+
 from pitchnet.errors import PitchError
 from pitchnet.wire import events as wire
 from pitchnet.wire.invite import Invite
@@ -19,7 +21,8 @@ from pitchnet_client.session import Session, open_watch
 from pitchnet_client.storage.journal import JournalError
 from pitchnet_client.ui.controls.dialogs import Deed, Item, Menu
 from pitchnet_client.ui.controls.event_table import EventTable
-from pitchnet_client.ui.menus.club_lists import confirmed, pick_person, show_total
+from pitchnet_client.ui.menus.club_lists import confirmed, show_total
+from pitchnet_client.ui.menus.event_entry import EntryMenus, table_note
 from pitchnet_client.ui.menus.organiser import Organiser, organise_event
 from pitchnet_client.ui.menus.seating import finish, sit
 from pitchnet_client.ui.menus.tables import Tables
@@ -236,7 +239,8 @@ class EventVisit:
             items.append(
                 Item("Back to your table", self._return_to_table, "the others are waiting", key="b")
             )
-        items += self._entry_items(feed.news.event)
+        for item in EntryMenus(self._dialogs, hall, feed.news.event).items():
+            items.append(replace(item, value=item.value and self._typing(item.value)))
         items.append(Item("Chat", self._typing(self._chat), "say something to everyone", key="t"))
         items.append(
             Item("Standings", self._show_standings, "with points for and against", key="s")
@@ -260,25 +264,6 @@ class EventVisit:
             log=[*map(_chat_line, feed.chat)],
         )
 
-    def _entry_items(self, event: wire.Summary) -> list[Item[Deed]]:
-        """List the ways in which the player can enter, find a partner or bring a game forward."""
-        place = self._feed.place
-        items: list[Item[Deed]] = []
-        for partners in place.invitations if place else ():
-            agree = partial(self._request, wire.SignUp(event.id, partners))
-            items.append(Item(f"Play with {team_words(partners)}", agree, "who asked you"))
-        if not (place and place.signed_up):
-            items.append(Item("Sign up", self._typing(self._sign_up), key="u"))
-        elif event.team_size > 1 and any(
-            row.players == (place.name,) for row in self._feed.placings
-        ):
-            items.append(Item("Choose a partner", self._typing(self._name_partners), key="p"))
-        if place and place.early:
-            items.append(
-                Item("Play early", self._play_early, "if the other team asks too", key="e")
-            )
-        return items
-
     def _panel(self, event: wire.Summary) -> tuple[str, list[str]]:
         rows = self._feed.placings
         teams = ["+".join(map(clean_name, row.players)) for row in rows]
@@ -296,7 +281,7 @@ class EventVisit:
             f"Table {table.table}" if is_one_round else f"Round {table.round}, table {table.table}"
         )
         look = partial(self._look_at, table, label)
-        return Item(label, look, _table_note(table), id=f"{table.round} {table.table}")
+        return Item(label, look, table_note(table), id=f"{table.round} {table.table}")
 
     async def _look_at(self, table: wire.TableNews, label: str) -> None:
         if table.watch and not self._attendance.session:
@@ -315,57 +300,6 @@ class EventVisit:
                 self._idle.set()
 
         return uninterrupted
-
-    async def _request(self, request: wire.Request) -> None:
-        self._dialogs.announce([await self._hall.request(request)])
-
-    async def _sign_up(self) -> None:
-        assert self._feed.news is not None
-        event = self._feed.news.event
-        alone = partial(self._request, wire.SignUp(event.id))
-        ways: list[Item[Deed]] = [Item("Play", alone)]
-        if event.team_size > 1:
-            ways = [
-                Item("With a partner", self._name_partners, "who must agree"),
-                Item("Alone", alone, "and be given a partner"),
-            ]
-        ways.append(Item("Be a substitute", partial(self._stand_by, event), "if a seat is empty"))
-        if way := await self._dialogs.pick(Menu("Sign up", ways, [clean_text(event.about)])):
-            await way()
-
-    async def _name_partners(self) -> None:
-        assert self._feed.news is not None
-        event = self._feed.news.event
-        taken = {name for row in self._feed.placings if row.players[1:] for name in row.players}
-        taken.add(self._feed.place.name if self._feed.place else "")
-        partners: list[str] = []
-        while len(partners) < min(event.team_size - 1, 5):
-            others = {*taken, *partners}
-            name = await pick_person(
-                self._dialogs, self._hall, "Your partner", others, "Not listed"
-            )
-            if name is None:
-                return
-            partners.append(name)
-        await self._request(wire.SignUp(event.id, tuple(partners)))
-
-    async def _stand_by(self, event: wire.Summary) -> None:
-        teams = [Item[tuple[str, ...]]("Any team", ())]
-        teams += [Item(team_words(row.players), row.players[:1]) for row in self._feed.placings]
-        menu = Menu("Substitute for", teams)
-        team = () if event.format == "mixer" else await self._dialogs.pick(menu)
-        if team is not None:
-            await self._request(wire.SignUp(event.id, team, substitute=True))
-
-    async def _play_early(self) -> None:
-        assert self._feed.place is not None
-        items = [
-            Item(f"Round {table.round}", table.round, _table_note(table))
-            for table in self._feed.place.early
-        ]
-        if number := await self._dialogs.pick(Menu("Play early", items)):
-            answer = await self._hall.request(wire.PlayEarly(self._attendance.event, number))
-            await self._dialogs.tell("Play early", [answer])
 
     async def _drop_out(self) -> None:
         if self._attendance.session:
@@ -387,11 +321,6 @@ class EventVisit:
 
     async def _show_chat(self) -> None:
         await self._dialogs.tell("Chat", [*map(_chat_line, self._feed.chat)])
-
-
-def _table_note(table: wire.TableNews) -> str:
-    sides = " v ".join("+".join(map(clean_name, side)) for side in table.sides)
-    return f"{clean_text(table.status, 30)}: {sides}"
 
 
 def _chat_line(line: wire.Said) -> str:

@@ -48,7 +48,9 @@ async def _visit(tables: Tables, address: LobbyAddress) -> LobbyAddress | None:
         if hall is None:
             return None
         tables.keep(lobby=str(address))
-        if hall.welcome.member:
+        # A member who has since chosen another name for this computer keeps it.
+        is_unnamed = tables.options.member_code or not tables.dialogs.settings.name
+        if hall.welcome.member and is_unnamed:
             tables.keep(name=clean_name(hall.welcome.member))
         return await _Lobby(tables, address, hall).run()
 

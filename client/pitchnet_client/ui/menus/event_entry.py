@@ -1,0 +1,98 @@
+"""A player's ways into an event: signing up, agreeing on a partner, and playing a game early."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pitchnet.wire import events as wire
+from pitchnet.wording.standings import team_words
+from pitchnet.wording.text import clean_name, clean_text
+from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Item, Menu
+from pitchnet_client.ui.menus.club_lists import pick_person
+
+if TYPE_CHECKING:
+    from pitchnet_client.net.hall import Hall
+
+
+class EntryMenus:
+    """The items of an event's screen that concern the player's own entry."""
+
+    def __init__(self, dialogs: Dialogs, hall: "Hall", event: wire.Summary) -> None:
+        self._dialogs = dialogs
+        self._hall = hall
+        self._feed = hall.events
+        self._event = event
+
+    def items(self) -> list[Item[Deed]]:
+        """List the ways in which the player can enter, find a partner or bring a game forward."""
+        event = self._event
+        place = self._feed.place
+        items: list[Item[Deed]] = []
+        for partners in place.invitations if place else ():
+            agree = partial(self._request, wire.SignUp(event.id, partners))
+            items.append(Item(f"Play with {team_words(partners)}", agree, "who asked you"))
+        if not (place and place.signed_up):
+            items.append(Item("Sign up", self._sign_up, key="u"))
+        elif event.team_size > 1 and any(
+            row.players == (place.name,) for row in self._feed.placings
+        ):
+            items.append(Item("Choose a partner", self._name_partners, key="p"))
+        if place and place.early:
+            items.append(
+                Item("Play early", self._play_early, "if the other team asks too", key="e")
+            )
+        return items
+
+    async def _request(self, request: wire.Request) -> None:
+        self._dialogs.announce([await self._hall.request(request)])
+
+    async def _sign_up(self) -> None:
+        event = self._event
+        alone = partial(self._request, wire.SignUp(event.id))
+        ways: list[Item[Deed]] = [Item("Play", alone)]
+        if event.team_size > 1:
+            ways = [
+                Item("With a partner", self._name_partners, "who must agree"),
+                Item("Alone", alone, "and be given a partner"),
+            ]
+        ways.append(Item("Be a substitute", self._stand_by, "if a seat is empty"))
+        if way := await self._dialogs.pick(Menu("Sign up", ways, [clean_text(event.about)])):
+            await way()
+
+    async def _name_partners(self) -> None:
+        event = self._event
+        taken = {name for row in self._feed.placings if row.players[1:] for name in row.players}
+        taken.add(self._feed.place.name if self._feed.place else "")
+        partners: list[str] = []
+        while len(partners) < min(event.team_size - 1, 5):
+            others = {*taken, *partners}
+            name = await pick_person(
+                self._dialogs, self._hall, "Your partner", others, "Not listed"
+            )
+            if name is None:
+                return
+            partners.append(name)
+        await self._request(wire.SignUp(event.id, tuple(partners)))
+
+    async def _stand_by(self) -> None:
+        event = self._event
+        teams = [Item[tuple[str, ...]]("Any team", ())]
+        teams += [Item(team_words(row.players), row.players[:1]) for row in self._feed.placings]
+        menu = Menu("Substitute for", teams)
+        team = () if event.format == "mixer" else await self._dialogs.pick(menu)
+        if team is not None:
+            await self._request(wire.SignUp(event.id, team, substitute=True))
+
+    async def _play_early(self) -> None:
+        assert self._feed.place is not None
+        items = [
+            Item(f"Round {table.round}", table.round, table_note(table))
+            for table in self._feed.place.early
+        ]
+        if number := await self._dialogs.pick(Menu("Play early", items)):
+            answer = await self._hall.request(wire.PlayEarly(self._event.id, number))
+            await self._dialogs.tell("Play early", [answer])
+
+
+def table_note(table: wire.TableNews) -> str:
+    sides = " v ".join("+".join(map(clean_name, side)) for side in table.sides)
+    return f"{clean_text(table.status, 30)}: {sides}"
