@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pitchnet.errors import PitchError
 from pitchnet.table import Hosting
 from pitchnet.table.fixture import terms_of
-from pitchnet.wire.events import AskEvents, Create, End, Follow, Organise, Rekey, SignUp
+from pitchnet.wire.events import AskEvents, Create, End, Follow, Organise, PlayEarly, Rekey, SignUp
 from pitchnet.wire.invite import parse_lobby
 from pitchnet_client.net.hall import Hall
 from pitchnet_client.net.links import Caller
@@ -193,3 +193,17 @@ async def test_a_partner_is_asked_and_a_slip_in_their_name_is_pointed_out(club, 
     assert len(ben.events.placings) == 2
     await ben.request(SignUp(1, ("Ann",)))
     await until(ann, lambda feed: [row.players for row in feed.placings] == [("Ann", "Ben")])
+
+
+async def test_a_league_fixture_is_called_early_once_both_have_asked(club, command):
+    command(
+        "event", "create", "Winter", "--format", "league", "--at", "tomorrow 19:30", *DUEL_FLAGS
+    )
+    ann, ben = await club.enter("Ann"), await club.enter("Ben")
+    command("event", "start", "Winter")
+    await until(ann, lambda feed: feed.place and feed.place.early)
+    await ann.request(PlayEarly(1, 1))
+    await until(ben, lambda feed: feed.place and "asks to play it early" in feed.place.status)
+    assert ben.events.place.call is None
+    await ben.request(PlayEarly(1, 1))
+    await until(ann, lambda feed: feed.place.call)

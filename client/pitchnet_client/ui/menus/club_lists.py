@@ -51,7 +51,8 @@ async def pick_person(
         others += [typing] if new else []
         if not (items or others):
             raise PitchError("There is nobody to choose.")
-        item = await dialogs.choose(partial(Menu[str], heading, [*others, *items]))
+        menu = partial(Menu[str], heading, [*others, *items])
+        item = await dialogs.choose(menu, start=items[0].label if items else "")
         if item is searching:
             like = clean_text(await dialogs.ask(heading, "Part of the name:") or "", 40)
         elif item is not typing:

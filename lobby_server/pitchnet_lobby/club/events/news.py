@@ -156,7 +156,9 @@ class Places:
         early: list[wire.TableNews] = []
         for found in self._to_play[person]:
             night = event.rounds[found.round - 1].night
-            if len(early) < _MOST_LISTED and self._now < night and not found.fixture.code:
+            # A game with real cards needs no asking: its result can be entered on any day.
+            can_ask = not found.fixture.code and self._real_cards.isdisjoint(found.fixture.players)
+            if len(early) < _MOST_LISTED and self._now < night and can_ask:
                 asked = "asked for; " if found.fixture.asked else ""
                 early.append(table_news(event, found, asked + day_words(night, self._zone)))
         return tuple(early)
