@@ -51,6 +51,8 @@ class Agenda:
     def follow(self, game: Game | None, other_games: Iterable[Game]) -> None:
         if game and self.game and game.code != self.game.code:
             self.ready = False
+        elif game and self.game and self._is_playing() and game.players - self.game.players:
+            self._with_company.add(game.code)  # Someone has sat down, and is yet to say so.
         self.game = game
         self.other_games = tuple(other_games)[:MAX_OTHER_GAMES]
         if game and game.stage == "over":

@@ -67,7 +67,9 @@ class Sitting:
 
     @property
     def practice(self) -> bool:
-        return self.log.state.roster.ever_seated == {self._mailbox.identity.key}
+        """Whether the player is alone with bots, with nobody of the party looking on."""
+        has_company = not self.sync.admitted.isdisjoint(self._mailbox.party)
+        return self.log.state.roster.ever_seated == {self._mailbox.identity.key} and not has_company
 
     @property
     def wake_at(self) -> float:

@@ -1,6 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
+from pitchnet.party.messages import BOT
 from pitchnet.party.party import REFUSALS
 from tests.support.parties import INVITE, Gathering
 
@@ -104,3 +105,15 @@ def test_a_member_whom_the_host_never_put_on_the_roll_goes_on_without_it(has_com
         gathering.enter(cleo)
     gathering.wait(5)
     assert gathering.hosts() == {"Cleo" if has_company else "Ben"}
+
+
+def test_a_game_goes_on_when_someone_who_has_yet_to_hear_of_it_is_given_a_bots_seat():
+    gathering = Gathering(2)
+    ann, ben = gathering.parties
+    game = replace(ann.roll.game, seats=(ann.key, BOT), stage="playing")
+    ann.follow(replace(game, seated=True))
+    ben.follow(game)
+    gathering.settle()
+    ann.follow(replace(game, seats=(ann.key, ben.key), seated=True))
+    gathering.settle()
+    assert ann.wanted_game.code == INVITE

@@ -176,3 +176,11 @@ def test_a_player_who_has_lost_the_journal_follows_and_gets_the_seat_back_by_a_v
     finish_hand(party, 2)
     assert party[seat].snapshot.me == seat
     finish_hand(party, 2)
+
+
+def test_a_game_against_bots_is_no_practice_once_one_of_the_party_follows_it():
+    party = Party(TINY, bots=3)
+    assert party[0].snapshot.practice
+    party.arrive(or_watch=True)
+    party.gather()
+    assert not party[0].snapshot.practice

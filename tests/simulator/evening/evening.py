@@ -109,6 +109,17 @@ class Evening:
             if other.key in computer.visit.party.company.here:
                 computer.records = other.records | computer.records
 
+    def check_leaving(self, computer, game):
+        """The party must not take a player from a game at which all its other players sit."""
+        if game.account.stage != "playing" or not game.account.seated:
+            return
+        roster = game.table.log.state.roster
+        others = [roster.players[seat] for seat in roster.clients if seat != game.snapshot.me]
+        games = [it.visit.current for it in self.computers if it.visit and it.visit.current]
+        sitters = [it.table.me for it in games if it.code == game.code]
+        are_all_there = others and all(any(map(player.runs, sitters)) for player in others)
+        demand(not are_all_there, "no game dropped", f"{computer.name} left {brief(game.account)}")
+
     def watch(self, computer, game):
         """Check a game after each input."""
         self._games_seen.add(game.code)

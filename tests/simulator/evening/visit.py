@@ -211,6 +211,7 @@ class Visit:
 
     def _put_away(self, last, successor):
         account = last.account
+        self._evening.check_leaving(self.computer, last)
         if account.stage == "over" and last.had_seat:
             self.finished.insert(0, last)
             return
