@@ -96,7 +96,7 @@ class Standing(Message, frozen=True):
     """All that one client has to say about itself. Each replaces the one before."""
 
     run: Annotated[bytes, Meta(max_length=8)]
-    """Drawn when the client starts."""
+    """Begins with the time at which the client started, so that a later run sorts last."""
     number: int
     """Counts up within a run, so that an overtaken message is known."""
     name: Name

@@ -67,7 +67,7 @@ class Party:
         self._clock = clock
         self._random = random
         self._invite = invite
-        self._run = random(8)
+        self._run = self._milliseconds().to_bytes(6) + random(2)
         self._number = 0
         self._told: dict[bytes, object] = {}
         self._retell_at = clock() + _RETELL_SECONDS
@@ -180,7 +180,7 @@ class Party:
         last = standings.get(sender)
         if last is None and len(standings) >= _MAX_STANDINGS:
             return
-        if last and last.run == standing.run and last.number > standing.number:
+        if last and (last.run, last.number) > (standing.run, standing.number):
             return
         if last is None or last.run != standing.run:
             self._told.pop(sender, None)  # It may not have been listening yet.
