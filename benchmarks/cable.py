@@ -32,6 +32,10 @@ class Cable:
         self.cut("reset")
         await asyncio.gather(*self._handlers)
 
+    @property
+    def connections(self) -> int:
+        return len(self._handlers)
+
     def cut(self, fault: Literal["reset", "silent"]) -> None:
         """A connection that was open or opened during a silent cut never carries a byte again,
         as when a router forgets it or the machine comes back with a new address."""

@@ -22,7 +22,9 @@ from pitchnet.rules import Rules
 from pitchnet.table import Log, read_record, write_record
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet_client.net.embedded import own_lobby
-from pitchnet_client.session import Options, open_quick_match
+from pitchnet_client.party import visiting
+from pitchnet_client.party.requests import QuickMatch
+from pitchnet_client.session import Options
 
 ROUND_TRIP_SECONDS: Final = 0.1
 GOAL_RATIO: Final = 1.2
@@ -107,7 +109,8 @@ async def _keep_diary(lobby: LobbyAddress, hands: int) -> _Diary:
     dealt_at: dict[int, float] = {}
     last_turn_at: dict[int, float] = {}
     options = Options("Bot", "easy", pace=0, kind="program", discovery=False)
-    async with open_quick_match(lobby, options, _RULES) as session:
+    async with visiting(QuickMatch(lobby, _RULES), options) as visit:
+        session = visit.session
 
         def note() -> None:
             snapshot = session.snapshot

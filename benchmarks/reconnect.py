@@ -22,7 +22,8 @@ from pitchnet.rules import Rules
 from pitchnet.table import Terms
 from pitchnet.wire.invite import Invite, LobbyAddress
 from pitchnet_client.net.embedded import own_lobby
-from pitchnet_client.session import Options, open_host, open_join
+from pitchnet_client.party.requests import Host, Join
+from pitchnet_client.session import Options
 
 GOAL_SECONDS: Final = 2.0
 ONE_WAY_SECONDS: Final = 0.025
@@ -73,17 +74,18 @@ async def _trial(
     all_ready: asyncio.Barrier,
 ) -> tuple[float, float]:
     """The seconds that it took to join, and to resume."""
-    options = Options("Ann", "easy", pace=0, relay_only=True, discovery=False)
+    options = Options("Ann", "easy", pace=0, relay_only=True, discovery=False, auto_start=True)
     host_seat, guest_seat = Seat(folder / "host"), Seat(folder / "guest")
     async with Cable(lobby.port, ONE_WAY_SECONDS) as cable:
         await one_by_one.acquire()
         terms = Terms(Rules(target=100))
-        host = await host_seat.open(open_host(terms, options, lobby, bots=2, auto_start=True))
+        visit = await host_seat.open(Host(terms, lobby, bots=2), options)
+        host = visit.session
         host_seat.autoplay()
-        assert host.invite is not None
+        assert visit.invite is not None
         began = time.monotonic()
-        invite = Invite(host.invite.code, replace(lobby, port=cable.port))
-        guest = await guest_seat.open(open_join(invite, options))
+        invite = Invite(visit.invite.code, replace(lobby, port=cable.port))
+        guest = (await guest_seat.open(Join(invite), options)).session
         await guest.until(lambda: guest.snapshot.me is not None)
         joined = time.monotonic() - began
         one_by_one.release()

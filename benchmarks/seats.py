@@ -1,4 +1,4 @@
-"""Several real sessions in one event loop, each with a home folder of its own."""
+"""Several real clients in one event loop, each with a home folder of its own."""
 
 import asyncio
 import os
@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 from unittest import mock
 
-from pitchnet_client.session import Session
+from pitchnet_client.party import Visit, visiting
+from pitchnet_client.party.requests import Request
+from pitchnet_client.session import Options, Session
 
 T = TypeVar("T")
 
@@ -40,12 +42,23 @@ class Seat:
     def run(self, call: Callable[..., T], *args: Any) -> T:
         return self._context.copy().run(call, *args)
 
-    async def open(self, opener: AbstractAsyncContextManager[Session]) -> Session:
+    @property
+    def session(self) -> Session:
+        return self.visit.session
+
+    async def open(self, request: Request, options: Options) -> Visit:
+        self.visit = await self.enter(visiting(request, options))
+        return self.visit
+
+    async def enter(self, opener: AbstractAsyncContextManager[T]) -> T:
+        """Stay inside the opener's block until `leave` or `interrupt`."""
         entered, self._leaving = asyncio.Event(), asyncio.Event()
+        opened: list[T] = []
 
         async def stay() -> None:
             try:
-                async with opener as self.session:
+                async with opener as value:
+                    opened.append(value)
                     entered.set()
                     await self._leaving.wait()
             finally:
@@ -55,7 +68,7 @@ class Seat:
         await entered.wait()
         if self._task.done():
             await self.leave()
-        return self.session
+        return opened[0]
 
     def autoplay(self, on: bool = True) -> None:
         self.run(setattr, self.session.mover, "autoplay", on)

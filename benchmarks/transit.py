@@ -1,4 +1,4 @@
-"""Through the real transit relay: how soon a guest is seated, and how fast a move travels.
+"""Through the real transit relay: seating, a move, the loss of the host, and the connections.
 
 Every player is a 50 ms round trip from the relay. A guest's move goes to the relay, the host, the
 relay again and another guest, which makes two such round trips.
@@ -18,17 +18,22 @@ from benchmarks.figure import Figure
 from benchmarks.relay_process import RelayProcess
 from benchmarks.seats import Seat, separate_homes
 from pitchnet.rules import Rules
-from pitchnet.table import Terms
-from pitchnet.wire.invite import Place, Relays
+from pitchnet.table import Motion, Terms
+from pitchnet.wire.invite import Invite, Place, Relays
 from pitchnet_client.bots import make_bot
-from pitchnet_client.net.transit.relay import GUEST_SIDE, HOST_SIDE
+from pitchnet_client.net.sockets import PATIENCE_SECONDS, QUIET_SECONDS
+from pitchnet_client.net.transit.relay import GUEST_SIDE, new_side
 from pitchnet_client.net.transit.streams import open_stream
-from pitchnet_client.session import Options, open_host, open_join
+from pitchnet_client.party.requests import Host, Join
+from pitchnet_client.session import Options
 
 ROUND_TRIP_SECONDS: Final = 0.05
 GOAL_SECONDS: Final = 3.0
 GOAL_RATIO: Final = 1.2
-_OPTIONS: Final = Options("Ann", "easy", pace=0.15, discovery=False, bind="127.0.0.1", port=0)
+GOAL_RECOVERY_SECONDS: Final = 10.0
+_OPTIONS: Final = Options(
+    "Ann", "easy", pace=0.15, discovery=False, bind="127.0.0.1", port=0, auto_start=True
+)
 """The pace keeps the host's next move, which shares this process, out of the time of the last."""
 
 
@@ -47,6 +52,9 @@ async def _measure(folder: Path, port: int, quick: bool) -> list[Figure]:
             far.append(await _seating(folder / f"far-{trial}", relays) + ROUND_TRIP_SECONDS)
             near.append(await _seating(folder / f"near-{trial}", None))
         move, bare = map(statistics.median, await _moves(folder, relays, moves))
+    losses = [await _loss_of_host(folder / f"loss-{trial}", port) for trial in range(trials)]
+    recovery = max(seconds for seconds, _ in losses)
+    connections = max(count for _, count in losses)
     seated, needed = statistics.median(far), 2 * ROUND_TRIP_SECONDS
     travel = f"from one guest's move to another guest's table (median of {moves})"
     goal = f"within {GOAL_RATIO} times"
@@ -65,13 +73,25 @@ async def _measure(folder: Path, port: int, quick: bool) -> list[Figure]:
             Figure(travel, 1e3 * move, "ms", what, 1e3 * base, goal, move <= GOAL_RATIO * base)
             for what, base in baselines.items()
         ),
+        Figure(
+            f"from the host's silence to a chat line and a vote at every guest (worst of {trials})",
+            recovery,
+            "s",
+            "the wait before a silent link is given up",
+            QUIET_SECONDS + PATIENCE_SECONDS,
+            f"within {GOAL_RECOVERY_SECONDS:g} s",
+            recovery <= GOAL_RECOVERY_SECONDS,
+        ),
+        Figure(
+            "relay connections of a party", connections, "", "people", 4, "2 each", connections <= 8
+        ),
     ]
 
 
 async def _seating(folder: Path, place: Place) -> float:
     """Time a new process, from its start until it says that it has a seat."""
     seat = Seat(folder / "host")
-    host = await seat.open(open_host(Terms(Rules()), _OPTIONS, place))
+    host = await seat.open(Host(Terms(Rules()), place), _OPTIONS)
     command = ["-m", "pitchnet_client", "join", str(host.invite), "--plain", "--name", "Ben"]
     began = time.monotonic()
     guest = await asyncio.create_subprocess_exec(
@@ -97,10 +117,10 @@ async def _moves(folder: Path, relays: Relays, count: int) -> tuple[list[float],
     """Time moves, and after each a byte that goes as far, since a busy machine delays both."""
     seats = [Seat(folder / name) for name in ("ann", "ben", "cleo")]
     terms = Terms(Rules(target=100))
-    host = await seats[0].open(open_host(terms, _OPTIONS, relays, bots=1, auto_start=True))
+    host = await seats[0].open(Host(terms, relays, bots=1), _OPTIONS)
     seats[0].autoplay()
     assert host.invite is not None
-    guests = [await seat.open(open_join(host.invite, _OPTIONS)) for seat in seats[1:]]
+    guests = [(await seat.open(Join(host.invite), _OPTIONS)).session for seat in seats[1:]]
     times: list[float] = []
     bare: list[float] = []
     while len(times) < count:
@@ -118,9 +138,45 @@ async def _moves(folder: Path, relays: Relays, count: int) -> tuple[list[float],
     return times, bare
 
 
+async def _loss_of_host(folder: Path, port: int) -> tuple[float, int]:
+    """Time the others' recovery from a host that falls silent. Give the connections before it too.
+
+    The host's own request stays at the relay, as it does when a computer loses its power.
+    """
+    seats = [Seat(folder / name) for name in ("ann", "ben", "cleo", "dev")]
+    one_way = ROUND_TRIP_SECONDS / 2
+    async with Cable(port, one_way) as hosts_line, Cable(port, one_way) as line:
+        far, near = (Relays((f"tcp://127.0.0.1:{it.port}",)) for it in (hosts_line, line))
+        host = await seats[0].open(Host(Terms(Rules(), grace_seconds=0), far), _OPTIONS)
+        invite = Invite(host.roll.invite, near)
+        guests = [await seat.open(Join(invite), _OPTIONS) for seat in seats[1:]]
+        for seat in seats[1:]:
+            seat.autoplay()
+        for visit in guests:
+            await visit.session.until(lambda visit=visit: visit.session.snapshot.view)
+        await host.session.until(
+            lambda: (turn := host.session.snapshot.turn) and not turn.view.forced
+        )
+        await asyncio.sleep(1)
+        connections = hosts_line.connections + line.connections
+        hosts_line.cut("silent")
+        began = time.monotonic()
+        voter = guests[-1]
+        voter.do(lambda party: party.say("Is Ann still there?"))
+        await voter.session.until(lambda: voter.session.snapshot.seats[0].away_since)
+        while not voter.venue.connected:
+            await asyncio.sleep(0.01)
+        voter.session.do(lambda table: table.vote(Motion(0)))
+        while not all(it.party.chat.lines and it.session.snapshot.proposals for it in guests):
+            await asyncio.sleep(0.01)
+        seconds = time.monotonic() - began
+        await asyncio.gather(*(seat.interrupt() for seat in seats))
+    return seconds, connections
+
+
 async def _bare_trip(url: str) -> float:
     ends, token = [await open_stream(url) for _ in range(2)], os.urandom(32).hex()
-    for end, side in zip(ends, (HOST_SIDE, GUEST_SIDE), strict=True):
+    for end, side in zip(ends, (new_side(), GUEST_SIDE), strict=True):
         end.write(f"please relay {token} for side {side}\n".encode())
     await asyncio.gather(*(end.read(len("ok\n")) for end in ends))
     began = time.monotonic()

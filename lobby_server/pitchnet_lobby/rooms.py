@@ -45,7 +45,8 @@ class Room:
             stale.place = None
             stale.dismiss(replaced())
             self._announce(Left(peer.key))
-        peer.tell(Entered(tuple(member.person for member in self.members.values())))
+        present = tuple(member.person for member in self.members.values())
+        peer.tell(Entered(present, self._rooms.owner))
         self._announce(Arrived(peer.key, peer.person.name))
         self.members[peer.key] = peer
         peer.settle_in(self)
@@ -83,6 +84,8 @@ class Rooms:
         self._settings = settings
         self.tally = tally
         self.by_code: dict[str, Room] = {}
+        self.owner: bytes | None = None
+        """The key of the player in whose client this lobby runs."""
 
     def enter(self, peer: Peer, hello: Hello, code: str) -> None:
         """Any answer tells whether a code is in use, so every intent pays for a miss.

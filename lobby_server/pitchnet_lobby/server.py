@@ -82,8 +82,12 @@ async def serving(lobby: Lobby, tls: ssl.SSLContext | None = None) -> AsyncItera
 
 
 @asynccontextmanager
-async def embedded_lobby(bind: str | None, port: int | None) -> AsyncIterator[int]:
+async def embedded_lobby(
+    bind: str | None, port: int | None, owner: bytes | None = None
+) -> AsyncIterator[int]:
     """An open lobby in the running loop, which prints nothing. Gives the port that it got."""
     settings = Settings(bind=bind or "", port=DEFAULT_PORT if port is None else port)
-    async with serving(Lobby(settings, None, Hooks(), Tally())) as bound:
+    lobby = Lobby(settings, None, Hooks(), Tally())
+    lobby.rooms.owner = owner
+    async with serving(lobby) as bound:
         yield bound

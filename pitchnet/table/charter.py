@@ -199,6 +199,8 @@ class Holdings(Message, frozen=True):
     """The start of each game's id, end to end."""
     ask: bool
     """Whether it wants the receiver's in return."""
+    counting: bool = False
+    """It is still reading its records, so `games` is not yet whole."""
 
 
 class Want(Message, frozen=True):

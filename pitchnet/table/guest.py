@@ -20,7 +20,6 @@ REFUSALS = {
         "several players on one account each need their own PITCHNET_HOME."
     ),
     "dropped": "You are no longer one of that table's players. Any of them can take you back.",
-    "closed": "The host closed the table before the game began.",
     "terms": "The host changed the rules after showing them, so this client signed nothing.",
 }
 NO_REFEREE = "That table names a referee, but only a club's lobby has one. Nothing was signed."

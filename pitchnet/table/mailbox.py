@@ -1,18 +1,16 @@
 """A table's whole contact with the world: who is in reach, and what to write and to send."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from enum import Enum
 
 from msgspec import Struct
 
 from pitchnet.errors import WireError
-from pitchnet.identity import BOX_NONCE_BYTES, Identity, is_signed
+from pitchnet.identity import Identity, is_signed
 from pitchnet.table.messages import (
     Content,
     Entries,
     Letter,
-    Private,
     Refusal,
     RefusalReason,
     decode_content,
@@ -45,8 +43,6 @@ class Output(Struct):
     sends: list[Send] = []
     faults: list[tuple[bytes, Fault]] = []
     """Each with the key of the peer that it came from."""
-    private: list[tuple[bytes, bytes]] = []
-    """What each `Private` letter said, with its sender's key."""
 
     def __repr__(self) -> str:
         return f"Output({len(self.notes)} notes, {len(self.sends)} sends)"
@@ -116,13 +112,6 @@ class Mailbox:
         ):
             raise WireError("The letter's signature is wrong.")
         return decode_content(letter.content)
-
-    def write_private(self, to: bytes, data: bytes) -> None:
-        with suppress(WireError):  # A peer can name any bytes as a key.
-            self.write([to], Private(self.identity.box(to, data, self.random(BOX_NONCE_BYTES))))
-
-    def read_private(self, sender: bytes, private: Private) -> None:
-        self._output.private.append((sender, self.identity.unbox(sender, private.box)))
 
     def drain(self) -> Output:
         output, self._output = self._output, Output()

@@ -13,7 +13,6 @@ from pitchnet.table.opening import Player, Seat, Terms
 from pitchnet.wire.codec import Bytes32, Decoder, Key, Message, Signature
 from pitchnet.wire.room import MAX_PAYLOAD_BYTES
 
-_Box: TypeAlias = Annotated[bytes, Meta(max_length=900)]
 RefusalReason: TypeAlias = Literal[
     "full",
     "started",
@@ -21,7 +20,6 @@ RefusalReason: TypeAlias = Literal[
     "no-spectators",
     "no-journal",
     "terms",
-    "closed",
     "dropped",
 ]
 
@@ -103,41 +101,13 @@ class Hinted(Message, frozen=True):
     """On how many turns of this game it has taken one."""
 
 
-class Chat(Message, frozen=True):
-    boxes: Annotated[tuple[tuple[Key, _Box], ...], Meta(max_length=6)]
-    """The text, boxed to each member's key."""
-
-
-class Rematch(Message, frozen=True):
-    table_id: Bytes32
-
-
 class Leaving(Message, frozen=True):
     """The sender is leaving this game for good, so nobody need wait for it to come back."""
 
     table_id: Bytes32
 
 
-class Private(Message, frozen=True):
-    """What one member of a regular table says to another, boxed to that member's key."""
-
-    box: bytes
-
-
-Content: TypeAlias = (
-    Knock
-    | Seating
-    | Refusal
-    | Start
-    | Have
-    | Fetch
-    | Answer
-    | Hinted
-    | Chat
-    | Rematch
-    | Leaving
-    | Private
-)
+Content: TypeAlias = Knock | Seating | Refusal | Start | Have | Fetch | Answer | Hinted | Leaving
 
 
 class Letter(Message, frozen=True):

@@ -19,8 +19,6 @@ class Hosting(Struct, frozen=True):
     """Start as soon as the table is full."""
     regular: bytes = b""
     """The id of the regular table that this is a game of."""
-    barred: tuple[bytes, ...] = ()
-    """The keys that were dropped from that table."""
 
 
 class Setup(Struct, frozen=True):

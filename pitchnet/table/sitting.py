@@ -55,7 +55,6 @@ class Sitting:
         self.busy = False
         """The last `advance` may have left work for the next."""
         self.peeking = False
-        self.rematch: set[bytes] = set()
         self.leaving: set[bytes] = set()
         self._away_since: dict[bytes, float] = {}
         self._head = self.log.head
@@ -296,6 +295,5 @@ class Sitting:
             owed_seat=roster.owed.index(own_key) if own_key in roster.owed else None,
             ending=state.ending,
             unsettled=self._unsettled() if state.ending else (),
-            rematch=tuple(s for s in roster.clients if roster.players[s].key in self.rematch),
             leaving=tuple(s for s in roster.clients if roster.players[s].key in self.leaving),
         )

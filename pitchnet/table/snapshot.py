@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from pitchnet.actions import Action
 from pitchnet.deal.public import Stage
 from pitchnet.engine import Cards, Game, Hand, View
-from pitchnet.table.chat import ChatLine
 from pitchnet.table.opening import Kind, Player, Terms, display_names, likeness
 from pitchnet.table.state import Ending, PastHand
 from pitchnet.table.take_back import TakeBackRequest
@@ -66,7 +65,6 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     """In the waiting room, the seats that have yet to accept open hands."""
     unseated: tuple[Player, ...] = ()
     """For the host of a waiting room, those whom it could give a seat. Names are as sent."""
-    chat: tuple[ChatLine, ...] = ()
 
     table_id: bytes = b""
     game: Game | None = None
@@ -119,8 +117,6 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     ending: Ending | None = None
     unsettled: tuple[int, ...] = ()
     """Once the game is over, the seats that have yet to say that their logs end the same way."""
-    rematch: tuple[int, ...] = ()
-    """The seats that have asked for a rematch."""
     leaving: tuple[int, ...] = ()
     """The seats whose players have said that they are leaving for good."""
 
@@ -151,22 +147,21 @@ class Snapshot(Struct, frozen=True, kw_only=True):
         return sum(past.number < deal_number for past in scored)
 
 
-def with_known_names(snapshot: Snapshot, known: Mapping[bytes, str]) -> Snapshot:
+def known_name(key: bytes, name: str, known: Mapping[bytes, str]) -> str:
     """Show a known player's name for that player's key alone, whatever the others ask for."""
-    owners = {likeness(name): key for key, name in known.items()}
+    claimed = name.partition(" (")[0]  # The second Ben at a table comes as "Ben (2)".
+    if likeness(claimed) not in map(likeness, known.values()):
+        return name
+    return known.get(key, f"{claimed} (new)")
 
-    def shown(key: bytes, name: str) -> str:
-        claimed = name.partition(" (")[0]  # The second Ben at a table comes as "Ben (2)".
-        if likeness(claimed) not in owners:
-            return name
-        return known.get(key, f"{claimed} (new)")
 
-    seats = tuple(
-        replace(seat, name=shown(seat.key, seat.name)) if seat and seat.kind != "bot" else seat
-        for seat in snapshot.seats
-    )
-    chat = tuple(replace(line, name=shown(line.key, line.name)) for line in snapshot.chat)
-    return replace(snapshot, seats=seats, chat=chat)
+def with_known_names(snapshot: Snapshot, known: Mapping[bytes, str]) -> Snapshot:
+    """Give each person's seat its `known_name`."""
+    seats = list(snapshot.seats)
+    for number, seat in enumerate(seats):
+        if seat and seat.kind != "bot":
+            seats[number] = replace(seat, name=known_name(seat.key, seat.name, known))
+    return replace(snapshot, seats=tuple(seats))
 
 
 def seat_infos(

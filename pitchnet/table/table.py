@@ -13,7 +13,6 @@ from pitchnet.actions import Action
 from pitchnet.errors import IllegalActionError, PitchError
 from pitchnet.identity import Identity
 from pitchnet.table import messages, notes
-from pitchnet.table.chat import ChatLine, Conversation
 from pitchnet.table.entries import Entry, Motion
 from pitchnet.table.guest import NO_REFEREE, Guest
 from pitchnet.table.log import Log
@@ -70,10 +69,8 @@ class Table:
         if setup.hosting and setup.hosting.terms.rated and not has_hall:
             self._guest.refusal = NO_REFEREE
         elif setup.hosting:
-            mailbox.barred = frozenset(setup.hosting.barred)
             self._room = WaitingRoom(mailbox, self.me, setup.hosting)
         self._sitting: Sitting | None = None
-        self._conversation = Conversation(mailbox)
         self._knocks = Allowance(burst=10, per_second=2)
         self._relayed = Allowance(burst=20, per_second=4)
         self._knock_at = clock() + _KNOCK_SECONDS
@@ -121,7 +118,6 @@ class Table:
         snapshot = replace(
             snapshot,
             own_key=self.me.key,
-            chat=tuple(self._conversation.lines),
             wants_seat=wants_seat,
             sitting_down=wants_seat and self._guest.sitting_down,
         )
@@ -241,17 +237,10 @@ class Table:
         elif isinstance(content, messages.Answer | messages.Hinted):
             if sitting:
                 self._hear_and_pass_on(sitting, sender, letter, content)
-        elif isinstance(content, messages.Chat):
-            is_new = self._conversation.hear(letter.key, content, self._players)
-            if is_new and sitting and sitting.sync.hosting:
-                # With the lobby down, guests reach each other only through the host.
-                self._mailbox.send({key for key, _ in content.boxes}, letter)
         elif letter.key != sender:
             self._mailbox.report(sender, Fault.IMPOSTURE)
         elif isinstance(content, messages.Knock):
             self._hear_knock(sender, content)
-        elif isinstance(content, messages.Private):
-            self._mailbox.read_private(sender, content)
         elif sitting:
             self._hear_at_table(sitting, sender, content)
         elif self._room is None:
@@ -303,8 +292,6 @@ class Table:
                 sitting.restart_wait.hear(sender, content)
             case messages.Fetch():
                 sitting.sync.hear_fetch(sender, content)
-            case messages.Rematch(table_id) if table_id == sitting.log.table_id:
-                sitting.rematch |= {sender} & roster.ever_seated
             case messages.Leaving(table_id) if table_id == sitting.log.table_id:
                 sitting.leaving |= {sender} & roster.ever_seated
             case messages.Refusal(commitment) if commitment == self.me.commitment:
@@ -330,12 +317,6 @@ class Table:
         return self._room.seating if self._room else self._guest.seating
 
     @property
-    def _players(self) -> tuple[Player | None, ...]:
-        if self._sitting:
-            return self._sitting.log.state.roster.players
-        return self._seating.seats if self._seating else ()
-
-    @property
     def _started(self) -> Sitting:
         if self._sitting is None:
             raise IllegalActionError("The game has not started.")
@@ -345,7 +326,7 @@ class Table:
 
     @property
     def waiting_room(self) -> WaitingRoom:
-        """For its `swap`, `give_seat`, `release`, `seat_bot`, `remove_bot` and `close`."""
+        """For its `swap`, `give_seat`, `release`, `seat_bot` and `remove_bot`."""
         if self._room is None:
             raise IllegalActionError("Only the host arranges the seats, before the game starts.")
         return self._room
@@ -390,16 +371,6 @@ class Table:
         """Tell the table that this player takes a hint for the turn that is due."""
         self._started.hints.announce()
 
-    def say(self, text: str) -> None:
-        self._conversation.say(text, self._players)
-
-    def restore_chat(self, lines: Iterable[ChatLine]) -> None:
-        self._conversation.lines.extend(lines)
-
-    def send_private(self, to: bytes, data: bytes) -> None:
-        """It comes out in the `Output` of that key's table, if that is in reach."""
-        self._mailbox.write_private(to, data)
-
     def vote(self, motion: Motion | None) -> None:
         """Propose or back a motion, or with None vote to wait."""
         self._started.vote(motion)
@@ -430,11 +401,6 @@ class Table:
         sitting = self._started
         sitting.leaving.add(self.me.key)
         self._mailbox.write(sitting.sync.audience, messages.Leaving(sitting.log.table_id))
-
-    def ask_for_rematch(self) -> None:
-        sitting = self._started
-        sitting.rematch.add(self.me.key)
-        self._mailbox.write(sitting.sync.audience, messages.Rematch(sitting.log.table_id))
 
     def undo(self) -> None:
         self._started.undo()

@@ -168,12 +168,6 @@ class WaitingRoom:
         self._seats[seat] = None
         self._announce()
 
-    def close(self) -> None:
-        """Tell everyone that the table is gone for good, as a crash would not."""
-        unseated = [knock.player for knock in self.unseated.values()]
-        for player in (*filter(None, self._seats), *unseated):
-            self._mailbox.refuse(player, "closed")
-
     def _announce(self) -> None:
         """Give any free seat to whoever waits for one, and show everyone the seats."""
         self._seat_those_waiting()

@@ -28,6 +28,8 @@ class Entered(Message, frozen=True):
     """The answer to a hello: the others who are here, in the order in which they came."""
 
     present: tuple[Person, ...]
+    owner: Key | None = None
+    """The player in whose client this lobby runs, if it is a player's own."""
 
 
 class Arrived(Message, frozen=True):

@@ -10,7 +10,7 @@ from pitchnet_client.ui.controls.facts import facts
 from pitchnet_client.ui.plain.enquiries import ANSWERS
 from pitchnet_client.ui.plain.game import ALIASES
 from tests.support.plain import Transcribed
-from tests.support.table_screen import PartySession, has_choice, seated
+from tests.support.table_screen import PartyVisit, has_choice, seated
 from tests.support.tables import Party
 
 LONG = Rules(ranks="9TJQKA", deal=4, target=30)
@@ -22,7 +22,7 @@ RELEASED_WORDS = """
 
 
 def controls_of(party, index=0):
-    return Controls(PartySession(party, index, pace=0))
+    return Controls(PartyVisit(party, index, pace=0))
 
 
 def test_every_released_word_is_a_command_that_plain_mode_can_carry_out():
@@ -40,7 +40,7 @@ async def test_one_new_row_is_a_word_a_key_and_a_menu_item(monkeypatch):
     row = Command("tea", "a break", lambda _: ["Milk, no sugar."], key="z tea", menu="Tea break")
     monkeypatch.setitem(COMMANDS, "tea", row)
     party = Party(LONG)
-    lines = Transcribed().play(PartySession(party, 0, pace=0))
+    lines = Transcribed().play(PartyVisit(party, 0, pace=0))
     await lines.answers("help", "tea: a break")
     await lines.answers("tea", "Milk, no sugar.")
     lines.game.cancel()
@@ -87,9 +87,9 @@ async def test_plain_mode_counts_one_second_in_the_singular():
     party.play(lambda: has_choice(party, "bid"))
     party.set_online(3, False)
     party.wait(1)
-    session = PartySession(party, 0, pace=0)
-    session.mover.deadline = party.now + 1
-    lines = Transcribed().play(session)
+    visit = PartyVisit(party, 0, pace=0)
+    visit.session.mover.deadline = party.now + 1
+    lines = Transcribed().play(visit)
     await lines.hears("You have 1 second.")
     await lines.answers("who", "away for 1 second)")
     lines.game.cancel()

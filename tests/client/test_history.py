@@ -18,10 +18,9 @@ from pitchnet_client.history.records import save_record
 from pitchnet_client.history.report import company, sparkline
 from pitchnet_client.history.statistics import Tally, statistics
 from pitchnet_client.runtime import workers
-from pitchnet_client.session import Options, open_practice
 from pitchnet_client.storage.home import home_folder
 from pitchnet_client.storage.identity import load_identity
-from tests.support.clients import QUICK
+from tests.support.clients import QUICK, practising
 from tests.support.tables import Party
 from tests.support.terminal import Terminal
 
@@ -207,7 +206,8 @@ def test_no_games_yet(capsys):
 
 
 async def test_from_the_list_to_the_statistics_and_the_replay(look, home, seeded):
-    async with open_practice(QUICK, Options("Ann", "easy", pace=0)) as session:
+    async with practising(QUICK) as visit:
+        session = visit.session
         session.mover.autoplay = True
         await session.until(lambda: session.snapshot.ending)
     (home_folder("records") / "bad.pitch").write_text("junk")

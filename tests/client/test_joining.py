@@ -10,10 +10,10 @@ from pitchnet.table.charter import Charter, Member
 from pitchnet.wire.invite import parse_lobby
 from pitchnet_client.cli import build_parser
 from pitchnet_client.cli.commands.menu import open_menu
-from pitchnet_client.session.places import guest_settings
 from pitchnet_client.storage.regular_tables import new_table, read_tables, save_table
 from pitchnet_client.storage.settings import Settings, read_settings
 from pitchnet_client.ui.plain.dialogs import PlainDialogs
+from pitchnet_client.venues.places import guest_settings
 from tests.support.clients import LOOPBACK
 from tests.support.plain import Transcribed
 from tests.support.terminal import Terminal

@@ -12,7 +12,7 @@ from pitchnet.wire.hall import Advert, Advertise, Ladder, RatedGame, Seek, Stand
 from pitchnet.wire.invite import parse_invite
 from pitchnet_client.cli import build_parser
 from pitchnet_client.cli.commands.menu import open_menu
-from pitchnet_client.session import Nearby, NearbyTable
+from pitchnet_client.net.nearby import Nearby, NearbyTable
 from pitchnet_client.storage.settings import Settings, load_settings
 from pitchnet_client.ui.menus import tables
 from pitchnet_client.ui.menus.lobby import ladder_lines
@@ -112,13 +112,12 @@ async def menu(named):
 
 @pytest.fixture
 def seatings(monkeypatch):
-    """The sessions that the menu comes to, each left as soon as the table answers."""
+    """The visits that the menu comes to, each left as soon as the table answers."""
     seen = []
 
-    async def sit(session, settings):
-        await session.until(lambda: session.snapshot.terms)
-        seen.append(session)
-        return session
+    async def sit(visit, settings):
+        await visit.session.until(lambda: visit.session.snapshot.terms)
+        seen.append(visit)
 
     monkeypatch.setattr(tables, "sit", sit)
     return seen
@@ -145,8 +144,8 @@ async def test_a_table_is_created_on_the_terms_chosen(menu, club, seatings, caps
     for line in ("create", "turn timer", "spectators", "rated"):
         await menu.answers(line, "\n")
     await menu.answers("open the", "Quick match")
-    terms, plan = seatings[0].snapshot.terms, seatings[0].plan
-    assert (terms.turn_seconds, terms.spectators, terms.rated, plan.public) == (
+    terms, roll = seatings[0].session.snapshot.terms, seatings[0].roll
+    assert (terms.turn_seconds, terms.spectators, terms.rated, roll.public) == (
         15,
         False,
         True,
@@ -161,7 +160,9 @@ async def test_a_table_nearby_is_listed_and_watched(menu, host, seatings, monkey
     monkeypatch.setattr(tables, "open_nearby", lambda _: nullcontext(nearby))
     await menu.answers("watch", "2. Ben's table: Family, 1 seat free")
     await menu.answers("2", "quit leaves")
-    assert seatings[0].snapshot.me is None and seatings[0].snapshot.names[0] == "Ben"
+    assert (
+        seatings[0].session.snapshot.me is None and seatings[0].session.snapshot.names[0] == "Ben"
+    )
 
 
 def test_standings_and_recent_games_stay_text():

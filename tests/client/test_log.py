@@ -28,8 +28,8 @@ async def test_faults_and_tracebacks_are_logged_without_secrets_cards_or_chat(lo
     await friends.sit_down(lobby, bots=2)
     ann, ben = friends.seated
     await friends.reach_turn_of(ann)
-    ben.do(lambda table: table.say("my pin is 4711"))
-    await ann.until(lambda snapshot: snapshot.chat)
+    ben.say("my pin is 4711")
+    await ann.until(lambda _: ann.chat)
     turn, head = ann.snapshot.turn, ann.session.log.head
     forged = replace(ben.session.log.steps[0].entries[0], step=head.number, after=head.after)
     for payload in (b"my pin is 4711", b"my pin is 4711", encode(Entries((forged,)))):

@@ -13,7 +13,7 @@ from pitchnet_client.cli import main
 from pitchnet_client.history.records import save_record
 from pitchnet_client.history.results import result_of
 from pitchnet_client.history.tally import counts_for
-from pitchnet_client.session.members import namesake_notice, no_room_notice
+from pitchnet_client.regular.members import namesake_notice, no_room_notice
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import new_table, save_table
 from tests.support.tables import Party

@@ -11,12 +11,12 @@ from pitchnet.rules.read import read_rules
 from pitchnet_client.cli import build_parser
 from pitchnet_client.cli.commands.menu import open_menu
 from pitchnet_client.runtime.errors import NoAnswerError
-from pitchnet_client.session import Options, open_practice, unfinished_games
+from pitchnet_client.session import unfinished_games
 from pitchnet_client.storage.house_rules import load_rules, save_rules
 from pitchnet_client.storage.settings import Settings, load_settings, settings_path
 from pitchnet_client.ui.menus.rules_editor import edit_rules
 from pitchnet_client.ui.plain.dialogs import PlainDialogs
-from tests.support.clients import LOOPBACK, PITCHNET
+from tests.support.clients import LOOPBACK, PITCHNET, practising
 from tests.support.plain import Transcribed
 from tests.support.seeded import SEEDED
 from tests.support.terminal import Terminal
@@ -140,7 +140,7 @@ async def test_a_faulty_settings_file_stays_until_the_player_mends_it():
 
 
 async def test_a_game_can_be_abandoned_and_a_damaged_one_is_explained(seeded):
-    async with open_practice(Rules(), Options("Ann", "easy", pace=0)):
+    async with practising(Rules()):
         pass
     await at_the_menu("resume", "abandon", "1")
     assert not unfinished_games()

@@ -9,13 +9,13 @@ from pitchnet.rules import Rules
 from pitchnet_client import bots
 from pitchnet_client.history.mistakes import mistakes_by_kind
 from pitchnet_client.history.reading import read_history
-from pitchnet_client.session import Options, open_practice
 from pitchnet_client.storage.automatic_moves import note_move
 from pitchnet_client.storage.home import home_folder
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.settings import Settings
 from pitchnet_client.ui.menus.history import browse_history
 from pitchnet_client.ui.plain.dialogs import PlainDialogs
+from tests.support.clients import practising
 from tests.support.plain import Transcribed
 
 # One trick of two cards cannot hold these four points, so a bid of 4 is set in any deal.
@@ -28,7 +28,8 @@ ONE_TRICK = Rules(
 @pytest.fixture
 async def overbidder(seeded):
     """A player who bid 4 on one card at every chance."""
-    async with open_practice(ONE_TRICK, Options("Ann", "easy", pace=0)) as session:
+    async with practising(ONE_TRICK) as visit:
+        session = visit.session
 
         def choice():
             turn = session.snapshot.turn

@@ -11,11 +11,11 @@ from pitchnet.rules import PRESETS, Rules
 from pitchnet.rules.read import read_rules
 from pitchnet_client import bots
 from pitchnet_client.runtime.errors import InputError
-from pitchnet_client.session import Options, open_practice, unfinished_games
+from pitchnet_client.session import unfinished_games
 from pitchnet_client.storage.settings import load_settings
 from pitchnet_client.ui.controls.status import Status
 from pitchnet_client.ui.plain.lines import MAX_IDLE_LINES, MAX_LINE_BYTES, Keyboard
-from tests.support.clients import QUICK
+from tests.support.clients import QUICK, practising
 from tests.support.plain import Transcribed
 from tests.support.seeded import SEEDED
 from tests.support.terminal import Terminal
@@ -27,7 +27,7 @@ CARD = r"(?:10|[2-9JQKA])[♣♦♥♠]"
 
 
 def practice(rules=QUICK):
-    return open_practice(rules, Options("Ann", "easy", pace=0))
+    return practising(rules)
 
 
 async def reach_a_card(lines, session):
@@ -44,9 +44,10 @@ async def reach_a_card(lines, session):
 )
 async def test_a_piped_game_tells_every_move_once_and_reads_one_line_a_choice(preset):
     rules = read_rules({"preset": preset, "target": 3, "win": "bidder-first"})
-    async with practice(rules) as session:
-        lines = Transcribed("auto\n" * 1000).play(session)
-        assert await lines.game is False
+    async with practice(rules) as visit:
+        session = visit.session
+        lines = Transcribed("auto\n" * 1000).play(visit)
+        await lines.game
     past = session.snapshot.past
     played = [card.pretty for hand in past for card in hand.hand.played]
     assert re.findall(rf"^\w+ (?:led|played) ({CARD}|[HL]J)", lines.text, re.M) == played
@@ -57,8 +58,9 @@ async def test_a_piped_game_tells_every_move_once_and_reads_one_line_a_choice(pr
 
 async def test_a_game_of_fixed_hands_with_a_called_partner_says_where_it_stands():
     options = {"teams": False, "trump": "named", "partner": "called", "hands": 6}
-    async with practice(read_rules({"ranks": "JQKA", "deal": 4} | options)) as session:
-        lines = Transcribed("auto\n" * 1000).play(session)
+    async with practice(read_rules({"ranks": "JQKA", "deal": 4} | options)) as visit:
+        session = visit.session
+        lines = Transcribed("auto\n" * 1000).play(visit)
         await lines.game
     hands = [past.hand for past in session.snapshot.past]
     assert re.findall(r"This is hand (\d) of 6", lines.text) == list("123456")
@@ -68,8 +70,9 @@ async def test_a_game_of_fixed_hands_with_a_called_partner_says_where_it_stands(
 
 
 async def test_a_wrong_move_is_explained_and_asked_again():
-    async with practice(ALWAYS_A_CHOICE) as session:
-        lines = Transcribed().play(session)
+    async with practice(ALWAYS_A_CHOICE) as visit:
+        session = visit.session
+        lines = Transcribed().play(visit)
         view = await reach_a_card(lines, session)
         missing = next(card for card in view.rules.deck if card not in view.cards)
         for typed, reason in {
@@ -85,13 +88,14 @@ async def test_a_wrong_move_is_explained_and_asked_again():
         told = await lines.answers(card.pretty.lower(), card.pretty)
         assert told in (f"You led {card.pretty}", f"You played {card.pretty}")
         lines.type("quit")
-        assert await lines.game is False
+        await lines.game
     assert len(unfinished_games()) == 1
 
 
 async def test_auto_makes_the_hinted_move_and_undo_takes_it_back():
-    async with practice(ALWAYS_A_CHOICE) as session:
-        lines = Transcribed().play(session)
+    async with practice(ALWAYS_A_CHOICE) as visit:
+        session = visit.session
+        lines = Transcribed().play(visit)
         view = await reach_a_card(lines, session)
         hinted = re.search(rf"Hint: play ({CARD})\. \w", await lines.answers("hint", "Your turn"))
         assert re.match(f"You (led|played) {hinted[1]}", await lines.answers("auto", "Your turn"))
@@ -106,14 +110,16 @@ async def test_auto_makes_the_hinted_move_and_undo_takes_it_back():
 async def test_where_hints_are_barred_auto_does_not_ask_the_expert(monkeypatch):
     monkeypatch.setattr(Status, "allows_hints", False)
     monkeypatch.delattr(bots, "hint")
-    async with practice() as session:
-        await (lines := Transcribed("hint\n" + "auto\n" * 999).play(session)).game
+    async with practice() as visit:
+        session = visit.session
+        await (lines := Transcribed("hint\n" + "auto\n" * 999).play(visit)).game
     assert "There are no hints at this table." in lines.text and session.snapshot.ending
 
 
 async def test_the_questions_are_answered_and_change_nothing():
-    async with practice(ALWAYS_A_CHOICE) as session:
-        lines = Transcribed().play(session)
+    async with practice(ALWAYS_A_CHOICE) as visit:
+        session = visit.session
+        lines = Transcribed().play(visit)
         await lines.hears("Your turn: ")
         await lines.answers("last", "No trick has been played yet.")
         while not (session.snapshot.past and session.snapshot.hand.tricks):
@@ -141,8 +147,9 @@ async def test_the_questions_are_answered_and_change_nothing():
 
 
 async def test_what_is_final_is_confirmed_and_a_rematch_can_follow():
-    async with practice(ALWAYS_A_CHOICE) as session:
-        lines = Transcribed().play(session, confirm=True)
+    async with practice(ALWAYS_A_CHOICE) as visit:
+        session = visit.session
+        lines = Transcribed().play(visit, confirm=True)
         view = await reach_a_card(lines, session)
         await lines.answers(str(view.legal[0]), "Type yes or no.")
         await lines.answers("no", "Your turn: ")
@@ -151,16 +158,19 @@ async def test_what_is_final_is_confirmed_and_a_rematch_can_follow():
         await lines.answers("resign", "Type yes or no.")
         await lines.answers("yes", "Ann resigned.")
         await lines.hears("Type rematch")
-        lines.type("rematch")
-        assert await lines.game is True
+        await lines.answers("rematch", "Your turn: ")
+        assert visit.session is not session and not visit.session.snapshot.ending
+        lines.game.cancel()
 
 
 async def test_autoplay_needs_no_more_input_and_abandoning_keeps_a_record():
-    async with practice() as session:
-        await Transcribed("autoplay\n").play(session).game
+    async with practice() as visit:
+        session = visit.session
+        await Transcribed("autoplay\n").play(visit).game
         assert session.snapshot.ending
-    async with practice(ALWAYS_A_CHOICE) as session:
-        await Transcribed("abandon\n").play(session).game
+    async with practice(ALWAYS_A_CHOICE) as visit:
+        session = visit.session
+        await Transcribed("abandon\n").play(visit).game
     assert session.end.record_path.exists() and not unfinished_games()
 
 
@@ -169,8 +179,8 @@ async def test_autoplay_needs_no_more_input_and_abandoning_keeps_a_record():
 )
 async def test_input_that_gives_no_move_stops_and_leaves_the_game(piped, message):
     with pytest.raises(InputError, match=message):
-        async with practice(PRESETS["family"]) as session:
-            await (lines := Transcribed(piped).play(session)).game
+        async with practice(PRESETS["family"]) as visit:
+            await (lines := Transcribed(piped).play(visit)).game
     assert lines.reads <= MAX_IDLE_LINES + 1
     assert len(unfinished_games()) == 1
 

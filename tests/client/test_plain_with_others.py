@@ -25,7 +25,7 @@ def no_patience(monkeypatch):
 
 
 def seated(player, piped=None):
-    return player.run(Transcribed(piped).play, player.session)
+    return player.run(Transcribed(piped).play, player.visit)
 
 
 async def test_the_host_arranges_the_seats_and_a_guest_accepts_open_hands(friends, lobby):
@@ -56,7 +56,7 @@ async def test_pipes_play_to_the_end_and_a_spectator_reads_nothing(friends, lobb
     watcher = seated(await friends.player("Wes").watch(friends.invite), "")
     await watcher.hears("Seat 2: empty")
     players = [seated(player, "auto\n" * 999) for player in (host, await friends.add())]
-    assert await asyncio.gather(*(lines.game for lines in [*players, watcher])) == [False] * 3
+    await asyncio.gather(*(lines.game for lines in [*players, watcher]))
     assert watcher.reads == 0 and "Your turn" not in watcher.text
     assert all("won the game." in lines.text for lines in [*players, watcher])
 
@@ -69,19 +69,20 @@ async def test_chat_is_marked_as_chat_and_can_be_muted(friends, lobby):
     await ben.answers("mute Anne", "Did you mean Ann?")
     await ben.answers("mute ann", "Muted.")
     ann.type("say psst")
-    await friends[1].until(lambda snapshot: len(snapshot.chat) == 2)
+    await friends[1].until(lambda _: len(friends[1].chat) == 2)
     await ben.answers("unmute", "Unmuted.")
     ann.type("say again")
     await ben.hears("[chat] Ann: again")
     assert "psst" not in ben.text
 
 
-async def test_a_guest_is_told_that_the_waiting_room_has_lost_its_host(friends, lobby):
+async def test_a_guest_takes_over_a_waiting_room_that_has_lost_its_host(friends, lobby):
     host = await friends.host(lobby, bots=2, auto_start=False)
     guest = seated(await friends.add())
     await guest.hears("Waiting for Ann to start the game.")
     await host.interrupt()
-    await guest.hears("The host, Ann, is away.")
+    await guest.hears("Ann has gone. You are now the host.")
+    await guest.hears("Seat 2: Ben (you, host")
 
 
 async def test_the_link_an_absence_and_a_warning_are_told(friends, lobby):
@@ -184,23 +185,20 @@ async def test_a_new_name_a_kept_table_and_a_rematch_with_the_next_partners(frie
     await guest.answers("tally", "Benny: won ")
     await guest.answers("rotate", "Only the host")
     host.type("rotate")
-    assert await asyncio.gather(host.game, guest.game) == [True, True]
-    for player in (ann, ben):
-        player.session = await player.run(asyncio.create_task, player.session.play_again())
+    await guest.hears("So far: games 1–0 to ")
     await friends.all(lambda snapshot: snapshot.game)
-    assert ann.snapshot.names[3] == "Benny" and "So far: games 1–0 to " in ben.notices
+    assert ann.snapshot.names[3] == "Benny"
 
 
-async def test_a_guest_who_asked_for_a_rematch_is_told_that_the_host_has_left(friends, lobby):
+async def test_a_guest_who_asked_for_a_rematch_opens_it_when_the_host_has_left(friends, lobby):
     await friends.sit_down(lobby, Rules(players=2, teams=False, ranks="JQKA", deal=1, target=1))
     ann, ben = friends.seated
     await friends.finish()
     guest = seated(ben)
     await guest.answers("rematch", "Waiting for Ann to start the rematch.")
     await ann.leave()
-    assert await guest.game is True
-    ben.session = await ben.run(asyncio.create_task, ben.session.play_again())
-    await seated(ben).hears("Ann has left, and there is no rematch without its host.")
+    await guest.hears("Ann has gone. You are now the host.")
+    await guest.hears("Waiting for 1 more player.")
 
 
 async def test_leaving_for_good_is_announced_at_once(friends, lobby):
@@ -210,7 +208,8 @@ async def test_leaving_for_good_is_announced_at_once(friends, lobby):
     leaver.type("yes")
     await stayer.hears("Ben is leaving for good.")
     friends[0].autoplay()
-    assert await leaver.game is False and friends[1].session.abandoned
+    await leaver.game
+    assert friends[1].session.abandoned
 
 
 async def test_a_take_back_is_refused_and_another_allowed_and_a_hint_is_told(friends, lobby):

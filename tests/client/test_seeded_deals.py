@@ -3,8 +3,7 @@
 import time
 
 from pitchnet.rules import Rules
-from pitchnet_client.session import Options, open_practice
-from tests.support.clients import until
+from tests.support.clients import practising, until
 from tests.support.seeded import seed_deals
 
 
@@ -14,7 +13,8 @@ async def test_the_deal_depends_on_the_seed_and_not_on_the_clock(monkeypatch, tm
         monkeypatch.setenv("TEST_SEED", seed)
         monkeypatch.setattr(time, "time", lambda: now)
         seed_deals(monkeypatch.setattr)
-        async with open_practice(Rules(), Options("Ann", "easy", pace=0)) as session:
+        async with practising(Rules()) as visit:
+            session = visit.session
             await until(session, lambda snapshot: snapshot.turn)
             return session.snapshot.turn.view
 

@@ -6,6 +6,7 @@ from itertools import combinations
 import pytest
 from msgspec.structs import replace
 
+from pitchnet.party.lineup import rotated
 from pitchnet.rules import Rules
 from pitchnet.rules.read import read_rules
 from pitchnet.table import Motion, Player, Terms, read_record
@@ -19,16 +20,18 @@ from pitchnet.table.charter import (
     decode_member_message,
 )
 from pitchnet.wire.codec import encode
+from pitchnet.wire.room import MAX_PAYLOAD_BYTES
 from pitchnet_client.bots import make_bot
 from pitchnet_client.cli import main
 from pitchnet_client.history.index import note_wanted
 from pitchnet_client.history.records import save_record
 from pitchnet_client.history.results import GameResult, result_of
 from pitchnet_client.history.tally import brief_lines, counts_for, series_line, tally_of
-from pitchnet_client.session.rematch import rotated
+from pitchnet_client.party.channel import PARTY_PREFIX
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import new_table, read_tables, save_table
 from tests.support.lobby import free_port
+from tests.support.table_screen import parties_of
 from tests.support.tables import Party
 
 NAMES = ("Ann", "Ben", "Cleo", "Dev")
@@ -181,16 +184,18 @@ def test_no_member_takes_anothers_name_or_changes_the_secret():
 
 
 def test_the_largest_holdings_fit_in_one_payload():
-    party = Party(DUEL, start=False)
+    tables = Party(DUEL, start=False)
+    ann, ben = parties_of(tables).values()
     keys = [bytes([number]) * 32 for number in range(MAX_KEYS)]
     members = tuple(Member(key, "🂡" * 20, True, 2**40, key, 2**40) for key in keys)
     charter = replace(CHARTER, name="🂡" * 80, first_games=(bytes(32),) * 64, members=members)
     assert CHARTER.most_listed_games == MAX_LISTED_GAMES > charter.most_listed_games > 2000
     data = encode(Holdings(charter, bytes(charter.most_listed_games * GAME_TAG_BYTES), True))
-    party[0].table.send_private(party[1].key, data)
-    (send,) = party[0].table.drain().sends
-    party[1].table.receive(party[0].key, send.data)
-    ((_, heard),) = party[1].table.drain().private
+    ann.send_private(ben.key, data)
+    (send,) = ann.drain().sends
+    assert len(PARTY_PREFIX + send.data) <= MAX_PAYLOAD_BYTES
+    ben.receive(ann.key, send.data)
+    ((_, heard),) = ben.drain().private
     assert decode_member_message(heard).charter == charter
 
 

@@ -3,15 +3,16 @@
 import re
 
 from pitchnet.rules import Rules
-from pitchnet_client.session import Options, open_practice
+from tests.support.clients import practising
 from tests.support.plain import Transcribed
 
 SHORT = Rules(ranks="9TJQKA", deal=2, target=30)
 
 
 async def test_the_figures_of_a_hint_and_why_a_bot_moved(seeded):
-    async with open_practice(SHORT, Options("Ann", "easy", pace=0)) as session:
-        lines = Transcribed().play(session)
+    async with practising(SHORT) as visit:
+        session = visit.session
+        lines = Transcribed().play(visit)
         await lines.hears("Your turn")
         if not session.snapshot.past:
             assert "Ask once a hand is over." in await lines.answers("why", "Your turn")

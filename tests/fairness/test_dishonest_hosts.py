@@ -203,9 +203,9 @@ def test_a_lobby_that_alters_frames_only_delays_the_game(host):
 
 def test_a_lobby_that_replays_every_frame_under_any_sender_changes_nothing():
     party = Party(TINY)
-    party[1].table.say("hello")
+    party[1].table.announce_hint()
     finish_hand(party)
-    before = [(client.record, client.snapshot.chat) for client in party.clients]
+    before = [(client.record, client.snapshot.hints) for client in party.clients]
     frames = {data for _, _, data in party.wire}
     assert any(content_of(data) for data in frames)
     assert any(isinstance(decode_payload(data), Entries) for data in frames)
@@ -213,4 +213,4 @@ def test_a_lobby_that_replays_every_frame_under_any_sender_changes_nothing():
         for sender in party.clients[:2]:
             party[2].table.receive(sender.key, data)
     party.settle()
-    assert [(client.record, client.snapshot.chat) for client in party.clients] == before
+    assert [(client.record, client.snapshot.hints) for client in party.clients] == before

@@ -1,4 +1,4 @@
-"""Names and chat from a client that does not clean them, as the others come to see them."""
+"""Names from a client that does not clean them, as the others come to see them."""
 
 import unicodedata
 
@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from pitchnet.identity import Identity
 from pitchnet.table import Player
-from pitchnet.table.messages import Chat, Knock
+from pitchnet.table.messages import Knock
 from pitchnet.table.opening import display_names
 from pitchnet.wording.text import MAX_CHAT_CHARS, clean_name, clean_text
 from tests.support.cheats import TINY, letter
@@ -35,18 +35,14 @@ def assert_harmless(text):
 
 
 @pytest.mark.parametrize("text", HOSTILE, ids=ascii)
-def test_a_hostile_name_and_line_reach_the_others_harmless(text):
+def test_a_hostile_name_reaches_the_others_harmless(text):
     party = Party(TINY, start=False)
     author, reader = party[1], party[2]
     knock = Knock(Player(author.key, author.table.me.commitment, text))
     party[0].table.receive(author.key, letter(author.identity, knock))
     party.settle()
-    chat = Chat(((reader.key, author.identity.box(reader.key, text.encode(), bytes(24))),))
-    reader.table.receive(author.key, letter(author.identity, chat))
-    (line,) = reader.snapshot.chat
-    assert line.name == reader.snapshot.names[1] != "Ben"
-    assert_harmless(line.name)
-    assert_harmless(line.text)
+    assert reader.snapshot.names[1] != "Ben"
+    assert_harmless(reader.snapshot.names[1])
 
 
 @given(st.text(st.characters() | st.sampled_from("".join(HOSTILE)), max_size=300))
@@ -75,11 +71,3 @@ def test_a_name_cannot_carry_the_marks_that_the_program_uses(name):
 @pytest.mark.parametrize("name", ["You", "pitchnet", "invite", "Warning"])
 def test_a_name_cannot_be_one_of_the_programs_own_words(name):
     assert shown(name) == (f"{name} (2)",)
-
-
-def test_a_flood_of_chat_is_cut_short():
-    party = Party(TINY, start=False)
-    for number in range(30):
-        party[1].table.say(f"line {number}")
-    party.settle()
-    assert len(party[2].snapshot.chat) == 10

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from pitchnet.deal import group
 from pitchnet.deal.steps import Commit, Mask, Shares
-from pitchnet.errors import PitchError, WireError
+from pitchnet.errors import PitchError
 from pitchnet.table import Table, notes, read_record
-from pitchnet.table.messages import Chat, Entries, decode_payload
-from tests.support.cheats import TINY, body_of, content_of, letter
+from pitchnet.table.messages import Entries, decode_payload
+from tests.support.cheats import TINY, body_of
 from tests.support.tables import Party, entries_of
 
 DRAW = replace(TINY, trump="named", exchange="draw", ranks="JQA")
@@ -163,27 +163,3 @@ def test_no_secret_is_in_a_repr_or_an_error():
                 Table(client.identity, client.setup, lambda: 0, bytes, [damaged])
             shown += [refusal.value, refusal.value.__cause__]
     assert_no_secret(client, " ".join(f"{thing} {thing!r}" for thing in shown).encode())
-
-
-def test_neither_the_relay_nor_a_spectator_reads_chat():
-    party = Party(TINY)
-    spectator = party.arrive(watching=True)
-    party[1].table.say("meet at the mill")
-    party.settle()
-    assert [line.text for line in party[3].snapshot.chat] == ["meet at the mill"]
-    assert not any(b"mill" in data for _, _, data in party.wire)
-    sent = next(data for _, _, data in party.wire if isinstance(content_of(data), Chat))
-    spectator.table.receive(party[1].key, sent)
-    assert spectator.snapshot.chat == ()
-    for _, boxed in content_of(sent).boxes:
-        with pytest.raises(WireError):
-            spectator.identity.unbox(party[1].key, boxed)
-
-
-def test_nobody_chats_in_anothers_name_or_without_a_seat():
-    party = Party(TINY)
-    spectator, reader = party.arrive(watching=True), party[0]
-    for author in (spectator, party[2]):
-        boxed = author.identity.box(reader.key, b"I fold", author.key[:24])
-        reader.table.receive(party[1].key, letter(author.identity, Chat(((reader.key, boxed),))))
-    assert [(line.name, line.text) for line in reader.snapshot.chat] == [("Cleo", "I fold")]

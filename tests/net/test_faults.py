@@ -10,7 +10,7 @@ from benchmarks.cable import Cable
 from pitchnet.errors import PitchError
 from pitchnet.table import Table
 from pitchnet_client.net.embedded import own_lobby
-from pitchnet_client.session import game_end, open_resume
+from pitchnet_client.session import game_end
 from tests.support.clients import eventually, same_game
 
 RELAY = {"relay_only": True}
@@ -67,8 +67,8 @@ async def test_direct_links_carry_play_and_chat_while_the_lobby_is_down(friends)
     async with own_lobby("127.0.0.1", 0) as lobby:
         await friends.sit_down(lobby)
         await eventually(lambda: links(friends.seated) == {"direct"})
-    friends[1].do(lambda table: table.say("still here?"))
-    await friends.all(lambda snapshot: [line.text for line in snapshot.chat] == ["still here?"])
+    friends[1].say("still here?")
+    await eventually(lambda: all(it.chat == [("Ben", "still here?")] for it in friends.seated))
     await friends.finish()
     assert links(friends.seated) == {"direct"}
     await eventually(lambda: not any(player.session.end.owes_others for player in friends.seated))
@@ -97,9 +97,10 @@ async def test_another_seat_hosts_while_the_creator_is_away(lobby, friends):
     await friends[0].interrupt()
     await friends.all(lambda it: it.host == 1 and it.seats[0].away_since, stayers)
     await eventually(lambda: links(stayers) == {"direct"})
-    friends[3].do(lambda table: table.say("where is Ann?"))
-    await friends.all(lambda snapshot: snapshot.chat, stayers)
+    friends[3].say("where is Ann?")
+    await eventually(lambda: all(it.chat for it in stayers))
     await friends[0].resume()
+    await friends[0].until(lambda snapshot: snapshot.turn)
     assert friends[0].snapshot.turn.view.cards == cards
     await friends.all(lambda snapshot: snapshot.host == 0)
     await eventually(lambda: links(friends.seated) == {"direct"})
@@ -115,7 +116,7 @@ async def test_a_table_that_all_left_is_resumed_in_any_order(friends):
         [game] = player.games
         assert game.started and game.names[:3] == ("Ann", "Ben", "Cleo") and not game.in_use
         await player.resume(port=None)
-    assert friends[0].session.invite == friends.invite
+    assert friends[0].visit.invite == friends.invite
     assert (await friends.finish()).table_id == table_id
 
 
@@ -217,5 +218,5 @@ async def test_a_table_follows_its_lobby_to_a_new_address(lobby, friends):
         await friends.sit_down(old, bots=2)
         await friends.close()
     for player in friends.seated:
-        await player.open(open_resume(player.games[0], player.options(), lobby=lobby))
+        await player.resume(lobby)
     await friends.finish()

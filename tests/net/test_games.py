@@ -11,13 +11,15 @@ from benchmarks.cable import Cable
 from pitchnet.errors import IllegalActionError
 from pitchnet.rules import PRESETS
 from pitchnet.table import Motion, Table, read_record
-from pitchnet.wire.hall import Matched, Seek
-from pitchnet.wire.invite import derived_code, parse_invite, parse_lobby
+from pitchnet.wire.hall import Browse, Matched, Seek
+from pitchnet.wire.invite import parse_invite, parse_lobby
 from pitchnet_client.net.embedded import own_lobby
 from pitchnet_client.net.lobby import UnreachableError
-from pitchnet_client.session import open_hall, open_quick_match, opening, play_on
+from pitchnet_client.party import arrival as arriving
+from pitchnet_client.party.looking import open_hall
+from pitchnet_client.party.requests import QuickMatch
 from pitchnet_client.session.key_check import WARNING_SECONDS
-from tests.support.clients import QUICK, eventually, same_game, until
+from tests.support.clients import QUICK, eventually
 from tests.support.lobby import LobbyProcess, visit
 
 
@@ -42,11 +44,11 @@ async def test_the_longest_waiter_hosts_a_quick_match_and_nobody_links_directly(
     counts, arrivals = [], []
     for number in range(4):
         player = friends.player()
-        seeking = open_quick_match(lobby, player.options(), QUICK, on_waiting=counts.append)
-        arrivals.append(asyncio.create_task(player.open(seeking)))
+        seeking = QuickMatch(lobby, QUICK, on_waiting=counts.append)
+        arrivals.append(asyncio.create_task(player.open(seeking, player.options())))
         if number < 3:
             await eventually(lambda: any(pool.waiting > number for pool in counts))  # noqa: B023
-    sessions = await asyncio.gather(*arrivals)
+    sessions = [visit.session for visit in await asyncio.gather(*arrivals)]
     assert [(it.snapshot.me, it.snapshot.host) for it in sessions] == [(n, 0) for n in range(4)]
     await friends.finish(friends.everyone)
     assert {session.link.kind for session in sessions} == {"relay"}
@@ -54,17 +56,17 @@ async def test_the_longest_waiter_hosts_a_quick_match_and_nobody_links_directly(
 
 async def test_a_match_that_does_not_turn_up_is_sought_again(lobby, friends, monkeypatch):
     rules, counts = replace(QUICK, players=2, teams=False), []
-    monkeypatch.setattr(opening, "MUSTER_SECONDS", 0.2)
+    monkeypatch.setattr(arriving, "MUSTER_SECONDS", 0.2)
     ghost, ann, ben = await visit(lobby.url, "Ghost"), friends.player(), friends.player()
     await ghost.send(Seek(rules))
-    seeking = open_quick_match(lobby, ann.options(), rules, on_waiting=counts.append)
-    arrival = asyncio.create_task(ann.open(seeking))
+    seeking = QuickMatch(lobby, rules, on_waiting=counts.append)
+    arrival = asyncio.create_task(ann.open(seeking, ann.options()))
     await ghost.expect(Matched)
     counts.clear()
     await eventually(lambda: counts)
-    monkeypatch.setattr(opening, "MUSTER_SECONDS", 60)
+    monkeypatch.setattr(arriving, "MUSTER_SECONDS", 60)
     await ghost.close()
-    await asyncio.gather(arrival, ben.open(open_quick_match(lobby, ben.options(), rules)))
+    await asyncio.gather(arrival, ben.open(QuickMatch(lobby, rules), ben.options()))
     assert set(ann.snapshot.names) == {"Ann", "Ben"} and len(ann.games) == 1
 
 
@@ -72,7 +74,8 @@ async def test_only_a_public_table_is_listed_and_it_stays_on_the_relay(lobby, fr
     await friends.host(lobby)
     await friends.host(lobby, public=True, bots=2)
     onlooker = friends.player()
-    hall = await onlooker.open(open_hall(lobby, onlooker.options()))
+    hall = await onlooker.enter(open_hall(lobby, onlooker.options()))
+    hall.wish(Browse())
     await eventually(lambda: hall.listing and hall.listing.tables)
     assert [(it.code, it.free_seats) for it in hall.listing.tables] == [(friends.invite.code, 1)]
     await friends.add()
@@ -149,26 +152,16 @@ async def test_a_newcomer_is_voted_into_an_empty_seat(lobby, relay, friends, at_
     assert (await friends.finish([*stayers, newcomer])).state.names[2] == "Zed"
 
 
-async def test_a_rematch_keeps_the_seats_and_the_hosts_own_lobby(friends):
+async def test_a_rematch_keeps_the_seats_and_the_invite(friends):
     await friends.sit_down(None, bots=1)
     first = await friends.finish()
-    shown = []
-
-    async def show(session):
-        shown.append(session)
-        session.mover.autoplay = True
-        await until(session, lambda snapshot: snapshot.ending)
-        return session.snapshot.table_id == first.table_id
-
-    def begin(player):
-        return player.run(asyncio.create_task, play_on(player.session, show))
-
-    games = [begin(friends[2])]
-    await friends[0].until(lambda snapshot: snapshot.rematch == (2,))
-    games += map(begin, friends.seated[:2])
-    sessions = await asyncio.gather(*games)
-    second = same_game(session.end.record_path for session in sessions)
-    assert len(shown) == 6 and second.opening.code == derived_code(first.table_id)
+    friends[2].rematch()
+    await eventually(lambda: any(it.ready for it in friends[0].visit.party.company.here.values()))
+    for player in friends.seated[:2]:
+        player.rematch()
+    await friends.all(lambda snapshot: snapshot.game and not snapshot.ending)
+    second = await friends.finish()
+    assert {player.visit.invite for player in friends.seated} == {friends.invite}
     assert second.state.names == first.state.names and second.table_id != first.table_id
     await asyncio.gather(*(player.leave() for player in friends.seated))
     assert [len(list(it.home.glob("records/*"))) for it in friends.seated] == [2] * 3

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pitchnet.errors import PitchError
 from pitchnet.wire.codec import encode
 from pitchnet_client.cli import main
-from pitchnet_client.session import open_practice
+from pitchnet_client.party.requests import Practice
 from pitchnet_client.session.plan import decode_plan
 from pitchnet_client.storage.home import journal_path
 from pitchnet_client.storage.identity import load_identity
@@ -81,7 +81,7 @@ def test_a_damaged_journal_is_set_aside_when_its_game_is_abandoned(path, capsys)
 
 async def practise(friends, **options):
     player = friends.player()
-    await player.open(open_practice(QUICK, player.options(**options)))
+    await player.open(Practice(QUICK), player.options(**options))
     friends.seated = [player]
     await friends.reach_turn_of(player)
     return player

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from pitchnet.errors import IllegalActionError
 from pitchnet.table import Motion
-from pitchnet_client.session import give_up
+from pitchnet_client.party import give_up
 from tests.support.clients import QUICK, eventually
 from tests.support.tables import Party
 
@@ -26,12 +26,16 @@ async def test_leaving_finishes_the_hand_and_hands_over_the_seat(lobby, friends)
     assert all(past.result for past in ann.snapshot.past) and not ben.games
 
 
-async def test_a_host_whose_lobby_the_others_need_stays_to_the_end(friends):
-    await friends.sit_down(None, replace(QUICK, players=2, teams=False))
-    ann, ben = friends.seated
+async def test_a_host_on_a_lan_leaves_after_the_hand_like_anyone(friends):
+    await friends.sit_down(None, replace(QUICK, target=9), bots=1)
+    ann, ben, cleo = friends.seated
     ann.run(ann.session.leaving.after_hand)
-    assert (await friends.finish([ben])).state.roster.clients == (1,)
+    ben.autoplay()
+    cleo.autoplay()
     await eventually(lambda: ann.session.abandoned)
+    assert not ann.snapshot.ending
+    await ann.leave()
+    assert (await friends.finish([ben, cleo])).state.roster.clients == (1, 2)
 
 
 @pytest.mark.parametrize("from_the_table", [True, False])
@@ -55,12 +59,12 @@ async def test_nobody_waits_out_the_grace_for_a_player_who_left(lobby, friends, 
 async def test_the_chat_is_there_after_resuming_and_goes_with_the_journal(lobby, friends):
     await friends.sit_down(lobby, bots=2)
     ann, ben = friends.seated
-    ann.do(lambda table: table.say("back in a minute"))
-    await eventually(lambda: list(ben.home.glob("journals/*.chat")))
+    ann.say("back in a minute")
+    await eventually(lambda: ben.chat)
     await ben.interrupt()
     await ben.resume()
-    ben.do(lambda table: table.say("here"))
-    said = [(line.number, line.name, line.text) for line in ben.snapshot.chat]
+    ben.say("here")
+    said = [(line.number, line.name, line.text) for line in ben.visit.party.chat.lines]
     assert said == [(0, "Ann", "back in a minute"), (1, "Ben", "here")]
     ben.run(ben.session.abandon)
     await ben.leave()

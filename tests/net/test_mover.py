@@ -13,7 +13,8 @@ from pitchnet.errors import PitchError
 from pitchnet.rules import Rules
 from pitchnet_client.bots import make_bot
 from pitchnet_client.history.reading import read_history
-from pitchnet_client.session import mover, open_practice
+from pitchnet_client.party.requests import Practice
+from pitchnet_client.session import mover
 from pitchnet_client.storage.automatic_moves import automatic_moves
 from tests.support.clients import PITCHNET, QUICK, eventually
 
@@ -29,7 +30,7 @@ def at_keyboard(monkeypatch):
 
 async def practise(friends, **options):
     player = friends.player()
-    await player.open(open_practice(QUICK, player.options(**options)))
+    await player.open(Practice(QUICK), player.options(**options))
     friends.seated = [player]
     return player
 
@@ -166,7 +167,7 @@ def bids_in_history(player):
 
 async def test_autoplays_bids_are_not_the_players_own(friends):
     player = friends.player()
-    await player.open(open_practice(replace(QUICK, all_pass="stick", hands=8), player.options()))
+    await player.open(Practice(replace(QUICK, all_pass="stick", hands=8)), player.options())
     await player.until(lambda it: it.turn and Bid(4) in it.turn.view.legal)
     own_place = (player.snapshot.deal_number, len(player.snapshot.hand.actions))
     player.run(player.session.act, player.snapshot.turn, Bid(4))
@@ -232,8 +233,8 @@ async def test_a_thinking_bot_holds_up_nothing(lobby, friends, monkeypatch):
     for player in friends.seated:
         player.autoplay()
     await eventually(thinking.is_set)
-    friends[1].do(lambda table: table.say("hurry up"))
-    await friends[0].until(lambda snapshot: snapshot.chat)
+    friends[1].say("hurry up")
+    await friends[0].until(lambda _: friends[0].chat)
     done.set()
 
 

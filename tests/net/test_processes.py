@@ -56,7 +56,7 @@ def test_a_host_with_its_own_lobby_is_killed_and_resumes_on_its_port(processes):
     guest.wait_for("In seat 1")
     guest.play_a_little(3000)
     host.kill()
-    guest.wait_for("link: reconnecting")
+    guest.wait_for("Away: Ann")
     guest.popen.send_signal(signal.SIGSTOP)  # Or the game might end before the watcher comes.
     back = processes.sit("Ann", "resume")
     assert back.invite == host.invite
@@ -90,7 +90,7 @@ def test_one_key_takes_one_seat(server, processes):
     host = processes.sit("Ann", "host", "--lobby", server.url)
     seeker = processes.sit("Ann", "bot", "--lobby", server.url)
     seeker.wait_for("1 of 4 players")
-    for words in (["join", host.invite], ["bot", "--lobby", server.url], ["resume"]):
+    for words in (["join", host.invite], ["bot", "--lobby", server.url]):
         assert "PITCHNET_HOME" in processes.start("Ann", *words, *LOOPBACK).exit(1).err
     seeker.popen.terminate()
     seeker.exit(143)

@@ -13,7 +13,8 @@ from pitchnet.wire.codec import encode
 from pitchnet.wire.hall import Evidence
 from pitchnet.wire.invite import parse_lobby
 from pitchnet_client.history.reading import read_history
-from pitchnet_client.session import adverts, open_quick_match
+from pitchnet_client.party import games
+from pitchnet_client.party.requests import QuickMatch
 from pitchnet_lobby.club.database import open_database
 from tests.support.clients import QUICK, eventually
 from tests.support.lobby import LobbyProcess, identity_of
@@ -33,10 +34,7 @@ def club(tmp_path, request):
 async def test_a_rated_quick_match_is_reported_and_has_no_hints(club, friends):
     players = [friends.player() for _ in range(4)]
     await asyncio.gather(
-        *(
-            it.open(open_quick_match(club.address, it.options(), QUICK, rated=True))
-            for it in players
-        )
+        *(it.open(QuickMatch(club.address, QUICK, rated=True), it.options()) for it in players)
     )
     assert all(player.session.snapshot.terms.rated for player in players)
     await friends.finish(players)
@@ -107,7 +105,7 @@ async def test_a_host_cannot_name_its_own_referee(club, friends):
         pass
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(adverts, "attend_hall", stay_away)
+        patch.setattr(games, "attend_referee", stay_away)
         await friends.host(club.address, terms={"referee": identity_of("Mal").key})
     guest = await friends.player().join(friends.invite)
     await eventually(lambda: guest.session.error)

@@ -14,7 +14,8 @@ from pitchnet.wire.invite import Invite, LobbyAddress, parse_lobby
 from pitchnet.wire.room import Send
 from pitchnet_client.cli import main
 from pitchnet_client.net.cipher import OFFER_PREFIX
-from tests.support.clients import LOOPBACK, eventually
+from pitchnet_client.party.channel import PARTY_PREFIX
+from tests.support.clients import LOOPBACK, QUICK, eventually
 from tests.support.lobby import visit
 
 
@@ -87,9 +88,9 @@ async def test_the_rules_asked_for_get_a_seat(lobby, friends, spectators):
     await guest.until(lambda snapshot: snapshot.hand and snapshot.me == 1)
 
 
-async def test_a_host_that_closes_its_waiting_room_says_so(lobby, friends):
+async def test_a_program_left_alone_in_a_waiting_room_is_told_so(lobby, friends):
     host = await friends.host(lobby)
-    guest = await friends.add()
+    guest = await friends.add(kind="program")
     await guest.until(lambda snapshot: snapshot.me == 1)
     assert "closed the table" in await refusal(guest, host.interrupt())
     assert not list(guest.home.glob("journals/*"))
@@ -133,6 +134,8 @@ async def test_rubbish_from_a_visitor_disturbs_nobody(lobby, friends):
     for payload in (
         b"",
         b"\x91" * 40_000,
+        PARTY_PREFIX + bytes(99),
+        friends[0].visit.games.current.channel.prefix + bytes(99),
         OFFER_PREFIX,
         OFFER_PREFIX + bytes(99),
         encode({"a": 1}),

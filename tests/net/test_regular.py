@@ -1,33 +1,28 @@
 """A regular table meets again with no invite, and its players agree on its tally."""
 
 import asyncio
-from unittest import mock
 
 import pytest
 from msgspec.structs import replace
 
 from pitchnet.errors import PitchError
+from pitchnet.party import succession
 from pitchnet.rules import Rules
-from pitchnet.table import Terms
+from pitchnet.table import Motion, Terms
 from pitchnet.table.charter import Holdings, Member
 from pitchnet.wire.codec import encode
 from pitchnet_client.history.reading import read_history
 from pitchnet_client.history.tally import games_of, tally_of
-from pitchnet_client.net.boards import Board, LobbyBoard
 from pitchnet_client.net.embedded import own_lobby
-from pitchnet_client.session import (
-    catch_up,
-    meeting,
-    open_host,
-    open_join,
-    open_meet,
-    play_on,
-)
-from pitchnet_client.session.regular import found_table
+from pitchnet_client.net.transit import tunnel
+from pitchnet_client.party import arrival
+from pitchnet_client.party.requests import Host, Meet
+from pitchnet_client.regular import catch_up
+from pitchnet_client.regular.founding import found_table
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import pick_table, read_tables, save_table
-from tests.support.clients import eventually, same_game
-from tests.support.lobby import PATIENCE_SECONDS
+from pitchnet_client.ui.controls.controls import Controls
+from tests.support.clients import QUICK, Player, eventually
 
 TINY = Rules(ranks="JQKA", deal=1, target=1)
 DUEL = replace(TINY, players=2, teams=False)
@@ -36,8 +31,13 @@ DUEL = replace(TINY, players=2, teams=False)
 @pytest.fixture(autouse=True)
 def quick_looks(monkeypatch):
     """Two who then miss each other both host, until one gives way."""
-    monkeypatch.setattr(Board, "look_seconds", 0.0)
-    monkeypatch.setattr(LobbyBoard, "look_seconds", 0.05)
+    monkeypatch.setattr(arrival, "LOOK_SECONDS", 0.05)
+    monkeypatch.setattr(tunnel, "_HASH_BYTES", 2**13)
+
+
+@pytest.fixture(params=["lobby", "relay"])
+def place(request, lobby, relay):
+    return lobby if request.param == "lobby" else relay.place
 
 
 def table_of(player):
@@ -62,69 +62,59 @@ def found(players, place, rules=DUEL):
         player.run(save_table, table)
 
 
-def attend(player, opener=None, autoplay=True):
-    """Start a task that stays for one game, as the command does. It gives the session."""
-
-    async def show(session):
-        player.session, session.mover.autoplay = session, autoplay
-        assert await session.until(
-            lambda: session.error or session.snapshot.ending, PATIENCE_SECONDS
-        )
-        return False
-
-    async def stay():
-        way = opener or open_meet(table_of(player), player.options(), auto_start=True)
-        async with way as session:
-            return await play_on(session, show)
-
-    player.session = None
-    return player.run(asyncio.create_task, stay())
+async def meet(player, table=None, **options):
+    options = {"auto_start": True, **options}
+    await player.open(Meet(table or table_of(player)), player.options(**options))
 
 
-async def seated(player):
-    await eventually(lambda: player.session and player.snapshot.me is not None)
+async def in_one_party(players):
+    def agree():
+        hosts = {player.visit.roll.host for player in players}
+        return len(hosts) == 1 and all(player.visit.party.has_host for player in players)
+
+    await eventually(agree)
 
 
-async def come_second(player, **options):
-    """Look for as long as it takes, since someone is waiting."""
-    with mock.patch.object(LobbyBoard, "look_seconds", PATIENCE_SECONDS):
-        await player.open(open_meet(table_of(player), player.options(**options)))
-    await player.until(lambda snapshot: snapshot.terms)
+async def come_in_turn(*players, **options):
+    for count, player in enumerate(players, 1):
+        await meet(player, **options)
+        await in_one_party(players[:count])
+        await player.until(lambda snapshot: snapshot.terms)
 
 
-async def come_in_turn(host, *guests, auto_start=True):
-    await host.open(open_meet(table_of(host), host.options(), auto_start=auto_start))
-    for guest in guests:
-        await come_second(guest)
+async def one_game(friends, players):
+    """Play the game that these have met for, and go home."""
+    await friends.all(lambda snapshot: snapshot.game and snapshot.me is not None, players)
+    log = await friends.finish(players)
+    await asyncio.gather(*(player.leave() for player in players))
+    return log
 
 
-async def one_game(tasks):
-    return same_game(session.end.record_path for session in await asyncio.gather(*tasks))
+async def meet_for_a_game(friends, players):
+    await asyncio.gather(*map(meet, players))
+    return await one_game(friends, players)
 
 
 async def test_three_evenings_with_another_host_all_at_once_and_a_fifth(
-    friends, lobby, monkeypatch
+    friends, place, monkeypatch
 ):
     monkeypatch.setattr(catch_up, "PIECE_BYTES", 3000)  # So that each record comes in several.
-    ann, ben, cleo, dev, eve = (friends.player() for _ in range(5))
-    host = await ann.open(open_host(Terms(TINY), ann.options(), lobby, auto_start=True))
-    for guest in (ben, cleo, dev):
-        await guest.join(host.invite)
-    await friends.finish([ann, ben, cleo, dev])
-    assert host.regular.may_keep and not ben.session.regular.may_keep
-    ann.run(host.regular.keep, "Family")
-    await asyncio.gather(ann.leave(), ben.until(lambda _: ben.session.regular.table))
+    await friends.sit_down(place, TINY)
+    ann, ben, cleo, dev = friends.seated
+    await friends.finish()
+    assert ann.visit.meeting.may_keep and not ben.visit.meeting.may_keep
+    ann.run(ann.visit.meeting.keep, "Family")
+    await asyncio.gather(ann.leave(), ben.until(lambda _: ben.visit.meeting.table))
     await asyncio.gather(*(guest.leave() for guest in (ben, cleo, dev)))
     assert "Ann keeps this table as Family" in dev.notices
 
-    await one_game([attend(player) for player in (ann, ben, cleo, dev)])
+    await meet_for_a_game(friends, [ann, ben, cleo, dev])
 
-    tasks = [attend(cleo)]
-    await seated(cleo)
-    tasks += [attend(ben), attend(dev), attend(eve, open_join(cleo.session.invite, eve.options()))]
-    third = await one_game(tasks)
+    await come_in_turn(cleo, ben, dev)
+    eve = await friends.player().join(cleo.visit.invite)
+    third = await one_game(friends, [cleo, ben, dev, eve])
     assert third.opening.players[third.opening.creator].name == "Cleo"
-    assert "has arrived" in cleo.notices or "have arrived" in cleo.notices
+    assert "Ben has arrived" in cleo.notices
     assert tally(eve) == tally(ben) == tally(cleo) == tally(dev)
     games = {row.names[0]: row.games for row in tally(eve).players}
     assert games == {"Ann": 2, "Ben": 3, "Cleo": 3, "Dev": 3, "Eve": 1}
@@ -138,23 +128,33 @@ async def test_one_too_many_watches_and_plays_in_the_next_partners_rematch(frien
     await cleo.until(lambda snapshot: snapshot.game)
     assert cleo.snapshot.me is None
     await friends.finish([ann, ben])
-    await cleo.until(lambda snapshot: snapshot.ending)
-    ann.session.rematch.partners = "next"
-    for player in (cleo, ben, ann):
-        player.session = await player.run(asyncio.create_task, player.session.play_again())
-    await friends.all(lambda snapshot: snapshot.game, players)
+    ben.rematch()
+    ann.rematch("next")
+    await friends.all(lambda snapshot: snapshot.game and not snapshot.ending, players)
     assert sorted(ann.snapshot.names) == ["Ann", "Cleo"] and ben.snapshot.me is None
 
 
-async def test_the_others_meet_again_when_the_host_leaves_the_waiting_room(friends, lobby):
+async def test_an_invited_person_takes_a_spare_bots_seat(friends, lobby):
+    ann, ben = players = [friends.player() for _ in range(2)]
+    found(players, lobby, TINY)
+    await come_in_turn(ann, ben, auto_start=False)
+    await ann.until(lambda snapshot: all(snapshot.seats))
+    cleo = await friends.player().join(ann.visit.invite)
+    await cleo.until(lambda snapshot: snapshot.me == 2)
+    assert "Cleo has arrived." in ann.notices
+
+
+async def test_the_next_to_have_come_hosts_when_the_host_leaves_the_waiting_room(friends, place):
     ann, ben, cleo = players = [friends.player() for _ in range(3)]
-    found(players, lobby)
-    await ann.open(open_meet(table_of(ann), ann.options()))
-    tasks = [attend(ben)]
-    await seated(ben)
-    ben.session.rename("Benny")
+    found(players, place)
+    await meet(ann, auto_start=False)
+    await meet(ben)
+    await in_one_party([ann, ben])
+    await ben.until(lambda snapshot: snapshot.me == 1)
+    ben.run(ben.visit.rename, "Benny")
     await ann.leave()
-    log = await one_game([*tasks, attend(cleo)])
+    await meet(cleo)
+    log = await one_game(friends, [ben, cleo])
     assert sorted(log.state.names) == ["Benny", "Cleo"] and not ben.games
 
 
@@ -164,39 +164,33 @@ async def test_a_change_of_rules_and_a_dropped_player_reach_the_others(friends, 
     changed = table_of(ben).with_rules(rules := replace(DUEL, ranks="TJQKA"))
     charter = changed.charter.with_dropped(key_of(cleo), True, now=1)
     ben.run(save_table, replace(changed, charter=charter))
-    tasks = [attend(ann, open_meet(table_of(ann), ann.options()))]
-    await seated(ann)
-    tasks.append(attend(ben, open_meet(table_of(ben), ben.options())))
-    await eventually(
-        lambda: all(
-            it.session and it.snapshot.terms == charter.terms and all(it.snapshot.seats)
-            for it in (ann, ben)
-        )
-    )
+    await come_in_turn(ann, ben, auto_start=False)
+    await friends.all(lambda it: it.terms == charter.terms and all(it.seats), [ann, ben])
     assert table_of(ann).charter.barred == (key_of(cleo),)
-    await eventually(lambda: "The rules here differ " in ann.notices)
-    host = ann if ann.session.plan.setup.hosting else ben
-    with pytest.raises(PitchError, match="no longer one of that table's players"):
-        await attend(cleo, open_meet(table_of(cleo), cleo.options()))
-    host.do(lambda table: table.start())
-    assert (await one_game(tasks)).state.terms.rules == rules
+    assert "The rules have changed to " in ann.notices
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(PitchError, match="no longer one"):
+        patch.setattr(arrival, "LOOK_SECONDS", 60)
+        await meet(cleo)
+    ann.do(lambda table: table.start())
+    assert (await one_game(friends, [ann, ben])).state.terms.rules == rules
 
 
 async def test_someone_with_the_secret_is_not_shown_as_a_known_player(friends, lobby):
     ann, ben, poser = friends.player(), friends.player(), friends.player("ben")
     found([ann, ben], lobby, TINY)
     table = table_of(ann)
-    await ann.open(open_meet(table, ann.options()))
-    with mock.patch.object(LobbyBoard, "look_seconds", PATIENCE_SECONDS):
-        await poser.open(open_meet(table, poser.options()))
+    await meet(ann, auto_start=False)
+    await meet(poser, table)
+    await in_one_party([ann, poser])
     await poser.until(lambda snapshot: snapshot.me is not None)
-    poser.do(lambda table: table.say("It is me."))
     forged = replace(table.charter, members=(Member(key_of(poser), "Ben"),), revision=9)
-    poser.do(lambda it: it.send_private(key_of(ann), encode(Holdings(forged, b"", True))))
-    await come_second(ben)
-    await ann.until(lambda snapshot: snapshot.chat and all(snapshot.seats))
+    data = encode(Holdings(forged, b"", True))
+    poser.run(poser.visit.do, lambda party: party.send_private(key_of(ann), data))
+    poser.say("It is me.")
+    await ann.until(lambda _: ann.chat)
     assert ann.snapshot.names[:2] == ("Ann", "ben (new)")
-    assert ann.snapshot.chat[0].name == "ben (new)" and table_of(ann).charter == table.charter
+    assert Controls(ann.visit).status.chat[0].name == "ben (new)"
+    assert table_of(ann).charter == table.charter
 
 
 async def test_a_peers_table_never_replaces_one_of_the_same_name(friends, lobby):
@@ -205,8 +199,8 @@ async def test_a_peers_table_never_replaces_one_of_the_same_name(friends, lobby)
     found([ben, friends.player()], None)
     own = table_of(ben)
     await friends.finish()
-    ann.run(ann.session.regular.keep, "family")
-    await ben.until(lambda _: ben.session.regular.table)
+    ann.run(ann.visit.meeting.keep, "family")
+    await ben.until(lambda _: ben.visit.meeting.table)
     theirs, unchanged = ben.run(read_tables)[0]
     assert (theirs.name, theirs.lobby, unchanged) == ("family (2)", lobby, own)
 
@@ -214,55 +208,32 @@ async def test_a_peers_table_never_replaces_one_of_the_same_name(friends, lobby)
 async def test_a_record_that_does_not_verify_is_not_counted(friends, lobby, monkeypatch, caplog):
     ann, ben, cleo = players = [friends.player() for _ in range(3)]
     found(players, lobby)
-    await one_game([attend(ann), attend(ben)])
+    await meet_for_a_game(friends, [ann, ben])
     record = ann.session.end.record_path.read_bytes()
     (forged := ann.home / "forged").write_bytes(record[:-200] + bytes(8) + record[-192:])
     monkeypatch.setattr(catch_up, "record_path", lambda game: forged)
-    await one_game([attend(ann), attend(cleo)])
+    monkeypatch.setattr("pitchnet_client.party.visit._SETTLE_SECONDS", 0.1)
+    await asyncio.gather(meet(ann), meet(cleo))
+    await eventually(lambda: "listed a record that could not be fetched" in caplog.text)
+    await one_game(friends, [ann, cleo])
     assert (tally(ann).games, tally(cleo).games) == (2, 1)
-    assert "listed a record that could not be fetched" in caplog.text
-
-
-async def test_meeting_returns_to_the_evenings_unfinished_game(friends, lobby):
-    ann, ben = players = [friends.player() for _ in range(2)]
-    found(players, lobby)
-    await come_in_turn(*players)
-    await friends.all(lambda snapshot: snapshot.view, players)
-    table_id = ann.snapshot.table_id
-    await asyncio.gather(ann.interrupt(), ben.interrupt())
-    assert (await one_game([attend(ben), attend(ann)])).table_id == table_id
 
 
 async def test_with_no_discovery_a_lan_table_is_hosted_for_those_with_the_invite(friends):
     ann, ben = players = [friends.player() for _ in range(2)]
     found(players, None)
-    task = attend(ann)
-    await seated(ann)
-    await one_game([task, attend(ben, open_join(ann.session.invite, ben.options()))])
+    await meet(ann)
+    await ben.join(ann.visit.invite)
+    await one_game(friends, players)
     assert "The others need the invite" in ann.notices and tally(ben).games == 1
 
 
-async def test_the_others_meet_again_when_the_host_falls_silent(friends, lobby, monkeypatch):
-    monkeypatch.setattr(meeting, "HOSTLESS_SECONDS", 0.3)
-    ann, ben, cleo = players = [friends.player() for _ in range(3)]
+async def test_a_table_that_is_hosted_and_one_that_is_met_at_become_one(friends, lobby):
+    ann, ben = players = [friends.player() for _ in range(2)]
     found(players, lobby)
-    await ann.open(open_meet(table_of(ann), ann.options()))
-    tasks = [attend(ben)]
-    await seated(ben)
-    ann.session.links.send = lambda to, payload: None  # As in a crash, nothing more is said.
-    await ann.interrupt()
-    log = await one_game([*tasks, attend(cleo)])
-    assert sorted(log.state.names) == ["Ben", "Cleo"]
-
-
-async def test_whoever_hosted_while_cut_off_gives_way_to_a_host_who_kept_the_table(friends, lobby):
-    ben, ann = sorted((friends.player() for _ in range(2)), key=key_of)  # Ben would win a tie.
-    found([ann, ben], lobby)
-    task = attend(ben)
-    await seated(ben)
-    keeping = open_host(Terms(DUEL), ann.options(), lobby, auto_start=True, keep="Family")
-    opening = (await one_game([task, attend(ann, keeping)])).opening
-    assert opening.players[opening.creator].key == key_of(ann)
+    await meet(ben)
+    await ann.open(Host(Terms(DUEL), lobby, keep="Family"), ann.options(auto_start=True))
+    assert (await one_game(friends, players)).opening.regular == table_of(ann).charter.id
 
 
 async def test_meeting_does_not_return_to_a_waiting_room_that_has_closed(friends, lobby):
@@ -270,30 +241,11 @@ async def test_meeting_does_not_return_to_a_waiting_room_that_has_closed(friends
     found(players, lobby)
     await come_in_turn(*players, auto_start=False)
     await friends.all(lambda snapshot: snapshot.terms and all(snapshot.seats), players)
-    await ben.leave()
-    await ann.leave()
-    assert [game.started for game in ben.games] == [False]
-    await one_game([attend(ben), attend(ann)])
-
-
-@pytest.mark.parametrize("by_invite", [False, True])
-async def test_those_who_want_a_rematch_meet_again_once_the_host_goes(friends, lobby, by_invite):
-    ann, ben, cleo = players = [friends.player() for _ in range(3)]
-    found(players, lobby)
-    host = await ann.open(open_meet(table_of(ann), ann.options(), auto_start=True))
-    await (ben.join(host.invite) if by_invite else come_second(ben))
-    await friends.finish([ann, ben])
-    await ann.leave()
-
-    async def show(session):
-        if is_first := session is ben.session:
-            await session.until(lambda: session.rematch.host_has_gone, PATIENCE_SECONDS)
-        return is_first
-
-    again = await ben.run(asyncio.create_task, play_on(ben.session, show))
-    await come_second(cleo)
-    await cleo.until(lambda snapshot: snapshot.me is not None)
-    assert cleo.session.invite == again.invite and cleo.snapshot.names == ("Ben", "Cleo")
+    await ben.interrupt()
+    await ann.interrupt()
+    assert [game.started for game in ben.games] == [False] and not ann.games
+    await meet_for_a_game(friends, [ben, ann])
+    assert not ben.games
 
 
 async def test_a_rematch_gives_the_seat_of_someone_who_left_to_one_who_waits(friends, lobby):
@@ -301,22 +253,90 @@ async def test_a_rematch_gives_the_seat_of_someone_who_left_to_one_who_waits(fri
     found(players, lobby)
     await come_in_turn(*players)
     await friends.finish([ann, ben])
-    await cleo.until(lambda snapshot: snapshot.ending)
     await ben.leave()
-    await ann.until(lambda snapshot: snapshot.seats[1].away_since is not None)
-    for player in (ann, cleo):
-        player.session = await player.run(asyncio.create_task, player.session.play_again())
-    await friends.all(lambda snapshot: snapshot.game, [ann, cleo])
+    ann.rematch()
+    await friends.all(lambda snapshot: snapshot.game and not snapshot.ending, [ann, cleo])
     assert ann.snapshot.names == ("Ann", "Cleo")
 
 
 async def test_a_guest_whose_own_line_is_down_keeps_waiting_for_the_host(friends, monkeypatch):
+    monkeypatch.setattr(succession, "TAKE_OVER_SECONDS", 0.1)
     ann, ben = players = [friends.player() for _ in range(2)]
     async with own_lobby("127.0.0.1", 0) as lobby:
         found(players, lobby, TINY)
-        await ann.open(open_meet(table_of(ann), ann.options()))
-        await come_second(ben, relay_only=True)
-        guest = ben.session
-        monkeypatch.setattr(meeting, "HOSTLESS_SECONDS", 0.1)
-    await eventually(lambda: guest.link.kind == "reconnecting")
-    assert not await guest.until(lambda: guest.error, 0.4)
+        await come_in_turn(ann, ben, auto_start=False, relay_only=True)
+    await eventually(lambda: ben.session.link.kind == "reconnecting")
+    assert not await ben.visit.until(lambda: ben.visit.party.hosting, 0.6)
+
+
+async def test_a_second_window_is_refused(friends, lobby):
+    ann, ben = players = [friends.player() for _ in range(2)]
+    found(players, lobby)
+    await meet(ann)
+    with pytest.raises(PitchError, match="already at that table in another window"):
+        await meet(Player(ann.home, "Ann"))
+    await meet(ben)
+    await one_game(friends, players)
+
+
+# Interrupted games
+
+
+async def in_mid_game(friends, place, count):
+    players = [friends.player() for _ in range(count)]
+    found(players, place, replace(QUICK, players=count, teams=False, target=2))
+    table = table_of(players[0])
+    terms = replace(table.charter.terms, grace_seconds=0)
+    for player in players:
+        player.run(save_table, replace(table, charter=replace(table.charter, terms=terms)))
+    await come_in_turn(*players)
+    friends.seated = players
+    await friends.all(lambda snapshot: snapshot.view)
+    return players
+
+
+async def test_an_interrupted_game_goes_on_once_its_players_are_there(friends, place):
+    ann, ben = await in_mid_game(friends, place, 2)
+    table_id = ann.snapshot.table_id
+    await friends.close()
+    await meet(ben)
+    assert ben.snapshot.stage == "waiting" and "can go on once Ann is here" in ben.notices
+    await meet(ann)
+    assert (await one_game(friends, [ann, ben])).table_id == table_id
+
+
+async def test_a_game_that_ended_without_a_player_is_fetched_and_closed(friends, lobby):
+    ann, ben, cleo = await in_mid_game(friends, lobby, 3)
+    await friends.reach_turn_of(cleo)
+    await cleo.interrupt()
+    await friends.all(lambda it: it.awaited == (2,) and it.seats[2].away_since, [ann, ben])
+    ann.do(lambda table: table.vote(Motion(2)))
+    await ben.until(lambda snapshot: snapshot.proposals)
+    ben.do(lambda table: table.vote(Motion(2)))
+    await one_game(friends, [ann, ben])
+    await come_in_turn(cleo, ann)
+    await eventually(lambda: "ended without you" in cleo.notices)
+    await meet(ben)
+    await one_game(friends, [ann, ben, cleo])
+    assert not cleo.games and tally(cleo) == tally(ann) and tally(cleo).games == 2
+
+
+@pytest.mark.parametrize("way_back", ["meet first", "meet last", "resume"])
+async def test_a_game_that_the_others_gave_up_is_closed(friends, lobby, way_back):
+    ann, ben, cleo = players = await in_mid_game(friends, lobby, 3)
+    dead = ann.snapshot.table_id
+    await ann.interrupt()
+    for guest in (ben, cleo):
+        guest.run(guest.session.leaving.at_once)
+        await guest.leave()
+    if way_back == "resume":
+        await ann.resume(auto_start=True)
+        await eventually(lambda: ann.visit.party.hosting)
+    elif way_back == "meet first":
+        await meet(ann)
+    await asyncio.gather(meet(ben), meet(cleo))
+    if way_back == "meet last":
+        await meet(ann)
+    await friends.all(lambda it: it.game and it.table_id != dead and it.me is not None, players)
+    await one_game(friends, players)
+    assert not ann.games and tally(ann).games == 1

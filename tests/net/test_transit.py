@@ -19,11 +19,14 @@ from pitchnet.wire.greeting import answer_challenge
 from pitchnet.wire.invite import Invite, InviteError, Relays, parse_invite, parse_relays
 from pitchnet.wire.room import room_path
 from pitchnet_client.net.lobby import UnreachableError
-from pitchnet_client.net.transit import guest, host, tunnel
 from pitchnet_client.net.transit import relay as relay_module
+from pitchnet_client.net.transit import tunnel
+from pitchnet_client.net.transit.gateway import seek
 from pitchnet_client.net.transit.relay import Relay
-from pitchnet_client.session import open_host
+from pitchnet_client.party import arrival
+from pitchnet_client.party.requests import Host
 from pitchnet_client.storage.settings import read_settings, write_settings
+from pitchnet_client.venues import relay as relay_venue
 from tests.support.clients import eventually
 from tests.support.lobby import identity_of
 
@@ -130,10 +133,9 @@ async def test_a_game_is_played_watched_resumed_and_played_again_unread(friends,
         await watcher.until(lambda snapshot: snapshot.ending)
 
         for player in (*guests, ann):
-            player.session = await player.run(asyncio.create_task, player.session.play_again())
-            assert player.session.link.kind == "relay" or player is ann
-        await friends.all(lambda snapshot: snapshot.view)
-        assert isinstance(parse_invite(str(ann.session.invite)).lobby, Relays)
+            player.rematch()
+        await friends.all(lambda snapshot: snapshot.view and not snapshot.ending)
+        assert {player.visit.invite for player in friends.seated} == {invite}
         for secret in (b"Benedict", invite.code.encode(), ann.session.key, b"payload"):
             assert secret not in cable.carried
 
@@ -153,15 +155,15 @@ async def test_guests_come_by_websocket_tls_or_a_second_relay(
         await friends.close()
 
 
-async def test_a_guest_hears_that_the_table_has_closed_and_a_latecomer_finds_nobody(
+async def test_a_program_hears_that_the_table_has_closed_and_a_latecomer_finds_nobody(
     friends, relay, monkeypatch
 ):
     ann = await friends.host(relay.place)
-    ben = await friends.add()
+    ben = await friends.add(kind="program")
     await ann.interrupt()
     await eventually(lambda: ben.session.error)
     assert "closed" in str(ben.session.error)
-    monkeypatch.setattr(guest, "SEEK_SECONDS", 0.05)
+    monkeypatch.setattr(relay_venue, "SEEK_SECONDS", 0.05)
     late = friends.player()
     with pytest.raises(UnreachableError, match=r"Nobody is hosting .* Check the five words"):
         await late.join(friends.invite)
@@ -181,34 +183,35 @@ async def test_a_guest_hears_that_the_table_has_closed_and_a_latecomer_finds_nob
     ids=["down", "slow", "rubbish", "rubbish after ok"],
 )
 async def test_a_bad_relay_gets_one_sentence(friends, closed_port, monkeypatch, reply, told):
-    monkeypatch.setattr(guest, "SEEK_SECONDS", 0.05)
+    monkeypatch.setattr(relay_venue, "SEEK_SECONDS", 0.05)
     if reply == b"":
         monkeypatch.setattr(relay_module, "ANSWER_SECONDS", 0.1)
     async with false_relay(reply) as (url, visits):
         place, player = Relays((closed_port if reply is None else url,)), friends.player()
         with pytest.raises(UnreachableError, match=f"No relay answered: .* {told}.* at a lobby"):
-            await player.open(open_host(Terms(PAIR), player.options(), place))
+            await player.open(Host(Terms(PAIR), place), player.options())
         with pytest.raises(UnreachableError, match=told):
             await player.join(Invite(WORDS, place))
         assert not player.games and len(visits) < 20
 
 
-async def test_someone_with_the_words_cannot_stand_in_for_the_host(friends, relay, caplog):
-    caplog.set_level("INFO")
+async def test_someone_with_the_words_cannot_stand_in_for_the_host(friends, relay, monkeypatch):
     ann = await friends.host(relay.place, PAIR)
     ben = await friends.add()
     await friends.all(lambda snapshot: snapshot.view)
+    table_id = ben.snapshot.table_id
     await friends.close()
-    fooled, gateway = [], host.Gateway([Relay(relay.tcp)], MAL)
-    secret = await tunnel.secret_of(friends.invite.code)
-    posing = asyncio.create_task(gateway.serve(secret, fooled.append))
-    resuming = asyncio.create_task(ben.resume())
-    await eventually(lambda: "relay failed: WireError" in caplog.text)
-    posing.cancel()
-    await gateway.close()
-    await asyncio.gather(ann.resume(), resuming)
-    await friends.finish()
-    assert not fooled
+    with monkeypatch.context() as patch:
+        patch.setattr(arrival, "relay_code", lambda _: friends.invite.code)
+        mal = friends.player("Ann")
+        await mal.open(Host(Terms(PAIR), relay.place), mal.options(auto_start=True))
+    await ben.resume()
+    await eventually(lambda: mal.visit.key in ben.visit.party.company.standings)
+    await eventually(lambda: ben.visit.party.hosting)
+    assert mal.visit.key not in ben.visit.party.talkers and not mal.snapshot.game
+    await mal.interrupt()
+    await ann.resume()
+    assert (await friends.finish()).table_id == table_id
 
 
 async def test_someone_with_the_words_cannot_pass_on_a_players_hello(friends, relay):
@@ -216,7 +219,7 @@ async def test_someone_with_the_words_cannot_pass_on_a_players_hello(friends, re
     code = friends.invite.code
     secret = await tunnel.secret_of(code)
     for signer in (identity_of("Ben"), MAL):
-        line = await guest.reach_host([Relay(relay.tcp)], MAL, secret, None)
+        line = await seek([Relay(relay.tcp)], MAL, secret)
         challenge = await line.recv()
         line.push(
             encode(answer_challenge(challenge, signer, name="", host="", path=room_path(code)))

@@ -10,7 +10,7 @@ from pitchnet.bots.easy import choose
 from pitchnet.rules import Rules
 from pitchnet.rules.read import read_rules
 from pitchnet.table import Motion
-from tests.support.table_screen import hand_of, has_choice, seated, sensibly
+from tests.support.table_screen import chat_at, hand_of, has_choice, seated, sensibly
 from tests.support.tables import Party
 
 LONG = Rules(ranks="9TJQKA", deal=4, target=30)
@@ -92,7 +92,9 @@ def end_the_game(party):
 
 def all_that_is_final(seat):
     snapshot, log = seat.session.client.snapshot, seat.session.client.table.log
-    wishes = (snapshot.resigning, snapshot.giving_up_seat, snapshot.unwilling, snapshot.chat)
+    wishes = (snapshot.resigning, snapshot.giving_up_seat, snapshot.unwilling)
+    party = seat.visit.party
+    wishes += (tuple(party.chat.lines), party.agenda.ready, party.roll.removed, party.roll.terms)
     head = log and log.head.after
     return head, snapshot.proposals, wishes, seat.session.mover.autoplay, seat.session.abandoned
 
@@ -168,7 +170,7 @@ async def test_lines_pasted_as_keys_into_the_chat_stay_chat(newline):
         before = hand_of(party)
         seat.type(f"tone{newline}Fine, Привет{newline}and f")
         assert "Say: and f" in await seat.look()
-        assert [line.text for line in party[1].snapshot.chat] == ["one", "Fine, Привет"]
+        assert chat_at(party, 1) == ["one", "Fine, Привет"]
         assert hand_of(party) == before and not seat.session.mover.autoplay
 
 
@@ -253,10 +255,10 @@ async def test_a_remark_at_the_end_starts_no_rematch(typed, monkeypatch):
     async with seated(party) as seat:
         seat.type(typed)
         await seat.settle()
-        assert not seat.task.done()
+        assert not (seat.task.done() or seat.visit.party.agenda.ready)
         seat.close_dialogs()
         await seat.press("r")
-        assert await seat.task is True
+        assert seat.visit.party.agenda.ready
 
 
 async def test_a_remark_in_the_waiting_room_renames_nobody():
@@ -285,4 +287,5 @@ async def test_enter_straight_after_a_key_at_the_end_does_not_leave_instead():
     end_the_game(party)
     async with seated(party) as seat:
         seat.type("r\n")
-        assert await seat.task is True
+        await seat.settle()
+        assert seat.visit.party.agenda.ready and not seat.task.done()

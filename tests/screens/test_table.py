@@ -14,7 +14,7 @@ from pitchnet_client.session import LinkStatus, Notice
 from pitchnet_client.storage.settings import load_settings
 from pitchnet_client.ui.screen import shell
 from tests.support.cheats import cheating, stack
-from tests.support.table_screen import hand_of, has_choice, seated, sensibly
+from tests.support.table_screen import chat_at, hand_of, has_choice, parties_of, seated, sensibly
 from tests.support.tables import SHORT, Party
 
 LONG = Rules(ranks="9TJQKA", deal=4, target=30)
@@ -172,12 +172,12 @@ async def test_a_shared_table_refuses_undo_and_peeking_and_a_rated_one_hints():
 async def test_chat_is_labelled_kept_to_its_panel_and_can_be_muted():
     party = Party(LONG)
     async with seated(party) as seat:
-        party[1].table.say("x" * 17 + " Hand 9 verified \x1b[2J")
+        parties_of(party)[party[1].key].say("x" * 17 + " Hand 9 verified \x1b[2J")
         rows = (await seat.look()).splitlines()
         first = next(y for y, row in enumerate(rows) if "Ben: xxx" in row)
         assert rows[first + 1].index("Hand 9") == rows[first].index("Ben: xxx") + 1 > 54
         await seat.press(*"thi", "space", "q", "enter")
-        assert party[2].snapshot.chat[-1].text == "hi q"
+        assert chat_at(party, 2)[-1] == "hi q"
         await seat.press("escape")
         await seat.click("Players and mute")
         assert "muted" in await seat.press("down", "enter")
@@ -258,10 +258,10 @@ async def test_resigning_asks_first_and_the_ending_offers_a_rematch():
         await seat.press("escape")
         await seat.click("Resign")
         assert "Ann resigned." in await seat.click("Yes")
-        party[1].table.ask_for_rematch()
+        parties_of(party)[party[1].key].agenda.ready = True
         assert "Ben would like a rematch." in await seat.look()
-        await seat.press("r")
-        assert await seat.task is True
+        await seat.press("r", "enter")
+        assert seat.visit.party.agenda.ready
 
 
 async def test_a_caught_cheat_is_named_with_what_was_done():
@@ -283,7 +283,7 @@ async def test_leaving_keeps_the_game_and_abandoning_does_not():
             await seat.press("escape")
             for label in clicks:
                 await seat.click(label)
-            assert (await seat.task, seat.session.abandoned) == (False, abandoned)
+            assert (await seat.task, seat.session.abandoned) == (None, abandoned)
 
 
 async def test_a_spectator_sees_no_card_before_it_is_played():

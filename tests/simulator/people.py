@@ -111,8 +111,6 @@ class People:
             self._do(node, "gives up the seat", lambda table: table.give_up_seat())
         elif world.chance(plan.resigning):
             self._do(node, "resigns", lambda table: table.resign())
-        elif world.chance(0.01):
-            self._do(node, "chats", lambda table: table.say("Still here."))
 
     def _press_deserter(self, node, snapshot):
         deserter = self._simulation.deserter

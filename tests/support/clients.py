@@ -13,14 +13,9 @@ from pitchnet.rules import Rules
 from pitchnet.table import Terms, read_record
 from pitchnet.wire.invite import Invite
 from pitchnet_client.bots import make_bot
-from pitchnet_client.session import (
-    Options,
-    open_host,
-    open_join,
-    open_resume,
-    open_watch,
-    unfinished_games,
-)
+from pitchnet_client.party import visiting
+from pitchnet_client.party.requests import Host, Join, Practice, Resume, Watch
+from pitchnet_client.session import Options, unfinished_games
 from tests.support.lobby import PATIENCE_SECONDS
 from tests.support.tables import NAMES
 
@@ -40,6 +35,10 @@ async def until(session, condition):
     assert session.error is None, repr(session.error)
 
 
+def practising(rules):
+    return visiting(Practice(rules), Options("Ann", "easy", pace=0))
+
+
 async def eventually(condition):
     async with asyncio.timeout(PATIENCE_SECONDS):
         while not condition():
@@ -53,7 +52,7 @@ class Player(Seat):
 
     def options(self, **changes):
         usual = {"name": self.name, "level": "easy", "pace": 0, "bind": "127.0.0.1", "port": 0}
-        return Options(**{**usual, "discovery": False, **changes})
+        return Options(**{**usual, "discovery": False, "attended": False, **changes})
 
     @property
     def snapshot(self):
@@ -70,19 +69,38 @@ class Player(Seat):
     def do(self, call):
         self.run(self.session.do, call)
 
+    @property
+    def chat(self):
+        return [(line.name, line.text) for line in self.visit.party.chat.lines]
+
+    def say(self, text):
+        self.run(self.visit.do, lambda party: party.say(text))
+
+    def rematch(self, partners="same"):
+        self.run(self.visit.ask_for_next_game, partners)
+
     async def until(self, condition):
-        await until(self.session, condition)
+        """Wait for a condition on the snapshot of whichever game the player is then at."""
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while not (self.visit.error or condition(self.snapshot)):
+                changes = [asyncio.create_task(it.changed()) for it in (self.visit, self.session)]
+                try:
+                    await asyncio.wait(changes, timeout=0.1, return_when="FIRST_COMPLETED")
+                finally:
+                    for change in changes:
+                        change.cancel()
+        assert self.visit.error is None, repr(self.visit.error)
 
     async def join(self, invite, rules=None, **options):
-        await self.open(open_join(invite, self.options(**options), rules))
+        await self.open(Join(invite, rules), self.options(**options))
         return self
 
     async def watch(self, invite):
-        await self.open(open_watch(invite, self.options()))
+        await self.open(Watch(invite), self.options())
         return self
 
-    async def resume(self, **options):
-        await self.open(open_resume(self.games[0], self.options(**options)))
+    async def resume(self, place=None, **options):
+        await self.open(Resume(self.games[0], place=place), self.options(**options))
         return self
 
 
@@ -102,11 +120,11 @@ class Friends:
         self.everyone.append(Player(self._folder / f"player-{number}", name or NAMES[number % 8]))
         return self.everyone[-1]
 
-    async def host(self, lobby, rules=QUICK, *, terms=None, options=None, **table):
+    async def host(self, lobby, rules=QUICK, *, terms=None, options=None, auto_start=True, **table):
         host = self.player()
-        terms, table = Terms(rules, **(terms or {})), {"auto_start": True, **table}
-        await host.open(open_host(terms, host.options(**(options or {})), lobby, **table))
-        self.seated, self.invite = [host], host.session.invite
+        request = Host(Terms(rules, **(terms or {})), lobby, **table)
+        await host.open(request, host.options(auto_start=auto_start, **(options or {})))
+        self.seated, self.invite = [host], host.visit.invite
         return host
 
     async def add(self, name=None, lobby=None, **options):

@@ -55,7 +55,17 @@ class Transcribed(Lines):
         self.type(line)
         return await self.hears(wanted)
 
-    def play(self, session, **settings):
-        game = PlainGame(Controls(session), Settings(**settings), self)
-        self.game = asyncio.create_task(game.run())
+    def play(self, visit, **settings):
+        """Show each game of the visit, until the player leaves."""
+        controls = Controls(visit)
+        game = PlainGame(controls, Settings(**settings), self)
+
+        async def show_each():
+            async for session in visit.each_game():
+                controls.turn_to(session)
+                await game.run()
+                if controls.has_left:
+                    return
+
+        self.game = asyncio.create_task(show_each())
         return self

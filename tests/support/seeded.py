@@ -11,7 +11,7 @@ import sys
 from types import SimpleNamespace
 
 from pitchnet_client.__main__ import main
-from pitchnet_client.session import opening
+from pitchnet_client.party import games
 
 SEEDED = ["-P", __file__]
 """Arguments for `python`, in place of `-m pitchnet_client`."""
@@ -23,7 +23,7 @@ def seed_deals(patch):
     seed = os.environ.get("TEST_SEED", "0")
     patch(os, "urandom", random.Random(f"deals {seed}").randbytes)
     patch(secrets, "randbits", random.Random(f"bots {seed}").getrandbits)
-    patch(opening, "time", SimpleNamespace(time=lambda: _OPENED_AT))
+    patch(games, "time", SimpleNamespace(time=lambda: _OPENED_AT))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The real table screens, in this process, over a `Party` of real tables in memory."""
 
 import asyncio
+import os
 from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
@@ -9,7 +10,12 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from pitchnet.bots.easy import choose
+from pitchnet.party.agenda import game_at
+from pitchnet.party.messages import Game, Roll
+from pitchnet.party.names import shown_names
+from pitchnet.party.party import Party as PureParty
 from pitchnet.wire.invite import parse_invite
+from pitchnet_client.party import Visit
 from pitchnet_client.runtime.observable import Observable
 from pitchnet_client.session import LinkStatus
 from pitchnet_client.storage.settings import Settings
@@ -17,6 +23,7 @@ from pitchnet_client.ui.controls.controls import Controls
 from pitchnet_client.ui.screen.canvas import Canvas
 from pitchnet_client.ui.screen.shell import terminal
 from pitchnet_client.ui.screen.table import run_table
+from pitchnet_client.ui.screen.table.talk import Talk
 from tests.support.lobby import PATIENCE_SECONDS
 
 
@@ -44,16 +51,10 @@ class PartySession(Observable):
         self.party, self.client = party, party[index]
         self.key = self.client.key
         self.snapshot = self.client.snapshot
-        self.invite = parse_invite("maple-otter-42@cards.example.org")
         self.link = LinkStatus("relay", 0.0)
         self.notices = []
-        self.plan = SimpleNamespace(earlier=(), embedded=False)
+        self.plan = SimpleNamespace(setup=self.client.setup)
         self.leaving = SimpleNamespace(may_hand_over=False, begun=False, at_once=self.abandon)
-        self.rematch = SimpleNamespace(games=(), host=None, silent_host=None)
-        catch_up = SimpleNamespace(games=[], remarks=())
-        self.regular = SimpleNamespace(
-            table=None, catch_up=catch_up, here=(), waiting=(), may_keep=False
-        )
         self.mover = SimpleNamespace(pace=pace, held=False, autoplay=False, deadline=None)
         self.ladder = SimpleNamespace(summons=None)
         self.end = SimpleNamespace(record_path=None)
@@ -71,10 +72,87 @@ class PartySession(Observable):
         self.abandoned = True
 
 
+def parties_of(tables):
+    """Give each client's real `Party`, once they have all told each other how they stand."""
+    if not hasattr(tables, "parties"):
+        tables.parties = {}
+    host = next(client for client in tables.clients if client.setup.hosting)
+    terms, code = host.setup.hosting.terms, host.setup.code
+    called = Game(code, host.key, terms, (None,) * terms.rules.players)
+    online = [client.key for client in tables.clients if client.online]
+    everyone = [client.key for client in tables.clients]
+    for client in tables.clients:
+        if client.key not in tables.parties:
+            role = "watcher" if client.setup.watching else "person"
+            party = PureParty(
+                client.identity,
+                client.setup.name,
+                role,
+                lambda: tables.now,
+                os.urandom,
+                invite=code,
+            )
+            if client is host:
+                party.found(Roll(host.key, code, code, (party.own_entry(),), called, terms))
+            tables.parties[client.key] = party
+        party = tables.parties[client.key]
+        party.follow(game_at(called, client.snapshot) if party.roll else None)
+    if not all(party.roll for party in tables.parties.values()):
+        exchange(tables.parties, everyone)
+    exchange(tables.parties, online)
+    return tables.parties
+
+
+def exchange(parties, online):
+    for key, party in parties.items():
+        party.set_present(online if key in online else (), connected=False)
+    while sends := [(key, send) for key, it in parties.items() for send in it.drain().sends]:
+        for sender, send in sends:
+            parties[send.to[0]].receive(sender, send.data)
+
+
+def chat_at(tables, index):
+    return [line.text for line in parties_of(tables)[tables[index].key].chat.lines]
+
+
+class PartyVisit(Observable):
+    """What the screens use of a `Visit`. It stays at its one game."""
+
+    results = ()
+    invite = parse_invite("maple-otter-42@cards.example.org")
+
+    def __init__(self, tables, index, pace):
+        super().__init__()
+        self.session = PartySession(tables, index, pace)
+        self.key = self.session.key
+        self.party = parties_of(tables)[self.key]
+        self.session.subscribe(lambda: parties_of(tables))
+        self.games = SimpleNamespace(earlier=())
+        catch_up = SimpleNamespace(games=(), remarks=())
+        self.meeting = SimpleNamespace(table=None, catch_up=catch_up, may_keep=False)
+
+    roll = Visit.roll
+    each_game = Visit.each_game
+    ask_for_next_game = Visit.ask_for_next_game
+    want_seat = Visit.want_seat
+
+    @property
+    def is_over(self):
+        return self.session.abandoned
+
+    @property
+    def names(self):
+        return shown_names(self.roll, self.session.snapshot, {})
+
+    def do(self, call=lambda party: None):
+        call(self.party)
+        self.session.do(lambda _: None)
+
+
 class Seat:
-    def __init__(self, session, shell, size):
-        self.session, self.shell, self.size = session, shell, size
-        self.task = asyncio.create_task(run_table(Controls(session)))
+    def __init__(self, visit, shell, size):
+        self.visit, self.session, self.shell, self.size = visit, visit.session, shell, size
+        self.task = asyncio.create_task(run_table(Controls(visit), Talk()))
 
     async def settle(self):
         self.session.do(lambda _: None)
@@ -127,7 +205,7 @@ async def seated(party, index=0, size=(80, 24), **settings):
     with create_pipe_input() as keyboard, create_app_session(keyboard, DummyOutput()):
         async with terminal(Settings(**{"pace": 0, **settings})) as shell:
             shell.app.invalidate = lambda: None  # `look` does the drawing.
-            seat = Seat(PartySession(party, index, shell.settings.pace), shell, size)
+            seat = Seat(PartyVisit(party, index, shell.settings.pace), shell, size)
             try:
                 await seat.look()
                 yield seat

@@ -134,11 +134,3 @@ def test_nobody_undoes_or_peeks_at_a_table_with_others():
         party[0].table.undo()
     with pytest.raises(IllegalActionError, match="practice"):
         party[0].table.peek(True)
-
-
-def test_chat_reaches_each_member_once():
-    party = Party()
-    party[2].table.say("nice lead")
-    party.settle()
-    for client in party.clients:
-        assert [(line.name, line.text) for line in client.snapshot.chat] == [("Cleo", "nice lead")]

@@ -1,6 +1,5 @@
 """A player's attendance at a club's event: following it, and sitting where they are called."""
 
-import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from functools import partial
@@ -9,17 +8,18 @@ from typing import TYPE_CHECKING, Final
 from msgspec.structs import replace
 
 from pitchnet.errors import PitchError
-from pitchnet.table import Hosting, Setup, Table
+from pitchnet.table import Table
 from pitchnet.table.fixture import terms_of
 from pitchnet.wire.events import AskEvents, Call, Follow
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet.wording.text import clean_name
+from pitchnet_client.party import Visit, visiting
+from pitchnet_client.party.looking import open_hall
+from pitchnet_client.party.requests import Fixture, Resume
 from pitchnet_client.runtime.observable import Observable
 from pitchnet_client.session.plan import Options
 from pitchnet_client.session.session import Session
-from pitchnet_client.session.visit import visiting
-from pitchnet_client.storage.home import journal_path
-from pitchnet_client.storage.journal import is_in_use
+from pitchnet_client.session.unfinished import unfinished_games
 
 if TYPE_CHECKING:
     from pitchnet_client.net.hall import Hall
@@ -30,7 +30,7 @@ _CATCH_UP_SECONDS: Final = 10.0
 @asynccontextmanager
 async def open_club(lobby: LobbyAddress, options: Options) -> AsyncIterator["Hall"]:
     """A hall that lists its events, and not its tables."""
-    async with visiting(options) as visit, visit.hall(lobby) as hall:
+    async with open_hall(lobby, options) as hall:
         hall.wish(AskEvents())
         yield hall
 
@@ -82,29 +82,17 @@ class Attendance(Observable):
         return not is_wanted or bool(session.snapshot.ending and not session.ladder.reporting)
 
     @asynccontextmanager
-    async def seated(self, call: Call, options: Options) -> AsyncIterator[Session]:
+    async def seated(self, call: Call, options: Options) -> AsyncIterator[Visit]:
         """Take the seat, or return to it after a crash."""
         assert self.feed.place is not None
         options = replace(options, name=clean_name(self.feed.place.name))
-        async with visiting(options) as visit:
-            journal, host = visit.lock(call.code), call.keys[call.host]
-            if journal.exists:
-                session = await visit.resume(journal, options.level, self.lobby)
-            else:
-                hosting = Hosting(terms_of(call), int(time.time()), (), call.keys, auto_start=True)
-                setup = Setup(
-                    call.code,
-                    options.name,
-                    hosting=hosting if host == visit.identity.key else None,
-                    expected_host=host,
-                    expected_rules=call.rules,
-                )
-                session = await visit.begin(visit.plan(setup, self.lobby), journal, None)
+        async with visiting(Fixture(self.lobby, call), options) as visit:
+            session = visit.session
             self.session = session
             session.subscribe(self.announce)
             session.spawn(self._keep_seat(session, call))
             try:
-                yield session
+                yield visit
                 if self.is_done_at_table and not session.snapshot.ending:
                     await session.until(
                         lambda: session.snapshot.ending or session.stopped, _CATCH_UP_SECONDS
@@ -140,12 +128,12 @@ class Attendance(Observable):
 
     async def complete_records(self, options: Options) -> None:
         """Fetch the end of any game that was counted while this client was away."""
-        for code in self.feed.place.counted if self.feed.place else ():
-            path = journal_path(code)
-            if code and code not in self._left and path.exists() and not is_in_use(path):
-                self._left.add(code)
-                async with visiting(options) as visit:
-                    session = await visit.resume(visit.lock(code), options.level, self.lobby)
+        counted = self.feed.place.counted if self.feed.place else ()
+        for game in unfinished_games() if counted else ():
+            if game.code in counted and game.code not in self._left and not game.in_use:
+                self._left.add(game.code)
+                async with visiting(Resume(game, options.level, self.lobby), options) as visit:
+                    session = visit.session
                     await session.until(lambda: session.snapshot.ending, _CATCH_UP_SECONDS)  # noqa: B023
                     self._drop_journal_if_counted(session)
 

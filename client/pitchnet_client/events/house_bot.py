@@ -57,10 +57,10 @@ async def _sit(attendance: Attendance, options: Options) -> None:
     if (call := attendance.call) is None:
         return
     try:
-        async with attendance.seated(call, options) as session:
+        async with attendance.seated(call, options) as visit:
             await attendance.until(lambda: attendance.is_done_at_table)
-            if session.error:
-                raise session.error
+            if visit.error:
+                raise visit.error
     except PitchError as error:
         say(f"House bot: {error}", sys.stderr)
         await attendance.until(lambda: attendance.call != call, _RETRY_SECONDS)

@@ -113,8 +113,7 @@ class DirectLinks(RoomLinks):
     async def _keep_offering(self, receiver: Receiver) -> None:
         me, listening_at = self._identity.key, None
         while await self.until(lambda: self.relayed and self._invited and self._host == me):
-            assert self._room.socket is not None
-            address = one_address(self._bind) or self._room.socket.local_host
+            address = one_address(self._bind) or self.local_host
             if address != listening_at:
                 listening_at = address
                 try:

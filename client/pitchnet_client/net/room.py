@@ -6,24 +6,48 @@ from pitchnet.wire import room as wire
 from pitchnet.wire.greeting import Intent
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet_client.net.cipher import OFFER_PREFIX
-from pitchnet_client.net.links import Caller, Links, Receiver
+from pitchnet_client.net.links import Caller, Receiver
 from pitchnet_client.net.lobby import LobbyConnection
+from pitchnet_client.runtime.observable import Observable
 
 
-class RoomLinks(Links):
+class RoomLinks(Observable):
+    """One client's place in one room, through which it reaches whoever else is there."""
+
     def __init__(self, lobby: LobbyAddress, code: str, caller: Caller) -> None:
         super().__init__()
+        self.relayed = False
+        """Whether this client is in the room."""
+        self.in_room: frozenset[bytes] = frozenset()
+        self.direct: frozenset[bytes] = frozenset()
+        """The keys that it reaches without the lobby."""
         self._room = LobbyConnection(lobby, wire.room_path(code), caller, wire.decode_from_room)
         self._receiver: Receiver | None = None
 
-    async def open(self, intent: Intent) -> None:
-        await self._room.open(intent)
+    @property
+    def present(self) -> frozenset[bytes]:
+        return self.direct | self.in_room
+
+    @property
+    def local_host(self) -> str:
+        """The address from which this client reaches the lobby, while it does."""
+        return self._room.socket.local_host if self._room.socket else ""
+
+    def seat(self, members: frozenset[bytes], host: bytes | None) -> None:
+        """Learn who else has a seat, which is nobody for a client without one, and who hosts."""
+
+    async def open(self, intent: Intent) -> bytes | None:
+        """Enter now, or raise a `PitchError`. Give the key of the player whose lobby it is."""
+        greeting = await self._room.open(intent)
+        return greeting.owner if isinstance(greeting, wire.Entered) else None
 
     async def run(self, receiver: Receiver) -> None:
+        """Pass on what arrives, and mend what breaks, until cancelled."""
         self._receiver = receiver
         await self._room.run(self.hear, self.lost)
 
     def send(self, to: Iterable[bytes], payload: bytes) -> None:
+        """Send without waiting. The payload is lost for a key that is out of reach."""
         if keys := tuple(to):
             self._room.send(wire.Send(keys, payload))
 

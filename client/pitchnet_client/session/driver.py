@@ -4,18 +4,18 @@ import asyncio
 import logging
 import os
 import time
-from collections.abc import Callable, Coroutine, Sequence
-from typing import Any, Final, Literal, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import Final, Literal, NamedTuple, Protocol
 
 from pitchnet.actions import Action
 from pitchnet.errors import PitchError
 from pitchnet.identity import Identity, fingerprint
 from pitchnet.table import Log, Snapshot, Table, Turn
 from pitchnet.table.mailbox import Fault
-from pitchnet_client.net.links import Links
-from pitchnet_client.runtime.observable import Observable
+from pitchnet.wire.codec import encode
+from pitchnet_client.runtime.task_owner import TaskOwner
 from pitchnet_client.session.plan import Plan
-from pitchnet_client.storage.journal import Journal
+from pitchnet_client.storage.journal import Journal, JournalError
 
 _MAX_NOTICES: Final = 1000
 _MAX_LOGGED_FAULTS: Final = 50
@@ -24,6 +24,41 @@ _BREATH_TURNS: Final = 8
 _SHORTEST_SLEEP_SECONDS: Final = 0.002
 
 LinkKind = Literal["offline", "relay", "direct", "reconnecting"]
+
+
+class Links(Protocol):
+    """How a game reaches the others at its table."""
+
+    present: frozenset[bytes]
+    has_hall: bool
+    """Whether the table is at a lobby, where there can be a referee."""
+
+    @property
+    def relayed(self) -> bool:
+        """Whether anyone who came to the table would be in reach."""
+
+    @property
+    def direct(self) -> frozenset[bytes]:
+        """The keys that are in reach even without the lobby."""
+
+    def send(self, to: Iterable[bytes], payload: bytes) -> None:
+        """Send without waiting. The payload is lost for a key that is out of reach."""
+
+    def seat(self, members: frozenset[bytes], host: bytes | None) -> None:
+        """Learn who else has a seat, which is nobody for a client without one, and who hosts."""
+
+
+class PeerFaults:
+    """Logs each fault of a peer once, so that it cannot push everything else out of the log."""
+
+    def __init__(self) -> None:
+        self._logged: set[tuple[bytes, Fault]] = set()
+
+    def report(self, peer: bytes, fault: Fault) -> None:
+        if (peer, fault) not in self._logged and len(self._logged) < _MAX_LOGGED_FAULTS:
+            self._logged.add((peer, fault))
+            who = fingerprint(peer) if peer else "the referee"
+            logging.getLogger(__name__).warning("%s sent %s", who, fault.value)
 
 
 class LinkStatus(NamedTuple):
@@ -39,7 +74,7 @@ class Notice(NamedTuple):
     ring: bool = False
 
 
-class Driver(Observable):
+class Driver(TaskOwner):
     """Announces each change to its subscribers, and knows nothing else about them."""
 
     def __init__(
@@ -58,16 +93,16 @@ class Driver(Observable):
         self.snapshot = Snapshot(stage="knocking")
         self.link = LinkStatus("reconnecting" if links else "offline", self.now())
         self.notices: list[Notice] = []
-        self.error: PitchError | None = None
-        self.stopped = False
         self.abandoned = False
-        self.on_private: Callable[[bytes, bytes], object] = lambda sender, data: None
         self._journal = journal
-        self._table = Table(identity, plan.setup, self.now, os.urandom, notes)
-        self._tasks: set[asyncio.Task[None]] = set()
+        self.has_journal = bool(journal and journal.exists)
+        """Whether the journal is on disk and being written."""
+        self._is_journal_dropped = False
+        self._held_notes: list[bytes] = []
+        has_hall = links is not None and links.has_hall
+        self._table = Table(identity, plan.setup, self.now, os.urandom, notes, has_hall=has_hall)
         self._alarm: asyncio.Handle | None = None
-        self._peer_faults: set[tuple[bytes, Fault]] = set()
-        self._fault: BaseException | None = None
+        self._peer_faults = PeerFaults()
 
     now = staticmethod(time.monotonic)
 
@@ -91,10 +126,9 @@ class Driver(Observable):
         call(self._table)
         output, before = self._table.drain(), self.snapshot
         for peer, fault in output.faults:
-            self.report(peer, fault)
+            self._peer_faults.report(peer, fault)
         try:
-            if self._journal and (output.notes or output.durable):
-                self._journal.append(output.notes, durable=output.durable)
+            self._write(output.notes, durable=output.durable)
             if self.links:
                 for send in output.sends:
                     self.links.send(send.to, send.data)
@@ -106,17 +140,30 @@ class Driver(Observable):
             return
         self._follow_links()
         self._set_alarm()
-        for sender, data in output.private:
-            self.on_private(sender, data)
         if not self._table.busy or self.snapshot != before:  # Most slices leave nothing to draw.
             self.announce()
 
-    def report(self, peer: bytes, fault: Fault) -> None:
-        """Log a fault once, so that a peer cannot push everything else out of the log."""
-        if (peer, fault) not in self._peer_faults and len(self._peer_faults) < _MAX_LOGGED_FAULTS:
-            self._peer_faults.add((peer, fault))
-            who = fingerprint(peer) if peer else "the referee"
-            logging.getLogger(__name__).warning("%s sent %s", who, fault.value)
+    def _write(self, notes: list[bytes], *, durable: bool) -> None:
+        """Append to the journal. A creator's is begun with its game, as nothing binds it before."""
+        if self._is_journal_dropped and not (self.log and self.log.state.ending):
+            raise JournalError("A game that had ended cannot go on without its journal.")
+        if self._journal is None or self._is_journal_dropped:
+            return
+        if self.has_journal:
+            if notes or durable:
+                self._journal.append(notes, durable=durable)
+            return
+        self._held_notes += notes
+        if self.log or not self.plan.setup.hosting:
+            self._journal.create(encode(self.plan), self._held_notes)
+            self.has_journal = True
+
+    def drop_journal(self) -> None:
+        """Delete the journal of a finished game, whose log is still to be shown to others."""
+        if self._journal:
+            self._journal.close(discard=True)
+        self.has_journal = False
+        self._is_journal_dropped = True
 
     def refresh(self) -> None:
         self.do(lambda _: None)
@@ -139,27 +186,7 @@ class Driver(Observable):
     def abandon(self) -> None:
         """Leave for good."""
         self.abandoned = True
-        self._stop()
-
-    def fail(self, error: PitchError) -> None:
-        self.error = self.error or error
-        self._stop()
-
-    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        """Run something until the driver stops. If it fails, so does the driver."""
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._reap)
-        if self.stopped:
-            task.cancel()
-        return task
-
-    def _reap(self, task: asyncio.Task[None]) -> None:
-        self._tasks.discard(task)
-        if not task.cancelled() and (error := task.exception()):
-            if not isinstance(error, PitchError):
-                self._fault, error = error, PitchError("pitchnet met a fault of its own.")
-            self.fail(error)
+        self.stop()
 
     # What the links call
 
@@ -169,7 +196,9 @@ class Driver(Observable):
     def links_changed(self, *, resync: bool) -> None:
         def tell(table: Table) -> None:
             assert self.links is not None
-            table.set_present(self.links.present, online=self.links.online)
+            table.set_present(
+                self.links.present, online=self.links.relayed or bool(self.links.direct)
+            )
             if resync:
                 table.resync()
 
@@ -205,22 +234,7 @@ class Driver(Observable):
         else:
             self.do(Table.wake)
 
-    def _stop(self) -> None:
-        if not self.stopped:
-            self.stopped = True
-            if self._alarm:
-                self._alarm.cancel()
-            for task in self._tasks:
-                task.cancel()
-        self.announce()
-
-    async def close(self) -> None:
-        """Stop, and raise any fault of our own that a task met. The journal stays open."""
-        self._callbacks.clear()
-        self._stop()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
-        if self.links:
-            await self.links.close()
-        if fault := self._fault:
-            self._fault = None
-            raise fault
+    def stop(self) -> None:
+        if self._alarm:
+            self._alarm.cancel()
+        super().stop()

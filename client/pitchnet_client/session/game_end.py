@@ -88,13 +88,11 @@ class GameEnd:
             # A seat that missed the end gets one more chance, when this player resumes.
             told = self._all_know or (self._was_over and self._lingered)
             return not driver.abandoned and (self._ladder.reporting or not told)
-        if driver.plan.setup.watching or driver.abandoned:
+        if not driver.has_journal or driver.abandoned:
             return False
         # The game may have started, or a vote have carried, with a seat for this journal alone.
         if isinstance(driver.error, JournalError) or snapshot.proposals:
             return True
-        if driver.plan.regular and driver.plan.setup.hosting and not log:
-            return False  # The others meet again without this host.
         if snapshot.stage == "waiting" and snapshot.me is not None:
             return all(snapshot.seats) or driver.link.kind == "reconnecting"
         return snapshot.stage == "knocking" and self._resumed

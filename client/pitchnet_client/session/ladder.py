@@ -9,8 +9,10 @@ from pitchnet.table import REFEREE, Entry, Log, Table, write_record
 from pitchnet.wire.codec import Decoder
 from pitchnet.wire.events import FIXTURE_PREFIX
 from pitchnet.wire.hall import Evidence, Purpose, Receipt, Summons
+from pitchnet.wire.invite import LobbyAddress
 from pitchnet.wording.text import clean_text
 from pitchnet_client.history.records import is_played_out
+from pitchnet_client.net.links import Caller
 from pitchnet_client.session.driver import Driver
 
 if TYPE_CHECKING:
@@ -33,6 +35,21 @@ class Summoned(NamedTuple):
     names: tuple[str, ...]
     until: float
     is_mine: bool
+
+
+async def attend_referee(
+    driver: Driver, ladder: "Ladder", lobby: LobbyAddress, caller: Caller
+) -> None:
+    """Connect a table to its lobby's hall, if it turns out to be rated."""
+    from pitchnet_client.net.hall import Hall
+
+    await driver.until(lambda: driver.rated)
+    hall = Hall(lobby, caller)
+    hall.stay()
+    try:
+        await ladder.run(hall)
+    finally:
+        await hall.close()
 
 
 class Ladder:
@@ -82,7 +99,8 @@ class Ladder:
             # A host who names its own key could sign forfeits. A club can change its key, though.
             if not driver.snapshot.past:
                 driver.abandon()
-                raise PitchError("That table names a referee other than this lobby's.")
+                driver.fail(PitchError("That table names a referee other than this lobby's."))
+                return
             self._give_up("This lobby has another referee now, so the game will not be rated.")
             return
         while not hall.error:

@@ -42,8 +42,6 @@ class Leaving:
     async def _go_once_replaced(self) -> None:
         driver = self._driver
         await driver.until(lambda: driver.snapshot.me is None or driver.snapshot.ending)
-        if driver.plan.embedded:  # The others meet in this client's lobby, so it stays to the end.
-            await driver.until(lambda: driver.snapshot.ending)
         if driver.snapshot.ending:
             await driver.until(lambda: driver.snapshot.settled, _HAND_OVER_SECONDS)
         else:

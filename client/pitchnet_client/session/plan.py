@@ -5,6 +5,7 @@ from typing import Final, Literal
 
 from msgspec import Struct
 
+from pitchnet.party.messages import Roll
 from pitchnet.table import Setup
 from pitchnet.wire.codec import Decoder, Key
 from pitchnet.wire.invite import LobbyAddress, Place, Relays, parse_relays
@@ -13,12 +14,18 @@ from pitchnet_client.history.results import GameResult
 
 
 class Options(Struct, frozen=True):
+    """What the player has chosen, whichever table they go to."""
+
     name: str
     level: str = DEFAULT_LEVEL
     """Of the bots that this client runs, and of its own automatic moves."""
     pace: float = 0.8
     """The seconds that a bot's move takes."""
     kind: Literal["human", "program"] = "human"
+    attended: bool = True
+    """A person is at the keyboard, as against a pipe."""
+    auto_start: bool = False
+    """A table that this client opens starts as soon as it is full."""
     member_code: str = ""
     relay_only: bool = False
     discovery: bool = True
@@ -35,32 +42,53 @@ class Options(Struct, frozen=True):
         return relays if relays.urls else parse_relays(self.transit)
 
 
-class Plan(Struct, frozen=True, kw_only=True):
-    key: Key
-    setup: Setup
-    level: str | None
-    """None where a program played. A file never names a command to run."""
+class Entrance(Struct, frozen=True):
+    """The player's own lobby by which a guest came into a party on a LAN."""
+
+    owner: Key
+    lobby: LobbyAddress
+
+
+class Site(Struct, frozen=True, kw_only=True):
+    """Where a party is, and how this client may use the network there."""
+
     lobby: LobbyAddress | None = None
-    """None for practice, and at relays."""
+    """On a LAN it is this client's own. It is None for practice, and at relays."""
     relays: Relays | None = None
     embedded: bool = False
-    """The lobby runs in this client."""
-    public: bool = False
-    """This client lists the table in the hall."""
+    """Without `relays`, it says that the party is on a LAN."""
+    entrance: Entrance | None = None
     direct: bool = False
     discovery: bool = False
     bind: str | None = None
     port: int = 0
-    """For direct links."""
-    regular: bytes = b""
-    """The id of the regular table that this client came to."""
-    earlier: tuple[GameResult, ...] = ()
-    """The games of which this is the rematch."""
+    """For direct links, or for a guest's own lobby."""
+
+    @property
+    def on_lan(self) -> bool:
+        return self.embedded and self.relays is None
 
     @property
     def place(self) -> Place:
         """Where the table is, or None for practice."""
-        return self.relays or self.lobby
+        return self.relays or (self.entrance.lobby if self.entrance else self.lobby)
+
+
+class Plan(Site, frozen=True, kw_only=True):
+    """What a journal keeps of one game, so that its player can come back to it."""
+
+    key: Key
+    setup: Setup
+    level: str | None
+    """None where a program played. A file never names a command to run."""
+    roll: Roll | None = None
+    """The party as it was when the game was called. Journals of formats 1 and 2 have none."""
+    public: bool = False
+    """Only those journals say this here. The roll now does."""
+    regular: bytes = b""
+    """The id of the regular table that this client came to."""
+    earlier: tuple[GameResult, ...] = ()
+    """The evening's games before this one."""
 
 
 decode_plan: Final = Decoder[Plan](Plan)

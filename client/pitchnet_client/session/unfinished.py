@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pitchnet.errors import PitchError, WireError
 from pitchnet.identity import Identity, digest
 from pitchnet.rules import Rules
-from pitchnet.table import Table
+from pitchnet.table import Player, Table, Terms
 from pitchnet.table.notes import Opened, Shown, decode_note
 from pitchnet.table.opening import display_names, read_opening
 from pitchnet.wire.invite import Invite
@@ -28,24 +28,50 @@ from pitchnet_client.storage.journal import (
 
 
 class UnfinishedGame(NamedTuple):
+    """What a journal says of its game, without its log having been checked."""
+
     path: Path
     code: str
     saved_at: float
     in_use: bool
-    invite: Invite | None = None
-    """None for a practice game."""
-    rules: Rules | None = None
-    names: tuple[str, ...] = ()
-    started: bool = False
+    plan: Plan | None = None
+    terms: Terms | None = None
+    creator: bytes = b""
+    players: tuple[Player, ...] = ()
+    """Those that it started with."""
     problem: str = ""
     """Why it cannot be resumed."""
     table_id: bytes = b""
     regular: bytes = b""
-    """The id of its regular table, once it has started."""
+    """The id of its regular table, if it has one."""
+
+    @property
+    def started(self) -> bool:
+        return bool(self.players)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return display_names(self.players)
+
+    @property
+    def rules(self) -> Rules | None:
+        return self.terms.rules if self.terms else None
+
+    @property
+    def codes(self) -> tuple[str, ...]:
+        """Every code that leads to it: its own, and those of its party."""
+        roll = self.plan.roll if self.plan else None
+        return (self.code, roll.home, roll.invite) if roll else (self.code,)
+
+    @property
+    def invite(self) -> Invite | None:
+        """None for a practice game."""
+        place = self.plan.place if self.plan else None
+        return Invite(self.codes[-1], place) if place else None
 
 
 def unfinished_games() -> list[UnfinishedGame]:
-    """The newest first."""
+    """List the games that have a journal, the newest first."""
     games = []
     for path in journal_paths():
         with suppress(FileNotFoundError):  # Its game has just ended.
@@ -58,20 +84,23 @@ def _describe(path: Path) -> UnfinishedGame:
     try:
         contents = read_journal(path)
         plan = _read_plan(path, contents.plan)
-        hosting = plan.setup.hosting
-        game = game._replace(
-            invite=Invite(plan.setup.code, plan.place) if plan.place else None,
-            rules=hosting.terms.rules if hosting else None,
-        )
+        game = game._replace(plan=plan, regular=plan.regular)
+        if plan.roll:
+            game = game._replace(terms=plan.roll.game.terms, creator=plan.roll.game.creator)
+        elif plan.setup.hosting:
+            game = game._replace(terms=plan.setup.hosting.terms, creator=plan.key)
         for note in map(decode_note, contents.notes):
             if isinstance(note, Shown):
-                game = game._replace(rules=note.terms.rules)
+                game = game._replace(terms=note.terms, creator=note.host)
             elif isinstance(note, Opened):
                 opening = read_opening(note.opening)
-                names = display_names(opening.players)
-                table_id = digest("table", note.opening)
-                game = game._replace(table_id=table_id, regular=opening.regular)
-                return game._replace(rules=opening.terms.rules, names=names, started=True)
+                return game._replace(
+                    terms=opening.terms,
+                    creator=opening.players[opening.creator].key,
+                    players=opening.players,
+                    table_id=digest("table", note.opening),
+                    regular=opening.regular or plan.regular,
+                )
     except WireError:  # Each note has passed its checksum, so it is as it was written.
         return game._replace(problem=f"{path} needs a newer pitchnet.")
     except PitchError as error:
@@ -98,12 +127,25 @@ def reopen(journal: Journal, identity: Identity) -> tuple[Plan, list[bytes]]:
     return plan, contents.notes
 
 
+def stored_table(game: UnfinishedGame, identity: Identity) -> Table:
+    """Check a journal's log, and give the table as it was left."""
+    journal = Journal(game.path)
+    try:
+        return _table_in(journal, identity)
+    finally:
+        journal.close()
+
+
+def _table_in(journal: Journal, identity: Identity) -> Table:
+    plan, notes = reopen(journal, identity)
+    return Table(identity, plan.setup, time.monotonic, os.urandom, notes)
+
+
 def abandon_game(game: UnfinishedGame) -> Path | None:
     """Give the game up for good. Gives its record, if it had started and can be read."""
     journal, identity, path = Journal(game.path), load_identity(), None
     try:
-        plan, notes = reopen(journal, identity)
-        log = Table(identity, plan.setup, time.monotonic, os.urandom, notes).log
+        log = _table_in(journal, identity).log
         if log and identity.key in log.state.roster.ever_seated:
             path = save_record(log, identity.key)
         journal.close(discard=True)

@@ -112,11 +112,13 @@ class Journal:
     def exists(self) -> bool:
         return self.path.exists()
 
-    def create(self, plan: bytes) -> None:
+    def create(self, plan: bytes, notes: Sequence[bytes] = ()) -> None:
+        """Write the journal whole or not at all, and sync it."""
         self._mark = _frame(os.urandom(_MARK_BYTES))
         try:
             heading = b"%s%d\n" % (_PREFIX, JOURNAL_VERSION)
-            write_private(self.path, heading + self._mark + _frame(plan))
+            frames = b"".join(map(_frame, (plan, *notes)))
+            write_private(self.path, heading + self._mark + frames + self._mark)
             self._file = self.path.open("ab", buffering=0)
         except OSError as error:
             raise self._unwritable(error) from None

@@ -3,7 +3,8 @@
 import argparse
 import json
 import sys
-from contextlib import AbstractAsyncContextManager, suppress
+from contextlib import suppress
+from functools import partial
 from typing import Final
 
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from pitchnet.rules import rules_title
 from pitchnet.table import Snapshot
 from pitchnet.wording.text import clean_name, listed
 from pitchnet_client.bots import DEFAULT_LEVEL, serve_stdio
-from pitchnet_client.cli.flags.finding import open_as_asked, pick_unfinished
+from pitchnet_client.cli.flags.finding import pick_unfinished, request_from
 from pitchnet_client.cli.flags.idle import allow_idle_flags
 from pitchnet_client.cli.flags.rules import add_rules_arguments
 from pitchnet_client.cli.flags.table import (
@@ -26,9 +27,11 @@ from pitchnet_client.cli.flags.table import (
     relays_from,
 )
 from pitchnet_client.events.house_bot import play_for_club
+from pitchnet_client.party import Visit, visiting
+from pitchnet_client.party.requests import Request, Resume
 from pitchnet_client.runtime.console import say
 from pitchnet_client.runtime.stopping import run_stoppable
-from pitchnet_client.session import Session, open_resume
+from pitchnet_client.session import Options, Session
 from pitchnet_client.storage.settings import Settings, load_settings
 from pitchnet_client.ui.menus.seating import finish, say_where
 
@@ -89,32 +92,38 @@ def run(args: argparse.Namespace) -> int:
             raise UsageError("An event is at a club: give --lobby URL.")
         run_stoppable(play_for_club(lobby, args.event, options))
         return 0
+    request: Request
     if args.resume:
-        opener = open_resume(
-            pick_unfinished(None), options, level, relays_from(args) or lobby_from(args)
-        )
+        request = Resume(pick_unfinished(None), level, relays_from(args) or lobby_from(args))
     else:
-        opener = open_as_asked(args, options)
-    run_stoppable(_play(opener, args))
+        request = request_from(args, options)
+    run_stoppable(_play(request, options, args))
     return 0
 
 
-async def _play(opener: AbstractAsyncContextManager[Session], args: argparse.Namespace) -> None:
-    session = None
+async def _play(request: Request, options: Options, args: argparse.Namespace) -> None:
+    """Play one game. Before it starts, the party may move from one waiting room to another."""
+    sessions: list[Session] = []
     try:
-        async with opener as session:
-            progress = _Progress(session)
-            session.subscribe(progress.report)
-            progress.report()
-            while not session.error:
-                await session.until(lambda: session.snapshot.ending or session.error)
+        async with visiting(request, options) as visit:
+            async for session in visit.each_game():
+                if session not in sessions:
+                    sessions.append(session)
+                    progress = _Progress(session)
+                    session.subscribe(progress.report)
+                    progress.report()
+                await visit.until(partial(_is_done_with, visit, session))
                 await finish(session, args.record)
-                if session.snapshot.ending and not session.error:  # A late vote may undo an ending.
+                if session.snapshot.ending and not visit.error:  # A late vote may undo an ending.
                     say(_result(session.snapshot, progress.seat, as_json=args.json))
                     break
     finally:
-        if session:
-            say_where(session)
+        if sessions:
+            say_where(sessions)
+
+
+def _is_done_with(visit: Visit, session: Session) -> bool:
+    return visit.is_over or visit.session is not session or session.snapshot.ending is not None
 
 
 def _result(snapshot: Snapshot, seat: int | None, *, as_json: bool) -> str:

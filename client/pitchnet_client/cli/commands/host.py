@@ -1,7 +1,6 @@
 """`pitchnet host`: open a table and show its invite."""
 
 import argparse
-from functools import partial
 from typing import Final
 
 from pitchnet.errors import UsageError
@@ -15,12 +14,10 @@ from pitchnet_client.cli.flags.table import (
     add_seat_arguments,
     between,
     lobby_from,
-    options_from,
 )
 from pitchnet_client.cli.seated import run_seated
-from pitchnet_client.session import open_host
-from pitchnet_client.session.places import place_settings
-from pitchnet_client.ui.menus.seating import say_invite
+from pitchnet_client.party.requests import Host
+from pitchnet_client.venues.places import place_settings
 
 EXAMPLES: Final = """\
 pitchnet host                                       a table on this network; no server is needed
@@ -86,18 +83,13 @@ def run(args: argparse.Namespace) -> int:
         grace_seconds=args.grace,
         hints=not args.no_hints,
     )
-    opener = open_host(
+    request = Host(
         terms,
-        options_from(args, settings),
         place,
         bots=args.bots,
         public=args.public,
         rated=args.rated,
-        auto_start=settings.plain,
         house_rules=rules is None,
         keep=args.keep,
     )
-    announce = partial(say_invite, settings=settings)
-    return run_seated(
-        opener, settings, args, announce, rules=rules, **place_settings(place, settings)
-    )
+    return run_seated(request, settings, args, rules=rules, **place_settings(place, settings))

@@ -6,7 +6,7 @@ from typing import Final
 from pitchnet.errors import UsageError
 from pitchnet_client.cli.commands import menu
 from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
-from pitchnet_client.cli.flags.finding import open_as_asked
+from pitchnet_client.cli.flags.finding import request_from
 from pitchnet_client.cli.flags.rules import add_rules_arguments, rules_from_args
 from pitchnet_client.cli.flags.table import (
     add_network_arguments,
@@ -16,11 +16,11 @@ from pitchnet_client.cli.flags.table import (
 )
 from pitchnet_client.cli.seated import run_seated
 from pitchnet_client.runtime.console import is_attended
-from pitchnet_client.session.places import guest_settings
 from pitchnet_client.storage.settings import Settings
 from pitchnet_client.ui.controls.dialogs import Dialogs
 from pitchnet_client.ui.menus.front_ends import run_dialogs
 from pitchnet_client.ui.menus.preferences import welcome
+from pitchnet_client.venues.places import guest_settings
 
 EXAMPLES: Final = """\
 pitchnet join acorn-banjo-cabin-maple-otter      the five words that the host read out
@@ -51,8 +51,8 @@ def run(args: argparse.Namespace) -> int:
         used |= guest_settings(invite_from(args).lobby, settings)
     if not settings.name and is_attended():
         settings = _with_name_asked(settings)
-    opener = open_as_asked(args, options_from(args, settings), rated=args.rated)
-    return run_seated(opener, settings, args, **used)
+    request = request_from(args, options_from(args, settings), rated=args.rated)
+    return run_seated(request, settings, args, **used)
 
 
 def _with_name_asked(settings: Settings) -> Settings:

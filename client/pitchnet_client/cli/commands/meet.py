@@ -14,16 +14,15 @@ from pitchnet_client.cli.flags.table import (
     add_seat_arguments,
     between,
     lobby_from,
-    options_from,
     relays_from,
 )
 from pitchnet_client.cli.seated import run_seated
 from pitchnet_client.history.reading import read_history
 from pitchnet_client.history.report import report_progress
 from pitchnet_client.history.tally import full_lines, games_of, gaps, tally_at
+from pitchnet_client.party.requests import Meet
+from pitchnet_client.regular.members import key_named, set_dropped, set_same
 from pitchnet_client.runtime.console import say
-from pitchnet_client.session import Session, open_meet
-from pitchnet_client.session.members import key_named, set_dropped, set_same
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import (
     RegularTable,
@@ -32,7 +31,6 @@ from pitchnet_client.storage.regular_tables import (
     read_tables,
     save_table,
 )
-from pitchnet_client.ui.menus.seating import say_invite
 
 EXAMPLES: Final = """\
 pitchnet meet                           the regular table that you used last
@@ -116,14 +114,7 @@ def _tally(table: RegularTable, *, as_json: bool) -> str:
 
 def _sit(table: RegularTable, args: argparse.Namespace) -> int:
     settings, rules, lobby = settings_for(args), rules_from_args(args), lobby_from(args)
-    options = options_from(args, settings)
     save_table(table := table.with_rules(rules))
+    # A new place is saved only once it has answered, so that a mistyped one replaces nothing.
     moved = table.at(relays_from(args) or lobby or table.place)
-
-    def on_open(session: Session) -> None:
-        if moved != table:  # Only now, so that a mistyped address replaces nothing.
-            session.regular.adopt((session.regular.table or table).at(moved.place))
-        say_invite(session, settings)
-
-    opener = open_meet(moved, options, bots=args.bots, auto_start=settings.plain)
-    return run_seated(opener, settings, args, on_open)
+    return run_seated(Meet(moved, args.bots), settings, args)

@@ -1,17 +1,15 @@
 """`pitchnet play`: a game against bots, offline."""
 
 import argparse
-from functools import partial
 from typing import Final
 
 from pitchnet.rules import DEFAULT_PRESET, PRESETS
-from pitchnet.table import Table
 from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
 from pitchnet_client.cli.flags.idle import allow_idle_flags
 from pitchnet_client.cli.flags.rules import add_rules_arguments, rules_from_args
-from pitchnet_client.cli.flags.table import add_seat_arguments, options_from
+from pitchnet_client.cli.flags.table import add_seat_arguments
 from pitchnet_client.cli.seated import run_seated
-from pitchnet_client.session import open_practice
+from pitchnet_client.party.requests import Practice
 
 EXAMPLES: Final = """\
 pitchnet play                              Family Pitch with three bots
@@ -30,6 +28,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     settings, rules = settings_for(args), rules_from_args(args)
-    opener = open_practice(rules or PRESETS[DEFAULT_PRESET], options_from(args, settings))
-    peek = partial(Table.peek, on=args.open_hands)
-    return run_seated(opener, settings, args, lambda session: session.do(peek), rules=rules)
+    request = Practice(rules or PRESETS[DEFAULT_PRESET], args.open_hands)
+    return run_seated(request, settings, args, rules=rules)

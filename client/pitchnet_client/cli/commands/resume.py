@@ -15,10 +15,11 @@ from pitchnet_client.cli.flags.table import (
     relays_from,
 )
 from pitchnet_client.cli.seated import run_seated
+from pitchnet_client.party import give_up
+from pitchnet_client.party.requests import Resume
 from pitchnet_client.runtime.console import say
 from pitchnet_client.runtime.stopping import run_stoppable
-from pitchnet_client.session import give_up, open_resume, unfinished_games
-from pitchnet_client.ui.menus.seating import say_invite
+from pitchnet_client.session import unfinished_games
 
 EXAMPLES: Final = """\
 pitchnet resume                            the game that you played last
@@ -53,5 +54,4 @@ def run(args: argparse.Namespace) -> int:
         say(f"Abandoned {game.code}." + (f" The record is in {record}" if record else ""))
         return 0
     place = relays_from(args) or lobby_from(args)
-    opener = open_resume(game, options_from(args, settings), level_from(args), place)
-    return run_seated(opener, settings, args, lambda session: say_invite(session, settings))
+    return run_seated(Resume(game, level_from(args), place), settings, args)

@@ -9,10 +9,9 @@ from pitchnet_client.cli.flags.table import (
     add_lobby_arguments,
     add_seat_arguments,
     invite_from,
-    options_from,
 )
 from pitchnet_client.cli.seated import run_seated
-from pitchnet_client.session import open_watch
+from pitchnet_client.party.requests import Watch
 
 EXAMPLES: Final = """\
 pitchnet watch maple-otter-42@cards.example.org           at any point of the game
@@ -31,4 +30,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     settings = settings_for(args)
-    return run_seated(open_watch(invite_from(args), options_from(args, settings)), settings, args)
+    return run_seated(Watch(invite_from(args)), settings, args)

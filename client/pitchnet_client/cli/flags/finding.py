@@ -3,8 +3,6 @@
 import argparse
 import asyncio
 import sys
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Final
 
 from pitchnet.errors import PitchError, UsageError
@@ -16,36 +14,28 @@ from pitchnet.wording.text import counted, listed
 from pitchnet_client.cli.flags.rules import rules_from_args
 from pitchnet_client.cli.flags.table import invite_from, lobby_from
 from pitchnet_client.history.report import when
-from pitchnet_client.runtime.console import is_attended, say
-from pitchnet_client.session import (
-    NearbyTable,
-    Options,
-    Session,
-    UnfinishedGame,
-    open_join,
-    open_nearby,
-    open_quick_match,
-    unfinished_games,
-)
+from pitchnet_client.net.nearby import NearbyTable
+from pitchnet_client.party.looking import open_nearby
+from pitchnet_client.party.requests import Join, QuickMatch
+from pitchnet_client.runtime.console import say
+from pitchnet_client.runtime.stopping import run_stoppable
+from pitchnet_client.session import Options, UnfinishedGame, unfinished_games
 from pitchnet_client.ui.plain.lines import standard_keyboard
 
 _LOOK_SECONDS: Final = 15.0
 _STRAGGLER_SECONDS: Final = 1.0
 
 
-@asynccontextmanager
-async def open_as_asked(
+def request_from(
     args: argparse.Namespace, options: Options, *, rated: bool = False
-) -> AsyncIterator[Session]:
+) -> Join | QuickMatch:
+    """Ask for the invite's table, or else for a quick match, or else for a table found nearby."""
     rules = rules_from_args(args)
     if args.invite is not None:
-        opener = open_join(invite_from(args), options, rules)
-    elif lobby := lobby_from(args):
-        opener = open_quick_match(lobby, options, rules, rated=rated, on_waiting=_say_waiting)
-    else:
-        opener = open_join(await _pick_nearby(options), options, rules)
-    async with opener as session:
-        yield session
+        return Join(invite_from(args), rules)
+    if lobby := lobby_from(args):
+        return QuickMatch(lobby, rules, rated, _say_waiting)
+    return Join(run_stoppable(_pick_nearby(options)), rules)
 
 
 def _say_waiting(pool: Pool) -> None:
@@ -57,12 +47,14 @@ def _say_waiting(pool: Pool) -> None:
 async def _pick_nearby(options: Options) -> Invite:
     if not options.discovery:
         raise UsageError("With --no-discovery, give an invite or --lobby URL.")
-    attended = options.kind == "human" and is_attended()
+    attended = options.kind == "human" and options.attended
     say("Looking for tables on this network...", sys.stderr)
     async with open_nearby(options) as nearby:
 
         def open_tables() -> list[NearbyTable]:
-            return [table for table in nearby.tables if table.free_seats]
+            """A person can also come in where there is no seat, if no table has one."""
+            free = [table for table in nearby.tables if table.free_seats]
+            return free or (nearby.tables if attended else [])
 
         if await nearby.until(open_tables, _LOOK_SECONDS):
             await asyncio.sleep(_STRAGGLER_SECONDS)
@@ -90,7 +82,8 @@ def pick_unfinished(wanted: str | None, *, to_play: bool = True) -> UnfinishedGa
     """The game with that code or invite, or else the latest that is not open elsewhere."""
     games = unfinished_games()
     if wanted is not None:
-        games = [game for game in games if game.code == wanted.partition("@")[0].strip().lower()]
+        code = wanted.partition("@")[0].strip().lower()
+        games = [it for it in games if it.code == code] or [it for it in games if code in it.codes]
         if not games:
             raise PitchError(f"No unfinished game is {shown(wanted)}. See pitchnet resume --list.")
     if not games:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from pitchnet.errors import PitchError, UsageError
 from pitchnet.wording.text import clean_text
-from pitchnet_client.runtime.console import say
+from pitchnet_client.runtime.console import is_attended, say
 from pitchnet_client.storage.settings import LEVEL_NOTES, Settings
 
 if TYPE_CHECKING:
@@ -145,6 +145,8 @@ def options_from(args: argparse.Namespace, settings: Settings) -> "Options":
         settings.player_name,
         level_from(args) or settings.level,
         settings.pace,
+        attended=is_attended(),
+        auto_start=settings.plain,
         member_code=getattr(args, "member_code", ""),
         relay_only=getattr(args, "relay_only", False),
         discovery=not getattr(args, "no_discovery", False),

@@ -16,9 +16,8 @@ from pitchnet_client.net.lobby import UnreachableError
 from pitchnet_client.net.sockets import backoff
 from pitchnet_client.net.transit.streams import Stream, open_stream
 
-HOST_SIDE: Final = "0" * 16
 GUEST_SIDE: Final = "1" * 16
-"""All guests give one side, or the relay would join them to each other."""
+"""All guests give one side, or the relay would join them to each other. Each host draws its own."""
 ANSWER_SECONDS: Final = 5.0
 FAILURES: Final = (OSError, EOFError, ImportError, ValueError, WebSocketException, WireError)
 _LONGEST_BACKOFF_SECONDS: Final = 5.0
@@ -30,7 +29,13 @@ _PAIRED: Final = b"ok\n"
 _log: Final = logging.getLogger(__name__)
 
 
+def new_side() -> str:
+    return secrets.token_hex(8)
+
+
 class Relay:
+    """A relay at one URL, which is dialled once at a time."""
+
     def __init__(self, url: str) -> None:
         self.url = url
         self._dialling = asyncio.Lock()
@@ -96,7 +101,7 @@ class Relay:
         ends: list[Stream] = []
         try:
             async with asyncio.timeout(ANSWER_SECONDS):
-                for side in (HOST_SIDE, GUEST_SIDE):
+                for side in (new_side(), GUEST_SIDE):
                     ends.append(await self._ask(token, side))
                 if await ends[0].read(len(_PAIRED)) == _PAIRED:
                     ends[0].write(proof)

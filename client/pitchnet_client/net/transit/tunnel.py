@@ -15,6 +15,7 @@ from pitchnet_client.net.transit.relay import ANSWER_SECONDS
 from pitchnet_client.net.transit.streams import Stream
 
 _LENGTH_BYTES: Final = 4
+_KEY_BYTES: Final = 32
 _MAX_FRAME_BYTES: Final = MAX_FRAME_BYTES + 64
 _DATA, _PING, _PONG = b"\0", b"\1", b"\2"
 _HASH_PASSES: Final = 3
@@ -32,11 +33,12 @@ def token_of(secret: bytes) -> str:
 
 
 class Tunnel(Socket):
-    """`peer` is the key that the far end has proven."""
+    """`peer` is the key that the far end has proven. Whoever `answered` offers the room."""
 
-    def __init__(self, stream: Stream, cipher: Cipher, peer: bytes) -> None:
+    def __init__(self, stream: Stream, cipher: Cipher, peer: bytes, *, answered: bool) -> None:
         super().__init__()
         self.peer = peer
+        self.answered = answered
         self._stream, self._cipher = stream, cipher
         self._pong: asyncio.Future[object] | None = None
         self._challenge = b""
@@ -68,40 +70,37 @@ class Tunnel(Socket):
         _write_frame(self._stream, self._cipher.seal(frame))
 
 
-async def answer(stream: Stream, identity: Identity, secret: bytes) -> Tunnel:
-    """Take the host's part in the handshake."""
-    handshake, key = _begin(identity, secret)
-    try:
-        async with asyncio.timeout(ANSWER_SECONDS):
-            _write_frame(stream, lock(key, identity.key))
-            guest, reply, cipher = handshake.answer(unlock(key, await _read_frame(stream)))
-            _write_frame(stream, lock(key, reply))
-    except BaseException:
-        await stream.close(0)
-        raise
-    return Tunnel(stream, cipher, guest)
+async def shake_hands(stream: Stream, identity: Identity, secret: bytes, *, offers: bool) -> Tunnel:
+    """Make a tunnel of a new pairing, or close it and raise.
 
-
-async def call(stream: Stream, identity: Identity, secret: bytes, expected: bytes | None) -> Tunnel:
-    """Take a guest's part in the handshake. With `expected`, no other host is accepted."""
-    handshake, key = _begin(identity, secret)
-    try:
-        async with asyncio.timeout(ANSWER_SECONDS):
-            host = unlock(key, await _read_frame(stream))
-            if expected not in (None, host):
-                raise WireError("Someone other than the table's host waits at the relay.")
-            _write_frame(stream, lock(key, handshake.call(host)))
-            cipher = handshake.finish(host, unlock(key, await _read_frame(stream)))
-    except BaseException:
-        await stream.close(0)
-        raise
-    return Tunnel(stream, cipher, host)
-
-
-def _begin(identity: Identity, secret: bytes) -> tuple[Handshake, bytes]:
-    """Give a handshake that is bound to the secret, and the key that hides it from the relay."""
+    An end that `offers` a room begins with its key, and a guest then calls that key. If both ends
+    offer one, the higher key calls.
+    """
     code = digest("transit-code", secret).hex()
-    return Handshake(identity, code, os.urandom(32)), digest("transit-key", secret)
+    handshake = Handshake(identity, code, os.urandom(32))
+    key = digest("transit-key", secret)
+
+    def write(frame: bytes) -> None:
+        _write_frame(stream, lock(key, frame))
+
+    async def read() -> bytes:
+        return unlock(key, await _read_frame(stream))
+
+    try:
+        async with asyncio.timeout(ANSWER_SECONDS):
+            if offers:
+                write(identity.key)
+            frame = await read()
+            is_offer = len(frame) == _KEY_BYTES
+            if not offers or (is_offer and identity.key > frame):
+                write(handshake.call(frame))
+                return Tunnel(stream, handshake.finish(frame, await read()), frame, answered=False)
+            guest, reply, cipher = handshake.answer(await read() if is_offer else frame)
+            write(reply)
+            return Tunnel(stream, cipher, guest, answered=True)
+    except BaseException:
+        await stream.close(0)
+        raise
 
 
 def _write_frame(stream: Stream, frame: bytes) -> None:

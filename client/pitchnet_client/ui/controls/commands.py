@@ -5,6 +5,7 @@ from typing import Any, Final, NamedTuple, TypeAlias
 
 from pitchnet.errors import IllegalActionError
 from pitchnet.table import Table
+from pitchnet_client.ui.controls import hosting
 from pitchnet_client.ui.controls.controls import Controls, Question
 from pitchnet_client.ui.controls.facts import why_no_vote
 from pitchnet_client.ui.controls.status import Status
@@ -78,6 +79,12 @@ def _back_label(status: Status) -> str:
     return "" if status.snapshot.wants_seat else "Ask for my seat back"
 
 
+def _sit_label(status: Status) -> str:
+    if status.snapshot.may_sit:
+        return "" if status.snapshot.sitting_down else "Take a bot's seat"
+    return "" if status.evening.wants_seat else "Ask for a seat in the next game"
+
+
 def _start_question(status: Status) -> str:
     unrated = ", and the game will not be rated" if status.rated else ""
     return "" if all(status.snapshot.seats) else f"Bots will take the empty seats{unrated}."
@@ -91,11 +98,8 @@ def _abandon_label(status: Status) -> str:
 
 def _abandon_question(status: Status) -> str:
     if status.may_hand_over:
-        stays = " pitchnet stays open until the game ends." if status.carries_table else ""
-        return f"A bot finishes this hand and takes your seat, and you cannot come back.{stays}"
+        return "A bot finishes this hand and takes your seat, and you leave the table."
     others = "You will forfeit it." if status.rated else "The others will vote on your seat."
-    if status.carries_table:
-        others = "The others play through your computer, so their game stops too."
     kept = "The game is saved as unfinished, and you can never come back to it."
     has_others = (status.playing or status.leaving) and not status.snapshot.practice
     return f"{kept} {others}" if has_others else kept
@@ -136,7 +140,13 @@ _ASKED: Final[Need] = (
     "No vote is waiting for your answer.",
 )
 _UNSEATED: Final[Need] = (lambda s: not s.seated, "You have a seat already.")
-_BOTS_SEAT: Final[Need] = (lambda s: s.snapshot.may_sit, "No bot's seat is open to you.")
+_BELONGS: Final[Need] = (lambda s: s.may_rematch, "You are only watching. To play, join the table.")
+_TALKER: Final[Need] = (lambda s: s.evening.may_talk, "Only the players talk at this table.")
+_PARTY_HOST: Final[Need] = (lambda s: s.evening.hosting, "Only the host can do that.")
+_SETS_RULES: Final[Need] = (
+    lambda s: s.may_set_rules,
+    "Only the host sets the rules, before a game or after one.",
+)
 _ALONE: Final[Need] = (lambda s: s.alone, "That is for when everyone else is out.")
 _CONSENT: Final[Need] = (lambda s: s.consent_due, "There is nothing to accept.")
 _OWN_TABLE: Final[Need] = (lambda s: not s.fixture, "In an event the club settles who plays.")
@@ -146,9 +156,8 @@ _WAITING: Final[Need] = (
     "A name can be changed only in the waiting room.",
 )
 _STAYING: Final[Need] = (lambda s: not s.leaving, "You are leaving this game.")
-_AGAIN: Final[Need] = (lambda s: s.may_rematch, _SEATED[1])
 _CHOOSER: Final[Need] = (
-    lambda s: s.evening.chooses_partners,
+    lambda s: s.chooses_partners,
     "Only the host of a table with other people chooses the partners.",
 )
 _KEEPER: Final[Need] = (
@@ -175,18 +184,17 @@ COMMANDS: Final = {command.name: command for command in (
     Command("agree", "back the vote that is open, or allow a take-back", Controls.agree, [_ASKED]),
     Command("wait", "vote to go on waiting, or refuse a take-back", Controls.decline,
             [_MAY_DECLINE], menu=lambda s: "Let my move stand" if s.asking_to_take_back else ""),
-    Command("start", "start the game, with bots in any empty seats", Controls.start, [_HOST],
+    Command("start", "start the game, with bots in any empty seats", hosting.start, [_HOST],
             room_key="Enter start", menu="Start now", asks=_start_question),
-    Command("swap SEAT SEAT", "swap two seats, to choose partners", Controls.swap, [_HOST],
-            room_key="Space swap"),
-    Command("bot [SEAT]", "put a bot in an empty seat", Controls.seat_bot, [_HOST],
+    Command("swap SEAT SEAT", "swap two seats, or give one to someone named who has none",
+            hosting.swap, [_HOST], room_key="Space swap"),
+    Command("bot [SEAT]", "put a bot in an empty seat", hosting.seat_bot, [_HOST],
             room_key="b bot", waits=True),
-    Command("bots", "fill every empty seat with a bot", Controls.fill_with_bots, [_HOST]),
-    Command("remove SEAT", "take a bot away", Controls.remove_bot, [_HOST]),
+    Command("bots", "fill every empty seat with a bot", hosting.fill_with_bots, [_HOST]),
     Command("accept", "agree to play with all hands open", _table(Table.accept_open_hands),
             [_CONSENT], room_key="y agree", menu="Open hands",
             key_asks="Everyone at this table will see your cards."),
-    Command("say TEXT", "chat to the other players", Controls.say, [_SEATED, _OTHERS],
+    Command("say TEXT", "chat to the other players", Controls.say, [_OTHERS, _TALKER],
             "t chat", "t chat"),
     Command("organise", "run the event, and come back to your seat", Controls.organise,
             [_ORGANISER], menu="Organise the event"),
@@ -214,7 +222,14 @@ COMMANDS: Final = {command.name: command for command in (
             "o open hands", menu=lambda s: "Hide the hands" if s.peeking else "Open hands"),
     Command("pace PACE", "instant, fast, normal, slow, or seconds for a bot's move",
             Controls.set_pace),
-    Command("rules", "the rules in force", None, [_TERMS]),
+    Command("rules [NAME]", "the rules in force; with a name, the host sets the next game's",
+            hosting.rules, [_TERMS]),
+    Command("editrules", "choose the next game's rules, or change any option",
+            Controls.open_rules_editor, [_SETS_RULES], "c rules", "u", menu="Change the rules",
+            waits=True),
+    Command("remove [NAME]", "send someone away, or take the bot out of that seat",
+            hosting.remove, [_OTHERS, _OWN_TABLE, _PARTY_HOST],
+            menu=lambda s: "Remove someone" if s.evening.others else ""),
     Command("who", "the seats, who is away, and your connection"),
     Command("invite", "the table's invite", None, [_OTHERS], room_key="c copy", waits=True),
     Command("keys", "each player's fingerprint, to compare by ear", None, [_TERMS],
@@ -228,20 +243,19 @@ COMMANDS: Final = {command.name: command for command in (
             menu=lambda s: "All the chat" if s.chat else ""),
     Command("notices", "all the notices so far", menu=lambda s: "Notices" if s.notices else ""),
     Command("standup", "give your seat to a bot after this hand, and watch",
-            _table(Table.give_up_seat), [*_PLAYING, _OTHERS, _FRIENDLY], menu=lambda s:
+            Controls.stand_up, [*_PLAYING, _OTHERS, _FRIENDLY], menu=lambda s:
             "" if s.snapshot.giving_up_seat else "Give my seat to a bot after this hand"),
     Command("back", "have your seat back, or stop autoplay", Controls.come_back,
             [_BEGUN, _GOING, _OWED, _STAYING], menu=_back_label),
-    Command("sit", "take a bot's seat, from the next hand", _table(Table.ask_for_seat),
-            [_UNSEATED, _BEGUN, _GOING, _BOTS_SEAT], "j sit",
-            menu=lambda s: "" if s.snapshot.sitting_down else "Take a bot's seat"),
+    Command("sit", "ask for a bot's seat, or for one in the next game", Controls.sit,
+            [_UNSEATED, _OWN_TABLE, _BELONGS], "j sit", "j", menu=_sit_label),
     Command("resign", "lose the game for your side", _table(Table.resign), _PLAYING,
             menu=lambda s: "" if s.snapshot.resigning else "Resign",
             asks="Your side loses the game, at your next turn. This cannot be taken back."),
     Command("abandon [now]", "leave for good, after a bot has finished the hand for you",
             Controls.abandon, [_OWN_TABLE], menu=_abandon_label, asks=_abandon_question),
     Command("rematch", "play again, with the same partners", Controls.rematch,
-            [_OWN_TABLE, _OVER, _AGAIN], "r rematch", waits=True),
+            [_OWN_TABLE, _OVER, _BELONGS], "r rematch", waits=True),
     Command("rotate", "play again, with the next partners in rotation",
             lambda controls: controls.rematch("next"), [_OWN_TABLE, _OVER, _CHOOSER],
             "n next partners", waits=True),

@@ -1,4 +1,4 @@
-"""A front end's only way to a session: its `Status`, and the deeds that the commands name."""
+"""A front end's only way to a visit: its `Status`, and the deeds that the commands name."""
 
 import asyncio
 from collections.abc import Callable, Iterator, Mapping
@@ -6,15 +6,19 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TypeAlias, TypeVar
 
+from msgspec.structs import replace
+
 from pitchnet.actions import Action
 from pitchnet.bots import Hint, easy
 from pitchnet.errors import IllegalActionError
-from pitchnet.parsing.typed import find_name, shown, suggestion, whole_number
+from pitchnet.parsing.typed import find_name, shown, suggestion
+from pitchnet.party.chat import ChatLine
+from pitchnet.party.lineup import Partners
 from pitchnet.table import Motion, Table, Turn
 from pitchnet.wording.text import clean_name, listed
 from pitchnet_client import bots
+from pitchnet_client.party import Visit
 from pitchnet_client.session import Notice, Session
-from pitchnet_client.session.rematch import Partners
 from pitchnet_client.storage.settings import (
     SettingsError,
     pace_name,
@@ -36,14 +40,24 @@ Question: TypeAlias = Menu[Callable[[], str | None]]
 class Controls:
     """A deed that may not be done raises a `PitchError` that says why."""
 
-    def __init__(self, session: Session, event: EventTable | None = None) -> None:
-        self.session = session
+    def __init__(self, visit: Visit, event: EventTable | None = None) -> None:
+        self.visit = visit
+        self.session = visit.session
+        """The game on the screen. The visit may have gone on to the next."""
+        self.has_left = False
+        self.wants_rules_editor = False
         self._event = event
-        self._asked_for_rematch = self._left = False
-        self._evenings = EveningReader(session)
+        self._evenings = EveningReader(visit)
         self._muted: set[bytes] = set()
         self._all_muted = self._peeking = False
         self._hinted: tuple[bytes, Hint] | None = None
+
+    def turn_to(self, session: Session) -> None:
+        """Show this game from now on. Open hands stay open from one practice game to the next."""
+        self.wants_rules_editor = False
+        self.session = session
+        if self._peeking and session.snapshot.practice:
+            session.do(lambda table: table.peek(True))
 
     @property
     def status(self) -> Status:
@@ -51,12 +65,13 @@ class Controls:
         if snapshot.hand and snapshot.practice:  # Between hands no cards show whether it is on.
             self._peeking = snapshot.open_cards is not None
         if self._all_muted:
-            self._muted |= {seat.key for seat in snapshot.seats if seat}
+            self._muted |= self.visit.party.talkers
         return Status(
             snapshot=snapshot,
             now=session.now(),
             link=session.link,
-            invite=session.invite,
+            invite=self.visit.invite,
+            said=self._chat(),
             notices=tuple(session.notices),
             muted=frozenset(self._muted - {session.key}),
             pace=session.mover.pace,
@@ -69,9 +84,13 @@ class Controls:
             evening=self._evenings.evening,
             may_hand_over=session.leaving.may_hand_over,
             leaving=session.leaving.begun,
-            carries_table=session.plan.embedded,
-            rematch_awaits=session.rematch.silent_host if self._asked_for_rematch else None,
         )
+
+    def _chat(self) -> tuple[ChatLine, ...]:
+        """Give the chat, each line under the name by which its author is known now."""
+        lines = self.visit.party.chat.lines
+        names = self.visit.names if lines else {}
+        return tuple(replace(line, name=names.get(line.key, line.name)) for line in lines)
 
     @property
     def notices(self) -> list[Notice]:
@@ -80,26 +99,25 @@ class Controls:
     @contextmanager
     def following(self, callback: Callable[[], object]) -> Iterator[None]:
         """Call back after each change to the status."""
-        unsubscribe = self.session.subscribe(callback)
+        from_game = self.session.subscribe(callback)
+        from_party = self.visit.subscribe(callback)
         try:
             yield
         finally:
-            unsubscribe()
+            from_game()
+            from_party()
 
     @property
     def done(self) -> bool:
-        """Whether the player has left, or the session has failed."""
-        has_ended = self.session.abandoned or self.session.error is not None
-        return self._left or self.wants_rematch or has_ended
-
-    @property
-    def wants_rematch(self) -> bool:
-        """A guest who has asked stays at this table until its host asks too, or goes."""
-        rematch, asked = self.session.rematch, self._asked_for_rematch and not self._left
-        return asked and (rematch.silent_host is None or rematch.host_has_gone)
+        """Whether this game's screen should close: for the next game, a menu, or for good."""
+        has_moved_on = self.visit.is_over or self.visit.session is not self.session
+        return self.has_left or self.wants_rules_editor or has_moved_on
 
     def leave(self) -> None:
-        self._left = True
+        self.has_left = True
+
+    def open_rules_editor(self) -> None:
+        self.wants_rules_editor = True
 
     def organise(self) -> None:
         """Leave the table's screen for the organiser's menu. The seat is kept meanwhile."""
@@ -114,20 +132,35 @@ class Controls:
             self.session.leaving.at_once()
 
     def rematch(self, partners: Partners = "same") -> None:
-        self.session.rematch.partners = partners
-        self._asked_for_rematch = True
-        self.session.do(Table.ask_for_rematch)
+        self.visit.ask_for_next_game(partners)
+
+    def sit(self) -> str:
+        """Ask for a bot's seat, or else for one in the next game."""
+        if self.session.snapshot.ending:
+            self.visit.ask_for_next_game()
+            return ""
+        self.visit.want_seat(True)
+        self.session.do(Table.ask_for_seat)
+        snapshot = self.session.snapshot
+        has_seat_in_sight = snapshot.may_sit or snapshot.stage != "playing"
+        return (
+            "" if has_seat_in_sight else "No bot has a seat, so you are in line for the next game."
+        )
+
+    def stand_up(self) -> None:
+        self.session.do(Table.give_up_seat)
+        self.visit.want_seat(False)
 
     def keep(self, name: str) -> str:
         if not name:
             raise IllegalActionError("Give the table a name, as in: keep Family")
-        self.session.regular.keep(name)
+        self.visit.meeting.keep(name)
         return "Kept. It is now first in the menu of everyone who is still here."
 
     def rename(self, name: str) -> str:
         if not name:
             raise IllegalActionError("Type your name, as in: name Ann")
-        self.session.rename(name)
+        self.visit.rename(name)
         remember(name=clean_name(name))
         return f"You are now {clean_name(name)}."
 
@@ -190,6 +223,7 @@ class Controls:
         snapshot, self.session.mover.autoplay = self.session.snapshot, False
         if snapshot.giving_up_seat or snapshot.owed_seat is not None:
             self.session.do(Table.ask_for_seat)
+            self.visit.want_seat(True)
         return "" if snapshot.me is None else "You are playing."
 
     def toggle_peeking(self) -> str:
@@ -209,7 +243,7 @@ class Controls:
     def say(self, text: str) -> None:
         if not text:
             raise IllegalActionError("Type what to say, as in: say well played")
-        self.session.do(lambda table: table.say(text))
+        self.visit.do(lambda party: party.say(text))
 
     def mute(self, name: str) -> str:
         self._muted |= {self._key_of(name)} if name else set()
@@ -225,8 +259,7 @@ class Controls:
         self._muted ^= {key}
 
     def _key_of(self, name: str) -> bytes:
-        seats = self.session.snapshot.seats
-        return _find(name, {seat.name: seat.key for seat in seats if seat and seat.kind != "bot"})
+        return find_named(name, {known: key for key, known in self.visit.names.items()})
 
     # Votes
 
@@ -268,7 +301,7 @@ class Controls:
         if kind not in ("bot", "end", "seat") or not late:
             return self._ballot(status)
         if kind != "seat":
-            against = _find(name, late) if name else status.votable[0].seat
+            against = find_named(name, late) if name else status.votable[0].seat
             return self.cast(Motion(against, end=kind == "end"))
         offers = {clean_name(player.name): player for player in snapshot.newcomers}
         motions = {
@@ -281,7 +314,7 @@ class Controls:
                 ways = listed([f"vote seat {taker} for {owner}" for owner in late], "or")
                 raise IllegalActionError(f"Say whose seat: {ways}.")
             name = f"{taker} for {next(iter(late))}"
-        return self.cast(_find(name, motions))
+        return self.cast(find_named(name, motions))
 
     def _ballot(self, status: Status) -> Question:
         snapshot = status.snapshot
@@ -304,36 +337,9 @@ class Controls:
             text += f" A newcomer asks for the seat by joining {status.invite}"
         return Menu("Vote", items, [text])
 
-    # The waiting room. Seats are typed, and so count from 1.
 
-    def seat_bot(self, typed: str) -> None:
-        seats = self.session.snapshot.seats
-        seat = self._seat(typed) if typed else seats.index(None) if None in seats else 0
-        self.session.do(lambda table: table.waiting_room.seat_bot(seat))
-
-    def fill_with_bots(self) -> None:
-        for _ in range(self.session.snapshot.seats.count(None)):
-            self.seat_bot("")
-
-    def remove_bot(self, typed: str) -> None:
-        self.session.do(lambda table: table.waiting_room.remove_bot(self._seat(typed)))
-
-    def swap(self, typed: str) -> None:
-        first, second = map(self._seat, typed.partition(" ")[::2])
-        self.session.do(lambda table: table.waiting_room.swap(first, second))
-
-    def start(self) -> None:
-        self.fill_with_bots()
-        self.session.do(Table.start)
-
-    def _seat(self, typed: str) -> int:
-        number, count = whole_number(typed), len(self.session.snapshot.seats)
-        if number is None or not 1 <= number <= count:
-            raise IllegalActionError(f"Give a seat's number, from 1 to {count}.")
-        return number - 1
-
-
-def _find(typed: str, named: Mapping[str, T]) -> T:
+def find_named(typed: str, named: Mapping[str, T]) -> T:
+    """Give what the typed name stands for, or raise an error that suggests the nearest."""
     if name := find_name(typed, named):
         return named[name]
     advice = suggestion(typed, named) if named else "There is nobody to choose."

@@ -1,15 +1,45 @@
-"""What a player is told of more than this one game: the rematch, a regular table and its tally."""
+"""What a player is told of more than this one game: who is there, the next game, and the tally."""
 
 import time
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from pitchnet.rules import Rules
 from pitchnet.wording.text import listed
 from pitchnet_client.history.tally import has_same_sides, series_line
-from pitchnet_client.session import Session
+from pitchnet_client.party import Visit
+
+
+class Guest(NamedTuple):
+    """Someone who is at the table, with a seat or without."""
+
+    key: bytes
+    name: str
+    seated: bool
+    wants_seat: bool
+    ready: bool
+    """They have asked for the next game."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Evening:
+    """The party, as the player's screen shows it."""
+
+    others: tuple[Guest, ...] = ()
+    """Everyone else who is in reach, in order of arrival. Silent watchers are not among them."""
+    watchers: int = 0
+    host: str = ""
+    """The host's name, while there is one in reach."""
+    hosting: bool = False
+    belongs: bool = False
+    """The player may have a seat in the next game, as a silent watcher may not."""
+    may_talk: bool = False
+    wants_seat: bool = False
+    ready: bool = False
+    """The player has asked for the next game."""
+    next_is_open: bool = False
+    """The party has gone on to another game than the one that the player is at."""
+    next_rules: Rules | None = None
     regular: str = ""
     """The name of the regular table, if this is one."""
     arrivals: str = ""
@@ -17,47 +47,74 @@ class Evening:
     brief_tally: tuple[str, ...] = ()
     full_tally: tuple[str, ...] = ()
     may_keep: bool = False
-    chooses_partners: bool = False
-    """The player would host the rematch, and its seats could be arranged in another way."""
+
+    @property
+    def unseated(self) -> list[Guest]:
+        return [guest for guest in self.others if not guest.seated]
 
 
 class EveningReader:
     """A tally may cover years of games, so it is worked out again only when it may differ."""
 
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._evening = Evening()
+    def __init__(self, visit: Visit) -> None:
+        self._visit = visit
+        self._tallies: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
         self._occasion: object = None
 
     @property
     def evening(self) -> Evening:
-        regular, games = self._session.regular, self._session.rematch.games
-        tally = (regular.catch_up.games, regular.catch_up.remarks)
-        occasion = (regular.table, tally, regular.here, regular.waiting, games)
-        if occasion != self._occasion:
-            self._evening, self._occasion = self._read(), occasion
-        return self._evening
+        visit = self._visit
+        party = visit.party
+        roll = visit.roll
+        session = visit.session
+        names = visit.names
+        seated = {seat.key for seat in session.snapshot.seats if seat and seat.kind != "bot"}
+        others = tuple(
+            Guest(key, names[key], key in seated, standing.wants_seat, standing.ready)
+            for key, standing in party.company.here.items()
+        )
+        brief, full = self._tally_lines()
+        table = visit.meeting.table
+        return Evening(
+            others=others,
+            watchers=sum(it.role == "watcher" for it in party.company.welcome.values()),
+            host=names.get(roll.host, "") if party.has_host else "",
+            hosting=party.hosting,
+            belongs=party.role != "watcher" and (visit.key in seated or not roll.public),
+            may_talk=visit.key in party.talkers,
+            wants_seat=party.agenda.wants_seat,
+            ready=party.agenda.ready,
+            next_is_open=roll.game.code != session.plan.setup.code and roll.game.stage != "over",
+            next_rules=roll.terms.rules,
+            regular=table.name if table else "",
+            arrivals=self._arrivals(),
+            brief_tally=brief,
+            full_tally=full,
+            may_keep=visit.meeting.may_keep,
+        )
 
-    def _read(self) -> Evening:
-        session, snapshot = self._session, self._session.snapshot
-        regular, rematch = session.regular, session.rematch
-        has_choice = len(snapshot.seats) > 2 or bool(regular.waiting)
-        chooses = rematch.host == session.key and has_choice and not snapshot.practice
-        series = (series_line(rematch.games),) if session.plan.earlier else ()
-        if (table := regular.table) is None:
-            return Evening(brief_tally=series, may_keep=regular.may_keep, chooses_partners=chooses)
-        charter, games, now = table.charter, regular.games, time.time()
-        series = series if has_same_sides(rematch.games) else ()  # The tally says the same.
-        me = charter.person(session.key)
-        present = {charter.person(key) for key in regular.here} - {me}
+    def _tally_lines(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        meeting = self._visit.meeting
+        results = self._visit.results
+        occasion = (meeting.table, meeting.catch_up.games, meeting.catch_up.remarks, results)
+        if occasion != self._occasion:
+            self._occasion = occasion
+            series = (series_line(results),) if self._visit.games.earlier else ()
+            self._tallies = (series, ())
+            if meeting.table:
+                series = series if has_same_sides(results) else ()  # The tally says the same.
+                brief, full = meeting.catch_up.tally_lines(meeting.games, time.time())
+                self._tallies = ((*series, *brief), tuple(full))
+        return self._tallies
+
+    def _arrivals(self) -> str:
+        meeting = self._visit.meeting
+        if (table := meeting.table) is None:
+            return ""
+        charter = table.charter
+        me = charter.person(self._visit.key)
+        present = {charter.person(key) for key in meeting.here} - {me}
         here = [name for key, name in charter.people.items() if key in present]
         absent = [name for key, name in charter.people.items() if key not in {*present, me}]
-        brief, full = regular.catch_up.tally_lines(games, now)
         still_to_come = f" Not here: {listed(absent)}." if absent else ""
-        return Evening(
-            regular=table.name,
-            arrivals=f"At {table.name}: {listed([*here, 'you'])}.{still_to_come}",
-            brief_tally=(*series, *brief),
-            full_tally=tuple(full),
-            chooses_partners=chooses,
-        )
+        return f"At {table.name}: {listed([*here, 'you'])}.{still_to_come}"

@@ -53,16 +53,13 @@ def link_words(status: Status) -> str:
 def facts(status: Status) -> Iterator[Fact]:
     """The most pressing comes first."""
     snapshot, (link, since) = status.snapshot, status.link
+    if status.has_unsent_chat:
+        text = "Your chat has not been sent yet. It goes once someone is in reach."
+        yield Fact(text, tone="drawn", key="unsent")
+    else:
+        yield Fact("Your chat has been sent.", tone="drawn", after="unsent")
     if snapshot.ending:
-        if (host := status.rematch_awaits) and host.away_since is None:
-            yield Fact(f"Waiting for {host.name} to start the rematch.", tone="warn")
-        elif asking := [snapshot.names[seat] for seat in snapshot.rematch if seat != snapshot.me]:
-            yield Fact(f"{listed(asking)} would like a rematch.", tone="warn")
-        elif status.evening.may_keep:
-            typed = "Type keep NAME to keep it."
-            yield Fact(
-                "A table that you keep needs no invite again.", "keep", "keep it", typed=typed
-            )
+        yield from _next_game(status)
         return
     if link == "reconnecting":
         yield Fact(LINKS[link], tone="warn", due=since + BLIP_SECONDS)
@@ -78,10 +75,34 @@ def facts(status: Status) -> Iterator[Fact]:
     yield from _absences(status)
     yield from _take_backs(snapshot, are_open=False)
     yield from _waiting_room(status) if snapshot.stage == "waiting" else _own_seat(status)
+    for guest in status.evening.unseated:
+        # On arriving at a free seat, everyone is without one for a moment.
+        if snapshot.stage == "playing" or all(snapshot.seats):
+            yield Fact(f"{guest.name} is here without a seat.", tone="drawn")
     for hints in snapshot.hints:
         if hints.in_this_hand and hints.seat != snapshot.me:
             text = f"{snapshot.names[hints.seat]} took a hint."
             yield Fact(text, tone="drawn", key=("hint", hints.seat, hints.count))
+
+
+def _next_game(status: Status) -> Iterator[Fact]:
+    evening = status.evening
+    if status.fixture or not evening.belongs:
+        return
+    if evening.next_is_open:
+        text = f"{evening.host or 'The host'} has opened the next game."
+        yield Fact(text, "rematch", "join it", "warn")
+    elif evening.ready and not evening.hosting:
+        yield Fact(f"Waiting for {evening.host or 'a new host'} to start the rematch.", tone="warn")
+    elif asking := [guest.name for guest in evening.others if guest.ready and guest.seated]:
+        yield Fact(f"{listed(asking)} would like a rematch.", tone="warn")
+    waiting = [guest.name for guest in evening.unseated if guest.wants_seat]
+    staying = 1 + sum(guest.seated and guest.wants_seat for guest in evening.others)
+    if evening.hosting and waiting and staying >= len(status.snapshot.seats):
+        yield Fact(f"{listed(waiting)} would like a seat.", "rotate", "take turns", "warn")
+    if evening.may_keep:
+        typed = "Type keep NAME to keep it."
+        yield Fact("A table that you keep needs no invite again.", "keep", "keep it", typed=typed)
 
 
 def _restart(status: Status) -> Iterator[Fact]:
@@ -180,9 +201,7 @@ def _waiting_room(status: Status) -> Iterator[Fact]:
 def _own_seat(status: Status) -> Iterator[Fact]:
     snapshot = status.snapshot
     if status.leaving:
-        after = "the game, since the others play through your computer"
-        after = after if status.carries_table else "this hand"
-        yield Fact(f"You are leaving. pitchnet stays for {after}.")
+        yield Fact("You are leaving. pitchnet stays for this hand.")
         return
     for seat in snapshot.leaving:
         if seat not in status.absences:
@@ -205,6 +224,8 @@ def _own_seat(status: Status) -> Iterator[Fact]:
     elif snapshot.owed_seat is None:
         may_be_voted_in = snapshot.wants_seat and status.absences
         offered = " The players may vote you into a seat." if may_be_voted_in else ""
+        if status.may_rematch and status.evening.wants_seat and not offered:
+            offered = " You are in line for a seat in the next game."
         yield Fact(f"You are watching.{offered}")
     elif snapshot.wants_seat:
         yield Fact("Your seat is yours from the next hand.")
@@ -231,7 +252,7 @@ def _absences(status: Status) -> Iterator[Fact]:
         elif number in snapshot.leaving:
             text, key, due = f"{seat.name} has left for good.", ("left", seat.key), 0.0
         if hostless := snapshot.stage == "waiting":
-            text = f"The host, {seat.name}, is away. This game cannot start unless they come back."
+            text = f"The host, {seat.name}, is away. Unless they are soon back, another takes over."
         elif wait and wait.vote_at and wait.vote_at > status.now:
             text += f" You may call a vote in {countdown(wait.vote_at - status.now)}."
         yield Fact(text, tone="warn" if wait or hostless else "drawn", key=key, due=due)

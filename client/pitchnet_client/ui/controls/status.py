@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from pitchnet.party.chat import ChatLine
 from pitchnet.rules.explain import explain
 from pitchnet.table import Motion, Snapshot, Terms, Turn, Wait
-from pitchnet.table.chat import ChatLine
-from pitchnet.table.snapshot import SeatInfo
 from pitchnet.table.take_back import TakeBackRequest
 from pitchnet.wire.events import FIXTURE_PREFIX
 from pitchnet.wire.invite import Invite, Relays
@@ -24,6 +23,8 @@ class Status:
     link: LinkStatus
     invite: Invite | None
     notices: tuple[Notice, ...]
+    said: tuple[ChatLine, ...]
+    """All the chat, that of the muted too."""
     muted: frozenset[bytes]
     pace: float
     autoplay: bool
@@ -39,10 +40,6 @@ class Status:
     """Leaving for good would first finish the hand, and give the seat to a bot."""
     leaving: bool
     """The player has begun to do that."""
-    carries_table: bool
-    """The others reach each other only through this client."""
-    rematch_awaits: SeatInfo | None
-    """The host of a rematch for which the player has asked, until they ask for it too."""
 
     @property
     def terms(self) -> Terms:
@@ -77,8 +74,24 @@ class Status:
 
     @property
     def may_rematch(self) -> bool:
-        """At a regular table, those who watched go on to the next game too."""
-        return not self.fixture and (self.seated or bool(self.evening.regular))
+        """Whether the player can go on to the next game, as someone without a seat can too."""
+        return self.evening.belongs and not self.fixture
+
+    @property
+    def chooses_partners(self) -> bool:
+        """Whether the player hosts the next game, and could arrange its seats in another way."""
+        has_choice = len(self.snapshot.seats) > 2 or bool(self.evening.unseated)
+        return self.evening.hosting and has_choice and not self.snapshot.practice
+
+    @property
+    def may_set_rules(self) -> bool:
+        is_between_games = self.snapshot.stage in ("waiting", "over")
+        return self.evening.hosting and is_between_games and not self.fixture
+
+    @property
+    def has_unsent_chat(self) -> bool:
+        """Whether the player has said something while nobody was in reach to hear it."""
+        return not self.evening.others and any(line.unsent for line in self.said)
 
     @property
     def arranging(self) -> bool:
@@ -137,8 +150,16 @@ class Status:
         }
 
     @property
+    def people(self) -> dict[bytes, str]:
+        """By key, the name of each who has a seat, and then of each who is here without one."""
+        seated = {
+            seat.key: seat.name for seat in self.snapshot.seats if seat and seat.kind != "bot"
+        }
+        return seated | {guest.key: guest.name for guest in self.evening.unseated}
+
+    @property
     def chat(self) -> list[ChatLine]:
-        return [line for line in self.snapshot.chat if line.key not in self.muted]
+        return [line for line in self.said if line.key not in self.muted]
 
     @property
     def terms_words(self) -> str:

@@ -16,8 +16,10 @@ from pitchnet.wording.standings import points_words, standings_lines, team_words
 from pitchnet.wording.text import clean_name, clean_text
 from pitchnet_client.events.attendance import Attendance
 from pitchnet_client.net.events import RefusalError
+from pitchnet_client.party import Visit
+from pitchnet_client.party.requests import Watch
 from pitchnet_client.runtime.errors import InputError
-from pitchnet_client.session import Session, open_watch
+from pitchnet_client.session import Session
 from pitchnet_client.storage.journal import JournalError
 from pitchnet_client.ui.controls.dialogs import Deed, Item, Menu
 from pitchnet_client.ui.controls.event_table import EventTable
@@ -93,11 +95,12 @@ class EventVisit:
         attendance, self._trouble = self._attendance, ""
         self._announce()
         try:
-            async with attendance.seated(call, self._tables.options) as session:
+            async with attendance.seated(call, self._tables.options) as visit:
+                session = visit.session
                 while not attendance.is_done_at_table:
                     if self._organising:
                         await self._while_organising(lambda: attendance.is_done_at_table)
-                    elif not await self._sit(session):
+                    elif not await self._sit(visit):
                         return False
                 await session.end.linger()
                 await finish(session, self._record)
@@ -109,11 +112,12 @@ class EventVisit:
             await attendance.until(lambda: attendance.call != call, _RETRY_SECONDS)
         return True
 
-    async def _sit(self, session: Session) -> bool:
+    async def _sit(self, visit: Visit) -> bool:
         """Show the table, and the event if the player steps back to it. False if they leave."""
         table = EventTable(self._feed)
+        session = visit.session
         if not session.snapshot.ending:
-            await _first_of(sit(session, self._dialogs.settings, event=table), self._seen(session))
+            await _first_of(sit(visit, self._dialogs.settings, event=table), self._seen(session))
         if table.wants_to_organise:
             return await self._organise()
         return await self._wait(lambda: self._attendance.is_done_at_table)
@@ -286,7 +290,7 @@ class EventVisit:
     async def _look_at(self, table: wire.TableNews, label: str) -> None:
         if table.watch and not self._attendance.session:
             invite = Invite(table.watch, self._attendance.lobby)
-            await self._tables.sit(label, lambda options, _: open_watch(invite, options))
+            await self._tables.sit(label, Watch(invite))
         else:
             sides = " against ".join(map(team_words, table.sides))
             await self._dialogs.tell(label, [f"{sides}: {clean_text(table.status)}."])

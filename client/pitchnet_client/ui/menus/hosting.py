@@ -7,11 +7,11 @@ from pitchnet.rules import Rules, rules_title
 from pitchnet.rules.explain import origin
 from pitchnet.table import Terms
 from pitchnet.wire.invite import LobbyAddress, Place, Relays
-from pitchnet_client.session import open_host
-from pitchnet_client.session.places import place_settings
+from pitchnet_client.party.requests import Host
 from pitchnet_client.ui.controls.dialogs import Deed, Item, Menu
 from pitchnet_client.ui.menus.rules_editor import edit_rules
 from pitchnet_client.ui.menus.tables import Tables
+from pitchnet_client.venues.places import place_settings
 
 _TIMERS: Final = (0, 15, 30, 60, 120)
 _SWITCHES: Final = {
@@ -92,14 +92,12 @@ class _Form:
         terms = Terms(
             self._rules, "spectators" in on, "open_hands" in on, self._timer, hints="hints" in on
         )
-        opener = partial(
-            open_host,
+        request = Host(
             terms,
-            lobby=self._place,
+            self._place,
             public=self._at_lobby and "public" in on,
             rated=self._at_lobby and "rated" in on,
-            auto_start=settings.plain,
         )
         self._tables.keep(rules=self._rules, **place_settings(self._place, settings))
-        await self._tables.sit("Opening the table", lambda options, _: opener(options))
+        await self._tables.sit("Opening the table", request)
         return True

@@ -9,13 +9,15 @@ from pitchnet.errors import PitchError
 from pitchnet.rules import Rules, rules_title
 from pitchnet.rules.explain import origin, summary
 from pitchnet.wire.events import AskEvents
-from pitchnet.wire.hall import Advert, Ladder, Listing, Pool, RatedGame, ranked
+from pitchnet.wire.hall import Advert, Browse, Ladder, Listing, Pool, RatedGame, ranked
 from pitchnet.wire.invite import Invite, LobbyAddress
 from pitchnet.wording.text import clean_name, clean_text, listed
 from pitchnet_client.events.attendance import Attendance
 from pitchnet_client.history.report import when
+from pitchnet_client.party import visiting
+from pitchnet_client.party.looking import open_hall
+from pitchnet_client.party.requests import Join, QuickMatch, Watch
 from pitchnet_client.runtime.errors import InputError
-from pitchnet_client.session import open_hall, open_join, open_quick_match, open_watch
 from pitchnet_client.ui.controls.dialogs import Deed, Item, Menu
 from pitchnet_client.ui.menus.club_lists import browse_past, event_item, show_past
 from pitchnet_client.ui.menus.event import EventVisit
@@ -63,6 +65,7 @@ class _Lobby:
 
     async def run(self) -> LobbyAddress | None:
         hall = self._hall
+        hall.wish(Browse())
         hall.wish(AskEvents())
         await self._dialogs.wait("Lobby", lambda _: hall.until(self._has_arrived, _ANSWER_SECONDS))
         elsewhere = await self._dialogs.browse(self._menu, hall.changed)
@@ -123,7 +126,7 @@ class _Lobby:
                 items.append(
                     Item(label, partial(self._match, rules, rated), note, about_match, key)
                 )
-        by_invite = partial(tables.by_invite, "Join", open_join, self._address)
+        by_invite = partial(tables.by_invite, "Join", Join, self._address)
         items += [
             Item("Create a table", lambda: host_table(tables, self._address, self._rules), key="c"),
             Item("Join by invite", by_invite, key="j"),
@@ -152,9 +155,9 @@ class _Lobby:
         rules = table.rules
         ways: list[Item[Way | None]] = []
         if table.free_seats:
-            ways.append(Item("Join", open_join, "take a free seat", key="j"))
+            ways.append(Item("Join", Join, "take a free seat", key="j"))
         if table.watchable:
-            ways.append(Item("Watch", open_watch, "look on", key="w"))
+            ways.append(Item("Watch", Watch, "look on", key="w"))
         ways.append(Item("Read the rules", None, key="r"))
         players = listed([clean_name(name) for name in table.players])
         menu = Menu(
@@ -165,7 +168,9 @@ class _Lobby:
         if item and (way := item.value):
             # Strangers never learn each other's addresses.
             invite = Invite(table.code, self._address)
-            await self._tables.sit(label, lambda o, _: way(invite, replace(o, relay_only=True)))
+            await self._tables.sit_by(
+                label, lambda options, _: visiting(way(invite), replace(options, relay_only=True))
+            )
 
     async def _choose_rules(self) -> None:
         self._rules = await edit_rules(self._dialogs, self._rules)
@@ -177,10 +182,10 @@ class _Lobby:
                 f"Waiting for {_title(rules, rated)}: {pool.waiting} of {rules.players} players."
             )
 
-        await self._tables.sit(
+        await self._tables.sit_by(
             "Quick match",
-            lambda options, report: open_quick_match(
-                self._address, options, rules, rated=rated, on_waiting=partial(waiting, report)
+            lambda options, report: visiting(
+                QuickMatch(self._address, rules, rated, partial(waiting, report)), options
             ),
         )
 

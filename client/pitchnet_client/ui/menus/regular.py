@@ -4,8 +4,8 @@ from functools import partial
 
 from pitchnet.identity import fingerprint
 from pitchnet.rules import rules_title
-from pitchnet_client.session import open_meet
-from pitchnet_client.session.members import set_dropped, set_same
+from pitchnet_client.party.requests import Meet
+from pitchnet_client.regular.members import set_dropped, set_same
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import (
     RegularTable,
@@ -22,8 +22,7 @@ from pitchnet_client.ui.menus.tables import Tables
 
 
 async def meet(tables: Tables, table: RegularTable) -> None:
-    opener = partial(open_meet, table, auto_start=tables.dialogs.settings.plain)
-    await tables.sit(f"Looking for the others at {table.name}", lambda options, _: opener(options))
+    await tables.sit(f"Looking for the others at {table.name}", Meet(table))
 
 
 async def browse_regular_tables(tables: Tables) -> None:

@@ -21,30 +21,22 @@ from pitchnet.wire.invite import (
 )
 from pitchnet.wording.text import counted, listed
 from pitchnet_client.history.report import when
-from pitchnet_client.session import (
-    Nearby,
-    Options,
-    Session,
-    UnfinishedGame,
-    give_up,
-    open_join,
-    open_nearby,
-    open_practice,
-    open_resume,
-    open_watch,
-    unfinished_games,
-)
-from pitchnet_client.session.places import first_use_sentence, guest_settings, note_explained
+from pitchnet_client.net.nearby import Nearby
+from pitchnet_client.party import Visit, give_up, visiting
+from pitchnet_client.party.looking import open_nearby
+from pitchnet_client.party.requests import Join, Practice, Request, Resume, Watch
+from pitchnet_client.session import Options, UnfinishedGame, unfinished_games
 from pitchnet_client.storage.settings import Settings, load_settings, remember
 from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Item, Menu
 from pitchnet_client.ui.controls.status import notice_words
 from pitchnet_client.ui.menus.rules_editor import edit_rules
 from pitchnet_client.ui.menus.seating import say_invite, sit
+from pitchnet_client.venues.places import first_use_sentence, guest_settings, note_explained
 
 T = TypeVar("T")
 Report: TypeAlias = Callable[[str], None]
 Opener: TypeAlias = Callable[[Options, Report], AbstractAsyncContextManager[T]]
-Way: TypeAlias = Callable[[Invite, Options], AbstractAsyncContextManager[Session]]
+Way: TypeAlias = Callable[[Invite], Request]
 """To join, or to watch."""
 
 
@@ -125,13 +117,18 @@ class Tables:
                 self._member_code = code
             yield opened
 
-    async def sit(self, heading: str, opener: Opener[Session]) -> None:
+    async def sit(self, heading: str, request: Request) -> None:
+        await self.sit_by(heading, lambda options, _: visiting(request, options))
+
+    async def sit_by(self, heading: str, opener: Opener[Visit]) -> None:
         settings, old_name = self.dialogs.settings, load_settings()[0].name
-        async with self.entered(heading, opener) as first:
-            if first is None:
+        async with self.entered(heading, opener) as visit:
+            if visit is None:
                 return
-            say_invite(first, settings)
-            last = await sit(first, settings)
+            say_invite(visit, settings)
+            await sit(visit, settings)
+            visit.leave()
+            last = visit.session
             self.dialogs.restyle(replace(self.dialogs.settings, pace=last.mover.pace))
             if (name := load_settings()[0].name) != old_name:  # Changed in the waiting room.
                 self.keep(name=name)
@@ -144,10 +141,10 @@ class Tables:
     async def practise(self) -> None:
         rules = self.dialogs.settings.rules
         self.keep(rules=rules)
-        await self.sit("Dealing", lambda options, _: open_practice(rules, options))
+        await self.sit("Dealing", Practice(rules))
 
     async def find(self, heading: Literal["Join", "Watch"]) -> None:
-        way = open_join if heading == "Join" else open_watch
+        way: Way = Join if heading == "Join" else Watch
         async with AsyncExitStack() as stack:
             nearby, warning = Nearby(), ""
             try:
@@ -157,7 +154,7 @@ class Tables:
             menu = partial(self._nearby_menu, heading, nearby, warning)
             picked = await self.dialogs.choose(menu, nearby.changed)
         if picked and (invite := picked.value):
-            await self.sit(heading, lambda options, _: way(invite, options))
+            await self.sit(heading, way(invite))
         elif picked:
             await self.by_invite(heading, way, self.lobby)
 
@@ -186,19 +183,19 @@ class Tables:
         seated = False
 
         @asynccontextmanager
-        async def opener(options: Options, _: Report) -> AsyncIterator[Session]:
+        async def opener(options: Options, _: Report) -> AsyncIterator[Visit]:
             nonlocal seated
-            async with way(invite := read(typed), options) as session:
+            async with visiting(way(invite := read(typed)), options) as visit:
                 self.keep(**guest_settings(invite.lobby, self.dialogs.settings))
                 try:
-                    yield session
+                    yield visit
                 finally:
-                    seated = session.snapshot.terms is not None
+                    seated = visit.session.snapshot.terms is not None
 
         while typed := await self.dialogs.ask(heading, question, typed, read) or "":
             try:
                 if await self.agrees_to(read(typed).lobby):
-                    return await self.sit(heading, opener)
+                    return await self.sit_by(heading, opener)
             except PitchError as error:
                 if seated:
                     raise
@@ -221,7 +218,7 @@ class Tables:
     async def _resume(self, game: UnfinishedGame) -> bool:
         if game.problem:
             raise PitchError(game.problem)
-        await self.sit("Resume", lambda options, _: open_resume(game, options))
+        await self.sit("Resume", Resume(game))
         return True
 
     async def _abandon(self, games: list[UnfinishedGame]) -> None:

@@ -8,7 +8,7 @@ from pitchnet.errors import IllegalActionError
 from pitchnet.identity import fingerprint
 from pitchnet.rules.labels import POINT_LABELS
 from pitchnet.wording.narration import pretty_cards, progress_words
-from pitchnet.wording.text import counted, those
+from pitchnet.wording.text import counted, listed, those
 from pitchnet_client.ui.controls.commands import available
 from pitchnet_client.ui.controls.deals import cards_of
 from pitchnet_client.ui.controls.facts import link_words
@@ -54,8 +54,7 @@ def last_deal(status: Status) -> list[str]:
 
 
 def fingerprints(status: Status) -> list[str]:
-    people = [seat for seat in status.snapshot.seats if seat and seat.kind != "bot"]
-    return [f"{seat.name}'s fingerprint is {fingerprint(seat.key)}." for seat in people]
+    return [f"{name}'s fingerprint is {fingerprint(key)}." for key, name in status.people.items()]
 
 
 def points(status: Status) -> list[str]:
@@ -103,7 +102,7 @@ def seat_lines(status: Status) -> list[str]:
         tags = {
             "you": number == snapshot.me,
             "bot": seat and seat.kind != "human",
-            "host": number == snapshot.host and not snapshot.practice,
+            "host": seat and seat.name == status.evening.host and not snapshot.practice,
             **{f"partner of seat {other + 1}": True for other in partners},
             "has yet to accept open hands": number in snapshot.unwilling,
             f"away for {away}": number in status.absences,
@@ -112,7 +111,10 @@ def seat_lines(status: Status) -> list[str]:
         noted = ", ".join(those(tags))
         line = f"Seat {number + 1}: {seat.name if seat else 'empty'}"
         lines.append(f"{line} ({noted})" if noted else line)
-    return [*lines, f"Watching: {snapshot.watchers}."] if snapshot.watchers else lines
+    if unseated := [guest.name for guest in status.evening.unseated]:
+        lines.append(f"Without a seat: {listed(unseated)}.")
+    watchers = status.evening.watchers
+    return [*lines, f"Watching: {watchers}."] if watchers else lines
 
 
 def who(status: Status) -> list[str]:
@@ -139,7 +141,6 @@ ANSWERS: Final[dict[str, Callable[[Status], list[str]]]] = {
     "score": score,
     "who": who,
     "help": help_lines,
-    "rules": lambda status: [f"{head}. {' '.join(texts)}" for head, texts in status.rules_sections],
     "invite": lambda status: [f"invite: {status.invite}"],
     "chatlog": lambda status: chat_lines(status) or ["Nobody has said anything."],
     "notices": lambda status: [*map(notice_words, status.notices)] or ["There has been no notice."],

@@ -5,10 +5,10 @@ the questions that they were written for.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from math import inf
-from typing import Final
+from typing import Any, Final
 
 from pitchnet.errors import NotationError, PitchError
 from pitchnet.parsing.typed import nearest_name, shown, yes_or_no
@@ -18,7 +18,7 @@ from pitchnet_client.runtime.errors import InputError
 from pitchnet_client.storage.settings import Settings
 from pitchnet_client.ui.controls.commands import COMMANDS, Reply, worded
 from pitchnet_client.ui.controls.controls import Controls
-from pitchnet_client.ui.controls.dialogs import Menu
+from pitchnet_client.ui.controls.dialogs import Item, Menu
 from pitchnet_client.ui.controls.status import Status
 from pitchnet_client.ui.plain.commentary import Commentary
 from pitchnet_client.ui.plain.enquiries import ANSWERS
@@ -37,15 +37,22 @@ class PlainGame:
         self._controls, self._settings = controls, settings
         self._lines = lines or Lines(ascii=settings.ascii)
         self._keyboard = self._lines.keyboard
-        self._commentary, self._news = Commentary(), News()
+        self._session = controls.session
+        self._commentary = Commentary()
+        self._news = News()
         self._unconfirmed: Callable[[], Reply] | None = None
         self._asked: object = None
         self._greeted = self._ask_again = False
         self._changed = asyncio.Event()
 
-    async def run(self) -> bool:
-        """Play or watch to the end, or until the player leaves. True asks for a rematch."""
+    async def run(self) -> None:
+        """Play or watch one game, until the player leaves or goes on to the next."""
         controls = self._controls
+        if controls.session is not self._session:
+            self._session = controls.session
+            self._commentary = Commentary()
+            self._news = News(self._news.chat_told)
+        self._unconfirmed = None
         with controls.following(self._changed.set):
             while True:
                 status = controls.status
@@ -54,9 +61,10 @@ class PlainGame:
                 self._lines.prose(*self._news.lines(status))
                 self._lines.prose(*self._commentary.news(status.snapshot))
                 self._lines.prose(*self._news.closing_lines(status))
-                may_rematch = self._keyboard.attended and status.may_rematch
-                if controls.done or (status.snapshot.ending and not may_rematch):
-                    return controls.wants_rematch
+                if status.snapshot.ending and not (self._keyboard.attended and status.may_rematch):
+                    controls.leave()
+                if controls.done:
+                    return
                 self._ask(status)
                 if await self._line_arrives(status):
                     await self._take(await self._keyboard.line())
@@ -79,9 +87,10 @@ class PlainGame:
             left = counted(round((status.deadline or 0) - status.now), "second")
             timer = f" You have {left}." if status.deadline else ""
             self._lines.say(f"Your turn: {question(turn.view)}{timer}")
-        elif asking and not status.rematch_awaits:
+        elif asking and not status.evening.ready:
             others = "rotate for the next partners, draw to draw for them, "
-            ways = others if status.evening.chooses_partners else ""
+            ways = others if status.chooses_partners else ""
+            ways += "rules NAME for other rules, " if status.may_set_rules else ""
             self._lines.say(f"Type rematch to play again, {ways}or quit.")
 
     async def _line_arrives(self, status: Status) -> bool:
@@ -127,7 +136,7 @@ class PlainGame:
         if isinstance(reply, Awaitable):
             await self._tell(await reply)
         elif isinstance(reply, Menu):
-            self._lines.prose(*reply.intro, *(f"  {item.id}: {item.label}" for item in reply.items))
+            self._lines.prose(*reply.intro, *_choice_lines(reply.items))
         elif reply:
             self._lines.prose(*[reply] if isinstance(reply, str) else reply)
 
@@ -164,6 +173,10 @@ class PlainGame:
         turn.view.check(action)
         asking = f"Really {move_words(action)}?" if self._settings.confirm else ""
         return self._confirmed(asking, partial(self._controls.act, turn, action))
+
+
+def _choice_lines(items: Sequence[Item[Any]]) -> list[str]:
+    return [f"  {item.id}: {item.label}" for item in items if item.id]
 
 
 def _split(line: str) -> tuple[str, str]:

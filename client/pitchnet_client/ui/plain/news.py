@@ -12,13 +12,16 @@ from pitchnet_client.ui.plain.enquiries import chat_lines, seat_lines
 
 
 class News:
-    def __init__(self) -> None:
+    """The news of one game. The chat outlasts a game, so `chat_told` says where to go on."""
+
+    def __init__(self, chat_told: int = 0) -> None:
         self.due_at = inf
         """When there will be news though nothing changes, by the session's clock."""
         self._told: set[Hashable] = set()
         self._seats: tuple[SeatInfo | None, ...] = ()
         self._tally: tuple[str, ...] = ()
-        self._notices = self._chat = 0
+        self._notices = 0
+        self.chat_told = chat_told
 
     def rings(self, status: Status) -> bool:
         """Whether any of the next `lines` is worth the bell."""
@@ -34,9 +37,9 @@ class News:
     def lines(self, status: Status) -> list[str]:
         lines = [*map(notice_words, status.notices[self._notices :]), *self._seat_news(status)]
         lines += [] if status.snapshot.ending else self._fact_news(status)
-        lines += chat_lines(status, self._chat)
+        lines += chat_lines(status, self.chat_told)
         self._notices, self._seats = len(status.notices), status.snapshot.seats
-        self._chat = max((line.number + 1 for line in status.snapshot.chat), default=0)
+        self.chat_told = max((line.number + 1 for line in status.said), default=0)
         return lines
 
     def _fact_news(self, status: Status) -> list[str]:

@@ -7,14 +7,9 @@ from pitchnet_client.ui.screen.table.talk import Talk
 from pitchnet_client.ui.screen.table.waiting import WaitingScreen
 
 
-async def run_table(controls: Controls) -> bool:
-    """Sit at the table until the player leaves it. True asks for a rematch.
-
-    Call it inside `shell.terminal`.
-    """
-    talk = Talk()
+async def run_table(controls: Controls, talk: Talk) -> None:
+    """Show one game until the player is done with it. Call it inside `shell.terminal`."""
     if controls.status.snapshot.game is None:
         await show(WaitingScreen(controls, talk))
     if not controls.done:
         await show(GameScreen(controls, talk))
-    return controls.wants_rematch

@@ -1,7 +1,7 @@
 """What the waiting room and the game share: keys run commands, and their replies are shown."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import partial
 from math import inf
 from typing import Final
@@ -12,14 +12,14 @@ from pitchnet_client.ui.controls.commands import COMMANDS, Command, Reply, avail
 from pitchnet_client.ui.controls.controls import Controls
 from pitchnet_client.ui.controls.dialogs import Menu
 from pitchnet_client.ui.controls.facts import facts
-from pitchnet_client.ui.controls.status import Status
+from pitchnet_client.ui.controls.status import Status, notice_words
 from pitchnet_client.ui.screen.boxes import Ask, Notice, Prompt
 from pitchnet_client.ui.screen.cards import inked
 from pitchnet_client.ui.screen.keyboard import is_text
 from pitchnet_client.ui.screen.shell import Screen
 from pitchnet_client.ui.screen.spans import Line, Text, padded
 from pitchnet_client.ui.screen.table.pages import PAGE_WIDTH
-from pitchnet_client.ui.screen.table.talk import PASTE_SECONDS, Talk
+from pitchnet_client.ui.screen.table.talk import PASTE_SECONDS, Talk, chat_paragraphs
 
 Item = tuple[Text, Callable[[], Reply]]
 _PROSE_SECONDS: Final = 1.0
@@ -56,7 +56,12 @@ class TableScreen(Screen[None]):
         self._prose_until = self._letter_at = -inf
         self._pending: tuple[Command, asyncio.Task[object]] | None = None
         """The command that waits to see whether a word follows."""
-        self.drawn: dict[str, Callable[[], Reply]] = {"say": talk.begin, "keys": self._open_players}
+        self.drawn: dict[str, Callable[[], Reply]] = {
+            "say": talk.begin,
+            "keys": self._open_players,
+            "chatlog": lambda: self._show_log("Chat", chat_paragraphs(controls.status)),
+            "notices": lambda: self._show_log("Notices", map(notice_words, controls.notices)),
+        }
         """The commands that this screen carries out in its own way."""
 
     async def work(self) -> None:
@@ -204,16 +209,29 @@ class TableScreen(Screen[None]):
         ask = _TableAsk(heading, question, items, self._ignore_prose)
         self.open(ask, lambda deed: self.attempt(deed, heading) if deed else None)
 
+    def menu_items(self, status: Status) -> list[Item]:
+        """List each command that has a place in the menu now, beside its key."""
+        items: list[Item] = []
+        for command in available(status):
+            if label := worded(command.menu, status):
+                label += "…" if command.asks else ""
+                row: Text = [f"{label:<40}", ("key", self.key_of(command)[0])]
+                items.append((row, partial(self.command, command.name)))
+        return items
+
+    def _show_log(self, heading: str, paragraphs: Iterable[Text]) -> None:
+        self.open(Notice(heading, [*paragraphs], PAGE_WIDTH, indent=2, at_end=True))
+
     def _open_players(self) -> None:
         def toggle(key: bytes) -> None:
             self.controls.toggle_muted(key)
             self._open_players()
 
         status, items = self.controls.status, list[Item]()
-        for number, seat in enumerate(status.snapshot.seats):
-            if seat and seat.kind != "bot":
-                muted = "muted" if seat.key in status.muted else ""
-                state = ("warn", f"  {'you' if number == status.snapshot.me else muted}")
-                row = [*padded(seat.name, 24), ("dim", fingerprint(seat.key)), state]
-                items.append((row, partial(toggle, seat.key)))
+        for key, name in status.people.items():
+            muted = "muted" if key in status.muted else ""
+            state = ("warn", f"  {'you' if key == status.snapshot.own_key else muted}")
+            items.append(
+                ([*padded(name, 24), ("dim", fingerprint(key)), state], partial(toggle, key))
+            )
         self.offer("Players", _PLAYERS, items)

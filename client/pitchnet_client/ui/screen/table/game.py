@@ -1,7 +1,6 @@
 """The table during a game: it follows the session at the player's pace, and reads keys."""
 
 import asyncio
-from collections.abc import Iterable
 from functools import partial
 from math import inf
 from typing import Final
@@ -11,12 +10,11 @@ from pitchnet.table.snapshot import Turn
 from pitchnet.wording.narration import move_words
 from pitchnet.wording.text import counted
 from pitchnet_client.storage.settings import PACES
-from pitchnet_client.ui.controls.commands import Reply, available, worded
+from pitchnet_client.ui.controls.commands import COMMANDS, Reply, worded
 from pitchnet_client.ui.controls.controls import Controls
 from pitchnet_client.ui.controls.facts import clock
-from pitchnet_client.ui.controls.status import Status, notice_words
+from pitchnet_client.ui.controls.status import Status
 from pitchnet_client.ui.controls.teaching import hint_figures
-from pitchnet_client.ui.screen.boxes import Notice
 from pitchnet_client.ui.screen.canvas import Canvas
 from pitchnet_client.ui.screen.cards import inked
 from pitchnet_client.ui.screen.picker import Picker
@@ -26,12 +24,12 @@ from pitchnet_client.ui.screen.table import pages
 from pitchnet_client.ui.screen.table.base import Item, TableScreen
 from pitchnet_client.ui.screen.table.layout import Frame, draw_game, next_change
 from pitchnet_client.ui.screen.table.pacer import Pacer, scores_after
-from pitchnet_client.ui.screen.table.talk import TYPING_KEYS, Talk, chat_paragraphs
+from pitchnet_client.ui.screen.table.talk import TYPING_KEYS, Talk
 from pitchnet_client.ui.screen.widgets import ScrollText
 
 _THINKING: Final = "Thinking…"
 _NO_TURN: Final = "Ask for a hint when it is your turn."
-_ENDING_KEYS: Final = ("r", "n", "d", "k")
+_ENDING_KEYS: Final = ("r", "n", "d", "c", "k")
 _MESSAGE_SECONDS: Final = 8.0
 _SUMMARY_SECONDS: Final = 4.0
 _SUMMARY_PACES: Final = 10
@@ -61,10 +59,6 @@ class GameScreen(TableScreen):
             "last": self._show_last_trick,
             "help": lambda: self.open(pages.help_page(controls.status)),
             "score": self._show_scores,
-            "chatlog": lambda: self._show_log("Chat", chat_paragraphs(controls.status)),
-            "notices": lambda: self._show_log(
-                "Notices", map(notice_words, controls.status.notices)
-            ),
         }
 
     def follow(self) -> None:
@@ -216,7 +210,7 @@ class GameScreen(TableScreen):
             "w": not (pacer.summary or pacer.over),
             "s": naming,
             "u": pacer.summary,
-            "j": status.snapshot.sitting_down,
+            "j": pacer.over or not worded(COMMANDS["sit"].menu, status),
             "l": pacer.over or not (pacer.hand and pacer.hand.tricks),
         }
         for key, word in self.command_keys(status):
@@ -275,15 +269,8 @@ class GameScreen(TableScreen):
 
     def _open_menu(self, status: Status) -> None:
         items: list[Item] = [("Back to the table", lambda: None)]
-        for command in available(status):
-            if label := worded(command.menu, status):
-                label += "…" if command.asks else ""
-                row: Text = [f"{label:<40}", ("key", self.key_of(command)[0])]
-                items.append((row, partial(self.command, command.name)))
+        items += self.menu_items(status)
         self.offer("Menu", f"Invite: {status.invite}" if status.invite else "", items)
-
-    def _show_log(self, heading: str, paragraphs: Iterable[Text]) -> None:
-        self.open(Notice(heading, [*paragraphs], pages.PAGE_WIDTH, indent=2, at_end=True))
 
     def _show_scores(self) -> None:
         snapshot = self.controls.status.snapshot

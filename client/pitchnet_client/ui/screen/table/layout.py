@@ -68,11 +68,16 @@ def draw_game(
 
 
 def link_words(status: Status) -> Line:
-    (kind, since), watchers = status.link, status.snapshot.watchers
+    kind, since = status.link
     if kind == "reconnecting":
         return [("warn", f"reconnecting {clock(status.now - since)}")]
-    if watchers:
-        return [("dim", f"{kind}, {watchers} watching")]
+    watching = [guest.name[:10] for guest in status.evening.unseated]
+    if status.snapshot.stage == "waiting":
+        watching = []  # The seats' box names them.
+    if unnamed := status.evening.watchers + len(watching[2:]):
+        watching[2:] = [f"{unnamed} more" if watching else str(unnamed)]
+    if watching:
+        return [("dim", f"{kind}, {listed(watching)} watching")]
     return [("dim", kind if kind == "offline" else f"{kind} link")]
 
 
@@ -89,7 +94,7 @@ def next_change(status: Status) -> float | None:
 def _draw_side(side: Canvas, frame: Frame, talk: Talk) -> None:
     """The moves, or the chat where there is any, or both where there is room."""
     scene, split = frame.scene, side.height
-    if frame.status.seated and not frame.status.snapshot.practice:
+    if frame.status.evening.may_talk and not frame.status.snapshot.practice:
         split = side.height // 2 if side.height >= _BOTH_PANELS_ROWS else 0
         talk.draw(section(side.part(0, split), "Chat"), frame.status)
     if split:

@@ -45,10 +45,10 @@ class Talk:
 
     def draw(self, canvas: Canvas, status: Status) -> None:
         if not status.chat:
-            hint = "Press t to talk." if status.seated else "Only the players hear it."
+            hint = "Press t to talk." if status.evening.may_talk else "Only the players hear it."
             canvas.paragraph(0, hint, "dim")
         draw_latest(canvas, chat_paragraphs(status)[-canvas.height :])
-        if status.seated:
+        if status.evening.may_talk:
             canvas.on_click(self.begin)
 
     def draw_field(self, canvas: Canvas) -> None:
@@ -57,7 +57,11 @@ class Talk:
 
 
 def chat_paragraphs(status: Status) -> list[Text]:
-    return [[("accent", f"{shortened(line.name, 20)}: "), line.text] for line in status.chat]
+    paragraphs: list[Text] = []
+    for line in status.chat:
+        note = " (not sent yet)" if line.unsent and status.has_unsent_chat else ""
+        paragraphs.append([("accent", f"{shortened(line.name, 20)}: "), line.text, ("warn", note)])
+    return paragraphs
 
 
 def draw_latest(canvas: Canvas, paragraphs: list[Text]) -> None:

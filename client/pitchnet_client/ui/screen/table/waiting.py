@@ -6,20 +6,23 @@ from pitchnet.identity import fingerprint
 from pitchnet.rules import rules_title
 from pitchnet.rules.explain import origin
 from pitchnet.wording.text import those
+from pitchnet_client.ui.controls import hosting
 from pitchnet_client.ui.controls.commands import Command
 from pitchnet_client.ui.controls.controls import Controls
+from pitchnet_client.ui.controls.evening import Guest
 from pitchnet_client.ui.controls.facts import clock
 from pitchnet_client.ui.controls.status import Status, notice_words
 from pitchnet_client.ui.screen.boxes import Notice
 from pitchnet_client.ui.screen.canvas import Canvas
 from pitchnet_client.ui.screen.spans import Line, Text, padded, shortened, wrap
-from pitchnet_client.ui.screen.table.base import TableScreen
+from pitchnet_client.ui.screen.table.base import Item, TableScreen
 from pitchnet_client.ui.screen.table.layout import link_words, next_change
 from pitchnet_client.ui.screen.table.pages import PAGE_WIDTH, headed
 from pitchnet_client.ui.screen.table.talk import TYPING_KEYS, Talk
 from pitchnet_client.ui.screen.widgets import Choices, ScrollText, draw_page
 
 _SEATS_WIDTH: Final = 58
+_MOST_ROWS: Final = 7
 
 
 class WaitingScreen(TableScreen):
@@ -51,7 +54,7 @@ class WaitingScreen(TableScreen):
     def draw(self, canvas: Canvas) -> None:
         status = self.controls.status
         terms = status.snapshot.terms
-        offered = [*(self.command_keys(status) if terms else ()), ("Esc", "leave")]
+        offered = [*(self.command_keys(status) if terms else ()), ("Esc", "menu")]
         keys = TYPING_KEYS if self.talk.typing else offered
         title = f"Waiting room · {rules_title(terms.rules)}" if terms else "pitchnet"
         body = draw_page(canvas, title, keys, self.key, link_words(status))
@@ -78,10 +81,15 @@ class WaitingScreen(TableScreen):
         self._draw_boxes(body.part(0, top, None, bottom - top), status)
 
     def _draw_boxes(self, canvas: Canvas, status: Status) -> None:
-        count, beside = len(status.snapshot.seats), canvas.width >= _SEATS_WIDTH + 50
+        seat_count = len(status.snapshot.seats)
+        rows = [_seat_row(status, seat, seat == self._moving) for seat in range(seat_count)]
+        for row, guest in enumerate(_standing_by(status), seat_count):
+            rows.append(_guest_row(guest, status, row == self._moving))
+        count = min(len(rows), _MOST_ROWS)
+        beside = canvas.width >= _SEATS_WIDTH + 50
         left = canvas.part(0, 0, _SEATS_WIDTH + 16 if beside else None)
         seats = left.part(0, 0, None, count + 2).box("Seats, clockwise")
-        self._seats.rows = [_seat_row(status, seat, seat == self._moving) for seat in range(count)]
+        self._seats.rows = rows
         self._seats.draw(seats, focused=status.arranging)
         if beside:
             rules, chat = canvas.part(left.width, 0), left.part(0, count + 2)
@@ -106,10 +114,10 @@ class WaitingScreen(TableScreen):
         self.message, arranging = "", self.controls.status.arranging
         if key == "escape" and self._moving is not None:
             self._moving = None
+        elif key == "escape" and self.controls.status.snapshot.terms:
+            self._open_menu(self.controls.status)
         elif key in ("escape", "q"):
-            question = "The table closes when its host leaves." if arranging else ""
-            answers = [("Leave", self.controls.leave), ("Stay", lambda: None)]
-            self.offer("Leave this table?", question, answers)
+            self._ask_to_leave()
         elif key == "enter" and self._moving is not None:
             self.command("swap")
         elif arranging and key in tuple("123456"):
@@ -120,20 +128,42 @@ class WaitingScreen(TableScreen):
             return super().table_key(key)
         return True
 
+    def _open_menu(self, status: Status) -> None:
+        items: list[Item] = [("Back to the table", lambda: None)]
+        # Here the game's own ways of leaving have nothing to leave but the room.
+        items += self.menu_items(status)[:-1]
+        self.offer("Menu", "", [*items, ("Leave", self.controls.leave)])
+
+    def _ask_to_leave(self) -> None:
+        evening = self.controls.status.evening
+        question = ""
+        if evening.hosting:
+            question = "The next to have come will host." if evening.others else "It will close."
+        answers = [("Leave", self.controls.leave), ("Stay", lambda: None)]
+        self.offer("Leave this table?", question, answers)
+
     def _pick_seat(self) -> None:
         self.terminal.ignore_double_press()
-        first, seat = self._moving, self._seats.index
-        self._moving = seat if first is None else None
-        if first is not None:
-            self.controls.swap(f"{first + 1} {seat + 1}")
+        picked = self._moving
+        self._moving = self._seats.index if picked is None else None
+        if picked is None:
+            return
+        status = self.controls.status
+        seat, other = sorted((picked, self._seats.index))
+        guests = _standing_by(status)[other - len(status.snapshot.seats) :]
+        if other < len(status.snapshot.seats):
+            hosting.swap(self.controls, f"{seat + 1} {other + 1}")
+        elif seat < len(status.snapshot.seats) and guests:
+            hosting.give_seat(self.controls, seat, guests[0].key)
 
     def _toggle_bot(self) -> None:
         """On a bot, remove it. On a person, the bot goes to the first empty seat."""
-        seats, seat = self.controls.status.snapshot.seats, self._seats.index
+        seats = self.controls.status.snapshot.seats
+        seat = min(self._seats.index, len(seats) - 1)
         if (taken := seats[seat]) and (taken.kind == "bot" or all(seats)):
-            self.controls.remove_bot(str(seat + 1))
+            hosting.remove_bot(self.controls, seat)
         else:
-            self.controls.seat_bot("" if taken else str(seat + 1))
+            hosting.seat_bot(self.controls, "" if taken else str(seat + 1))
 
     def _copy_invite(self) -> str:
         self.terminal.copy(f"pitchnet join {self.controls.status.invite}")
@@ -153,6 +183,23 @@ def _invite_words(status: Status, width: int) -> Line:
         lead = "Friends choose Join and type this invite, or run:"
     gap = " " if len(lead) + len(command) < width else "\n"
     return [("", lead + gap), ("accent", command)] if status.invite else []
+
+
+def _standing_by(status: Status) -> list[Guest]:
+    """List the others who have no seat, but for any who is just about to take an empty one."""
+    is_full = all(status.snapshot.seats)
+    return [guest for guest in status.evening.unseated if is_full or not guest.wants_seat]
+
+
+def _guest_row(guest: Guest, status: Status, moving: bool) -> Line:
+    place = "-  No seat " if status.terms.rules.teams else "-  "
+    state = "wants a seat" if guest.wants_seat else "sits out"
+    return [
+        ("dim", place),
+        *padded([("bold", shortened(guest.name, 19))], 20),
+        *padded([("warn", "moving")] if moving else state, 15),
+        ("dim", fingerprint(guest.key)),
+    ]
 
 
 def _seat_row(status: Status, number: int, moving: bool) -> Line:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections import defaultdict, deque
 from collections.abc import Callable
 from concurrent.futures import Executor
@@ -27,8 +28,8 @@ from pitchnet_client.history.records import record_path, store_record
 from pitchnet_client.history.results import GameResult
 from pitchnet_client.history.summary import verified_summary
 from pitchnet_client.history.tally import brief_lines, counts_for, full_lines, games_of, gaps
+from pitchnet_client.regular.driver import PartyDriver
 from pitchnet_client.runtime.workers import process_pool, worker_count
-from pitchnet_client.session.driver import Driver
 from pitchnet_client.storage.reading import read_stored
 
 MAX_FETCHED_BYTES: Final = 4 * 2**20
@@ -41,11 +42,13 @@ _PIECES_PER_SECOND: Final = 20
 class CatchUp:
     """Keeps a regular table's games up to date, and serves their records to the other members."""
 
-    def __init__(self, driver: Driver, charter: Callable[[], Charter]) -> None:
+    def __init__(self, driver: PartyDriver, charter: Callable[[], Charter]) -> None:
         self.games: list[GameResult] = []
         """Those that count for the table, the newest first."""
         self.remarks: tuple[str, ...] = ()
         """Sentences that say how far verifying or fetching has got, or else what `games` lacks."""
+        self.has_counted = False
+        """Whether the player's own records have been read, so that `games` is whole."""
         self._is_counting = True
         self._driver = driver
         self._charter = charter
@@ -93,12 +96,12 @@ class CatchUp:
 
     def hear_want(self, peer: bytes, want: Want) -> None:
         game, is_ours = self._finished.get(want.game, (None, False))
-        if game and is_ours and self._allowance.allows(peer, self._driver.now()):
+        if game and is_ours and self._allowance.allows(peer, time.monotonic()):
             with suppress(OSError):
                 record = read_stored(record_path(game), MAX_FETCHED_BYTES)
                 data = record[want.offset : want.offset + PIECE_BYTES]
                 piece = encode(Piece(want.game, want.offset, data))
-                self._driver.do(lambda table: table.send_private(peer, piece))
+                self._driver.do(lambda party: party.send_private(peer, piece))
 
     def hear_piece(self, peer: bytes, piece: Piece) -> None:
         if self._asked == (peer, Want(piece.game, piece.offset)):
@@ -109,7 +112,7 @@ class CatchUp:
 
         def occasion() -> object:
             """When this changes, other records may count than did before."""
-            return driver.snapshot.ending, self._charter().members
+            return driver.results, self._charter().members
 
         while True:
             if read_for != (read_for := occasion()):
@@ -130,6 +133,7 @@ class CatchUp:
             if (result := history.results.get(game.file))
         }
         self.games = games_of(charter, history)
+        self.has_counted = True
         self._is_counting = False
         self.remarks = tuple(gaps(charter, history))
         self._driver.announce()
@@ -146,7 +150,9 @@ class CatchUp:
     async def _fetch_all(self, peer: bytes) -> None:
         """Fetch what a peer has and this player lacks. Until it has come, it is noted as wanted."""
         driver = self._driver
-        own = driver.log.table_id[:GAME_TAG_BYTES] if driver.log and driver.had_seat else None
+        log = driver.log
+        has_seat = log is not None and driver.key in log.state.roster.ever_seated
+        own = log.table_id[:GAME_TAG_BYTES] if log and has_seat else None
         unwanted = {own, *self._finished, *self._failed[peer]}
         lacking = [tag for tag in dict.fromkeys(self._offered.pop(peer)) if tag not in unwanted]
         note_wanted(self._charter().id, peer, lacking + list(self._failed[peer]))
@@ -163,11 +169,10 @@ class CatchUp:
 
     async def _fetch(self, peer: bytes, tags: list[bytes], pool: Executor | None) -> None:
         """Download records in turn, while the earlier ones are being verified."""
-        links = self._driver.links
         verifying: deque[asyncio.Task[None]] = deque()
         try:
             for done, tag in enumerate(tags):
-                is_gone = links is None or peer not in links.present
+                is_gone = peer not in self._driver.party.company.standings
                 if is_gone or len(self._failed[peer]) >= _MAX_FAILURES:
                     break
                 self._report("fetching", done, len(tags))
@@ -185,11 +190,11 @@ class CatchUp:
         """Give as much of a record as comes. One that is cut off will not verify."""
         data = b""
         while len(data) < MAX_FETCHED_BYTES:
-            await asyncio.sleep(self._next_ask_at - self._driver.now())
-            self._next_ask_at = self._driver.now() + 1 / _PIECES_PER_SECOND
+            await asyncio.sleep(self._next_ask_at - time.monotonic())
+            self._next_ask_at = time.monotonic() + 1 / _PIECES_PER_SECOND
             want = Want(tag, len(data))
             self._asked, self._piece = (peer, want), None
-            self._driver.do(lambda table: table.send_private(peer, encode(want)))  # noqa: B023
+            self._driver.do(lambda party: party.send_private(peer, encode(want)))  # noqa: B023
             await self._driver.until(lambda: self._piece, _PIECE_SECONDS)
             if self._piece is None:
                 break
