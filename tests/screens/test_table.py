@@ -351,7 +351,7 @@ async def test_a_guest_is_told_that_the_waiting_room_has_lost_its_host():
     party = Party(LONG, start=False)
     async with seated(party, 1) as seat:
         party.set_online(0, False)
-        assert "The host, Ann, is away. This game cannot start" in await seat.look()
+        assert "Ann, is away. Unless they are soon back, another takes over." in await seat.look()
         party.set_online(0, True)
         assert "Waiting for Ann to start the game." in await seat.look()
 

@@ -135,6 +135,7 @@ class PartyVisit(Observable):
     each_game = Visit.each_game
     ask_for_next_game = Visit.ask_for_next_game
     want_seat = Visit.want_seat
+    remove = Visit.remove
 
     @property
     def is_over(self):
