@@ -1,4 +1,4 @@
-"""An evening over real sockets: the host goes, people come, the rules change, someone is removed."""
+"""An evening over real sockets: people come and go, the host too, and the rules change."""
 
 import asyncio
 

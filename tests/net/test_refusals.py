@@ -15,7 +15,7 @@ from pitchnet.wire.room import Send
 from pitchnet_client.cli import main
 from pitchnet_client.net.cipher import OFFER_PREFIX
 from pitchnet_client.party.channel import PARTY_PREFIX
-from tests.support.clients import LOOPBACK, QUICK, eventually
+from tests.support.clients import LOOPBACK, eventually
 from tests.support.lobby import visit
 
 
