@@ -26,8 +26,7 @@ def place_settings(place: Place, settings: Settings) -> dict[str, str]:
 
 
 def guest_settings(place: Place, settings: Settings) -> dict[str, str]:
-    """Give the changes that spare a guest from contextlib import suppress
-    from typing the address of an invite's lobby again."""
+    """Give the changes that spare a guest from typing the address of an invite's lobby again."""
     if not (isinstance(place, LobbyAddress) and is_nearby(place.host)):
         return place_settings(place, settings)
     # This may be no more than a neighbour's own table, so it displaces no lobby and no place.
