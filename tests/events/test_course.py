@@ -62,6 +62,18 @@ def test_a_seat_that_never_came_goes_to_someone_sitting_out():
     assert person("Ann") in night.step().called[0].players
 
 
+def test_a_replaced_player_is_back_once_their_screen_has_closed_and_opened():
+    night = Night("mixer", 5).step()
+    entry = night.event.entry(person("Ann"))
+    entry.status = "replaced"
+    night.step()
+    assert entry.status == "replaced"
+    night.leave("Ann")
+    night.step().come("Ann")
+    night.step()
+    assert entry.status == "in"
+
+
 def test_a_substitute_comes_before_someone_sitting_out():
     night = Night("mixer", 5, absent=["Ann"])
     entries.stand_by(night.event, member("Sam"))

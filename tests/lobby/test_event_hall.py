@@ -207,3 +207,26 @@ async def test_a_league_fixture_is_called_early_once_both_have_asked(club, comma
     assert ben.events.place.call is None
     await ben.request(PlayEarly(1, 1))
     await until(ann, lambda feed: feed.place.call)
+
+
+async def test_a_replaced_player_whose_screen_stays_open_must_sign_up_again(club, command):
+    command("event", "create", "Tuesday", "--rounds", 3, "--break-seconds", 0, *DUEL_FLAGS)
+    ann, _ = await club.enter("Ann"), await club.enter("Ben")
+    command("event", "start", "Tuesday")
+    await until(ann, lambda feed: feed.place and feed.place.call)
+    await club.enter("Sam")
+    command("event", "substitute", "Tuesday", "Ann", "Sam")
+    await until(ann, lambda feed: "Sign up again" in feed.place.status)
+    assert not ann.events.place.signed_up
+
+    async def drawn_after(number):
+        """Settle a round, and give everyone who is in the next."""
+        place = ["--round", number, "--table", 1]
+        command("event", "void", "Tuesday", *place, "--reason", "Fire drill")
+        await until(ann, lambda feed: any(it.round > number for it in feed.news.tables))
+        round_ = json.loads(command("event", "show", "Tuesday", "--json"))["rounds"][number]
+        return {*round_["tables"][0]["players"], *round_["sitting_out"]}
+
+    assert await drawn_after(1) == {"Ben", "Sam"}
+    await ann.request(SignUp(1))
+    assert await drawn_after(2) == {"Ann", "Ben", "Sam"}

@@ -44,8 +44,12 @@ class Entry(Struct, omit_defaults=True):
     person: int
     team: int | None
     """Shared by partners. A mixer's players each have their own, and a substitute has none."""
-    status: Literal["in", "away", "out"] = "in"
-    """`away` missed a game, and is paired again once they come. `out` has dropped out."""
+    status: Literal["in", "away", "replaced", "out"] = "in"
+    """`away` missed a game, and is paired again once they come. `out` has dropped out.
+
+    An organiser gave away the seat of one who is `replaced`. That their screen is still open does
+    not mean that they have come back, so they count as `away` only once it has closed.
+    """
     wants: tuple[int | str, ...] = ()
     """Partners who have yet to agree. One whom the club does not know yet is only a name."""
     covers: int = 0

@@ -128,7 +128,7 @@ class Places:
         return wire.Place(
             event.id,
             name,
-            signed_up=entry is not None and entry.status != "out",
+            signed_up=entry is not None and entry.status not in ("replaced", "out"),
             status=status,
             call=self._call(game) if game and key in game.fixture.keys else None,
             counted=tuple(self._counted[person][-_MOST_LISTED:]),
@@ -169,6 +169,8 @@ class Places:
             return "Thank you for playing."
         if entry.status == "out":
             return "You have dropped out."
+        if entry.status == "replaced":
+            return "An organiser gave your seat to a substitute. Sign up again for more games."
         if entry.team is None:
             return "You are standing by as a substitute."
         mates = event.names_of(it.person for it in self._teams[entry.team] if it is not entry)

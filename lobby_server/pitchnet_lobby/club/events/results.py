@@ -19,7 +19,7 @@ from pitchnet_lobby.club.events.model import (
     Numbered,
     Result,
 )
-from pitchnet_lobby.club.events.seating import mark_away, substitute_in
+from pitchnet_lobby.club.events.seating import substitute_in
 from pitchnet_lobby.settings import Settings
 
 MAX_REASON_CHARS: Final = 120
@@ -47,10 +47,10 @@ def substitute(
         stand_in.real_cards = event.needs_real_cards(fixture)
     fixture.result = None
     substitute_in(event, round_, fixture, player.id, other.id)
-    if event.format in ("mixer", "swiss") and (entry := event.entry(player.id)):
-        mark_away(entry)
-        if entry.status == "away":
-            said.append(f"{player.name} is drawn again once they come, or are signed up again.")
+    entry = event.entry(player.id)
+    if event.format in ("mixer", "swiss") and entry and entry.status != "out":
+        entry.status = "replaced"
+        said.append(f"{player.name} gets no more games until they come back or sign up again.")
     return " ".join(said) + warning
 
 
@@ -78,7 +78,8 @@ def set_result(db: sqlite3.Connection, event: Event, act: wire.SetResult) -> str
     game = _overrule(db, fixture, reason)
     fixture.result = Result("real-cards" if act.real_cards else "set", scores, winner, reason, game)
     for entry in event.entries:  # They were at the table after all.
-        if entry.person in fixture.players and entry.status == "away" and act.real_cards:
+        is_away = entry.status in ("away", "replaced")
+        if entry.person in fixture.players and is_away and act.real_cards:
             entry.status = "in"
     redrawn = ""
     if went_through and went_through != knockout.goes_through(event, fixture):

@@ -59,9 +59,11 @@ class Seating:
 
     def run(self) -> None:
         event = self._event
-        for person in self._present.keys() & self._entries.keys():
-            if self._entries[person].status == "away":
-                self._entries[person].status = "in"
+        for entry in event.entries:
+            if entry.status == "away" and entry.person in self._present:
+                entry.status = "in"
+            elif entry.status == "replaced" and entry.person not in self._present:
+                entry.status = "away"
         for _, _, fixture in self._open:
             if fixture.code:
                 # One player's word is not enough: it would stop the grace time of the others.
@@ -90,7 +92,8 @@ class Seating:
         return person in self._entries and self._entries[person].status == "out"
 
     def _is_here(self, person: int) -> bool:
-        return person in self._present and not self._is_out(person)
+        entry = self._entries.get(person)
+        return person in self._present and not (entry and entry.status in ("replaced", "out"))
 
     def _call(self, round_: Round, fixture: Fixture, wait: Hashable) -> None:
         if fixture.code:
