@@ -429,6 +429,8 @@ class Detail(Message, frozen=True):
     """How many have been drawn."""
     tables: tuple[TableNews, ...]
     standings: tuple[Placing, ...]
+    nights: tuple[Name, ...] = ()
+    """When each round of a league is, in words."""
 
 
 class People(Message, frozen=True):

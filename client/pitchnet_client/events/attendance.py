@@ -103,6 +103,7 @@ class Attendance(Observable):
                     self._drop_journal_if_counted(session)
             finally:
                 self.session = None
+                self.announce()
                 # Whoever left because the host cheated did come, and must not lose the seat.
                 self._report(Follow(self.event, call.code if call.code in self._left else ""))
 

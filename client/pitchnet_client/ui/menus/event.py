@@ -51,6 +51,7 @@ class EventVisit:
         self._feed = attendance.feed
         self._organising: asyncio.Task[None] | None = None
         """The organiser's menu. It stays open while their seat is taken or the event ends."""
+        self._reminded = ""
         self._trouble = ""
         self._told: list[object] = []
         self._idle = asyncio.Event()
@@ -135,22 +136,38 @@ class EventVisit:
     # Organising
 
     async def _organise(self) -> bool:
-        organiser = Organiser(self._dialogs, self._hall, self._attendance.lobby, self._reminder)
-        self._organising = asyncio.create_task(organise_event(organiser, self._attendance.event))
-        self._organising.add_done_callback(lambda _: self._attendance.announce())
+        attendance = self._attendance
+        self._reminded = self._reminder()  # The menu opens with it.
+        organiser = Organiser(
+            self._dialogs, self._hall, attendance.lobby, self._reminder, attendance.changed
+        )
+        self._organising = asyncio.create_task(organise_event(organiser, attendance.event))
+        self._organising.add_done_callback(lambda _: attendance.announce())
         return True
 
     async def _while_organising(self, over: Callable[[], object]) -> None:
         """Wait until the organiser closes their menu, or until `over`."""
         menu = self._organising
         assert menu is not None
-        await self._attendance.until(lambda: menu.done() or over())
+        self._remind()
+        unsubscribe = self._attendance.subscribe(self._remind)
+        try:
+            await self._attendance.until(lambda: menu.done() or over())
+        finally:
+            unsubscribe()
         if menu.done():
             self._organising = None
             try:
                 menu.result()
             except RefusalError as error:
                 self._trouble = str(error)
+
+    def _remind(self) -> None:
+        """Say the reminder when it changes, since plain mode does not draw a menu again."""
+        reminder = self._reminder()
+        if reminder and reminder != self._reminded:
+            self._dialogs.announce([reminder])
+        self._reminded = reminder
 
     def _reminder(self) -> str:
         session = self._attendance.session

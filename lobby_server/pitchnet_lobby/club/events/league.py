@@ -50,6 +50,13 @@ def planned_rounds(event: Event, zone: tzinfo | None) -> list[Round]:
     return trial.rounds
 
 
+def planned_nights(event: Event, zone: tzinfo | None) -> list[int]:
+    """Give the night of each planned round, or none unless it is a league with fixed nights."""
+    if event.format != "league" or not event.at:
+        return []
+    return _nights(event, len(planned_rounds(event, zone)), zone)
+
+
 def move_night(event: Event, number: int, when: int, zone: tzinfo | None) -> int:
     """Move a round's night, and the later ones by as many days if it reaches the next.
 

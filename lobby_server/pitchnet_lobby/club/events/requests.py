@@ -12,11 +12,20 @@ from pitchnet.wire import events as wire
 from pitchnet.wire.greeting import Person
 from pitchnet.wording.text import counted, listed
 from pitchnet_lobby.club import members
-from pitchnet_lobby.club.events import entries, naming, news, organiser, planning, stored, wording
+from pitchnet_lobby.club.events import (
+    entries,
+    league,
+    naming,
+    news,
+    organiser,
+    planning,
+    stored,
+    wording,
+)
 from pitchnet_lobby.club.events.model import Entry, Event, EventError
 from pitchnet_lobby.club.events.series import total
 from pitchnet_lobby.club.members import Member
-from pitchnet_lobby.club.times import zone_of
+from pitchnet_lobby.club.times import day_and_time, zone_of
 from pitchnet_lobby.settings import Settings
 
 MAX_LISTED: Final = 300
@@ -130,6 +139,7 @@ def _detail(event: Event, number: int, zone: tzinfo | None) -> wire.Detail:
         len(event.rounds),
         tuple(news.table_news(event, found) for found in fixtures),
         news.placings(event).rows,
+        tuple(day_and_time(night, zone) for night in league.planned_nights(event, zone)),
     )
 
 
@@ -137,7 +147,7 @@ def _entry_note(entry: Entry) -> str:
     notes = {
         "substitute": entry.team is None,
         "real cards": entry.real_cards,
-        "away": entry.status == "away",
+        "away": entry.status in ("away", "replaced"),
         "dropped out": entry.status == "out",
     }
     return ", ".join(note for note, holds in notes.items() if holds)

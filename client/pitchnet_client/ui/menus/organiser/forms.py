@@ -14,7 +14,7 @@ from pitchnet.wording.text import clean_text
 from pitchnet_client.events.questions import ask
 from pitchnet_client.net.events import RefusalError
 from pitchnet_client.runtime.errors import InputError
-from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Item, Menu
+from pitchnet_client.ui.controls.dialogs import Changed, Deed, Dialogs, Item, Menu
 from pitchnet_client.ui.menus.club_lists import confirmed
 
 if TYPE_CHECKING:
@@ -33,12 +33,17 @@ class Organiser:
         hall: "Hall",
         lobby: LobbyAddress,
         reminder: Callable[[], str] = str,
+        changed: Changed | None = None,
     ) -> None:
-        """`reminder` gives a warning for every menu, such as that their own table is waiting."""
+        """`reminder` gives a warning for every menu, such as that their own table is waiting.
+
+        Menus are drawn again when `changed` returns, which by default is at any news from the hall.
+        """
         self.dialogs = dialogs
         self.hall = hall
         self.lobby = lobby
-        self.reminder = reminder
+        self._reminder = reminder
+        self._changed = changed or hall.changed
         self._last_done = ""
 
     async def detail(self, event: int, round_: int = 0) -> wire.Detail:
@@ -67,7 +72,14 @@ class Organiser:
     async def pick(self, heading: str, items: Sequence[Item[T]], *intro: str) -> T | None:
         if not items:
             raise PitchError("There is nothing to choose from.")
-        return await self.dialogs.pick(Menu(heading, items, intro, self.reminder()))
+        item = await self.choose(Menu(heading, items, intro))
+        return item.value if item else None
+
+    async def choose(self, menu: Menu[T], start: str = "") -> Item[T] | None:
+        """Show a fixed list, under a reminder that stays up to date."""
+        return await self.dialogs.choose(
+            lambda: replace(menu, warning=self._reminder()), self._changed, start
+        )
 
     async def number(
         self, heading: str, question: str, usual: int | None, least: int
@@ -108,9 +120,9 @@ class Organiser:
 
         def menu() -> Menu[Deed]:
             items = [Item[Deed](verb, None), *fields()]
-            return Menu(title, items, intro, refusal or self.reminder())
+            return Menu(title, items, intro, refusal or self._reminder())
 
-        while item := await self.dialogs.choose(menu, self.hall.changed, start):
+        while item := await self.dialogs.choose(menu, self._changed, start):
             refusal = ""
             start = item.label
             try:
@@ -130,7 +142,7 @@ class Organiser:
         while True:
             menu = partial(self._with_news, await build(), self._last_done)
             self._last_done = ""
-            item = await self.dialogs.choose(menu, self.hall.changed, start)
+            item = await self.dialogs.choose(menu, self._changed, start)
             if item is None or item.value is None:
                 return
             start = item.id or item.label
@@ -145,5 +157,5 @@ class Organiser:
     def _with_news(self, build: Callable[[], Menu[Deed]], done: str) -> Menu[Deed]:
         menu = build()
         return replace(
-            menu, intro=[*menu.intro, done] if done else menu.intro, warning=self.reminder()
+            menu, intro=[*menu.intro, done] if done else menu.intro, warning=self._reminder()
         )

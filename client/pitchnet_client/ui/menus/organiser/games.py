@@ -99,7 +99,18 @@ async def enter_result(organiser: Organiser, event: int) -> None:
 
 
 async def move_night(organiser: Organiser, event: int) -> None:
-    number = await organiser.number("Move a night", "Which round?", None, 1)
+    detail = await organiser.detail(event)
+    if not detail.nights:
+        raise PitchError("This league has no fixed nights. Give it a start time under Settings.")
+    items = [
+        Item(f"Round {number}", number, clean_text(night, 40))
+        for number, night in enumerate(detail.nights, start=1)
+    ]
+    if not detail.rounds:
+        items.append(Item("A later round", 0, "in case more teams sign up"))
+    number = await organiser.pick("Move a night", items)
+    if number == 0:
+        number = await organiser.number("Move a night", "Which round?", None, 1)
     if number:
         question = (
             f"When is round {number}? Like 2027-01-12 19:30. "
@@ -196,8 +207,7 @@ async def _pick_table(organiser: Organiser, event: int) -> wire.TableNews | None
         waiting = (
             it.label for it in items if it.value and it.value.real_cards and not it.value.over
         )
-        menu = partial(Menu, "Which game?", items, warning=organiser.reminder())
-        item = await organiser.dialogs.choose(menu, start=next(waiting, ""))
+        item = await organiser.choose(Menu("Which game?", items), next(waiting, ""))
         if item is None or item.value:
             return item.value if item else None
         rounds = [Item(f"Round {it}", it) for it in range(1, min(detail.rounds, 999) + 1)]

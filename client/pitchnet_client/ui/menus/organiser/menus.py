@@ -48,16 +48,21 @@ async def organise_club(organiser: Organiser, rules: Rules) -> None:
 async def organise_event(organiser: Organiser, event: int) -> None:
     async def build() -> Callable[[], Menu[Deed]]:
         detail = await organiser.detail(event)
-        return lambda: _event_menu(organiser, _latest(organiser, detail.event))
+        listed = organiser.hall.events.listed
+        return lambda: _event_menu(organiser, _latest(organiser, detail.event, listed))
 
     await organiser.browse(build)
 
 
-def _latest(organiser: Organiser, event: wire.Summary) -> wire.Summary:
-    """Give the event as the hall now lists it. An old one is not listed."""
+def _latest(organiser: Organiser, event: wire.Summary, older: wire.Events | None) -> wire.Summary:
+    """Give the event from the hall's list, if that is newer than `older` and has it.
+
+    The list follows an act by a moment, so the one that was there with `event` may lack that act.
+    """
     listed = organiser.hall.events.listed
-    found = (it for it in listed.events if it.id == event.id) if listed else iter(())
-    return next(found, event)
+    if listed is None or listed is older:
+        return event
+    return next((it for it in listed.events if it.id == event.id), event)
 
 
 def _event_menu(organiser: Organiser, event: wire.Summary) -> Menu[Deed]:
