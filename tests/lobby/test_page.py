@@ -68,6 +68,28 @@ async def test_the_coming_night_comes_first_with_the_line_to_type(club, data):
     assert "ranking" not in await club.source("event-2")
 
 
+async def test_next_weeks_night_has_its_day_and_waits_its_turn_without_a_time(club, data, command):
+    with sample_club(data) as sample:
+        sample.event("Winter", "league", EIGHT, days=2, rounds=0)
+    command("event", "create", "Tuesday", "--weekly")
+    for name in NAMES[:4]:
+        command("event", "sign-up", "Tuesday", name, "--real-cards")
+    assert in_order(await club.words("events"), "No time set Tuesday Not started", "Winter")
+    command("event", "start", "Tuesday")
+    command("event", "end", "Tuesday")
+    for path in "", "events", "player-1":
+        assert re.search(r"Winter.* Tuesday On \w+ \d+ \w+ \d{4}\. Not", await club.words(path))
+    assert "No time set" not in await club.words("events")
+
+
+async def test_only_those_who_have_a_result_get_a_medal(club, data, command):
+    with sample_club(data) as sample:
+        sample.play(sample.event("Tuesday", names=NAMES[:12]), 1)
+    place = ["--round", 1, "--table", 1]
+    command("event", "result", "Tuesday", *place, "--scores", 12, -3, "--reason", "misread")
+    assert re.findall(r"place-([123])\b", await club.source()) == ["1", "1"]
+
+
 async def test_a_league_has_fixtures_before_it_starts_and_moves_on_past_a_late_game(club, data):
     with sample_club(data) as sample:
         sample.event("Spring", "league", EIGHT, days=30, rounds=0)
@@ -130,6 +152,14 @@ async def test_a_member_has_a_page(club, data, command):
     assert after_win < start and after_win < after_loss
     command("members", "invite", "Nobody yet")
     assert (await fetch(f"{club.url}/player-9"))[0] == 404
+
+
+async def test_a_members_real_card_game_follows_the_nights_earlier_rounds(club, data, command):
+    with sample_club(data) as sample:
+        sample.play(sample.event("Tuesday", names=NAMES[:4], days=-0.1), 1)
+    place = ["--round", 2, "--table", 1]
+    command("event", "result", "Tuesday", *place, "--scores", 12, 9, "--real-cards")
+    assert in_order(await club.words("player-1"), "played with real cards", "Hands")
 
 
 async def test_a_corrected_game_shows_the_new_score_and_the_latest_reason(club, data, command):

@@ -44,7 +44,7 @@ def _is_on(event: Event, now: float) -> bool:
 
 
 def _next_time(shown: Board) -> float:
-    """An event that waits for its organiser may start at any moment, and a league need not."""
+    """An event that waits for its organiser may start at any moment of its day."""
     if _is_running_league(shown.event):
         return shown.round.night if shown.round and shown.round.night else float("inf")
-    return shown.event.at
+    return shown.event.when

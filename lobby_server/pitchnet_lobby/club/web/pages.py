@@ -105,9 +105,10 @@ class Pages:
         if span is None:
             return None
         past = stored.past(self._db, len(span.items), (page - 1) * _EVENTS_PER_PAGE)
+        coming = stored.listed_events(self._db, 0) if page == 1 else []
         return self._html(
             "events",
-            coming=stored.listed_events(self._db, 0) if page == 1 else [],
+            coming=sorted(coming, key=lambda event: (event.state != "playing", event.when)),
             past=Paged([boards.summary(event) for event in past], page, span.pages),
             series=seasons.all_series(self._db) if page == 1 else [],
         )

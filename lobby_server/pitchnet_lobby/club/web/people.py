@@ -123,7 +123,7 @@ def _appointments(
         # A game that was put off comes after those that have a night ahead.
         to_play.sort(key=lambda it: 0 < it.night <= now - NIGHT_SECONDS)
         if to_play or event.state == "signing-up":
-            appointments.append(to_play[0] if to_play else Appointment(event, None, event.at))
+            appointments.append(to_play[0] if to_play else Appointment(event, None, event.when))
     return sorted(appointments, key=lambda appointment: appointment.night)
 
 
@@ -145,10 +145,16 @@ def _matches(
     """List their games, the latest first: those with a record, and those of real cards too."""
     query = "SELECT time, id FROM seats JOIN games ON id = game WHERE player = ? AND season = ?"
     dated: list[tuple[int, int | Match]] = db.execute(query, (person, season.id)).fetchall()
+    recorded_at = {game: time for time, game in dated}
+    # A game with no record has only its night's time, so it follows that night's earlier rounds.
+    reached: dict[tuple[int, int], int] = {}
     for event, numbered in results:
-        if numbered.fixture.result and not numbered.fixture.result.game:
+        night = (event.id, event.rounds[numbered.round - 1].night)
+        if numbered.fixture.result and numbered.fixture.result.game:
+            reached[night] = recorded_at.get(numbered.fixture.result.game, 0)
+        else:
             match = fixture_match(event, numbered)
-            dated.append((match.time, match))
+            dated.append((max(match.time, reached.get(night, 0)), match))
     dated.sort(key=lambda pair: pair[0])
     if (shown := paged(dated[::-1], page, games.GAMES_PER_PAGE)) is None:
         return None

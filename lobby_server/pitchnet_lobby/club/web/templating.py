@@ -1,5 +1,7 @@
 """Sets up the templates, which escape all text, and the words and pictures that they may use."""
 
+import time
+from datetime import tzinfo
 from functools import lru_cache, partial
 
 import segno
@@ -10,6 +12,7 @@ from pitchnet.wording.standings import points_words
 from pitchnet.wording.text import clean_text, counted
 from pitchnet_lobby.club import joining, times
 from pitchnet_lobby.club.events import wording
+from pitchnet_lobby.club.events.model import Event
 from pitchnet_lobby.club.web.matches import Person
 from pitchnet_lobby.settings import MAX_MOTD_CHARS, Settings
 
@@ -37,7 +40,7 @@ def environment(settings: Settings) -> Environment:
     )
     templates.filters.update(
         about=wording.about,
-        status=partial(wording.status, zone=zone),
+        status=partial(_status, zone=zone),
         day=partial(times.day_words, zone=zone),
         day_and_time=partial(times.day_and_time, zone=zone),
         counted=counted,
@@ -46,7 +49,18 @@ def environment(settings: Settings) -> Environment:
         points=lambda points: points_words(float(points)),
         qr_code=_qr_code,
     )
+    templates.tests.update(due_later=_is_due_later)
     return templates
+
+
+def _is_due_later(event: Event) -> bool:
+    """Say whether an event has a day ahead but no time, as next week's night can."""
+    return event.state == "signing-up" and not event.at and event.dated > time.time()
+
+
+def _status(event: Event, zone: tzinfo | None) -> str:
+    day = f"On {times.day_words(event.when, zone)}. " if _is_due_later(event) else ""
+    return day + wording.status(event, zone)
 
 
 def _ordinal(number: int) -> str:
