@@ -14,7 +14,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks.figure import Figure
-from tests.support.terminal import KEYS, Terminal, seeded
+from tests.support.seeded import SEEDED
+from tests.support.terminal import KEYS, Terminal
 
 _SLACK_MS = 16
 _EMPTY_SCREEN = """
@@ -65,7 +66,7 @@ def _idle_percent(terminal: Terminal, seconds: float) -> float:
 
 def _pitchnet(stack: ExitStack, *args: str, size: tuple[int, int] = (80, 24)) -> Terminal:
     home = stack.enter_context(tempfile.TemporaryDirectory())
-    return stack.enter_context(Terminal(*seeded(1), *args, module=None, home=home, size=size))
+    return stack.enter_context(Terminal(*SEEDED, *args, module=None, home=home, size=size))
 
 
 def _at_own_turn(stack: ExitStack, size: tuple[int, int]) -> Terminal:

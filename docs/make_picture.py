@@ -11,9 +11,9 @@ from html import escape
 from itertools import groupby
 from pathlib import Path
 
-from tests.support.terminal import Terminal, seeded
+from tests.support.seeded import SEEDED
+from tests.support.terminal import Terminal
 
-SEED = 4
 SIZE = (104, 31)
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 8.4, 17, 12
 INK, PAPER = "e4e4e4", "161616"
@@ -124,7 +124,7 @@ def capture(size):
     game = ("play", "--name", "Ann", "--level", "normal", "--pace", "0.05")
     with (
         tempfile.TemporaryDirectory() as home,
-        Terminal(*seeded(SEED), *game, module=None, home=home, size=size) as terminal,
+        Terminal(*SEEDED, *game, module=None, home=home, size=size) as terminal,
     ):
         play_to_a_good_turn(terminal)
         return terminal
