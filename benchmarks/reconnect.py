@@ -96,7 +96,7 @@ async def _trial(
         await all_ready.wait()
 
         cable.cut(fault)
-        guest.act(turn, easy.choose(turn.view))
+        guest_seat.run(guest.act, turn, easy.choose(turn.view))
         await asyncio.sleep(outage_seconds)
         assert host.snapshot.hand == turn.view.hand
         cable.mend()

@@ -120,17 +120,21 @@ async def _moves(folder: Path, relays: Relays, count: int) -> tuple[list[float],
     host = await seats[0].open(Host(terms, relays, bots=1), _OPTIONS)
     seats[0].autoplay()
     assert host.invite is not None
-    guests = [(await seat.open(Join(host.invite), _OPTIONS)).session for seat in seats[1:]]
+    guests = seats[1:]
+    for guest in guests:
+        await guest.open(Join(host.invite), _OPTIONS)
     times: list[float] = []
     bare: list[float] = []
     while len(times) < count:
         await asyncio.sleep(0.01)
-        for mover, other in (guests, guests[::-1]):
+        for moving, watching in (guests, guests[::-1]):
+            mover = moving.session
+            other = watching.session
             turn = mover.snapshot.turn
             if turn and turn.view.forced is None and other.snapshot.hand == turn.view.hand:
                 action, hand = make_bot("easy").choose(turn.view), turn.view.hand
                 began = time.monotonic()
-                mover.act(turn, action)
+                moving.run(mover.act, turn, action)
                 await other.until(lambda other=other, hand=hand: other.snapshot.hand != hand)
                 times.append(time.monotonic() - began)
                 bare.append(await _bare_trip(relays.urls[0]))
@@ -162,11 +166,11 @@ async def _loss_of_host(folder: Path, port: int) -> tuple[float, int]:
         hosts_line.cut("silent")
         began = time.monotonic()
         voter = guests[-1]
-        voter.do(lambda party: party.say("Is Ann still there?"))
+        seats[-1].run(voter.do, lambda party: party.say("Is Ann still there?"))
         await voter.session.until(lambda: voter.session.snapshot.seats[0].away_since)
         while not voter.venue.connected:
             await asyncio.sleep(0.01)
-        voter.session.do(lambda table: table.vote(Motion(0)))
+        seats[-1].run(voter.session.do, lambda table: table.vote(Motion(0)))
         while not all(it.party.chat.lines and it.session.snapshot.proposals for it in guests):
             await asyncio.sleep(0.01)
         seconds = time.monotonic() - began
