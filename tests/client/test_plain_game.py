@@ -114,6 +114,7 @@ async def test_where_hints_are_barred_auto_does_not_ask_the_expert(monkeypatch):
         session = visit.session
         await (lines := Transcribed("hint\n" + "auto\n" * 999).play(visit)).game
     assert "There are no hints at this table." in lines.text and session.snapshot.ending
+    assert "(Type auto or help at any turn.)" in lines.text
 
 
 async def test_the_questions_are_answered_and_change_nothing():

@@ -212,6 +212,16 @@ async def test_leaving_for_good_is_announced_at_once(friends, lobby):
     assert friends[1].session.abandoned
 
 
+async def test_one_who_leaves_at_once_is_not_promised_a_bot(friends, lobby):
+    await friends.sit_down(lobby, PAIR)
+    leaver = seated(friends[1])
+    leaver.type("abandon now")
+    leaver.type("yes")
+    await leaver.game
+    assert friends[1].session.abandoned
+    assert "Ben is leaving for good." not in leaver.text
+
+
 async def test_a_take_back_is_refused_and_another_allowed_and_a_hint_is_told(friends, lobby):
     await friends.sit_down(lobby, PAIR)
     first = await friends.on_turn()

@@ -204,7 +204,7 @@ def _own_seat(status: Status) -> Iterator[Fact]:
         yield Fact("You are leaving. pitchnet stays for this hand.")
         return
     for seat in snapshot.leaving:
-        if seat not in status.absences:
+        if seat != snapshot.me and seat not in status.absences:
             name = snapshot.names[seat]
             yield Fact(f"{name} is leaving for good. A bot finishes this hand and takes the seat.")
     if snapshot.resigning:

@@ -78,7 +78,8 @@ class PlainGame:
             return
         self._ask_again = False
         if turn and is_new:
-            first = "" if self._greeted else " (Type hint, auto or help at any turn.)"
+            words = "hint, auto or help" if status.allows_hints else "auto or help"
+            first = "" if self._greeted else f" (Type {words} at any turn.)"
             self._lines.say(f"You hold {held(turn.view.hand, turn.view.cards)}.{first}")
             self._greeted = True
             if self._settings.bell:
