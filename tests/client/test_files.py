@@ -114,8 +114,17 @@ def test_a_pipe_or_a_huge_file_is_named(name, command, status, spoil, capsys):
 
 
 @pytest.mark.posix
+def test_a_pipe_or_a_huge_table_file_is_not_blamed_on_the_release(spoil, capsys):
+    spoil("tables/bad.table")
+    main(["meet", "--list"])
+    said = capsys.readouterr().err
+    assert "It is not an ordinary file." in said or "It is too large" in said
+    assert "newer pitchnet" not in said
+
+
+@pytest.mark.posix
 def test_the_other_stored_files_may_be_pipes_or_huge(spoil, logs):
-    assert load_chat(spoil("journals/bad.chat")) == ()
+    assert load_chat(spoil("journals/bad.chat")) == ((), None)
     spoil("known-keys.json")
     with pytest.raises(PitchError, match="cannot be read"):
         KnownKeys()

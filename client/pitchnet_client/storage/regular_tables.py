@@ -86,7 +86,9 @@ def read_tables() -> tuple[list[RegularTable], list[str]]:
                 faults.append(f"{path} needs a newer pitchnet.")
             else:
                 tables.append(_decode_table(data))
-        except (OSError, WireError):
+        except OSError as error:
+            faults.append(f"{path} cannot be read. {error.strerror or error}.")
+        except WireError:
             faults.append(f"{path} is damaged, or needs a newer pitchnet.")
     return sorted(tables, key=lambda table: -table.used_at), faults
 
