@@ -214,7 +214,7 @@ async def test_from_the_list_to_the_statistics_and_the_replay(look, home, seeded
     game, (size, flags) = read_history(load_identity().key).games[0], look
     with Terminal("history", *flags, home=home, size=size) as terminal:
         score = f"{game.outcome} {game.scores[0]} to {game.scores[1]}, with Heron against"
-        terminal.wait_for(score, "1 cannot be read", "Form: ")
+        terminal.wait_for(score, "1 cannot be read", "Form: ", " played. Enter replays it.")
         terminal.press("enter")
         terminal.wait_for(f"hand 1 of {game.hands}", "Coach for Ann")
         terminal.press("q")

@@ -45,7 +45,7 @@ async def browse_history(dialogs: Dialogs) -> None:
             report.when(game.time),
             partial(replay_game, dialogs, game),
             f"{game.outcome} {report.score_line(game)}, {report.company(game)}",
-            f"{game.rules}, {counted(game.hands, 'hand')}. "
+            f"{game.rules}. {counted(game.hands, 'hand')} played. "
             f"Enter replays it. {game.ending}\n{record_path(game)}",
             id=game.file,
         )
