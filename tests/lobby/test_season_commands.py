@@ -147,6 +147,15 @@ def test_a_player_who_was_replaced_is_not_drawn_again(event):
     )
 
 
+def test_a_latecomer_can_be_given_a_house_bots_seat(event):
+    event("create", "Tuesday", "--house-bots")
+    for name in NAMES[:3]:
+        event("sign-up", "Tuesday", name)
+    event("start", "Tuesday")
+    assert "Dev plays for House bot 1" in event("substitute", "Tuesday", "house bot 1", "Dev")
+    assert sorted(event.shown()["rounds"][0]["tables"][0]["players"]) == NAMES
+
+
 def test_a_leagues_night_is_moved_before_it_starts(event):
     event("create", "League", "--format", "league", "--at", f"{FIRST} 19:30", *DUEL)
     event("edit", "League", "--round", 2, "--at", f"{FIRST + timedelta(14)} 19:30")

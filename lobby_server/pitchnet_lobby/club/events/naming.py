@@ -20,6 +20,15 @@ def entrant(event: Event, typed: str) -> Member:
     raise EventError(f"{shown(typed)} is not in {event.name}.{_advice(near)}")
 
 
+def seat_holder(event: Event, typed: str) -> Member:
+    """Find someone who is in this event, or a house bot that it has seated."""
+    seated = {person for _, _, fixture in event.open_fixtures() for person in fixture.players}
+    for bot in filter(is_house_bot, seated):
+        if members.folded(event.name_of(bot)) == members.folded(" ".join(typed.split())):
+            return Member(bot, event.name_of(bot), "member")
+    return entrant(event, typed)
+
+
 def partner(db: sqlite3.Connection, settings: Settings, typed: str) -> Member | str:
     """Find whom a player names. At an open club it may be the name of someone yet to come."""
     name = _checked(db, typed)

@@ -30,7 +30,7 @@ _LONG_GAME: Final = 3
 def substitute(
     db: sqlite3.Connection, settings: Settings, event: Event, act: wire.Substitute
 ) -> str:
-    player = naming.entrant(event, act.player)
+    player = naming.seat_holder(event, act.player)
     other, warning = naming.person_to_enter(db, settings, act.substitute)
     number, table, fixture = _next_game(event, player.id, act.round)
     round_ = event.rounds[number - 1]
@@ -55,7 +55,7 @@ def substitute(
 
 
 def forfeit(event: Event, act: wire.ForfeitGame) -> str:
-    player = naming.entrant(event, act.player)
+    player = naming.seat_holder(event, act.player)
     number, table, fixture = _next_game(event, player.id, act.round)
     event.forfeit(fixture, [player.id], "forfeited, by an organiser's ruling.")
     return f"Round {number}, table {table}: {wording.remarks(event, fixture)}"
