@@ -31,6 +31,8 @@ class Succession:
         self._claimed_since: dict[bytes, float] = {}
         self._departed: set[bytes] = set()
         """The members who have said that they are going."""
+        self._was_next = True
+        """No other guest was before this client in line, when it last had a host."""
 
     @property
     def has_host(self) -> bool:
@@ -82,6 +84,8 @@ class Succession:
             self._claimed_since.clear()
         self._hostless_since = None
         self._is_new = False
+        guests = [key for key in self._company.successors if key != roll.host]
+        self._was_next = self._company.me not in guests[1:]
 
     def _claims(self) -> list[Roll]:
         """Give the roll of each host in reach that this client could accept."""
@@ -137,11 +141,12 @@ class Succession:
         if self._company.me not in line:
             if not self._company.table_secret or self._role == "watcher":
                 return False
-            line.append(
-                self._company.me
-            )  # The host went before it had put this member on the roll.
+            # The host went before it had put this member on the roll.
+            line.append(self._company.me)
         waited = self._clock() - max(self._hostless_since, self._connected_since)
-        turns = line.index(self._company.me) + (roll.host not in self._departed)
+        # A host that carried the links leaves each guest alone at first, and so first in line.
+        is_heir = roll.host in self._departed and self._was_next
+        turns = line.index(self._company.me) + (not is_heir)
         return waited >= TAKE_OVER_SECONDS * turns
 
     @property

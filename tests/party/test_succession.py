@@ -28,6 +28,21 @@ def test_nobody_waits_for_a_host_who_has_said_goodbye():
     assert gathering.hosts(*gathering.parties[1:]) == {"Ben"}
 
 
+def test_only_the_next_takes_over_when_a_host_says_goodbye_and_takes_the_links_along():
+    gathering = Gathering(4)
+    ann, *guests = gathering.parties
+    ann.leave()
+    for send in ann.drain().sends:
+        next(it for it in guests if it.key in send.to).receive(ann.key, send.data)
+    gathering.parties.remove(ann)
+    for guest in guests:
+        guest.set_present([], connected=True)
+        guest.drain()
+    assert [guest.name for guest in guests if guest.hosting] == ["Ben"]
+    gathering.settle()
+    assert gathering.hosts() == {"Ben"}
+
+
 def test_of_two_parts_that_meet_the_earlier_arrivals_stands():
     gathering = Gathering(4)
     gathering.apart = {gathering[2].key, gathering[3].key}

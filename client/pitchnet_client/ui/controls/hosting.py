@@ -46,7 +46,7 @@ def start(controls: Controls) -> None:
     controls.session.do(Table.start)
 
 
-def remove(controls: Controls, typed: str) -> Question | None:
+def remove(controls: Controls, typed: str) -> Menu[Callable[[], Question | None]] | None:
     """Take a bot out of a seat, or send a person away. With no name, give the choices."""
     status = controls.status
     seats = status.snapshot.seats
@@ -59,8 +59,9 @@ def remove(controls: Controls, typed: str) -> Question | None:
     if not typed:
         if not deeds:
             raise IllegalActionError("Nobody else is here.")
-        items: list[Item[Callable[[], str | None]]] = [Item("Nobody, go back", lambda: None)]
-        items += [Item(name, deed, id=f"remove {name}") for name, deed in deeds.items()]
+        items: list[Item[Callable[[], Question | None]]] = [Item("Nobody, go back", lambda: None)]
+        for name, deed in deeds.items():
+            items.append(Item(name, partial(_ask_to_remove, name, deed), id=f"remove {name}"))
         intro = "Whom do you send away? The invite changes, so that they cannot come back."
         return Menu("Remove someone", items, [intro])
     if status.arranging:
@@ -72,6 +73,16 @@ def remove(controls: Controls, typed: str) -> Question | None:
                 deeds[seat.name] = partial(remove_bot, controls, number)
     find_named(typed, deeds)()
     return None
+
+
+def _ask_to_remove(name: str, deed: Callable[[], None]) -> Question:
+    """Ask again, since a slip of one row would send the wrong person away for the evening."""
+    answers: list[Item[Callable[[], str | None]]] = [
+        Item("No, go back", lambda: None),
+        Item(f"Yes: remove {name}", deed),
+    ]
+    warning = f"{name} cannot come back tonight, even with the new invite."
+    return Menu(f"Remove {name}", answers, [warning])
 
 
 def remove_bot(controls: Controls, seat: int) -> None:
