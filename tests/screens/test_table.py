@@ -345,6 +345,9 @@ async def test_a_long_warning_never_hides_that_it_is_your_turn():
         text = await seat.look()
         assert "Your turn" in text and "Warning: Ben has a new key" in text
         assert "indeed. (Esc)" in await seat.press("enter")
+        seat.session.notices[-1] = Notice(f"Ben has a new key, {'beef ' * 40}indeed.", warning=True)
+        seat.session.do(lambda _: None)
+        assert "… (Esc)" in await seat.look()
 
 
 async def test_a_guest_is_told_that_the_waiting_room_has_lost_its_host():

@@ -152,20 +152,30 @@ def _awaiting(status: Status) -> str:
     return f"{doing}: waiting for {listed(slow)}." if slow else f"{doing}…"
 
 
-def _detail(frame: Frame, width: int) -> Text:
+def _detail(frame: Frame, width: int, rows: int) -> Text:
     """The most pressing of all else that there is to say."""
     picker = frame.scene.picker
     if picker and picker.refusal:
         return inked(picker.refusal, "bad")
     if frame.warning and not frame.message:
-        warning, key = f"Warning: {frame.warning}", " (Esc)"
         # A second line would hide the question and its countdown.
-        return [("warn", shortened(warning, width - len(key)) if picker else warning), ("dim", key)]
+        return _warning_words(frame.warning, width, 1 if picker else rows)
     return frame.message or frame.fact
 
 
+def _warning_words(warning: str, width: int, rows: int) -> Line:
+    """Give as much of a warning as leaves room for the key that puts it away."""
+    room = width * rows
+    while True:
+        words: Line = [("warn", shortened(f"Warning: {warning}", room)), ("dim", " (Esc)")]
+        if room <= 1 or len(wrap(words, width)) <= rows:
+            return words
+        room -= 1
+
+
 def _draw_messages(canvas: Canvas, frame: Frame, talk: Talk) -> None:
-    headline, detail = _headline(frame), _detail(frame, canvas.width)
+    headline = _headline(frame)
+    detail = _detail(frame, canvas.width, canvas.height)
     lines: list[Text] = [*wrap(detail, canvas.width)] if detail and detail != headline else []
     if talk.typing or len(lines) < canvas.height:
         lines.insert(0, headline)
