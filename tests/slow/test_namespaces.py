@@ -68,6 +68,20 @@ def test_a_table_is_found_with_nothing_to_type(lan, ipv6_only):
     assert re.search(rf"1\. Ann's table: .*1 free seat \({re.escape(host.invite)}\)", guest.err)
 
 
+def test_the_next_host_announces_the_table_when_the_first_has_lost_its_power(lan):
+    here, there, yonder = lan.machine(), lan.machine(), lan.machine()
+    ann = lan.sit(here, "Ann", "host", "--bots", "1", *SHORT)
+    words = ann.invite.partition("@")[0]
+    ben = lan.sit(there, "Ben", "join")
+    ben.wait_for(r"Ben \(you|You took seat")
+    here.run("ip link set eth0 down")
+    ann.kill()
+    ben.wait_for("Ann has gone. You are now the host.")
+    late = [lan.sit(yonder, name, "join") for name in ("Cleo", "Dev")]
+    same_game(player.exit().record for player in (ben, *late))
+    assert re.search(rf"1\. Ben's table: .*\({words}@{there.address}:\d+\)", late[0].err)
+
+
 def test_a_player_chooses_among_the_tables_that_are_announced_and_have_room(lan):
     here, there = lan.machine(), lan.machine()
     names = {"Ann": [], "Ben": [], "Cleo": ["--no-discovery"], "Dev": ["--bots", "2"]}
