@@ -18,6 +18,7 @@ from tests.support.seeded import SEEDED
 from tests.support.terminal import KEYS, Terminal
 
 _SLACK_MS = 16
+_ANSWER_SECONDS = 20
 _EMPTY_SCREEN = """
 from prompt_toolkit.application import Application
 from prompt_toolkit.key_binding import KeyBindings
@@ -30,8 +31,9 @@ _ENDLESS = ("--rule", "target=10000", "--pace", "instant")
 # Each probe is keys, and bytes that only the frame which answers them can hold.
 _LETTERS = (("x", b"x"), ("y", b"y"))
 _ARROWS = ((KEYS["right"], "▸".encode()),)
-# Space closes any summary, so that play goes on. The other keys each bring up a sentence.
-_MESSAGES = ((" v", b"There"), (" h", b"Ask"))
+# The arrow keeps the keys from being taken for a remark. Space closes any summary, so that play
+# goes on. The letters each bring up a sentence.
+_MESSAGES = ((KEYS["right"] + " e", b"That"), (KEYS["right"] + " h", b"Ask"))
 
 
 def _latencies_ms(
@@ -46,7 +48,8 @@ def _latencies_ms(
         seen, start = b"", time.perf_counter()
         terminal.send(keys)
         while answer not in seen:
-            if not select.select([terminal], [], [], 20)[0]:
+            left = start + _ANSWER_SECONDS - time.perf_counter()
+            if left <= 0 or not select.select([terminal], [], [], left)[0]:
                 raise TimeoutError(f"No frame answered {keys!r}.")
             seen += os.read(terminal.fileno(), 65536)
         times.append((time.perf_counter() - start) * 1000)
@@ -79,11 +82,17 @@ def _at_own_turn(stack: ExitStack, size: tuple[int, int]) -> Terminal:
     return terminal
 
 
+def _start_autoplay(terminal: Terminal) -> None:
+    terminal.press("f")
+    terminal.wait_for("Yes: play for me")
+    terminal.press("enter")
+    terminal.wait_for("verified")
+
+
 def _playing_itself(stack: ExitStack, *args: str) -> Terminal:
     terminal = _pitchnet(stack, "play", *_ENDLESS, *args)
     terminal.wait_for("Your turn")
-    terminal.press("f")
-    terminal.wait_for("verified")
+    _start_autoplay(terminal)
     return terminal
 
 
@@ -106,8 +115,7 @@ def _shared_table(stack: ExitStack) -> Terminal:
     terminal.wait_for("The table is full")
     terminal.press("enter")
     terminal.wait_for("hand 1")
-    terminal.press("f")
-    terminal.wait_for("verified")
+    _start_autoplay(terminal)
     return terminal
 
 
