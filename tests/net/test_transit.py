@@ -21,7 +21,7 @@ from pitchnet.wire.room import room_path
 from pitchnet_client.net.lobby import UnreachableError
 from pitchnet_client.net.transit import relay as relay_module
 from pitchnet_client.net.transit import tunnel
-from pitchnet_client.net.transit.gateway import seek
+from pitchnet_client.net.transit.gateway import Gateway, seek
 from pitchnet_client.net.transit.relay import Relay
 from pitchnet_client.party import arrival
 from pitchnet_client.party.requests import Host
@@ -193,6 +193,28 @@ async def test_a_bad_relay_gets_one_sentence(friends, closed_port, monkeypatch, 
         with pytest.raises(UnreachableError, match=told):
             await player.join(Invite(WORDS, place))
         assert not player.games and len(visits) < 20
+
+
+async def test_each_of_two_hosts_gets_into_the_others_room(relay):
+    """A host that wakes from sleep gives way only once it sees who follows its successor."""
+    secret = await tunnel.secret_of(WORDS)
+    relays = [Relay(url) for url in relay.place.urls]
+    gateways = [Gateway(relays, identity_of(name)) for name in ("Ann", "Ben")]
+    entered = set()
+
+    async def use(link):
+        if not link.answered:
+            entered.add(link.peer)
+        await asyncio.sleep(0.15)  # A tunnel that ends at once slows the next pairing.
+
+    serving = [asyncio.create_task(gateway.serve(secret, use)) for gateway in gateways]
+    try:
+        await eventually(lambda: len(entered) == 2)
+    finally:
+        for task in serving:
+            task.cancel()
+        await asyncio.wait(serving)
+        await asyncio.gather(*(gateway.close() for gateway in gateways))
 
 
 async def test_someone_with_the_words_cannot_stand_in_for_the_host(friends, relay, monkeypatch):

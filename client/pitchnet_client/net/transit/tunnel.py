@@ -74,7 +74,8 @@ async def shake_hands(stream: Stream, identity: Identity, secret: bytes, *, offe
     """Make a tunnel of a new pairing, or close it and raise.
 
     An end that `offers` a room begins with its key, and a guest then calls that key. If both ends
-    offer one, the higher key calls.
+    offer one, the random nonces of those first frames decide which calls. Two hosts go on being
+    paired, so each soon enters the other's room. Both must, to see who follows the other.
     """
     code = digest("transit-code", secret).hex()
     handshake = Handshake(identity, code, os.urandom(32))
@@ -88,11 +89,13 @@ async def shake_hands(stream: Stream, identity: Identity, secret: bytes, *, offe
 
     try:
         async with asyncio.timeout(ANSWER_SECONDS):
+            own_offer = lock(key, identity.key)
             if offers:
-                write(identity.key)
-            frame = await read()
+                _write_frame(stream, own_offer)
+            locked = await _read_frame(stream)
+            frame = unlock(key, locked)
             is_offer = len(frame) == _KEY_BYTES
-            if not offers or (is_offer and identity.key > frame):
+            if not offers or (is_offer and own_offer > locked):
                 write(handshake.call(frame))
                 return Tunnel(stream, handshake.finish(frame, await read()), frame, answered=False)
             guest, reply, cipher = handshake.answer(await read() if is_offer else frame)
