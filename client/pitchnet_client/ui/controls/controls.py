@@ -155,7 +155,10 @@ class Controls:
         if not name:
             raise IllegalActionError("Give the table a name, as in: keep Family")
         self.visit.meeting.keep(name)
-        return "Kept. It is now first in the menu of everyone who is still here."
+        kept = "Kept. It is now first in the menu of each player who is still here."
+        if unseated := [guest.name for guest in self.status.evening.unseated]:
+            return f"{kept} {listed(unseated)} will get it by playing a game."
+        return kept
 
     def rename(self, name: str) -> str:
         if not name:
