@@ -1,5 +1,6 @@
 import asyncio
 import os
+import signal
 import sys
 
 import pytest
@@ -14,6 +15,8 @@ from tests.support.seeded import seed_deals
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # No test, nor anything that one starts, may fall back on the public transit relay.
 os.environ["PITCHNET_TRANSIT"] = "tcp://127.0.0.1:14001"
+# A shell's background job ignores Ctrl-C, and so would every program that a test starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 if sys.platform == "win32":  # The kind of loop that pitchnet runs there.
     asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())

@@ -25,6 +25,8 @@ class Company:
         """The latest of each key that is in reach, whether or not it belongs."""
         self.table_secret = b""
         """That of the regular table, whose members belong as soon as they come."""
+        self.table_players: Collection[bytes] = ()
+        """The keys of that table's players, as far as this client knows them."""
         self.dropped: Collection[bytes] = ()
         """The keys that were dropped from that table."""
         self.protected: frozenset[bytes] = frozenset()

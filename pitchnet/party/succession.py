@@ -169,7 +169,8 @@ class Succession:
         if company.protected:
             return False
         if roll is None:
-            return company.has_a_say(sender)
+            # A dropped player is shown no pass, so knows the others only by their keys.
+            return company.has_a_say(sender) or sender in company.table_players
         if company.hosting:
             return company.came_before_me(sender) and not company.is_backed(company.me)
         if self.has_host or roll.host in present:

@@ -396,7 +396,7 @@ class Place(Message, frozen=True):
     """Their latest tables whose records the club has. Any other but `call` was called off."""
     title: Sentence = ""
     """The event and the round of their game, for the table's screen."""
-    ends_at: Moment = 0
+    ends_at: Moment = 0.0
     """When time is called at their table, by the lobby's `Clock`. 0 is never."""
     invitations: Annotated[tuple[Names, ...], Meta(max_length=8)] = ()
     """Each team that wants this player, as the partners to name in order to agree."""

@@ -175,7 +175,7 @@ async def test_a_client_written_from_the_protocol_page_alone(serve):
         proof = signer.sign(b"".join(len(piece).to_bytes(4) + piece for piece in pieces)).signature
         me = {"key": key, "name": "Ann", "host": "127.0.0.1", "signature": proof}
         entered = await ask(type="hello", version=3, intent="open", **me)
-        assert entered == {"type": "entered", "present": []}
+        assert entered == {"type": "entered", "present": [], "owner": None}
         echo = await ask(type="send", to=[key], payload=b"hi")
         assert echo == {"type": "delivery", "sender": key, "payload": b"hi"}
 

@@ -260,12 +260,12 @@ async def test_a_rematch_gives_the_seat_of_someone_who_left_to_one_who_waits(fri
 
 
 async def test_a_guest_whose_own_line_is_down_keeps_waiting_for_the_host(friends, monkeypatch):
-    monkeypatch.setattr(succession, "TAKE_OVER_SECONDS", 0.1)
     ann, ben = players = [friends.player() for _ in range(2)]
     async with own_lobby("127.0.0.1", 0) as lobby:
         found(players, lobby, TINY)
         await come_in_turn(ann, ben, auto_start=False, relay_only=True)
     await eventually(lambda: ben.session.link.kind == "reconnecting")
+    monkeypatch.setattr(succession, "TAKE_OVER_SECONDS", 0.1)
     assert not await ben.visit.until(lambda: ben.visit.party.hosting, 0.6)
 
 

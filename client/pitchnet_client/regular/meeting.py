@@ -216,6 +216,7 @@ class Meeting:
     def _store(self, table: RegularTable) -> None:
         company = self._driver.party.company
         company.table_secret = table.charter.secret
+        company.table_players = table.charter.keys
         company.dropped = table.charter.barred
         try:
             save_table(table)
