@@ -61,3 +61,10 @@ async def test_the_menu_asks_again_after_a_slip_and_gives_the_same_advice(capsys
     printed = capsys.readouterr().out
     assert "Best trump: spades." in printed and "\nbid 4: " in printed
     assert "you gave 2" in lines.text and lines.text.endswith(printed)
+
+
+def test_the_trump_is_that_of_the_bid_whose_chance_is_given(capsys):
+    """With this hand and score, the network names a different suit after 9, 10 and the moon."""
+    words = "AS TS 2S AH QH 9H 8C 7C TD 2D --rules call-partner --bids 7 8 --score -8 12 4 4 0"
+    assert main(["advise", *words.split()]) == 0
+    assert "A bid of 9 in hearts is made" in " ".join(capsys.readouterr().out.split())

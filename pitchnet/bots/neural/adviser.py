@@ -101,7 +101,8 @@ class Adviser(Struct, frozen=True):
             for option, gap in zip(options, rollouts.against(best), strict=True)
         ]
         options.sort(key=lambda option: (option.action != actions[best], -option.worth))
-        return Study(view, options, trump_named(rollouts) if view.hand.phase == "bid" else None)
+        trump = trump_named(rollouts, actions, options) if view.hand.phase == "bid" else None
+        return Study(view, options, trump)
 
     def duel(self, view: View, first: Action, second: Action) -> Study:
         """Two options, by their rollouts alone, on other deals than those of `study`."""
@@ -109,7 +110,8 @@ class Adviser(Struct, frozen=True):
         rollouts = self._roll_out(view, actions, rng)
         one, other = options_from(view, rollouts, actions)
         options = [one, replace(other, error=rollouts.against(0)[1].error)]
-        return Study(view, options, trump_named(rollouts) if view.hand.phase == "bid" else None)
+        trump = trump_named(rollouts, actions, options) if view.hand.phase == "bid" else None
+        return Study(view, options, trump)
 
     def _roll_out(self, view: View, actions: Sequence[Action], rng: Generator) -> Rollouts:
         least_deals = self.turns // _TURNS_A_DEAL

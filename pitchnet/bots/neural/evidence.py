@@ -133,8 +133,18 @@ def _with_making_chances(options: list[Option], ended: Hands, own_bid: Bools) ->
     return options
 
 
-def trump_named(rollouts: Rollouts) -> str | None:
-    """The suit that this seat most often made trumps, when it took the bid."""
+def trump_named(
+    rollouts: Rollouts, actions: Sequence[Action], best_first: Sequence[Option]
+) -> str | None:
+    """Give the suit that this seat most often made trumps, after the best bid that ever held.
+
+    A higher bid may rest on another suit, so the bids are not counted together.
+    """
     ended = rollouts.ended
-    suits = ended.suit[(ended.high > 0) & (ended.bidder == rollouts.seat)]
-    return SUITS[np.bincount(suits.astype(np.intp)).argmax()] if len(suits) else None
+    pitched = ((ended.high > 0) & (ended.bidder == rollouts.seat)).reshape(len(actions), -1)
+    suits = ended.suit.reshape(len(actions), -1)
+    for option in best_first:
+        row = actions.index(option.action)
+        if pitched[row].any():
+            return SUITS[np.bincount(suits[row][pitched[row]].astype(np.intp)).argmax()]
+    return None
