@@ -26,6 +26,12 @@ def test_it_starts_at_its_time_breaks_between_rounds_and_ends():
     assert (night.step().event.state, len(night.event.rounds)) == ("finished", 2)
 
 
+def test_no_further_round_is_announced_after_the_last_game():
+    night = Night("mixer", 4, rounds=1).step()
+    night.play()
+    assert wording.status(night.event, ZONE) == "The last game is over."
+
+
 def test_sitting_out_a_mixer_scores_the_mean_and_equals_share_a_rank():
     night = Night("mixer", 9).step()
     [resting] = night.resting()

@@ -68,6 +68,7 @@ async def slow_line(port):
     server.close()
 
 
+@pytest.mark.timeout(600)  # The game, and so the upload, is as long as the deals make it.
 async def test_a_long_result_gets_through_a_slow_line_on_resuming(friends, tmp_path):
     with club(tmp_path) as lobby:
         async with slow_line(lobby.port) as (port, throttled):

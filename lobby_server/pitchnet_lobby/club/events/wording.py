@@ -79,6 +79,8 @@ def _course(event: Event, zone: tzinfo | None) -> str:
         entered = sum(entry.team is not None for entry in event.entries)
         return f"{start}. {entered} signed up."
     left = event.open_fixtures()
+    if not left and 0 < round_count(event) <= len(event.rounds):
+        return "The last game is over."
     if not left and not has_enough(event):
         return f"Waiting for players: round {len(event.rounds) + 1} needs {event.rules.players}."
     if event.format == "league":
