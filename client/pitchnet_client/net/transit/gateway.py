@@ -15,6 +15,8 @@ from pitchnet_client.runtime.observable import Observable
 
 _MAX_TUNNELS: Final = 2 * MAX_ROOM_MEMBERS
 _NEXT_RELAY_SECONDS: Final = 0.5
+_ASK_AGAIN_SECONDS: Final = 1.0
+"""A dead host's request stays at the relay, so a guest asks again while a handshake is slow."""
 
 _log: Final = logging.getLogger(__name__)
 
@@ -100,16 +102,26 @@ class Gateway(Observable):
 async def seek(relays: Sequence[Relay], identity: Identity, secret: bytes) -> Tunnel:
     """Wait as a guest at each relay, beginning with the first, for as long as it takes."""
     reached = asyncio.Future[Tunnel]()
+    waits: list[asyncio.Task[object]] = []
 
-    async def call(stream: Stream) -> bool:
-        tunnel = await shake_hands(stream, identity, secret, offers=False)
+    async def greet(stream: Stream) -> bool:
+        try:
+            tunnel = await shake_hands(stream, identity, secret, offers=False)
+        except FAILURES as error:
+            _log.info("A handshake failed: %s", type(error).__name__)
+            return False
         if reached.done():
             await tunnel.hang_up()
         else:
             reached.set_result(tunnel)
         return True
 
-    waits = []
+    async def call(stream: Stream) -> bool:
+        greeting = asyncio.create_task(greet(stream))
+        waits[:] = [*(wait for wait in waits if not wait.done()), greeting]
+        await asyncio.wait([greeting], timeout=_ASK_AGAIN_SECONDS)
+        return greeting.done() and greeting.result()
+
     try:
         for relay in relays:
             waits.append(
