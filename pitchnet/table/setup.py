@@ -31,5 +31,3 @@ class Setup(Struct, frozen=True):
     expected_rules: Rules | None = None
     or_watch: bool = False
     """Stay and follow the game if there is no seat, and take one when it is given."""
-    known: tuple[tuple[bytes, str], ...] = ()
-    """Keys with their names. Nobody else is shown under one of those names."""

@@ -4,7 +4,7 @@ Feed it what arrives (`receive`, `set_present`, `wake`) and what the player does
 `drain()` and obey it. `snapshot()` is what to show.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Final
 
 from msgspec.structs import replace
@@ -71,6 +71,7 @@ class Table:
         elif setup.hosting:
             self._room = WaitingRoom(mailbox, self.me, setup.hosting)
         self._sitting: Sitting | None = None
+        self._known_names: Mapping[bytes, str] = {}
         self._knocks = Allowance(burst=10, per_second=2)
         self._relayed = Allowance(burst=20, per_second=4)
         self._knock_at = clock() + _KNOCK_SECONDS
@@ -121,7 +122,7 @@ class Table:
             wants_seat=wants_seat,
             sitting_down=wants_seat and self._guest.sitting_down,
         )
-        return with_known_names(snapshot, dict(self.setup.known)) if self.setup.known else snapshot
+        return with_known_names(snapshot, self._known_names) if self._known_names else snapshot
 
     def _unseated(self) -> tuple[Player, ...]:
         knocks = self._room.unseated.values() if self._room else ()
@@ -179,6 +180,10 @@ class Table:
         self.set_present(mailbox.connected, online=mailbox.online)
         if is_news and self.me.key in mailbox.party:
             self._knock()
+
+    def set_known_names(self, names: Mapping[bytes, str]) -> None:
+        """Give a regular table's names by key. Nobody else is shown under one of them."""
+        self._known_names = names
 
     def resync(self) -> None:
         """Frames may have been lost though nobody came or went, as when a link changes."""

@@ -19,7 +19,9 @@ from pitchnet_client.party import arrival
 from pitchnet_client.party.requests import Host, Meet
 from pitchnet_client.regular import catch_up
 from pitchnet_client.regular.founding import found_table
+from pitchnet_client.regular.members import set_same
 from pitchnet_client.storage.identity import load_identity
+from pitchnet_client.storage.known_keys import KnownKeys
 from pitchnet_client.storage.regular_tables import pick_table, read_tables, save_table
 from pitchnet_client.ui.controls.controls import Controls
 from tests.support.clients import QUICK, Player, eventually
@@ -191,6 +193,22 @@ async def test_someone_with_the_secret_is_not_shown_as_a_known_player(friends, l
     assert ann.snapshot.names[:2] == ("Ann", "ben (new)")
     assert Controls(ann.visit).status.chat[0].name == "ben (new)"
     assert table_of(ann).charter == table.charter
+
+
+async def test_a_player_on_a_new_computer_has_the_old_name_once_a_member_vouches(friends, lobby):
+    ann, ben, lost, cleo = map(friends.player, ("Ann", "Ben", "Cleo", "Cleo"))
+    found([ann, ben, lost], lobby, TINY)
+    ann.run(ann.run(KnownKeys).remember, [("Cleo", key_of(lost))])
+    table = table_of(ben)
+    charter = replace(table.charter, members=(*table.charter.members, Member(key_of(cleo), "Cleo")))
+    ben.run(set_same, replace(table, charter=charter), key_of(cleo), key_of(lost))
+    await ann.open(Host(Terms(TINY), lobby, keep="Family"), ann.options())
+    await cleo.join(ann.visit.invite)
+    await eventually(lambda: "Cleo has a new key" in ann.notices)
+    assert "Cleo (new)" in ann.snapshot.names
+    await meet(ben)
+    await ann.until(lambda snapshot: "Cleo" in snapshot.names)
+    await eventually(lambda: not any(it.warning and it.holds() for it in ann.session.notices))
 
 
 async def test_a_peers_table_never_replaces_one_of_the_same_name(friends, lobby):

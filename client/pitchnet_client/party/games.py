@@ -54,6 +54,8 @@ class OpenGame:
     channel: Channel
     told: object = None
     """Who the session was last told is in reach and belongs."""
+    known_names: dict[bytes, str] | None = None
+    """The regular table's names that the session was last given."""
     _result: tuple[bytes, GameResult | None] = (b"", None)
 
     @property
@@ -114,11 +116,11 @@ class Games:
 
     # Opening a game
 
-    def move_to(self, game: Game, options: Options, known: dict[bytes, str]) -> None:
-        """Leave the current game for this one. `known` is a regular table's names."""
+    def move_to(self, game: Game, options: Options) -> None:
+        """Leave the current game for this one."""
         assert self._party.roll is not None
         last = self.current
-        setup = self._setup(game, self._party.roll, options, known)
+        setup = self._setup(game, self._party.roll, options)
         self.earlier = self.results[-_MAX_EARLIER:]
         if last:
             self._put_away(last, game)
@@ -133,7 +135,7 @@ class Games:
         table_id = session.log.table_id if session.log else None
         self.earlier = tuple(result for result in self.earlier if result.table != table_id)
 
-    def _setup(self, game: Game, roll: Roll, options: Options, known: dict[bytes, str]) -> Setup:
+    def _setup(self, game: Game, roll: Roll, options: Options) -> Setup:
         party = self._party
         opened = party.agenda.opened
         hosting = None
@@ -155,7 +157,6 @@ class Games:
             expected_host=game.creator,
             expected_rules=self._wishes.rules if hosting is None else None,
             or_watch=self._wishes.stays or (party.role == "person" and not roll.public),
-            known=tuple(known.items()),
         )
 
     def _starts_itself(self, game: Game) -> bool:
@@ -271,6 +272,13 @@ class Games:
                 game.session.do(lambda table: table.set_party(members, barred))
                 game.session.links_changed(resync=resync)
         self._release_seats()
+
+    def update_names(self, names: dict[bytes, str]) -> None:
+        """Give the current table a regular table's names, which any member's word may change."""
+        current = self.current
+        if current and names != current.known_names:
+            current.known_names = names
+            current.session.do(lambda table: table.set_known_names(names))
 
     def _release_seats(self) -> None:
         """Stop keeping a seat for someone who has left the party. A lobby's match keeps all."""

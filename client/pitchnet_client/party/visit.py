@@ -253,7 +253,8 @@ class Visit(TaskOwner):
         current = games.current
         is_staying = not (self.has_left or (current and current.session.abandoned))
         if wanted and is_staying and (current is None or wanted.code != current.called.code):
-            games.move_to(wanted, self._current_options(), self.meeting.names)
+            games.move_to(wanted, self._current_options())
+            games.update_names(self.meeting.names)
             self.session.notices += self._early_notices
             self._early_notices = []
             self.session.refresh()
@@ -266,6 +267,7 @@ class Visit(TaskOwner):
         if self.has_game:
             self.venue.advertise(self._advert(), party.name)
             self.meeting.follow()
+            games.update_names(self.meeting.names)
         if self.has_game and not self._is_stale:  # News must go to the game that we end up at.
             self._interrupted.follow()
             self._news.follow(self.roll, self.session.snapshot)

@@ -1,6 +1,8 @@
 """Warns of a known name under a new key, and remembers the keys of those who play."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import Final
 
 from pitchnet.errors import PitchError
@@ -20,7 +22,12 @@ async def check_keys(driver: Driver) -> None:
         return
     checked: set[tuple[str, bytes]] = set()
     remembered: set[tuple[str, bytes]] = set()
+    doubted: set[tuple[str, bytes]] = set()
+    names = driver.snapshot.names
     while True:
+        if driver.snapshot.names != names:  # A regular table may have just vouched for someone.
+            names = driver.snapshot.names
+            doubted -= {person for person in doubted if _is_vouched_for(*person)}
         # The second Ben at a table is "Ben (2)" or "Ben (new)", and is most worth checking.
         people = {
             (re.sub(r" \((\d+|new)\)$", "", seat.name), seat.key)
@@ -31,7 +38,8 @@ async def check_keys(driver: Driver) -> None:
             checked.add((name, key))
             warning = known.warning(name, key)
             if warning and not _is_vouched_for(name, key):
-                _warn(driver, warning)
+                doubted.add((name, key))
+                _warn(driver, warning, partial(doubted.__contains__, (name, key)))
         if not people <= remembered and driver.had_seat:
             known.remember(sorted(people))
             remembered |= people
@@ -47,6 +55,10 @@ def _is_vouched_for(name: str, key: bytes) -> bool:
     )
 
 
-def _warn(driver: Driver, warning: str) -> None:
+def _warn(driver: Driver, warning: str, is_doubted: Callable[[], bool]) -> None:
     until = driver.now() + WARNING_SECONDS
-    driver.notify(warning, warning=True, holds=lambda: driver.log is None or driver.now() < until)
+
+    def holds() -> bool:
+        return is_doubted() and (driver.log is None or driver.now() < until)
+
+    driver.notify(warning, warning=True, holds=holds)

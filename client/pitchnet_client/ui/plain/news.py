@@ -61,13 +61,20 @@ class News:
             return [f"{title} Type rules for more.", status.terms_words, *seat_lines(status)]
         lines = []
         for number, (old, new) in enumerate(zip(self._seats, snapshot.seats, strict=False)):
-            if new and not (old and (old.name, old.kind) == (new.name, new.kind)):
+            if old and new and snapshot.game and _is_renamed(old, new):
+                lines.append(f"{old.name} is now shown as {new.name}.")
+            elif new and not (old and (old.name, old.kind) == (new.name, new.kind)):
                 who = "You" if number == snapshot.me else new.name
                 tag = "" if new.kind == "human" else " (bot)"
                 lines.append(f"{who}{tag} took seat {number + 1}.")
             elif old and not new:
                 lines.append(f"{old.name} left seat {number + 1}.")
         return lines
+
+
+def _is_renamed(old: SeatInfo, new: SeatInfo) -> bool:
+    is_same_person = old.key == new.key and old.kind == new.kind != "bot"
+    return is_same_person and old.name != new.name
 
 
 def _sentence(fact: Fact) -> str:
