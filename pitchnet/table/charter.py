@@ -216,5 +216,11 @@ class Piece(Message, frozen=True):
     data: Annotated[bytes, Meta(max_length=PIECE_BYTES)]
 
 
-MemberMessage: TypeAlias = Holdings | Want | Piece
+class NoRoom(Message, frozen=True):
+    """Tells a player that the table cannot make them a member. They are sent no charter."""
+
+    table_name: Name
+
+
+MemberMessage: TypeAlias = Holdings | Want | Piece | NoRoom
 decode_member_message: Final = Decoder[MemberMessage](MemberMessage)

@@ -9,7 +9,7 @@ from pitchnet.errors import PitchError
 from pitchnet.party import succession
 from pitchnet.rules import Rules
 from pitchnet.table import Motion, Terms
-from pitchnet.table.charter import Holdings, Member
+from pitchnet.table.charter import MAX_MEMBERS, Holdings, Member
 from pitchnet.wire.codec import encode
 from pitchnet_client.history.reading import read_history
 from pitchnet_client.history.tally import games_of, tally_of
@@ -209,6 +209,20 @@ async def test_a_player_on_a_new_computer_has_the_old_name_once_a_member_vouches
     await meet(ben)
     await ann.until(lambda snapshot: "Cleo" in snapshot.names)
     await eventually(lambda: not any(it.warning and it.holds() for it in ann.session.notices))
+
+
+async def test_a_65th_player_is_told_that_there_is_no_room(friends, lobby):
+    ann = friends.player()
+    found([ann], lobby)
+    table = table_of(ann)
+    others = (Member(bytes([number]) * 32, f"P{number}") for number in range(1, MAX_MEMBERS))
+    charter = replace(table.charter, members=(*table.charter.members, *others))
+    ann.run(save_table, replace(table, charter=charter))
+    await ann.open(Host(Terms(DUEL), lobby, keep="Family"), ann.options(auto_start=True))
+    ben = await friends.player().join(ann.visit.invite)
+    await eventually(lambda: "You can play tonight, but cannot join Family." in ben.notices)
+    assert "Ben can play tonight, but cannot join Family." in ann.notices
+    assert ben.run(read_tables) == ([], [])
 
 
 async def test_a_peers_table_never_replaces_one_of_the_same_name(friends, lobby):

@@ -1,14 +1,24 @@
 """A party as a meeting of a regular table: keeping its charter and its tally the same for all."""
 
 import time
+from functools import partial
 
 from msgspec.structs import replace
 
 from pitchnet.errors import PitchError, WireError, os_error_words
 from pitchnet.identity import digest
+from pitchnet.party.party import Party
 from pitchnet.rules import Rules
 from pitchnet.table import Player
-from pitchnet.table.charter import Charter, Holdings, Member, Piece, Want, decode_member_message
+from pitchnet.table.charter import (
+    Charter,
+    Holdings,
+    Member,
+    NoRoom,
+    Piece,
+    Want,
+    decode_member_message,
+)
 from pitchnet.table.mailbox import Fault
 from pitchnet.wire.codec import encode
 from pitchnet.wire.invite import derived_code
@@ -17,7 +27,7 @@ from pitchnet_client.history.tally import counts_for
 from pitchnet_client.regular.catch_up import CatchUp
 from pitchnet_client.regular.driver import PartyDriver
 from pitchnet_client.regular.founding import found_table
-from pitchnet_client.regular.members import namesake_notice, no_room_notice
+from pitchnet_client.regular.members import left_out_notice, namesake_notice, no_room_notice
 from pitchnet_client.session.driver import PeerFaults
 from pitchnet_client.storage.regular_tables import (
     RegularTable,
@@ -48,6 +58,7 @@ class Meeting:
         self._told: dict[bytes, object] = {}
         self._looked_up = b""
         self._admitted: object = None
+        self._was_left_out = False
 
     @property
     def _charter(self) -> Charter:
@@ -132,7 +143,16 @@ class Meeting:
                 self.catch_up.hear_want(peer, message)
             case Piece():
                 self.catch_up.hear_piece(peer, message)
+            case NoRoom():
+                self._hear_no_room(message)
         return self._driver.announce()
+
+    def _hear_no_room(self, message: NoRoom) -> None:
+        """Tell the player once, though every member says it at every game."""
+        roll = self._driver.party.roll
+        if roll and roll.regular and not (self.table or self._was_left_out):
+            self._was_left_out = True
+            self._driver.notify(left_out_notice(message.table_name), warning=True)
 
     def follow(self) -> None:
         """Do what follows from the party and its game as they now stand."""
@@ -240,6 +260,14 @@ class Meeting:
             self._change(charter.with_players(self._clients()))
             if self.table and (notice := no_room_notice(self.table, self._clients())):
                 self._driver.notify(notice, warning=True)
+                self._tell_those_left_out()
+
+    def _tell_those_left_out(self) -> None:
+        charter = self._charter
+        data = encode(NoRoom(charter.name))
+        for player in self._clients():
+            if player.key not in charter.names:
+                self._driver.do(partial(Party.send_private, to=player.key, data=data))
 
     def _tell_members(self) -> None:
         here = self.here

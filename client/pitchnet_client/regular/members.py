@@ -10,9 +10,9 @@ from pitchnet.errors import PitchError
 from pitchnet.parsing.typed import find_name, shown, suggestion
 from pitchnet.table import Player
 from pitchnet.table.charter import Charter
-from pitchnet.wording.text import clean_name, listed
+from pitchnet.wording.text import clean_name, clean_text, listed
 from pitchnet_client.storage.identity import load_identity
-from pitchnet_client.storage.regular_tables import RegularTable, save_table
+from pitchnet_client.storage.regular_tables import MAX_NAME_CHARS, RegularTable, save_table
 
 SHARED: Final = "The others learn of it when you next meet."
 
@@ -50,6 +50,12 @@ def no_room_notice(table: RegularTable, players: Iterable[Player]) -> str:
     if not (names and charter.why_full):
         return ""
     return f"{listed(names)} can play tonight, but cannot join {table.name}. {charter.why_full}"
+
+
+def left_out_notice(table_name: str) -> str:
+    """Tell a player that a table, whose name a peer has sent, could not take them in."""
+    name = clean_text(table_name, MAX_NAME_CHARS) or "this regular table"
+    return f"You can play tonight, but cannot join {name}. It has no room for another player."
 
 
 def namesake_notice(table: RegularTable, key: bytes) -> str:
