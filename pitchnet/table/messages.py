@@ -105,6 +105,8 @@ class Leaving(Message, frozen=True):
     """The sender is leaving this game for good, so nobody need wait for it to come back."""
 
     table_id: Bytes32
+    after_hand: bool = False
+    """It stays until a bot has finished the hand and taken its seat."""
 
 
 Content: TypeAlias = Knock | Seating | Refusal | Start | Have | Fetch | Answer | Hinted | Leaving

@@ -12,7 +12,7 @@ from pitchnet.table.latecomers import Latecomers
 from pitchnet.table.log import Log
 from pitchnet.table.log_sync import LogSync
 from pitchnet.table.mailbox import Mailbox
-from pitchnet.table.messages import Knock, Start
+from pitchnet.table.messages import Knock, Leaving, Start
 from pitchnet.table.notes import Undone
 from pitchnet.table.opening import Player
 from pitchnet.table.restart import RestartWait
@@ -55,7 +55,8 @@ class Sitting:
         self.busy = False
         """The last `advance` may have left work for the next."""
         self.peeking = False
-        self.leaving: set[bytes] = set()
+        self.leaving: dict[bytes, Leaving] = {}
+        """By key, the last word of each player who is leaving for good."""
         self._away_since: dict[bytes, float] = {}
         self._head = self.log.head
         self._head_since = mailbox.clock()
@@ -122,7 +123,7 @@ class Sitting:
 
     def hear_knock(self, knock: Knock) -> None:
         # Whoever knocks has no seat, and may have changed their mind.
-        self.leaving.discard(knock.player.key)
+        self.leaving.pop(knock.player.key, None)
         self._latecomers.hear(knock, seat_is_away=bool(self._away_since))
 
     def waits(self) -> tuple[Wait, ...]:
@@ -144,7 +145,8 @@ class Sitting:
 
     def _is_gone_for_good(self, seat: int) -> bool:
         key = self.log.state.roster.players[seat].key
-        return key in self.leaving | self._mailbox.barred or seat in self.sync.reach.orphans
+        has_gone = key in self.leaving or key in self._mailbox.barred
+        return has_gone or seat in self.sync.reach.orphans
 
     def vote(self, motion: Motion | None) -> None:
         if motion and not any(
@@ -258,6 +260,7 @@ class Sitting:
         turn = self._turn(view)
         is_own_turn = turn is not None and turn.view.seat == me
         last_choice = self._last_choice()
+        leavers = {seat: self.leaving.get(roster.players[seat].key) for seat in roster.clients}
         return Snapshot(
             stage="over" if state.ending else "playing",
             terms=state.terms,
@@ -295,5 +298,6 @@ class Sitting:
             owed_seat=roster.owed.index(own_key) if own_key in roster.owed else None,
             ending=state.ending,
             unsettled=self._unsettled() if state.ending else (),
-            leaving=tuple(s for s in roster.clients if roster.players[s].key in self.leaving),
+            leaving=tuple(seat for seat, word in leavers.items() if word),
+            handing_over=tuple(seat for seat, word in leavers.items() if word and word.after_hand),
         )

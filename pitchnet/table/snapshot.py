@@ -119,6 +119,8 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     """Once the game is over, the seats that have yet to say that their logs end the same way."""
     leaving: tuple[int, ...] = ()
     """The seats whose players have said that they are leaving for good."""
+    handing_over: tuple[int, ...] = ()
+    """Those of them who stay until a bot has finished the hand."""
 
     @property
     def settled(self) -> bool:

@@ -298,7 +298,8 @@ class Table:
             case messages.Fetch():
                 sitting.sync.hear_fetch(sender, content)
             case messages.Leaving(table_id) if table_id == sitting.log.table_id:
-                sitting.leaving |= {sender} & roster.ever_seated
+                if sender in roster.ever_seated:
+                    sitting.leaving[sender] = content
             case messages.Refusal(commitment) if commitment == self.me.commitment:
                 if self.me.key not in roster.ever_seated and sender in roster.ever_seated:
                     self._guest.turn_away(content)
@@ -402,10 +403,12 @@ class Table:
         self._guest.wants_seat = self._guest.sitting_down = True
         self._knock()
 
-    def announce_leaving(self) -> None:
+    def announce_leaving(self, *, after_hand: bool = False) -> None:
+        """Tell the table that this player is going for good, now or once the hand is over."""
         sitting = self._started
-        sitting.leaving.add(self.me.key)
-        self._mailbox.write(sitting.sync.audience, messages.Leaving(sitting.log.table_id))
+        leaving = messages.Leaving(sitting.log.table_id, after_hand)
+        sitting.leaving[self.me.key] = leaving
+        self._mailbox.write(sitting.sync.audience, leaving)
 
     def undo(self) -> None:
         self._started.undo()

@@ -18,7 +18,7 @@ async def test_leaving_finishes_the_hand_and_hands_over_the_seat(lobby, friends)
     await friends.move()
     ben.run(ben.session.leaving.after_hand)
     await ann.until(lambda snapshot: snapshot.leaving == (1,))
-    assert not ann.snapshot.past
+    assert not ann.snapshot.past and ann.snapshot.handing_over == (1,)
     ann.autoplay()
     await eventually(lambda: ben.session.abandoned)
     await ben.leave()

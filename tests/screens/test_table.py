@@ -211,6 +211,18 @@ async def test_an_absent_player_is_shown_then_voted_out_and_the_hand_is_void():
         assert "Plover (bot)" in await seat.press("enter")
 
 
+async def test_a_bot_is_said_to_finish_the_hand_only_for_a_player_who_stays_for_that():
+    party = Party(LONG)
+    party.play(lambda: party[3].snapshot.turn)
+    async with seated(party) as seat:
+        party.do(3, lambda table: table.announce_leaving(after_hand=True))
+        assert "Dev is leaving for good. A bot finishes this hand" in await seat.look()
+        party.do(3, Table.announce_leaving)
+        assert "A bot finishes" not in await seat.look()
+        party.set_online(3, False)
+        assert "waiting for Dev, or call a vote" in await seat.look()
+
+
 def party_where_ben_votes_to_end():
     party = Party(LONG)
     party.play(lambda: party[3].snapshot.turn)

@@ -34,7 +34,7 @@ class Leaving:
     def after_hand(self) -> None:
         """A bot finishes the hand and takes the seat. Then the driver stops, as abandoned."""
         self.begun = True
-        self._driver.do(Table.announce_leaving)
+        self._driver.do(lambda table: table.announce_leaving(after_hand=True))
         self._driver.do(Table.give_up_seat)
         self._mover.autoplay = True
         self._driver.spawn(self._go_once_replaced())

@@ -203,7 +203,7 @@ def _own_seat(status: Status) -> Iterator[Fact]:
     if status.leaving:
         yield Fact("You are leaving. pitchnet stays for this hand.")
         return
-    for seat in snapshot.leaving:
+    for seat in snapshot.handing_over:
         if seat != snapshot.me and seat not in status.absences:
             name = snapshot.names[seat]
             yield Fact(f"{name} is leaving for good. A bot finishes this hand and takes the seat.")
