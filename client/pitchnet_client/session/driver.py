@@ -23,7 +23,7 @@ _BREATH_TURNS: Final = 8
 """Between the slices of a deal, since a key takes several turns of the loop to reach the screen."""
 _SHORTEST_SLEEP_SECONDS: Final = 0.002
 
-LinkKind = Literal["offline", "relay", "direct", "reconnecting"]
+LinkKind = Literal["offline", "lan", "relay", "direct", "reconnecting"]
 
 
 class Links(Protocol):
@@ -213,7 +213,9 @@ class Driver(TaskOwner):
         others = frozenset(key for key in keys if key) - {self.key}
         links.seat(frozenset() if snapshot.me is None else others, host)
         needed = others & links.present if host == self.key else {host}
-        kind: LinkKind = "relay" if links.relayed else "reconnecting"
+        kind: LinkKind = "reconnecting"
+        if links.relayed:
+            kind = "lan" if self.plan.on_lan else "relay"
         if needed and needed <= links.direct:
             kind = "direct"
         if kind != self.link.kind:

@@ -21,6 +21,7 @@ BLIP_SECONDS: Final = 2.0
 PATIENCE_SECONDS: Final = 15.0
 LINKS: Final = {
     "offline": "You are playing offline.",
+    "lan": "Connected on this network.",
     "relay": "Connected through the lobby.",
     "transit": "Connected through a relay.",
     "direct": "Connected directly.",

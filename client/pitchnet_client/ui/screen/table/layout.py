@@ -71,14 +71,15 @@ def link_words(status: Status) -> Line:
     kind, since = status.link
     if kind == "reconnecting":
         return [("warn", f"reconnecting {clock(status.now - since)}")]
+    name = "LAN" if kind == "lan" else kind
     watching = [guest.name[:10] for guest in status.evening.unseated]
     if status.snapshot.stage == "waiting":
         watching = []  # The seats' box names them.
     if unnamed := status.evening.watchers + len(watching[2:]):
         watching[2:] = [f"{unnamed} more" if watching else str(unnamed)]
     if watching:
-        return [("dim", f"{kind}, {listed(watching)} watching")]
-    return [("dim", kind if kind == "offline" else f"{kind} link")]
+        return [("dim", f"{name}, {listed(watching)} watching")]
+    return [("dim", name if kind == "offline" else f"{name} link")]
 
 
 def next_change(status: Status) -> float | None:
