@@ -157,7 +157,7 @@ class Agenda:
         return self.ready or mine is None or mine.code != finished.code or mine.stage != "over"
 
     def _game_to_go_on_with(self) -> Game | None:
-        """Find an unfinished game whose players are all here and all still hold it."""
+        """Find an unfinished game that all its players hold, or at which one waits for another."""
         games = {self._company.me: (self.game, *self.other_games)}
         games |= {key: (it.game, *it.other_games) for key, it in self._company.here.items()}
         held = {
@@ -166,10 +166,13 @@ class Agenda:
         }
         for key, theirs in held.items():
             for game in theirs.values():
-                all_hold_it = all(game.code in held.get(player, ()) for player in game.players)
+                holders = {player for player in game.players if game.code in held.get(player, ())}
+                is_open = game is games[key][0]
                 # A game against bots alone is not one to call the others to, unless it is open.
-                is_shared = len(game.players) > 1 or game is games[key][0]
-                if key in game.players and all_hold_it and is_shared:
+                is_whole = holders == game.players and (len(holders) > 1 or is_open)
+                # Whoever waits there needs the others' ballots to go on without those who are gone.
+                is_awaited = is_open and len(holders) > 1
+                if key in holders and (is_whole or is_awaited):
                     return game
         return None
 

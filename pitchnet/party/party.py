@@ -326,8 +326,8 @@ class Party:
             raise IllegalActionError("To go yourself, leave the table.")
         if key in self.company.protected or self.agenda.is_fixed:
             raise IllegalActionError("Nobody is removed from a rated game or a lobby's match.")
-        here = self.company.here
-        self.company.roll = without_person(roll, key, here, new_invite, self._random(32))
+        departed = self._succession.departed
+        self.company.roll = without_person(roll, key, departed, new_invite, self._random(32))
 
     def leave(self) -> None:
         """Tell the others that this client is going, so that nobody waits for it as a host."""

@@ -27,15 +27,15 @@ def with_person(roll: Roll, entry: Person, present: Collection[bytes]) -> Roll:
 
 
 def without_person(
-    roll: Roll, key: bytes, here: Collection[bytes], invite: str, secret: bytes
+    roll: Roll, key: bytes, departed: Collection[bytes], invite: str, secret: bytes
 ) -> Roll:
     """Bar a key, and change the invite and the secret so that it cannot come back as another."""
-    # Whoever is absent and has no seat may be another key of the same stranger's.
-    kept = {roll.host, *here, *roll.game.players} - {key}
+    # Whoever has left may be another key of the same stranger's. One who is only cut off stays.
+    dropped = {key} | (set(departed) - roll.game.players - {roll.host})
     return replace(
         roll,
         invite=invite,
-        people=tuple(person for person in roll.people if person.key in kept),
+        people=tuple(person for person in roll.people if person.key not in dropped),
         secrets=(*roll.secrets, secret)[-MAX_SECRETS:],
         removed=(*roll.removed, key)[-MAX_REMOVED:],
     )

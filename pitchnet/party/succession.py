@@ -29,7 +29,7 @@ class Succession:
         self._hostless_since: float | None = clock()
         self._connected_since: float | None = None
         self._claimed_since: dict[bytes, float] = {}
-        self._departed: set[bytes] = set()
+        self.departed: set[bytes] = set()
         """The members who have said that they are going."""
         self._was_next = True
         """No other guest was before this client in line, when it last had a host."""
@@ -57,9 +57,9 @@ class Succession:
 
     def hear(self, sender: bytes, standing: Standing) -> None:
         if standing.leaving and self._company.is_member(sender):
-            self._departed.add(sender)
+            self.departed.add(sender)
         else:
-            self._departed.discard(sender)
+            self.departed.discard(sender)
 
     def settle(self, present: Collection[bytes]) -> None:
         """Follow whichever host in reach has the right, or else note that there is none."""
@@ -145,7 +145,7 @@ class Succession:
             line.append(self._company.me)
         waited = self._clock() - max(self._hostless_since, self._connected_since)
         # A host that carried the links leaves each guest alone at first, and so first in line.
-        is_heir = roll.host in self._departed and self._was_next
+        is_heir = roll.host in self.departed and self._was_next
         turns = line.index(self._company.me) + (not is_heir)
         return waited >= TAKE_OVER_SECONDS * turns
 
@@ -153,7 +153,7 @@ class Succession:
     def is_left_to_programs(self) -> bool:
         """Whether the host has said that it is going, and no person is left to take over."""
         roll = self._company.roll
-        if roll is None or self.has_host or roll.host not in self._departed:
+        if roll is None or self.has_host or roll.host not in self.departed:
             return False
         line = (roll.person(key) for key in self._company.successors)
         return all(person is None or person.role == "program" for person in line)
@@ -172,7 +172,8 @@ class Succession:
             # A dropped player is shown no pass, so knows the others only by their keys.
             return company.has_a_say(sender) or sender in company.table_players
         if company.hosting:
-            return company.came_before_me(sender) and not company.is_backed(company.me)
+            has_game_on = company.is_backed(company.me) and roll.game.stage == "playing"
+            return company.came_before_me(sender) and not has_game_on
         if self.has_host or roll.host in present:
             return sender == roll.host
         return sender == next((it.key for it in roll.people if it.key in present), None)

@@ -156,6 +156,16 @@ def test_a_removed_person_comes_back_neither_as_themselves_nor_under_a_new_key()
     assert gathering[0].roll.person(friend.key)
 
 
+def test_a_removed_person_does_not_come_back_under_a_key_with_which_they_came_and_left():
+    gathering = Gathering()
+    first_key = gathering.arrive()
+    first_key.leave()
+    gathering.settle()
+    gathering.kill(first_key)
+    outsider(gathering, "removed")
+    assert gathering.enter(gathering.resumed(first_key)).refusal == REFUSALS["old-invite"]
+
+
 # Talking
 
 

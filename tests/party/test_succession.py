@@ -105,6 +105,51 @@ def test_a_removed_person_is_told_so_whoever_hosts_when_they_come_back():
     assert gathering.enter(gathering.resumed(dev)).refusal == REFUSALS["removed"]
 
 
+@pytest.mark.parametrize("remover", [0, 2])
+def test_parts_become_one_again_though_someone_was_removed_while_they_were_apart(remover):
+    gathering = Gathering(5)
+    host, guest = gathering.parties[remover : remover + 2]
+    stranger = gathering[4]
+    gathering.apart = {host.key, guest.key, stranger.key}
+    gathering.wait(5)
+    host.remove(stranger.key, "another-invite-17")
+    gathering.settle()
+    gathering.kill(stranger)
+    gathering.apart = set()
+    gathering.wait(3)
+    assert gathering.hosts() == {"Ann"}
+    assert not any(party.refusal for party in gathering.parties)
+    assert gathering[0].roll.removed == ((stranger.key,) if host.name == "Ann" else ())
+
+
+def test_a_removed_person_who_never_heard_so_does_not_keep_the_others_apart():
+    gathering = Gathering(3)
+    ann, ben, cleo = gathering.parties
+    gathering.apart = {ann.key}
+    gathering.wait(5)
+    ann.remove(ben.key, "another-invite-17")
+    gathering.apart = set()
+    gathering.settle()
+    assert (ben.refusal, cleo.refusal) == (REFUSALS["removed"], "")
+    gathering.kill(ben)
+    assert gathering.hosts() == {"Ann"}
+
+
+def test_a_game_goes_on_without_one_player_when_another_waits_at_it_for_a_ballot():
+    gathering = Gathering(3)
+    ann, ben, cleo = gathering.parties
+    seats = (ann.key, ben.key, cleo.key)
+    game = replace(ann.roll.game, code="last-week-1", seats=seats, stage="playing", seated=True)
+    gathering.kill(cleo)
+    ann.follow(ann.roll.game, [game])
+    ben.follow(ann.roll.game, [game])
+    gathering.settle()
+    assert ann.wanted_game.code == INVITE
+    ben.follow(game)
+    gathering.settle()
+    assert ann.wanted_game.code == game.code
+
+
 @pytest.mark.parametrize("has_company", [True, False])
 def test_a_member_whom_the_host_never_put_on_the_roll_goes_on_without_it(has_company):
     gathering = Gathering(1)
