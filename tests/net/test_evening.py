@@ -161,6 +161,25 @@ async def test_a_player_who_missed_the_end_gets_it_during_the_next_game(friends,
     assert [game.table_id for game in ben.games] == [ben.snapshot.table_id] != [first]
 
 
+async def test_a_missed_end_comes_from_a_player_who_has_restarted_in_the_next_game(friends, lobby):
+    await friends.sit_down(lobby, replace(DUEL, deal=2, target=9), options=PERSON)
+    ann, ben = friends.seated
+    await friends.reach_turn_of(ann)
+    await ben.interrupt()
+    ann.do(Table.resign)
+    await ann.until(lambda snapshot: snapshot.ending and snapshot.seats[1].away_since)
+    first_record = ann.session.end.record_path
+    ann.rematch()
+    ann.do(lambda table: table.waiting_room.seat_bot(1))
+    await ann.until(is_playing)
+    await ann.interrupt()
+    await ann.resume(**PERSON)
+    assert is_playing(ann.snapshot)
+    await ben.resume(**PERSON)
+    await ben.until(lambda snapshot: snapshot.ending)
+    assert ben.session.end.record_path.read_bytes() == first_record.read_bytes()
+
+
 async def test_a_host_that_is_stopped_in_the_waiting_room_leaves_nothing_to_resume(friends, lobby):
     ann = await friends.host(lobby, bots=2, auto_start=False)
     await friends.add()

@@ -355,7 +355,7 @@ class _Arrival:
         party.agenda.wants_seat = role != "watcher"
         visit = Visit(self._identity, options, party, venue, code, wishes, self._locks)
         self._stack.push_async_callback(visit.close)
-        visit.games.stored = {it.game.code: it.game for it in held if it.game.stage != "over"}
+        visit.games.stored = {it.game.code: it.game for it in held}
         if unread:
             visit.notify(unread)
         return visit

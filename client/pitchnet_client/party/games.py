@@ -89,7 +89,7 @@ class Games:
         self.finished: list[OpenGame] = []
         """Those whose end some seat may have missed. It gets that end when it comes back."""
         self.stored: dict[str, Game] = {}
-        """By code, this party's unfinished games of which this client has a journal."""
+        """By code, this party's games that are not open, of which this client has a journal."""
         self.earlier: tuple[GameResult, ...] = ()
         """The results of the games before the current one."""
         self._owner = owner
@@ -134,6 +134,18 @@ class Games:
         session = self.current.session
         table_id = session.log.table_id if session.log else None
         self.earlier = tuple(result for result in self.earlier if result.table != table_id)
+        self._reopen_finished(options, known)
+
+    def _reopen_finished(self, options: Options, known: dict[bytes, str]) -> None:
+        """Open again each game whose end an earlier run still owed to some seat."""
+        assert self._party.roll is not None
+        for game in [game for game in self.stored.values() if game.stage == "over"]:
+            del self.stored[game.code]
+            with suppress(PitchError):  # Another window has it.
+                setup = self._setup(game, self._party.roll, options, known)
+                reopened = self._open(game, setup, options)
+                reopened.channel.is_current = False
+                self.finished.append(reopened)
 
     def _setup(self, game: Game, roll: Roll, options: Options) -> Setup:
         party = self._party
@@ -223,6 +235,9 @@ class Games:
 
     def tidy(self) -> None:
         """Close each finished game that nobody needs any more, and drop journals of no more use."""
+        # A vote that a seat brings back can still change how a finished game ended.
+        latest = {result.table: result for game in self.finished if (result := game.result)}
+        self.earlier = tuple(latest.get(result.table, result) for result in self.earlier)
         for place, game in enumerate(list(self.finished)):
             session = game.session
             assert session.log is not None
