@@ -19,6 +19,8 @@ MAX_KEYS: Final = 128
 MAX_FIRST_GAMES: Final = 64
 MAX_LISTED_GAMES: Final = 4000
 GAME_TAG_BYTES: Final = 8
+GAME_ID_BYTES: Final = 6
+"""A tag begins with this much of its game's id. The rest tells two endings of that game apart."""
 PIECE_BYTES: Final = 32 * 1024
 _MAX_HOLDINGS_BYTES: Final = 47 * 1024
 """What one payload holds, less the wrapping."""
@@ -196,7 +198,7 @@ class Holdings(Message, frozen=True):
 
     charter: Charter
     games: Annotated[bytes, Meta(max_length=MAX_LISTED_GAMES * GAME_TAG_BYTES)]
-    """The start of each game's id, end to end."""
+    """The tag of each, end to end."""
     ask: bool
     """Whether it wants the receiver's in return."""
     counting: bool = False

@@ -131,7 +131,7 @@ def test_the_other_stored_files_may_be_pipes_or_huge(spoil, logs):
     spoil("automatic/00.moves")
     note_move("00", (0, 0), automatic=True)
     assert automatic_moves("00") == set()
-    spoil("cache/history-3.db")
+    spoil("cache/history-4.db")
     save_record(logs[-1], KEY)
     assert len(read_history(KEY).games) == 1
     spoil("settings.toml")

@@ -26,7 +26,7 @@ from pitchnet_client.cli import main
 from pitchnet_client.history.index import note_wanted
 from pitchnet_client.history.records import save_record
 from pitchnet_client.history.results import GameResult, result_of
-from pitchnet_client.history.tally import brief_lines, counts_for, series_line, tally_of
+from pitchnet_client.history.tally import brief_lines, counts_for, series_line, tag_of, tally_of
 from pitchnet_client.party.channel import PARTY_PREFIX
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import new_table, read_tables, save_table
@@ -67,6 +67,17 @@ def test_players_and_pairs_tonight_and_ever():
 def test_no_pair_is_called_the_best_while_another_has_won_as_many():
     games = [game("Ann Ben", "Cleo Dev"), game("Ann Dev", "Ben Cleo")]
     assert brief_lines(CHARTER, games, now=0) == ["Tonight, 2 games: Ann 2, Ben 1, Dev 1, Cleo 0."]
+
+
+def test_no_vote_and_no_cheat_overturns_a_game_that_needed_no_vote():
+    played = game("Ann", "Ben")
+    voted_early = replace(played, rulings=((5, 0),))
+    voted_late = replace(played, rulings=((9, 1),))
+    cheated = replace(played, has_cheat=True)
+    assert played.corrects(voted_late) and voted_late.corrects(voted_early)
+    assert not any(it.corrects(played) for it in (played, voted_early, voted_late, cheated))
+    assert not played.corrects(cheated)
+    assert len({tag_of(it) for it in (played, voted_early, voted_late)}) == 3
 
 
 def test_a_rematch_says_who_leads_in_games():

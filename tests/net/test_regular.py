@@ -55,10 +55,10 @@ def tally(player):
     return tally_of(games_of(charter, history), charter.names)
 
 
-def found(players, place, rules=DUEL):
+def found(players, place, rules=DUEL, **terms):
     """Give these players a table, as if they had played at it."""
     first, *others = (Member(key_of(player), player.name) for player in players)
-    table = players[0].run(found_table, "Family", first, Terms(rules), place)
+    table = players[0].run(found_table, "Family", first, Terms(rules, **terms), place)
     table = replace(table, charter=replace(table.charter, members=(first, *others)))
     for player in players:
         player.run(save_table, table)
@@ -249,6 +249,27 @@ async def test_a_record_that_does_not_verify_is_not_counted(friends, lobby, monk
     await eventually(lambda: "listed a record that could not be fetched" in caplog.text)
     await one_game(friends, [ann, cleo])
     assert (tally(ann).games, tally(cleo).games) == (2, 1)
+
+
+async def test_two_who_each_voted_the_other_out_agree_when_they_next_meet(friends, lobby):
+    ann, ben = players = [friends.player() for _ in range(2)]
+    found(players, lobby, replace(DUEL, target=3), grace_seconds=0)
+    await come_in_turn(ann, ben)
+    await friends.all(lambda snapshot: snapshot.view, players)
+    await friends.close()
+    records = {}
+    for player in players:
+        await player.resume()
+        player.autoplay()
+        await player.until(lambda snapshot: any(it.seat != snapshot.me for it in snapshot.waits))
+        player.do(lambda table: table.vote(Motion(1 - table.snapshot().me, end=True)))
+        await player.until(lambda snapshot: snapshot.ending)
+        records[player.session.end.record_path] = player.session.end.record_path.read_bytes()
+        await player.leave()
+    assert tally(ann) != tally(ben)
+    await meet_for_a_game(friends, players)
+    assert tally(ann) == tally(ben) and tally(ann).games == 2
+    assert records == {path: path.read_bytes() for path in records}
 
 
 async def test_with_no_discovery_a_lan_table_is_hosted_for_those_with_the_invite(friends):

@@ -16,7 +16,7 @@ import msgspec
 from pitchnet_client.history.summary import Summary
 from pitchnet_client.storage.home import home_folder
 
-INDEX_VERSION: Final = 3
+INDEX_VERSION: Final = 4
 """It is in the file's name. Raise it whenever a `Summary` of the same record would differ."""
 _SCHEMA: Final = """
 PRAGMA synchronous = NORMAL;

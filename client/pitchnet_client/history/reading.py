@@ -59,7 +59,7 @@ def read_history(key: bytes, progress: Progress = lambda *_: None) -> History:
             else:
                 summaries[path.name] = found
                 add_to_index(key, [IndexedFile(path.name, stamp, found.digest)], [found])
-    games = _each_table_once([_own_game(name, summaries[name]) for name in sorted(summaries)])
+    games = _each_table_once(summaries)
     results = {game.file: result for game in games if (result := summaries[game.file].result)}
     return History(games, faults, results)
 
@@ -112,11 +112,17 @@ def _own_game(name: str, summary: Summary) -> PastGame:
     return replace(game, file=name, bids=tuple(bid for bid, at in placed if at not in automatic))
 
 
-def _each_table_once(games: list[PastGame]) -> list[PastGame]:
-    """Keep, of a game that was saved twice, the copy that goes furthest."""
-    by_progress = sorted(games, key=lambda game: (game.outcome != "unfinished", game.hands))
-    furthest = {game.table: game for game in by_progress}
-    return sorted(furthest.values(), key=lambda game: (game.time, game.file), reverse=True)
+def _each_table_once(summaries: dict[str, Summary]) -> list[PastGame]:
+    """Give each game once, the newest first. Of several files of one game, the best is used."""
+
+    def merit(name: str) -> tuple[object, ...]:
+        summary = summaries[name]
+        precedence = summary.result.precedence if summary.result else ()
+        return precedence, summary.game.hands, name
+
+    best = {summaries[name].game.table: name for name in sorted(summaries, key=merit)}
+    games = [_own_game(name, summaries[name]) for name in best.values()]
+    return sorted(games, key=lambda game: (game.time, game.file), reverse=True)
 
 
 async def read_history_aside(key: bytes, progress: Progress = lambda *_: None) -> History:

@@ -54,9 +54,11 @@ def save_record(log: Log, key: bytes) -> Path:
         ) from None
 
 
-def store_record(record: bytes, summary: Summary, key: bytes) -> Path:
-    """Write a verified record in place of any other of its game, and put it in the index."""
+def store_record(record: bytes, summary: Summary, key: bytes, *, beside: bool = False) -> Path:
+    """Write a verified record and index it. With `beside`, the game's first file stays as it is."""
     path = _path_for(bytes.fromhex(summary.game.table), summary.game.time)
+    if beside:
+        path = path.with_stem(f"{path.stem}-agreed")
     write_private(path, record)
     add_to_index(key, [IndexedFile(path.name, stamp_of(path), summary.digest)], [summary])
     return path

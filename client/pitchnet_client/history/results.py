@@ -1,11 +1,12 @@
 """A finished game's result, which is the same whoever reads its record."""
 
+import math
 from itertools import groupby
 
 from msgspec import Struct
 
 from pitchnet.table import Log
-from pitchnet.table.entries import REFEREE
+from pitchnet.table.entries import REFEREE, Ballot, Forfeit
 from pitchnet.table.opening import display_names
 from pitchnet_client.history.games import last_seats
 
@@ -20,6 +21,25 @@ class GameResult(Struct, frozen=True):
     winner: int | None
     witnesses: tuple[bytes, ...]
     """The players who signed anything in it, whether or not they stayed to its end."""
+    rulings: tuple[tuple[int, int], ...] = ()
+    """Each step that a vote or a forfeit decided, with the seat that this went against."""
+    has_cheat: bool = False
+
+    @property
+    def precedence(self) -> tuple[bool, tuple[tuple[float, ...], ...]]:
+        """Rank this among the endings of one game, which a vote in a split network can part.
+
+        The highest counts: a proof of cheating, or else the ending whose first ruling came latest.
+        So no later vote can overturn a game that needed none.
+        """
+        return self.has_cheat, (*self.rulings, (math.inf,))
+
+    def corrects(self, held: "GameResult") -> bool:
+        """Say whether another member's ending of a game should count in place of the one held.
+
+        A cheat is never a correction, or a loser could spoil an old game by cheating in it now.
+        """
+        return not self.has_cheat and self.precedence > held.precedence
 
 
 def result_of(log: Log) -> GameResult | None:
@@ -37,7 +57,20 @@ def result_of(log: Log) -> GameResult | None:
         sides=tuple(tuple(holders[side::side_count]) for side in range(side_count)),
         winner=ending.winner,
         witnesses=tuple(sorted(signers)),
+        rulings=_rulings(log),
+        has_cheat=ending.kind == "cheated",
     )
+
+
+def _rulings(log: Log) -> tuple[tuple[int, int], ...]:
+    rulings = []
+    for step in log.steps:
+        body = step.decision.statements[0].body if step.decision else None
+        if isinstance(body, Ballot) and body.motion:
+            rulings.append((step.number, body.motion.against))
+        elif isinstance(body, Forfeit):
+            rulings.append((step.number, body.seat))
+    return tuple(rulings)
 
 
 def _last_holders(log: Log) -> list[tuple[bytes, str]]:

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Final
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pitchnet.table.charter import GAME_TAG_BYTES, Charter
+from pitchnet.identity import digest
+from pitchnet.table.charter import GAME_ID_BYTES, GAME_TAG_BYTES, Charter
 from pitchnet.wording.text import counted, listed
 from pitchnet_client.history.index import load_wanted
 from pitchnet_client.history.reading import History
@@ -37,14 +38,21 @@ def counts_for(charter: Charter, game: GameResult) -> bool:
     return belongs and len(witnesses) >= 2
 
 
+def tag_of(game: GameResult) -> bytes:
+    """Give the short name under which members offer each other this game, with this ending."""
+    ending = digest("rulings", *chain.from_iterable(game.rulings))
+    return (game.table[:GAME_ID_BYTES] + ending)[:GAME_TAG_BYTES]
+
+
 def games_of(charter: Charter, history: History) -> list[GameResult]:
     return [game for game in history.results.values() if counts_for(charter, game)]
 
 
 def gaps(charter: Charter, history: History) -> list[str]:
     """Give a sentence for each reason to think that the tally of this history lacks games."""
-    held = {result.table[:GAME_TAG_BYTES] for result in history.results.values()}
-    wanted = {tag for member, tag in load_wanted(charter.id) if member in charter.keys} - held
+    held = {result.table[:GAME_ID_BYTES] for result in history.results.values()}
+    offers = load_wanted(charter.id)
+    wanted = {tag[:GAME_ID_BYTES] for member, tag in offers if member in charter.keys} - held
     lines = []
     if wanted:
         games = counted(len(wanted), "game")

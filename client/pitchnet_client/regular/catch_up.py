@@ -13,6 +13,7 @@ from typing import Final
 from pitchnet.errors import PitchError, os_error_words
 from pitchnet.identity import fingerprint
 from pitchnet.table.charter import (
+    GAME_ID_BYTES,
     GAME_TAG_BYTES,
     PIECE_BYTES,
     Charter,
@@ -27,7 +28,14 @@ from pitchnet_client.history.reading import read_history_aside
 from pitchnet_client.history.records import record_path, store_record
 from pitchnet_client.history.results import GameResult
 from pitchnet_client.history.summary import verified_summary
-from pitchnet_client.history.tally import brief_lines, counts_for, full_lines, games_of, gaps
+from pitchnet_client.history.tally import (
+    brief_lines,
+    counts_for,
+    full_lines,
+    games_of,
+    gaps,
+    tag_of,
+)
 from pitchnet_client.regular.driver import PartyDriver
 from pitchnet_client.runtime.workers import process_pool, worker_count
 from pitchnet_client.storage.reading import read_stored
@@ -52,8 +60,8 @@ class CatchUp:
         self._is_counting = True
         self._driver = driver
         self._charter = charter
-        self._finished: dict[bytes, tuple[PastGame, bool]] = {}
-        """By its tag, each finished game in the history, and whether it is this table's."""
+        self._finished: dict[bytes, tuple[PastGame, GameResult]] = {}
+        """By the start of its id, each finished game in the history."""
         self._offered: dict[bytes, list[bytes]] = {}
         self._held_by: dict[bytes, frozenset[bytes]] = {}
         self._failed: defaultdict[bytes, set[bytes]] = defaultdict(set)
@@ -65,7 +73,7 @@ class CatchUp:
 
     @property
     def tags(self) -> bytes:
-        return b"".join(game.table[:GAME_TAG_BYTES] for game in self._listed)
+        return b"".join(map(tag_of, self._listed))
 
     @property
     def _listed(self) -> list[GameResult]:
@@ -86,16 +94,17 @@ class CatchUp:
     def hear_offer(self, peer: bytes, tags: bytes) -> None:
         starts = range(0, len(tags), GAME_TAG_BYTES)
         self._offered[peer] = [tags[start : start + GAME_TAG_BYTES] for start in reversed(starts)]
-        self._held_by[peer] = frozenset(self._offered[peer])
+        self._held_by[peer] = frozenset(tag[:GAME_ID_BYTES] for tag in self._offered[peer])
 
     def is_behind(self, peer: bytes) -> bool:
         """Whether that peer has yet to fetch an earlier game that this client has."""
         log, held = self._driver.log, self._held_by.get(peer)
         earlier = (it for it in self._listed if not log or it.table != log.table_id)
-        return held is not None and any(it.table[:GAME_TAG_BYTES] not in held for it in earlier)
+        return held is not None and any(it.table[:GAME_ID_BYTES] not in held for it in earlier)
 
     def hear_want(self, peer: bytes, want: Want) -> None:
-        game, is_ours = self._finished.get(want.game, (None, False))
+        game, result = self._finished.get(want.game[:GAME_ID_BYTES], (None, None))
+        is_ours = result is not None and counts_for(self._charter(), result)
         if game and is_ours and self._allowance.allows(peer, time.monotonic()):
             with suppress(OSError):
                 record = read_stored(record_path(game), MAX_FETCHED_BYTES)
@@ -128,7 +137,7 @@ class CatchUp:
         history = await read_history_aside(self._driver.key, partial(self._report, "verifying"))
         charter = self._charter()
         self._finished = {
-            result.table[:GAME_TAG_BYTES]: (game, counts_for(charter, result))
+            result.table[:GAME_ID_BYTES]: (game, result)
             for game in history.games
             if (result := history.results.get(game.file))
         }
@@ -152,9 +161,10 @@ class CatchUp:
         driver = self._driver
         log = driver.log
         has_seat = log is not None and driver.key in log.state.roster.ever_seated
-        own = log.table_id[:GAME_TAG_BYTES] if log and has_seat else None
-        unwanted = {own, *self._finished, *self._failed[peer]}
-        lacking = [tag for tag in dict.fromkeys(self._offered.pop(peer)) if tag not in unwanted]
+        own = log.table_id[:GAME_ID_BYTES] if log and has_seat else None
+        unwanted = self._failed[peer] | {tag_of(result) for _, result in self._finished.values()}
+        offered = dict.fromkeys(self._offered.pop(peer))
+        lacking = [tag for tag in offered if tag not in unwanted and tag[:GAME_ID_BYTES] != own]
         note_wanted(self._charter().id, peer, lacking + list(self._failed[peer]))
         if not lacking:
             return
@@ -210,8 +220,11 @@ class CatchUp:
         with suppress(PitchError):
             summary = await loop.run_in_executor(pool, verified_summary, record, key)
             result = summary.result
-            if result and result.table.startswith(tag) and counts_for(self._charter(), result):
-                await asyncio.to_thread(store_record, record, summary, key)
+            game_id = tag[:GAME_ID_BYTES]
+            if result and result.table.startswith(game_id) and counts_for(self._charter(), result):
+                _, held = self._finished.get(game_id, (None, None))
+                if held is None or result.corrects(held):
+                    await asyncio.to_thread(store_record, record, summary, key, beside=bool(held))
                 return
         self._failed[peer].add(tag)
         logging.getLogger(__name__).warning(

@@ -81,7 +81,11 @@ class Meeting:
         if self.table is None:
             return []
         latest = [game for game in self._driver.results if counts_for(self._charter, game)]
-        return list({game.table: game for game in (*self.catch_up.games, *latest)}.values())
+        games = {game.table: game for game in self.catch_up.games}
+        for game in latest:
+            if game.precedence >= games.get(game.table, game).precedence:
+                games[game.table] = game
+        return list(games.values())
 
     @property
     def has_caught_up(self) -> bool:

@@ -93,7 +93,11 @@ class Computer:
         party.company.table_secret = self.evening.table_secret
         self.visit = Visit(self, party)
         held = {code: replace(self._account(it), seated=True) for code, it in self.journals.items()}
-        self.visit.stored = {code: game for code, game in held.items() if game.stage != "over"}
+        if command == "meet":  # A member who missed a game's end fetches its record instead.
+            for code in [code for code in held if held[code].stage == "over"]:
+                if code in self.records:
+                    del held[code], self.journals[code]
+        self.visit.stored = held
         if command == "resume":
             game = held[newest.called.code]
             stage = "waiting" if game.stage == "waiting" else "playing"

@@ -1,12 +1,14 @@
 """One evening: a storm, and then a calm in which all who are left must play together again."""
 
 from collections import Counter
+from functools import lru_cache
 from itertools import combinations
 
 from pitchnet.identity import Identity
 from pitchnet.party.party import REFUSALS
 from pitchnet.table import read_record
 from pitchnet.table.entries import Ballot
+from pitchnet_client.history.results import result_of
 from tests.simulator.evening.computer import Computer
 from tests.simulator.evening.people import EveningPeople
 from tests.simulator.evening.plan import draw_evening
@@ -107,7 +109,11 @@ class Evening:
         """Stand in for a regular table's catching up, by which members copy each other's games."""
         for other in self.computers:
             if other.key in computer.visit.party.company.here:
-                computer.records = other.records | computer.records
+                for code, record in other.records.items():
+                    held = computer.records.setdefault(code, record)
+                    if held != record and _result(record).corrects(_result(held)):
+                        self.world.happened("records: corrected by another member's", computer.name)
+                        computer.records[code] = record
 
     def check_leaving(self, computer, game):
         """The party must not take a player from a game at which all its other players sit."""
@@ -250,8 +256,16 @@ class Evening:
                 records = first.records[code], second.records[code]
                 if records[0] != records[1]:
                     detail = f"{first.name} and {second.name} differ on {code}"
+                    # Only a regular table's members compare games that they have closed.
+                    is_open = all(it.visit.has_open(code) for it in (first, second))
+                    demand(not (self.plan.regular or is_open), "agreement", detail)
                     demand(_parted_by_a_vote(*map(read_record, records)), "agreement", detail)
                     counts["records: parted by a vote"] += 1
+
+
+@lru_cache(64)
+def _result(record):
+    return result_of(read_record(record))
 
 
 def _parted_by_a_vote(first, second):

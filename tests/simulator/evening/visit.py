@@ -104,6 +104,9 @@ class Visit:
     def open_games(self):
         return [self.current, *self.finished] if self.current else self.finished
 
+    def has_open(self, code):
+        return any(game.code == code for game in self.open_games)
+
     def send(self, prefix, sends):
         for send in sends:
             self._evening.may_kill("while sending")
@@ -186,6 +189,10 @@ class Visit:
         self.current = kept or OpenGame(self, journal)
         self.stored.pop(game.code, None)
         self.current.do(lambda table: None)
+        for code in [code for code, it in reversed(self.stored.items()) if it.stage == "over"]:
+            del self.stored[code]
+            self.finished.append(OpenGame(self, self.computer.journals[code]))
+            self.finished[-1].do(lambda table: None)
 
     def _setup(self, game):
         party, opened = self.party, self.party.agenda.opened
