@@ -14,6 +14,7 @@ from pitchnet.table.opening import Kind, Player, Terms, display_names, likeness
 from pitchnet.table.state import Ending, PastHand
 from pitchnet.table.take_back import TakeBackRequest
 from pitchnet.table.votes import Proposal
+from pitchnet.wording.narration import hand_number
 
 
 class SeatInfo(Struct, frozen=True):
@@ -143,10 +144,9 @@ class Snapshot(Struct, frozen=True, kw_only=True):
         """Return the seat from which this player played that hand, if any."""
         return past.roster.seat_of(self.own_key)
 
-    def hands_before(self, deal_number: int) -> int:
-        """How many hands were scored before this deal: none that was void or thrown in."""
-        scored = (past for past in self.past if past.result and past.hand.auction.high)
-        return sum(past.number < deal_number for past in scored)
+    def hand_number(self, deal_number: int) -> int:
+        """Return the number by which people know this deal. One that is dealt again keeps it."""
+        return hand_number(past.result for past in self.past[:deal_number])
 
 
 def known_name(key: bytes, name: str, known: Mapping[bytes, str]) -> str:

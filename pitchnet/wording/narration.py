@@ -72,11 +72,24 @@ def move_noun(rules: Rules, action: Action) -> str:
     return f"the {action}"
 
 
-def progress_words(rules: Rules, hands_played: int) -> str:
-    """`hand 3 of 8` for the hand after those played, where the length of the game is fixed."""
-    if hands_played >= rules.hands:
-        return f"hand {hands_played + 1}, a tie-break"
-    return f"hand {hands_played + 1} of {rules.hands}"
+def is_dealt_again(result: HandResult | None) -> bool:
+    """Say whether the next deal has this hand's number. None is a void hand.
+
+    Where the length of the game is fixed, a hand that is thrown in does not count either.
+    """
+    return result is None or (result.hand.rules.hands > 0 and result.hand.auction.high is None)
+
+
+def hand_number(earlier: Iterable[HandResult | None]) -> int:
+    """Give the number by which people know the hand that follows these."""
+    return 1 + sum(not is_dealt_again(result) for result in earlier)
+
+
+def progress_words(rules: Rules, number: int) -> str:
+    """`hand 3 of 8`, where the length of the game is fixed."""
+    if number > rules.hands:
+        return f"hand {number}, a tie-break"
+    return f"hand {number} of {rules.hands}"
 
 
 class Narrator:

@@ -68,7 +68,7 @@ def test_a_void_hand_a_change_of_seat_and_a_resignation_are_told(verify):
     assert "Hand 2 is void, and unchecked." in out
     assert "the seat of Cleo. The absence rests on the word of Ann and Ben" in out
     assert "Seat 2: 5695-78fd-ab62-c866-7500 Heron, a bot run by that key" in out
-    assert "Ben resigned at step 71, in hand 4." in out
+    assert "Ben resigned at step 71, in hand 3." in out
 
 
 def test_a_cheat_is_named_with_the_step(verify):

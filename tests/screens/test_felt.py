@@ -92,11 +92,11 @@ def test_the_called_card_is_shown_and_the_partner_once_known(card, script, contr
 
 
 @pytest.mark.parametrize("preset", ["family", "call-partner"])
-@pytest.mark.parametrize(("played", "words"), [(2, "hand 3 of 8"), (8, "hand 9, a tie-break")])
-def test_a_game_of_fixed_length_shows_how_far_it_has_come(preset, played, words):
+@pytest.mark.parametrize(("number", "words"), [(3, "hand 3 of 8"), (9, "hand 9, a tie-break")])
+def test_a_game_of_fixed_length_shows_how_far_it_has_come(preset, number, words):
     rules = read_rules({"preset": preset, "hands": 8})
     scores, canvas = (-10,) * rules.sides, Canvas(80, 24)
-    scene = Scene(rules=rules, names=NAMES, scores=scores, number=11, hands_played=played)
+    scene = Scene(rules=rules, names=NAMES, scores=scores, number=number)
     draw_table(canvas, scene, [], print)
     assert words in "".join(canvas.chars[0]).lower()
 

@@ -12,6 +12,7 @@ from pitchnet.rules.read import read_rules
 from pitchnet.table import Motion, Table
 from pitchnet_client.session import LinkStatus, Notice
 from pitchnet_client.storage.settings import load_settings
+from pitchnet_client.ui.plain.commentary import Commentary
 from pitchnet_client.ui.screen import shell
 from tests.support.cheats import cheating, stack
 from tests.support.table_screen import chat_at, hand_of, has_choice, parties_of, seated, sensibly
@@ -58,6 +59,27 @@ async def test_a_game_of_fixed_hands_counts_them_but_not_one_that_is_thrown_in()
     async with seated(party) as seat:
         assert party[0].snapshot.deal_number == 2
         assert "hand 2 of 2" in await seat.look()
+        assert "Hand 1 verified ✓" in await seat.look()
+        assert re.search(r" 1 ✓ thrown in.*\n.* 1 ✓ \w+ +\d", await seat.press("s"))
+
+
+async def test_a_void_hand_is_dealt_again_under_its_own_number():
+    party = Party(Rules(ranks="JA", deal=1, hands=2), bots=2, grace_seconds=1)
+    party.play(lambda: party[1].snapshot.turn)
+    commentary = Commentary()
+    commentary.news(party[0].snapshot)
+    party.set_online(1, False)
+    party.wait(2)
+    party.do(0, lambda table: table.vote(Motion(1)))
+    async with seated(party) as seat:
+        text = await seat.look()
+        assert "hand 1 of 2" in text and "Hand 1 void ✗" in text
+    party.play(lambda: party[0].snapshot.game.hands_played)
+    async with seated(party) as seat:
+        text = await seat.look()
+        assert "hand 2 of 2" in text and "Hand 1 verified ✓" in text
+    told = " ".join(commentary.news(party[0].snapshot))
+    assert re.search(r"Hand 1 is void.* Hand 1\. .* Hand 1 verified.* Hand 2\. .* 2 of 2", told)
 
 
 async def test_where_others_wait_the_summary_closes_and_a_late_enter_bids_nothing():

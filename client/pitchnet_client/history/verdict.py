@@ -11,7 +11,7 @@ from pitchnet.table import Ending, Log, Player
 from pitchnet.table.entries import Ballot
 from pitchnet.table.log import LogStep
 from pitchnet.table.opening import display_names
-from pitchnet.wording.narration import Narrator, move_noun
+from pitchnet.wording.narration import Narrator, hand_number, move_noun
 from pitchnet.wording.text import counted, listed
 
 _KINDS: Final = {"human": "", "program": ", a program", "bot": ", a bot run by that key"}
@@ -114,9 +114,13 @@ class Verdict:
             for state in states
         }
 
+    def _number(self, deal_number: int) -> int:
+        """Give the number that the players saw for this deal."""
+        return hand_number(past.result for past in self._state.past[:deal_number])
+
     def _place(self, ending: Ending) -> str:
         deal = self._log.steps[ending.step or 0].state.deal
-        return f"at step {ending.step}" + (f", in hand {deal.number + 1}" if deal else "")
+        return f"at step {ending.step}" + (f", in hand {self._number(deal.number)}" if deal else "")
 
     def _take_backs(self) -> Iterator[str]:
         for past in self._state.past:
@@ -124,7 +128,7 @@ class Verdict:
             for seat, action in past.taken_back:
                 move = move_noun(past.hand.rules, action)
                 yield (
-                    f"In hand {past.number + 1} {names[seat]} took back {move}, "
+                    f"In hand {self._number(past.number)} {names[seat]} took back {move}, "
                     "with the signed consent of every person at the table."
                 )
 
@@ -133,7 +137,8 @@ class Verdict:
             match step.decision and step.decision.statements[0].body:
                 case Ballot(motion=motion) if motion and not following.state.ending:
                     void = following.state.past[len(step.state.past) :]
-                    lost = f"Hand {void[0].number + 1} is void, and unchecked. " if void else ""
+                    number = self._number(len(step.state.past))
+                    lost = f"Hand {number} is void, and unchecked. " if void else ""
                     yield (
                         f"{lost}At step {step.number} a vote gave away the seat of "
                         f"{step.state.names[motion.against]}. {_word_of_voters(step)}"
@@ -180,9 +185,10 @@ class Verdict:
             return
         challengers = [move.seat for move in deal.moves if isinstance(move.body, Challenge)]
         if challengers:
-            yield f"{_named(self._log.head, challengers)} challenged hand {deal.number + 1}."
+            who = _named(self._log.head, challengers)
+            yield f"{who} challenged hand {self._number(deal.number)}."
         unchecked = "" if deal.stage == "audit" else ", and without all its seeds cannot be checked"
-        yield f"Hand {deal.number + 1} was not scored{unchecked}."
+        yield f"Hand {self._number(deal.number)} was not scored{unchecked}."
 
 
 def _word_of_voters(step: LogStep) -> str:

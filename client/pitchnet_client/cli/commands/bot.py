@@ -161,7 +161,8 @@ class _Progress:
         self._say("away", f"Away: {listed(away)}." if away else "")
         if snapshot.game and snapshot.past:
             scores = ", ".join(map(str, snapshot.game.scores))
-            self._say("score", f"After hand {len(snapshot.past)}: {scores}.")
+            number = snapshot.hand_number(snapshot.past[-1].number)
+            self._say("score", f"After hand {number}: {scores}.")
 
     def _say(self, topic: str, line: str) -> None:
         if line and line != self._said.get(topic):

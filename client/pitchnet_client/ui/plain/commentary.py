@@ -9,7 +9,7 @@ from pitchnet.engine import Hand
 from pitchnet.rules import rules_title
 from pitchnet.table.snapshot import Snapshot
 from pitchnet.table.state import Ending, PastHand
-from pitchnet.wording.narration import Narrator, progress_words
+from pitchnet.wording.narration import Narrator, is_dealt_again, progress_words
 from pitchnet.wording.text import listed
 from pitchnet_client.ui.plain.moves import held, holdings
 
@@ -70,12 +70,14 @@ class Commentary:
         return lines
 
     def _finished(self, narrator: Narrator, snapshot: Snapshot, past: PastHand) -> list[str]:
+        name = f"Hand {snapshot.hand_number(past.number)}"
         if past.result is None:
-            return [f"Hand {past.number + 1} is void, and is dealt again."]
+            return [f"{name} is void, and is dealt again."]
         lines = self._heading(snapshot, past.number, past.hand, narrator)
         lines += self._moves(narrator, past.hand, past.taken_back)
         told = narrator.result(past.result)[: None if past.result.winner is None else -1]
-        return [*lines, *told, f"Hand {past.number + 1} verified: the deal and the play were fair."]
+        name = "That hand is" if is_dealt_again(past.result) else name
+        return [*lines, *told, f"{name} verified: the deal and the play were fair."]
 
     def _under_way(self, narrator: Narrator, snapshot: Snapshot, hand: Hand) -> list[str]:
         heading = self._heading(snapshot, snapshot.deal_number, hand, narrator)
@@ -99,9 +101,9 @@ class Commentary:
             return []
         self._deal, self._actions, self._shown = number, (), set()
         self._take_backs = 0
-        dealt = f"Hand {number + 1}. {narrator.seat(hand.dealer)} dealt."
+        dealt = f"Hand {snapshot.hand_number(number)}. {narrator.seat(hand.dealer)} dealt."
         if hand.rules.hands:
-            dealt += f" This is {progress_words(hand.rules, snapshot.hands_before(number))}."
+            dealt += f" This is {progress_words(hand.rules, snapshot.hand_number(number))}."
         return ["", dealt]
 
     def _moves(

@@ -46,7 +46,7 @@ def last_deal(status: Status) -> list[str]:
     if past is None:
         raise IllegalActionError("No hand has been finished yet.")
     narrator = narrator_for(status.snapshot, past)
-    lines = [f"Hand {past.number + 1} was dealt so:"]
+    lines = [f"Hand {status.snapshot.hand_number(past.number)} was dealt so:"]
     for seat in range(past.hand.rules.players):
         groups = (f"{verb} {pretty_cards(cards)}" for verb, cards in cards_of(past, seat).items())
         lines.append(f"  {narrator.seat(seat)}: {'; '.join(groups).removeprefix('dealt ')}")
@@ -84,11 +84,11 @@ def score(status: Status) -> list[str]:
         then, outcome = narrator_for(snapshot, past), "void."
         if past.result:
             outcome = f"{then.verdict(past.result)} {then.scores(past.result.scores)}"
-        lines.append(f"Hand {past.number + 1}: {outcome}")
+        lines.append(f"Hand {snapshot.hand_number(past.number)}: {outcome}")
     rules, game = narrator.rules, snapshot.game
     goal = f"The game is to {rules.target}."
     if rules.hands:
-        goal = f"This is {progress_words(rules, game.hands_played - (game.winner is not None))}."
+        goal = f"This is {progress_words(rules, game.hands_played + (game.winner is None))}."
     return [*lines, f"{narrator.scores(game.scores)} {goal}"]
 
 

@@ -43,7 +43,7 @@ def draw_table(
     scores = score_line(scene, canvas.width - 22)
     rules = scene.rules
     if rules.hands:
-        goal = progress_words(rules, scene.hands_played)
+        goal = progress_words(rules, scene.number)
         whole = title or f"{rules_name(rules)} · {goal}"
     else:
         goal = f"to {rules.target} · hand {scene.number}"

@@ -123,7 +123,6 @@ class ReplayScreen(Screen[None]):
             hand=here.open.hand,
             cards=dict(enumerate(here.open.layout.held)),
             number=here.hand_index + 1,
-            hands_played=here.game.hands_played,
         )
         moves = len(stepper.sheet.hands[here.hand_index].actions)
         title = (

@@ -25,8 +25,6 @@ class Scene:
     """By seat, the cards that lie face up."""
     number: int = 1
     """Which hand of the game this is."""
-    hands_played: int = 0
-    """How many hands were scored before this one."""
     gathered: bool = False
     """A finished trick has been taken off the felt. If not, it lies there until the next lead."""
     picker: Picker | None = None

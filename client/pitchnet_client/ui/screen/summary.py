@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pitchnet.actions import bid_name
 from pitchnet.cards import SUIT_SIGNS
 from pitchnet.engine import HandResult
-from pitchnet.wording.narration import Narrator
+from pitchnet.wording.narration import Narrator, hand_number
 from pitchnet_client.ui.screen.cards import inked
 from pitchnet_client.ui.screen.panels import point_label
 from pitchnet_client.ui.screen.scene import Scene
@@ -57,7 +57,8 @@ def score_sheet(
     heads = [padded(scene.side_name(side, column - 1), column, "right") for side in scene.sides]
     head = "Hand  Pitcher      Bid     Result".ljust(39) + "".join(t for h in heads for _, t in h)
     lines: list[Line] = [[("bold", head)]]
-    for number, (narrator, result) in enumerate(hands, start=1):
+    for place, (narrator, result) in enumerate(hands):
+        number = hand_number(earlier for _, earlier in hands[:place])
         line: Line = [("", f"{number:>3} "), ("good", "✓ ") if result else ("warn", "✗ ")]
         if result is None or result.hand.auction.high is None:
             lines.append([*line, ("dim", "thrown in" if result else "void: not scored")])

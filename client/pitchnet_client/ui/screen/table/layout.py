@@ -182,7 +182,8 @@ def _draw_messages(canvas: Canvas, frame: Frame, talk: Talk) -> None:
         lines.insert(0, headline)
     canvas.lines(0, lines)
     if frame.past and not (frame.summary or frame.over):
-        verdict, last = pages.hand_heading(frame.past[-1]), canvas.height - 1
+        verdict = pages.hand_heading(frame.status.snapshot, frame.past[-1])
+        last = canvas.height - 1
         if width_of(verdict) + (width_of(lines[last]) if len(lines) > last else 0) < canvas.width:
             canvas.right(last, verdict)
     talk.draw_field(canvas.part(0, canvas.height - 1))
@@ -190,10 +191,8 @@ def _draw_messages(canvas: Canvas, frame: Frame, talk: Talk) -> None:
 
 def _draw_page(area: Canvas, frame: Frame, page: ScrollText) -> None:
     if frame.summary:
-        heading, lines = (
-            pages.hand_heading(frame.summary),
-            pages.hand_lines(frame.scene, frame.past),
-        )
+        heading = pages.hand_heading(frame.status.snapshot, frame.summary)
+        lines = pages.hand_lines(frame.scene, frame.past)
     else:
         heading, lines = pages.ending_page(frame.scene, frame.status)
     page.paragraphs = lines

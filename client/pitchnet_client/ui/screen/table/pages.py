@@ -7,6 +7,7 @@ from typing import Final
 from pitchnet.rules import rules_title
 from pitchnet.table.snapshot import Snapshot
 from pitchnet.table.state import PastHand
+from pitchnet.wording.narration import is_dealt_again
 from pitchnet.wording.text import clean_text, counted, listed
 from pitchnet_client.ui.controls.commands import available
 from pitchnet_client.ui.controls.deals import cards_of
@@ -69,13 +70,17 @@ def scores_page(scene: Scene, snapshot: Snapshot, past: tuple[PastHand, ...]) ->
     hands = [(as_played(scene, snapshot, hand).narrator, hand.result) for hand in past]
     sheet = score_sheet(scene, hands, _WIDTH)
     legend = [("dim", "✓ every shuffle, deal and move of the hand was checked on this computer.")]
-    last = [hand_heading(past[-1]), *hand_lines(as_played(scene, snapshot, past[-1]), past)]
+    last_scene = as_played(scene, snapshot, past[-1])
+    last = [hand_heading(snapshot, past[-1]), *hand_lines(last_scene, past)]
     return Notice("Score sheet", [*sheet, legend, "", *last], PAGE_WIDTH)
 
 
-def hand_heading(past: PastHand) -> Line:
-    verdict = ("good", "verified ✓") if past.result else ("warn", "void ✗")
-    return [("", f"Hand {past.number + 1} "), verdict]
+def hand_heading(snapshot: Snapshot, past: PastHand) -> Line:
+    if past.result is None:
+        verdict = ("warn", "void ✗")
+    else:
+        verdict = ("good", "thrown in ✓" if is_dealt_again(past.result) else "verified ✓")
+    return [("", f"Hand {snapshot.hand_number(past.number)} "), verdict]
 
 
 def hand_lines(scene: Scene, hands: tuple[PastHand, ...]) -> list[Line]:
