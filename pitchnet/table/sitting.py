@@ -176,8 +176,11 @@ class Sitting:
             return "You have chosen no move in this hand."
         for request in self.take_backs.requests():
             if request.seat == self.seat:
-                return "You have asked already." if request.is_open else "That move stands."
-        return self.log.state.take_back_objection(last_choice)
+                return "That move stands." if request.refusers else "You have asked already."
+        if objection := self.log.state.take_back_objection(last_choice):
+            return objection
+        is_someone_away = self.take_backs.absent(self.log.state.roster.humans)
+        return "No move can be taken back while a player is away." if is_someone_away else ""
 
     def answer_take_back(self, *, agrees: bool) -> None:
         if self.seat is None:

@@ -87,7 +87,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     waits: tuple[Wait, ...] = ()
     proposals: tuple[Proposal, ...] = ()
     take_backs: tuple[TakeBackRequest, ...] = ()
-    """The requests that have not lapsed, whether open or refused."""
+    """The requests that have not lapsed, whether open, refused or held up."""
     taken_back: tuple[tuple[int, Action], ...] = ()
     """(seat, action) for each take-back in the deal under way."""
     take_back_objection: str = "No hand is in play."

@@ -4,6 +4,7 @@ Each person sends the others an `Answer`, and the asker's own consent is the req
 seat is on turn writes the `TakeBack` entry once it holds every consent, so it races with nothing.
 """
 
+from collections.abc import Iterable
 from math import inf
 from typing import Final
 
@@ -31,10 +32,12 @@ class TakeBackRequest(Struct, frozen=True):
     subject: bytes
     undecided: tuple[int, ...]
     refusers: tuple[int, ...]
+    absent: tuple[int, ...]
+    """The seats that are away, and without which it cannot be granted."""
 
     @property
     def is_open(self) -> bool:
-        return not self.refusers
+        return not (self.refusers or self.absent)
 
 
 class TakeBacks:
@@ -50,7 +53,7 @@ class TakeBacks:
         """By the subject of each open request."""
 
     def requests(self) -> tuple[TakeBackRequest, ...]:
-        """Return the requests that have not lapsed, whether open or refused."""
+        """Return the requests that have not lapsed, whether open, refused or held up."""
         if not self._answers:
             return ()
         found = map(self._request_of, self._log.state.roster.humans)
@@ -72,8 +75,20 @@ class TakeBacks:
             elif answer.consent is None:
                 refusers.append(person)
         return TakeBackRequest(
-            asker, action, asked.step, asked.subject, tuple(undecided), tuple(refusers)
+            asker,
+            action,
+            asked.step,
+            asked.subject,
+            tuple(undecided),
+            tuple(refusers),
+            self.absent(undecided),
         )
+
+    def absent(self, undecided: Iterable[int]) -> tuple[int, ...]:
+        """Return who is away, of these people and of the client that must write the entry."""
+        state = self._log.state
+        needed = {*undecided, *map(state.roster.runner_of, state.authors)}
+        return tuple(sorted(needed.difference(self._sync.present_seats())))
 
     def _answer_of(self, asker: int, person: int) -> Answer | None:
         return self._answers.get((asker, self._log.state.roster.players[person].key))

@@ -446,6 +446,19 @@ async def test_a_take_back_is_asked_for_answered_and_shown():
     assert has_choice(party, "play")
 
 
+async def test_a_take_back_that_an_absent_player_holds_up_gives_way_to_the_absence():
+    party = Party(LONG)
+    party.play(lambda: has_choice(party, "bid") and not hand_of(party).actions, sensibly)
+    party.move(lambda *_: Bid(2))
+    party.do(0, Table.ask_to_take_back)
+    async with seated(party, 2) as cleo:
+        party.set_online(3, False)
+        text = await cleo.look()
+        assert "With Dev away, the bid of 2 cannot be taken back." in text and "v vote" not in text
+        party.set_online(1, False)
+        assert "Ben is away. You may call a vote in" in await cleo.look()
+
+
 async def test_a_hint_shows_by_the_seat_and_a_hand_stays_with_the_one_who_played_it():
     party = Party(LONG)
     party.play(lambda: has_choice(party, "bid", 1), sensibly)

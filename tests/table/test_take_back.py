@@ -68,6 +68,32 @@ def test_one_refusal_is_final_and_lets_the_bots_go_on():
     assert party.move()
 
 
+@pytest.mark.parametrize("has_answered", [False, True], ids=["undecided", "on turn"])
+def test_a_request_is_set_aside_while_a_player_whom_it_needs_is_away(has_answered):
+    party = Party(LONG)
+    party.play(until=lambda: has_choice(party[1], "bid") and not party[1].snapshot.hand.actions)
+    party.move(lambda view, rng: Bid(2))
+    party.do(1, Table.ask_to_take_back)
+    away = 2 if has_answered else 3
+    answer(party, (2,))
+    party.set_online(away, False)
+    (request,) = party[0].snapshot.take_backs
+    assert not request.is_open and request.absent == (away,)
+    with pytest.raises(IllegalActionError, match="Nobody is asking"):
+        party[0].table.answer_take_back(agrees=True)
+    party.set_online(away, True)
+    answer(party, (0, 3))
+    assert party[1].snapshot.turn.view.hand.actions == ()
+
+
+def test_nobody_can_ask_while_a_player_is_away():
+    party = Party(TRIO)
+    slip(party, 1, "bid")
+    party.set_online(0, False)
+    with pytest.raises(IllegalActionError, match="while a player is away"):
+        party[1].table.ask_to_take_back()
+
+
 def test_the_asker_can_withdraw():
     party = Party(TRIO)
     slip(party, 1)

@@ -134,6 +134,9 @@ def take_back_words(snapshot: Snapshot, request: TakeBackRequest) -> str:
     if request.refusers:
         refusers = ["You" if seat == snapshot.me else names[seat] for seat in request.refusers]
         return f"{listed(refusers)} refused the take-back, so {move} stands."
+    if request.absent:
+        absent = listed([names[seat] for seat in request.absent])
+        return f"With {absent} away, {move} cannot be taken back."
     asked = f"{asker} asked to take back {move}."
     if snapshot.me in request.undecided or not request.undecided:
         return asked
