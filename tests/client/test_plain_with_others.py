@@ -87,6 +87,16 @@ async def test_a_guest_takes_over_a_waiting_room_that_has_lost_its_host(friends,
     await guest.hears("Seat 2: Ben (you, host")
 
 
+async def test_a_person_without_a_seat_is_listed_and_can_change_their_name(friends, lobby):
+    ann = seated(await friends.host(lobby, PAIR, auto_start=False))
+    await friends.add()
+    cleo = seated(await friends.player().join(friends.invite, attended=True))
+    await cleo.hears("Without a seat: you.")
+    await cleo.answers("keys", "Cleo's fingerprint is ")
+    await cleo.answers("name Clara", "You are now Clara.")
+    await ann.hears("Clara is here without a seat.")
+
+
 async def test_nobody_on_a_lan_is_told_of_a_lobby_or_a_relay(friends):
     await friends.sit_down(None, PAIR)
     for player in friends.seated:

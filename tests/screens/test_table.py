@@ -406,6 +406,15 @@ async def test_the_host_arranges_the_waiting_room():
         assert "Ben (partner)" in await seat.press("enter")
 
 
+async def test_a_person_without_a_seat_has_a_row_of_their_own():
+    party = Party(LONG, start=False)
+    party.arrive(or_watch=True)
+    party.arrive(or_watch=True)
+    async with seated(party, 5) as seat:
+        text = await seat.look()
+        assert re.search(r"No seat Flo +you, waiting +\w{4}-.*\n.*No seat Eve +wants a seat", text)
+
+
 async def test_a_guest_sees_the_terms_and_agrees_to_open_hands():
     party = Party(LONG, bots=2, open_hands=True, turn_seconds=20)
     async with seated(party, 1, size=(120, 40)) as seat:

@@ -152,7 +152,7 @@ _CONSENT: Final[Need] = (lambda s: s.consent_due, "There is nothing to accept.")
 _OWN_TABLE: Final[Need] = (lambda s: not s.fixture, "In an event the club settles who plays.")
 _HOST: Final[Need] = (lambda s: s.arranging, "Only the host arranges the seats, before the game.")
 _WAITING: Final[Need] = (
-    lambda s: s.seated and s.snapshot.stage == "waiting",
+    lambda s: s.evening.me and s.snapshot.stage == "waiting",
     "A name can be changed only in the waiting room.",
 )
 _STAYING: Final[Need] = (lambda s: not s.leaving, "You are leaving this game.")

@@ -27,6 +27,8 @@ class Evening:
 
     others: tuple[Guest, ...] = ()
     """Everyone else who is in reach, in order of arrival. Silent watchers are not among them."""
+    me: Guest | None = None
+    """The player, unless they are a silent watcher."""
     watchers: int = 0
     host: str = ""
     """The host's name, while there is one in reach."""
@@ -52,6 +54,11 @@ class Evening:
     def unseated(self) -> list[Guest]:
         return [guest for guest in self.others if not guest.seated]
 
+    @property
+    def all_unseated(self) -> list[Guest]:
+        """Everyone without a seat. The player comes first, so that no long list hides them."""
+        return [self.me, *self.unseated] if self.me and not self.me.seated else self.unseated
+
 
 class EveningReader:
     """A tally may cover years of games, so it is worked out again only when it may differ."""
@@ -73,10 +80,15 @@ class EveningReader:
             Guest(key, names[key], key in seated, standing.wants_seat, standing.ready)
             for key, standing in party.company.here.items()
         )
+        me = None
+        if name := names.get(visit.key):
+            agenda = party.agenda
+            me = Guest(visit.key, name, visit.key in seated, agenda.wants_seat, agenda.ready)
         brief, full = self._tally_lines()
         table = visit.meeting.table
         return Evening(
             others=others,
+            me=me,
             watchers=sum(it.role == "watcher" for it in party.company.welcome.values()),
             host=names.get(roll.host, "") if party.has_host else "",
             hosting=party.hosting,

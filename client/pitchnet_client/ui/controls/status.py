@@ -155,7 +155,7 @@ class Status:
         seated = {
             seat.key: seat.name for seat in self.snapshot.seats if seat and seat.kind != "bot"
         }
-        return seated | {guest.key: guest.name for guest in self.evening.unseated}
+        return seated | {guest.key: guest.name for guest in self.evening.all_unseated}
 
     @property
     def chat(self) -> list[ChatLine]:

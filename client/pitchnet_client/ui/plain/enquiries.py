@@ -111,9 +111,11 @@ def seat_lines(status: Status) -> list[str]:
         noted = ", ".join(those(tags))
         line = f"Seat {number + 1}: {seat.name if seat else 'empty'}"
         lines.append(f"{line} ({noted})" if noted else line)
-    if unseated := [guest.name for guest in status.evening.unseated]:
+    evening = status.evening
+    unseated = ["you" if guest is evening.me else guest.name for guest in evening.all_unseated]
+    if unseated:
         lines.append(f"Without a seat: {listed(unseated)}.")
-    watchers = status.evening.watchers
+    watchers = evening.watchers
     return [*lines, f"Watching: {watchers}."] if watchers else lines
 
 

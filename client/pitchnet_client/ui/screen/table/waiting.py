@@ -186,14 +186,16 @@ def _invite_words(status: Status, width: int) -> Line:
 
 
 def _standing_by(status: Status) -> list[Guest]:
-    """List the others who have no seat, but for any who is just about to take an empty one."""
+    """List those who have no seat, but for any who is just about to take an empty one."""
     is_full = all(status.snapshot.seats)
-    return [guest for guest in status.evening.unseated if is_full or not guest.wants_seat]
+    return [guest for guest in status.evening.all_unseated if is_full or not guest.wants_seat]
 
 
 def _guest_row(guest: Guest, status: Status, moving: bool) -> Line:
     place = "-  No seat " if status.terms.rules.teams else "-  "
     state = "wants a seat" if guest.wants_seat else "sits out"
+    if guest.key == status.snapshot.own_key:
+        state = "you, waiting" if guest.wants_seat else "you, watching"
     return [
         ("dim", place),
         *padded([("bold", shortened(guest.name, 19))], 20),
