@@ -12,6 +12,8 @@ from pitchnet.rules.read import read_rules
 from pitchnet.table import Motion, Table
 from pitchnet_client.session import LinkStatus, Notice
 from pitchnet_client.storage.settings import load_settings
+from pitchnet_client.ui.controls.commands import available
+from pitchnet_client.ui.controls.controls import Controls
 from pitchnet_client.ui.plain.commentary import Commentary
 from pitchnet_client.ui.screen import shell
 from tests.support.cheats import cheating, stack
@@ -404,6 +406,13 @@ async def test_the_host_arranges_the_waiting_room():
         assert "Waiting for 1 more player." in await seat.press("down", "b", "up")
         assert "Bots will take the empty seats." in await seat.press("enter")
         assert "Ben (partner)" in await seat.press("enter")
+
+
+async def test_every_key_of_the_waiting_rooms_host_is_shown_on_the_smallest_screen():
+    async with seated(Party(LONG, start=False)) as seat:
+        rows = " ".join((await seat.look()).splitlines()[-2:])
+        keys = [it.room_key for it in available(Controls(seat.visit).status) if it.room_key]
+        assert "u change rules" in keys and all(key in rows for key in keys)
 
 
 async def test_a_person_without_a_seat_has_a_row_of_their_own():

@@ -10,6 +10,11 @@ from pitchnet_client.ui.screen.spans import Line, Text, padded, spans, width_of,
 _KEY_OF_LABEL: Final = {"Enter": "enter", "Esc": "escape", "Space": "space", "Tab": "tab"}
 
 
+def keys_width(keys: Sequence[tuple[str, str]]) -> int:
+    """Give the columns that a row of these keys takes."""
+    return sum(width_of(" ".join(key)) + 3 for key in keys) - 2
+
+
 def draw_keys(
     canvas: Canvas, y: int, keys: Sequence[tuple[str, str]], press: Callable[[str], object]
 ) -> None:
@@ -18,7 +23,7 @@ def draw_keys(
     Where it is too long, entries go from before the last one.
     """
     shown = list(keys)
-    while len(shown) > 1 and sum(width_of(" ".join(key)) + 3 for key in shown) - 2 > canvas.width:
+    while len(shown) > 1 and keys_width(shown) > canvas.width:
         del shown[-2]
     x = 1
     for index, (label, meaning) in enumerate(shown):

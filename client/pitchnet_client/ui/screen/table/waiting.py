@@ -1,13 +1,13 @@
 """The waiting room: the invite, who sits where, and the rules that all are about to sign."""
 
-from typing import Final
+from typing import Final, TypeAlias
 
 from pitchnet.identity import fingerprint
 from pitchnet.rules import rules_title
 from pitchnet.rules.explain import origin
 from pitchnet.wording.text import those
 from pitchnet_client.ui.controls import hosting
-from pitchnet_client.ui.controls.commands import Command
+from pitchnet_client.ui.controls.commands import COMMANDS, Command
 from pitchnet_client.ui.controls.controls import Controls
 from pitchnet_client.ui.controls.evening import Guest
 from pitchnet_client.ui.controls.facts import clock
@@ -19,8 +19,9 @@ from pitchnet_client.ui.screen.table.base import Item, TableScreen
 from pitchnet_client.ui.screen.table.layout import link_words, next_change
 from pitchnet_client.ui.screen.table.pages import PAGE_WIDTH, headed
 from pitchnet_client.ui.screen.table.talk import TYPING_KEYS, Talk
-from pitchnet_client.ui.screen.widgets import Choices, ScrollText, draw_page
+from pitchnet_client.ui.screen.widgets import Choices, ScrollText, draw_keys, draw_page, keys_width
 
+_Keys: TypeAlias = list[tuple[str, str]]
 _SEATS_WIDTH: Final = 58
 _MOST_ROWS: Final = 7
 
@@ -54,10 +55,13 @@ class WaitingScreen(TableScreen):
     def draw(self, canvas: Canvas) -> None:
         status = self.controls.status
         terms = status.snapshot.terms
-        offered = [*(self.command_keys(status) if terms else ()), ("Esc", "menu")]
-        keys = TYPING_KEYS if self.talk.typing else offered
+        upper_keys, lower_keys = self._key_rows(status, canvas.width)
+        keys = TYPING_KEYS if self.talk.typing else lower_keys
         title = f"Waiting room · {rules_title(terms.rules)}" if terms else "pitchnet"
         body = draw_page(canvas, title, keys, self.key, link_words(status))
+        if upper_keys:
+            draw_keys(body, body.height - 1, () if self.talk.typing else upper_keys, self.key)
+            body = body.part(0, 0, None, body.height - 1)
         if delay := next_change(status):
             self.refresh(delay)
         if terms is None:
@@ -79,6 +83,15 @@ class WaitingScreen(TableScreen):
         inner.lines(bottom, messages)
         self.talk.draw_field(inner.part(0, body.height - 1))
         self._draw_boxes(body.part(0, top, None, bottom - top), status)
+
+    def _key_rows(self, status: Status, width: int) -> tuple[_Keys, _Keys]:
+        """Share the keys between two rows. The upper is empty if one holds them all."""
+        keys = self.command_keys(status) if status.snapshot.terms else []
+        if status.evening.wants_seat:
+            keys = [key for key in keys if key != self.key_of(COMMANDS["sit"])]
+        keys.append(("Esc", "menu"))
+        half = len(keys) // 2 if keys_width(keys) > width else 0
+        return keys[:half], keys[half:]
 
     def _draw_boxes(self, canvas: Canvas, status: Status) -> None:
         seat_count = len(status.snapshot.seats)
