@@ -5,10 +5,13 @@ import re
 import pytest
 
 from pitchnet.actions import Bid
+from pitchnet.bots.protocol import read_request
 from pitchnet.rules import Rules
+from pitchnet.table import Motion
 from pitchnet_client import bots
 from pitchnet_client.history.mistakes import mistakes_by_kind
 from pitchnet_client.history.reading import read_history
+from pitchnet_client.history.records import save_record
 from pitchnet_client.storage.automatic_moves import note_move
 from pitchnet_client.storage.home import home_folder
 from pitchnet_client.storage.identity import load_identity
@@ -17,6 +20,7 @@ from pitchnet_client.ui.menus.history import browse_history
 from pitchnet_client.ui.plain.dialogs import PlainDialogs
 from tests.support.clients import practising
 from tests.support.plain import Transcribed
+from tests.support.tables import Party
 
 # One trick of two cards cannot hold these four points, so a bid of 4 is set in any deal.
 POINTS = ("high", "jack", "ten", "off_jack")
@@ -68,6 +72,26 @@ async def test_a_move_that_a_bot_made_for_the_player_is_not_their_mistake(overbi
     for bid in range(2):
         note_move(game.table, (0, bid), automatic=True)
     assert count() == 1
+
+
+def test_each_of_two_people_who_held_one_seat_has_only_their_own_mistakes():
+    party = Party(ONE_TRICK, grace_seconds=1)
+
+    def overbid(view, _):
+        return Bid(4) if view.seat == 1 and Bid(4) in view.legal else view.legal[0]
+
+    party.play(lambda: party[0].snapshot.past, overbid)
+    party.set_online(1, False)
+    party.arrive(or_watch=True)
+    party.play(choose=overbid)
+    party.do(0, lambda table: table.vote(Motion(1, newcomer=party[0].snapshot.newcomers[0])))
+    log = party.play(choose=overbid)[0].table.log
+    save_record(log, party[0].key)
+    positions = []
+    for key in (party[1].key, party[2].key):
+        (mistakes,) = mistakes_by_kind(read_history(key).games, key, lambda *_: None).values()
+        positions.append([read_request(it.position.encode()).hands_played for it in mistakes])
+    assert positions == [[0], [1]]
 
 
 async def test_a_game_is_judged_once_and_again_if_the_cache_is_damaged(overbidder, monkeypatch):

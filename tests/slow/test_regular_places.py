@@ -1,7 +1,8 @@
-"""A regular table meets again on a LAN and through a relay, as real commands in namespaces."""
+"""A regular table meets again on a LAN and through relays, as real commands."""
 
 import pytest
 
+from benchmarks.relay_process import RelayProcess
 from tests.support.clients import same_game
 
 NAMES = ("Ann", "Ben", "Cleo", "Dev", "Eve")
@@ -38,3 +39,23 @@ def test_three_evenings_all_at_once_with_another_host_and_a_fifth(internet, plac
     assert tally("Eve") == tally("Ben") and tally("Ann")["games"] == 2
     games = {row["name"]: row["games"] for row in tally("Eve")["players"]}
     assert games == {"Ann": 2, "Ben": 3, "Cleo": 3, "Dev": 3, "Eve": 1}
+
+
+def test_an_interrupted_game_goes_on_through_the_tables_new_relay(processes):
+    rules = ["--rule", "players=2", "--rule", "teams=false", "--rule", "hands=4"]
+    with RelayProcess() as old:
+        where = ["--internet", "--transit", old.tcp]
+        ann = processes.sit("Ann", "host", "--keep", "Family", *where, *rules, "--pace", "fast")
+        ben = processes.sit("Ben", "join", ann.invite, "--pace", "fast")
+        ben.wait_for("keeps this table as Family")
+        for player in (ann, ben):
+            player.wait_for("Hand 1 verified")
+        ann.kill()
+        ben.kill()
+    with RelayProcess() as new:
+        players = [
+            processes.sit(name, "meet", "Family", "--transit", new.tcp) for name in NAMES[:2]
+        ]
+        same_game(player.exit().record for player in players)
+    assert all("Hand 4 verified" in it.out and "Hand 1. " not in it.out for it in players)
+    assert not any(it.journal_bytes for it in players)
