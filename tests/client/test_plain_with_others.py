@@ -234,7 +234,7 @@ async def test_leaving_for_good_is_announced_at_once(friends, lobby):
 async def test_one_who_leaves_at_once_is_not_promised_a_bot(friends, lobby):
     await friends.sit_down(lobby, PAIR)
     leaver = seated(friends[1])
-    leaver.type("abandon now")
+    await leaver.answers("abandon now", "The others will vote on your seat.")
     leaver.type("yes")
     await leaver.game
     assert friends[1].session.abandoned

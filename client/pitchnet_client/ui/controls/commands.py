@@ -1,6 +1,6 @@
 """The one table of commands. A row is a word in plain mode, and may be a key or a menu item."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from pitchnet.errors import IllegalActionError
@@ -34,6 +34,8 @@ class Command(NamedTuple):
     """Its label in the full screen's menu."""
     asks: Words = ""
     """What a person is asked before it is done."""
+    asks_instead: Mapping[str, Words] = {}
+    """The question for each word that, typed after the name, makes it do something else."""
     key_asks: Words = ""
     """The same, but only after its key, since a letter may be typed by chance."""
     prompts: str = ""
@@ -99,6 +101,10 @@ def _abandon_label(status: Status) -> str:
 def _abandon_question(status: Status) -> str:
     if status.may_hand_over:
         return "A bot finishes this hand and takes your seat, and you leave the table."
+    return _leave_at_once_question(status)
+
+
+def _leave_at_once_question(status: Status) -> str:
     others = "You will forfeit it." if status.rated else "The others will vote on your seat."
     kept = "The game is saved as unfinished, and you can never come back to it."
     has_others = (status.playing or status.leaving) and not status.snapshot.practice
@@ -253,7 +259,8 @@ COMMANDS: Final = {command.name: command for command in (
             menu=lambda s: "" if s.snapshot.resigning else "Resign",
             asks="Your side loses the game, at your next turn. This cannot be taken back."),
     Command("abandon [now]", "leave for good, after a bot has finished the hand for you",
-            Controls.abandon, [_OWN_TABLE], menu=_abandon_label, asks=_abandon_question),
+            Controls.abandon, [_OWN_TABLE], menu=_abandon_label, asks=_abandon_question,
+            asks_instead={"now": _leave_at_once_question}),
     Command("rematch", "play again, with the same partners", Controls.rematch,
             [_OWN_TABLE, _OVER, _BELONGS], "r rematch", waits=True),
     Command("rotate", "play again, with the next partners in rotation",

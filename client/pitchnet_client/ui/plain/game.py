@@ -151,7 +151,8 @@ class PlainGame:
             return hint_lines(await controls.hint(controls.turn))
         if command.does is None:
             return ANSWERS[word](status)
-        return self._confirmed(worded(command.asks, status), partial(command.run, controls, rest))
+        question = command.asks_instead.get(rest.lower(), command.asks)
+        return self._confirmed(worded(question, status), partial(command.run, controls, rest))
 
     def _confirmed(self, question: str, deed: Callable[[], Reply]) -> Reply:
         """A person is asked any question first. A pipe means what it says."""
