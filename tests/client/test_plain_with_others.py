@@ -262,3 +262,11 @@ async def test_a_take_back_is_refused_and_another_allowed_and_a_hint_is_told(fri
     await asker.hears(f"{second.name} refused the take-back, so the bid of 2 stands.")
     for lines in (asker, other):
         lines.game.cancel()
+
+
+async def test_a_name_that_changes_in_mid_game_is_not_told_as_a_change_of_seat(friends, lobby):
+    await friends.sit_down(lobby, PAIR)
+    ann = seated(friends[0])
+    await ann.hears("Seat 2: Ben")
+    friends[0].do(lambda table: table.set_known_names({bytes(32): "Ben"}))
+    assert "took seat" not in await ann.hears("Ben is now shown as Ben (new).")
