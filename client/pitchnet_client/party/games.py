@@ -134,15 +134,15 @@ class Games:
         session = self.current.session
         table_id = session.log.table_id if session.log else None
         self.earlier = tuple(result for result in self.earlier if result.table != table_id)
-        self._reopen_finished(options, known)
+        self._reopen_finished(options)
 
-    def _reopen_finished(self, options: Options, known: dict[bytes, str]) -> None:
+    def _reopen_finished(self, options: Options) -> None:
         """Open again each game whose end an earlier run still owed to some seat."""
         assert self._party.roll is not None
         for game in [game for game in self.stored.values() if game.stage == "over"]:
             del self.stored[game.code]
             with suppress(PitchError):  # Another window has it.
-                setup = self._setup(game, self._party.roll, options, known)
+                setup = self._setup(game, self._party.roll, options)
                 reopened = self._open(game, setup, options)
                 reopened.channel.is_current = False
                 self.finished.append(reopened)
