@@ -127,9 +127,12 @@ _REVOCABLE: Final[Need] = (
 _UNDOABLE: Final[Need] = (lambda s: s.snapshot.can_undo, "There is no move to undo.")
 _HINTS: Final[Need] = (
     lambda s: s.allows_hints,
-    lambda s: f"There are no hints at {'a rated' if s.rated else 'this'} table.",
+    lambda s: f"There are no hints at {s.refereed_table if s.rated else 'this table'}.",
 )
-_FRIENDLY: Final[Need] = (lambda s: not s.rated, "A bot takes no seat at a rated table.")
+_FRIENDLY: Final[Need] = (
+    lambda s: not s.rated,
+    lambda s: f"A bot takes no seat at {s.refereed_table}.",
+)
 _BOTS: Final[Need] = (
     lambda s: any(seat and seat.kind != "human" for seat in s.snapshot.seats),
     "There is no bot at this table.",

@@ -147,7 +147,7 @@ def why_no_vote(status: Status) -> str:
     """Say why the player can call no vote now, and how long is left until they can."""
     snapshot = status.snapshot
     if status.rated:
-        return "There are no votes at a rated table. The referee deals with an absence."
+        return f"There are no votes at {status.refereed_table}. The referee deals with an absence."
     if not status.playing:
         return "There is nothing to vote on."
     times = {wait.seat: wait.vote_at for wait in snapshot.waits if wait.vote_at is not None}

@@ -12,7 +12,7 @@ from pitchnet.wire.invite import Invite, Relays
 from pitchnet.wording.text import counted
 from pitchnet_client.session import LinkStatus, Notice
 from pitchnet_client.session.ladder import Summoned
-from pitchnet_client.ui.controls.evening import Evening
+from pitchnet_client.ui.controls.evening import Evening, Guest
 from pitchnet_client.ui.controls.event_table import EventStatus
 
 
@@ -63,6 +63,17 @@ class Status:
     def fixture(self) -> bool:
         """Whether this is a table of a club's event, whose seats and games the club settles."""
         return bool(self.invite and self.invite.code.startswith(FIXTURE_PREFIX))
+
+    @property
+    def refereed_table(self) -> str:
+        """Name a table that has a referee. An event's game may stay off the ladder."""
+        return "an event's table" if self.fixture else "a rated table"
+
+    @property
+    def standing_by(self) -> list[Guest]:
+        """List those who have no seat, but for any who is just about to take an empty one."""
+        is_full = all(self.snapshot.seats)
+        return [guest for guest in self.evening.all_unseated if is_full or not guest.wants_seat]
 
     @property
     def seated(self) -> bool:
@@ -168,9 +179,10 @@ class Status:
         grace = counted(terms.grace_seconds, "second")
         hints = "The table sees who takes hints." if terms.hints else "No hints."
         friendly = f"Not rated. {hints} After {grace} away, the others may vote."
+        kind = "Refereed" if self.fixture else "Rated"
         sentences = [
             "Open hands: everyone sees every card." if terms.open_hands else "",
-            "Rated: no hints, and staying away forfeits." if terms.rated else friendly,
+            f"{kind}: no hints, and staying away forfeits." if terms.rated else friendly,
             timer if terms.turn_seconds else "No turn timer.",
             "Spectators may watch." if terms.spectators else "No spectators.",
         ]

@@ -112,7 +112,7 @@ def seat_lines(status: Status) -> list[str]:
         line = f"Seat {number + 1}: {seat.name if seat else 'empty'}"
         lines.append(f"{line} ({noted})" if noted else line)
     evening = status.evening
-    unseated = ["you" if guest is evening.me else guest.name for guest in evening.all_unseated]
+    unseated = ["you" if guest is evening.me else guest.name for guest in status.standing_by]
     if unseated:
         lines.append(f"Without a seat: {listed(unseated)}.")
     watchers = evening.watchers

@@ -96,7 +96,7 @@ class WaitingScreen(TableScreen):
     def _draw_boxes(self, canvas: Canvas, status: Status) -> None:
         seat_count = len(status.snapshot.seats)
         rows = [_seat_row(status, seat, seat == self._moving) for seat in range(seat_count)]
-        for row, guest in enumerate(_standing_by(status), seat_count):
+        for row, guest in enumerate(status.standing_by, seat_count):
             rows.append(_guest_row(guest, status, row == self._moving))
         count = min(len(rows), _MOST_ROWS)
         beside = canvas.width >= _SEATS_WIDTH + 50
@@ -163,7 +163,7 @@ class WaitingScreen(TableScreen):
             return
         status = self.controls.status
         seat, other = sorted((picked, self._seats.index))
-        guests = _standing_by(status)[other - len(status.snapshot.seats) :]
+        guests = status.standing_by[other - len(status.snapshot.seats) :]
         if other < len(status.snapshot.seats):
             hosting.swap(self.controls, f"{seat + 1} {other + 1}")
         elif seat < len(status.snapshot.seats) and guests:
@@ -196,12 +196,6 @@ def _invite_words(status: Status, width: int) -> Line:
         lead = "Friends choose Join and type this invite, or run:"
     gap = " " if len(lead) + len(command) < width else "\n"
     return [("", lead + gap), ("accent", command)] if status.invite else []
-
-
-def _standing_by(status: Status) -> list[Guest]:
-    """List those who have no seat, but for any who is just about to take an empty one."""
-    is_full = all(status.snapshot.seats)
-    return [guest for guest in status.evening.all_unseated if is_full or not guest.wants_seat]
 
 
 def _guest_row(guest: Guest, status: Status, moving: bool) -> Line:
