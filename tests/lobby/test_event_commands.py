@@ -117,3 +117,24 @@ def test_an_event_has_the_house_rules_with_its_own_changes(command, data, tmp_pa
     with closing(open_database(Path(data))) as db:
         rules = [event.rules for event in stored.listed_events(db)]
     assert rules == [Rules(min_bid=3, hands=4), PRESETS["smear"]]
+
+
+def test_a_tie_for_the_last_seed_is_told(event, command):
+    event("create", "--rounds", 1, "--rule", "players=2", "--rule", "teams=false")
+    for name in *PLAYERS, "Flo", "Gus", "Hal":
+        event("sign-up", name)
+    event("start")
+    for table in range(1, 5):
+        event("result", "--round", 1, "--table", table, "--scores", 5, 5, "--real-cards")
+    seeding = ["--like", "Tuesday", "--format", "knockout", "--seeds-from", "Tuesday"]
+    told = command("event", "create", "Cup", *seeding, "--top", 2)
+    assert "Level with Ben for the last place, but out: Cleo, Dev, Eve, Flo and 2 others." in told
+    assert "Level" not in command("event", "edit", "Cup", "--seeds-from", "Tuesday", "--top", 8)
+
+
+def test_the_members_list_shows_who_organises(command):
+    for name in "Ann", "Ben":
+        command("members", "invite", name)
+    command("members", "organiser", "Ben")
+    ann, ben = command("members", "list").splitlines()
+    assert "organiser" in ben and "organiser" not in ann

@@ -83,13 +83,16 @@ def list_members(settings: Settings, args: Namespace) -> None:
     listed = members.Door(settings).listed
     rows = []
     with opened(settings) as db:
+        organisers = members.organisers(db)
         for player in members.players(db):
             keys, status = members.keys_of(db, player), player.status
             if status == "guest" and listed.keys() & keys:
                 status = "listed"
             elif expires := members.code_expiry(db, player):
                 status = f"invited until {_day(expires)}" if expires > time.time() else "expired"
-            rows.append(f"{player.name:20}  {status:24}  {' '.join(key.hex() for key in keys)}")
+            role = "organiser" if player.id in organisers else ""
+            spelt_keys = " ".join(key.hex() for key in keys)
+            rows.append(f"{player.name:20}  {status:24}  {role:9}  {spelt_keys}")
     for row in rows:
         print(row.rstrip())
     if not rows:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from datetime import tzinfo
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from pitchnet.wire import events as wire
 from pitchnet.wording.text import counted, listed
@@ -13,6 +13,8 @@ from pitchnet_lobby.club.events.series import total
 from pitchnet_lobby.club.events.standings import Row, standings
 from pitchnet_lobby.club.members import Member
 from pitchnet_lobby.club.times import day_words
+
+_MOST_NAMED: Final = 4
 
 
 class _Source(NamedTuple):
@@ -51,7 +53,9 @@ def seed(db: sqlite3.Connection, event: Event, plan: wire.Plan, zone: tzinfo | N
     unlucky = [" & ".join(row.players) for row in source.rows[top:] if row.rank == last.rank]
     if not unlucky:
         return ""
-    return f" Level with {listed(last.players)} for the last place, but out: {listed(unlucky[:4])}."
+    if unnamed := unlucky[_MOST_NAMED:]:
+        unlucky[_MOST_NAMED:] = [counted(len(unnamed), "other")]
+    return f" Level with {listed(last.players)} for the last place, but out: {listed(unlucky)}."
 
 
 def _how_many(event: Event, source: _Source, wanted: int) -> int:
