@@ -356,6 +356,8 @@ class TableNews(Struct, frozen=True, array_like=True):
     watch: CodeOrNone = ""
     """The table's code, while its game can be watched."""
     real_cards: bool = False
+    withdrawn: bool = False
+    """It is over only because a side withdrew, so a substitute brings it back."""
 
 
 class News(Message, frozen=True):
@@ -431,6 +433,8 @@ class Detail(Message, frozen=True):
     standings: tuple[Placing, ...]
     nights: tuple[Name, ...] = ()
     """When each round of a league is, in words."""
+    asker_plays: bool = False
+    """Whoever asked may yet be called to one of its tables."""
 
 
 class People(Message, frozen=True):

@@ -73,6 +73,14 @@ class Attendance(Observable):
         return call if call and call.code not in self._left else None
 
     @property
+    def seconds_to_move(self) -> float | None:
+        """Give the time that the player has left, while the referee has summoned them."""
+        summons = self.session.ladder.summons if self.session else None
+        if self.session is None or summons is None or not summons.is_mine:
+            return None
+        return max(0.0, summons.until - self.session.now())
+
+    @property
     def is_done_at_table(self) -> bool:
         """A finished game is kept open until the club has its record, however long that takes."""
         session = self.session

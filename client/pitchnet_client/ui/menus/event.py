@@ -25,6 +25,7 @@ from pitchnet_client.ui.controls.dialogs import Deed, Item, Menu
 from pitchnet_client.ui.controls.event_table import EventTable
 from pitchnet_client.ui.menus.club_lists import confirmed, show_total
 from pitchnet_client.ui.menus.event_entry import EntryMenus, table_note
+from pitchnet_client.ui.menus.event_reminder import RemindingDialogs
 from pitchnet_client.ui.menus.organiser import Organiser, organise_event
 from pitchnet_client.ui.menus.seating import finish, sit
 from pitchnet_client.ui.menus.tables import Tables
@@ -37,6 +38,7 @@ _LAST_TRICK_SECONDS: Final = 4.0
 _TYPING_SECONDS: Final = 20.0
 """How long a table waits for a half-typed line, whose Enter would otherwise land on a move."""
 _RETRY_SECONDS: Final = 2.0
+_TROUBLE_SECONDS: Final = 15.0
 
 
 class EventVisit:
@@ -44,15 +46,18 @@ class EventVisit:
 
     def __init__(self, tables: Tables, attendance: Attendance, record: Path | None = None) -> None:
         self._tables = tables
-        self._dialogs = tables.dialogs
+        self._dialogs = RemindingDialogs(tables.dialogs, attendance, "Choose Back to your table.")
+        self._organisers_dialogs = RemindingDialogs(
+            tables.dialogs, attendance, "Leave these menus to return to it."
+        )
         self._record = record
         self._attendance = attendance
         self._hall = attendance.hall
         self._feed = attendance.feed
         self._organising: asyncio.Task[None] | None = None
         """The organiser's menu. It stays open while their seat is taken or the event ends."""
-        self._reminded = ""
         self._trouble = ""
+        self._trouble_timer: asyncio.TimerHandle | None = None
         self._told: list[object] = []
         self._idle = asyncio.Event()
         self._idle.set()
@@ -62,6 +67,7 @@ class EventVisit:
         try:
             return await self._stay()
         finally:
+            self._forget_trouble()
             if self._organising:
                 self._organising.cancel()
                 await asyncio.wait([self._organising])
@@ -93,7 +99,8 @@ class EventVisit:
 
     async def _play(self, call: wire.Call) -> bool:
         """False if the player leaves the event."""
-        attendance, self._trouble = self._attendance, ""
+        attendance = self._attendance
+        self._forget_trouble()
         self._announce()
         try:
             async with attendance.seated(call, self._tables.options) as visit:
@@ -108,10 +115,24 @@ class EventVisit:
         except (InputError, JournalError):
             raise
         except PitchError as error:
-            self._trouble = str(error)
-            self._dialogs.announce([self._trouble])
+            self._report_trouble(error)
             await attendance.until(lambda: attendance.call != call, _RETRY_SECONDS)
         return True
+
+    def _report_trouble(self, error: PitchError) -> None:
+        """Say what went wrong, and keep it on the event's screen while it is news."""
+        self._forget_trouble()
+        self._trouble = str(error)
+        self._dialogs.announce([self._trouble])
+        loop = asyncio.get_running_loop()
+        self._trouble_timer = loop.call_later(_TROUBLE_SECONDS, self._forget_trouble)
+
+    def _forget_trouble(self) -> None:
+        if self._trouble_timer:
+            self._trouble_timer.cancel()
+            self._trouble_timer = None
+            self._trouble = ""
+            self._attendance.announce()
 
     async def _sit(self, visit: Visit) -> bool:
         """Show the table, and the event if the player steps back to it. False if they leave."""
@@ -137,9 +158,8 @@ class EventVisit:
 
     async def _organise(self) -> bool:
         attendance = self._attendance
-        self._reminded = self._reminder()  # The menu opens with it.
         organiser = Organiser(
-            self._dialogs, self._hall, attendance.lobby, self._reminder, attendance.changed
+            self._organisers_dialogs, self._hall, attendance.lobby, attending=attendance.event
         )
         self._organising = asyncio.create_task(organise_event(organiser, attendance.event))
         self._organising.add_done_callback(lambda _: attendance.announce())
@@ -149,32 +169,14 @@ class EventVisit:
         """Wait until the organiser closes their menu, or until `over`."""
         menu = self._organising
         assert menu is not None
-        self._remind()
-        unsubscribe = self._attendance.subscribe(self._remind)
-        try:
+        with self._organisers_dialogs.announcing():
             await self._attendance.until(lambda: menu.done() or over())
-        finally:
-            unsubscribe()
         if menu.done():
             self._organising = None
             try:
                 menu.result()
             except RefusalError as error:
-                self._trouble = str(error)
-
-    def _remind(self) -> None:
-        """Say the reminder when it changes, since plain mode does not draw a menu again."""
-        reminder = self._reminder()
-        if reminder and reminder != self._reminded:
-            self._dialogs.announce([reminder])
-        self._reminded = reminder
-
-    def _reminder(self) -> str:
-        session = self._attendance.session
-        if session is None or session.snapshot.ending:
-            return ""
-        state = "It is your turn at the table" if session.snapshot.turn else "Your game is on"
-        return f"{state}. Leave these menus to return to it."
+                self._report_trouble(error)
 
     # Between games
 
@@ -190,7 +192,8 @@ class EventVisit:
         try:
             if not self._dialogs.attended:  # A pipe's lines are meant for the table.
                 return await self._attendance.until(over)
-            return await _first_of(self._browse(), self._until_wanted(over))
+            with self._dialogs.announcing():
+                return await _first_of(self._browse(), self._until_wanted(over))
         finally:
             unsubscribe()
             self._idle.set()

@@ -9,7 +9,7 @@ from pitchnet.identity import Identity
 from pitchnet.wire import events as wire
 from pitchnet.wording.text import listed
 from pitchnet_lobby.club.events import entries, knockout, wording
-from pitchnet_lobby.club.events.model import Entry, Event, Numbered
+from pitchnet_lobby.club.events.model import WITHDREW, Entry, Event, Numbered
 from pitchnet_lobby.club.events.rounds import has_enough, round_count
 from pitchnet_lobby.club.events.standings import Row, standings
 from pitchnet_lobby.club.events.terms import call_for
@@ -68,6 +68,7 @@ def table_news(event: Event, found: Numbered, status: str = "") -> wire.TableNew
         over=fixture.result is not None,
         watch=fixture.code if is_on else "",
         real_cards=event.needs_real_cards(fixture),
+        withdrawn=fixture.result is not None and fixture.result.deed == WITHDREW,
     )
 
 

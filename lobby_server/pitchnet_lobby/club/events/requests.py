@@ -55,7 +55,9 @@ class Requests:
             case wire.Organise(act):
                 return self._organise(db, key, act)
             case wire.AskDetail():
-                return _detail(stored.get(db, request.event), request.round, self._zone)
+                event = stored.get(db, request.event)
+                detail = _detail(event, request.round, self._zone)
+                return replace(detail, asker_plays=_plays(event, members.holder_of(db, key)))
             case wire.AskPeople(like):
                 return _people(db, like, with_notes=key in members.organisers_keys(db))
             case wire.AskPast(skip):
@@ -141,6 +143,14 @@ def _detail(event: Event, number: int, zone: tzinfo | None) -> wire.Detail:
         news.placings(event).rows,
         tuple(day_and_time(night, zone) for night in league.planned_nights(event, zone)),
     )
+
+
+def _plays(event: Event, player: Member | None) -> bool:
+    """Say whether someone may yet be called to a table of this event."""
+    entry = event.entry(player.id) if player else None
+    if entry is None or event.state == "finished":
+        return False
+    return entry.status != "out" and not entry.real_cards
 
 
 def _entry_note(entry: Entry) -> str:

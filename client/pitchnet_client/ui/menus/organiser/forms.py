@@ -14,7 +14,7 @@ from pitchnet.wording.text import clean_text
 from pitchnet_client.events.questions import ask
 from pitchnet_client.net.events import RefusalError
 from pitchnet_client.runtime.errors import InputError
-from pitchnet_client.ui.controls.dialogs import Changed, Deed, Dialogs, Item, Menu
+from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Item, Menu
 from pitchnet_client.ui.menus.club_lists import confirmed
 
 if TYPE_CHECKING:
@@ -22,28 +22,21 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _LARGEST: Final = 10**6
+_LONGEST_INTRO_CHARS: Final = 140
+"""A longer answer could be cut short above a menu, so it gets a box of its own."""
 
 
 class Organiser:
     """One organiser at work: their dialogs, their hall, and what was last done."""
 
     def __init__(
-        self,
-        dialogs: Dialogs,
-        hall: "Hall",
-        lobby: LobbyAddress,
-        reminder: Callable[[], str] = str,
-        changed: Changed | None = None,
+        self, dialogs: Dialogs, hall: "Hall", lobby: LobbyAddress, attending: int = 0
     ) -> None:
-        """`reminder` gives a warning for every menu, such as that their own table is waiting.
-
-        Menus are drawn again when `changed` returns, which by default is at any news from the hall.
-        """
+        """`attending` is the event at which they are seated meanwhile, if any."""
         self.dialogs = dialogs
         self.hall = hall
         self.lobby = lobby
-        self._reminder = reminder
-        self._changed = changed or hall.changed
+        self.attending = attending
         self._last_done = ""
 
     async def detail(self, event: int, round_: int = 0) -> wire.Detail:
@@ -72,14 +65,7 @@ class Organiser:
     async def pick(self, heading: str, items: Sequence[Item[T]], *intro: str) -> T | None:
         if not items:
             raise PitchError("There is nothing to choose from.")
-        item = await self.choose(Menu(heading, items, intro))
-        return item.value if item else None
-
-    async def choose(self, menu: Menu[T], start: str = "") -> Item[T] | None:
-        """Show a fixed list, under a reminder that stays up to date."""
-        return await self.dialogs.choose(
-            lambda: replace(menu, warning=self._reminder()), self._changed, start
-        )
+        return await self.dialogs.pick(Menu(heading, items, intro))
 
     async def number(
         self, heading: str, question: str, usual: int | None, least: int
@@ -120,9 +106,9 @@ class Organiser:
 
         def menu() -> Menu[Deed]:
             items = [Item[Deed](verb, None), *fields()]
-            return Menu(title, items, intro, refusal or self._reminder())
+            return Menu(title, items, intro, refusal)
 
-        while item := await self.dialogs.choose(menu, self._changed, start):
+        while item := await self.dialogs.choose(menu, start=start):
             refusal = ""
             start = item.label
             try:
@@ -140,9 +126,13 @@ class Organiser:
         """Show a menu, built afresh after each deed. A deed that gives True closes it."""
         start = ""
         while True:
-            menu = partial(self._with_news, await build(), self._last_done)
+            done = self._last_done
             self._last_done = ""
-            item = await self.dialogs.choose(menu, self._changed, start)
+            if len(done) > _LONGEST_INTRO_CHARS:
+                await self.dialogs.tell("Done", [done])
+                done = ""
+            menu = partial(self._with_news, await build(), done)
+            item = await self.dialogs.choose(menu, self.hall.changed, start)
             if item is None or item.value is None:
                 return
             start = item.id or item.label
@@ -156,6 +146,4 @@ class Organiser:
 
     def _with_news(self, build: Callable[[], Menu[Deed]], done: str) -> Menu[Deed]:
         menu = build()
-        return replace(
-            menu, intro=[*menu.intro, done] if done else menu.intro, warning=self._reminder()
-        )
+        return replace(menu, intro=[*menu.intro, done]) if done else menu

@@ -1,5 +1,6 @@
 """An organiser's forms for one event's players and tables."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Final
 
@@ -15,6 +16,7 @@ from pitchnet_client.ui.menus.club_lists import person_item, pick_person
 from pitchnet_client.ui.menus.organiser.forms import Organiser
 
 _REASON: Final = "The reason, which everyone will see:"
+_ALL_OVER: Final = "Every game of this round is over."
 _LOWEST_SCORE: Final = -(10**6)
 
 
@@ -61,7 +63,10 @@ async def withdraw(organiser: Organiser, event: int) -> None:
 
 
 async def substitute(organiser: Organiser, event: int) -> None:
-    if not (seat := await _pick_seat(organiser, event, "Who gives up a seat?")):
+    seat = await _pick_seat(
+        organiser, event, "Who gives up a seat?", lambda table: not table.over or table.withdrawn
+    )
+    if not seat:
         return
     table, player = seat
     detail = await organiser.detail(event, table.round)
@@ -76,7 +81,7 @@ async def substitute(organiser: Organiser, event: int) -> None:
 
 
 async def forfeit(organiser: Organiser, event: int) -> None:
-    if seat := await _pick_seat(organiser, event, "Who forfeits?"):
+    if seat := await _pick_seat(organiser, event, "Who forfeits?", lambda table: not table.over):
         table, player = seat
         act = wire.ForfeitGame(f"event-{event}", player, table.round)
         await organiser.send_if_meant(
@@ -187,11 +192,15 @@ def _versus(table: wire.TableNews) -> str:
     return " against ".join(map(team_words, table.sides))
 
 
-async def _pick_table(organiser: Organiser, event: int) -> wire.TableNews | None:
-    """Pick a table of the round in play, or of any other."""
+async def _pick_table(
+    organiser: Organiser, event: int, is_to_play: Callable[[wire.TableNews], bool] | None = None
+) -> wire.TableNews | None:
+    """Pick a table of the round in play, or of any other. `is_to_play` narrows the choice."""
     number = 0
     while True:
         detail = await organiser.detail(event, number)
+        if not detail.rounds:
+            raise PitchError("No round has been drawn yet.")
         items = [
             Item[wire.TableNews | None](
                 f"Round {table.round}, table {table.table}",
@@ -199,15 +208,19 @@ async def _pick_table(organiser: Organiser, event: int) -> wire.TableNews | None
                 f"{clean_text(table.status, 30)}: {' v '.join(map('+'.join, table.sides))}",
                 _versus(table),
             )
-            for table in map(_cleaned, detail.tables)
+            for table in map(_cleaned, filter(is_to_play, detail.tables))
         ]
-        items += [Item("Another round", None, key="a")] if detail.rounds > 1 else []
+        intro = [] if items else [_ALL_OVER]
+        # Only a league has games to play in more than one round.
+        if detail.rounds > 1 and (is_to_play is None or detail.event.format == "league"):
+            items.append(Item("Another round", None, key="a"))
         if not items:
-            raise PitchError("No round has been drawn yet.")
+            raise PitchError(_ALL_OVER)
         waiting = (
             it.label for it in items if it.value and it.value.real_cards and not it.value.over
         )
-        item = await organiser.choose(Menu("Which game?", items), next(waiting, ""))
+        menu = partial(Menu, "Which game?", items, intro)
+        item = await organiser.dialogs.choose(menu, start=next(waiting, ""))
         if item is None or item.value:
             return item.value if item else None
         rounds = [Item(f"Round {it}", it) for it in range(1, min(detail.rounds, 999) + 1)]
@@ -219,9 +232,9 @@ def _cleaned(table: wire.TableNews) -> wire.TableNews:
 
 
 async def _pick_seat(
-    organiser: Organiser, event: int, heading: str
+    organiser: Organiser, event: int, heading: str, is_to_play: Callable[[wire.TableNews], bool]
 ) -> tuple[wire.TableNews, str] | None:
-    if table := await _pick_table(organiser, event):
+    if table := await _pick_table(organiser, event, is_to_play):
         names = [Item(name, name) for side in table.sides for name in side]
         if name := await organiser.pick(heading, names, _versus(table)):
             return table, name

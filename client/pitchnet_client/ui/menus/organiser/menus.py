@@ -4,6 +4,8 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Final
 
+from msgspec.structs import replace
+
 from pitchnet.errors import PitchError
 from pitchnet.rules import Rules
 from pitchnet.wire import events as wire
@@ -16,6 +18,10 @@ from pitchnet_client.ui.menus.organiser.forms import Organiser
 from pitchnet_client.ui.menus.organiser.members import organise_members
 
 _ANSWER_SECONDS: Final = 10.0
+_NOT_SEATED: Final = (
+    "You play in this event, but are not seated from here. Open it in the lobby, and organise "
+    "from its own screen."
+)
 
 
 async def organise_club(organiser: Organiser, rules: Rules) -> None:
@@ -49,7 +55,13 @@ async def organise_event(organiser: Organiser, event: int) -> None:
     async def build() -> Callable[[], Menu[Deed]]:
         detail = await organiser.detail(event)
         listed = organiser.hall.events.listed
-        return lambda: _event_menu(organiser, _latest(organiser, detail.event, listed))
+        would_miss_games = detail.asker_plays and organiser.attending != event
+
+        def menu() -> Menu[Deed]:
+            shown = _event_menu(organiser, _latest(organiser, detail.event, listed))
+            return replace(shown, warning=_NOT_SEATED) if would_miss_games else shown
+
+        return menu
 
     await organiser.browse(build)
 
