@@ -2,6 +2,7 @@
 
 import asyncio
 import html
+import json
 import re
 import shutil
 from contextlib import closing
@@ -218,6 +219,47 @@ async def test_a_released_clubs_games_are_told_hand_by_hand(serve, data, stored)
     assert (await raw_answer(lobby, f"GET /game-{newest}.pitch"))[1] == record
     page = (await fetch(f"{lobby.url}/game-{newest}"))[2]
     assert page.count("<h2>Hand ") == page.count("(dealer)") == len(read_record(record).state.past)
+
+
+async def test_house_rules_are_spelt_out(club, command):
+    command("event", "create", "Usual", "--rule", "target=15")
+    command("event", "create", "Odd", "--rule", "min_bid=3", "--rule", "smudge=true")
+    assert "House rules" not in await club.words("event-1")
+    changes = "Family Pitch, but for these Lowest bid: 3 Smudge: smudge may be bid"
+    assert in_order(await club.words("event-2"), "House Pitch", changes, "The rules in full")
+
+
+def unlinked(source):
+    """Give a page's text without its links to members, or the name that heads a member's page."""
+    return re.sub(r'<a [^>]*href="player-\d+">.*?</a>|<h1><bdi>.*?</h1>|<[^>]+>', " ", source)
+
+
+async def test_every_name_in_a_sentence_leads_to_its_page(club, data, command):
+    party = Party(replace(PRESETS["family"], hands=1)).play()
+    with sample_club(data) as sample:
+        sample.keep(party)
+        sample.play(sample.event("Tuesday", names=NAMES[:5], days=-0.1), 0)
+    [first] = json.loads(command("event", "show", "Tuesday", "--json"))["rounds"]
+    seated = first["tables"][0]["players"]
+    command("event", "substitute", "Tuesday", seated[0], first["sitting_out"][0])
+    command("event", "forfeit", "Tuesday", seated[1])
+    command("event", "create", "Pairs", "--format", "swiss")
+    command("event", "sign-up", "Pairs", NAMES[0])
+    assert "played for" in await club.words("event-1")
+    assert "No partner yet" in await club.words("events")
+    for path in "", "events", "event-1", "event-2", "log-1", "game-1", "player-2":
+        text = unlinked(await club.source(path))
+        assert not [name for name in NAMES if name in text], path
+
+
+async def test_only_the_whole_name_of_someone_with_a_page_is_a_link(club, command):
+    command("event", "create", "Annual")
+    for name in "Ann", "Ann Lee":
+        command("event", "sign-up", "Annual", name)
+    command("event", "withdraw", "Annual", "Ann Lee")
+    links = re.findall(r'href="(player-\d+)"><bdi>(.*?)<', await club.source("log-1"))
+    # Ann is named as she signs up, and in the warning that Ann Lee "is not Ann".
+    assert links == [("player-1", "Ann")] * 2
 
 
 async def test_text_that_is_markup_stays_text(club, command):

@@ -19,6 +19,9 @@ from tests.support.tables import Party
 MARKUP = ["<img src=x>", "<b>Ben</b>", '"><script>x', "Tom &amp; 'Jo'"]
 TOO_WIDE = "document.documentElement.scrollWidth > innerWidth"
 TOO_TALL = "document.documentElement.scrollHeight > innerHeight"
+CUT_OFF = (
+    "[...document.querySelectorAll('small, .bracket')].some(it => it.scrollWidth > it.clientWidth)"
+)
 
 
 @pytest.fixture(scope="module")
@@ -99,6 +102,41 @@ def test_thirty_players_fit_on_the_wall(browser, lobby, data, kind, games, optio
     assert all(name in browser.text for name in NAMES)
     assert browser.value("parseFloat(getComputedStyle(document.body).fontSize)") >= 16
     assert browser.value("document.querySelector('.qr').naturalWidth") > 0
+
+
+@pytest.mark.parametrize(
+    "events",
+    [
+        [("mixer", 30, 17), ("league", 30, 5)],
+        [("mixer", 30, None), ("knockout", 30, 5)],
+        [("mixer", 12, 4), ("league", 8, 1), ("knockout", 8, 1)],
+    ],
+)
+def test_events_that_are_on_together_share_the_wall(browser, lobby, data, events):
+    with sample_club(data) as sample:
+        for kind, players, games in events:
+            rounds = 3 if kind == "mixer" else 0
+            number = sample.event(f"Our {kind}", kind, NAMES[:players], days=-0.05, rounds=rounds)
+            sample.play(number, games)
+    for scripts in True, False:
+        browser.show(lobby.url, WALL, scripts=scripts)
+        assert not (browser.value(TOO_TALL) or browser.value(TOO_WIDE) or browser.value(CUT_OFF))
+        assert all(f"Our {kind}" in browser.text for kind, _, _ in events)
+
+
+def test_the_wall_cuts_no_note_and_leads_to_those_it_has_no_room_for(browser, lobby, data, command):
+    with sample_club(data) as sample:
+        sample.play(sample.event("Tuesday", days=-0.05), 17)
+    for round_ in 1, 2:
+        for table in range(1, 8):
+            command(
+                "event", "void", "Tuesday", "--round", round_, "--table", table, "--reason", "?"
+            )
+    browser.show(lobby.url, WALL)
+    assert not (browser.value(TOO_TALL) or browser.value(CUT_OFF))
+    assert "Round 2: void game" in browser.text and "Round 1: void game" not in browser.text
+    browser.find_element("class name", "more").click()
+    assert "Round 2: void game, 0. Round 1: void game, 0" in browser.text
 
 
 def test_on_a_phone_a_score_stands_beside_its_own_names(browser, lobby, data):

@@ -48,13 +48,15 @@ def recorded_match(db: sqlite3.Connection, number: int) -> Match:
     assert game is not None
     sides = [Side([], score, side in game.winners) for side, score in enumerate(game.scores)]
     remarks = f"Won {game.how_won}." if game.how_won and game.winners else ""
-    for person, side, walked_out in seats_of(db, number):
+    seats = seats_of(db, number)
+    for person, side, walked_out in seats:
         sides[side].people.append(person)
         if walked_out:
             remarks = f"{person.name} {game.ending}."
     query = "SELECT id, name FROM event_games JOIN events ON id = event WHERE game = ?"
     event, event_name = db.execute(query, (number,)).fetchone() or (None, "")
-    return Match(sides, game.time, "", remarks, number, event, event_name)
+    named = [person for person, _, _ in seats]
+    return Match(sides, game.time, "", remarks, number, event, event_name, named=named)
 
 
 def seats_of(db: sqlite3.Connection, number: int) -> list[tuple[Person, int, bool]]:

@@ -7,7 +7,6 @@ from pitchnet.actions import Bid, Discard, Misdeal, Pass
 from pitchnet.cards import Card
 from pitchnet.engine import Cards, HandResult, OpenHand, Transcript, Trick, pips_by_side
 from pitchnet.rules import POINTS, Rules, rules_title
-from pitchnet.rules.explain import explain
 from pitchnet.rules.labels import POINT_LABELS
 from pitchnet.wording.narration import Narrator, bid_words, in_order
 from pitchnet_lobby.club import ladder
@@ -16,6 +15,7 @@ from pitchnet_lobby.club.ladder import stories
 from pitchnet_lobby.club.web import games
 from pitchnet_lobby.club.web.matches import Match, Person, Side
 from pitchnet_lobby.club.web.paging import Paged, paged
+from pitchnet_lobby.club.web.rules import ToldRules, told_rules
 
 _HANDS_PER_PAGE: Final = 20
 
@@ -62,7 +62,7 @@ class ToldGame(NamedTuple):
     recorded: Match
     is_overruled: bool
     rules_name: str
-    rules: list[tuple[str, list[str]]]
+    rules: ToldRules | None
     seats: list[Person]
     hands: Paged[ToldHand] | None
 
@@ -80,7 +80,7 @@ def told_game(db: sqlite3.Connection, number: int, page: int) -> ToldGame | None
     is_overruled = ladder.void_reason(db, number) is not None
     counted = games.counted_match(db, number)
     seats = [person for person, _, _ in games.seats_of(db, number)]
-    game = ToldGame(number, counted, recorded, is_overruled, row[0], [], seats, None)
+    game = ToldGame(number, counted, recorded, is_overruled, row[0], None, seats, None)
     if (story := stories.story_of(db, number)) is None:
         return game
     if story.leaver is not None:  # Older games' rows do not say who it was.
@@ -95,7 +95,7 @@ def told_game(db: sqlite3.Connection, number: int, page: int) -> ToldGame | None
     return game._replace(
         recorded=recorded,
         rules_name=rules_title(story.rules),
-        rules=explain(story.rules),
+        rules=told_rules(story.rules),
         hands=Paged(hands, page, played.pages),
     )
 

@@ -1,6 +1,6 @@
 """A game or a fixture as the page draws it: each side with its score, and what explains them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pitchnet_lobby.club.events import wording
@@ -36,10 +36,17 @@ class Match(NamedTuple):
     event_name: str = ""
     round_name: str = ""
     table: int = 0
+    named: Sequence[Person] = ()
+    """Those whom the remarks may name."""
 
 
 def people_of(event: Event, ids: Iterable[int]) -> list[Person]:
     return [Person(person, event.name_of(person)) for person in ids]
+
+
+def people_in(event: Event) -> list[Person]:
+    """List everyone whom an event mentions, but for house bots."""
+    return [Person(person, name) for person, name in event.names.items()]
 
 
 def fixture_match(event: Event, numbered: Numbered) -> Match:
@@ -58,14 +65,16 @@ def fixture_match(event: Event, numbered: Numbered) -> Match:
             state = "corrected"
         else:
             state = "forfeit" if result.absent else "void" if result.how == "void" else ""
+    remarks = wording.remarks(event, fixture)
     return Match(
         sides,
         event.rounds[numbered.round - 1].night or event.when,
         state,
-        wording.remarks(event, fixture),
+        remarks,
         result.game if result else None,
         event.id,
         event.name,
         wording.round_name(event, numbered.round),
         numbered.table,
+        people_in(event) if remarks else (),
     )

@@ -16,8 +16,9 @@ from pitchnet_lobby.club.events.model import Event
 from pitchnet_lobby.club.export import event_csv, standings_csv, total_csv
 from pitchnet_lobby.club.joining import page_url, public_address
 from pitchnet_lobby.club.times import zone_of
-from pitchnet_lobby.club.web import boards, front, games, hands, people, seasons
+from pitchnet_lobby.club.web import boards, front, games, hands, mentions, people, seasons
 from pitchnet_lobby.club.web.paging import Paged, paged
+from pitchnet_lobby.club.web.rules import told_rules
 from pitchnet_lobby.club.web.templating import environment
 from pitchnet_lobby.hooks import Page, PageRequest
 from pitchnet_lobby.settings import Settings
@@ -124,6 +125,8 @@ class Pages:
             rounds=rounds,
             acts=acts[::-1][:_LATEST_ACTS],
             act_count=len(acts),
+            everyone=mentions.everyone(self._db),
+            rules=told_rules(event.rules),
             in_series=seasons.is_in_series(self._db, event),
             address=address,
         )
@@ -131,7 +134,9 @@ class Pages:
     def _log(self, number: int, page: int) -> Page | None:
         event = stored.load(self._db, number)
         acts = paged(stored.acts(self._db, event=number)[::-1], page, _ACTS_PER_PAGE)
-        return self._html("log", event=event, acts=acts) if event and acts else None
+        if not (event and acts):
+            return None
+        return self._html("log", event=event, acts=acts, everyone=mentions.everyone(self._db))
 
     def _nights(self, number: int) -> list[Event]:
         """List a series' nights, given the number of any of them."""

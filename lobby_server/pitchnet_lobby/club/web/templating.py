@@ -13,7 +13,8 @@ from pitchnet.wording.text import clean_text, counted
 from pitchnet_lobby.club import joining, times
 from pitchnet_lobby.club.events import wording
 from pitchnet_lobby.club.events.model import Event
-from pitchnet_lobby.club.web.matches import Person
+from pitchnet_lobby.club.web.matches import Person, people_in
+from pitchnet_lobby.club.web.mentions import mentions
 from pitchnet_lobby.settings import MAX_MOTD_CHARS, Settings
 
 
@@ -44,8 +45,10 @@ def environment(settings: Settings) -> Environment:
         day=partial(times.day_words, zone=zone),
         day_and_time=partial(times.day_and_time, zone=zone),
         counted=counted,
+        mentions=mentions,
         ordinal=_ordinal,
         people=lambda row: list(map(Person, row.people, row.players)),
+        people_in=people_in,
         points=lambda points: points_words(float(points)),
         qr_code=_qr_code,
     )

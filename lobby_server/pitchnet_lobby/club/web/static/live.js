@@ -15,12 +15,16 @@ warning.setAttribute("role", "status");
 warning.hidden = true;
 document.body.append(warning);
 
-// Makes the wall's type smaller until its first event fits, for more players or longer remarks.
+function isCutOff(wall) {
+  return [...wall.querySelectorAll(".bracket")].some((it) => it.scrollWidth > it.clientWidth);
+}
+
+// Makes the wall's type smaller until all of it fits, for more events, players or remarks.
 function fitWall() {
-  const board = document.querySelector(".wall .board");
-  for (let percent = 100; board && percent >= SMALLEST_PERCENT; percent -= 4) {
+  const wall = document.querySelector(".wall");
+  for (let percent = 100; wall && percent >= SMALLEST_PERCENT; percent -= 4) {
     document.documentElement.style.setProperty("--fit", percent / 100);
-    if (board.offsetTop + board.offsetHeight + 10 <= innerHeight) break;
+    if (wall.offsetTop + wall.offsetHeight < innerHeight && !isCutOff(wall)) break;
   }
 }
 
