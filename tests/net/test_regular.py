@@ -1,6 +1,7 @@
 """A regular table meets again with no invite, and its players agree on its tally."""
 
 import asyncio
+from functools import partial
 
 import pytest
 from msgspec.structs import replace
@@ -19,7 +20,7 @@ from pitchnet_client.party import arrival
 from pitchnet_client.party.requests import Host, Meet
 from pitchnet_client.regular import catch_up
 from pitchnet_client.regular.founding import found_table
-from pitchnet_client.regular.members import set_same
+from pitchnet_client.regular.members import set_dropped, set_same
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.known_keys import KnownKeys
 from pitchnet_client.storage.regular_tables import pick_table, read_tables, save_table
@@ -175,6 +176,16 @@ async def test_a_change_of_rules_and_a_dropped_player_reach_the_others(friends, 
         await meet(cleo)
     ann.do(lambda table: table.start())
     assert (await one_game(friends, [ann, ben])).state.terms.rules == rules
+
+
+async def test_a_change_made_in_a_second_window_outlasts_the_meetings_own(friends, lobby):
+    ann, ben = players = [friends.player() for _ in range(2)]
+    found(players, lobby)
+    await meet(ann, auto_start=False)
+    ann.run(partial(set_dropped, dropped=True), table_of(ann), key_of(ben))
+    ann.run(ann.visit.set_rules, rules := replace(DUEL, target=2))
+    charter = table_of(ann).charter
+    assert (charter.barred, charter.terms.rules) == ((key_of(ben),), rules)
 
 
 async def test_someone_with_the_secret_is_not_shown_as_a_known_player(friends, lobby):

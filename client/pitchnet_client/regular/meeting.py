@@ -231,6 +231,8 @@ class Meeting:
     def _change(self, charter: Charter) -> None:
         if self.table is None or charter == self.table.charter:
             return
+        if saved := table_with_id(charter.id):
+            charter = charter.merged(saved.charter)  # Another window may have changed it.
         has_new_terms = charter.terms != self.table.charter.terms
         self.table = replace(self.table, charter=charter)
         self._store(self.table)
