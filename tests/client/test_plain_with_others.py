@@ -201,6 +201,7 @@ async def test_a_new_name_a_kept_table_and_a_rematch_with_the_next_partners(frie
     await guest.answers("rematch", "Waiting for Ann to start the rematch.")
     await host.answers("keep Family", "Tonight, 1 game: ")
     await guest.hears("Ann keeps this table as Family.")
+    await guest.hears("Tonight, 1 game: ")
     await guest.answers("tally", "Benny: won ")
     await guest.answers("rotate", "Only the host")
     host.type("rotate")

@@ -10,7 +10,7 @@ from pitchnet.errors import PitchError
 from pitchnet.identity import Identity
 from pitchnet.table import REFEREE, Entry, Forfeit, read_record
 from pitchnet.wire.codec import encode
-from pitchnet.wire.hall import Evidence
+from pitchnet.wire.hall import Evidence, Receipt
 from pitchnet.wire.invite import parse_lobby
 from pitchnet_client.history.reading import read_history
 from pitchnet_client.party import games
@@ -86,6 +86,16 @@ async def test_a_bot_at_a_rated_table_draws_a_warning_while_it_sits(club, friend
     assert notice.text == "A game with a bot is not rated." and notice.holds()
     session.do(lambda table: table.waiting_room.remove_bot(1))
     assert not notice.holds()
+
+
+async def test_a_result_that_a_slow_lobby_answers_twice_is_announced_once(club, friends):
+    await friends.sit_down(club.address, rated=True)
+    log = await friends.finish()
+    ann = friends[0]
+    await eventually(lambda: not ann.session.ladder.reporting)
+    told = ann.notices
+    ann.run(ann.session.ladder._hear, Receipt(log.table_id, "repeated", "It is here already."))
+    assert ann.notices == told
 
 
 async def test_a_result_waits_in_the_journal_while_the_lobby_is_down(club, friends):

@@ -181,6 +181,8 @@ class Ladder:
             case Summons(awaited=awaited, seconds=seconds):
                 self._answer_due = True
                 self._note_summons(log, awaited, seconds)
+            case Receipt(outcome="repeated") if self._reported == log.head.after:
+                pass  # A slow lobby was sent the result twice, and has answered both.
             case Receipt(outcome=outcome, message=sentence):
                 if outcome in ("rated", "repeated", "refused") and log.state.ending:
                     self._reported = log.head.after
