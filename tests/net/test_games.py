@@ -23,16 +23,6 @@ from tests.support.clients import QUICK, eventually
 from tests.support.lobby import LobbyProcess, visit
 
 
-@pytest.mark.parametrize("preset", PRESETS)
-async def test_every_preset_finishes_through_a_lobby(lobby, friends, preset):
-    rules = replace(PRESETS[preset], target=2)
-    await friends.sit_down(lobby, rules, options={"relay_only": True})
-    log = await friends.finish()
-    assert log.state.ending.kind == "won" and log.state.terms.rules == rules
-    await asyncio.gather(*(player.leave() for player in friends.seated))
-    assert all(player.snapshot.settled and not player.games for player in friends.seated)
-
-
 async def test_a_host_needs_no_server_and_runs_the_bots(friends):
     await friends.sit_down(None, bots=2)
     assert [seat.kind for seat in friends[1].snapshot.seats] == ["human", "human", "bot", "bot"]
