@@ -92,7 +92,7 @@ def list_members(settings: Settings, args: Namespace) -> None:
                 status = f"invited until {_day(expires)}" if expires > time.time() else "expired"
             role = "organiser" if player.id in organisers else ""
             spelt_keys = " ".join(key.hex() for key in keys)
-            rows.append(f"{player.name:20}  {status:24}  {role:9}  {spelt_keys}")
+            rows.append(f"{player.name:20}  {status:24}  {spelt_keys}  {role}")
     for row in rows:
         print(row.rstrip())
     if not rows:
