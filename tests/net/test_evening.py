@@ -122,6 +122,7 @@ async def test_a_removed_stranger_cannot_come_back_and_the_new_invite_works(frie
         await friends.player("Mal again").join(friends.invite)
     await eventually(lambda: "Ann removed Mal." in ben.notices)
     assert ben.visit.invite == ann.visit.invite != friends.invite and not mal.games
+    assert [game.invite.code for game in ben.games] == [ann.visit.invite.code]
     cleo = await friends.player("Cleo").join(ann.visit.invite)
     await ben.until(lambda snapshot: snapshot.names == ("Ann", "Ben", "Cleo", ""))
     cleo.say("hello")

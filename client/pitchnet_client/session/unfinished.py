@@ -16,6 +16,7 @@ from pitchnet.wire.invite import Invite
 from pitchnet_client.bots import LEVELS
 from pitchnet_client.history.records import save_record
 from pitchnet_client.session.plan import Plan, decode_plan
+from pitchnet_client.storage.chat import load_chat
 from pitchnet_client.storage.home import journal_paths
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.journal import (
@@ -44,6 +45,8 @@ class UnfinishedGame(NamedTuple):
     table_id: bytes = b""
     regular: bytes = b""
     """The id of its regular table, if it has one."""
+    new_invite: str = ""
+    """The party's latest code, which a removal may have changed since the game was called."""
 
     @property
     def started(self) -> bool:
@@ -61,7 +64,7 @@ class UnfinishedGame(NamedTuple):
     def codes(self) -> tuple[str, ...]:
         """Every code that leads to it: its own, and those of its party."""
         roll = self.plan.roll if self.plan else None
-        return (self.code, roll.home, roll.invite) if roll else (self.code,)
+        return (self.code, roll.home, self.new_invite or roll.invite) if roll else (self.code,)
 
     @property
     def invite(self) -> Invite | None:
@@ -85,6 +88,9 @@ def _describe(path: Path) -> UnfinishedGame:
         contents = read_journal(path)
         plan = _read_plan(path, contents.plan)
         game = game._replace(plan=plan, regular=plan.regular)
+        _, latest_roll = load_chat(path)
+        if latest_roll:
+            game = game._replace(new_invite=latest_roll.invite)
         if plan.roll:
             game = game._replace(terms=plan.roll.game.terms, creator=plan.roll.game.creator)
         elif plan.setup.hosting:
