@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pitchnet.rules import Rules
 from pitchnet.wording.text import listed
-from pitchnet_client.history.tally import has_same_sides, series_line
+from pitchnet_client.history.tally import has_same_sides, series_line, tonight
 from pitchnet_client.party import Visit
 
 
@@ -114,7 +114,9 @@ class EveningReader:
             series = (series_line(results),) if self._visit.games.earlier else ()
             self._tallies = (series, ())
             if meeting.table:
-                series = series if has_same_sides(results) else ()  # The tally says the same.
+                # The tally says the same, or more if tonight began before this visit.
+                is_whole = len(results) >= len(tonight(meeting.games, time.time()))
+                series = series if has_same_sides(results) and is_whole else ()
                 brief, full = meeting.catch_up.tally_lines(meeting.games, time.time())
                 self._tallies = ((*series, *brief), tuple(full))
         return self._tallies
