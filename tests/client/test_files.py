@@ -6,11 +6,12 @@ import threading
 import pytest
 
 from pitchnet.errors import PitchError
-from pitchnet.table import read_record
+from pitchnet.table import Motion, read_record, write_record
 from pitchnet_client.cli import main
 from pitchnet_client.history.copies import copy_path, write_copy
 from pitchnet_client.history.reading import read_history
 from pitchnet_client.history.records import has_finished_record, save_record
+from pitchnet_client.history.results import result_of
 from pitchnet_client.storage.automatic_moves import automatic_moves, note_move
 from pitchnet_client.storage.chat import load_chat
 from pitchnet_client.storage.home import home_folder
@@ -52,6 +53,30 @@ def test_a_stale_game_does_not_replace_a_resigned_or_a_longer_one(logs):
     save_record(party.play()[0].table.log, KEY)
     assert save_record(stale, KEY) == path
     assert read_record(path.read_bytes()).state.ending.kind == "resigned"
+
+
+def ended_by_vote(moves):
+    """Give the log of the game of `logs`, had Ann voted an end against Ben after these moves."""
+    party = Party(bots=2)
+    for _ in range(moves):
+        party.move()
+    party.set_online(1, False)
+    party.play()
+    party.wait(120)
+    party.do(0, lambda table: table.vote(Motion(1, end=True)))
+    return party[0].table.log
+
+
+def test_an_ending_that_is_replaced_is_kept_and_still_counts_if_it_needed_no_vote(logs):
+    early, late, played = ended_by_vote(1), ended_by_vote(12), logs[-1]
+    path = save_record(late, KEY)
+    save_record(early, KEY)
+    assert list(read_history(KEY).results.values()) == [result_of(early)] != [result_of(late)]
+    (overruled,) = path.parent.glob("*-played.overruled")
+    assert overruled.read_bytes() == write_record(late)
+    for log in (played, late):
+        save_record(log, KEY)
+    assert list(read_history(KEY).results.values()) == [result_of(played)]
 
 
 def test_record_refuses_other_files_before_the_game(tmp_path, home, capsys):

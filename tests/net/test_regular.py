@@ -278,8 +278,10 @@ async def test_two_who_each_voted_the_other_out_agree_when_they_next_meet(friend
         records[player.session.end.record_path] = player.session.end.record_path.read_bytes()
         await player.leave()
     assert tally(ann) != tally(ben)
-    await meet_for_a_game(friends, players)
-    assert tally(ann) == tally(ben) and tally(ann).games == 2
+    await come_in_turn(*players, auto_start=False)
+    await eventually(lambda: any("ended in two ways" in it.notices for it in players))
+    await eventually(lambda: ann.visit.meeting.games == ben.visit.meeting.games)
+    assert tally(ann) == tally(ben) and tally(ann).games == 1
     assert records == {path: path.read_bytes() for path in records}
 
 

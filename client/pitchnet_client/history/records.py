@@ -8,6 +8,7 @@ from pitchnet.errors import PitchError
 from pitchnet.table import MAX_RECORD_BYTES, Log, read_record, write_record
 from pitchnet_client.history.games import PastGame
 from pitchnet_client.history.index import IndexedFile, add_to_index, stamp_of
+from pitchnet_client.history.results import rulings_of
 from pitchnet_client.history.summary import Summary, summary_of
 from pitchnet_client.storage.home import home_folder, write_private
 from pitchnet_client.storage.user_files import read_own_file
@@ -40,11 +41,11 @@ def save_record(log: Log, key: bytes) -> Path:
     """Save a game in its table's one file, unless that file already has more of the game."""
     try:
         path = _path_for(log.table_id, log.opening.opened_at)
-        saved = None if is_played_out(log) else _saved_log(path)
+        saved = _saved_log(path)
         if saved and _goes_further(saved, log):
             return path
-        if saved and is_played_out(saved):
-            _keep_played_out(path, saved, log)
+        if saved and saved.state.ending and saved.head.after != log.head.after:
+            _keep_earlier_ending(path, saved, log)
         record = write_record(log)
         return store_record(record, summary_of(record, log, key), key)
     except OSError as error:
@@ -84,11 +85,18 @@ def _goes_further(saved: Log, log: Log) -> bool:
     return continues or saved.state.ending is not None
 
 
-def _keep_played_out(path: Path, played: Log, log: Log) -> None:
-    """Give a game won at cards a file of its own, when a late forfeit, vote or proof cuts it short.
+def _keep_earlier_ending(path: Path, saved: Log, log: Log) -> None:
+    """Give a finished game a file of its own, when a late forfeit, vote or proof ends it otherwise.
 
-    The history goes on showing that game, unless a proof of cheating has undone it.
+    The history goes on showing a game that needed no vote, or one won at cards and then cut short.
+    A proof of cheating undoes even those.
     """
-    cheated = log.state.ending and log.state.ending.kind == "cheated"
-    suffix = "-played.disproved" if cheated else "-played.pitch"
-    write_private(path.with_name(path.stem + suffix), write_record(played))
+    was_cut_short = is_played_out(saved) and not is_played_out(log)
+    if log.state.ending and log.state.ending.kind == "cheated":
+        suffix = "-played.disproved"
+    elif was_cut_short or not rulings_of(saved):
+        suffix = "-played.pitch"
+    else:
+        suffix = "-played.overruled"
+    name = f"{path.stem}-{saved.head.after[:3].hex()}{suffix}"
+    write_private(path.with_name(name), write_record(saved))

@@ -22,7 +22,7 @@ class GameResult(Struct, frozen=True):
     witnesses: tuple[bytes, ...]
     """The players who signed anything in it, whether or not they stayed to its end."""
     rulings: tuple[tuple[int, int], ...] = ()
-    """Each step that a vote or a forfeit decided, with the seat that this went against."""
+    """As `rulings_of` gives them."""
     has_cheat: bool = False
 
     @property
@@ -57,12 +57,13 @@ def result_of(log: Log) -> GameResult | None:
         sides=tuple(tuple(holders[side::side_count]) for side in range(side_count)),
         winner=ending.winner,
         witnesses=tuple(sorted(signers)),
-        rulings=_rulings(log),
+        rulings=rulings_of(log),
         has_cheat=ending.kind == "cheated",
     )
 
 
-def _rulings(log: Log) -> tuple[tuple[int, int], ...]:
+def rulings_of(log: Log) -> tuple[tuple[int, int], ...]:
+    """Give each step that a vote or a forfeit decided, with the seat that this went against."""
     rulings = []
     for step in log.steps:
         body = step.decision.statements[0].body if step.decision else None

@@ -45,6 +45,10 @@ _MAX_FAILURES: Final = 20
 """After this many, a peer is asked for nothing more in this game."""
 _PIECE_SECONDS: Final = 10.0
 _PIECES_PER_SECOND: Final = 20
+_CORRECTED: Final = (
+    "While you were cut off from each other, a game ended in two ways. "
+    "Your history and the tally now have the other ending, which was played further before a vote."
+)
 
 
 class CatchUp:
@@ -225,6 +229,8 @@ class CatchUp:
                 _, held = self._finished.get(game_id, (None, None))
                 if held is None or result.corrects(held):
                     await asyncio.to_thread(store_record, record, summary, key, beside=bool(held))
+                    if held:
+                        self._driver.notify(_CORRECTED, warning=True)
                 return
         self._failed[peer].add(tag)
         logging.getLogger(__name__).warning(
