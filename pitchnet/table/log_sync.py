@@ -226,7 +226,9 @@ class LogSync:
             self._mailbox.write(voters, Fetch(step.number))
 
     def hear_fetch(self, sender: bytes, fetch: Fetch) -> None:
-        if sender not in self.audience or not self._fetches.allows(sender, self._mailbox.clock()):
+        # One of the party may have a seat in a log that a split has parted from this one.
+        may_read = sender in self.audience or sender in self._mailbox.party
+        if not may_read or not self._fetches.allows(sender, self._mailbox.clock()):
             return
         entries: list[Entry] = []
         size, more = 0, None

@@ -3,8 +3,10 @@
 import pytest
 
 from pitchnet.errors import IllegalActionError
+from pitchnet.identity import Identity
 from pitchnet.table import Motion, Setup, Table, read_record
-from tests.support.cheats import TINY, finish_hand, until_turn
+from pitchnet.table.messages import Fetch
+from tests.support.cheats import TINY, finish_hand, letter, until_turn
 from tests.support.tables import Party
 
 
@@ -75,6 +77,22 @@ def test_a_barred_player_gets_no_log_and_is_voted_out_at_once():
     party.wait(60)
     assert party[1].snapshot.past == ()
     assert party[0].snapshot.seats[1].kind == "bot"
+
+
+def test_one_of_the_party_can_fetch_the_log_without_a_knock_but_a_stranger_cannot():
+    """Whoever has a seat only in another part's log does not knock."""
+    party = Party(TINY)
+    table, visitor = party[0].table, Identity(bytes(32))
+    table.set_present([*(client.key for client in party.clients), visitor.key], online=True)
+
+    def is_answered():
+        table.drain()
+        table.receive(visitor.key, letter(visitor, Fetch(0)))
+        return any(visitor.key in send.to for send in table.drain().sends)
+
+    assert not is_answered()
+    table.set_party([visitor.key], ())
+    assert is_answered()
 
 
 def test_barring_cannot_make_a_rated_player_forfeit():
