@@ -1,6 +1,8 @@
 """A regular table meets again with no invite, and its players agree on its tally."""
 
 import asyncio
+import shutil
+import threading
 from functools import partial
 
 import pytest
@@ -12,6 +14,7 @@ from pitchnet.rules import Rules
 from pitchnet.table import Motion, Terms
 from pitchnet.table.charter import MAX_MEMBERS, Holdings, Member
 from pitchnet.wire.codec import encode
+from pitchnet_client.history import reading
 from pitchnet_client.history.reading import read_history
 from pitchnet_client.history.tally import games_of, tally_of
 from pitchnet_client.net.embedded import own_lobby
@@ -26,6 +29,8 @@ from pitchnet_client.storage.known_keys import KnownKeys
 from pitchnet_client.storage.regular_tables import pick_table, read_tables, save_table
 from pitchnet_client.ui.controls.controls import Controls
 from tests.support.clients import QUICK, Player, eventually
+from tests.support.lobby import PATIENCE_SECONDS
+from tests.support.plain import Transcribed
 
 TINY = Rules(ranks="JQKA", deal=1, target=1)
 DUEL = replace(TINY, players=2, teams=False)
@@ -260,6 +265,27 @@ async def test_a_record_that_does_not_verify_is_not_counted(friends, lobby, monk
     await eventually(lambda: "listed a record that could not be fetched" in caplog.text)
     await one_game(friends, [ann, cleo])
     assert (tally(ann).games, tally(cleo).games) == (2, 1)
+
+
+async def test_a_tally_that_is_being_verified_says_so_and_gives_no_figure(
+    friends, lobby, monkeypatch
+):
+    ann, _ = players = [friends.player() for _ in range(2)]
+    found(players, lobby)
+    await meet_for_a_game(friends, players)
+    shutil.rmtree(ann.home / "cache")
+    may_finish, verify = threading.Event(), reading._verify
+
+    def verify_when_allowed(*args):
+        may_finish.wait(PATIENCE_SECONDS)
+        return verify(*args)
+
+    monkeypatch.setattr(reading, "_verify", verify_when_allowed)
+    await meet(ann)
+    screen = ann.run(Transcribed().play, ann.visit)
+    assert "1 game" not in await screen.hears("Counting the tally: verifying record 1 of 1.")
+    may_finish.set()
+    await screen.hears("Tonight, 1 game: ")
 
 
 async def test_two_who_each_voted_the_other_out_agree_when_they_next_meet(friends, lobby):

@@ -1,4 +1,4 @@
-"""A tally that is being verified or fetched says so, and shows no figure until it is right."""
+"""A tally that is being fetched says so, and shows no figure until it is right."""
 
 import re
 
@@ -20,7 +20,6 @@ def test_progress_is_shown_until_the_tally_is_whole(processes, tmp_path):
         make_home(tmp_path / "Ann", "Ann", games, parse_lobby(lobby.url))
         make_home(tmp_path / "Cleo", "Cleo", [], parse_lobby(lobby.url))
         ann = meet("Ann")
-        ann.wait_for(f"Counting the tally: verifying record \\d+ of {GAMES}")
         ann.wait_for(f", {GAMES} games: ")
 
         cleo = meet("Cleo")
