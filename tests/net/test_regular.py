@@ -305,7 +305,8 @@ async def test_two_who_each_voted_the_other_out_agree_when_they_next_meet(friend
         await player.leave()
     assert tally(ann) != tally(ben)
     await come_in_turn(*players, auto_start=False)
-    await eventually(lambda: any("ended in two ways" in it.notices for it in players))
+    screens = [player.run(Transcribed().play, player.visit) for player in players]
+    await eventually(lambda: any("ended in two ways" in screen.text for screen in screens))
     await eventually(lambda: ann.visit.meeting.games == ben.visit.meeting.games)
     assert tally(ann) == tally(ben) and tally(ann).games == 1
     assert records == {path: path.read_bytes() for path in records}

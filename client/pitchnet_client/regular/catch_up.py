@@ -45,10 +45,7 @@ _MAX_FAILURES: Final = 20
 """After this many, a peer is asked for nothing more in this game."""
 _PIECE_SECONDS: Final = 10.0
 _PIECES_PER_SECOND: Final = 20
-_CORRECTED: Final = (
-    "While you were cut off from each other, a game ended in two ways. "
-    "Your history and the tally now have the other ending, which was played further before a vote."
-)
+_CORRECTED: Final = "A game ended in two ways while you were apart. The other ending now counts."
 
 
 class CatchUp:
@@ -58,10 +55,11 @@ class CatchUp:
         self.games: list[GameResult] = []
         """Those that count for the table, the newest first."""
         self.remarks: tuple[str, ...] = ()
-        """Sentences that say how far verifying or fetching has got, or else what `games` lacks."""
+        """Sentences that say how far verifying or fetching has got, or what is amiss in `games`."""
         self.has_counted = False
         """Whether the player's own records have been read, so that `games` is whole."""
         self._is_counting = True
+        self._was_corrected = False
         self._driver = driver
         self._charter = charter
         self._finished: dict[bytes, tuple[PastGame, GameResult]] = {}
@@ -149,6 +147,8 @@ class CatchUp:
         self.has_counted = True
         self._is_counting = False
         self.remarks = tuple(gaps(charter, history))
+        if self._was_corrected:
+            self.remarks += (_CORRECTED,)
         self._driver.announce()
 
     def _report(self, doing: str, done: int, count: int) -> None:
@@ -229,8 +229,7 @@ class CatchUp:
                 _, held = self._finished.get(game_id, (None, None))
                 if held is None or result.corrects(held):
                     await asyncio.to_thread(store_record, record, summary, key, beside=bool(held))
-                    if held:
-                        self._driver.notify(_CORRECTED, warning=True)
+                    self._was_corrected |= held is not None
                 return
         self._failed[peer].add(tag)
         logging.getLogger(__name__).warning(
