@@ -267,6 +267,19 @@ async def test_a_record_that_does_not_verify_is_not_counted(friends, lobby, monk
     assert (tally(ann).games, tally(cleo).games) == (2, 1)
 
 
+async def test_a_record_under_a_short_tag_does_not_pass_for_a_game_that_is_new(friends, lobby):
+    ann, ben = players = [friends.player() for _ in range(2)]
+    found(players, lobby)
+    log = await meet_for_a_game(friends, players)
+    record = ben.session.end.record_path.read_bytes()
+    await meet(ann)
+    fetcher = ann.visit.meeting.catch_up
+    await eventually(lambda: fetcher.has_counted)
+    short_tag = log.table_id[:2]
+    await ann.run(asyncio.create_task, fetcher._keep(key_of(ben), short_tag, record, None))
+    assert fetcher._failed[key_of(ben)] == {short_tag}
+
+
 async def test_a_tally_that_is_being_verified_says_so_and_gives_no_figure(
     friends, lobby, monkeypatch
 ):

@@ -225,7 +225,8 @@ class CatchUp:
             summary = await loop.run_in_executor(pool, verified_summary, record, key)
             result = summary.result
             game_id = tag[:GAME_ID_BYTES]
-            if result and result.table.startswith(game_id) and counts_for(self._charter(), result):
+            is_as_offered = result is not None and result.table[:GAME_ID_BYTES] == game_id
+            if result and is_as_offered and counts_for(self._charter(), result):
                 _, held = self._finished.get(game_id, (None, None))
                 if held is None or result.corrects(held):
                     await asyncio.to_thread(store_record, record, summary, key, beside=bool(held))
