@@ -23,7 +23,6 @@ from pitchnet_client.net.transit import relay as relay_module
 from pitchnet_client.net.transit import tunnel
 from pitchnet_client.net.transit.gateway import Gateway, seek
 from pitchnet_client.net.transit.relay import Relay
-from pitchnet_client.party import arrival
 from pitchnet_client.party.requests import Host
 from pitchnet_client.storage.settings import read_settings, write_settings
 from pitchnet_client.venues import relay as relay_venue
@@ -224,7 +223,7 @@ async def test_someone_with_the_words_cannot_stand_in_for_the_host(friends, rela
     table_id = ben.snapshot.table_id
     await friends.close()
     with monkeypatch.context() as patch:
-        patch.setattr(arrival, "relay_code", lambda _: friends.invite.code)
+        patch.setattr("pitchnet_client.session.plan.relay_code", lambda _: friends.invite.code)
         mal = friends.player("Ann")
         await mal.open(Host(Terms(PAIR), relay.place), mal.options(auto_start=True))
     await ben.resume()

@@ -17,7 +17,7 @@ from pitchnet.table.charter import Member
 from pitchnet.table.fixture import terms_of
 from pitchnet.wire.events import FIXTURE_PREFIX
 from pitchnet.wire.greeting import Intent, Reason, RefusedError
-from pitchnet.wire.invite import Invite, LobbyAddress, Place, Relays, new_code, relay_code
+from pitchnet.wire.invite import Invite, LobbyAddress, Place, Relays
 from pitchnet.wording.text import clean_name
 from pitchnet_client.bots import DEFAULT_LEVEL
 from pitchnet_client.history.records import has_finished_record
@@ -152,7 +152,7 @@ class _Arrival:
     async def _open_under_new_code(self, site: Site) -> Visit:
         for _ in range(_CODE_DRAWS):
             try:
-                return await self._open(site, _new_code(site), "open")
+                return await self._open(site, site.draw_code(), "open")
             except RefusedError as error:
                 if error.refused.reason != Reason.CODE_TAKEN:
                     raise
@@ -260,7 +260,7 @@ class _Arrival:
         else:
             await visit.until(lambda: visit.party.roll or visit.error, LOOK_SECONDS)
         if visit.party.roll is None:
-            self._found(visit, charter.terms, bots, code=_new_code(site))
+            self._found(visit, charter.terms, bots, code=site.draw_code())
             visit.do()
         await visit.until(lambda: visit.has_game or visit.error)
         return visit
@@ -366,10 +366,6 @@ class _Arrival:
             return ""
         note_explained(relays)
         return "" if self._options.explain(sentence) else sentence
-
-
-def _new_code(site: Site) -> str:
-    return (relay_code if site.relays else new_code)(os.urandom(16))
 
 
 def _check_bots(bots: int, terms: Terms) -> None:

@@ -1,7 +1,6 @@
 """Drives one `Party` on the event loop: its venue, its games and its clock."""
 
 import asyncio
-import os
 import time
 from collections.abc import AsyncIterator, Callable
 from typing import Final
@@ -17,7 +16,7 @@ from pitchnet.party.party import Party
 from pitchnet.rules import Rules
 from pitchnet.table import Log
 from pitchnet.wire.hall import Advert
-from pitchnet.wire.invite import Invite, new_code, relay_code
+from pitchnet.wire.invite import Invite
 from pitchnet.wording.text import clean_name
 from pitchnet_client.history.results import GameResult
 from pitchnet_client.party.channel import GAME_PREFIX_BYTES, PARTY_PREFIX
@@ -178,8 +177,7 @@ class Visit(TaskOwner):
         self.meeting.set_rules(rules)
 
     def remove(self, key: bytes) -> None:
-        make_code = relay_code if self.venue.site.relays else new_code
-        self.do(lambda party: party.remove(key, make_code(os.urandom(16))))
+        self.do(lambda party: party.remove(key, self.site.draw_code()))
 
     def rename(self, name: str) -> None:
         self.session.do(lambda table: table.rename(name))

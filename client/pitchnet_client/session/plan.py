@@ -1,5 +1,6 @@
 """How a client comes to a table: what the player chose, and what a journal keeps of that."""
 
+import os
 from collections.abc import Callable
 from typing import Final, Literal
 
@@ -8,7 +9,7 @@ from msgspec import Struct
 from pitchnet.party.messages import Roll
 from pitchnet.table import Setup
 from pitchnet.wire.codec import Decoder, Key
-from pitchnet.wire.invite import LobbyAddress, Place, Relays, parse_relays
+from pitchnet.wire.invite import LobbyAddress, Place, Relays, new_code, parse_relays, relay_code
 from pitchnet_client.bots import DEFAULT_LEVEL
 from pitchnet_client.history.results import GameResult
 
@@ -72,6 +73,10 @@ class Site(Struct, frozen=True, kw_only=True):
     def place(self) -> Place:
         """Where the table is, or None for practice."""
         return self.relays or (self.entrance.lobby if self.entrance else self.lobby)
+
+    def draw_code(self) -> str:
+        """Make a new invite's code, of the kind that this place needs."""
+        return (relay_code if self.relays else new_code)(os.urandom(16))
 
 
 class Plan(Site, frozen=True, kw_only=True):

@@ -33,10 +33,6 @@ class LanVenue(RoomVenue):
         self._first_announced: dict[bytes, Address] = {}
         self._neighbours = Neighbours(site.bind, self._me, self.notify)
 
-    @property
-    def connected(self) -> bool:
-        return any(stay.links.relayed for stay in self._stays.values())
-
     async def open(self, code: str, intent: Intent | None) -> Venue:
         """Open this client's own lobby. Only a new table insists on its port."""
         port = self.site.lobby.port if self.site.lobby else None

@@ -33,10 +33,6 @@ class LobbyVenue(RoomVenue):
         return stay.links if stay else None
 
     @property
-    def connected(self) -> bool:
-        return any(stay.links.relayed for stay in self._stays.values())
-
-    @property
     def direct(self) -> frozenset[bytes]:
         return self._home.direct if self._home else frozenset()
 

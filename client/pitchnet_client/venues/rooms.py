@@ -58,6 +58,10 @@ class RoomVenue(Venue):
         self._warned: set[str] = set()
 
     @property
+    def connected(self) -> bool:
+        return any(stay.links.relayed for stay in self._stays.values())
+
+    @property
     def carried(self) -> frozenset[bytes]:
         own = (stay.links for name, stay in self._stays.items() if name.owner == self._me)
         return frozenset().union(*(links.in_room for links in own))
