@@ -15,10 +15,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.figure import Figure
-from benchmarks.stored_games import make_home, records
 from pitchnet.wire.invite import parse_lobby
 from tests.support.clients import LOOPBACK, PITCHNET
 from tests.support.lobby import LobbyProcess
+from tests.support.stored_games import make_home, records
 
 _FETCH_SECONDS = 1800
 

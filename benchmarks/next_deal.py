@@ -16,7 +16,6 @@ from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
-from benchmarks.cable import Cable
 from benchmarks.figure import Figure
 from pitchnet.rules import Rules
 from pitchnet.table import Log, read_record, write_record
@@ -25,6 +24,7 @@ from pitchnet_client.net.embedded import own_lobby
 from pitchnet_client.party import visiting
 from pitchnet_client.party.requests import QuickMatch
 from pitchnet_client.session import Options
+from tests.support.cable import Cable
 
 ROUND_TRIP_SECONDS: Final = 0.1
 GOAL_RATIO: Final = 1.2

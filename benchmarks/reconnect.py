@@ -14,9 +14,7 @@ from typing import Final, Literal
 
 from msgspec.structs import replace
 
-from benchmarks.cable import Cable
 from benchmarks.figure import Figure
-from benchmarks.seats import Seat, separate_homes
 from pitchnet.bots import easy
 from pitchnet.rules import Rules
 from pitchnet.table import Terms
@@ -24,6 +22,8 @@ from pitchnet.wire.invite import Invite, LobbyAddress
 from pitchnet_client.net.embedded import own_lobby
 from pitchnet_client.party.requests import Host, Join
 from pitchnet_client.session import Options
+from tests.support.cable import Cable
+from tests.support.seats import Seat, separate_homes
 
 GOAL_SECONDS: Final = 2.0
 ONE_WAY_SECONDS: Final = 0.025

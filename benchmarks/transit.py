@@ -13,10 +13,7 @@ import time
 from pathlib import Path
 from typing import Final
 
-from benchmarks.cable import Cable
 from benchmarks.figure import Figure
-from benchmarks.relay_process import RelayProcess
-from benchmarks.seats import Seat, separate_homes
 from pitchnet.rules import Rules
 from pitchnet.table import Motion, Terms
 from pitchnet.wire.invite import Invite, Place, Relays
@@ -26,6 +23,9 @@ from pitchnet_client.net.transit.relay import GUEST_SIDE, new_side
 from pitchnet_client.net.transit.streams import open_stream
 from pitchnet_client.party.requests import Host, Join
 from pitchnet_client.session import Options
+from tests.support.cable import Cable
+from tests.support.relay_process import RelayProcess
+from tests.support.seats import Seat, separate_homes
 
 ROUND_TRIP_SECONDS: Final = 0.05
 GOAL_SECONDS: Final = 3.0

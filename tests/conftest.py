@@ -6,9 +6,9 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
-from benchmarks.seats import separate_homes
 from pitchnet_client.net.embedded import own_lobby
 from tests.support.clients import Friends, Processes
+from tests.support.seats import separate_homes
 from tests.support.seeded import seed_deals
 
 # Idle BLAS threads spin, and starve the other test workers.

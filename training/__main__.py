@@ -11,8 +11,8 @@ import msgspec
 import numpy as np
 from numpy.random import Generator
 
-from pitchnet.bots.neural.bits import Floats
 from pitchnet.bots.neural.brain import Brain, layers_in
+from pitchnet.bots.neural.simulator.bits import Floats
 from pitchnet.rules import Rules
 from training.imitation import watch_easy, watch_folk
 from training.kernel import CompiledNetwork

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from pitchnet.bots.neural.bits import Ints
-from pitchnet.bots.neural.hands import Hands, stack_stock
+from pitchnet.bots.neural.simulator.bits import Ints
+from pitchnet.bots.neural.simulator.hands import Hands, stack_stock
 from pitchnet.rules import Rules
 
 

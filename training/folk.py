@@ -11,8 +11,9 @@ from typing import Final
 import numpy as np
 from numpy.random import Generator
 
-from pitchnet.bots.neural import bits
-from pitchnet.bots.neural.bits import (
+from pitchnet.bots.neural.brain import Brain
+from pitchnet.bots.neural.simulator import bits
+from pitchnet.bots.neural.simulator.bits import (
     LANE,
     PLAIN_LANES,
     PLAIN_STARTS,
@@ -21,8 +22,7 @@ from pitchnet.bots.neural.bits import (
     Bools,
     Ints,
 )
-from pitchnet.bots.neural.brain import Brain
-from pitchnet.bots.neural.hands import Hands
+from pitchnet.bots.neural.simulator.hands import Hands
 from pitchnet.cards import SUITS, parse_card
 
 Habit = IntEnum(

@@ -9,12 +9,12 @@ from numpy.random import Generator
 
 from pitchnet.actions import Action, Misdeal, Pass
 from pitchnet.bots import easy
-from pitchnet.bots.neural import bits
-from pitchnet.bots.neural.bits import Ints
 from pitchnet.bots.neural.brain import Brain
-from pitchnet.bots.neural.hands import Hands
-from pitchnet.bots.neural.observe import OPTIONS, observe
-from pitchnet.bots.neural.position import position, to_move
+from pitchnet.bots.neural.inputs.observe import OPTIONS, observe
+from pitchnet.bots.neural.simulator import bits
+from pitchnet.bots.neural.simulator.bits import Ints
+from pitchnet.bots.neural.simulator.hands import Hands
+from pitchnet.bots.neural.simulator.position import position, to_move
 from pitchnet.cards import SUITS, Card
 from pitchnet.engine import OpenHand, View, deal_out
 from pitchnet.rules import Rules

@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from pitchnet.bots.neural.bits import Floats, Ints
-from pitchnet.bots.neural.context import Question
+from pitchnet.bots.neural.inputs.context import Question
+from pitchnet.bots.neural.inputs.observe import OPTIONS
 from pitchnet.bots.neural.network import Network
-from pitchnet.bots.neural.observe import OPTIONS
+from pitchnet.bots.neural.simulator.bits import Floats, Ints
 
 LARGEST_WEIGHT = 1.99
 _BLOCK = 32

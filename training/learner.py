@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from pitchnet.bots.neural import bits
-from pitchnet.bots.neural.bits import Floats, Ints
+from pitchnet.bots.neural.inputs.observe import OPTIONS
+from pitchnet.bots.neural.inputs.traits import TRAITS
 from pitchnet.bots.neural.network import add_traits, set_bits, traits_of, unpack
-from pitchnet.bots.neural.observe import OPTIONS
-from pitchnet.bots.neural.traits import TRAITS
+from pitchnet.bots.neural.simulator import bits
+from pitchnet.bots.neural.simulator.bits import Floats, Ints
 from training.kernel import LARGEST_WEIGHT
 from training.lessons import Lessons
 from training.optimiser import Optimiser

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from pitchnet.bots.neural import bits, stakes
-from pitchnet.bots.neural.bits import Bools, Floats, Ints
-from pitchnet.bots.neural.context import Question
-from pitchnet.bots.neural.hands import Hands
+from pitchnet.bots.neural.inputs.context import Question
+from pitchnet.bots.neural.simulator import bits, stakes
+from pitchnet.bots.neural.simulator.bits import Bools, Floats, Ints
+from pitchnet.bots.neural.simulator.hands import Hands
 
 
 @dataclass

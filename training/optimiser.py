@@ -5,7 +5,7 @@ The inputs overlap heavily, and some are seldom set. Along these axes all are le
 
 import numpy as np
 
-from pitchnet.bots.neural.bits import Floats, Ints
+from pitchnet.bots.neural.simulator.bits import Floats, Ints
 
 _MOMENTUM = 0.9
 _SMOOTHING = 0.99

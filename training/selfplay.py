@@ -6,13 +6,13 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.random import Generator
 
-from pitchnet.bots.neural.bits import Bools, Floats, Ints
 from pitchnet.bots.neural.brain import Brain
-from pitchnet.bots.neural.context import Question
-from pitchnet.bots.neural.hands import Hands
+from pitchnet.bots.neural.inputs.context import Question
+from pitchnet.bots.neural.inputs.observe import OPTIONS, observe
 from pitchnet.bots.neural.network import value_unit
-from pitchnet.bots.neural.observe import OPTIONS, observe
-from pitchnet.bots.neural.stakes import smooth_payoffs
+from pitchnet.bots.neural.simulator.bits import Bools, Floats, Ints
+from pitchnet.bots.neural.simulator.hands import Hands
+from pitchnet.bots.neural.simulator.stakes import smooth_payoffs
 from pitchnet.rules import Rules
 from training.batches import deal, joined
 from training.folk import Crowd, folk_cards, is_folk, random_habits

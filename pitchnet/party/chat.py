@@ -11,7 +11,7 @@ from pitchnet.errors import WireError
 from pitchnet.identity import is_signed
 from pitchnet.party.messages import Heard, Said
 from pitchnet.party.post import Post
-from pitchnet.table.mailbox import Allowance
+from pitchnet.table.peer.mailbox import Allowance
 from pitchnet.wording.text import clean_text
 
 _KEPT_LINES: Final = 200

@@ -4,7 +4,7 @@ from typing import Annotated, Final, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-from pitchnet.table.opening import Terms
+from pitchnet.table.log.opening import Terms
 from pitchnet.wire.codec import Bytes32, Decoder, Key, Message, Name, Signature
 from pitchnet.wire.hall import Code
 from pitchnet.wire.room import MAX_PAYLOAD_BYTES

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from pitchnet.party.messages import Roll
 from pitchnet.table import Player, Snapshot
-from pitchnet.table.opening import display_names
-from pitchnet.table.snapshot import known_name
+from pitchnet.table.log.opening import display_names
+from pitchnet.table.peer.snapshot import known_name
 
 
 def shown_names(roll: Roll, snapshot: Snapshot, known: Mapping[bytes, str]) -> dict[bytes, str]:

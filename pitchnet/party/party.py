@@ -23,7 +23,7 @@ from pitchnet.party.post import Output, Post
 from pitchnet.party.roll import with_person, without_person
 from pitchnet.party.succession import Succession
 from pitchnet.table import Terms
-from pitchnet.table.mailbox import Allowance, Fault
+from pitchnet.table.peer.mailbox import Allowance, Fault
 from pitchnet.wording.text import clean_name
 
 _RETELL_SECONDS: Final = 10.0

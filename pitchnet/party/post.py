@@ -9,7 +9,7 @@ from pitchnet.errors import WireError
 from pitchnet.identity import BOX_NONCE_BYTES, Identity
 from pitchnet.party.messages import Content, Envelope, decode_envelope
 from pitchnet.table import Send
-from pitchnet.table.mailbox import Fault
+from pitchnet.table.peer.mailbox import Fault
 from pitchnet.wire.codec import encode
 
 

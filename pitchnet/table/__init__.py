@@ -1,20 +1,20 @@
 """A table: one signed, public log, and each client's part in keeping it. Nothing here does I/O."""
 
-from pitchnet.table.entries import REFEREE, Entry, Forfeit, Motion
-from pitchnet.table.log import Added, Log
-from pitchnet.table.mailbox import Output, Send
-from pitchnet.table.opening import Player, Terms
-from pitchnet.table.record import (
+from pitchnet.table.log.entries import REFEREE, Entry, Forfeit, Motion
+from pitchnet.table.log.log import Added, Log
+from pitchnet.table.log.opening import Player, Terms
+from pitchnet.table.log.record import (
     MAX_RECORD_BYTES,
     RecordError,
     is_record,
     read_record,
     write_record,
 )
-from pitchnet.table.setup import Hosting, Setup
-from pitchnet.table.snapshot import SeatInfo, Snapshot, Turn, Wait
-from pitchnet.table.state import Ending, PastHand, TableState
-from pitchnet.table.table import Table
+from pitchnet.table.log.state import Ending, PastHand, TableState
+from pitchnet.table.peer.mailbox import Output, Send
+from pitchnet.table.peer.setup import Hosting, Setup
+from pitchnet.table.peer.snapshot import SeatInfo, Snapshot, Turn, Wait
+from pitchnet.table.peer.table import Table
 
 __all__ = [
     "MAX_RECORD_BYTES",

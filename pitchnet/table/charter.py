@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from pitchnet.errors import PitchError
-from pitchnet.table.opening import Player, Terms, display_names, likeness
+from pitchnet.table.log.opening import Player, Terms, display_names, likeness
 from pitchnet.wire.codec import Bytes32, Decoder, Key, Message, Name, encode
 from pitchnet.wording.text import MAX_NAME_CHARS, clean_name
 

@@ -1,6 +1,6 @@
 """The table that a club calls its players to, as both they and the club work it out."""
 
-from pitchnet.table.opening import Terms
+from pitchnet.table.log.opening import Terms
 from pitchnet.wire.events import Call
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from pitchnet_client import bots
 from tests.support.bots import easy_hint
+from tests.support.relay_process import RelayProcess
 
 
 @pytest.fixture
@@ -22,3 +23,9 @@ def named(home):
 def look(request):
     """A terminal's size, and display flags."""
     return request.param
+
+
+@pytest.fixture(scope="session")
+def relay():
+    with RelayProcess() as relay:
+        yield relay

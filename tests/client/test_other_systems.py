@@ -32,14 +32,13 @@ from pitchnet_client.storage.user_files import read_user_file
 from pitchnet_client.ui.screen import windows
 from pitchnet_client.ui.screen.shell import Screen, show, terminal
 from pitchnet_lobby.club.database import open_database
-
-DATA = Path(__file__).parents[1] / "data"
+from tests.support.folders import DATA_FOLDER
 
 
 def test_wildcards_are_expanded_where_the_shell_did_not(tmp_path, capsys):
     (folder := tmp_path / "games [old]").mkdir()
     for name in ("b.pitch", "a.pitch", "notes.txt"):
-        shutil.copy(DATA / "cheated.pitch", folder / name)
+        shutil.copy(DATA_FOLDER / "cheated.pitch", folder / name)
     main(["verify", str(folder / "*.pitch"), str(folder / "*.gone")])
     said = capsys.readouterr()
     titles = [line.partition(": ")[0] for line in said.out.splitlines() if ".pitch: " in line]

@@ -14,7 +14,7 @@ from pitchnet.deal.steps import Act, Drop
 from pitchnet.engine import Layout, OpenHand
 from pitchnet.errors import IllegalActionError
 from pitchnet.rules import Rules
-from pitchnet.table.messages import Entries, decode_payload
+from pitchnet.table.peer.messages import Entries, decode_payload
 from tests.support.cheats import body_of
 from tests.support.rules import random_hand, random_rules
 from tests.support.tables import Party

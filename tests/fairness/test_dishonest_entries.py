@@ -6,9 +6,9 @@ from msgspec.structs import replace
 from pitchnet.deal.steps import Act, Challenge, Commit, Drop, Mask, Reveal, Shares
 from pitchnet.errors import PitchError
 from pitchnet.table import REFEREE, Added, Entry, Forfeit, Motion, read_record
-from pitchnet.table.entries import Ballot, HandOver, Nonce, Resign
-from pitchnet.table.messages import Fetch
-from pitchnet.table.opening import bot_of
+from pitchnet.table.log.entries import Ballot, HandOver, Nonce, Resign
+from pitchnet.table.log.opening import bot_of
+from pitchnet.table.peer.messages import Fetch
 from tests.support.cheats import (
     TINY,
     Silence,

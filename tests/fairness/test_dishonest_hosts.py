@@ -6,9 +6,9 @@ from msgspec.structs import replace
 from pitchnet.deal.steps import Act
 from pitchnet.identity import Identity
 from pitchnet.table import Entry, Player, read_record
-from pitchnet.table.entries import Ballot, Resign
-from pitchnet.table.messages import Entries, Refusal, Seating, Start, decode_payload
-from pitchnet.table.opening import bot_of, read_opening
+from pitchnet.table.log.entries import Ballot, Resign
+from pitchnet.table.log.opening import bot_of, read_opening
+from pitchnet.table.peer.messages import Entries, Refusal, Seating, Start, decode_payload
 from pitchnet.wire.codec import encode
 from tests.support.cheats import (
     TINY,

@@ -8,8 +8,8 @@ from pitchnet.deal.steps import Act, TakeBack
 from pitchnet.errors import IllegalActionError
 from pitchnet.identity import Identity
 from pitchnet.table import Player, Table
-from pitchnet.table.entries import HandOver
-from pitchnet.table.messages import Answer, Hinted
+from pitchnet.table.log.entries import HandOver
+from pitchnet.table.peer.messages import Answer, Hinted
 from tests.support.cheats import (
     TINY,
     assert_named,

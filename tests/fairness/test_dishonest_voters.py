@@ -7,9 +7,9 @@ from pitchnet.deal.steps import Act, Commit
 from pitchnet.errors import IllegalActionError
 from pitchnet.identity import Identity
 from pitchnet.table import REFEREE, Entry, Forfeit, Motion, Player, read_record
-from pitchnet.table.entries import MAX_ROUNDS, Ballot, HandOver, Resign
-from pitchnet.table.messages import Entries, Knock
-from pitchnet.table.opening import bot_of
+from pitchnet.table.log.entries import MAX_ROUNDS, Ballot, HandOver, Resign
+from pitchnet.table.log.opening import bot_of
+from pitchnet.table.peer.messages import Entries, Knock
 from pitchnet.wire.codec import encode
 from tests.support.cheats import (
     TINY,

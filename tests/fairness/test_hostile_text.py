@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from pitchnet.identity import Identity
 from pitchnet.table import Player
-from pitchnet.table.messages import Knock
-from pitchnet.table.opening import display_names
+from pitchnet.table.log.opening import display_names
+from pitchnet.table.peer.messages import Knock
 from pitchnet.wording.text import MAX_CHAT_CHARS, clean_name, clean_text
 from tests.support.cheats import TINY, letter
 from tests.support.tables import Party

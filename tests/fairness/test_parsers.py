@@ -12,8 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pitchnet.errors import WireError
-from pitchnet.table import RecordError, read_record, record
-from pitchnet.table.entries import Ballot, decode_body
+from pitchnet.table import RecordError, read_record
+from pitchnet.table.log import record
+from pitchnet.table.log.entries import Ballot, decode_body
 from pitchnet.wire import codec
 from pitchnet.wire.codec import Decoder, UnknownMessageError, encode
 from tests.fuzz import targets

@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 from typing import get_args
 
 import pytest
@@ -12,12 +11,15 @@ from pitchnet.cards import format_cards
 from pitchnet.deal.holder import Holder
 from pitchnet.identity import Identity, fingerprint, framed
 from pitchnet.party import messages as party
-from pitchnet.table import Entry, entries, messages, read_record, record, write_record
-from pitchnet.table.opening import Opening
+from pitchnet.table import Entry, read_record, write_record
+from pitchnet.table.log import entries, record
+from pitchnet.table.log.opening import Opening
+from pitchnet.table.peer import messages
 from pitchnet.wire import codec
 from tests.fairness import reference
+from tests.support.folders import DOCS_FOLDER
 
-PAGE = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text(encoding="utf-8")
+PAGE = (DOCS_FOLDER / "protocol.md").read_text(encoding="utf-8")
 GIVEN, RESULTS = map(json.loads, re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL))
 SECRETS, NONCES, SEEDS = (
     list(map(bytes.fromhex, GIVEN[k])) for k in ("secrets", "nonces", "seeds")
@@ -104,7 +106,7 @@ def test_the_limits_are_those_of_the_code(row, limit):
 
 @pytest.mark.parametrize("kind", [*get_args(party.Content), party.Roll, party.Person, party.Game])
 def test_the_partys_page_has_a_row_with_all_the_keys_of_each_map(kind):
-    page = (Path(__file__).parents[2] / "docs" / "party-protocol.md").read_text(encoding="utf-8")
+    page = (DOCS_FOLDER / "party-protocol.md").read_text(encoding="utf-8")
     name = kind.__name__.lower()
     (row,) = re.findall(rf"^\| (?:`{name}`|a {name}) \|.*", page, re.MULTILINE)
     assert [key for key in kind.__struct_fields__ if f"`{key}`" not in row] == []

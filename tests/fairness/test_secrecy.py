@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from pitchnet.deal import group
 from pitchnet.deal.steps import Commit, Mask, Shares
 from pitchnet.errors import PitchError
-from pitchnet.table import Table, notes, read_record
-from pitchnet.table.messages import Entries, decode_payload
+from pitchnet.table import Table, read_record
+from pitchnet.table.peer import notes
+from pitchnet.table.peer.messages import Entries, decode_payload
 from tests.support.cheats import TINY, body_of
 from tests.support.tables import Party, entries_of
 

@@ -11,7 +11,7 @@ from pitchnet.deal.audit import shuffled
 from pitchnet.deal.seed import HandSecrets
 from pitchnet.rules import Rules
 from pitchnet.table import TableState
-from pitchnet.table.opening import Opening, Terms
+from pitchnet.table.log.opening import Opening, Terms
 from tests.support.cheats import TINY, finish_hand
 from tests.support.tables import Party
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from pitchnet.deal.steps import Reveal
 from pitchnet.identity import Identity, fingerprint
 from pitchnet.table import REFEREE, Entry, Forfeit, Log, Motion, read_record, write_record
-from pitchnet.table.entries import Ballot, Resign
+from pitchnet.table.log.entries import Ballot, Resign
 from pitchnet.wire.codec import encode
 from pitchnet_client.cli import main
 from tests.fuzz.targets import STORED, record_of, record_pieces

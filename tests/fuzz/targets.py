@@ -8,7 +8,6 @@ import pkgutil
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
-from pathlib import Path
 
 import msgpack
 from msgspec import inspect
@@ -18,15 +17,15 @@ from pitchnet.deal.steps import Act, Challenge, Commit, Drop, Mask, Shares
 from pitchnet.errors import IllegalActionError, PitchError, WireError
 from pitchnet.identity import Identity
 from pitchnet.table import Entry, Motion, Player, RecordError, read_record
-from pitchnet.table.entries import MAX_ROUNDS, Ballot, Body, HandOver
-from pitchnet.table.messages import Content, Entries
-from pitchnet.table.opening import bot_of
+from pitchnet.table.log.entries import MAX_ROUNDS, Ballot, Body, HandOver
+from pitchnet.table.log.opening import bot_of
+from pitchnet.table.peer.messages import Content, Entries
 from pitchnet.wire.codec import Decoder, encode
 from pitchnet_client.history.verdict import Verdict
 from tests.fuzz.inputs import nearly, sample, spoiled_bytes
 from tests.support.cheats import TINY, careless_action, cheating, letter
+from tests.support.folders import DATA_FOLDER
 
-STORED = Path(__file__).parents[1] / "data"
 _PACKAGES = (
     "pitchnet.wire",
     "pitchnet.table",
@@ -48,7 +47,7 @@ def all_decoders():
     """Found by looking, so that a new one is fuzzed without being listed."""
     found = {}
     for package in map(import_module, _PACKAGES):
-        for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             for name, value in vars(import_module(module.name)).items():
                 if isinstance(value, Decoder):
                     found.setdefault(value, f"{module.name}.{name}")
@@ -90,7 +89,7 @@ def record_of(pieces):
 
 
 def records(rng):
-    whole = record_pieces((STORED / "eventful.pitch").read_bytes())
+    whole = record_pieces((DATA_FOLDER / "eventful.pitch").read_bytes())
     while True:
         pieces = whole[: rng.randint(1, rng.choice((3, 12, 12, len(whole))))]
         at = rng.randrange(len(pieces))

@@ -7,8 +7,8 @@ from pitchnet.rules import PRESETS
 from pitchnet_lobby.cli import build_parser, main
 from pitchnet_lobby.config import house_rules, load_settings, sample
 from pitchnet_lobby.settings import Settings
+from tests.support.folders import ROOT
 
-ROOT = Path(__file__).parents[2]
 KEY = "ab" * 32
 
 

@@ -1,6 +1,5 @@
 import asyncio
 import socket
-from pathlib import Path
 from typing import get_args
 
 import msgpack
@@ -22,6 +21,7 @@ from pitchnet.wire.greeting import (
 from pitchnet.wire.hall import FromHall, ToHall, Welcome, decode_from_hall
 from pitchnet.wire.room import FromRoom, Send
 from pitchnet_lobby.server import ListenError, PortInUseError, embedded_lobby
+from tests.support.folders import DOCS_FOLDER
 from tests.support.lobby import fetch, identity_of, refusal_of, visit
 
 
@@ -181,7 +181,7 @@ async def test_a_client_written_from_the_protocol_page_alone(serve):
 
 
 def test_the_protocol_page_names_every_message_key_and_reason():
-    page = (Path(__file__).parents[2] / "docs/lobby-protocol.md").read_text("utf-8")
+    page = (DOCS_FOLDER / "lobby-protocol.md").read_text("utf-8")
     kinds = [Challenge, Hello, Send, *get_args(FromRoom), *get_args(ToHall), *get_args(FromHall)]
     words = {*Reason, *(kind.__name__.lower() for kind in kinds)}
     words |= {field for kind in kinds for field in kind.__struct_fields__}

@@ -23,9 +23,10 @@ from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.known_keys import KnownKeys
 from pitchnet_client.storage.settings import load_settings
 from pitchnet_lobby import cli as lobby_cli
+from tests.support.folders import DATA_FOLDER
 from tests.support.stored_homes import holds
 
-STORED = Path(__file__).parents[1] / "data/released"
+STORED = DATA_FOLDER / "released"
 ANN = bytes.fromhex("3fa93b321556f675d58c6e8f024fa2e29e92d2aa1a202eda558e6c4c361522fb")
 BEN = bytes.fromhex("8719cab3d6aefa9c90e195292f28e8d88194459452962f461dc50b54c2488433")
 OURS = replace(PRESETS["classic"], target=15)

@@ -12,7 +12,6 @@ import shutil
 import sqlite3
 import time
 from contextlib import closing
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -26,10 +25,11 @@ from pitchnet_lobby.club.database import open_database
 from pitchnet_lobby.club.events import merging
 from pitchnet_lobby.run import running
 from pitchnet_lobby.settings import Settings
+from tests.support.folders import DATA_FOLDER
 from tests.support.lobby import fetch, refusal_of, visit
 from tests.support.stored_homes import holds
 
-STORED = Path(__file__).parents[1] / "data/472747a/club"
+STORED = DATA_FOLDER / "472747a/club"
 MADE_AT = 1_798_702_000
 """Just after the club was stored, while Ida's code was good."""
 

@@ -11,8 +11,9 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from pitchnet.deal.steps import TakeBack
-from pitchnet.table import REFEREE, RecordError, messages, notes, read_record, write_record
-from pitchnet.table.entries import Ballot, Forfeit, HandOver, decode_body
+from pitchnet.table import REFEREE, RecordError, read_record, write_record
+from pitchnet.table.log.entries import Ballot, Forfeit, HandOver, decode_body
+from pitchnet.table.peer import messages, notes
 from pitchnet.wire.codec import encode
 
 

@@ -2,7 +2,7 @@
 
 from itertools import permutations
 
-from pitchnet.table import messages
+from pitchnet.table.peer import messages
 
 
 class Network:

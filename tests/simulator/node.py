@@ -1,6 +1,7 @@
 """One client: a real `Table`, the disk under its journal, and the ways in which it dies."""
 
-from pitchnet.table import Table, messages, notes
+from pitchnet.table import Table
+from pitchnet.table.peer import messages, notes
 from tests.simulator.network import describe
 
 MOMENTS = ("before a write", "within a write", "before the sync", "before sending", "while sending")

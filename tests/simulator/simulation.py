@@ -13,7 +13,8 @@ from nacl import bindings
 from pitchnet import identity
 from pitchnet.identity import Identity
 from pitchnet.rules import Rules
-from pitchnet.table import Hosting, Setup, Terms, log_sync, notes
+from pitchnet.table import Hosting, Setup, Terms
+from pitchnet.table.peer import log_sync, notes
 from pitchnet.wire.codec import Decoder
 from tests.simulator.invariants import Invariants, Violation, demand
 from tests.simulator.network import Network

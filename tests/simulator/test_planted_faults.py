@@ -7,13 +7,14 @@ import pytest
 from msgspec import structs
 
 from pitchnet.rules import Rules
-from pitchnet.table import Log, notes
-from pitchnet.table.log_sync import LogSync
-from pitchnet.table.mailbox import Mailbox
-from pitchnet.table.restart import RestartWait
-from pitchnet.table.signer import Signer
-from pitchnet.table.take_back import TakeBacks
-from pitchnet.table.votes import Ballots, Proposal
+from pitchnet.table import Log
+from pitchnet.table.log.votes import Ballots, Proposal
+from pitchnet.table.peer import notes
+from pitchnet.table.peer.log_sync import LogSync
+from pitchnet.table.peer.mailbox import Mailbox
+from pitchnet.table.peer.restart import RestartWait
+from pitchnet.table.peer.signer import Signer
+from pitchnet.table.peer.take_back import TakeBacks
 from tests.simulator import __main__ as command
 from tests.simulator import invariants
 from tests.simulator.node import Disk

@@ -2,7 +2,6 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from msgspec import structs
@@ -11,8 +10,8 @@ from pitchnet.rules import Rules
 from tests.simulator.node import MOMENTS
 from tests.simulator.plan import Plan, draw_plan
 from tests.simulator.simulation import simulate
+from tests.support.folders import ROOT
 
-ROOT = Path(__file__).parents[2]
 SMALLEST = Rules(players=2, teams=False, ranks="A", deal=1, points=("high",), min_bid=1, target=1)
 
 

@@ -8,7 +8,7 @@ from pitchnet.bots.manners import MOON_BID
 from pitchnet.engine import OpenHand
 from pitchnet.rules import PRESETS
 from pitchnet_client.bots import hint, make_bot
-from tests.bots.test_ideas import check_every_idea
+from tests.core.bots.test_ideas import check_every_idea
 from tests.support.idea_checks import CLAIMS, check_hint
 from tests.support.rules import shuffled_layout
 

@@ -2,10 +2,10 @@
 
 import re
 
-from benchmarks.stored_games import make_home, records
 from pitchnet.wire.invite import parse_lobby
 from tests.support.clients import LOOPBACK
 from tests.support.lobby import LobbyProcess
+from tests.support.stored_games import make_home, records
 
 GAMES = 16
 

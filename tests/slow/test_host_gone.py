@@ -6,9 +6,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from benchmarks.relay_process import RelayProcess
 from tests.support.clients import same_game
 from tests.support.lobby import LobbyProcess
+from tests.support.relay_process import RelayProcess
 
 TRIO = ["--rule", "players=3", "--rule", "teams=false", "--rule", "deal=2", "--rule", "hands=3"]
 """A short game that always has a later deal, at which a latecomer can sit down."""

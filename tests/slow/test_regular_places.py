@@ -2,8 +2,8 @@
 
 import pytest
 
-from benchmarks.relay_process import RelayProcess
 from tests.support.clients import same_game
+from tests.support.relay_process import RelayProcess
 
 NAMES = ("Ann", "Ben", "Cleo", "Dev", "Eve")
 TINY = ["--rule", "target=1", "--rule", "deal=1"]

@@ -1,8 +1,8 @@
-"""The properties of tests/events/test_seasons.py, over many more seasons."""
+"""The properties of tests/lobby/club/events/test_seasons.py, over many more seasons."""
 
 import pytest
 
-from tests.events.test_seasons import FORMATS, check_online, check_season
+from tests.lobby.club.events.test_seasons import FORMATS, check_online, check_season
 
 
 @pytest.mark.parametrize("kind", FORMATS)

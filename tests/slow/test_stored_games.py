@@ -6,9 +6,9 @@ The ports in the journals may be taken here, so each player is told where the ta
 import asyncio
 import socket
 
-from benchmarks.relay_process import RelayProcess
 from pitchnet.table import read_record
 from tests.support.clients import LOOPBACK
+from tests.support.relay_process import RelayProcess
 from tests.support.stored_homes import PLAYERS, restore
 
 

@@ -11,8 +11,8 @@ from pitchnet.deal.steps import Act, Mask
 from pitchnet.identity import Identity
 from pitchnet.rules import Rules
 from pitchnet.table import Entry, Table, read_record
-from pitchnet.table.entries import decode_body
-from pitchnet.table.messages import Entries, Letter, decode_content, decode_payload
+from pitchnet.table.log.entries import decode_body
+from pitchnet.table.peer.messages import Entries, Letter, decode_content, decode_payload
 from pitchnet.wire.codec import encode
 from tests.support.tables import Party, random_action
 

@@ -8,7 +8,6 @@ import subprocess
 import sys
 import time
 
-from benchmarks.seats import Seat
 from pitchnet.rules import Rules
 from pitchnet.table import Terms, read_record
 from pitchnet.wire.invite import Invite
@@ -17,6 +16,7 @@ from pitchnet_client.party import visiting
 from pitchnet_client.party.requests import Host, Join, Practice, Resume, Watch
 from pitchnet_client.session import Options, unfinished_games
 from tests.support.lobby import PATIENCE_SECONDS
+from tests.support.seats import Seat
 from tests.support.tables import NAMES
 
 PITCHNET = [sys.executable, "-m", "pitchnet_client"]

@@ -1,18 +1,18 @@
 """Positions that can be written in a line, and the sheets with known results."""
 
 import json
-from pathlib import Path
 
 from pitchnet.actions import Play, parse_action
 from pitchnet.cards import parse_cards
 from pitchnet.engine import Game, Layout, OpenHand
 from pitchnet.rules.read import read_rules
+from tests.support.folders import DATA_FOLDER
 
 cards = parse_cards
 CASES = [
     json.loads(line)
     for name in ("worked", "random", "more-worked", "more-random", "jokers")
-    for line in (Path(__file__).parents[1] / "data" / f"{name}.jsonl").read_text().splitlines()
+    for line in (DATA_FOLDER / f"{name}.jsonl").read_text().splitlines()
 ]
 
 

@@ -3,9 +3,9 @@
 import subprocess
 import sys
 
-from benchmarks.relay_process import RelayProcess
 from tests.support.clients import Processes
 from tests.support.namespaces import Machine, new_switch
+from tests.support.relay_process import RelayProcess
 
 PUBLIC = "198.51.100"
 ROUTER = """

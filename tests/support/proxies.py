@@ -8,15 +8,15 @@ import ssl
 import subprocess
 import time
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 import trustme
 
 from tests.support.clients import Processes
+from tests.support.folders import ROOT
 from tests.support.lobby import PATIENCE_SECONDS, LobbyProcess, fetch, free_port
 
-DEPLOY = Path(__file__).parents[2] / "deploy"
+DEPLOY = ROOT / "deploy"
 BEHIND_PROXY = ("--config", DEPLOY / "behind-proxy.toml", "--hosts", "localhost")
 
 

@@ -1,9 +1,10 @@
 """The home folders of release 472747a, which tests/released/test_stored_homes.py describes."""
 
 import shutil
-from pathlib import Path
 
-HOMES = Path(__file__).parents[1] / "data/472747a/homes"
+from tests.support.folders import DATA_FOLDER
+
+HOMES = DATA_FOLDER / "472747a/homes"
 PLAYERS = {"regular": ("Ann", "Ben", "Cleo"), "lan": ("Ann", "Ben"), "lobby": ("Ann", "Ben")}
 
 

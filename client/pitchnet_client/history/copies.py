@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pitchnet.errors import PitchError
 from pitchnet.table import Log, write_record
-from pitchnet.table.record import RECORD_PREFIX
+from pitchnet.table.log.record import RECORD_PREFIX
 from pitchnet.wording.text import clean_text
 from pitchnet_client.storage.home import home_path
 from pitchnet_client.storage.reading import open_without_waiting, read_start

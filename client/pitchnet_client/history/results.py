@@ -6,8 +6,8 @@ from itertools import groupby
 from msgspec import Struct
 
 from pitchnet.table import Log
-from pitchnet.table.entries import REFEREE, Ballot, Forfeit
-from pitchnet.table.opening import display_names
+from pitchnet.table.log.entries import REFEREE, Ballot, Forfeit
+from pitchnet.table.log.opening import display_names
 from pitchnet_client.history.games import last_seats
 
 

@@ -8,9 +8,9 @@ from pitchnet.deal.steps import Challenge
 from pitchnet.identity import fingerprint
 from pitchnet.rules import rules_title
 from pitchnet.table import Ending, Log, Player
-from pitchnet.table.entries import Ballot
-from pitchnet.table.log import LogStep
-from pitchnet.table.opening import display_names
+from pitchnet.table.log.entries import Ballot
+from pitchnet.table.log.log import LogStep
+from pitchnet.table.log.opening import display_names
 from pitchnet.wording.narration import Narrator, hand_number, move_noun
 from pitchnet.wording.text import counted, listed
 

@@ -11,7 +11,7 @@ from typing import Any, Final
 from websockets import Server, ServerConnection, WebSocketException, serve
 
 from pitchnet.errors import WireError
-from pitchnet.table.mailbox import Allowance
+from pitchnet.table.peer.mailbox import Allowance
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet_client.net.addresses import is_loopback, literal, may_dial, one_address
 from pitchnet_client.net.cipher import (

@@ -20,7 +20,7 @@ from pitchnet.table.charter import (
     Piece,
     Want,
 )
-from pitchnet.table.mailbox import Allowance
+from pitchnet.table.peer.mailbox import Allowance
 from pitchnet.wire.codec import encode
 from pitchnet_client.history.games import PastGame
 from pitchnet_client.history.index import note_wanted

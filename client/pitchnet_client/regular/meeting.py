@@ -19,7 +19,7 @@ from pitchnet.table.charter import (
     Want,
     decode_member_message,
 )
-from pitchnet.table.mailbox import Fault
+from pitchnet.table.peer.mailbox import Fault
 from pitchnet.wire.codec import encode
 from pitchnet.wire.invite import derived_code
 from pitchnet_client.history.results import GameResult

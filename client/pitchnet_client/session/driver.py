@@ -11,7 +11,7 @@ from pitchnet.actions import Action
 from pitchnet.errors import PitchError
 from pitchnet.identity import Identity, fingerprint
 from pitchnet.table import Log, Snapshot, Table, Turn
-from pitchnet.table.mailbox import Fault
+from pitchnet.table.peer.mailbox import Fault
 from pitchnet.wire.codec import encode
 from pitchnet_client.runtime.task_owner import TaskOwner
 from pitchnet_client.session.plan import Plan

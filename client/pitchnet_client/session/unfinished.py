@@ -10,8 +10,8 @@ from pitchnet.errors import PitchError, WireError
 from pitchnet.identity import Identity, digest
 from pitchnet.rules import Rules
 from pitchnet.table import Player, Table, Terms
-from pitchnet.table.notes import Opened, Shown, decode_note
-from pitchnet.table.opening import display_names, read_opening
+from pitchnet.table.log.opening import display_names, read_opening
+from pitchnet.table.peer.notes import Opened, Shown, decode_note
 from pitchnet.wire.invite import Invite
 from pitchnet_client.bots import LEVELS
 from pitchnet_client.history.records import save_record

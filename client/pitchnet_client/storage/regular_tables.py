@@ -12,7 +12,7 @@ from pitchnet.errors import PitchError, WireError
 from pitchnet.parsing.typed import shown, suggestion
 from pitchnet.rules import Rules, rules_title
 from pitchnet.table.charter import Charter
-from pitchnet.table.opening import likeness
+from pitchnet.table.log.opening import likeness
 from pitchnet.wire.codec import MAX_FRAME_BYTES, Decoder, encode
 from pitchnet.wire.invite import LobbyAddress, Place, Relays
 from pitchnet.wording.text import clean_text, listed

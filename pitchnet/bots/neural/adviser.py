@@ -11,9 +11,9 @@ from pitchnet.actions import Action, Bid
 from pitchnet.bots import easy, reasons
 from pitchnet.bots.advice import Hint, Option
 from pitchnet.bots.manners import MOON_BID, is_rash_moon
-from pitchnet.bots.neural.evidence import options_from, trump_named
 from pitchnet.bots.neural.player import NeuralPlayer, blended, blended_error
-from pitchnet.bots.neural.search import Rollouts, network_values, roll_out
+from pitchnet.bots.neural.search.evidence import options_from, trump_named
+from pitchnet.bots.neural.search.rollouts import Rollouts, network_values, roll_out
 from pitchnet.engine import View
 
 HINT_TURNS: Final = 24_000

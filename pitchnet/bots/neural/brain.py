@@ -7,13 +7,13 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pitchnet.bots.neural import bits
-from pitchnet.bots.neural.auction_view import without_moon
-from pitchnet.bots.neural.bits import Floats, Ints
-from pitchnet.bots.neural.context import Question
-from pitchnet.bots.neural.hands import Hands
+from pitchnet.bots.neural.inputs.auction_view import without_moon
+from pitchnet.bots.neural.inputs.context import Question
+from pitchnet.bots.neural.inputs.observe import observe
 from pitchnet.bots.neural.network import Network
-from pitchnet.bots.neural.observe import observe
+from pitchnet.bots.neural.simulator import bits
+from pitchnet.bots.neural.simulator.bits import Floats, Ints
+from pitchnet.bots.neural.simulator.hands import Hands
 from pitchnet.rules import Rules
 
 _STYLES = ("sharp", "casual")

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pitchnet.bots.neural import bits
-from pitchnet.bots.neural.bits import Floats, Ints
-from pitchnet.bots.neural.context import Question
-from pitchnet.bots.neural.observe import OPTIONS
+from pitchnet.bots.neural.inputs.context import Question
+from pitchnet.bots.neural.inputs.observe import OPTIONS
+from pitchnet.bots.neural.simulator import bits
+from pitchnet.bots.neural.simulator.bits import Floats, Ints
 from pitchnet.rules import Rules
 
 _ROWS_IN_CACHE = 512

@@ -16,9 +16,9 @@ from pitchnet.bots.blunders import mended, without_blunders
 from pitchnet.bots.customs import customary
 from pitchnet.bots.manners import MOON_BID, could_lose_now, is_rash_moon
 from pitchnet.bots.neural.brain import Brain
-from pitchnet.bots.neural.evidence import options_from
 from pitchnet.bots.neural.network import value_unit
-from pitchnet.bots.neural.search import Rollouts, network_values, roll_out
+from pitchnet.bots.neural.search.evidence import options_from
+from pitchnet.bots.neural.search.rollouts import Rollouts, network_values, roll_out
 from pitchnet.bots.protocol import write_request
 from pitchnet.engine import View
 

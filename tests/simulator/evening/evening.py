@@ -7,7 +7,7 @@ from itertools import combinations
 from pitchnet.identity import Identity
 from pitchnet.party.party import REFUSALS
 from pitchnet.table import read_record
-from pitchnet.table.entries import Ballot
+from pitchnet.table.log.entries import Ballot
 from pitchnet_client.history.results import result_of
 from tests.simulator.evening.computer import Computer
 from tests.simulator.evening.people import EveningPeople

@@ -9,8 +9,8 @@ from collections.abc import Hashable, Iterator
 from typing import Final, Literal, NamedTuple
 
 from pitchnet.table import Motion, Snapshot
-from pitchnet.table.take_back import TakeBackRequest
-from pitchnet.table.votes import Proposal
+from pitchnet.table.log.votes import Proposal
+from pitchnet.table.peer.take_back import TakeBackRequest
 from pitchnet.wording.narration import move_noun
 from pitchnet.wording.text import clean_name, counted, listed
 from pitchnet_client.ui.controls.event_table import EventStatus

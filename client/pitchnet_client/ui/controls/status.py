@@ -6,7 +6,7 @@ from pathlib import Path
 from pitchnet.party.chat import ChatLine
 from pitchnet.rules.explain import explain
 from pitchnet.table import Motion, Snapshot, Terms, Turn, Wait
-from pitchnet.table.take_back import TakeBackRequest
+from pitchnet.table.peer.take_back import TakeBackRequest
 from pitchnet.wire.events import FIXTURE_PREFIX
 from pitchnet.wire.invite import Invite, Relays
 from pitchnet.wording.text import counted

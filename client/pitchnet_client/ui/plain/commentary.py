@@ -7,8 +7,8 @@ from pitchnet.actions import Action
 from pitchnet.cards import Card
 from pitchnet.engine import Hand
 from pitchnet.rules import rules_title
-from pitchnet.table.snapshot import Snapshot
-from pitchnet.table.state import Ending, PastHand
+from pitchnet.table.log.state import Ending, PastHand
+from pitchnet.table.peer.snapshot import Snapshot
 from pitchnet.wording.narration import Narrator, is_dealt_again, progress_words
 from pitchnet.wording.text import listed
 from pitchnet_client.ui.plain.moves import held, holdings

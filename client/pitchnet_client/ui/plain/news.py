@@ -5,7 +5,7 @@ from math import inf
 
 from pitchnet.rules import rules_title
 from pitchnet.rules.explain import origin, summary
-from pitchnet.table.snapshot import SeatInfo
+from pitchnet.table.peer.snapshot import SeatInfo
 from pitchnet_client.ui.controls.facts import LINKS, Fact, facts
 from pitchnet_client.ui.controls.status import Status, notice_words
 from pitchnet_client.ui.plain.enquiries import chat_lines, seat_lines

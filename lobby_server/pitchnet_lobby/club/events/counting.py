@@ -4,7 +4,7 @@ import sqlite3
 
 from pitchnet.identity import Identity
 from pitchnet.table.fixture import terms_of
-from pitchnet.table.opening import display_names
+from pitchnet.table.log.opening import display_names
 from pitchnet.wire.events import FIXTURE_PREFIX
 from pitchnet_lobby.club import ladder, members
 from pitchnet_lobby.club.database import referee_of, transaction

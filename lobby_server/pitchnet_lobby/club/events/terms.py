@@ -2,7 +2,7 @@
 
 from pitchnet.identity import Identity, digest
 from pitchnet.table import Terms
-from pitchnet.table.opening import time_limit_of
+from pitchnet.table.log.opening import time_limit_of
 from pitchnet.wire.events import Call
 from pitchnet_lobby.club.events.model import Event, Fixture, is_house_bot
 

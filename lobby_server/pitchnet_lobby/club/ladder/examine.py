@@ -12,7 +12,7 @@ from msgspec import Struct
 from pitchnet.errors import PitchError
 from pitchnet.rules import rules_title
 from pitchnet.table import Added, Ending, Entry, Log, read_record, write_record
-from pitchnet.table.opening import Opening
+from pitchnet.table.log.opening import Opening
 from pitchnet.wire.codec import encode
 from pitchnet.wire.greeting import Person
 from pitchnet_lobby.club.ladder.games import Result

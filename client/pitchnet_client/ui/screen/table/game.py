@@ -6,7 +6,7 @@ from math import inf
 from typing import Final
 
 from pitchnet.actions import Action
-from pitchnet.table.snapshot import Turn
+from pitchnet.table.peer.snapshot import Turn
 from pitchnet.wording.narration import move_words
 from pitchnet.wording.text import counted
 from pitchnet_client.storage.settings import PACES

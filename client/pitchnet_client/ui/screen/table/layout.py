@@ -7,7 +7,7 @@ from typing import Final
 
 from pitchnet.actions import Discard, Out, Pass, Play
 from pitchnet.engine import Hand
-from pitchnet.table.state import PastHand
+from pitchnet.table.log.state import PastHand
 from pitchnet.wording.narration import Narrator
 from pitchnet.wording.text import listed
 from pitchnet_client.ui.controls.facts import BLIP_SECONDS, clock, countdown, event_words

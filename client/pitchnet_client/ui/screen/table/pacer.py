@@ -10,8 +10,8 @@ from typing import Final
 from pitchnet.actions import Play
 from pitchnet.engine import Cards, Hand, OpenHand
 from pitchnet.rules import Rules
-from pitchnet.table.snapshot import Snapshot
-from pitchnet.table.state import PastHand
+from pitchnet.table.log.state import PastHand
+from pitchnet.table.peer.snapshot import Snapshot
 
 _TRICK_PACES: Final = 2
 _CATCHING_UP_PACES: Final = 0.4

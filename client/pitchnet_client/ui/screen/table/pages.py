@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Final
 
 from pitchnet.rules import rules_title
-from pitchnet.table.snapshot import Snapshot
-from pitchnet.table.state import PastHand
+from pitchnet.table.log.state import PastHand
+from pitchnet.table.peer.snapshot import Snapshot
 from pitchnet.wording.narration import is_dealt_again
 from pitchnet.wording.text import clean_text, counted, listed
 from pitchnet_client.ui.controls.commands import available

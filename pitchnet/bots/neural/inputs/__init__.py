@@ -1,0 +1,1 @@
+"""What the seat on turn knows, encoded as a network's input."""

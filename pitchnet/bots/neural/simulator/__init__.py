@@ -1,0 +1,1 @@
+"""The rules of Pitch in numpy, for playing thousands of hands at once."""

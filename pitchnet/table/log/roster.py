@@ -1,0 +1,82 @@
+"""Who holds each seat, as seats change hands during a game."""
+
+from functools import cached_property
+from typing import Final
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pitchnet.table.log.opening import Player, bot_of
+
+MAX_EVER_SEATED: Final = 16
+"""Every step keeps its roster, so an endless run of newcomers would fill any memory."""
+
+
+class Roster(Struct, frozen=True, dict=True):
+    players: tuple[Player, ...]
+    owed: tuple[bytes | None, ...]
+    """For each seat that a bot took over, the key of the player who has first claim to it."""
+    ever_seated: frozenset[bytes]
+
+    @classmethod
+    def start(cls, players: tuple[Player, ...]) -> "Roster":
+        return cls(players, (None,) * len(players), frozenset(player.key for player in players))
+
+    @cached_property
+    def clients(self) -> tuple[int, ...]:
+        """The seats that have a client of their own."""
+        return tuple(seat for seat, player in enumerate(self.players) if player.has_client)
+
+    @property
+    def humans(self) -> tuple[int, ...]:
+        return tuple(seat for seat, player in enumerate(self.players) if player.kind == "human")
+
+    @property
+    def bots(self) -> tuple[int, ...]:
+        return tuple(seat for seat, player in enumerate(self.players) if not player.has_client)
+
+    def seat_of(self, key: bytes) -> int | None:
+        return self._seats_by_key.get(key)
+
+    def seats_run_by(self, player: Player) -> tuple[int, ...]:
+        """The seats for which this player's client signs."""
+        return tuple([seat for seat, other in enumerate(self.players) if player.runs(other)])
+
+    @cached_property
+    def _seats_by_key(self) -> dict[bytes, int]:
+        return {self.players[seat].key: seat for seat in self.clients}
+
+    def runner_of(self, seat: int) -> int:
+        """The seat whose client signs for this one."""
+        return next(own for own in self.clients if self.players[own].runs(self.players[seat]))
+
+    def voters(self, against: int) -> tuple[int, ...]:
+        return tuple(seat for seat in self.humans if seat != against)
+
+    def may_sit(self, newcomer: Player) -> bool:
+        has_room = newcomer.key in self.ever_seated or len(self.ever_seated) < MAX_EVER_SEATED
+        return has_room and newcomer.has_client and self.seat_of(newcomer.key) is None
+
+    def may_hand_over(self, seat: int, to: Player) -> bool:
+        """A bot gives its seat to anyone who has none, and anyone else only to a bot."""
+        if not self.players[seat].has_client:
+            return self.may_sit(to)
+        return any(to == bot_of(self.players[own], seat) for own in self.clients if own != seat)
+
+    def after_vote(self, seat: int, newcomer: Player | None) -> "Roster":
+        runner = self.players[self.voters(seat)[0]]
+        return self.with_player(seat, newcomer or bot_of(runner, seat))
+
+    def with_player(self, seat: int, player: Player) -> "Roster":
+        """Seat this player. The bots of the one who leaves pass to the new player's client."""
+        leaver = self.players[seat]
+        players = [
+            replace(other, key=player.key, commitment=player.commitment)
+            if leaver.has_client and leaver.runs(other)
+            else other
+            for other in self.players
+        ]
+        players[seat] = player
+        owed = [None if player.has_client and key == player.key else key for key in self.owed]
+        owed[seat] = None if player.has_client else leaver.key
+        return Roster(tuple(players), tuple(owed), self.ever_seated | {player.key})
