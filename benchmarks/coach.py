@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeVar
 from benchmarks.figure import Figure
 from benchmarks.yardstick import Yardstick
 from pitchnet.actions import Action, Bid, Pass
-from pitchnet.bots.advice import Option
+from pitchnet.bots.advice import WeighedMove
 from pitchnet.bots.neural.adviser import HINT_TURNS, Adviser
 from pitchnet.engine import Hand, Layout, OpenHand, View, deal_out, score_hand
 from pitchnet.rules import Rules
@@ -125,7 +125,7 @@ def _forecasts(number: int) -> list[Forecast]:
     ]
 
 
-def _checked(option: Option, before: Hand, ended: Hand) -> Iterator[Forecast]:
+def _checked(option: WeighedMove, before: Hand, ended: Hand) -> Iterator[Forecast]:
     seat, result = before.turn, score_hand(ended, SCORES)
     if option.action == Pass():
         theirs = ended.pitcher % 2 != seat % 2

@@ -30,7 +30,7 @@ from pitchnet_lobby.club import members
 from pitchnet_lobby.club.database import open_database, transaction
 from pitchnet_lobby.club.events import entries, rounds, stored
 from pitchnet_lobby.club.events.matching import matcher
-from pitchnet_lobby.club.events.model import Event, Result
+from pitchnet_lobby.club.events.model import Event, FixtureResult
 from pitchnet_lobby.club.members import Member
 
 ROUNDS_PLAYED = 5
@@ -61,7 +61,7 @@ def played_event(kind: Format, names: list[str]) -> tuple[Event, float]:
         slowest = max(slowest, time.process_time() - began)
         for fixture in event.rounds[-1].tables:
             scores = tuple(rng.sample(range(-4, 13), 2))
-            fixture.result = Result("played", scores, scores.index(max(scores)))
+            fixture.result = FixtureResult("played", scores, scores.index(max(scores)))
     event.next_round_at = time.time() + 3600
     return event, slowest
 

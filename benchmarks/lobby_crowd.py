@@ -19,7 +19,7 @@ from typing import cast
 from pitchnet.identity import Identity
 from pitchnet.wire.codec import encode
 from pitchnet.wire.greeting import answer_challenge
-from pitchnet.wire.room import Send, room_path
+from pitchnet.wire.room import RoomSend, room_path
 
 PAYLOAD_BYTES = 160
 """About the size of a signed move."""
@@ -164,7 +164,7 @@ class Player(asyncio.Protocol):
     def send(self, to: list["Player"]) -> None:
         payload = (_STAMP + time.monotonic_ns().to_bytes(8)).rjust(PAYLOAD_BYTES)
         self._crowd.expected += len(to)
-        self._write(_BINARY, encode(Send(tuple(player.key for player in to), payload)))
+        self._write(_BINARY, encode(RoomSend(tuple(player.key for player in to), payload)))
 
     def leave(self) -> None:
         self._write(_CLOSE, (1000).to_bytes(2))

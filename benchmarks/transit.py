@@ -16,7 +16,7 @@ from typing import Final
 from benchmarks.figure import Figure
 from pitchnet.rules import Rules
 from pitchnet.table import Motion, Terms
-from pitchnet.wire.invite import Invite, Place, Relays
+from pitchnet.wire.invite import Invite, MeetingPlace, Relays
 from pitchnet_client.bots import make_bot
 from pitchnet_client.net.sockets import PATIENCE_SECONDS, QUIET_SECONDS
 from pitchnet_client.net.transit.relay import GUEST_SIDE, new_side
@@ -88,7 +88,7 @@ async def _measure(folder: Path, port: int, quick: bool) -> list[Figure]:
     ]
 
 
-async def _seating(folder: Path, place: Place) -> float:
+async def _seating(folder: Path, place: MeetingPlace) -> float:
     """Time a new process, from its start until it says that it has a seat."""
     seat = Seat(folder / "host")
     host = await seat.open(Host(Terms(Rules()), place), _OPTIONS)

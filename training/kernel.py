@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from pitchnet.bots.neural.inputs.context import Question
+from pitchnet.bots.neural.inputs.context import NetworkInput
 from pitchnet.bots.neural.inputs.observe import OPTIONS
 from pitchnet.bots.neural.network import Network
 from pitchnet.bots.neural.simulator.bits import Floats, Ints
@@ -49,19 +49,19 @@ class CompiledNetwork(Network):
         self._sizes = (ctypes.c_int * len(sizes))(*sizes)
         self._weights = (ctypes.c_void_p * len(layers))(*(f.ctypes.data for f in self._fixed))
 
-    def values(self, question: Question) -> Floats:
+    def values(self, question: NetworkInput) -> Floats:
         if (kernel := load_kernel()) is None:
             return super().values(question)
         values = np.full((len(question.options), OPTIONS), -np.inf, np.float32)
         self._run(kernel, question, values.ctypes.data)
         return values
 
-    def best(self, question: Question) -> Ints:
+    def best(self, question: NetworkInput) -> Ints:
         if (kernel := load_kernel()) is None:
             return super().best(question)
         return self._run(kernel, question, None)
 
-    def _run(self, kernel: ctypes.CDLL, question: Question, values: int | None) -> Ints:
+    def _run(self, kernel: ctypes.CDLL, question: NetworkInput, values: int | None) -> Ints:
         best = np.empty_like(question.options)
         inputs = question.words, question.traits, question.options
         arrays = [*map(np.ascontiguousarray, inputs), best]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pitchnet.bots.neural.inputs.context import Question
+from pitchnet.bots.neural.inputs.context import NetworkInput
 from pitchnet.bots.neural.simulator import bits, stakes
 from pitchnet.bots.neural.simulator.bits import Bools, Floats, Ints
 from pitchnet.bots.neural.simulator.hands import Hands
@@ -21,7 +21,7 @@ class Lessons:
     """Whether the end of the game is far off."""
 
     @classmethod
-    def of(cls, hands: Hands, question: Question, tried: Bools, values: Floats) -> "Lessons":
+    def of(cls, hands: Hands, question: NetworkInput, tried: Bools, values: Floats) -> "Lessons":
         """From the hands in which there are options to compare."""
         rows = tried.sum(axis=1) > 1
         words, traits = question.words[:, rows], question.traits[:, rows]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from numpy.random import Generator
 
 from pitchnet.bots.neural.brain import Brain
-from pitchnet.bots.neural.inputs.context import Question
+from pitchnet.bots.neural.inputs.context import NetworkInput
 from pitchnet.bots.neural.inputs.observe import OPTIONS, observe
 from pitchnet.bots.neural.network import value_unit
 from pitchnet.bots.neural.simulator.bits import Bools, Floats, Ints
@@ -42,7 +42,7 @@ class Mix:
 @dataclass
 class _Turn:
     hands: Hands
-    question: Question
+    question: NetworkInput
     tried: Bools
     taught: Bools
     best: Ints

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 
-from pitchnet.wire.greeting import Reason, refusal
+from pitchnet.wire.greeting import RefusalCode, refusal
 
-Network = IPv4Network | IPv6Network
+IPNetwork = IPv4Network | IPv6Network
 
 
 def _parse(text: str) -> IPv4Address | IPv6Address | None:
@@ -16,12 +16,12 @@ def _parse(text: str) -> IPv4Address | IPv6Address | None:
     return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
 
 
-def is_trusted(address: str, proxies: Sequence[Network]) -> bool:
+def is_trusted(address: str, proxies: Sequence[IPNetwork]) -> bool:
     parsed = _parse(address) if proxies else None
     return parsed is not None and any(parsed in network for network in proxies)
 
 
-def client_address(direct: str, forwarded: Iterable[str], proxies: Sequence[Network]) -> str:
+def client_address(direct: str, forwarded: Iterable[str], proxies: Sequence[IPNetwork]) -> str:
     """The nearest hop that is no trusted proxy. What lies beyond it, the client wrote itself."""
     hops = ",".join(forwarded).split(",")
     nearest = direct
@@ -56,7 +56,7 @@ class Usage:
         """Ask before looking a code up: an answer to a right guess would give the code away."""
         if self.guesses + 1 > self._guess_limit:
             raise refusal(
-                Reason.LIMIT,
+                RefusalCode.LIMIT,
                 "Too many wrong invites or new tables came from your address. "
                 "Wait a minute and try again.",
             )

@@ -11,7 +11,7 @@ from pitchnet.version import __version__
 from pitchnet.wording.exit_status import exit_status_of
 from pitchnet_lobby import run
 from pitchnet_lobby.config import add_setting_flags, load_settings, sample
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 
 _EXAMPLES: Final = """\
 examples:
@@ -23,7 +23,7 @@ examples:
 """
 
 
-def _print_sample(settings: Settings, args: argparse.Namespace) -> None:
+def _print_sample(settings: LobbySettings, args: argparse.Namespace) -> None:
     print(sample(), end="")
 
 
@@ -78,7 +78,7 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
 
 def _run(args: argparse.Namespace) -> int:
     wants_settings = args.run is not _print_sample
-    args.run(load_settings(vars(args), os.environ) if wants_settings else Settings(), args)
+    args.run(load_settings(vars(args), os.environ) if wants_settings else LobbySettings(), args)
     return 0
 
 

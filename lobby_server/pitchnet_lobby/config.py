@@ -20,7 +20,7 @@ from pitchnet.rules import Rules
 from pitchnet.rules.file import read_change, read_rules_file
 from pitchnet.rules.read import format_value, read_options, read_rules
 from pitchnet.wire.invite import parse_lobby
-from pitchnet_lobby.settings import DEFAULTS, FIELDS, Settings, read_member
+from pitchnet_lobby.settings import DEFAULTS, FIELDS, LobbySettings, read_member
 
 ENVIRONMENT_PREFIX: Final = "PITCHNET_LOBBY_"
 FILE_VERSION: Final = 1
@@ -74,7 +74,7 @@ def sample() -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def load_settings(flags: Mapping[str, object], environment: Mapping[str, str]) -> Settings:
+def load_settings(flags: Mapping[str, object], environment: Mapping[str, str]) -> LobbySettings:
     given: list[tuple[str, str, object]] = [
         (name, name.removeprefix(ENVIRONMENT_PREFIX), raw)
         for name, raw in environment.items()
@@ -88,7 +88,7 @@ def load_settings(flags: Mapping[str, object], environment: Mapping[str, str]) -
             values |= _READER.read([(key, raw)])
         except PitchError as error:
             raise UsageError(f"{source}: {error}") from None
-    settings = Settings(**values)
+    settings = LobbySettings(**values)
     for clash in _clashes(settings):
         raise SettingError(clash)
     return settings
@@ -185,10 +185,12 @@ _SPECIAL_KINDS: Final = dict.fromkeys(_PATHS, _read_file_path) | {
     "rule": partial(_read_list, "rule", r";\n", lambda item: read_change(item) and item),
     "members": partial(_read_list, "members", r";\n", lambda item: read_member(item) and item),
 }
-_READER: Final = OptionReader("setting", SettingError, Settings.__annotations__ | _SPECIAL_KINDS)
+_READER: Final = OptionReader(
+    "setting", SettingError, LobbySettings.__annotations__ | _SPECIAL_KINDS
+)
 
 
-def _clashes(settings: Settings) -> Iterator[str]:
+def _clashes(settings: LobbySettings) -> Iterator[str]:
     if settings.ladder and not settings.data:
         yield "ladder needs data, the folder for its database."
     if settings.membership == "invitation" and not (settings.data or settings.members):
@@ -201,7 +203,7 @@ def _clashes(settings: Settings) -> Iterator[str]:
         yield "metrics_port must differ from port."
 
 
-def house_rules(settings: Settings) -> Rules | None:
+def house_rules(settings: LobbySettings) -> Rules | None:
     source = settings.rules
     if not source and not settings.rule:
         return None

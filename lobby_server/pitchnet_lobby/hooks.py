@@ -3,7 +3,7 @@
 from http import HTTPStatus
 from typing import NamedTuple
 
-from pitchnet.wire.events import Answer, AskEvents, Events, Request, ToEvents
+from pitchnet.wire.events import AskEvents, EventAnswer, EventRequest, Events, ToEvents
 from pitchnet.wire.greeting import Hello
 from pitchnet.wire.hall import Ladder, Receipt, Upload, Welcome
 from pitchnet_lobby.peer import Peer
@@ -17,7 +17,7 @@ class PageRequest(NamedTuple):
     port: int
 
 
-class Page(NamedTuple):
+class HttpAnswer(NamedTuple):
     """The answer to a browser."""
 
     content_type: str
@@ -41,7 +41,7 @@ class Hooks:
     async def admit(self, peer: Peer, hello: Hello) -> None:
         """Raise `RefusedError` to keep a proven key out."""
 
-    async def page(self, request: PageRequest) -> Page | None:
+    async def page(self, request: PageRequest) -> HttpAnswer | None:
         return None
 
     def welcome(self, welcome: Welcome) -> Welcome:
@@ -63,5 +63,5 @@ class Hooks:
     def event_message(self, peer: Peer, message: ToEvents) -> None:
         if isinstance(message, AskEvents):
             peer.tell(Events(()))
-        elif isinstance(message, Request):
-            peer.tell(Answer(False, "This lobby holds no events."))
+        elif isinstance(message, EventRequest):
+            peer.tell(EventAnswer(False, "This lobby holds no events."))

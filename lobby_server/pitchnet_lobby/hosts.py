@@ -11,29 +11,29 @@ from functools import lru_cache
 from ipaddress import IPv4Interface, ip_address
 from typing import Final
 
-from pitchnet.wire.greeting import Reason, refusal
+from pitchnet.wire.greeting import RefusalCode, refusal
 from pitchnet.wording.text import clean_text
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 
 _LOCAL_DOMAINS: Final = ("", ".local", ".lan", ".home", ".home.arpa", ".localdomain")
 _BEYOND_THE_ROUTER: Final = "192.0.2.1"  # Kept for documentation, so on nobody's own network.
 _REMEMBERED_SECONDS: Final = 5
 
 
-def check_host(settings: Settings, host: str) -> None:
+def check_host(settings: LobbySettings, host: str) -> None:
     """Refuse a sign-in that was made for another lobby. One that knows nobody takes any."""
     if settings.hosts:
         if host not in settings.hosts:
-            raise refusal(Reason.BAD_PROOF, f"Reach this lobby as {settings.hosts[0]}.")
+            raise refusal(RefusalCode.BAD_PROOF, f"Reach this lobby as {settings.hosts[0]}.")
     elif settings.is_club and not _is_this_machine(settings, host):
         raise refusal(
-            Reason.BAD_PROOF,
+            RefusalCode.BAD_PROOF,
             f"This club does not answer to {clean_text(host, 100)}. If that is its address, "
             "whoever runs its lobby must add it to the setting hosts.",
         )
 
 
-def _is_this_machine(settings: Settings, host: str) -> bool:
+def _is_this_machine(settings: LobbySettings, host: str) -> bool:
     # A name is never looked up, since its owner can point it anywhere.
     period = int(time.monotonic()) // _REMEMBERED_SECONDS
     is_bound_name = not settings.listens_everywhere and host == settings.bind.lower()

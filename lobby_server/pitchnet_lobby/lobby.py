@@ -9,10 +9,10 @@ from websockets.http11 import Request, Response
 from pitchnet.rules import Rules
 from pitchnet.wire.greeting import (
     PROTOCOL_VERSION,
-    Challenge,
     Hello,
+    LobbyChallenge,
     Person,
-    Reason,
+    RefusalCode,
     read_hello,
     refusal,
 )
@@ -25,8 +25,8 @@ from pitchnet_lobby.hosts import check_host
 from pitchnet_lobby.peer import Peer
 from pitchnet_lobby.rooms import Rooms
 from pitchnet_lobby.routes import ROOMS_PATH, answer_request, is_socket_path, local_path
-from pitchnet_lobby.settings import MAX_MOTD_CHARS, Settings
-from pitchnet_lobby.tally import Tally, log
+from pitchnet_lobby.settings import MAX_MOTD_CHARS, LobbySettings
+from pitchnet_lobby.tally import KeyedCounts, log
 
 SHARED_BUFFERS: Final = 16
 SPARE_CONNECTIONS: Final = 64
@@ -36,7 +36,9 @@ TICK_SLICES: Final = 20
 
 
 class Lobby:
-    def __init__(self, settings: Settings, rules: Rules | None, hooks: Hooks, tally: Tally) -> None:
+    def __init__(
+        self, settings: LobbySettings, rules: Rules | None, hooks: Hooks, tally: KeyedCounts
+    ) -> None:
         self.settings = settings
         self.tally = tally
         self.peers: set[Peer] = set()
@@ -57,7 +59,7 @@ class Lobby:
         if not is_trusted(direct, self._proxies):
             excess = max(excess, peer.usage.connections - self.settings.connections_per_address)
         if excess > SPARE_CONNECTIONS:
-            peer.drop(Reason.LIMIT)
+            peer.drop(RefusalCode.LIMIT)
 
     def disconnected(self, peer: Peer) -> None:
         self.peers.remove(peer)
@@ -89,12 +91,12 @@ class Lobby:
 
     def _challenge(self, peer: Peer) -> None:
         if len(self.peers) > self.settings.max_connections:
-            peer.dismiss(refusal(Reason.LIMIT, "This lobby is full. Try again later."))
+            peer.dismiss(refusal(RefusalCode.LIMIT, "This lobby is full. Try again later."))
         elif peer.usage.connections > self.settings.connections_per_address:
             crowded = "Your address has as many connections as this lobby allows."
-            peer.dismiss(refusal(Reason.LIMIT, crowded))
+            peer.dismiss(refusal(RefusalCode.LIMIT, crowded))
         else:
-            peer.tell(Challenge(PROTOCOL_VERSION, peer.nonce))
+            peer.tell(LobbyChallenge(PROTOCOL_VERSION, peer.nonce))
 
     def greet(self, peer: Peer, hello: bytes | str) -> None:
         self._greetings.add(task := asyncio.create_task(self._greet(peer, hello)))
@@ -144,7 +146,7 @@ class Lobby:
                     peer.tick()
                 except Exception as error:  # Without the clock, no limit would ever recover.
                     log.error("A fault closed one connection", exc_info=error)
-                    peer.drop(Reason.UNAVAILABLE)
+                    peer.drop(RefusalCode.UNAVAILABLE)
         self._shed(backlog)
 
     def _shed(self, backlog: list[tuple[int, Peer]]) -> None:

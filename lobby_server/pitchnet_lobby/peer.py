@@ -14,10 +14,10 @@ from websockets.server import ServerProtocol
 
 from pitchnet.errors import WireError
 from pitchnet.wire.codec import Message, UnknownMessageError, encode
-from pitchnet.wire.greeting import Person, Reason, RefusedError, refusal
+from pitchnet.wire.greeting import Person, RefusalCode, RefusedError, refusal
 from pitchnet_lobby.addresses import Usage
-from pitchnet_lobby.settings import Settings
-from pitchnet_lobby.tally import Tally, log
+from pitchnet_lobby.settings import LobbySettings
+from pitchnet_lobby.tally import KeyedCounts, log
 
 PING_AFTER_SECONDS: Final = 5
 DEAD_AFTER_SECONDS: Final = 15
@@ -41,7 +41,7 @@ def wire_frame(message: Message) -> bytes:
     return b"\x82\x7f%b%b" % (size.to_bytes(8), data)
 
 
-class Place(Protocol):
+class HallOrRoom(Protocol):
     """The hall, or a room."""
 
     def receive(self, peer: "Peer", frame: bytes | str) -> None: ...
@@ -52,8 +52,8 @@ class Place(Protocol):
 class Keeper(Protocol):
     """Whoever keeps the list of connections."""
 
-    settings: Settings
-    tally: Tally
+    settings: LobbySettings
+    tally: KeyedCounts
 
     def connected(self, peer: "Peer") -> None: ...
 
@@ -77,7 +77,7 @@ class Peer(asyncio.Protocol):
         self.keeper = keeper
         self.protocol = ServerProtocol(max_size=keeper.settings.max_frame_bytes, logger=_muted)
         self.path, self.nonce = "", secrets.token_bytes(32)
-        self.place: Place | None = None
+        self.place: HallOrRoom | None = None
         self.dismissed = False
         self.idle_seconds = self.silent_seconds = 0
         self._fragments: list[Frame] = []
@@ -119,7 +119,7 @@ class Peer(asyncio.Protocol):
             if self.protocol.state is State.CONNECTING:
                 self.dismissed = True  # It has its refusal, and until the deadline to read it.
             else:  # websockets has answered a broken or oversized frame with a close that says why.
-                self.keeper.tally.refusals[Reason.MALFORMED] += 1
+                self.keeper.tally.refusals[RefusalCode.MALFORMED] += 1
                 self.close(CloseCode.PROTOCOL_ERROR)
         self._write_protocol_data()
 
@@ -175,22 +175,24 @@ class Peer(asyncio.Protocol):
         if isinstance(error, RefusedError):
             self.dismiss(error)
         elif isinstance(error, WireError):
-            self.dismiss(refusal(Reason.MALFORMED, str(error)))
+            self.dismiss(refusal(RefusalCode.MALFORMED, str(error)))
         else:
             log.error("A fault closed one connection", exc_info=error)
-            self.dismiss(refusal(Reason.UNAVAILABLE, "The lobby met a fault. Try again."))
+            self.dismiss(refusal(RefusalCode.UNAVAILABLE, "The lobby met a fault. Try again."))
 
     @property
     def key(self) -> bytes:
         return self.person.key
 
-    def settle_in(self, place: Place) -> None:
+    def settle_in(self, place: HallOrRoom) -> None:
         self.place, self._deadline = place, None
 
     def spend(self, messages: int) -> None:
         self._spent += messages
         if self._spent > self._allowance:
-            self.dismiss(refusal(Reason.LIMIT, "You sent messages faster than this lobby allows."))
+            self.dismiss(
+                refusal(RefusalCode.LIMIT, "You sent messages faster than this lobby allows.")
+            )
 
     def tell(self, message: Message) -> None:
         self.push(wire_frame(message))
@@ -265,7 +267,7 @@ class Peer(asyncio.Protocol):
         elif self.silent_seconds >= DEAD_AFTER_SECONDS:
             self.drop("silent")
         elif self.idle_seconds > settings.idle_seconds:
-            self.dismiss(refusal(Reason.IDLE, "The lobby closed this connection as idle."))
+            self.dismiss(refusal(RefusalCode.IDLE, "The lobby closed this connection as idle."))
         elif self.silent_seconds % PING_AFTER_SECONDS == 0 and self.protocol.state is State.OPEN:
             self.protocol.send_ping(b"")
             self._write_protocol_data()

@@ -4,12 +4,12 @@ from time import monotonic
 from typing import Final
 
 from pitchnet.wire.codec import Message
-from pitchnet.wire.greeting import Hello, Reason, RefusedError, refusal
+from pitchnet.wire.greeting import Hello, RefusalCode, RefusedError, refusal
 from pitchnet.wire.room import MAX_ROOM_MEMBERS, Arrived, Delivery, Entered, Left, decode_to_room
 from pitchnet_lobby.addresses import Usage
 from pitchnet_lobby.peer import Peer, wire_frame
-from pitchnet_lobby.settings import Settings
-from pitchnet_lobby.tally import Tally
+from pitchnet_lobby.settings import LobbySettings
+from pitchnet_lobby.tally import KeyedCounts
 
 MAX_KNOWN_KEYS: Final = 2 * MAX_ROOM_MEMBERS
 REAL_TABLE_SECONDS: Final = 300
@@ -18,14 +18,16 @@ REAL_TABLE_SECONDS: Final = 300
 
 def duplicate() -> RefusedError:
     return refusal(
-        Reason.DUPLICATE,
+        RefusalCode.DUPLICATE,
         "You are already here in another window: one key takes one seat. "
         "Several players on one account each need their own PITCHNET_HOME.",
     )
 
 
 def replaced() -> RefusedError:
-    return refusal(Reason.REPLACED, "You came back on another connection, so this one is closed.")
+    return refusal(
+        RefusalCode.REPLACED, "You came back on another connection, so this one is closed."
+    )
 
 
 class Room:
@@ -80,7 +82,7 @@ class Room:
 
 
 class Rooms:
-    def __init__(self, settings: Settings, tally: Tally) -> None:
+    def __init__(self, settings: LobbySettings, tally: KeyedCounts) -> None:
         self._settings = settings
         self.tally = tally
         self.by_code: dict[str, Room] = {}
@@ -105,12 +107,12 @@ class Rooms:
             peer.usage.guesses += 1
             room = self._create(peer, hello, code)
         elif hello.intent == "open":
-            raise refusal(Reason.CODE_TAKEN, f"There is already a table {code} on this lobby.")
+            raise refusal(RefusalCode.CODE_TAKEN, f"There is already a table {code} on this lobby.")
         elif peer.key in room.members:
             if hello.intent != "return":
                 raise duplicate()
         elif len(room.members) >= MAX_ROOM_MEMBERS - self._reserved(room, peer):
-            raise refusal(Reason.ROOM_FULL, f"Table {code} has no room for anyone else.")
+            raise refusal(RefusalCode.ROOM_FULL, f"Table {code} has no room for anyone else.")
         room.enter(peer)
 
     @staticmethod
@@ -122,11 +124,13 @@ class Rooms:
     def _create(self, peer: Peer, hello: Hello, code: str) -> Room:
         if hello.intent == "join":
             raise refusal(
-                Reason.NO_TABLE,
+                RefusalCode.NO_TABLE,
                 f"No table {code} on {hello.host or 'this lobby'}. "
                 "Check the invite, or ask the host to open it again.",
             )
         if peer.usage.tables >= self._settings.tables_per_address:
-            raise refusal(Reason.LIMIT, "Your address has as many tables as this lobby allows.")
+            raise refusal(
+                RefusalCode.LIMIT, "Your address has as many tables as this lobby allows."
+            )
         room = self.by_code[code] = Room(self, code, peer.usage)
         return room

@@ -10,9 +10,9 @@ from websockets.http11 import Request, Response
 from pitchnet.wire.hall import HALL_PATH
 from pitchnet.wire.invite import is_code
 from pitchnet.wire.room import room_path
-from pitchnet_lobby.hooks import Hooks, Page, PageRequest
+from pitchnet_lobby.hooks import Hooks, HttpAnswer, PageRequest
 from pitchnet_lobby.peer import Peer
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 from pitchnet_lobby.tally import log
 
 ROOMS_PATH: Final = room_path("")
@@ -34,7 +34,7 @@ _PAGE_HEADERS: Final = {
 }
 
 
-def local_path(request: Request, settings: Settings) -> str:
+def local_path(request: Request, settings: LobbySettings) -> str:
     """The path below the sub-path, which a proxy may strip or leave."""
     path, prefix = request.path.partition("?")[0], settings.path
     if not prefix or not f"{path}/".startswith(f"{prefix}/"):
@@ -45,14 +45,14 @@ def local_path(request: Request, settings: Settings) -> str:
     return path if stripped else below
 
 
-def is_socket_path(path: str, settings: Settings) -> bool:
+def is_socket_path(path: str, settings: LobbySettings) -> bool:
     if path == HALL_PATH:
         return not settings.rooms_only
     return path.startswith(ROOMS_PATH) and is_code(path.removeprefix(ROOMS_PATH))
 
 
 async def answer_request(
-    peer: Peer, request: Request, settings: Settings, hooks: Hooks
+    peer: Peer, request: Request, settings: LobbySettings, hooks: Hooks
 ) -> Response:
     """Answer a request that is for no WebSocket. A page that the browser has is not sent again."""
     page = await _page_for(peer, request, settings, hooks)
@@ -71,7 +71,9 @@ async def answer_request(
     return Response(status, status.phrase, headers, page.body if has_body else b"")
 
 
-async def _page_for(peer: Peer, request: Request, settings: Settings, hooks: Hooks) -> Page:
+async def _page_for(
+    peer: Peer, request: Request, settings: LobbySettings, hooks: Hooks
+) -> HttpAnswer:
     if request.method not in ("GET", "HEAD"):
         return _text("This page can only be read.", HTTPStatus.METHOD_NOT_ALLOWED)
     if peer.path == "/healthz":
@@ -89,5 +91,5 @@ async def _page_for(peer: Peer, request: Request, settings: Settings, hooks: Hoo
     return _text(_NO_PAGES, HTTPStatus.OK if peer.path == "/" else HTTPStatus.NOT_FOUND)
 
 
-def _text(text: str, status: HTTPStatus = HTTPStatus.OK) -> Page:
-    return Page("text/plain; charset=utf-8", f"{text}\n".encode(), status)
+def _text(text: str, status: HTTPStatus = HTTPStatus.OK) -> HttpAnswer:
+    return HttpAnswer("text/plain; charset=utf-8", f"{text}\n".encode(), status)

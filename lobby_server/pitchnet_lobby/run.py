@@ -18,8 +18,8 @@ from pitchnet_lobby.config import SettingError, house_rules
 from pitchnet_lobby.hooks import Hooks
 from pitchnet_lobby.lobby import Lobby
 from pitchnet_lobby.server import ListenError, listen, serving
-from pitchnet_lobby.settings import Settings
-from pitchnet_lobby.tally import Tally, log
+from pitchnet_lobby.settings import LobbySettings
+from pitchnet_lobby.tally import KeyedCounts, log
 from pitchnet_lobby.tls import reload_certificate, tls_context
 from pitchnet_lobby.tuning import (
     allow_many_files,
@@ -29,7 +29,7 @@ from pitchnet_lobby.tuning import (
 )
 
 
-def check(settings: Settings, args: argparse.Namespace) -> None:
+def check(settings: LobbySettings, args: argparse.Namespace) -> None:
     _check_extras(settings)
     _check_addresses(settings)
     rules, tls = house_rules(settings), tls_context(settings)
@@ -45,7 +45,7 @@ def check(settings: Settings, args: argparse.Namespace) -> None:
     print(f"data:        {settings.data or 'nothing is stored'}")
 
 
-def serve(settings: Settings, args: argparse.Namespace) -> None:
+def serve(settings: LobbySettings, args: argparse.Namespace) -> None:
     _check_extras(settings)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", stream=sys.stderr)
     log.setLevel(settings.log_level.upper())
@@ -55,7 +55,7 @@ def serve(settings: Settings, args: argparse.Namespace) -> None:
         runner.run(_serve(settings))
 
 
-async def _serve(settings: Settings) -> None:
+async def _serve(settings: LobbySettings) -> None:
     tls, stop = tls_context(settings), asyncio.Event()
     if sys.platform != "win32":  # Windows has only Ctrl-C.
         on_signal = asyncio.get_running_loop().add_signal_handler
@@ -73,10 +73,10 @@ async def _serve(settings: Settings) -> None:
 
 @asynccontextmanager
 async def running(
-    settings: Settings, tls: ssl.SSLContext | None = None
+    settings: LobbySettings, tls: ssl.SSLContext | None = None
 ) -> AsyncIterator[tuple[Lobby, int]]:
     """The lobby with all that its settings turn on, and its port. The rest is never imported."""
-    rules, tally = house_rules(settings), Tally()
+    rules, tally = house_rules(settings), KeyedCounts()
     async with AsyncExitStack() as stack:
         if settings.is_club:
             from pitchnet_lobby.club.service import Club
@@ -92,12 +92,12 @@ async def running(
         yield lobby, await stack.enter_async_context(serving(lobby, tls))
 
 
-def _url(settings: Settings, port: int) -> str:
+def _url(settings: LobbySettings, port: int) -> str:
     host = "localhost" if settings.listens_everywhere else settings.bind.strip("[]")
     return LobbyAddress(host, port, bool(settings.tls_certificate), settings.path).url
 
 
-def _check_extras(settings: Settings) -> None:
+def _check_extras(settings: LobbySettings) -> None:
     for setting, module in (("ladder", "openskill"), ("metrics_port", "prometheus_client")):
         if getattr(settings, setting) and not find_spec(module):
             raise SettingError(
@@ -105,7 +105,7 @@ def _check_extras(settings: Settings) -> None:
             )
 
 
-def _check_addresses(settings: Settings) -> None:
+def _check_addresses(settings: LobbySettings) -> None:
     """Any free port will do, since a running lobby may have the real one."""
     for name in ("bind", "metrics_bind") if settings.metrics_port else ("bind",):
         if address := getattr(settings, name):

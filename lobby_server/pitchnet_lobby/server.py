@@ -14,8 +14,8 @@ from pitchnet.errors import PitchError
 from pitchnet_lobby.hooks import Hooks
 from pitchnet_lobby.lobby import Lobby
 from pitchnet_lobby.peer import FAREWELL_SECONDS, GREETING_SECONDS, Peer
-from pitchnet_lobby.settings import DEFAULT_PORT, Settings
-from pitchnet_lobby.tally import Tally
+from pitchnet_lobby.settings import DEFAULT_PORT, LobbySettings
+from pitchnet_lobby.tally import KeyedCounts
 
 _BACKLOG: Final = 1024
 
@@ -86,8 +86,8 @@ async def embedded_lobby(
     bind: str | None, port: int | None, owner: bytes | None = None
 ) -> AsyncIterator[int]:
     """An open lobby in the running loop, which prints nothing. Gives the port that it got."""
-    settings = Settings(bind=bind or "", port=DEFAULT_PORT if port is None else port)
-    lobby = Lobby(settings, None, Hooks(), Tally())
+    settings = LobbySettings(bind=bind or "", port=DEFAULT_PORT if port is None else port)
+    lobby = Lobby(settings, None, Hooks(), KeyedCounts())
     lobby.rooms.owner = owner
     async with serving(lobby) as bound:
         yield bound

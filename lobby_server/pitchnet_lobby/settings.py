@@ -20,7 +20,7 @@ def _about(description: str, **bounds: Any) -> Meta:
 
 
 # fmt: off
-class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+class LobbySettings(Struct, frozen=True, forbid_unknown_fields=True):
     bind: Annotated[str, _about(
         "The address to listen on. Empty means all, IPv4 and IPv6.")] = ""
     port: Annotated[int, _about(
@@ -107,9 +107,9 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
 # fmt: on
 
 
-DEFAULTS: Final = Settings()
+DEFAULTS: Final = LobbySettings()
 FIELDS: Final[dict[str, tuple[Any, Meta]]] = {
-    name: get_args(annotation) for name, annotation in Settings.__annotations__.items()
+    name: get_args(annotation) for name, annotation in LobbySettings.__annotations__.items()
 }
 """Each setting's type, and its description and bounds."""
 

@@ -10,7 +10,7 @@ log: Final = logging.getLogger("pitchnet_lobby")
 log.addHandler(logging.NullHandler())  # An embedded lobby must not write on the player's screen.
 
 
-class Tally:
+class KeyedCounts:
     def __init__(self) -> None:
         self.frames = 0
         self.payload_bytes = 0

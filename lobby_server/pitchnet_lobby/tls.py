@@ -4,11 +4,11 @@ import ssl
 from pathlib import Path
 
 from pitchnet_lobby.config import SettingError
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 from pitchnet_lobby.tally import log
 
 
-def tls_context(settings: Settings) -> ssl.SSLContext | None:
+def tls_context(settings: LobbySettings) -> ssl.SSLContext | None:
     if not settings.tls_certificate:
         return None
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -16,7 +16,7 @@ def tls_context(settings: Settings) -> ssl.SSLContext | None:
     return context
 
 
-def _load_certificate(context: ssl.SSLContext, settings: Settings) -> None:
+def _load_certificate(context: ssl.SSLContext, settings: LobbySettings) -> None:
     for name in ("tls_certificate", "tls_key"):
         if path := getattr(settings, name):
             try:
@@ -32,7 +32,7 @@ def _load_certificate(context: ssl.SSLContext, settings: Settings) -> None:
         ) from None
 
 
-def reload_certificate(context: ssl.SSLContext, settings: Settings) -> None:
+def reload_certificate(context: ssl.SSLContext, settings: LobbySettings) -> None:
     try:
         tls_context(settings)  # A load that fails half-way would spoil the context in use.
         _load_certificate(context, settings)

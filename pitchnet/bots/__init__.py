@@ -1,5 +1,5 @@
 """Players that are programs. Each takes one seat's `View` and gives back an action."""
 
-from pitchnet.bots.advice import Hint, Remark, Verdict
+from pitchnet.bots.advice import Hint, MoveVerdict, Remark
 
-__all__ = ["Hint", "Remark", "Verdict"]
+__all__ = ["Hint", "MoveVerdict", "Remark"]

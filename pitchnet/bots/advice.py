@@ -9,7 +9,7 @@ from pitchnet.cards import Card
 from pitchnet.engine import Game, OpenHand, Transcript, View
 
 
-class Option(Struct, frozen=True):
+class WeighedMove(Struct, frozen=True):
     """One move, and what came of it in the rollouts. Chances are from 0 to 1."""
 
     action: Action
@@ -53,7 +53,7 @@ class Hint(Struct, frozen=True):
     """Why, in a sentence or two that fit two lines of the screen."""
     chances: dict[int, float] = {}
     """While bidding: the chance, from 0 to 1, of making each legal bid, by `Bid.value`."""
-    options: tuple[Option, ...] = ()
+    options: tuple[WeighedMove, ...] = ()
     """The figures of every move that was tried, the hinted one first."""
     trump: str | None = None
     """While bidding: the suit that the chances are for."""
@@ -77,7 +77,7 @@ class Remark(Struct, frozen=True):
     """As in `Hint`."""
 
 
-class Verdict(Struct, frozen=True):
+class MoveVerdict(Struct, frozen=True):
     """What the coach says when asked about one move."""
 
     is_mistake: bool
@@ -85,16 +85,16 @@ class Verdict(Struct, frozen=True):
     figures: list[str] = []
 
 
-class Move(NamedTuple):
+class MadeMove(NamedTuple):
     view: View
     """What its seat knew just before."""
     action: Action
 
 
-def moves_of(game: Game, transcript: Transcript) -> list[Move]:
+def moves_of(game: Game, transcript: Transcript) -> list[MadeMove]:
     """Every move of the next hand of this game, in order."""
     table, moves = OpenHand.start(game.rules, transcript.dealer, transcript.layout), []
     for action in transcript.actions:
-        moves.append(Move(table.view(table.hand.turn, game.scores, game.hands_played), action))
+        moves.append(MadeMove(table.view(table.hand.turn, game.scores, game.hands_played), action))
         table = table.after(action)
     return moves

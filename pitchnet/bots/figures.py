@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from pitchnet.actions import Bid, Pass, Play
-from pitchnet.bots.advice import Option
+from pitchnet.bots.advice import WeighedMove
 from pitchnet.rules.labels import POINT_LABELS
 from pitchnet.wording.narration import move_words
 
@@ -15,7 +15,7 @@ _KEY: Final = (
 _LATE_KEY: Final = "This near the end, it mostly counts your chance of winning the game."
 
 
-def figures(options: Sequence[Option]) -> list[str]:
+def figures(options: Sequence[WeighedMove]) -> list[str]:
     """A line for each option, and then a key. Points that no option affects are left out."""
     live = [
         name for name in options[0].points if len({round(o.points[name], 2) for o in options}) > 1
@@ -24,7 +24,7 @@ def figures(options: Sequence[Option]) -> list[str]:
     return [*(_line(option, live) for option in options), key]
 
 
-def _line(option: Option, points: Sequence[str]) -> str:
+def _line(option: WeighedMove, points: Sequence[str]) -> str:
     parts = [] if option.wins is None else [f"win the game {option.wins:.0%}"]
     if isinstance(option.action, Bid):
         parts += [f"made {option.made:.0%}", f"outbid {1 - option.own_bid:.0%}"]

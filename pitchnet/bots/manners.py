@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from pitchnet.actions import MOON, Bid
-from pitchnet.bots.advice import Option
+from pitchnet.bots.advice import WeighedMove
 from pitchnet.engine import View
 
 MOON_BID: Final = Bid(MOON)
@@ -30,7 +30,7 @@ def could_lose_now(view: View) -> bool:
     return not rules.hands and best + max(bid, rules.total_points) >= rules.target
 
 
-def is_last_hope(view: View, moon: Option, others: Sequence[Option]) -> bool:
+def is_last_hope(view: View, moon: WeighedMove, others: Sequence[WeighedMove]) -> bool:
     """Whether the game is as good as lost after any other move, and the moon may well win it."""
     if not could_lose_now(view) or moon.wins is None or moon.wins < _SOME_HOPE:
         return False
@@ -38,7 +38,7 @@ def is_last_hope(view: View, moon: Option, others: Sequence[Option]) -> bool:
     return all((other.wins or 0) <= lost for other in others)
 
 
-def is_rash_moon(view: View, options: Sequence[Option]) -> bool:
+def is_rash_moon(view: View, options: Sequence[WeighedMove]) -> bool:
     """Whether these options hold a moon that is neither very likely nor the last hope."""
     others = [option for option in options if option.action != MOON_BID]
     return any(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, NamedTuple
 
 from pitchnet.actions import Action, Bid, Discard, Misdeal, Out, Pass, Play
-from pitchnet.bots.advice import Option
+from pitchnet.bots.advice import WeighedMove
 from pitchnet.bots.ideas import idea_for
 from pitchnet.bots.ideas.bidding import chance_of_making
 from pitchnet.bots.ideas.idea import gain_in_all, how_often, main_figure, move_name
@@ -21,14 +21,14 @@ _CLOSE_SHARE: Final = 0.02
 """Moves are close if they differ by less than this share of a hand's points."""
 
 
-class Reason(NamedTuple):
+class MoveReason(NamedTuple):
     """A sentence or two, and the title of the idea that they begin with, if any."""
 
     text: str
     idea: str = ""
 
 
-def is_close(view: View, first: Option, second: Option) -> bool:
+def is_close(view: View, first: WeighedMove, second: WeighedMove) -> bool:
     least = max(_CLOSE_SHARE * view.rules.total_points, 2 * first.error, 2 * second.error)
     return first.worth - second.worth < least
 
@@ -54,26 +54,32 @@ def why_no_choice(view: View, action: Action) -> str:
 
 
 def why(
-    view: View, chosen: Option, others: Sequence[Option], obvious: Action, suit: str | None = None
-) -> Reason:
+    view: View,
+    chosen: WeighedMove,
+    others: Sequence[WeighedMove],
+    obvious: Action,
+    suit: str | None = None,
+) -> MoveReason:
     """Make the case for one option. `others` are best first, and `suit` is a bid's trump."""
     if not others:
-        return Reason(_only_discard(view, chosen.action))
+        return MoveReason(_only_discard(view, chosen.action))
     bidding = view.hand.phase == "bid"
     room = MOST_CHARS - len("bid moon. ") * bidding
     if len(others) > 1 and chosen.action != MOON_BID and is_rash_moon(view, [chosen, *others]):
         others = [other for other in others if other.action != MOON_BID]
     rivals = _rivals(view, chosen, others, obvious)
     if not rivals:
-        return Reason(_fitted(_close_call(view, chosen, others, suit), room))
+        return MoveReason(_fitted(_close_call(view, chosen, others, suit), room))
     tie = _tie(view, chosen, [other for other in others if other not in rivals])
     for rival in rivals:
         if idea := idea_for(view, chosen, rival, suit):
-            return Reason(_fitted([idea.words, idea.figure, tie], room), idea.lesson.value)
-    return Reason(_fitted([*_figures_alone(view, chosen, rivals[0], suit), tie], room))
+            return MoveReason(_fitted([idea.words, idea.figure, tie], room), idea.lesson.value)
+    return MoveReason(_fitted([*_figures_alone(view, chosen, rivals[0], suit), tie], room))
 
 
-def _rivals(view: View, chosen: Option, others: Sequence[Option], obvious: Action) -> list[Option]:
+def _rivals(
+    view: View, chosen: WeighedMove, others: Sequence[WeighedMove], obvious: Action
+) -> list[WeighedMove]:
     """List the clearly worse moves that are worth a comparison, the obvious one first."""
     worse = [other for other in others if not is_close(view, chosen, other)]
     if view.hand.phase == "bid":
@@ -87,7 +93,7 @@ def _rivals(view: View, chosen: Option, others: Sequence[Option], obvious: Actio
     return sorted(worse, key=lambda other: other.action != obvious)
 
 
-def _alternative(others: Sequence[Option]) -> Option:
+def _alternative(others: Sequence[WeighedMove]) -> WeighedMove:
     """The pass, or else the best of the other bids."""
     return next((other for other in others if other.action == Pass()), others[0])
 
@@ -101,13 +107,13 @@ def _fitted(sentences: Iterable[str], room: int) -> str:
     return text
 
 
-def _names(view: View, chosen: Option, other: Option) -> tuple[str, str]:
+def _names(view: View, chosen: WeighedMove, other: WeighedMove) -> tuple[str, str]:
     return move_name(view, chosen.action, other.action), move_name(
         view, other.action, chosen.action
     )
 
 
-def _tie(view: View, chosen: Option, others: Sequence[Option]) -> str:
+def _tie(view: View, chosen: WeighedMove, others: Sequence[WeighedMove]) -> str:
     for other in others:
         if is_close(view, chosen, other):
             name, other_name = _names(view, chosen, other)
@@ -115,7 +121,9 @@ def _tie(view: View, chosen: Option, others: Sequence[Option]) -> str:
     return ""
 
 
-def _figures_alone(view: View, chosen: Option, rival: Option, suit: str | None) -> Iterator[str]:
+def _figures_alone(
+    view: View, chosen: WeighedMove, rival: WeighedMove, suit: str | None
+) -> Iterator[str]:
     if view.hand.phase != "bid":
         yield main_figure(view, chosen, rival)
         return
@@ -128,7 +136,7 @@ def _figures_alone(view: View, chosen: Option, rival: Option, suit: str | None) 
 
 
 def _close_call(
-    view: View, chosen: Option, others: Sequence[Option], suit: str | None
+    view: View, chosen: WeighedMove, others: Sequence[WeighedMove], suit: str | None
 ) -> Iterator[str]:
     other = _alternative(others)
     name, other_name = _names(view, chosen, other)

@@ -14,7 +14,7 @@ from pitchnet.cards import Card
 from pitchnet.deal.group import ORDER, times_base
 from pitchnet.deal.public import Deal, public_action
 from pitchnet.deal.seed import HandSecrets
-from pitchnet.deal.steps import Act, Challenge, Commit, Drop, Mask, Move, Shares, TakeBack
+from pitchnet.deal.steps import Act, Challenge, Commit, Drop, Mask, PublishedBody, Shares, TakeBack
 from pitchnet.engine import (
     Cards,
     Hand,
@@ -28,7 +28,7 @@ from pitchnet.engine import (
 from pitchnet.errors import IllegalActionError
 
 
-class Fault(Struct, frozen=True):
+class ProvenFault(Struct, frozen=True):
     seat: int
     step: int
     deed: str
@@ -46,12 +46,12 @@ def shuffled(deck: Sequence[Card], secrets: Sequence[HandSecrets]) -> list[Card]
 class Audit:
     """The check of a deal that has all its seeds, a slice at a time."""
 
-    def __init__(self, deal: Deal, made_here: Mapping[Move, HandSecrets]) -> None:
+    def __init__(self, deal: Deal, made_here: Mapping[PublishedBody, HandSecrets]) -> None:
         """`made_here`: what this process worked out for this very deal, and from which secrets."""
         rules, dealer = deal.hand.rules, deal.hand.dealer
         self._deal = deal
         self._secrets = [deal.secrets(seat, deal.seeds[seat]) for seat in range(rules.players)]
-        self._made_here: set[Move] = set()
+        self._made_here: set[PublishedBody] = set()
         for move, secrets in made_here.items():
             if secrets.seed == deal.seeds[move.seat]:
                 self._secrets[move.seat] = secrets
@@ -65,26 +65,26 @@ class Audit:
         self._before: dict[int, tuple[Layout[Card], int]] = {}
         """By the step of every action so far: the cards before it, and how many actions stood."""
 
-    def advance(self) -> Transcript | Fault | None:
+    def advance(self) -> Transcript | ProvenFault | None:
         """Check about one deck's worth. None until there is a finding."""
         if not self._checked and (fault := self._wrong_seed()):
             return fault
         for move in self._deal.moves[self._checked :]:
             if deed := self._misdeed(move):
-                return Fault(move.seat, move.step, deed)
+                return ProvenFault(move.seat, move.step, deed)
             self._checked += 1
             if isinstance(move.body, Mask) and move not in self._made_here:
                 return None
         return Transcript(self._deal.hand.dealer, self._dealt, tuple(self._actions))
 
-    def _wrong_seed(self) -> Fault | None:
+    def _wrong_seed(self) -> ProvenFault | None:
         for move in reversed(self._deal.moves):
             if self._secrets[move.seat].commitment != self._deal.commits[move.seat].commitment:
                 deed = "revealed a seed other than the one committed to"
-                return Fault(move.seat, move.step, deed)
+                return ProvenFault(move.seat, move.step, deed)
         return None
 
-    def _misdeed(self, move: Move) -> str | None:
+    def _misdeed(self, move: PublishedBody) -> str | None:
         own, body = self._secrets[move.seat], move.body
         match body:
             case Act():

@@ -28,7 +28,7 @@ from pitchnet.deal.steps import (
     DealBody,
     Drop,
     Mask,
-    Move,
+    PublishedBody,
     Reveal,
     Shares,
     TakeBack,
@@ -68,7 +68,7 @@ class Deal(Struct, frozen=True):
     due: tuple[tuple[int, int], ...] = ()
     """(position, owner) for each card that awaits its shares."""
     shares: dict[int, tuple[bytes, ...]] = {}
-    moves: tuple[Move, ...] = ()
+    moves: tuple[PublishedBody, ...] = ()
     """All that was published, even what was then taken back: the audit checks that too."""
     earlier_hands: tuple[Hand, ...] = ()
     """The hand as it stood before each action in `moves`."""
@@ -149,7 +149,7 @@ class Deal(Struct, frozen=True):
             case _:
                 raise IllegalActionError(f"The entry does not fit the {self.stage} stage.")
 
-    def after(self, moves: Sequence[Move]) -> "Deal":
+    def after(self, moves: Sequence[PublishedBody]) -> "Deal":
         """Fold one step: a checked move from each of the `authors`, in seat order."""
         deal, first = replace(self, moves=(*self.moves, *moves)), moves[0].body
         if isinstance(first, Act):
@@ -215,7 +215,7 @@ class Deal(Struct, frozen=True):
             return replace(self, due=(), stage="act")
         return replace(self, due=tuple(due), stage="share", final_actions=len(self.checkpoints))
 
-    def _after_shares(self, moves: Sequence[Move]) -> "Deal":
+    def _after_shares(self, moves: Sequence[PublishedBody]) -> "Deal":
         shares = dict(self.shares)
         for move in moves:
             assert isinstance(move.body, Shares)

@@ -53,7 +53,7 @@ class Reveal(Message, frozen=True):
 DealBody: TypeAlias = Act | Commit | Mask | Shares | Drop | TakeBack | Challenge | Reveal
 
 
-class Move(Struct, frozen=True):
+class PublishedBody(Struct, frozen=True):
     """A body, with who published it at which step of the log."""
 
     step: int

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from pitchnet.party.company import Company
 from pitchnet.party.lineup import Partners, next_seats
-from pitchnet.party.messages import BOT, MAX_OTHER_GAMES, Game, Roll, Standing
+from pitchnet.party.messages import BOT, MAX_OTHER_GAMES, PartyGame, Presence, Roll
 from pitchnet.table import Snapshot
 
 _EMPTY_GAME_SECONDS: Final = 5.0
 """How long a host without a seat waits for a game whose players have all gone."""
 
 
-def game_at(called: Game, snapshot: Snapshot) -> Game:
+def game_at(called: PartyGame, snapshot: Snapshot) -> PartyGame:
     """Bring what the party said of a game up to date with what its table shows."""
     if snapshot.terms is None:
         return replace(called, stage="waiting", seated=False)
@@ -30,15 +30,15 @@ class Agenda:
 
     def __init__(self, company: Company, random: Callable[[int], bytes], *, fixed: bool) -> None:
         """With `fixed`, a lobby has settled the first game, so no host may replace it."""
-        self.game: Game | None = None
+        self.game: PartyGame | None = None
         """The one that this client is at."""
-        self.other_games: tuple[Game, ...] = ()
+        self.other_games: tuple[PartyGame, ...] = ()
         self.wants_seat = True
         self.ready = False
         """The player has asked for the next game."""
         self.partners: Partners = "same"
         """How this client would arrange the next game, as its host."""
-        self.opened: Game | None = None
+        self.opened: PartyGame | None = None
         """The last game that this client opened, with the seats as it planned them."""
         self.is_fixed = fixed
         self._company = company
@@ -48,7 +48,7 @@ class Agenda:
         """The games at which another seat has been seen since this client started."""
         self._empty_since: float | None = None
 
-    def follow(self, game: Game | None, other_games: Iterable[Game]) -> None:
+    def follow(self, game: PartyGame | None, other_games: Iterable[PartyGame]) -> None:
         if game and self.game and game.code != self.game.code:
             self.ready = False
         elif game and self.game and self._is_playing() and game.players - self.game.players:
@@ -63,7 +63,7 @@ class Agenda:
 
     # What everyone works out
 
-    def wanted(self, roll: Roll) -> Game:
+    def wanted(self, roll: Roll) -> PartyGame:
         """Give the game to be at. Nobody is taken from a game in play, or from its result."""
         game = self.game
         if game is None or game.code == roll.game.code:
@@ -79,11 +79,11 @@ class Agenda:
     def _is_playing(self) -> bool:
         return self.game is not None and self.game.stage == "playing" and self.game.seated
 
-    def _fellow_players(self, game: Game) -> dict[bytes, Standing]:
+    def _fellow_players(self, game: PartyGame) -> dict[bytes, Presence]:
         here = self._company.here
         return {key: here[key] for key in sorted(game.players) if key in here}
 
-    def is_deserted(self, game: Game) -> bool:
+    def is_deserted(self, game: PartyGame) -> bool:
         """Say whether the other players of this unfinished game have come, and moved on from it."""
         fellows = self._fellow_players(game).values()
         if game.stage != "playing" or not game.seated or not fellows:
@@ -95,7 +95,7 @@ class Agenda:
             return True
         return game.code not in self._with_company and self.is_given_up(game)
 
-    def is_given_up(self, game: Game) -> bool:
+    def is_given_up(self, game: PartyGame) -> bool:
         """Say whether all the other players of this game are here, and none still holds it."""
         fellows = self._fellow_players(game)
         if not fellows or game.players - {self._company.me} != fellows.keys():
@@ -104,7 +104,7 @@ class Agenda:
 
     # What the host works out
 
-    def call(self, roll: Roll, now: float) -> Game:
+    def call(self, roll: Roll, now: float) -> PartyGame:
         """Give the game that the party should be at, which may be a new one."""
         mine = self.game
         if mine and self._is_playing() and not self.is_deserted(mine):
@@ -121,7 +121,7 @@ class Agenda:
             return game
         return self._open(roll, game)
 
-    def _latest_account(self, game: Game) -> Game:
+    def _latest_account(self, game: PartyGame) -> PartyGame:
         """Give the furthest that this client or one of the game's players has seen it go."""
         if self.game and self.game.code == game.code and self.game.stage != "waiting":
             return self.game
@@ -138,7 +138,7 @@ class Agenda:
         is_in_room = self.game and self.game.code == game.code and self.game.seated
         return self.game if self.game and is_in_room and game.stage == "waiting" else game
 
-    def _has_emptied(self, game: Game, now: float) -> bool:
+    def _has_emptied(self, game: PartyGame, now: float) -> bool:
         """Say whether a game in play has had no player for a while, or only this deserted one."""
         if self.game and self.game.code == game.code and self.is_deserted(self.game):
             return True
@@ -152,11 +152,11 @@ class Agenda:
         waited = now - self._empty_since >= _EMPTY_GAME_SECONDS
         return waited or (is_mine and self.is_given_up(game))
 
-    def _is_done_with(self, finished: Game) -> bool:
+    def _is_done_with(self, finished: PartyGame) -> bool:
         mine = self.game
         return self.ready or mine is None or mine.code != finished.code or mine.stage != "over"
 
-    def _game_to_go_on_with(self) -> Game | None:
+    def _game_to_go_on_with(self) -> PartyGame | None:
         """Find an unfinished game that all its players hold, or at which one waits for another."""
         games = {self._company.me: (self.game, *self.other_games)}
         games |= {key: (it.game, *it.other_games) for key, it in self._company.here.items()}
@@ -176,7 +176,7 @@ class Agenda:
                     return game
         return None
 
-    def _open(self, roll: Roll, last: Game) -> Game:
+    def _open(self, roll: Roll, last: PartyGame) -> PartyGame:
         me = self._company.me
         here = self._company.here
         programs = {key for key, standing in here.items() if standing.role == "program"}
@@ -193,19 +193,19 @@ class Agenda:
         self.partners = "same"
         self._empty_since = None
         code = f"{roll.home[:50].rstrip('-')}-{self._random(4).hex()}"
-        self.opened = Game(code, me, roll.terms, seats)
+        self.opened = PartyGame(code, me, roll.terms, seats)
         return self.opened
 
 
-def _is_on(game: Game) -> bool:
+def _is_on(game: PartyGame) -> bool:
     return game.stage == "playing"
 
 
-def _holds(standing: Standing, code: str) -> bool:
+def _holds(standing: Presence, code: str) -> bool:
     """Say whether that client can play this game on, has its end, or has yet to see it start."""
     game = standing.account_of(code)
     return game is not None and (game.seated or game.stage != "playing")
 
 
-def _is_seated_at(standing: Standing, code: str) -> bool:
+def _is_seated_at(standing: Presence, code: str) -> bool:
     return standing.game is not None and standing.game.code == code and standing.game.seated

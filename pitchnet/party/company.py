@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Final
 
 from pitchnet.identity import digest
-from pitchnet.party.messages import Person, Roll, Standing
+from pitchnet.party.messages import Presence, Roll, RollEntry
 
 _UNKNOWN_ARRIVAL: Final = 2**60
 
@@ -21,7 +21,7 @@ class Company:
         self.me = me
         self.roll: Roll | None = None
         self.hosting = False
-        self.standings: dict[bytes, Standing] = {}
+        self.standings: dict[bytes, Presence] = {}
         """The latest of each key that is in reach, whether or not it belongs."""
         self.table_secret = b""
         """That of the regular table, whose members belong as soon as they come."""
@@ -65,11 +65,11 @@ class Company:
         return self.is_member(key) or (is_invited and key not in self.barred)
 
     @property
-    def welcome(self) -> dict[bytes, Standing]:
+    def welcome(self) -> dict[bytes, Presence]:
         return {key: it for key, it in self.standings.items() if self.is_welcome(key)}
 
     @property
-    def here(self) -> dict[bytes, Standing]:
+    def here(self) -> dict[bytes, Presence]:
         """The others on the roll who are in reach and staying, in order of arrival."""
         people = self.roll.people if self.roll else ()
         barred = self.barred
@@ -130,6 +130,6 @@ def _first_of(roll: Roll, keys: tuple[bytes, bytes]) -> bytes | None:
     return min(people, key=_place_in_line).key if len(people) == 2 else None
 
 
-def _place_in_line(person: Person) -> tuple[bool, int, bytes]:
+def _place_in_line(person: RollEntry) -> tuple[bool, int, bytes]:
     """A program goes after its game, so it hosts only when no person is left."""
     return (person.role == "program", person.arrived, person.key)

@@ -22,7 +22,7 @@ Role: TypeAlias = Literal["person", "player", "program", "watcher"]
 and so does a `program`, which plays only one game. A `watcher` is silent and never on the roll."""
 Seats: TypeAlias = tuple[bytes | None, ...]
 """By seat: a key, `BOT`, or None where it is empty."""
-RefusalReason: TypeAlias = Literal["removed", "dropped", "old-invite", "full", "closed"]
+PartyRefusalReason: TypeAlias = Literal["removed", "dropped", "old-invite", "full", "closed"]
 
 
 class Address(Struct, frozen=True, array_like=True):
@@ -32,7 +32,7 @@ class Address(Struct, frozen=True, array_like=True):
     port: Annotated[int, Meta(ge=1, le=65535)]
 
 
-class Person(Struct, frozen=True):
+class RollEntry(Struct, frozen=True):
     """One line of the roll."""
 
     key: Key
@@ -43,7 +43,7 @@ class Person(Struct, frozen=True):
     address: Address | None = None
 
 
-class Game(Struct, frozen=True):
+class PartyGame(Struct, frozen=True):
     """One game of the evening, as far as the party needs to know it."""
 
     code: Code
@@ -70,9 +70,9 @@ class Roll(Struct, frozen=True):
     """The code under which the party's people find each other all evening: its first invite."""
     invite: Code
     """The code that lets a newcomer in. It changes when someone is removed."""
-    people: Annotated[tuple[Person, ...], Meta(min_length=1, max_length=MAX_PEOPLE)]
+    people: Annotated[tuple[RollEntry, ...], Meta(min_length=1, max_length=MAX_PEOPLE)]
     """Everyone who has come, in order of arrival, whether or not they are still here."""
-    game: Game
+    game: PartyGame
     terms: Terms
     """Those of the next game."""
     secrets: Annotated[tuple[Bytes32, ...], Meta(max_length=MAX_SECRETS)] = ()
@@ -88,11 +88,11 @@ class Roll(Struct, frozen=True):
     def __repr__(self) -> str:
         return f"Roll({[person.name for person in self.people]}, {self.game.stage})"
 
-    def person(self, key: bytes) -> Person | None:
+    def person(self, key: bytes) -> RollEntry | None:
         return next((person for person in self.people if person.key == key), None)
 
 
-class Standing(Message, frozen=True):
+class Presence(Message, frozen=True, tag="standing"):
     """All that one client has to say about itself. Each replaces the one before."""
 
     run: Annotated[bytes, Meta(max_length=8)]
@@ -109,27 +109,27 @@ class Standing(Message, frozen=True):
     hosting: bool = False
     """It acts as the host. Otherwise it follows the host that its roll names."""
     address: Address | None = None
-    game: Game | None = None
+    game: PartyGame | None = None
     """The game that it is at."""
-    other_games: Annotated[tuple[Game, ...], Meta(max_length=MAX_OTHER_GAMES)] = ()
+    other_games: Annotated[tuple[PartyGame, ...], Meta(max_length=MAX_OTHER_GAMES)] = ()
     """Those that it has left unfinished, or keeps open for a seat that missed the end."""
     wants_seat: bool = True
     ready: bool = False
     """It has asked for the next game."""
     leaving: bool = False
 
-    def account_of(self, code: str) -> Game | None:
+    def account_of(self, code: str) -> PartyGame | None:
         """Give what this client says of the game with that code, if it has that game."""
         games = (self.game, *self.other_games)
         return next((game for game in games if game and game.code == code), None)
 
 
-class Refusal(Message, frozen=True):
+class PartyRefusal(Message, frozen=True, tag="refusal"):
     """Tells someone that they are not, or no longer, of the party."""
 
     run: Annotated[bytes, Meta(max_length=8)]
     """That of the client which is refused, so that it cannot be replayed to a later one."""
-    reason: RefusalReason
+    reason: PartyRefusalReason
 
 
 class Said(Message, frozen=True):
@@ -154,14 +154,14 @@ class Private(Message, frozen=True):
     data: bytes
 
 
-Content: TypeAlias = Standing | Refusal | Said | Heard | Private
+PartyMessage: TypeAlias = Presence | PartyRefusal | Said | Heard | Private
 
 
 class Envelope(Struct, frozen=True, array_like=True):
     """What is in a box. A box opens for both its keys, so this says which of them wrote it."""
 
     sender: Key
-    content: Content
+    content: PartyMessage
 
 
 decode_envelope: Final = Decoder[Envelope](Envelope, MAX_PAYLOAD_BYTES)

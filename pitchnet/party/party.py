@@ -3,7 +3,7 @@
 Feed it what arrives (`receive`, `set_present`), how its games stand (`follow`) and what the player
 does. After each, and a few times a second, take `drain()` and obey it. Then be at `wanted_game`.
 
-Each client tells the others its `Standing`. The host's standing carries the roll, which the rest
+Each client tells the others its `Presence`. The host's standing carries the roll, which the rest
 copy. When the host has been out of reach for a while, the next in line takes over.
 """
 
@@ -18,18 +18,18 @@ from pitchnet.party import messages
 from pitchnet.party.agenda import Agenda
 from pitchnet.party.chat import ChatLine, Conversation
 from pitchnet.party.company import Company, pass_for
-from pitchnet.party.messages import Address, Game, Person, Role, Roll, Standing
-from pitchnet.party.post import Output, Post
+from pitchnet.party.messages import Address, PartyGame, Presence, Role, Roll, RollEntry
+from pitchnet.party.post import PartyOutput, Post
 from pitchnet.party.roll import with_person, without_person
 from pitchnet.party.succession import Succession
 from pitchnet.table import Terms
-from pitchnet.table.peer.mailbox import Allowance, Fault
+from pitchnet.table.peer.mailbox import Allowance, PeerFault
 from pitchnet.wording.text import clean_name
 
 _RETELL_SECONDS: Final = 10.0
 _MAX_STANDINGS: Final = 96
 
-REFUSALS: Final[dict[messages.RefusalReason, str]] = {
+REFUSALS: Final[dict[messages.PartyRefusalReason, str]] = {
     "removed": "The host has removed you from the table.",
     "dropped": "You are no longer one of that table's players. Any of them can take you back.",
     "old-invite": "That table's invite has changed. Ask its host for the new one.",
@@ -87,9 +87,9 @@ class Party:
         self.company.roll = roll
         self.chat.queue_unsent(self.talkers)
 
-    def own_entry(self) -> Person:
+    def own_entry(self) -> RollEntry:
         """Give this client's line for a roll that begins now."""
-        return Person(self.key, self.name, self.role, self._milliseconds(), self.address)
+        return RollEntry(self.key, self.name, self.role, self._milliseconds(), self.address)
 
     # How it stands
 
@@ -111,7 +111,7 @@ class Party:
         return self._succession.leader
 
     @property
-    def wanted_game(self) -> Game | None:
+    def wanted_game(self) -> PartyGame | None:
         """The game to be at. Only someone who stays without a seat is shown one that is over."""
         if self.roll is None:
             return None
@@ -156,13 +156,13 @@ class Party:
             try:
                 self._read(sender, self._post.open(sender, data))
             except PitchError:
-                self._post.output.faults.append((sender, Fault.MALFORMED))
+                self._post.output.faults.append((sender, PeerFault.MALFORMED))
 
-    def _read(self, sender: bytes, content: messages.Content) -> None:
+    def _read(self, sender: bytes, content: messages.PartyMessage) -> None:
         match content:
-            case Standing():
+            case Presence():
                 self._hear_standing(sender, content)
-            case messages.Refusal(run, reason) if run == self._run:
+            case messages.PartyRefusal(run, reason) if run == self._run:
                 if self._succession.may_refuse(sender, self._post.present):
                     self.refusal = REFUSALS[reason]
             case messages.Said() if self.roll and sender in self.talkers:
@@ -175,7 +175,7 @@ class Party:
             case messages.Private(data) if self.company.is_member(sender):
                 self._post.output.private.append((sender, data))
 
-    def _hear_standing(self, sender: bytes, standing: Standing) -> None:
+    def _hear_standing(self, sender: bytes, standing: Presence) -> None:
         standings = self.company.standings
         last = standings.get(sender)
         if last is None and len(standings) >= _MAX_STANDINGS:
@@ -187,11 +187,11 @@ class Party:
         standings[sender] = standing
         self._succession.hear(sender, standing)
 
-    def follow(self, game: Game | None, other_games: Iterable[Game] = ()) -> None:
+    def follow(self, game: PartyGame | None, other_games: Iterable[PartyGame] = ()) -> None:
         """Note the game that this client is at, and the others that it holds."""
         self.agenda.follow(game, other_games)
 
-    def drain(self) -> Output:
+    def drain(self) -> PartyOutput:
         """Do what follows from the inputs and the time, and give what to send."""
         if not self._leaving:
             self._settle_host()
@@ -227,7 +227,7 @@ class Party:
         for key, standing in company.welcome.items():
             if _asks_to_stay(standing):
                 name = clean_name(standing.name)
-                entry = Person(key, name, standing.role, self._milliseconds(), standing.address)
+                entry = RollEntry(key, name, standing.role, self._milliseconds(), standing.address)
                 company.roll = with_person(company.roll, entry, self._post.present)
         game = self.agenda.call(company.roll, self._clock())
         company.roll = replace(company.roll, game=replace(game, seated=False))
@@ -235,7 +235,7 @@ class Party:
     def _milliseconds(self) -> int:
         return int(1000 * self._clock())
 
-    def _objection(self, key: bytes, standing: Standing) -> messages.RefusalReason | None:
+    def _objection(self, key: bytes, standing: Presence) -> messages.PartyRefusalReason | None:
         assert self.roll is not None
         if key in self.company.barred:
             return "dropped" if key in self.company.dropped else "removed"
@@ -256,21 +256,21 @@ class Party:
             if message is None or self._told.get(key) == message:
                 continue
             self._told[key] = message
-            if isinstance(message, Standing):
+            if isinstance(message, Presence):
                 self._number += 1
                 message = replace(message, number=self._number)
             self._post.send(key, message)
 
-    def _message_for(self, key: bytes) -> Standing | messages.Refusal | None:
+    def _message_for(self, key: bytes) -> Presence | messages.PartyRefusal | None:
         company = self.company
         theirs = company.standings.get(key)
         # Not only the host says so, since one who comes back may not know who hosts by now.
         if self.has_host and theirs and (reason := self._objection(key, theirs)):
-            return messages.Refusal(theirs.run, reason)
+            return messages.PartyRefusal(theirs.run, reason)
         if key in company.barred:
             return None
         roll = self.roll
-        standing = Standing(self._run, 0, self.name, self.role, self._passes_for(key))
+        standing = Presence(self._run, 0, self.name, self.role, self._passes_for(key))
         if not (company.is_welcome(key) or (roll is None and self._invite)):
             return standing
         if roll and not company.is_member(key):
@@ -308,7 +308,7 @@ class Party:
         return {person.key: clean_name(person.name) for person in people if person.key in talkers}
 
     def send_private(self, to: bytes, data: bytes) -> None:
-        """Send bytes that come out in the `Output` of that key's party, if that is in reach."""
+        """Send bytes that come out in the output of that key's party, if that is in reach."""
         self._post.send(to, messages.Private(data))
 
     def set_terms(self, terms: Terms) -> None:
@@ -339,12 +339,12 @@ class Party:
         return self.roll
 
 
-def _asks_to_stay(standing: Standing) -> bool:
+def _asks_to_stay(standing: Presence) -> bool:
     is_guest = standing.whole and standing.role != "watcher"
     return is_guest and not (standing.hosting or standing.leaving)
 
 
-def _has_open(standing: Standing, code: str) -> bool:
+def _has_open(standing: Presence, code: str) -> bool:
     """An unfinished game among the other games lies on disk, and a finished one is still open."""
     if standing.game and standing.game.code == code:
         return True

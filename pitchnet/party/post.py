@@ -7,19 +7,19 @@ from msgspec import Struct
 
 from pitchnet.errors import WireError
 from pitchnet.identity import BOX_NONCE_BYTES, Identity
-from pitchnet.party.messages import Content, Envelope, decode_envelope
+from pitchnet.party.messages import Envelope, PartyMessage, decode_envelope
 from pitchnet.table import Send
-from pitchnet.table.peer.mailbox import Fault
+from pitchnet.table.peer.mailbox import PeerFault
 from pitchnet.wire.codec import encode
 
 
-class Output(Struct):
+class PartyOutput(Struct):
     """What a party wants done after its last input."""
 
     sends: list[Send] = []
     private: list[tuple[bytes, bytes]] = []
     """What each `Private` message said, with its sender's key."""
-    faults: list[tuple[bytes, Fault]] = []
+    faults: list[tuple[bytes, PeerFault]] = []
     """Each with the key of the peer that it came from."""
 
 
@@ -30,9 +30,9 @@ class Post:
         self.identity = identity
         self.random = random
         self.present: frozenset[bytes] = frozenset()
-        self.output = Output()
+        self.output = PartyOutput()
 
-    def send(self, to: bytes, content: Content) -> None:
+    def send(self, to: bytes, content: PartyMessage) -> None:
         """Box a message for one key. It is lost if that key is out of reach."""
         if to not in self.present:
             return
@@ -41,14 +41,14 @@ class Post:
             boxed = self.identity.box(to, message, self.random(BOX_NONCE_BYTES))
             self.output.sends.append(Send((to,), boxed))
 
-    def open(self, sender: bytes, boxed: bytes) -> Content:
+    def open(self, sender: bytes, boxed: bytes) -> PartyMessage:
         """Give what that key wrote, or raise `WireError`."""
         envelope = decode_envelope(self.identity.unbox(sender, boxed))
         if envelope.sender != sender:
             raise WireError("A message came back to its own writer.")
         return envelope.content
 
-    def drain(self) -> Output:
+    def drain(self) -> PartyOutput:
         output = self.output
-        self.output = Output()
+        self.output = PartyOutput()
         return output

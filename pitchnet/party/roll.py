@@ -4,12 +4,12 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from pitchnet.party.messages import MAX_PEOPLE, MAX_REMOVED, MAX_SECRETS, Person, Roll
+from pitchnet.party.messages import MAX_PEOPLE, MAX_REMOVED, MAX_SECRETS, Roll, RollEntry
 
 _LATEST_ARRIVAL = 2**60 - 1
 
 
-def with_person(roll: Roll, entry: Person, present: Collection[bytes]) -> Roll:
+def with_person(roll: Roll, entry: RollEntry, present: Collection[bytes]) -> Roll:
     """Bring someone's line up to date, or add it in place of the earliest who has gone."""
     people = list(roll.people)
     if known := roll.person(entry.key):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from typing import Final
 
 from pitchnet.party.company import Company
-from pitchnet.party.messages import Role, Roll, Standing
+from pitchnet.party.messages import Presence, Role, Roll
 
 TAKE_OVER_SECONDS: Final = 3.0
 """How long the next in line waits for the host. Each later one waits that much longer."""
@@ -55,7 +55,7 @@ class Succession:
         elif self._connected_since is None:
             self._connected_since = self._clock()
 
-    def hear(self, sender: bytes, standing: Standing) -> None:
+    def hear(self, sender: bytes, standing: Presence) -> None:
         if standing.leaving and self._company.is_member(sender):
             self.departed.add(sender)
         else:

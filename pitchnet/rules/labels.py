@@ -7,7 +7,7 @@ from msgspec import Struct
 from pitchnet.rules.options import MAX_HANDS, MAX_TARGET
 
 
-class Option(Struct, frozen=True):
+class OptionLabel(Struct, frozen=True):
     """One row of a rules editor. `points` is picked from `POINT_LABELS`, and `ranks` is typed."""
 
     label: str
@@ -21,62 +21,62 @@ class Option(Struct, frozen=True):
 
 
 OPTIONS: Final = {
-    "players": Option("Players", "How many sit at the table.", numbers=range(2, 7)),
-    "teams": Option(
+    "players": OptionLabel("Players", "How many sit at the table.", numbers=range(2, 7)),
+    "teams": OptionLabel(
         "Partners",
         "Whether partners score together. Needs 4 or 6 players.",
         {True: "fixed teams", False: "each plays alone"},
     ),
-    "ranks": Option("Ranks", "The ranks in the deck, from 23456789TJQKA."),
-    "deal": Option("Cards each", "How many cards each player is dealt.", numbers=range(1, 28)),
-    "points": Option("Points", "The points that a hand is played for."),
-    "low": Option(
+    "ranks": OptionLabel("Ranks", "The ranks in the deck, from 23456789TJQKA."),
+    "deal": OptionLabel("Cards each", "How many cards each player is dealt.", numbers=range(1, 28)),
+    "points": OptionLabel("Points", "The points that a hand is played for."),
+    "low": OptionLabel(
         "Low goes to",
         "Who scores the lowest trump.",
         {"taken": "the side that takes it", "held": "the side that played it"},
     ),
-    "game_tie": Option(
+    "game_tie": OptionLabel(
         "Tie for Game",
         "Who scores Game when sides have equal pips.",
         {"nobody": "nobody", "bidder": "the first tied side, clockwise from the pitcher"},
     ),
-    "min_bid": Option("Lowest bid", "The least that may be bid.", numbers=range(1, 36)),
-    "auction": Option(
+    "min_bid": OptionLabel("Lowest bid", "The least that may be bid.", numbers=range(1, 36)),
+    "auction": OptionLabel(
         "Bidding",
         "How often each player may speak.",
         {"once": "everyone speaks once", "open": "round and round; a pass is final"},
     ),
-    "steal": Option(
+    "steal": OptionLabel(
         "Dealer may steal",
         "Whether the dealer wins the bidding by equalling the high bid.",
         {True: "the dealer may equal the high bid", False: "the dealer must bid higher"},
     ),
-    "all_pass": Option(
+    "all_pass": OptionLabel(
         "If all pass",
         "What happens when nobody before the dealer bids.",
         {"stick": "the dealer must bid", "redeal": "the dealer may pass, and deals again"},
     ),
-    "smudge": Option(
+    "smudge": OptionLabel(
         "Smudge",
         "One more bid, made only by taking every point and every trick.",
         {True: "smudge may be bid", False: "no smudge"},
     ),
-    "moon": Option(
+    "moon": OptionLabel(
         "Shoot the moon",
         "A bid that stakes the game on taking every point. Not with smudge.",
         {True: "the moon may be bid", False: "no moon"},
     ),
-    "trump": Option(
+    "trump": OptionLabel(
         "Trump",
         "How trump is chosen. Jokers, an exchange and trumps-only need it named.",
         {"lead": "the suit of the first lead", "named": "the pitcher names it"},
     ),
-    "first_lead": Option(
+    "first_lead": OptionLabel(
         "First lead",
         "What the pitcher may lead after naming trump.",
         {"trump": "a trump, if one is held", "any": "any card"},
     ),
-    "exchange": Option(
+    "exchange": OptionLabel(
         "Exchange",
         "How hands change once trump is named.",
         {
@@ -88,7 +88,7 @@ OPTIONS: Final = {
             "rob": "refill to six; the dealer robs the pack",
         },
     ),
-    "follow": Option(
+    "follow": OptionLabel(
         "Following",
         "Which cards may be played to a trick.",
         {
@@ -98,13 +98,13 @@ OPTIONS: Final = {
             "trumps-only": "only trumps are played",
         },
     ),
-    "set_bonus": Option(
+    "set_bonus": OptionLabel(
         "Set bonus",
         "Whether the other sides gain the bid when the bidders are set.",
         {True: "the others add the failed bid", False: "the others score only what they took"},
     ),
-    "target": Option("Play to", "The score that wins.", numbers=range(1, MAX_TARGET + 1)),
-    "win": Option(
+    "target": OptionLabel("Play to", "The score that wins.", numbers=range(1, MAX_TARGET + 1)),
+    "win": OptionLabel(
         "Winning",
         "Who wins on reaching the target.",
         {
@@ -113,59 +113,59 @@ OPTIONS: Final = {
             "highest": "the highest side, whoever bid",
         },
     ),
-    "hands": Option(
+    "hands": OptionLabel(
         "Fixed hands",
         "The game lasts this many hands, and the highest score wins. 0 plays to the target.",
         numbers=range(MAX_HANDS + 1),
         zero="no: play to the target",
     ),
-    "kitty": Option(
+    "kitty": OptionLabel(
         "Kitty",
         "How many cards the pitcher takes from the stock, and discards again. 0 for none.",
         numbers=range(53),
         zero="no kitty",
     ),
-    "kitty_taken": Option(
+    "kitty_taken": OptionLabel(
         "Kitty is taken",
         "When the pitcher picks up the kitty, if there is one.",
         {"before-trump": "before trump is chosen", "after-trump": "after trump is named"},
     ),
-    "partner": Option(
+    "partner": OptionLabel(
         "Call a partner",
         "Whether the pitcher calls a trump, whose holder is the partner for one hand.",
         {"none": "nobody is called", "called": "the pitcher calls a trump"},
     ),
-    "team_size": Option(
+    "team_size": OptionLabel(
         "Players a team", "2, or 3 for six players in two teams.", numbers=range(2, 4)
     ),
-    "misdeal": Option(
+    "misdeal": OptionLabel(
         "Misdeal",
         "Whether a player who holds only 4s to 9s, none of them a point, may have a new deal.",
         {True: "a worthless hand may be thrown in", False: "no misdeal"},
     ),
-    "lose_at": Option(
+    "lose_at": OptionLabel(
         "Lose at",
         "Bidders who are set down to this score, such as -21, lose the game. 0 for no limit.",
         numbers=range(-MAX_TARGET, 1),
         zero="no limit",
     ),
-    "pitcher_scores": Option(
+    "pitcher_scores": OptionLabel(
         "A made bid scores",
         "What the bidders score when they make their bid.",
         {"taken": "all that the bidders took", "bid": "only the bid"},
     ),
-    "defenders_score": Option(
+    "defenders_score": OptionLabel(
         "Defenders score",
         "Whether the other sides score the points that they took.",
         {True: "the others score what they took", False: "only the bidders score points"},
     ),
-    "moon_worth": Option(
+    "moon_worth": OptionLabel(
         "Moon is worth",
         "What a moon scores or costs, where it may be bid. With 0 it wins or loses the game.",
         numbers=range(MAX_TARGET + 1),
         zero="the game",
     ),
-    "jokers": Option(
+    "jokers": OptionLabel(
         "Jokers rank",
         "Where the jokers rank among the trumps, if the points include one.",
         {

@@ -31,7 +31,7 @@ Revision: TypeAlias = Annotated[int, Meta(ge=0, le=_LAST_REVISION)]
 """When something was changed, in seconds since 1970. The later change stands."""
 
 
-class Member(Struct, frozen=True, omit_defaults=True):
+class CharterMember(Struct, frozen=True, omit_defaults=True):
     """One key of one of the table's players."""
 
     key: Key
@@ -55,7 +55,7 @@ class Charter(Struct, frozen=True, dict=True):
     """By which its members find each other."""
     on_lan: bool
     terms: Terms
-    members: Annotated[tuple[Member, ...], Meta(min_length=1, max_length=MAX_KEYS)]
+    members: Annotated[tuple[CharterMember, ...], Meta(min_length=1, max_length=MAX_KEYS)]
     """Its founder comes first."""
     first_games: Annotated[tuple[Bytes32, ...], Meta(max_length=MAX_FIRST_GAMES)] = ()
     """The games of the evening on which it was founded, whose openings could not name it."""
@@ -148,7 +148,7 @@ class Charter(Struct, frozen=True, dict=True):
         )
         return self._if_room_for(members)
 
-    def _if_room_for(self, members: tuple[Member, ...]) -> "Charter":
+    def _if_room_for(self, members: tuple[CharterMember, ...]) -> "Charter":
         changed = replace(self, members=members)
         if len(changed.people) > max(MAX_MEMBERS, len(self.people)):
             raise PitchError(_TOO_MANY)
@@ -164,7 +164,7 @@ class Charter(Struct, frozen=True, dict=True):
                 likeness(clean_name(it.name)) == likeness(name) for it in members.values()
             )
             if player.key not in members and not charter.why_full:
-                members[player.key] = Member(player.key, name)
+                members[player.key] = CharterMember(player.key, name)
             elif player.key in members and not is_taken:
                 members[player.key] = replace(members[player.key], name=name)
             charter = replace(charter, members=tuple(members.values()))
@@ -183,10 +183,12 @@ class Charter(Struct, frozen=True, dict=True):
         return replace(self, members=kept, terms=later.terms, revision=later.revision)
 
 
-def _merged_member(ours: Member, theirs: Member) -> Member:
+def _merged_member(ours: CharterMember, theirs: CharterMember) -> CharterMember:
     drop = max(ours, theirs, key=lambda member: (member.revision, member.dropped))
     link = max(ours, theirs, key=lambda member: (member.same_at, member.same_as or b""))
-    return Member(ours.key, ours.name, drop.dropped, drop.revision, link.same_as, link.same_at)
+    return CharterMember(
+        ours.key, ours.name, drop.dropped, drop.revision, link.same_as, link.same_at
+    )
 
 
 def _next(revision: int, now: int) -> int:

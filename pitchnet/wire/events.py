@@ -15,7 +15,7 @@ FIXTURE_PREFIX: Final = "fixture-"
 Format: TypeAlias = Literal["mixer", "swiss", "league", "knockout"]
 State: TypeAlias = Literal["signing-up", "playing", "finished"]
 Number: TypeAlias = Annotated[int, Meta(ge=0, lt=2**31)]
-Score: TypeAlias = Annotated[int, Meta(gt=-(2**31), lt=2**31)]
+BoundedScore: TypeAlias = Annotated[int, Meta(gt=-(2**31), lt=2**31)]
 Moment: TypeAlias = Annotated[float, Meta(ge=0, lt=2**40)]
 """In seconds since 1970."""
 Names: TypeAlias = Annotated[tuple[Name, ...], Meta(max_length=6)]
@@ -28,7 +28,7 @@ CodeOrNone: TypeAlias = Annotated[
 # names in the club. Rounds and tables count from 1.
 
 
-class Plan(Message, frozen=True):
+class EventSettings(Message, frozen=True):
     """An event's settings. Each that is nil is left as it is, or else has its default."""
 
     event: Name
@@ -51,11 +51,11 @@ class Plan(Message, frozen=True):
     best: Number = 0
 
 
-class Create(Plan, frozen=True):
+class Create(EventSettings, frozen=True):
     """Opens an event for signing up."""
 
 
-class Edit(Plan, frozen=True):
+class Edit(EventSettings, frozen=True):
     """Changes an event. With `round`, `at` is the new night of that round of a league."""
 
     new_name: Name = ""
@@ -68,7 +68,7 @@ class Delete(Message, frozen=True):
     event: Name
 
 
-class Start(Message, frozen=True):
+class StartEvent(Message, frozen=True, tag="start"):
     """Starts the event, ends a pause, or cuts a break short."""
 
     event: Name
@@ -138,7 +138,7 @@ class SetResult(Message, frozen=True):
     event: Name
     round: Number
     table: Number
-    scores: Annotated[tuple[Score, ...], Meta(max_length=6)]
+    scores: Annotated[tuple[BoundedScore, ...], Meta(max_length=6)]
     reason: Sentence = ""
     winner: Name = ""
     real_cards: bool = False
@@ -209,10 +209,12 @@ class StartSeason(Message, frozen=True):
     season: Name
 
 
-CourseAct: TypeAlias = Start | Pause | End | Reopen | Redraw | Enter | Withdraw
+CourseAct: TypeAlias = StartEvent | Pause | End | Reopen | Redraw | Enter | Withdraw
 TableAct: TypeAlias = Substitute | ForfeitGame | SetResult | VoidResult
 MemberAct: TypeAlias = InviteMember | Rekey | Rename | Merge | Appoint | Bar
-Act: TypeAlias = Create | Edit | Delete | CourseAct | TableAct | MemberAct | VoidGame | StartSeason
+OrganiserAct: TypeAlias = (
+    Create | Edit | Delete | CourseAct | TableAct | MemberAct | VoidGame | StartSeason
+)
 
 
 # To the hall
@@ -259,7 +261,7 @@ class PlayEarly(Message, frozen=True):
 class Organise(Message, frozen=True):
     """An organiser's act."""
 
-    act: Act
+    act: OrganiserAct
 
 
 class AskDetail(Message, frozen=True):
@@ -296,7 +298,7 @@ class Say(Message, frozen=True):
 # From the hall
 
 
-class Answer(Message, frozen=True):
+class EventAnswer(Message, frozen=True, tag="answer"):
     """What became of a request. With `done`, the change is on disk."""
 
     done: bool
@@ -307,7 +309,7 @@ class Answer(Message, frozen=True):
     """The act looks like a slip. It is done if it is sent again with `confirm`."""
 
 
-class Summary(Struct, frozen=True):
+class EventSummary(Struct, frozen=True):
     """The lobby words `status` and `about`, so that their times are the club's own."""
 
     id: Number
@@ -323,7 +325,7 @@ class Summary(Struct, frozen=True):
 class Events(Message, frozen=True):
     """Those still to be played, and then the latest that have finished."""
 
-    events: tuple[Summary, ...]
+    events: tuple[EventSummary, ...]
     organiser: bool = False
 
 
@@ -360,14 +362,14 @@ class TableNews(Struct, frozen=True, array_like=True):
     """It is over only because a side withdrew, so a substitute brings it back."""
 
 
-class News(Message, frozen=True):
+class RoundNews(Message, frozen=True, tag="news"):
     """The tables of the round in play, or a league's next ones."""
 
-    event: Summary
+    event: EventSummary
     tables: tuple[TableNews, ...]
 
 
-class Call(Struct, frozen=True):
+class TableCall(Struct, frozen=True):
     """A table to sit at. Only a game with this code, these terms and these keys by seat counts."""
 
     code: CodeOrNone
@@ -385,7 +387,7 @@ class Call(Struct, frozen=True):
             raise ValueError("The call does not fit its rules")
 
 
-class Place(Message, frozen=True):
+class PlayerPlace(Message, frozen=True, tag="place"):
     """Where this player stands in the event that they follow."""
 
     event: Number
@@ -393,7 +395,7 @@ class Place(Message, frozen=True):
     """As the club knows them."""
     signed_up: bool
     status: Sentence
-    call: Call | None = None
+    call: TableCall | None = None
     counted: tuple[CodeOrNone, ...] = ()
     """Their latest tables whose records the club has. Any other but `call` was called off."""
     title: Sentence = ""
@@ -424,7 +426,7 @@ class Listed(Struct, frozen=True, array_like=True):
 class Detail(Message, frozen=True):
     """All that an organiser picks from in one event, with the tables of one round."""
 
-    event: Summary
+    event: EventSummary
     plan: Create
     entrants: tuple[Listed, ...]
     rounds: Number
@@ -447,7 +449,7 @@ class People(Message, frozen=True):
 class Past(Message, frozen=True):
     """Finished events, the latest first. With `more`, there are older ones."""
 
-    events: tuple[Summary, ...]
+    events: tuple[EventSummary, ...]
     more: bool = False
 
 
@@ -458,7 +460,7 @@ class Total(Message, frozen=True):
     rows: tuple[Placing, ...]
 
 
-class Said(Message, frozen=True):
+class EventChatLine(Message, frozen=True, tag="said"):
     """A line of the event's chat. With no name it is the club's notice of an organiser's act."""
 
     event: Number
@@ -468,9 +470,11 @@ class Said(Message, frozen=True):
     """Tells a line that is sent again from one that is said again."""
 
 
-Question: TypeAlias = AskDetail | AskPeople | AskPast | AskTotal
-Request: TypeAlias = SignUp | DropOut | PlayEarly | Organise | Question
-Reply: TypeAlias = Answer | Detail | People | Past | Total
-"""Each request gets one. A question that is refused gets an `Answer`."""
-ToEvents: TypeAlias = AskEvents | Follow | Request | Say
-FromEvents: TypeAlias = Reply | Events | Placings | News | Place | Clock | Said
+EventQuestion: TypeAlias = AskDetail | AskPeople | AskPast | AskTotal
+EventRequest: TypeAlias = SignUp | DropOut | PlayEarly | Organise | EventQuestion
+EventReply: TypeAlias = EventAnswer | Detail | People | Past | Total
+"""Each request gets one. A question that is refused gets an `EventAnswer`."""
+ToEvents: TypeAlias = AskEvents | Follow | EventRequest | Say
+FromEvents: TypeAlias = (
+    EventReply | Events | Placings | RoundNews | PlayerPlace | Clock | EventChatLine
+)

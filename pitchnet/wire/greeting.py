@@ -1,7 +1,7 @@
 """How every connection to a lobby begins, and how it is refused.
 
-The lobby sends a `Challenge`, the client a `Hello`, and the lobby a `Welcome` in the hall or an
-`Entered` in a room. A `Refused` may come at any point, and is the last message.
+The lobby sends a `LobbyChallenge`, the client a `Hello`, and the lobby a `Welcome` in the hall or
+an `Entered` in a room. A `Refused` may come at any point, and is the last message.
 """
 
 from enum import StrEnum
@@ -22,7 +22,7 @@ Intent: TypeAlias = Literal["open", "join", "return"]
 Sentence: TypeAlias = Annotated[str, Meta(max_length=1000)]
 
 
-class Reason(StrEnum):
+class RefusalCode(StrEnum):
     VERSION = "version"
     MALFORMED = "malformed"
     BAD_PROOF = "bad-proof"
@@ -39,7 +39,7 @@ class Reason(StrEnum):
     UNAVAILABLE = "unavailable"
 
 
-_PASSING: Final = frozenset({Reason.LIMIT, Reason.UNAVAILABLE})
+_PASSING: Final = frozenset({RefusalCode.LIMIT, RefusalCode.UNAVAILABLE})
 
 
 class Person(Struct, frozen=True):
@@ -47,7 +47,7 @@ class Person(Struct, frozen=True):
     name: Name
 
 
-class Challenge(Message, frozen=True):
+class LobbyChallenge(Message, frozen=True, tag="challenge"):
     version: int
     nonce: Bytes32
     release: Name = __version__
@@ -69,7 +69,7 @@ class Hello(Message, frozen=True):
 
 
 class Refused(Message, frozen=True):
-    """A refusal, for a `Reason`. With `retry`, the same may succeed later."""
+    """A refusal, for a `RefusalCode`. With `retry`, the same may succeed later."""
 
     reason: Annotated[str, Meta(max_length=40)]
     message: Sentence
@@ -84,7 +84,7 @@ class RefusedError(PitchError):
         self.refused = refused
 
 
-def refusal(reason: Reason, message: str) -> RefusedError:
+def refusal(reason: RefusalCode, message: str) -> RefusedError:
     return RefusedError(Refused(reason.value, message, reason in _PASSING))
 
 
@@ -97,7 +97,7 @@ class _Versioned(Struct):
 
 _OURS: Final = _Versioned(PROTOCOL_VERSION, __version__)
 _decode_version: Final = Decoder[_Versioned](_Versioned)
-_decode_opener: Final = Decoder[Challenge | Refused](Challenge | Refused)
+_decode_opener: Final = Decoder[LobbyChallenge | Refused](LobbyChallenge | Refused)
 _decode_hello: Final = Decoder[Hello](Hello)
 
 
@@ -133,9 +133,9 @@ def read_hello(frame: bytes | str, nonce: bytes, path: str) -> Hello:
             raise _mismatch(reader=theirs, other=_OURS, other_name="the host or lobby")
         hello = _decode_hello(frame)
     except WireError as error:
-        raise refusal(Reason.MALFORMED, str(error)) from None
+        raise refusal(RefusalCode.MALFORMED, str(error)) from None
     if not hello.answers(nonce, path):
-        raise refusal(Reason.BAD_PROOF, "The hello is not signed by the key that it names.")
+        raise refusal(RefusalCode.BAD_PROOF, "The hello is not signed by the key that it names.")
     return hello
 
 
@@ -151,7 +151,7 @@ def _mismatch(reader: _Versioned, other: _Versioned, other_name: str) -> Refused
     reader_is_older = (reader.version or 0) < (other.version or 0)
     older = "your pitchnet" if reader_is_older else other_name
     return refusal(
-        Reason.VERSION,
+        RefusalCode.VERSION,
         f"You have {_described(reader)} and {other_name} has {_described(other)}, "
         f"so {older} needs an upgrade.",
     )

@@ -102,7 +102,7 @@ class AskLadder(Message, frozen=True):
     """Asks for a `Ladder`."""
 
 
-class Standing(Struct, frozen=True):
+class LadderStanding(Struct, frozen=True):
     name: Name
     rating: int
     games: Count
@@ -111,7 +111,7 @@ class Standing(Struct, frozen=True):
     against: int = 0
 
 
-def ranked(standings: Sequence[Standing]) -> list[tuple[int, Standing]]:
+def ranked(standings: Sequence[LadderStanding]) -> list[tuple[int, LadderStanding]]:
     """Each standing, best first, with its rank. Equal ratings share one."""
     ranks: dict[int, int] = {}
     return [(ranks.setdefault(it.rating, place), it) for place, it in enumerate(standings, 1)]
@@ -150,7 +150,7 @@ class Ladder(Message, frozen=True):
     """This season's standings, best first, and its latest games. Empty where none is kept."""
 
     season: Name = ""
-    standings: tuple[Standing, ...] = ()
+    standings: tuple[LadderStanding, ...] = ()
     recent: tuple[RatedGame, ...] = ()
 
 

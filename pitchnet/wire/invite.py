@@ -65,7 +65,7 @@ class Relays(Struct, frozen=True):
         return ",".join(self.urls)
 
 
-Place: TypeAlias = LobbyAddress | Relays | None
+MeetingPlace: TypeAlias = LobbyAddress | Relays | None
 """Where a table is. None is this network."""
 
 

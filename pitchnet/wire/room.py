@@ -17,7 +17,7 @@ def room_path(code: str) -> str:
     return f"/table/{code}"
 
 
-class Send(Message, frozen=True):
+class RoomSend(Message, frozen=True, tag="send"):
     """Each key that is present gets the payload once. Absent keys are skipped in silence."""
 
     to: Annotated[tuple[Key, ...], Meta(max_length=MAX_ROOM_MEMBERS)]
@@ -50,5 +50,5 @@ class Delivery(Message, frozen=True):
 
 FromRoom: TypeAlias = Entered | Arrived | Left | Delivery | Refused
 
-decode_to_room: Final = Decoder[Send](Send)
+decode_to_room: Final = Decoder[RoomSend](RoomSend)
 decode_from_room: Final = Decoder[FromRoom](FromRoom)

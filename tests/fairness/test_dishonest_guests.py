@@ -6,7 +6,7 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 from pitchnet.errors import IllegalActionError
-from pitchnet.party.messages import Content, Envelope, Refusal, Said
+from pitchnet.party.messages import Envelope, PartyMessage, PartyRefusal, Said
 from pitchnet.party.party import REFUSALS
 from pitchnet.table import Terms
 from tests.fairness.test_hostile_text import HOSTILE, assert_harmless
@@ -119,7 +119,7 @@ def test_nobody_goes_at_the_word_of_one_who_is_not_the_host(kind, has_host):
     if not has_host:
         gathering.kill(gathering[0])
     for party in gathering.parties[:-1]:
-        gathering.forge(liar, party, Refusal(party._run, "removed"))
+        gathering.forge(liar, party, PartyRefusal(party._run, "removed"))
         assert party.refusal == ""
 
 
@@ -137,7 +137,7 @@ def test_the_host_cannot_send_a_player_away_from_a_rated_game():
     ben.follow(
         replace(ann.roll.game, terms=rated, stage="playing", seats=(ann.key, ben.key), seated=True)
     )
-    gathering.forge(ann, ben, Refusal(ben._run, "removed"))
+    gathering.forge(ann, ben, PartyRefusal(ben._run, "removed"))
     assert ben.refusal == ""
 
 
@@ -229,7 +229,7 @@ def test_hostile_text_comes_out_harmless_and_a_flood_is_cut_short():
 def test_anything_that_a_member_can_say_is_taken_or_dropped_cleanly(liar):
     gathering = Gathering()
     sender, reader, rng = gathering[liar], gathering[1], gathering.rng
-    identity, kind = gathering.identities[sender.key], inspect.type_info(Content)
+    identity, kind = gathering.identities[sender.key], inspect.type_info(PartyMessage)
     known = [party.key for party in gathering.parties]
     gathering.silent.add(sender.key)
     standing = reader.company.standings[sender.key]

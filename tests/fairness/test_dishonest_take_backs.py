@@ -9,7 +9,7 @@ from pitchnet.errors import IllegalActionError
 from pitchnet.identity import Identity
 from pitchnet.table import Player, Table
 from pitchnet.table.log.entries import HandOver
-from pitchnet.table.peer.messages import Answer, Hinted
+from pitchnet.table.peer.messages import Hinted, TakeBackAnswer
 from tests.support.cheats import (
     TINY,
     assert_named,
@@ -135,12 +135,12 @@ def test_nobody_asks_answers_or_owns_to_a_hint_in_anothers_name():
         consent = author.sign("take-back", subject)
         for claimed in range(3):
             listener.table.receive(
-                author.key, letter(author, Answer(claimed, step, subject, consent))
+                author.key, letter(author, TakeBackAnswer(claimed, step, subject, consent))
             )
     listener.table.receive(stranger.key, letter(stranger, Hinted(log.table_id, step, 1)))
     assert (listener.snapshot.take_backs, listener.snapshot.hints) == ((), ())
     party.do(asker, Table.ask_to_take_back)
-    false = Answer(asker, step, subject, bytes(64))
+    false = TakeBackAnswer(asker, step, subject, bytes(64))
     party.do((asker + 1) % 3, lambda table: table.answer_take_back(agrees=True))
     listener.table.receive(other.key, letter(other.identity, false))
     party.do((asker + 2) % 3, lambda table: table.answer_take_back(agrees=True))

@@ -68,7 +68,7 @@ def test_the_package_accepts_its_record_and_gives_the_vectors(played):
 
 @pytest.mark.parametrize(
     "message",
-    [*get_args(entries.Body), *get_args(messages.Content), messages.Letter, messages.Entries],
+    [*get_args(entries.Body), *get_args(messages.TableMessage), messages.Letter, messages.Entries],
     ids=lambda message: message.__name__,
 )
 def test_each_message_has_a_row_with_all_its_keys(message):
@@ -104,9 +104,16 @@ def test_the_limits_are_those_of_the_code(row, limit):
     assert f"| {row} | {limit} |" in PAGE
 
 
-@pytest.mark.parametrize("kind", [*get_args(party.Content), party.Roll, party.Person, party.Game])
-def test_the_partys_page_has_a_row_with_all_the_keys_of_each_map(kind):
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        *((inspect.type_info(kind).tag, kind) for kind in get_args(party.PartyMessage)),
+        ("roll", party.Roll),
+        ("person", party.RollEntry),
+        ("game", party.PartyGame),
+    ],
+)
+def test_the_partys_page_has_a_row_with_all_the_keys_of_each_map(name, kind):
     page = (DOCS_FOLDER / "party-protocol.md").read_text(encoding="utf-8")
-    name = kind.__name__.lower()
     (row,) = re.findall(rf"^\| (?:`{name}`|a {name}) \|.*", page, re.MULTILINE)
     assert [key for key in kind.__struct_fields__ if f"`{key}`" not in row] == []

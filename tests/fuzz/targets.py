@@ -19,9 +19,9 @@ from pitchnet.identity import Identity
 from pitchnet.table import Entry, Motion, Player, RecordError, read_record
 from pitchnet.table.log.entries import MAX_ROUNDS, Ballot, Body, HandOver
 from pitchnet.table.log.opening import bot_of
-from pitchnet.table.peer.messages import Content, Entries
+from pitchnet.table.peer.messages import Entries, TableMessage
 from pitchnet.wire.codec import Decoder, encode
-from pitchnet_client.history.verdict import Verdict
+from pitchnet_client.history.verdict import RecordVerdict
 from tests.fuzz.inputs import nearly, sample, spoiled_bytes
 from tests.support.cheats import TINY, careless_action, cheating, letter
 from tests.support.folders import DATA_FOLDER
@@ -33,7 +33,7 @@ _PACKAGES = (
     "pitchnet_client.net",
     "pitchnet_client.session",
 )
-_BODY, _CONTENT = inspect.type_info(Body), inspect.type_info(Content)
+_BODY, _CONTENT = inspect.type_info(Body), inspect.type_info(TableMessage)
 _STRANGER = Identity(b"s" * 32)
 _RULES = (
     TINY,
@@ -107,7 +107,7 @@ def records(rng):
 
 
 def _described(log):
-    verdict = Verdict(log)
+    verdict = RecordVerdict(log)
     assert all(line.isprintable() for line in (verdict.headline, *verdict.details()))
     assert verdict.facts()["ok"] == verdict.ok
     return verdict

@@ -4,7 +4,7 @@ import pytest
 
 from pitchnet_lobby.cli import main
 from pitchnet_lobby.run import running
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 
 
 @pytest.fixture
@@ -13,7 +13,7 @@ async def serve():
     async with AsyncExitStack() as stack:
 
         async def start(**settings):
-            settings = Settings(**{"bind": "127.0.0.1", "port": 0, **settings})
+            settings = LobbySettings(**{"bind": "127.0.0.1", "port": 0, **settings})
             lobby, port = await stack.enter_async_context(running(settings))
             lobby.url = f"ws://127.0.0.1:{port}"
             return lobby

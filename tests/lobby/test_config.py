@@ -6,7 +6,7 @@ import pytest
 from pitchnet.rules import PRESETS
 from pitchnet_lobby.cli import build_parser, main
 from pitchnet_lobby.config import house_rules, load_settings, sample
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 from tests.support.folders import ROOT
 
 KEY = "ab" * 32
@@ -31,7 +31,9 @@ def test_a_flag_beats_a_variable_which_beats_the_file(file):
     settings = load(
         "--port", 3, "members", "--no-ladder", "list", CONFIG=str(config), PORT="2", NAME="Env"
     )
-    assert settings == Settings(port=3, name="Env", motd="File", data=str(config.parent / "club"))
+    assert settings == LobbySettings(
+        port=3, name="Env", motd="File", data=str(config.parent / "club")
+    )
 
 
 def test_lists_and_paths_as_people_write_them():
@@ -125,10 +127,13 @@ def test_check_makes_nothing(command, data):
 def test_the_shipped_sample_holds_every_default(file):
     assert (ROOT / "deploy/lobby.toml").read_text() == sample()
     uncommented = re.sub(r"(?m)^#(?=\w)", "", sample())
-    assert re.findall(r"(?m)^(\w+) = ", uncommented) == ["version", *Settings.__struct_fields__]
-    assert load("--config", file(uncommented)) == Settings()
+    assert re.findall(r"(?m)^(\w+) = ", uncommented) == [
+        "version",
+        *LobbySettings.__struct_fields__,
+    ]
+    assert load("--config", file(uncommented)) == LobbySettings()
 
 
 def test_the_manual_states_every_setting():
     manual = (ROOT / "docs/hosting.md").read_text("utf-8")
-    assert [name for name in Settings.__struct_fields__ if f"`{name}`" not in manual] == []
+    assert [name for name in LobbySettings.__struct_fields__ if f"`{name}`" not in manual] == []

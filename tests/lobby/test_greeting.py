@@ -12,14 +12,14 @@ from pitchnet.version import __version__
 from pitchnet.wire.codec import encode
 from pitchnet.wire.greeting import (
     PROTOCOL_VERSION,
-    Challenge,
     Hello,
-    Reason,
+    LobbyChallenge,
+    RefusalCode,
     RefusedError,
     answer_challenge,
 )
 from pitchnet.wire.hall import FromHall, ToHall, Welcome, decode_from_hall
-from pitchnet.wire.room import FromRoom, Send
+from pitchnet.wire.room import FromRoom, RoomSend
 from pitchnet_lobby.server import ListenError, PortInUseError, embedded_lobby
 from tests.support.folders import DOCS_FOLDER
 from tests.support.lobby import fetch, identity_of, refusal_of, visit
@@ -182,7 +182,14 @@ async def test_a_client_written_from_the_protocol_page_alone(serve):
 
 def test_the_protocol_page_names_every_message_key_and_reason():
     page = (DOCS_FOLDER / "lobby-protocol.md").read_text("utf-8")
-    kinds = [Challenge, Hello, Send, *get_args(FromRoom), *get_args(ToHall), *get_args(FromHall)]
-    words = {*Reason, *(kind.__name__.lower() for kind in kinds)}
+    kinds = [
+        LobbyChallenge,
+        Hello,
+        RoomSend,
+        *get_args(FromRoom),
+        *get_args(ToHall),
+        *get_args(FromHall),
+    ]
+    words = {*RefusalCode, *(kind.__struct_config__.tag for kind in kinds)}
     words |= {field for kind in kinds for field in kind.__struct_fields__}
     assert [word for word in words if f"`{word}`" not in page] == []

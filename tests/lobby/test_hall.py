@@ -88,7 +88,7 @@ def test_the_fullest_lists_fit_a_frame():
         10**6,
     )
     game = hall.RatedGame(2**34, ((name,),) * 6, (-9999,) * 6, (0, 1, 2, 3, 4), "resigned")
-    standing = hall.Standing(name, 10**5, 10**5, 10**5)
+    standing = hall.LadderStanding(name, 10**5, 10**5, 10**5)
     ladder = hall.Ladder(name * 2, (standing,) * STANDINGS_IN_HALL, (game,) * GAMES_IN_HALL)
     assert max(len(encode(listing)), len(encode(ladder))) < MAX_FRAME_BYTES
 

@@ -10,7 +10,7 @@ from pitchnet.wire.greeting import RefusedError
 from pitchnet.wire.invite import parse_lobby
 from pitchnet_lobby import hosts
 from pitchnet_lobby.club.joining import entry_line
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 from tests.support.lobby import identity_of, refusal_of, visit
 
 
@@ -33,11 +33,11 @@ def laptop(monkeypatch):
 @pytest.mark.parametrize("club", [{"data": "club"}, {"membership": "invitation"}])
 def test_a_club_without_hosts_answers_only_to_its_own_machine(laptop, club):
     for own in "localhost", "127.0.0.1", "::1", "192.168.1.5", "dens-pc", "dens-pc.local":
-        hosts.check_host(Settings(**club), own)
+        hosts.check_host(LobbySettings(**club), own)
     for other in "other.example", "192.168.1.6", "dens-pc.other.example", "":
-        hosts.check_host(Settings(), other)
+        hosts.check_host(LobbySettings(), other)
         with pytest.raises(RefusedError, match="add it to the setting hosts"):
-            hosts.check_host(Settings(**club), other)
+            hosts.check_host(LobbySettings(**club), other)
 
 
 async def test_a_members_sign_in_for_another_lobby_is_refused(serve):

@@ -7,7 +7,7 @@ from ipaddress import ip_network
 import pytest
 from websockets.asyncio.client import connect
 
-from pitchnet.wire.room import MAX_PAYLOAD_BYTES, Delivery, Left, Send
+from pitchnet.wire.room import MAX_PAYLOAD_BYTES, Delivery, Left, RoomSend
 from pitchnet_lobby.addresses import Usage, client_address
 from pitchnet_lobby.lobby import Lobby
 from pitchnet_lobby.peer import DEAD_AFTER_SECONDS, GREETING_SECONDS, PING_AFTER_SECONDS
@@ -31,7 +31,7 @@ def tick(lobby, seconds):
 
 
 async def echoes(visitor):
-    await visitor.send(Send((visitor.key,), b"echo"))
+    await visitor.send(RoomSend((visitor.key,), b"echo"))
     return (await visitor.expect(Delivery)).payload == b"echo"
 
 
@@ -42,7 +42,7 @@ def forwarded(address):
 async def test_a_burst_of_bots_passes_the_default_limits(serve, stopped_clock):
     ann = await visit((await serve()).url, "Ann", "oak-1", "open", max_queue=None)
     for number in range(3000):
-        await ann.send(Send((ann.key,), number.to_bytes(200)))
+        await ann.send(RoomSend((ann.key,), number.to_bytes(200)))
     assert [int.from_bytes((await ann.next()).payload) for _ in range(3000)] == [*range(3000)]
 
 
@@ -51,7 +51,7 @@ async def test_a_flood_is_refused_and_its_neighbour_is_not(serve, stopped_clock,
     lobby = await serve(messages_per_second=10)
     ann, ben = [await visit(lobby.url, name, name.lower(), "open") for name in ("Ann", "Ben")]
     for _ in range(count):
-        await ann.send(Send((), bytes(size)))
+        await ann.send(RoomSend((), bytes(size)))
     refused = await refusal_of(ann)
     assert (refused.reason, refused.retry) == ("limit", True)
     assert await echoes(ben)
@@ -170,7 +170,7 @@ async def test_a_peer_that_stops_reading_is_cut_off_and_holds_up_nobody(serve, s
     ann, ben = [await visit(lobby.url, name, "oak-1", "return") for name in ("Ann", "Ben")]
     ben.socket.transport.pause_reading()
     for _ in range(2000):
-        await ann.send(Send((ben.key,), bytes(MAX_PAYLOAD_BYTES)))
+        await ann.send(RoomSend((ben.key,), bytes(MAX_PAYLOAD_BYTES)))
         assert await echoes(ann)
         if lobby.tally.refusals:
             break

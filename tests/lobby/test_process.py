@@ -15,7 +15,7 @@ import trustme
 
 from pitchnet.rules import Rules
 from pitchnet.wire.hall import Receipt, Summons
-from pitchnet.wire.room import Delivery, Send
+from pitchnet.wire.room import Delivery, RoomSend
 from pitchnet_lobby.club.database import check_database, open_database
 from tests.support.club import enter_hall, rated_party, show, submit
 from tests.support.lobby import LOBBY, LobbyProcess, fetch, free_port, refusal_of, visit
@@ -30,7 +30,7 @@ async def test_metrics_logs_and_a_clean_stop(data, command):
     flags = ("--data", data, "--membership", "invitation", "--log-level", "debug")
     with LobbyProcess(*flags, "--metrics-port", port) as lobby:
         ann = await visit(lobby.url, "Ann", "secret-table", "open", code)
-        await ann.send(Send((ann.key,), b"secret chat"))
+        await ann.send(RoomSend((ann.key,), b"secret chat"))
         await ann.expect(Delivery)
         await refusal_of(visit(lobby.url, "Ann", "secret-typo"))
         await refusal_of(visit(lobby.url, "Ben", member_code="secret guess"))
@@ -92,7 +92,7 @@ async def test_tls_with_a_certificate_renewed_while_running(tmp_path):
         second = issue()
         await reload(until="Reloaded")
         ben = await visit(lobby.url, "Ben", "oak-1", ssl=second)
-        await ben.send(Send((ann.key,), b"hello"))
+        await ben.send(RoomSend((ann.key,), b"hello"))
         assert (await ann.expect(Delivery)).payload == b"hello"
 
 

@@ -11,7 +11,7 @@ from pitchnet.wire.room import (
     Delivery,
     Entered,
     Left,
-    Send,
+    RoomSend,
 )
 from pitchnet_lobby.peer import wire_frame
 from tests.support.lobby import refusal_of, visit
@@ -26,11 +26,11 @@ async def test_a_payload_reaches_the_listed_keys_once_and_names_its_sender(serve
     ann, ben, cleo = await seated(lobby, "Ann", "Ben", "Cleo")
     (dev,) = await seated(lobby, "Dev", code="elm-2")
     secret = bytes(MAX_PAYLOAD_BYTES)
-    await ann.send(Send((ben.key, ben.key, dev.key, bytes(32)), secret))
-    await ann.send(Send((ben.key, cleo.key), b"all"))
+    await ann.send(RoomSend((ben.key, ben.key, dev.key, bytes(32)), secret))
+    await ann.send(RoomSend((ben.key, cleo.key), b"all"))
     assert await ben.expect(Delivery) == Delivery(ann.key, secret)
     assert await ben.expect(Delivery) == await cleo.expect(Delivery) == Delivery(ann.key, b"all")
-    await dev.send(Send((dev.key,), b"echo"))
+    await dev.send(RoomSend((dev.key,), b"echo"))
     assert (await dev.next()).payload == b"echo"
 
 
@@ -58,7 +58,7 @@ async def test_a_return_replaces_a_stale_connection(serve):
     stale, ben, ann = await seated(lobby, "Ann", "Ben", "Ann")
     assert (await refusal_of(stale)).reason == "replaced"
     await stale.socket.wait_closed()
-    await ben.send(Send((ann.key, ben.key), b"still there"))
+    await ben.send(RoomSend((ann.key, ben.key), b"still there"))
     assert (await ann.next()).payload == b"still there"
     assert [type(await ben.next()) for _ in range(3)] == [Left, Arrived, Delivery]
 
@@ -66,7 +66,7 @@ async def test_a_return_replaces_a_stale_connection(serve):
 async def test_a_bad_frame_closes_that_connection_alone(serve):
     lobby = await serve()
     (ann,) = await seated(lobby, "Ann")
-    for frame in (b"\x91" * 5000, "text", encode(Send((), bytes(MAX_PAYLOAD_BYTES + 1)))):
+    for frame in (b"\x91" * 5000, "text", encode(RoomSend((), bytes(MAX_PAYLOAD_BYTES + 1)))):
         (ben,) = await seated(lobby, "Ben")
         await ben.socket.send(frame)
         assert (await refusal_of(ben)).reason == "malformed"
@@ -97,7 +97,7 @@ async def test_a_crowd_cannot_keep_a_player_out(serve):
 
 async def test_a_message_in_fragments_keeps_its_place_in_line(serve):
     (ann,) = await seated(await serve(), "Ann")
-    first, second, third = (encode(Send((ann.key,), bytes([number]))) for number in range(3))
+    first, second, third = (encode(RoomSend((ann.key,), bytes([number]))) for number in range(3))
     pieces = [(0x82, first), (0x02, second[:9]), (0x80, second[9:]), (0x82, third)]
     frames = (bytes([head, 128 | len(piece), 0, 0, 0, 0]) + piece for head, piece in pieces)
     ann.socket.transport.write(b"".join(frames))

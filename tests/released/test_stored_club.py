@@ -24,7 +24,7 @@ from pitchnet_lobby.club import ladder, members
 from pitchnet_lobby.club.database import open_database
 from pitchnet_lobby.club.events import merging
 from pitchnet_lobby.run import running
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 from tests.support.folders import DATA_FOLDER
 from tests.support.lobby import fetch, refusal_of, visit
 from tests.support.stored_homes import holds
@@ -101,7 +101,7 @@ def test_its_league_can_be_finished(club):
 async def test_its_lobby_admits_its_members_and_its_link_opens_the_page(folder, home):
     home.mkdir()
     shutil.copy(folder / "identities/zoe.key", home / "identity.key")
-    settings = Settings(
+    settings = LobbySettings(
         bind="127.0.0.1", port=0, data=str(folder), membership="invitation", ladder=True
     )
     async with running(settings) as (_, port):

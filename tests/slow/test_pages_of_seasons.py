@@ -9,7 +9,7 @@ import pytest
 from pitchnet.wire import events as wire
 from pitchnet_lobby.club.web.pages import Pages
 from pitchnet_lobby.hooks import PageRequest
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 from tests.support.season import NAME, Season
 
 
@@ -20,7 +20,7 @@ class BrowsedSeason(Season):
 
     def act(self, act):
         done = super().act(act)
-        self.pages = self.pages or Pages(Settings(bind="127.0.0.1", ladder=True), self.db)
+        self.pages = self.pages or Pages(LobbySettings(bind="127.0.0.1", ladder=True), self.db)
         self.follow_every_link()
         return done
 

@@ -4,8 +4,8 @@ from zoneinfo import ZoneInfo
 
 from pitchnet.rules import Rules
 from pitchnet_lobby.club.events import entries, rounds
-from pitchnet_lobby.club.events.model import Event, Result
-from pitchnet_lobby.club.events.seating import Attendee, Seating
+from pitchnet_lobby.club.events.model import Event, FixtureResult
+from pitchnet_lobby.club.events.seating import Follower, SeatingCheck
 from pitchnet_lobby.club.events.standings import standings
 from pitchnet_lobby.club.members import Member
 
@@ -61,7 +61,7 @@ class Night:
             entries.drop_out(self.event, member(name))
 
     def come(self, *names):
-        self.present |= {person(name): Attendee(name.encode()) for name in names}
+        self.present |= {person(name): Follower(name.encode()) for name in names}
 
     def leave(self, *names):
         for name in names:
@@ -79,7 +79,7 @@ class Night:
     def step(self, seconds=0):
         self.now += seconds
         rounds.advance(self.event, self.now, ZONE, self.present)
-        Seating(self.event, self.present, self.now, self._waited, GRACE).run()
+        SeatingCheck(self.event, self.present, self.now, self._waited, GRACE).run()
         return self
 
     @property
@@ -96,7 +96,7 @@ class Night:
         """Finish the tables that have been called, with these scores or else 9 to 4."""
         for number, fixture in enumerate(self.called):
             score = scores[number] if scores else (9, 4)
-            fixture.result = Result("played", score, score.index(max(score)))
+            fixture.result = FixtureResult("played", score, score.index(max(score)))
 
     def row(self, name):
         return next(row for row in standings(self.event) if name in row.players)

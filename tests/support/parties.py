@@ -5,7 +5,7 @@ import random
 from msgspec.structs import replace
 
 from pitchnet.identity import Identity
-from pitchnet.party.messages import Envelope, Game, Roll
+from pitchnet.party.messages import Envelope, PartyGame, Roll
 from pitchnet.party.party import Party
 from pitchnet.table import Terms
 from pitchnet.wire.codec import encode
@@ -28,7 +28,7 @@ class Gathering:
         """The keys whose own clients say nothing, so that a test can speak for them."""
         self.wire = []
         ann, terms = self.make("Ann"), Terms(SHORT)
-        game = Game(INVITE, ann.key, terms, (ann.key, None, None, None))
+        game = PartyGame(INVITE, ann.key, terms, (ann.key, None, None, None))
         ann.found(Roll(ann.key, INVITE, INVITE, (ann.own_entry(),), game, terms, **roll))
         self.enter(ann)
         for _ in range(count - 1):

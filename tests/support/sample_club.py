@@ -13,7 +13,7 @@ from pitchnet.wire.greeting import Person
 from pitchnet_lobby.club import ladder, members
 from pitchnet_lobby.club.database import open_database, transaction
 from pitchnet_lobby.club.events import entries, rounds, stored
-from pitchnet_lobby.club.events.model import Event, Result
+from pitchnet_lobby.club.events.model import Event, FixtureResult
 from pitchnet_lobby.club.ladder import stories
 from pitchnet_lobby.club.ladder.examine import find
 from tests.support.lobby import identity_of
@@ -67,7 +67,7 @@ class SampleClub:
         winner = self._rng.randrange(2)
         scores = [self._rng.randint(-4, 11), self._rng.randint(12, 15)][:: 1 if winner else -1]
         game = self.rate(event.names_of(fixture.players), scores, when)
-        fixture.result = Result("played", tuple(scores), winner, game=game)
+        fixture.result = FixtureResult("played", tuple(scores), winner, game=game)
 
     def rate(self, names, scores, when=None):
         """Put a game that has no real record on the ladder."""
@@ -75,7 +75,9 @@ class SampleClub:
         sides = tuple(seat % 2 for seat in range(len(names)))
         ranks = tuple(int(score < max(scores)) for score in scores)
         table = os.urandom(32)
-        result = ladder.Result(table, rules_title(Rules()), people, sides, (*scores,), ranks, "won")
+        result = ladder.RatedResult(
+            table, rules_title(Rules()), people, sides, (*scores,), ranks, "won"
+        )
         game = ladder.rate(self.db, result, b"record")
         stories.keep(self.db, game, stories.Story(Rules(), [], "won", None))
         self.db.execute("UPDATE games SET time = ? WHERE id = ?", (when or self.now, game))

@@ -15,10 +15,10 @@ from typing import NamedTuple
 from pitchnet.wire import events as wire
 from pitchnet_lobby.club import members
 from pitchnet_lobby.club.events import organiser, rounds, stored
-from pitchnet_lobby.club.events.model import EventError, Result
-from pitchnet_lobby.club.events.seating import Attendee, Seating, mark_away
+from pitchnet_lobby.club.events.model import EventError, FixtureResult
+from pitchnet_lobby.club.events.seating import Follower, SeatingCheck, mark_away
 from pitchnet_lobby.club.migrations import STEPS
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 
 NAME = "Tuesday"
 
@@ -59,7 +59,7 @@ class Season:
         return stored.get(self.db, self.number)
 
     def act(self, act):
-        return organiser.perform(self.db, Settings(), act, "test")
+        return organiser.perform(self.db, LobbySettings(), act, "test")
 
     def play_night(self):
         """Run the next event of the series to its end, and give it."""
@@ -72,7 +72,7 @@ class Season:
             self.act(wire.Enter(NAME, tuple(team)))
         for _ in range(self.rng.randint(4 // size, 10 // size + 1) - len(regulars)):
             self._enter()
-        self.act(wire.Start(NAME))
+        self.act(wire.StartEvent(NAME))
         mishaps = [self._walk_out, self._never_come, self._void, self._correct, self._rename]
         mishaps += [self._enter, self._withdraw]
         while self.event.state == "playing":
@@ -92,9 +92,9 @@ class Season:
             self._step(people, waited=0)
 
     def _step(self, people, waited):
-        present = {person: Attendee(bytes(32)) for person in people}
+        present = {person: Follower(bytes(32)) for person in people}
         with stored.changing(self.db, self.number) as event:
-            Seating(event, present, time.time(), lambda _: waited, 1).run()
+            SeatingCheck(event, present, time.time(), lambda _: waited, 1).run()
             rounds.advance(event, time.time(), None)
 
     def _pick(self, found):
@@ -118,7 +118,7 @@ class Season:
     def _play(self):
         number, table, _, key = self._pick(self.event.open_fixtures())
         scores = self._scores()
-        self._finish(number, table, Result("played", scores, leader(scores)))
+        self._finish(number, table, FixtureResult("played", scores, leader(scores)))
         self.fates[key] = Fate("played", scores)
 
     def _person_at(self, fixture):
@@ -129,7 +129,7 @@ class Season:
         leaver, scores = self._person_at(fixture), self._scores()
         winner = 1 - fixture.players.index(leaver) % 2
         self._finish(
-            number, table, Result("played", scores, winner, absent=(leaver,), deed="left.")
+            number, table, FixtureResult("played", scores, winner, absent=(leaver,), deed="left.")
         )
         self.fates[key] = Fate("left", scores, frozenset([leaver]))
         self._come_back(leaver)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from unittest import mock
 
 from pitchnet_client.party import Visit, visiting
-from pitchnet_client.party.requests import Request
+from pitchnet_client.party.requests import VisitRequest
 from pitchnet_client.session import Options, Session
 
 T = TypeVar("T")
@@ -46,7 +46,7 @@ class Seat:
     def session(self) -> Session:
         return self.visit.session
 
-    async def open(self, request: Request, options: Options) -> Visit:
+    async def open(self, request: VisitRequest, options: Options) -> Visit:
         self.visit = await self.enter(visiting(request, options))
         return self.visit
 

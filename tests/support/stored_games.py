@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from pitchnet.identity import Identity
 from pitchnet.rules import Rules
 from pitchnet.table import Table, Terms
-from pitchnet.table.charter import Charter, Member
+from pitchnet.table.charter import Charter, CharterMember
 from pitchnet.table.log.opening import GAME_FORMAT
 from pitchnet_client.bots import make_bot
 from pitchnet_client.runtime.workers import map_on_all_cores
@@ -25,7 +25,7 @@ from tests.support.tables import Party
 
 FOLDER = ROOT / f".benchmark_cache/games-{GAME_FORMAT}"
 SECRETS = {name: random.Random(name).randbytes(32) for name in ("Ann", "Ben", "Cleo")}
-MEMBERS = tuple(Member(Identity(secret).key, name) for name, secret in SECRETS.items())
+MEMBERS = tuple(CharterMember(Identity(secret).key, name) for name, secret in SECRETS.items())
 CHARTER = Charter(bytes(32), "Family", bytes(range(32)), False, Terms(Rules()), MEMBERS)
 
 

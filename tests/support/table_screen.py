@@ -11,7 +11,7 @@ from prompt_toolkit.output import DummyOutput
 
 from pitchnet.bots.easy import choose
 from pitchnet.party.agenda import game_at
-from pitchnet.party.messages import Game, Roll
+from pitchnet.party.messages import PartyGame, Roll
 from pitchnet.party.names import shown_names
 from pitchnet.party.party import Party as PureParty
 from pitchnet.wire.invite import parse_invite
@@ -78,7 +78,7 @@ def parties_of(tables):
         tables.parties = {}
     host = next(client for client in tables.clients if client.setup.hosting)
     terms, code = host.setup.hosting.terms, host.setup.code
-    called = Game(code, host.key, terms, (None,) * terms.rules.players)
+    called = PartyGame(code, host.key, terms, (None,) * terms.rules.players)
     online = [client.key for client in tables.clients if client.online]
     everyone = [client.key for client in tables.clients]
     for client in tables.clients:

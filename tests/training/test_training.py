@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from pitchnet.bots.brain_choice import brain_name
 from pitchnet.bots.neural.brain import Brain
-from pitchnet.bots.neural.inputs.context import Question
+from pitchnet.bots.neural.inputs.context import NetworkInput
 from pitchnet.bots.neural.inputs.observe import observe
 from pitchnet.bots.neural.network import add_traits, set_bits, traits_of, unpack
 from pitchnet.bots.neural.simulator import bits
@@ -108,7 +108,7 @@ def test_the_casual_style_mostly_does_what_easy_does(preset):
     for seen in watch_easy(rules, 25, np.random.default_rng(1)):
         if len(seen.tried):
             network = casual.auction if seen.auction else casual.play
-            chosen = network.best(Question(seen.words, seen.tried, seen.traits, None))
+            chosen = network.best(NetworkInput(seen.words, seen.tried, seen.traits, None))
             agreed += seen.values[np.arange(len(chosen)), chosen].tolist()
     assert np.mean(agreed) > 0.75
 

@@ -4,10 +4,10 @@ import secrets
 from typing import TYPE_CHECKING, Final, Protocol
 
 from pitchnet.actions import Action
-from pitchnet.bots import Hint, Remark, Verdict, easy
+from pitchnet.bots import Hint, MoveVerdict, Remark, easy
 from pitchnet.engine import Game, Transcript, View
 from pitchnet.rules import Rules
-from pitchnet_client.bots.program import BotError, Program
+from pitchnet_client.bots.program import BotError, BotProgram
 
 if TYPE_CHECKING:
     from pitchnet.bots.neural.coach import Coach
@@ -63,7 +63,7 @@ def make_bot(level: str, seed: int | None = None) -> Bot:
     """A bot of this level. `exec:` runs a program, so never pass a level from a peer or a file."""
     level = check_level(level)
     if level.startswith(EXEC_PREFIX):
-        return Program(level.removeprefix(EXEC_PREFIX))
+        return BotProgram(level.removeprefix(EXEC_PREFIX))
     return _BuiltIn(level, secrets.randbits(64) if seed is None else seed)
 
 
@@ -72,7 +72,7 @@ def hint(view: View) -> Hint:
     return _coach(view.rules).adviser.hint(view)
 
 
-def explain(view: View, played: Action) -> Verdict:
+def explain(view: View, played: Action) -> MoveVerdict:
     """The case for this move, or for one that was better."""
     return _coach(view.rules).explain(view, played)
 

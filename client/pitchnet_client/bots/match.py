@@ -19,7 +19,7 @@ RANDOM: Final = "random"
 
 
 @dataclass(frozen=True)
-class Match:
+class BotMatch:
     rules: Rules
     first: str
     second: str

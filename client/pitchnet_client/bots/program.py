@@ -54,7 +54,7 @@ def _set_dll_folder(folder: str | None) -> None:
         ctypes.windll.kernel32.SetDllDirectoryW(folder)
 
 
-class Program:
+class BotProgram:
     """Runs the command, with no shell, and asks it over the bot protocol."""
 
     def __init__(self, command: str, answer_seconds: float = ANSWER_SECONDS) -> None:

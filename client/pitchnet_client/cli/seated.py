@@ -5,7 +5,7 @@ import argparse
 from pitchnet.errors import PitchError
 from pitchnet_client.cli.flags.table import options_from
 from pitchnet_client.party import visiting
-from pitchnet_client.party.requests import Request
+from pitchnet_client.party.requests import VisitRequest
 from pitchnet_client.runtime.console import say
 from pitchnet_client.runtime.stopping import run_stoppable
 from pitchnet_client.session import Session
@@ -15,7 +15,7 @@ from pitchnet_client.ui.menus.seating import copy_record, finish, say_invite, sa
 
 
 def run_seated(
-    request: Request, settings: Settings, args: argparse.Namespace, **used: object
+    request: VisitRequest, settings: Settings, args: argparse.Namespace, **used: object
 ) -> int:
     """Stay at a table until the player leaves. `used` are settings to remember once there."""
     options = options_from(args, settings)

@@ -10,25 +10,25 @@ from msgspec.structs import replace
 from pitchnet.errors import PitchError
 from pitchnet.table import Table
 from pitchnet.table.fixture import terms_of
-from pitchnet.wire.events import AskEvents, Call, Follow
+from pitchnet.wire.events import AskEvents, Follow, TableCall
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet.wording.text import clean_name
 from pitchnet_client.party import Visit, visiting
 from pitchnet_client.party.looking import open_hall
-from pitchnet_client.party.requests import Fixture, Resume
+from pitchnet_client.party.requests import PlayFixture, Resume
 from pitchnet_client.runtime.observable import Observable
 from pitchnet_client.session.plan import Options
 from pitchnet_client.session.session import Session
 from pitchnet_client.session.unfinished import unfinished_games
 
 if TYPE_CHECKING:
-    from pitchnet_client.net.hall import Hall
+    from pitchnet_client.net.hall import HallClient
 
 _CATCH_UP_SECONDS: Final = 10.0
 
 
 @asynccontextmanager
-async def open_club(lobby: LobbyAddress, options: Options) -> AsyncIterator["Hall"]:
+async def open_club(lobby: LobbyAddress, options: Options) -> AsyncIterator["HallClient"]:
     """A hall that lists its events, and not its tables."""
     async with open_hall(lobby, options) as hall:
         hall.wish(AskEvents())
@@ -38,7 +38,7 @@ async def open_club(lobby: LobbyAddress, options: Options) -> AsyncIterator["Hal
 class Attendance(Observable):
     """Announces every change in the hall, and at the table while there is one."""
 
-    def __init__(self, hall: "Hall", lobby: LobbyAddress, event: int) -> None:
+    def __init__(self, hall: "HallClient", lobby: LobbyAddress, event: int) -> None:
         super().__init__()
         self.hall, self.lobby, self.event, self.feed = hall, lobby, event, hall.events
         self.session: Session | None = None
@@ -67,7 +67,7 @@ class Attendance(Observable):
         return self.feed.news is not None and self.feed.news.event.state == "finished"
 
     @property
-    def call(self) -> Call | None:
+    def call(self) -> TableCall | None:
         """The table at which the player is wanted."""
         call = self.feed.place.call if self.feed.place else None
         return call if call and call.code not in self._left else None
@@ -90,11 +90,11 @@ class Attendance(Observable):
         return not is_wanted or bool(session.snapshot.ending and not session.ladder.reporting)
 
     @asynccontextmanager
-    async def seated(self, call: Call, options: Options) -> AsyncIterator[Visit]:
+    async def seated(self, call: TableCall, options: Options) -> AsyncIterator[Visit]:
         """Take the seat, or return to it after a crash."""
         assert self.feed.place is not None
         options = replace(options, name=clean_name(self.feed.place.name))
-        async with visiting(Fixture(self.lobby, call), options) as visit:
+        async with visiting(PlayFixture(self.lobby, call), options) as visit:
             session = visit.session
             self.session = session
             session.subscribe(self.announce)
@@ -115,7 +115,7 @@ class Attendance(Observable):
                 # Whoever left because the host cheated did come, and must not lose the seat.
                 self._report(Follow(self.event, call.code if call.code in self._left else ""))
 
-    async def _keep_seat(self, session: Session, call: Call) -> None:
+    async def _keep_seat(self, session: Session, call: TableCall) -> None:
         """Tell the club how the table stands, and the table what the club says."""
         warned = False
         while True:
@@ -153,7 +153,7 @@ class Attendance(Observable):
             session.abandon()
 
 
-def _is_as_called(session: Session, call: Call) -> bool:
+def _is_as_called(session: Session, call: TableCall) -> bool:
     log = session.log
     seats_match = log is None or tuple(player.key for player in log.opening.players) == call.keys
     return seats_match and session.snapshot.terms in (None, terms_of(call))

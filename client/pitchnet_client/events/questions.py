@@ -7,13 +7,13 @@ from pitchnet.wire import events as wire
 from pitchnet.wording.text import clean_text
 
 if TYPE_CHECKING:
-    from pitchnet_client.net.hall import Hall
+    from pitchnet_client.net.hall import HallClient
 
-R = TypeVar("R", bound=wire.Reply)
+R = TypeVar("R", bound=wire.EventReply)
 _ANSWER_SECONDS: Final = 10.0
 
 
-async def ask(hall: "Hall", question: wire.Question, kind: type[R]) -> R:
+async def ask(hall: "HallClient", question: wire.EventQuestion, kind: type[R]) -> R:
     """Give the club's reply, which must be of this kind."""
     reply = await hall.ask(question)
     if not isinstance(reply, kind):
@@ -21,7 +21,7 @@ async def ask(hall: "Hall", question: wire.Question, kind: type[R]) -> R:
     return reply
 
 
-async def listed_events(hall: "Hall") -> tuple[wire.Summary, ...]:
+async def listed_events(hall: "HallClient") -> tuple[wire.EventSummary, ...]:
     """Wait for the events that a hall lists, once it has been asked for them."""
     await hall.until(lambda: hall.events.listed or hall.error, _ANSWER_SECONDS)
     if hall.events.listed is None:
@@ -29,7 +29,7 @@ async def listed_events(hall: "Hall") -> tuple[wire.Summary, ...]:
     return hall.events.listed.events
 
 
-def event_named(events: tuple[wire.Summary, ...], name: str) -> wire.Summary | None:
+def event_named(events: tuple[wire.EventSummary, ...], name: str) -> wire.EventSummary | None:
     """Find an event by its name, or as `event-N`."""
     wanted = clean_text(name).casefold()
     return next((it for it in events if wanted in (it.name.casefold(), f"event-{it.id}")), None)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from pitchnet.rules import rules_title
 from pitchnet.table import Log, PastHand, TableState
 
-Outcome = Literal["won", "lost", "drawn", "unfinished", "watched"]
+GameOutcome = Literal["won", "lost", "drawn", "unfinished", "watched"]
 
 
 class Partner(Struct, frozen=True):
@@ -24,7 +24,7 @@ class PastGame(Struct, frozen=True):
     rules: str
     names: tuple[str, ...]
     seat: int | None
-    outcome: Outcome
+    outcome: GameOutcome
     ending: str
     """Why the game ended, if not at cards."""
     scores: tuple[int, ...]
@@ -90,7 +90,7 @@ def seat_held(state: TableState, key: bytes) -> int | None:
     return next((seat for roster in rosters if (seat := roster.seat_of(key)) is not None), None)
 
 
-def _outcome(state: TableState, seat: int | None) -> Outcome:
+def _outcome(state: TableState, seat: int | None) -> GameOutcome:
     ending, side_of = state.ending, state.terms.rules.side_of
     if seat is None:
         return "watched"

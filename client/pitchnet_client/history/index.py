@@ -13,11 +13,11 @@ from typing import Final, NamedTuple
 
 import msgspec
 
-from pitchnet_client.history.summary import Summary
+from pitchnet_client.history.summary import RecordSummary
 from pitchnet_client.storage.home import home_folder
 
 INDEX_VERSION: Final = 4
-"""It is in the file's name. Raise it whenever a `Summary` of the same record would differ."""
+"""It is in the file's name. Raise it whenever a `RecordSummary` of the same record would differ."""
 _SCHEMA: Final = """
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS summaries (
@@ -27,7 +27,7 @@ CREATE TABLE IF NOT EXISTS wanted (
     charter BLOB, member BLOB, tag BLOB, PRIMARY KEY (charter, member, tag)) WITHOUT ROWID;
 """
 _PASSING_ERRORS: Final = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_READONLY")
-_decoder: Final = msgspec.msgpack.Decoder(Summary)
+_decoder: Final = msgspec.msgpack.Decoder(RecordSummary)
 
 
 class IndexedFile(NamedTuple):
@@ -42,7 +42,7 @@ class Index(NamedTuple):
     """The index as it was read: files by name, and summaries by digest."""
 
     files: dict[str, IndexedFile]
-    summaries: dict[bytes, Summary]
+    summaries: dict[bytes, RecordSummary]
 
 
 def stamp_of(path: Path) -> str:
@@ -67,7 +67,9 @@ def load_index(key: bytes) -> Index:
     return index
 
 
-def add_to_index(key: bytes, files: Iterable[IndexedFile], summaries: Iterable[Summary]) -> None:
+def add_to_index(
+    key: bytes, files: Iterable[IndexedFile], summaries: Iterable[RecordSummary]
+) -> None:
     with _database() as database:
         database.executemany(
             "REPLACE INTO summaries VALUES (?, ?, ?)",

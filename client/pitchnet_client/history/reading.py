@@ -24,7 +24,7 @@ from pitchnet_client.history.index import (
 )
 from pitchnet_client.history.records import records_folder
 from pitchnet_client.history.results import GameResult
-from pitchnet_client.history.summary import Summary, digest_of, verified_summary
+from pitchnet_client.history.summary import RecordSummary, digest_of, verified_summary
 from pitchnet_client.runtime.workers import map_on_all_cores
 from pitchnet_client.storage.automatic_moves import automatic_moves
 from pitchnet_client.storage.user_files import read_own_file
@@ -64,7 +64,7 @@ def read_history(key: bytes, progress: Progress = lambda *_: None) -> History:
     return History(games, faults, results)
 
 
-def _look_up(key: bytes) -> tuple[dict[str, Summary], list[Path]]:
+def _look_up(key: bytes) -> tuple[dict[str, RecordSummary], list[Path]]:
     """Give the indexed records' summaries by file name, and the paths of the other records."""
     index = load_index(key)
     paths = sorted(records_folder().glob("*.pitch"))
@@ -96,7 +96,7 @@ def _digest_at(path: Path) -> bytes:
         return b""
 
 
-def _verify(key: bytes, path: Path) -> Summary | str:
+def _verify(key: bytes, path: Path) -> RecordSummary | str:
     """Give a record's summary, or what is wrong with it. This may run in another process."""
     try:
         return verified_summary(read_own_file(path, MAX_RECORD_BYTES), key)
@@ -104,7 +104,7 @@ def _verify(key: bytes, path: Path) -> Summary | str:
         return str(error)
 
 
-def _own_game(name: str, summary: Summary) -> PastGame:
+def _own_game(name: str, summary: RecordSummary) -> PastGame:
     """Give the game without the bids that a bot made for the player."""
     game = summary.game
     automatic = automatic_moves(game.table) if game.bids else set()
@@ -112,7 +112,7 @@ def _own_game(name: str, summary: Summary) -> PastGame:
     return replace(game, file=name, bids=tuple(bid for bid, at in placed if at not in automatic))
 
 
-def _each_table_once(summaries: dict[str, Summary]) -> list[PastGame]:
+def _each_table_once(summaries: dict[str, RecordSummary]) -> list[PastGame]:
     """Give each game once, the newest first. Of several files of one game, the best is used."""
 
     def merit(name: str) -> tuple[object, ...]:

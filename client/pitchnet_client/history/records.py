@@ -9,7 +9,7 @@ from pitchnet.table import MAX_RECORD_BYTES, Log, read_record, write_record
 from pitchnet_client.history.games import PastGame
 from pitchnet_client.history.index import IndexedFile, add_to_index, stamp_of
 from pitchnet_client.history.results import rulings_of
-from pitchnet_client.history.summary import Summary, summary_of
+from pitchnet_client.history.summary import RecordSummary, summary_of
 from pitchnet_client.storage.home import home_folder, write_private
 from pitchnet_client.storage.user_files import read_own_file
 
@@ -55,7 +55,9 @@ def save_record(log: Log, key: bytes) -> Path:
         ) from None
 
 
-def store_record(record: bytes, summary: Summary, key: bytes, *, beside: bool = False) -> Path:
+def store_record(
+    record: bytes, summary: RecordSummary, key: bytes, *, beside: bool = False
+) -> Path:
     """Write a verified record and index it. With `beside`, the game's first file stays as it is."""
     path = _path_for(bytes.fromhex(summary.game.table), summary.game.time)
     if beside:

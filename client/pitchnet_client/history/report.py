@@ -8,7 +8,7 @@ from typing import Final
 from pitchnet.rules.labels import POINT_LABELS
 from pitchnet.wording.text import listed
 from pitchnet_client.history.games import PastGame
-from pitchnet_client.history.statistics import FORM_WINDOW, Statistics, Tally
+from pitchnet_client.history.statistics import FORM_WINDOW, CountOutOf, Statistics
 from pitchnet_client.runtime.console import say
 
 NO_GAMES: Final = "No games yet. Each game that you finish is kept here."
@@ -91,7 +91,7 @@ def statistics_lines(figures: Statistics, *, ascii: bool, bars: bool) -> list[st
     return lines
 
 
-def _fraction(tally: Tally) -> str:
+def _fraction(tally: CountOutOf) -> str:
     return f"{tally.count} of {tally.of} ({tally.share:.0%})"
 
 

@@ -14,7 +14,7 @@ FORM_WINDOW: Final = 5
 _T = TypeVar("_T")
 
 
-class Tally(Struct, frozen=True):
+class CountOutOf(Struct, frozen=True):
     count: int
     of: int
 
@@ -26,15 +26,15 @@ class Tally(Struct, frozen=True):
 class PartnerTally(Struct, frozen=True):
     name: str
     bot: bool
-    won: Tally
+    won: CountOutOf
 
 
 class Statistics(Struct, frozen=True):
-    won: Tally
+    won: CountOutOf
     """Of the finished games in which this player had a seat."""
-    bids: dict[str, Tally]
+    bids: dict[str, CountOutOf]
     """Made, by the size of the bid."""
-    points: dict[str, Tally]
+    points: dict[str, CountOutOf]
     """Taken by this player's side, of the hands in which the point went to anyone."""
     partners: list[PartnerTally]
     form: list[float]
@@ -49,7 +49,7 @@ def statistics(games: Sequence[PastGame]) -> Statistics:
     points = _totals((name, *taken) for game in games for name, taken in game.points.items())
     windows = (wins[max(0, end - FORM_WINDOW) : end] for end in range(1, len(wins) + 1))
     return Statistics(
-        won=Tally(sum(wins), len(wins)),
+        won=CountOutOf(sum(wins), len(wins)),
         bids={bid_name(bid): bids[bid] for bid in sorted(bids)},
         points={name: points[name] for name in POINTS if name in points and points[name].of},
         partners=_by_partner(finished),
@@ -66,9 +66,9 @@ def _by_partner(finished: Sequence[PastGame]) -> list[PartnerTally]:
     return sorted(tallies, key=lambda tally: -tally.won.of)
 
 
-def _totals(rows: Iterable[tuple[_T, int, int]]) -> dict[_T, Tally]:
-    totals: dict[_T, Tally] = {}
+def _totals(rows: Iterable[tuple[_T, int, int]]) -> dict[_T, CountOutOf]:
+    totals: dict[_T, CountOutOf] = {}
     for what, count, of in rows:
-        before = totals.get(what, Tally(0, 0))
-        totals[what] = Tally(before.count + count, before.of + of)
+        before = totals.get(what, CountOutOf(0, 0))
+        totals[what] = CountOutOf(before.count + count, before.of + of)
     return totals

@@ -27,7 +27,7 @@ def _subject(action: Action) -> str:
     return f"{_DOING.get(verb, verb)} {rest}".strip()
 
 
-class Mark(NamedTuple):
+class PlacedRemark(NamedTuple):
     """One of the coach's remarks, at its place in the replay."""
 
     place: int
@@ -74,7 +74,7 @@ class Stepper:
         self.positions = positions(sheet)
         self.place = 0
         self.deals = [place for place, at in enumerate(self.positions) if at.step == 0]
-        self._reviews: dict[tuple[int, int], list[Mark]] = {}
+        self._reviews: dict[tuple[int, int], list[PlacedRemark]] = {}
 
     @property
     def here(self) -> Position:
@@ -103,10 +103,12 @@ class Stepper:
         if (seat, hand) not in self._reviews:
             game, transcript = self.positions[deal].game, self.sheet.hands[hand]
             remarks = await asyncio.to_thread(bots.review, game, transcript, seat)
-            self._reviews[seat, hand] = [Mark(deal + one.index + 1, hand, one) for one in remarks]
+            self._reviews[seat, hand] = [
+                PlacedRemark(deal + one.index + 1, hand, one) for one in remarks
+            ]
 
     @property
-    def marks(self) -> list[Mark]:
+    def marks(self) -> list[PlacedRemark]:
         """Of the hands reviewed so far, the seat's costliest mistakes and then other remarks."""
         found = [
             m for (seat, _), marks in self._reviews.items() if seat == self.seat for m in marks
@@ -114,7 +116,7 @@ class Stepper:
         return sorted(found, key=lambda mark: (-mark.remark.cost, mark.place))[:COSTLIEST]
 
     @property
-    def costliest(self) -> list[Mark]:
+    def costliest(self) -> list[PlacedRemark]:
         """Of `marks`, the mistakes alone."""
         return [mark for mark in self.marks if mark.is_mistake]
 
@@ -130,7 +132,7 @@ class Stepper:
         place = f"In {self.narrator.names[seat]}'s place:"
         return [self.here.lines[0], f"{place} {verdict.reason}", "", *verdict.figures]
 
-    def mark_at(self, place: int) -> Mark | None:
+    def mark_at(self, place: int) -> PlacedRemark | None:
         marks = self._reviews.get((self.seat, self.positions[place].hand_index), [])
         return next((mark for mark in marks if mark.place == place), None)
 

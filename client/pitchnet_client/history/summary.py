@@ -11,7 +11,7 @@ from pitchnet_client.history.results import GameResult, result_of
 from pitchnet_client.storage.automatic_moves import MovePlace
 
 
-class Summary(Struct, frozen=True):
+class RecordSummary(Struct, frozen=True):
     """What a record says to one player. It follows from the record's bytes and their key alone."""
 
     digest: bytes
@@ -27,15 +27,15 @@ def digest_of(record: bytes) -> bytes:
     return hashlib.sha256(record).digest()
 
 
-def verified_summary(record: bytes, key: bytes) -> Summary:
+def verified_summary(record: bytes, key: bytes) -> RecordSummary:
     """Verify a record and sum it up, or raise a `PitchError`. This is slow."""
     return summary_of(record, read_record(record), key)
 
 
-def summary_of(record: bytes, log: Log, key: bytes) -> Summary:
+def summary_of(record: bytes, log: Log, key: bytes) -> RecordSummary:
     """Sum up a record whose log is at hand, and needs no verifying."""
     places = tuple(map(_place_of_high_bid, auctions_won(log.state, key)))
-    return Summary(digest_of(record), summarise("", log, key), places, result_of(log))
+    return RecordSummary(digest_of(record), summarise("", log, key), places, result_of(log))
 
 
 def _place_of_high_bid(past: PastHand) -> MovePlace:

@@ -17,7 +17,7 @@ from pitchnet.wording.text import counted, listed
 _KINDS: Final = {"human": "", "program": ", a program", "bot": ", a bot run by that key"}
 
 
-class Verdict:
+class RecordVerdict:
     """`log` has been read, and so checked, already."""
 
     def __init__(self, log: Log) -> None:

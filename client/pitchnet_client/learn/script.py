@@ -19,7 +19,7 @@ class Beat(Struct, frozen=True):
     """For each other legal move, or for several set apart by commas."""
 
 
-class Scene(Struct, frozen=True):
+class TutorialHand(Struct, frozen=True):
     title: str
     dealer: int
     scores: tuple[int, int]
@@ -28,7 +28,7 @@ class Scene(Struct, frozen=True):
     beats: tuple[Beat, ...]
 
 
-_DEFENDING: Final = Scene(
+_DEFENDING: Final = TutorialHand(
     "Defending",
     dealer=0,
     scores=(0, 0),
@@ -135,7 +135,7 @@ _DEFENDING: Final = Scene(
     ),
 )
 
-_PITCHING: Final = Scene(
+_PITCHING: Final = TutorialHand(
     "Pitching",
     dealer=1,
     scores=(1, 3),
@@ -227,7 +227,7 @@ _PITCHING: Final = Scene(
 )
 
 _DRILLS: Final = (
-    Scene(
+    TutorialHand(
         "Your own judgement",
         dealer=3,
         scores=(5, 3),
@@ -246,7 +246,7 @@ _DRILLS: Final = (
             ),
         ),
     ),
-    Scene(
+    TutorialHand(
         "Your own judgement",
         dealer=1,
         scores=(5, 3),
@@ -267,7 +267,7 @@ _DRILLS: Final = (
             ),
         ),
     ),
-    Scene(
+    TutorialHand(
         "Your own judgement",
         dealer=0,
         scores=(5, 3),

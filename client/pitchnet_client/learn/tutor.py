@@ -11,15 +11,15 @@ from pitchnet.engine import HandResult, Layout, OpenHand, View, score_hand
 from pitchnet.errors import IllegalActionError
 from pitchnet.rules import Rules
 from pitchnet.wording.narration import Narrator
-from pitchnet_client.learn.script import NAMES, SCENES, Beat, Scene
+from pitchnet_client.learn.script import NAMES, SCENES, Beat, TutorialHand
 
 LEARNER: Final = 0
 RULES: Final = Rules()
 NARRATOR: Final = Narrator(RULES, NAMES, LEARNER)
 
 
-class Page(Struct, frozen=True):
-    scene: Scene
+class TutorialPage(Struct, frozen=True):
+    scene: TutorialHand
     open: OpenHand
     events: tuple[str, ...]
     """What happened since the page before."""
@@ -56,19 +56,19 @@ class Page(Struct, frozen=True):
         return next(why for moves, why in self.question.why_not.items() if action in _read(moves))
 
 
-def pages() -> list[Page]:
+def pages() -> list[TutorialPage]:
     return [page for scene in SCENES for page in _pages_of(scene)]
 
 
-def _pages_of(scene: Scene) -> Iterator[Page]:
+def _pages_of(scene: TutorialHand) -> Iterator[TutorialPage]:
     held = [*map(parse_cards, scene.cards), (), (), ()][: RULES.players]
     now = OpenHand.start(RULES, scene.dealer, Layout(tuple(held), ()))
     for beat in scene.beats:
         now, events = _after(now, beat.moves)
-        yield Page(scene, now, events, beat.text, beat if beat.answer else None)
+        yield TutorialPage(scene, now, events, beat.text, beat if beat.answer else None)
         now, events = _after(now, beat.answer)
         if beat.why:
-            yield Page(scene, now, events, beat.why)
+            yield TutorialPage(scene, now, events, beat.why)
 
 
 def _after(now: OpenHand, moves: str) -> tuple[OpenHand, tuple[str, ...]]:

@@ -25,20 +25,20 @@ class Offer(Struct, frozen=True):
     port: Annotated[int, Meta(ge=1, le=65535)]
 
 
-class Call(Message, frozen=True):
+class HandshakeCall(Message, frozen=True, tag="call"):
     key: Key
     ephemeral: Bytes32
     signature: Signature
 
 
-class Answer(Message, frozen=True):
+class HandshakeAnswer(Message, frozen=True, tag="answer"):
     ephemeral: Bytes32
     signature: Signature
 
 
 _decode_offer: Final = Decoder[Offer](Offer, _MAX_HANDSHAKE_BYTES)
-_decode_call: Final = Decoder[Call](Call, _MAX_HANDSHAKE_BYTES)
-_decode_answer: Final = Decoder[Answer](Answer, _MAX_HANDSHAKE_BYTES)
+_decode_call: Final = Decoder[HandshakeCall](HandshakeCall, _MAX_HANDSHAKE_BYTES)
+_decode_answer: Final = Decoder[HandshakeAnswer](HandshakeAnswer, _MAX_HANDSHAKE_BYTES)
 
 
 def box_offer(identity: Identity, guest: bytes, offer: Offer) -> bytes:
@@ -102,7 +102,7 @@ class Handshake:
 
     def call(self, host: bytes) -> bytes:
         signature = self._identity.sign("link-call", self._code, host, self._ephemeral)
-        return encode(Call(self._identity.key, self._ephemeral, signature))
+        return encode(HandshakeCall(self._identity.key, self._ephemeral, signature))
 
     def answer(self, frame: bytes | str) -> tuple[bytes, bytes, Cipher]:
         """The caller's key, the reply, and the cipher. The call may yet be a replay."""
@@ -110,7 +110,7 @@ class Handshake:
         if not is_signed(call.key, call.signature, "link-call", self._code, host, call.ephemeral):
             raise WireError("The call is not signed by the key that it names.")
         transcript = (self._code, call.key, host, call.ephemeral, self._ephemeral)
-        reply = Answer(self._ephemeral, self._identity.sign("link-answer", *transcript))
+        reply = HandshakeAnswer(self._ephemeral, self._identity.sign("link-answer", *transcript))
         to_host, to_guest = self._keys(call.ephemeral, transcript)
         return call.key, encode(reply), Cipher(to_guest, to_host)
 

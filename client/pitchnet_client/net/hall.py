@@ -11,7 +11,15 @@ from websockets.exceptions import ConnectionClosed
 from pitchnet.errors import PitchError
 from pitchnet.wire import hall as wire
 from pitchnet.wire.codec import encode
-from pitchnet.wire.events import Answer, AskEvents, Follow, Organise, Reply, Request, Say
+from pitchnet.wire.events import (
+    AskEvents,
+    EventAnswer,
+    EventReply,
+    EventRequest,
+    Follow,
+    Organise,
+    Say,
+)
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet.wire.room import MAX_PAYLOAD_BYTES
 from pitchnet.wording.text import clean_text
@@ -26,7 +34,7 @@ _PIECE_SECONDS: Final = 0.75
 _SMALLEST_PIECE_BYTES: Final = 6 * 1024
 
 
-class Hall(Observable):
+class HallClient(Observable):
     """What the lobby last said. Its names and sentences are as it sent them."""
 
     def __init__(self, address: LobbyAddress, caller: Caller) -> None:
@@ -88,12 +96,12 @@ class Hall(Observable):
         """Chat to those who follow the same event."""
         self._connection.send(Say(text))
 
-    async def request(self, request: Request) -> str:
+    async def request(self, request: EventRequest) -> str:
         """Give the club's answer in a sentence, or raise its refusal."""
         reply = await self.ask(request)
-        return clean_text(reply.message, 900) if isinstance(reply, Answer) else ""
+        return clean_text(reply.message, 900) if isinstance(reply, EventAnswer) else ""
 
-    async def ask(self, request: Request) -> Reply:
+    async def ask(self, request: EventRequest) -> EventReply:
         """Give the club's reply, or raise its refusal."""
         while await self.until(lambda: self.online or self.error, _ANSWER_SECONDS) and self.online:
             self.events.reply = None
@@ -104,7 +112,7 @@ class Hall(Observable):
                 _ANSWER_SECONDS,
             )
             if reply := self.events.reply:
-                if isinstance(reply, Answer) and not reply.done:
+                if isinstance(reply, EventAnswer) and not reply.done:
                     raise RefusalError(reply)
                 return reply
             if isinstance(request, Organise) or self.visits == visit:

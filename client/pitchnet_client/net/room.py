@@ -49,7 +49,7 @@ class RoomLinks(Observable):
     def send(self, to: Iterable[bytes], payload: bytes) -> None:
         """Send without waiting. The payload is lost for a key that is out of reach."""
         if keys := tuple(to):
-            self._room.send(wire.Send(keys, payload))
+            self._room.send(wire.RoomSend(keys, payload))
 
     async def close(self) -> None:
         self._receiver = None

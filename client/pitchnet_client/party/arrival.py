@@ -10,14 +10,14 @@ from msgspec.structs import replace
 
 from pitchnet.errors import PitchError, UsageError
 from pitchnet.party.chat import ChatLine
-from pitchnet.party.messages import BOT, Game, Person, Role, Roll, Seats
+from pitchnet.party.messages import BOT, PartyGame, Role, Roll, RollEntry, Seats
 from pitchnet.party.party import Party
 from pitchnet.table import Terms
-from pitchnet.table.charter import Member
+from pitchnet.table.charter import CharterMember
 from pitchnet.table.fixture import terms_of
 from pitchnet.wire.events import FIXTURE_PREFIX
-from pitchnet.wire.greeting import Intent, Reason, RefusedError
-from pitchnet.wire.invite import Invite, LobbyAddress, Place, Relays
+from pitchnet.wire.greeting import Intent, RefusalCode, RefusedError
+from pitchnet.wire.invite import Invite, LobbyAddress, MeetingPlace, Relays
 from pitchnet.wording.text import clean_name
 from pitchnet_client.bots import DEFAULT_LEVEL
 from pitchnet_client.history.records import has_finished_record
@@ -30,7 +30,7 @@ from pitchnet_client.party.visit import Visit, party_clock
 from pitchnet_client.regular.founding import table_to_keep
 from pitchnet_client.regular.meeting import meeting_code
 from pitchnet_client.session import Options, UnfinishedGame, unfinished_games
-from pitchnet_client.session.plan import Site
+from pitchnet_client.session.plan import PartyLocation
 from pitchnet_client.session.unfinished import abandon_game
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import table_with_id
@@ -52,7 +52,7 @@ _NO_WISHES: Final = Wishes()
 
 
 @asynccontextmanager
-async def visiting(request: requests.Request, options: Options) -> AsyncIterator[Visit]:
+async def visiting(request: requests.VisitRequest, options: Options) -> AsyncIterator[Visit]:
     """Come to a table, and give the visit once it has a game."""
     async with AsyncExitStack() as stack:
         visit = await _Arrival(options, stack).arrive(request)
@@ -87,7 +87,7 @@ class _Arrival:
         self._identity = load_identity()
         self._locks = stack.enter_context(WindowLocks())
 
-    async def arrive(self, request: requests.Request) -> Visit:
+    async def arrive(self, request: requests.VisitRequest) -> Visit:
         match request:
             case requests.Practice():
                 return await self._practise(request)
@@ -103,13 +103,13 @@ class _Arrival:
                 return await self._meet(request)
             case requests.QuickMatch():
                 return await self._quick_match(request)
-            case requests.Fixture():
+            case requests.PlayFixture():
                 return await self._take_fixture(request)
 
     # New parties
 
     async def _practise(self, request: requests.Practice) -> Visit:
-        visit = await self._open(Site(), f"practice-{os.urandom(4).hex()}", None)
+        visit = await self._open(PartyLocation(), f"practice-{os.urandom(4).hex()}", None)
         self._found(visit, Terms(request.rules), request.rules.players - 1)
         visit.start()
         if not visit.error:
@@ -122,7 +122,7 @@ class _Arrival:
         table = None
         if request.keep is not None:
             kept_at = self._options.complete(place) if isinstance(place, Relays) else place
-            founder = Member(self._identity.key, clean_name(self._options.name))
+            founder = CharterMember(self._identity.key, clean_name(self._options.name))
             keeps_rules = request.house_rules
             table = table_to_keep(request.keep, founder, terms, kept_at, keeps_rules=keeps_rules)
             terms = replace(terms, rules=table.charter.terms.rules)
@@ -149,12 +149,12 @@ class _Arrival:
             referee = referee_of(hall.welcome, lobby) if request.rated else None
         return replace(terms, rules=rules, referee=referee)
 
-    async def _open_under_new_code(self, site: Site) -> Visit:
+    async def _open_under_new_code(self, site: PartyLocation) -> Visit:
         for _ in range(_CODE_DRAWS):
             try:
                 return await self._open(site, site.draw_code(), "open")
             except RefusedError as error:
-                if error.refused.reason != Reason.CODE_TAKEN:
+                if error.refused.reason != RefusalCode.CODE_TAKEN:
                     raise
         raise PitchError(f"The lobby at {site.lobby} says that every code is taken.")
 
@@ -171,7 +171,7 @@ class _Arrival:
             home=code,
             invite=code,
             people=(visit.party.own_entry(),),
-            game=Game(code, me, terms, seats),
+            game=PartyGame(code, me, terms, seats),
             terms=terms,
             public=public,
             seats_only=public or terms.rated,
@@ -195,7 +195,12 @@ class _Arrival:
         return await self._ask_to_come_in(invite, site, Wishes(rules=request.rules))
 
     async def _ask_to_come_in(
-        self, invite: Invite, site: Site, wishes: Wishes = _NO_WISHES, *, watches: bool = False
+        self,
+        invite: Invite,
+        site: PartyLocation,
+        wishes: Wishes = _NO_WISHES,
+        *,
+        watches: bool = False,
     ) -> Visit:
         held = [] if watches else stored_games(self._identity, code=invite.code)
         role: Role | None = "watcher" if watches else None
@@ -282,7 +287,7 @@ class _Arrival:
             visit.session.abandon()
             await visit.close()
 
-    async def _take_fixture(self, request: requests.Fixture) -> Visit:
+    async def _take_fixture(self, request: requests.PlayFixture) -> Visit:
         call = request.call
         game = next((game for game in unfinished_games() if game.code == call.code), None)
         if game and game.started:
@@ -298,8 +303,8 @@ class _Arrival:
         if me not in keys or not len(set(keys)) == len(keys) == terms.rules.players:
             raise PitchError("The lobby matched players who do not fit the table.")
         in_order = [host, *(key for key in keys if key != host)]
-        people = tuple(Person(key, "", "player", place) for place, key in enumerate(in_order))
-        game = Game(code, host, terms, tuple(keys))
+        people = tuple(RollEntry(key, "", "player", place) for place, key in enumerate(in_order))
+        game = PartyGame(code, host, terms, tuple(keys))
         roll = Roll(host, code, code, people, game, terms, seats_only=True)
         wishes = Wishes(rules=terms.rules, first_starts_itself=True)
         visit = await self._open(self._site(lobby), code, None, wishes, fixed=True)
@@ -309,9 +314,9 @@ class _Arrival:
 
     # What all have in common
 
-    def _site(self, place: Place, *, direct: bool = False) -> Site:
+    def _site(self, place: MeetingPlace, *, direct: bool = False) -> PartyLocation:
         options = self._options
-        site = Site(discovery=options.discovery, bind=options.bind, port=options.port or 0)
+        site = PartyLocation(discovery=options.discovery, bind=options.bind, port=options.port or 0)
         if isinstance(place, Relays):
             return replace(site, relays=options.complete(place))
         if place is None:
@@ -321,7 +326,7 @@ class _Arrival:
 
     async def _open(
         self,
-        site: Site,
+        site: PartyLocation,
         code: str,
         intent: Intent | None,
         wishes: Wishes = _NO_WISHES,

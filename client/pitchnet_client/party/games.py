@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 from pitchnet.errors import PitchError
 from pitchnet.identity import Identity
 from pitchnet.party.agenda import game_at
-from pitchnet.party.messages import BOT, Game, Roll
+from pitchnet.party.messages import BOT, PartyGame, Roll
 from pitchnet.party.party import Party
 from pitchnet.rules import Rules
 from pitchnet.table import Hosting, Setup, Table
@@ -23,7 +23,7 @@ from pitchnet_client.runtime.task_owner import TaskOwner
 from pitchnet_client.session import Options, Session
 from pitchnet_client.session.key_check import check_keys
 from pitchnet_client.session.ladder import attend_referee
-from pitchnet_client.session.plan import Plan
+from pitchnet_client.session.plan import GamePlan
 from pitchnet_client.session.unfinished import reopen
 from pitchnet_client.storage.home import journal_path
 from pitchnet_client.storage.journal import Journal
@@ -49,7 +49,7 @@ class Wishes:
 class OpenGame:
     """A session, with what the party said of its game when it was opened."""
 
-    called: Game
+    called: PartyGame
     session: Session
     channel: Channel
     told: object = None
@@ -69,7 +69,7 @@ class OpenGame:
         return self._result[1]
 
     @property
-    def account(self) -> Game:
+    def account(self) -> PartyGame:
         return game_at(self.called, self.session.snapshot)
 
 
@@ -88,7 +88,7 @@ class Games:
         self.current: OpenGame | None = None
         self.finished: list[OpenGame] = []
         """Those whose end some seat may have missed. It gets that end when it comes back."""
-        self.stored: dict[str, Game] = {}
+        self.stored: dict[str, PartyGame] = {}
         """By code, this party's games that are not open, of which this client has a journal."""
         self.earlier: tuple[GameResult, ...] = ()
         """The results of the games before the current one."""
@@ -104,7 +104,7 @@ class Games:
         return [self.current, *self.finished] if self.current else self.finished
 
     @property
-    def others(self) -> list[Game]:
+    def others(self) -> list[PartyGame]:
         """Give the games that this client holds besides the current one."""
         return [*(game.account for game in self.finished), *self.stored.values()]
 
@@ -116,7 +116,7 @@ class Games:
 
     # Opening a game
 
-    def move_to(self, game: Game, options: Options) -> None:
+    def move_to(self, game: PartyGame, options: Options) -> None:
         """Leave the current game for this one."""
         assert self._party.roll is not None
         last = self.current
@@ -147,7 +147,7 @@ class Games:
                 reopened.channel.is_current = False
                 self.finished.append(reopened)
 
-    def _setup(self, game: Game, roll: Roll, options: Options) -> Setup:
+    def _setup(self, game: PartyGame, roll: Roll, options: Options) -> Setup:
         party = self._party
         opened = party.agenda.opened
         hosting = None
@@ -171,7 +171,7 @@ class Games:
             or_watch=self._wishes.stays or (party.role == "person" and not roll.public),
         )
 
-    def _starts_itself(self, game: Game) -> bool:
+    def _starts_itself(self, game: PartyGame) -> bool:
         """A rematch starts once everyone is in, unless it has terms that they should first see."""
         if not self._venue.is_online:
             return True
@@ -180,7 +180,7 @@ class Games:
         last = self.current.account
         return last.stage == "over" and last.terms == game.terms
 
-    def _open(self, game: Game, setup: Setup, options: Options) -> OpenGame:
+    def _open(self, game: PartyGame, setup: Setup, options: Options) -> OpenGame:
         roll = self._party.roll
         assert roll is not None
         journal = None if self._party.role == "watcher" else Journal(journal_path(game.code))
@@ -206,8 +206,8 @@ class Games:
             session.spawn(attend_referee(session, session.ladder, self._venue.site.lobby, caller))
         return OpenGame(game, session, channel)
 
-    def _plan(self, setup: Setup, roll: Roll, options: Options) -> Plan:
-        return Plan(
+    def _plan(self, setup: Setup, roll: Roll, options: Options) -> GamePlan:
+        return GamePlan(
             **asdict(self._venue.site),
             key=self._identity.key,
             setup=setup,
@@ -219,7 +219,7 @@ class Games:
 
     # Leaving a game behind
 
-    def _put_away(self, last: OpenGame, successor: Game) -> None:
+    def _put_away(self, last: OpenGame, successor: PartyGame) -> None:
         session = last.session
         account = last.account
         last.channel.is_current = False

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from pitchnet.errors import PitchError
-from pitchnet.party.messages import Game
+from pitchnet.party.messages import PartyGame
 from pitchnet.party.party import Party
 from pitchnet.wording.text import listed
 from pitchnet_client.party.games import Games
-from pitchnet_client.regular.meeting import Meeting
+from pitchnet_client.regular.meeting import RegularMeeting
 from pitchnet_client.session import UnfinishedGame, unfinished_games
 from pitchnet_client.session.unfinished import abandon_game
 
@@ -17,7 +17,7 @@ class Interrupted:
     """Closes a game that ended without this player or was given up, and says which one waits."""
 
     def __init__(
-        self, games: Games, party: Party, meeting: Meeting, notify: Callable[..., None]
+        self, games: Games, party: Party, meeting: RegularMeeting, notify: Callable[..., None]
     ) -> None:
         self._games = games
         self._party = party
@@ -31,7 +31,7 @@ class Interrupted:
             if game.stage == "playing":
                 self._settle(game)
 
-    def _settle(self, game: Game) -> None:
+    def _settle(self, game: PartyGame) -> None:
         if game.code not in self._files:
             self._files = {file.code: file for file in unfinished_games()}
         if (file := self._files.get(game.code)) is None:
@@ -52,7 +52,7 @@ class Interrupted:
                 holds=lambda: game.code in self._games.stored and self._absent(game, file),
             )
 
-    def _absent(self, game: Game, file: UnfinishedGame) -> list[str]:
+    def _absent(self, game: PartyGame, file: UnfinishedGame) -> list[str]:
         here = {self._party.key, *self._party.company.here}
         names = self._meeting.names
         seats = zip(game.seats, file.names, strict=True)

@@ -14,15 +14,15 @@ from pitchnet_client.session import Options
 from pitchnet_client.storage.identity import load_identity
 
 if TYPE_CHECKING:
-    from pitchnet_client.net.hall import Hall
+    from pitchnet_client.net.hall import HallClient
 
 
 @asynccontextmanager
-async def open_hall(lobby: LobbyAddress, options: Options) -> AsyncIterator["Hall"]:
+async def open_hall(lobby: LobbyAddress, options: Options) -> AsyncIterator["HallClient"]:
     """Enter a lobby's hall now, or raise, and stay there until the block ends."""
-    from pitchnet_client.net.hall import Hall
+    from pitchnet_client.net.hall import HallClient
 
-    hall = Hall(lobby, Caller(load_identity(), options.name, options.member_code))
+    hall = HallClient(lobby, Caller(load_identity(), options.name, options.member_code))
     try:
         await hall.open()
         yield hall
@@ -48,7 +48,7 @@ def referee_of(welcome: Welcome, lobby: LobbyAddress) -> bytes:
     return welcome.referee
 
 
-async def seek_match(hall: "Hall", request: QuickMatch) -> Matched:
+async def seek_match(hall: "HallClient", request: QuickMatch) -> Matched:
     """Wait until the lobby has enough players for a table."""
     hall.wish(Seek(request.rules, request.rated))
     told = None

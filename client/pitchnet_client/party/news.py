@@ -11,11 +11,11 @@ from pitchnet.table import Snapshot, Terms
 from pitchnet.wording.text import listed
 from pitchnet_client.history.tally import series_line
 from pitchnet_client.party.games import Games
-from pitchnet_client.regular.meeting import Meeting
+from pitchnet_client.regular.meeting import RegularMeeting
 from pitchnet_client.venues import Venue
 
 
-class News:
+class PartyNews:
     """Compares the party with how it last stood. How it stands on arrival is no news."""
 
     def __init__(
@@ -23,7 +23,7 @@ class News:
         party: Party,
         games: Games,
         venue: Venue,
-        meeting: Meeting,
+        meeting: RegularMeeting,
         notify: Callable[..., None],
     ) -> None:
         self._party = party

@@ -6,9 +6,9 @@ from typing import TypeAlias
 
 from pitchnet.rules import Rules
 from pitchnet.table import Terms
-from pitchnet.wire.events import Call
+from pitchnet.wire.events import TableCall
 from pitchnet.wire.hall import Pool
-from pitchnet.wire.invite import Invite, LobbyAddress, Place
+from pitchnet.wire.invite import Invite, LobbyAddress, MeetingPlace
 from pitchnet_client.session import UnfinishedGame
 from pitchnet_client.storage.regular_tables import RegularTable
 
@@ -26,7 +26,7 @@ class Host:
     """To open a table. With no `place` it is on this network."""
 
     terms: Terms
-    place: Place = None
+    place: MeetingPlace = None
     bots: int = 0
     public: bool = False
     rated: bool = False
@@ -58,7 +58,7 @@ class Resume:
 
     game: UnfinishedGame
     level: str | None = None
-    place: Place = None
+    place: MeetingPlace = None
     """Where the table is now, if it has moved."""
 
 
@@ -82,11 +82,11 @@ class QuickMatch:
 
 
 @dataclass(frozen=True)
-class Fixture:
+class PlayFixture:
     """To take the seat that a club's event has called the player to, or return to it."""
 
     lobby: LobbyAddress
-    call: Call
+    call: TableCall
 
 
-Request: TypeAlias = Practice | Host | Join | Watch | Resume | Meet | QuickMatch | Fixture
+VisitRequest: TypeAlias = Practice | Host | Join | Watch | Resume | Meet | QuickMatch | PlayFixture

@@ -9,10 +9,10 @@ from pitchnet.errors import PitchError
 from pitchnet.identity import Identity
 from pitchnet.party.agenda import game_at
 from pitchnet.party.chat import ChatLine
-from pitchnet.party.messages import BOT, Game, Person, Roll
-from pitchnet.wire.invite import LobbyAddress, Place, Relays
+from pitchnet.party.messages import BOT, PartyGame, Roll, RollEntry
+from pitchnet.wire.invite import LobbyAddress, MeetingPlace, Relays
 from pitchnet_client.session import Options, UnfinishedGame, unfinished_games
-from pitchnet_client.session.plan import Plan, Site
+from pitchnet_client.session.plan import GamePlan, PartyLocation
 from pitchnet_client.session.unfinished import stored_table
 from pitchnet_client.storage.chat import load_chat
 from pitchnet_client.storage.journal import JournalError
@@ -21,8 +21,8 @@ from pitchnet_client.storage.journal import JournalError
 class StoredGame(NamedTuple):
     """An unfinished game, and its party as this client last knew it."""
 
-    plan: Plan
-    game: Game
+    plan: GamePlan
+    game: PartyGame
     roll: Roll
     chat: tuple[ChatLine, ...]
     table_id: bytes
@@ -57,16 +57,18 @@ def stored_games(
     return found
 
 
-def _roll_of(file: UnfinishedGame, plan: Plan) -> Roll:
+def _roll_of(file: UnfinishedGame, plan: GamePlan) -> Roll:
     """Work out the roll of a journal of format 1 or 2, in which a game was a party of its own."""
     if file.terms is None:
         raise JournalError(f"{file.path} never reached its table. Join it again, or abandon it.")
     names = {file.creator: ""}
     names |= {player.key: player.name for player in file.players if player.has_client}
     names[plan.key] = plan.setup.name
-    people = tuple(Person(key, names[key], "player", place) for place, key in enumerate(names))
+    people = tuple(RollEntry(key, names[key], "player", place) for place, key in enumerate(names))
     seats = tuple(player.key if player.has_client else BOT for player in file.players)
-    game = Game(file.code, file.creator, file.terms, seats or (None,) * file.terms.rules.players)
+    game = PartyGame(
+        file.code, file.creator, file.terms, seats or (None,) * file.terms.rules.players
+    )
     return Roll(
         file.creator,
         file.code,
@@ -80,9 +82,9 @@ def _roll_of(file: UnfinishedGame, plan: Plan) -> Roll:
     )
 
 
-def moved_site(plan: Plan, place: Place, options: Options) -> Site:
+def moved_site(plan: GamePlan, place: MeetingPlace, options: Options) -> PartyLocation:
     """Give a journal's site under today's flags. `place` is where the table is now, if it moved."""
-    site = Site(
+    site = PartyLocation(
         lobby=plan.lobby,
         relays=plan.relays,
         embedded=plan.embedded,

@@ -22,12 +22,12 @@ from pitchnet_client.history.results import GameResult
 from pitchnet_client.party.channel import GAME_PREFIX_BYTES, PARTY_PREFIX
 from pitchnet_client.party.games import Games, Wishes
 from pitchnet_client.party.interrupted import Interrupted
-from pitchnet_client.party.news import News
-from pitchnet_client.regular.meeting import Meeting, meeting_code
+from pitchnet_client.party.news import PartyNews
+from pitchnet_client.regular.meeting import RegularMeeting, meeting_code
 from pitchnet_client.runtime.task_owner import TaskOwner
 from pitchnet_client.session import Notice, Options, Session
 from pitchnet_client.session.driver import PeerFaults
-from pitchnet_client.session.plan import Site
+from pitchnet_client.session.plan import PartyLocation
 from pitchnet_client.storage.chat import save_chat
 from pitchnet_client.storage.home import journal_path
 from pitchnet_client.storage.windows import WindowLocks
@@ -69,12 +69,12 @@ class Visit(TaskOwner):
         self.venue = venue
         self.locks = locks
         self.games = Games(self, identity, party, venue, wishes, self._game_changed)
-        self.meeting = Meeting(self)
+        self.meeting = RegularMeeting(self)
         self.has_left = False
         """The player has asked to go."""
         self._options = options
         self.entry_code = entry_code
-        self._news = News(party, self.games, venue, self.meeting, self.notify)
+        self._news = PartyNews(party, self.games, venue, self.meeting, self.notify)
         self._interrupted = Interrupted(self.games, party, self.meeting, self.notify)
         self._faults = PeerFaults()
         self._early_notices: list[Notice] = []
@@ -118,7 +118,7 @@ class Visit(TaskOwner):
         return shown_names(self.roll, self.session.snapshot, self.meeting.names)
 
     @property
-    def site(self) -> Site:
+    def site(self) -> PartyLocation:
         return self.venue.site
 
     @property

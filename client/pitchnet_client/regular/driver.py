@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from pitchnet.party.party import Party
 from pitchnet.table import Log
 from pitchnet_client.history.results import GameResult
-from pitchnet_client.session.plan import Site
+from pitchnet_client.session.plan import PartyLocation
 from pitchnet_client.storage.windows import WindowLocks
 
 
@@ -19,7 +19,7 @@ class PartyDriver(Protocol):
     locks: WindowLocks
 
     @property
-    def site(self) -> Site: ...
+    def site(self) -> PartyLocation: ...
 
     @property
     def log(self) -> Log | None:

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from pitchnet.errors import PitchError, UsageError
 from pitchnet.table import Terms
-from pitchnet.table.charter import Charter, Member
-from pitchnet.wire.invite import Place
+from pitchnet.table.charter import Charter, CharterMember
+from pitchnet.wire.invite import MeetingPlace
 from pitchnet.wording.text import clean_text
 from pitchnet_client.storage.regular_tables import (
     MAX_NAME_CHARS,
@@ -17,7 +17,9 @@ from pitchnet_client.storage.regular_tables import (
 )
 
 
-def found_table(name: str, founder: Member, terms: Terms, place: Place) -> RegularTable:
+def found_table(
+    name: str, founder: CharterMember, terms: Terms, place: MeetingPlace
+) -> RegularTable:
     """A new regular table, which is yet to be saved."""
     if not (name := clean_text(name, MAX_NAME_CHARS)):
         raise UsageError("A regular table needs a name.")
@@ -29,7 +31,7 @@ def found_table(name: str, founder: Member, terms: Terms, place: Place) -> Regul
 
 
 def table_to_keep(
-    name: str, founder: Member, terms: Terms, place: Place, *, keeps_rules: bool
+    name: str, founder: CharterMember, terms: Terms, place: MeetingPlace, *, keeps_rules: bool
 ) -> RegularTable:
     """Found a table, or open again one that this player founded. A peer's is never taken for it."""
     if (table := table_named(name)) is None:

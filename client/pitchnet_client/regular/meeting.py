@@ -12,14 +12,14 @@ from pitchnet.rules import Rules
 from pitchnet.table import Player
 from pitchnet.table.charter import (
     Charter,
+    CharterMember,
     Holdings,
-    Member,
     NoRoom,
     Piece,
     Want,
     decode_member_message,
 )
-from pitchnet.table.peer.mailbox import Fault
+from pitchnet.table.peer.mailbox import PeerFault
 from pitchnet.wire.codec import encode
 from pitchnet.wire.invite import derived_code
 from pitchnet_client.history.results import GameResult
@@ -42,7 +42,7 @@ def meeting_code(secret: bytes) -> str:
     return derived_code(digest("meeting-room", secret))
 
 
-class Meeting:
+class RegularMeeting:
     """It does nothing in an ordinary party, until the host keeps that party's table."""
 
     def __init__(self, driver: PartyDriver) -> None:
@@ -113,7 +113,7 @@ class Meeting:
         roll = driver.party.roll
         assert roll is not None
         place = None if driver.site.on_lan else driver.site.place
-        table = found_table(name, Member(driver.key, driver.party.name), roll.terms, place)
+        table = found_table(name, CharterMember(driver.key, driver.party.name), roll.terms, place)
         first_games = tuple(game.table for game in driver.results)
         charter = replace(table.charter.with_players(self._clients()), first_games=first_games)
         self.adopt(replace(table, charter=charter))
@@ -139,7 +139,7 @@ class Meeting:
         try:
             message = decode_member_message(data)
         except WireError:
-            return self._faults.report(peer, Fault.MALFORMED)
+            return self._faults.report(peer, PeerFault.MALFORMED)
         match message:
             case Holdings():
                 self._heard[peer] = message

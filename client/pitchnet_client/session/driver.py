@@ -11,10 +11,10 @@ from pitchnet.actions import Action
 from pitchnet.errors import PitchError
 from pitchnet.identity import Identity, fingerprint
 from pitchnet.table import Log, Snapshot, Table, Turn
-from pitchnet.table.peer.mailbox import Fault
+from pitchnet.table.peer.mailbox import PeerFault
 from pitchnet.wire.codec import encode
 from pitchnet_client.runtime.task_owner import TaskOwner
-from pitchnet_client.session.plan import Plan
+from pitchnet_client.session.plan import GamePlan
 from pitchnet_client.storage.journal import Journal, JournalError
 
 _MAX_NOTICES: Final = 1000
@@ -52,9 +52,9 @@ class PeerFaults:
     """Logs each fault of a peer once, so that it cannot push everything else out of the log."""
 
     def __init__(self) -> None:
-        self._logged: set[tuple[bytes, Fault]] = set()
+        self._logged: set[tuple[bytes, PeerFault]] = set()
 
-    def report(self, peer: bytes, fault: Fault) -> None:
+    def report(self, peer: bytes, fault: PeerFault) -> None:
         if (peer, fault) not in self._logged and len(self._logged) < _MAX_LOGGED_FAULTS:
             self._logged.add((peer, fault))
             who = fingerprint(peer) if peer else "the referee"
@@ -80,7 +80,7 @@ class Driver(TaskOwner):
     def __init__(
         self,
         identity: Identity,
-        plan: Plan,
+        plan: GamePlan,
         journal: Journal | None,
         notes: Sequence[bytes],
         links: Links | None,

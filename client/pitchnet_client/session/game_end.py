@@ -6,7 +6,7 @@ from typing import Final
 from pitchnet.errors import PitchError
 from pitchnet_client.history.records import save_record
 from pitchnet_client.session.driver import Driver
-from pitchnet_client.session.ladder import Ladder
+from pitchnet_client.session.ladder import LadderReporter
 from pitchnet_client.storage.journal import JournalError
 
 LINGER_SECONDS: Final = 20.0
@@ -16,7 +16,7 @@ _UPLOAD_SECONDS: Final = 600.0
 
 
 class GameEnd:
-    def __init__(self, driver: Driver, ladder: Ladder, *, resumed: bool) -> None:
+    def __init__(self, driver: Driver, ladder: LadderReporter, *, resumed: bool) -> None:
         self.record_path: Path | None = None
         self._driver = driver
         self._ladder = ladder

@@ -16,7 +16,7 @@ from pitchnet_client.net.links import Caller
 from pitchnet_client.session.driver import Driver
 
 if TYPE_CHECKING:
-    from pitchnet_client.net.hall import Hall
+    from pitchnet_client.net.hall import HallClient
 
 _CLAIM_AGAIN_SECONDS: Final = 30.0
 _RESULT_AGAIN_SECONDS: Final = 4.0
@@ -38,13 +38,13 @@ class Summoned(NamedTuple):
 
 
 async def attend_referee(
-    driver: Driver, ladder: "Ladder", lobby: LobbyAddress, caller: Caller
+    driver: Driver, ladder: "LadderReporter", lobby: LobbyAddress, caller: Caller
 ) -> None:
     """Connect a table to its lobby's hall, if it turns out to be rated."""
-    from pitchnet_client.net.hall import Hall
+    from pitchnet_client.net.hall import HallClient
 
     await driver.until(lambda: driver.rated)
-    hall = Hall(lobby, caller)
+    hall = HallClient(lobby, caller)
     hall.stay()
     try:
         await ladder.run(hall)
@@ -52,7 +52,7 @@ async def attend_referee(
         await hall.close()
 
 
-class Ladder:
+class LadderReporter:
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
         self._attending = False
@@ -85,7 +85,7 @@ class Ladder:
         is_unanswered = summoned.is_mine and self._summoned_after == self._last_signed(log)
         return summoned if is_unanswered or log.head.after == place else None
 
-    async def run(self, hall: "Hall") -> None:
+    async def run(self, hall: "HallClient") -> None:
         driver, self._attending, hall.on_ruling = self._driver, True, self._hear
         if not driver.plan.setup.code.startswith(FIXTURE_PREFIX):  # House bots belong there.
             driver.spawn(self._warn_of_bots())
@@ -112,7 +112,7 @@ class Ladder:
                     await driver.changed()
         self._give_up(f"The ladder cannot be reached. {hall.error}")
 
-    async def _upload(self, hall: "Hall", purpose: Purpose, log: Log) -> None:
+    async def _upload(self, hall: "HallClient", purpose: Purpose, log: Log) -> None:
         """The wait for an answer starts only once the record is through, however slow the line."""
         driver = self._driver
         self.sending_first_result = purpose == "result" and "result" not in self._sent_whole

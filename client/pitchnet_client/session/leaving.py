@@ -10,7 +10,7 @@ _HAND_OVER_SECONDS: Final = 5.0
 """How long to stay for a sign that the others have the hand-over."""
 
 
-class Leaving:
+class Departure:
     def __init__(self, driver: Driver, mover: Mover) -> None:
         self.begun = False
         self._driver = driver

@@ -9,7 +9,14 @@ from msgspec import Struct
 from pitchnet.party.messages import Roll
 from pitchnet.table import Setup
 from pitchnet.wire.codec import Decoder, Key
-from pitchnet.wire.invite import LobbyAddress, Place, Relays, new_code, parse_relays, relay_code
+from pitchnet.wire.invite import (
+    LobbyAddress,
+    MeetingPlace,
+    Relays,
+    new_code,
+    parse_relays,
+    relay_code,
+)
 from pitchnet_client.bots import DEFAULT_LEVEL
 from pitchnet_client.history.results import GameResult
 
@@ -50,7 +57,7 @@ class Entrance(Struct, frozen=True):
     lobby: LobbyAddress
 
 
-class Site(Struct, frozen=True, kw_only=True):
+class PartyLocation(Struct, frozen=True, kw_only=True):
     """Where a party is, and how this client may use the network there."""
 
     lobby: LobbyAddress | None = None
@@ -70,7 +77,7 @@ class Site(Struct, frozen=True, kw_only=True):
         return self.embedded and self.relays is None
 
     @property
-    def place(self) -> Place:
+    def place(self) -> MeetingPlace:
         """Where the table is, or None for practice."""
         return self.relays or (self.entrance.lobby if self.entrance else self.lobby)
 
@@ -79,7 +86,7 @@ class Site(Struct, frozen=True, kw_only=True):
         return (relay_code if self.relays else new_code)(os.urandom(16))
 
 
-class Plan(Site, frozen=True, kw_only=True):
+class GamePlan(PartyLocation, frozen=True, kw_only=True):
     """What a journal keeps of one game, so that its player can come back to it."""
 
     key: Key
@@ -96,4 +103,4 @@ class Plan(Site, frozen=True, kw_only=True):
     """The evening's games before this one."""
 
 
-decode_plan: Final = Decoder[Plan](Plan)
+decode_plan: Final = Decoder[GamePlan](GamePlan)

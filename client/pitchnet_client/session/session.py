@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pitchnet.identity import Identity
 from pitchnet_client.session.driver import Driver, Links
 from pitchnet_client.session.game_end import GameEnd
-from pitchnet_client.session.ladder import Ladder
-from pitchnet_client.session.leaving import Leaving
+from pitchnet_client.session.ladder import LadderReporter
+from pitchnet_client.session.leaving import Departure
 from pitchnet_client.session.mover import Mover
-from pitchnet_client.session.plan import Options, Plan
+from pitchnet_client.session.plan import GamePlan, Options
 from pitchnet_client.storage.journal import Journal
 
 
@@ -18,17 +18,17 @@ class Session(Driver):
     def __init__(
         self,
         identity: Identity,
-        plan: Plan,
+        plan: GamePlan,
         options: Options,
         journal: Journal | None,
         notes: Sequence[bytes],
         links: Links | None,
     ) -> None:
         super().__init__(identity, plan, journal, notes, links)
-        self.ladder = Ladder(self)
+        self.ladder = LadderReporter(self)
         self.end = GameEnd(self, self.ladder, resumed=bool(notes))
         self.mover = Mover(self, options)
-        self.leaving = Leaving(self, self.mover)
+        self.leaving = Departure(self, self.mover)
 
     def shut(self) -> None:
         """Stop at once, and let go of the journal, which is kept only if it is of use."""

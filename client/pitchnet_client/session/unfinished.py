@@ -15,7 +15,7 @@ from pitchnet.table.peer.notes import Opened, Shown, decode_note
 from pitchnet.wire.invite import Invite
 from pitchnet_client.bots import LEVELS
 from pitchnet_client.history.records import save_record
-from pitchnet_client.session.plan import Plan, decode_plan
+from pitchnet_client.session.plan import GamePlan, decode_plan
 from pitchnet_client.storage.chat import load_chat
 from pitchnet_client.storage.home import journal_paths
 from pitchnet_client.storage.identity import load_identity
@@ -35,7 +35,7 @@ class UnfinishedGame(NamedTuple):
     code: str
     saved_at: float
     in_use: bool
-    plan: Plan | None = None
+    plan: GamePlan | None = None
     terms: Terms | None = None
     creator: bytes = b""
     players: tuple[Player, ...] = ()
@@ -114,7 +114,7 @@ def _describe(path: Path) -> UnfinishedGame:
     return game
 
 
-def _read_plan(path: Path, data: bytes) -> Plan:
+def _read_plan(path: Path, data: bytes) -> GamePlan:
     with suppress(WireError):
         if (plan := decode_plan(data)).level in (None, *LEVELS):
             return plan
@@ -123,7 +123,7 @@ def _read_plan(path: Path, data: bytes) -> Plan:
     )
 
 
-def reopen(journal: Journal, identity: Identity) -> tuple[Plan, list[bytes]]:
+def reopen(journal: Journal, identity: Identity) -> tuple[GamePlan, list[bytes]]:
     if not journal.exists:
         raise JournalError("That game has finished, or was abandoned.")
     contents = journal.reopen()

@@ -14,7 +14,7 @@ from pitchnet.rules import Rules, rules_title
 from pitchnet.table.charter import Charter
 from pitchnet.table.log.opening import likeness
 from pitchnet.wire.codec import MAX_FRAME_BYTES, Decoder, encode
-from pitchnet.wire.invite import LobbyAddress, Place, Relays
+from pitchnet.wire.invite import LobbyAddress, MeetingPlace, Relays
 from pitchnet.wording.text import clean_text, listed
 from pitchnet_client.storage.home import home_folder, regular_table_paths, write_private
 from pitchnet_client.storage.reading import read_stored
@@ -41,7 +41,7 @@ class RegularTable(Struct, frozen=True, kw_only=True):
     used_at: float = 0.0
 
     @property
-    def place(self) -> Place:
+    def place(self) -> MeetingPlace:
         return Relays(self.relays) if self.relays else self.lobby
 
     @property
@@ -62,7 +62,7 @@ class RegularTable(Struct, frozen=True, kw_only=True):
         charter = self.charter.with_terms(replace(terms, rules=rules), int(time.time()))
         return replace(self, charter=charter)
 
-    def at(self, place: Place) -> "RegularTable":
+    def at(self, place: MeetingPlace) -> "RegularTable":
         lobby = place if isinstance(place, LobbyAddress) else None
         relays = place.urls if isinstance(place, Relays) else ()
         return replace(self, lobby=lobby, relays=relays)
@@ -114,7 +114,7 @@ def pick_table(name: str | None) -> RegularTable:
     raise PitchError(" ".join(faults) or advice)
 
 
-def new_table(charter: Charter, place: Place) -> RegularTable:
+def new_table(charter: Charter, place: MeetingPlace) -> RegularTable:
     """A table that is yet to be saved, under the charter's name or as near to it as is free."""
     if len(regular_table_paths()) >= MAX_TABLES:
         raise PitchError(f"You have {MAX_TABLES} regular tables. Forget one to keep another.")

@@ -6,14 +6,14 @@ so that a practice game starts without them.
 
 from pitchnet.wire.greeting import Intent
 from pitchnet_client.net.links import Caller
-from pitchnet_client.session.plan import Site
+from pitchnet_client.session.plan import PartyLocation
 from pitchnet_client.venues.venue import Route, Venue
 
 __all__ = ["Route", "Venue", "open_venue"]
 
 
 async def open_venue(
-    site: Site, caller: Caller, code: str, intent: Intent | None, *, listens: bool
+    site: PartyLocation, caller: Caller, code: str, intent: Intent | None, *, listens: bool
 ) -> Venue:
     """Go to a site. With an `intent`, reach `code` now or raise; otherwise do so in the background.
 
@@ -27,7 +27,7 @@ async def open_venue(
         raise
 
 
-def _venue_at(site: Site, caller: Caller, listens: bool) -> Venue:
+def _venue_at(site: PartyLocation, caller: Caller, listens: bool) -> Venue:
     if site.relays:
         from pitchnet_client.venues.relay import RelayVenue
 

@@ -16,7 +16,7 @@ from pitchnet.wire.invite import Invite, LobbyAddress
 from pitchnet_client.net.addresses import is_loopback, lan_addresses, may_dial, one_address
 from pitchnet_client.net.links import Caller, Receiver
 from pitchnet_client.net.room import RoomLinks
-from pitchnet_client.session.plan import Site
+from pitchnet_client.session.plan import PartyLocation
 from pitchnet_client.venues.neighbours import Neighbours
 from pitchnet_client.venues.rooms import RoomName, RoomVenue
 from pitchnet_client.venues.venue import Route, Venue
@@ -25,7 +25,7 @@ from pitchnet_client.venues.venue import Route, Venue
 class LanVenue(RoomVenue):
     """`site.lobby` is this client's own lobby, and `site.entrance` the one that it came in by."""
 
-    def __init__(self, site: Site, caller: Caller, *, listens: bool) -> None:
+    def __init__(self, site: PartyLocation, caller: Caller, *, listens: bool) -> None:
         super().__init__(site, caller)
         self._listens = listens
         self._own: LobbyAddress | None = None

@@ -6,10 +6,10 @@ from pitchnet.wire.greeting import Intent
 from pitchnet.wire.hall import Advert, Advertise
 from pitchnet.wire.invite import Invite
 from pitchnet_client.net.direct import DirectLinks
-from pitchnet_client.net.hall import Hall
+from pitchnet_client.net.hall import HallClient
 from pitchnet_client.net.links import Caller
 from pitchnet_client.net.room import RoomLinks
-from pitchnet_client.session.plan import Entrance, Site
+from pitchnet_client.session.plan import Entrance, PartyLocation
 from pitchnet_client.venues.rooms import RoomName, RoomVenue
 from pitchnet_client.venues.venue import Route, Venue
 
@@ -19,12 +19,12 @@ class LobbyVenue(RoomVenue):
 
     has_hall = True
 
-    def __init__(self, site: Site, caller: Caller, *, listens: bool) -> None:
+    def __init__(self, site: PartyLocation, caller: Caller, *, listens: bool) -> None:
         super().__init__(site, caller)
         assert site.lobby is not None
         self._lobby = site.lobby
         self._listens = listens
-        self._hall: Hall | None = None
+        self._hall: HallClient | None = None
         self._listed: Advert | None = None
 
     @property
@@ -85,13 +85,13 @@ class LobbyVenue(RoomVenue):
         if advert == self._listed:
             return
         if self._hall is None:
-            self._hall = Hall(self._lobby, self._caller)
+            self._hall = HallClient(self._lobby, self._caller)
             self._hall.stay()
             self._stack.push_async_callback(self._hall.close)
             self.spawn(self._report_unlisted(self._hall))
         self._listed = advert
         self._hall.wish(Advertise(advert))
 
-    async def _report_unlisted(self, hall: Hall) -> None:
+    async def _report_unlisted(self, hall: HallClient) -> None:
         await hall.until(lambda: hall.error)
         self.notify(f"{hall.error} The table is not listed, so guests need the invite.")

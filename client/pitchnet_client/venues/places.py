@@ -7,7 +7,7 @@ from pitchnet.wire.invite import (
     DEFAULT_RELAY,
     InviteError,
     LobbyAddress,
-    Place,
+    MeetingPlace,
     Relays,
     parse_lobby,
 )
@@ -18,14 +18,14 @@ from pitchnet_client.storage.settings import Settings, load_settings, remember
 _MOST_REMEMBERED: Final = 8
 
 
-def place_settings(place: Place, settings: Settings) -> dict[str, str]:
+def place_settings(place: MeetingPlace, settings: Settings) -> dict[str, str]:
     """Give the changes that make the next table start at the place of this one."""
     if isinstance(place, LobbyAddress):
         return {"place": "lobby", "lobby": str(place)}
     return {"place": "internet" if place else "lan" if settings.lobby else "lobby"}
 
 
-def guest_settings(place: Place, settings: Settings) -> dict[str, str]:
+def guest_settings(place: MeetingPlace, settings: Settings) -> dict[str, str]:
     """Give the changes that spare a guest from typing the address of an invite's lobby again."""
     if not (isinstance(place, LobbyAddress) and is_nearby(place.host)):
         return place_settings(place, settings)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Any, Final, TypeAlias
 
-from pitchnet.wire.greeting import Intent, Reason
+from pitchnet.wire.greeting import Intent, RefusalCode
 from pitchnet.wire.invite import Invite, LobbyAddress, Relays
 from pitchnet_client.net.links import Caller
 from pitchnet_client.net.lobby import UnreachableError
@@ -19,7 +19,7 @@ from pitchnet_client.net.transit.gateway import Gateway, seek
 from pitchnet_client.net.transit.relay import Relay, check_relays
 from pitchnet_client.net.transit.room import TunnelledRoom, lead_to_room
 from pitchnet_client.net.transit.tunnel import Tunnel, secret_of
-from pitchnet_client.session.plan import Site
+from pitchnet_client.session.plan import PartyLocation
 from pitchnet_client.venues.rooms import RoomName, RoomVenue
 from pitchnet_client.venues.venue import Route, Venue
 
@@ -34,7 +34,7 @@ _Errand: TypeAlias = Callable[[str], Coroutine[Any, Any, None]]
 class RelayVenue(RoomVenue):
     """Offers a room under each of the party's codes while it leads, and else seeks the leader's."""
 
-    def __init__(self, site: Site, caller: Caller) -> None:
+    def __init__(self, site: PartyLocation, caller: Caller) -> None:
         super().__init__(site, caller)
         assert site.relays is not None
         self._urls = site.relays.urls
@@ -114,7 +114,7 @@ class RelayVenue(RoomVenue):
 
     def _is_final(self, name: RoomName, reason: str) -> bool:
         """Anyone with the words can offer a room, so only the leader's refusal is believed."""
-        return reason == Reason.REPLACED and name.owner == self._route.leader
+        return reason == RefusalCode.REPLACED and name.owner == self._route.leader
 
     async def _offer_room(self, code: str) -> None:
         from pitchnet_client.net.embedded import own_lobby

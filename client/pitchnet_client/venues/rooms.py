@@ -14,10 +14,10 @@ from dataclasses import dataclass
 from typing import Final, NamedTuple
 
 from pitchnet.errors import PitchError
-from pitchnet.wire.greeting import Reason, RefusedError
+from pitchnet.wire.greeting import RefusalCode, RefusedError
 from pitchnet_client.net.links import Caller, Receiver
 from pitchnet_client.net.room import RoomLinks
-from pitchnet_client.session.plan import Site
+from pitchnet_client.session.plan import PartyLocation
 from pitchnet_client.venues.venue import Route, Venue
 
 _SPARE_SECONDS: Final = 3.0
@@ -45,7 +45,7 @@ class RoomVenue(Venue):
 
     is_online = True
 
-    def __init__(self, site: Site, caller: Caller) -> None:
+    def __init__(self, site: PartyLocation, caller: Caller) -> None:
         super().__init__(site)
         self._caller = caller
         self._me = caller.identity.key
@@ -115,7 +115,7 @@ class RoomVenue(Venue):
 
     def _is_final(self, name: RoomName, reason: str) -> bool:
         """Say whether a room's refusal ends the visit."""
-        return reason == Reason.REPLACED and name in self._wanted
+        return reason == RefusalCode.REPLACED and name in self._wanted
 
     async def _stay(self, name: RoomName, stay: _Stay) -> None:
         try:
@@ -123,7 +123,7 @@ class RoomVenue(Venue):
         except RefusedError as error:
             if self._is_final(name, error.refused.reason):
                 raise
-            if error.refused.reason == Reason.VERSION and str(error) not in self._warned:
+            if error.refused.reason == RefusalCode.VERSION and str(error) not in self._warned:
                 self._warned.add(str(error))
                 self.notify(str(error), warning=True)
             await asyncio.sleep(_REFUSED_SECONDS)

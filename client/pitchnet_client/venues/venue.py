@@ -9,7 +9,7 @@ from pitchnet.wire.hall import Advert
 from pitchnet.wire.invite import Invite
 from pitchnet_client.net.links import Receiver
 from pitchnet_client.runtime.task_owner import TaskOwner
-from pitchnet_client.session.plan import Site
+from pitchnet_client.session.plan import PartyLocation
 
 
 class Route(NamedTuple):
@@ -39,7 +39,7 @@ class Venue(TaskOwner):
     """Where this client can be dialled by the others."""
     present: frozenset[bytes] = frozenset()
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: PartyLocation) -> None:
         super().__init__()
         self.site = site
         """How to come back here."""

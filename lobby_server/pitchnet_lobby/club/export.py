@@ -11,7 +11,7 @@ from fractions import Fraction
 from pitchnet.wire.hall import ranked
 from pitchnet_lobby.club.events.model import Event
 from pitchnet_lobby.club.events.scoring import Points
-from pitchnet_lobby.club.events.series import Total
+from pitchnet_lobby.club.events.series import SeriesTotal
 from pitchnet_lobby.club.events.standings import as_number
 from pitchnet_lobby.club.events.standings import standings as event_standings
 from pitchnet_lobby.club.ladder import Season, seat_rows, standings
@@ -38,7 +38,7 @@ def event_csv(event: Event) -> str:
     return to_csv(("rank", "players", "games", "wins", "points", "points_against"), rows)
 
 
-def total_csv(total: Total) -> str:
+def total_csv(total: SeriesTotal) -> str:
     rows = (
         (row.rank, " & ".join(row.players), row.nights, *map(_two_places, (row.wins, row.points)))
         for row in total.rows

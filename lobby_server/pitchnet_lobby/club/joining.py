@@ -4,10 +4,10 @@ import re
 
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet_lobby.hosts import own_address
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 
 
-def public_address(settings: Settings) -> LobbyAddress:
+def public_address(settings: LobbySettings) -> LobbyAddress:
     """Work out what players dial. A lobby with a domain name and no certificate has a proxy."""
     has_certificate = bool(settings.tls_certificate)
     if not settings.hosts:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from pitchnet.errors import PitchError
 from pitchnet.wire.events import ToEvents
-from pitchnet.wire.greeting import Hello, Person, Reason, refusal
+from pitchnet.wire.greeting import Hello, Person, RefusalCode, refusal
 from pitchnet.wire.hall import Upload, Welcome
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet_lobby.club import ladder, members
@@ -26,15 +26,15 @@ from pitchnet_lobby.club.ladder.examine import examine
 from pitchnet_lobby.club.ladder.hall import HallLadder
 from pitchnet_lobby.club.ladder.referee import Referee
 from pitchnet_lobby.club.store import Store
-from pitchnet_lobby.hooks import Hooks, Page, PageRequest
+from pitchnet_lobby.hooks import Hooks, HttpAnswer, PageRequest
 from pitchnet_lobby.lobby import Lobby
 from pitchnet_lobby.peer import Peer
 from pitchnet_lobby.server import listen
-from pitchnet_lobby.settings import Settings
-from pitchnet_lobby.tally import Tally, log
+from pitchnet_lobby.settings import LobbySettings
+from pitchnet_lobby.tally import KeyedCounts, log
 
 if TYPE_CHECKING:
-    from pitchnet_lobby.club.web.site import Site
+    from pitchnet_lobby.club.web.site import ClubSite
 
 WATCH_SECONDS: Final = 0.5
 _LOOPBACK: Final = "127.0.0.1"
@@ -45,14 +45,14 @@ class Club(Hooks):
 
     lobby: Lobby
 
-    def __init__(self, settings: Settings, tally: Tally) -> None:
+    def __init__(self, settings: LobbySettings, tally: KeyedCounts) -> None:
         self._settings = settings
         self._door = members.Door(settings)
         self._store = Store(Path(settings.data)) if settings.data else None
         self._referee: Referee | None = None
         self._events: EventHall | None = None
         self._ladder: HallLadder | None = None
-        self._site: Site | None = None
+        self._site: ClubSite | None = None
         self._bots = HouseBots(Path(settings.data), self._url_for_bots)
         self._bots_server: asyncio.Server | None = None
         if self._store and not settings.rooms_only:
@@ -124,7 +124,7 @@ class Club(Hooks):
     async def _check_at_door(self, peer: Peer, hello: Hello) -> None:
         store, code = self._store, hello.member_code
         objection = self._door.objection(store.reader if store else None, peer.key)
-        if code and store and not (objection and objection.refused.reason == Reason.BANNED):
+        if code and store and not (objection and objection.refused.reason == RefusalCode.BANNED):
             if objection:
                 peer.usage.check_may_guess()
             if await self._redeem(store, code, peer.key):
@@ -135,7 +135,7 @@ class Club(Hooks):
             if objection:
                 peer.usage.guesses += 1
                 raise refusal(
-                    Reason.NOT_A_MEMBER,
+                    RefusalCode.NOT_A_MEMBER,
                     "That member code is wrong, used or expired. Ask the club for a new one.",
                 )
         if objection:
@@ -148,7 +148,7 @@ class Club(Hooks):
             spent = await store.write(lambda db: merging.redeem(db, code, key))
         except ClubError as error:
             log.error("%s", error)
-            raise refusal(Reason.UNAVAILABLE, "The club cannot admit you just now.") from None
+            raise refusal(RefusalCode.UNAVAILABLE, "The club cannot admit you just now.") from None
         # A client may show its code to the hall and to a room in the same instant.
         return spent or not self._door.objection(store.reader, key)
 
@@ -177,7 +177,7 @@ class Club(Hooks):
             return welcome
         return replace(welcome, event_referee=self._store.referee().key)
 
-    async def page(self, request: PageRequest) -> Page | None:
+    async def page(self, request: PageRequest) -> HttpAnswer | None:
         return await self._site.page(request) if self._site else None
 
     def send_ladder(self, peer: Peer) -> None:
@@ -210,14 +210,14 @@ class Club(Hooks):
             super().upload(peer, piece)
 
 
-def _site_of(settings: Settings) -> "Site | None":
+def _site_of(settings: LobbySettings) -> "ClubSite | None":
     """A club that only keeps members can do without the extra, and then has no page."""
     if not (find_spec("jinja2") and find_spec("segno")):
         log.warning("The club's page needs the club extra: pip install '.[club]'")
         return None
-    from pitchnet_lobby.club.web.site import Site
+    from pitchnet_lobby.club.web.site import ClubSite
 
-    return Site(settings)
+    return ClubSite(settings)
 
 
 async def _tell_older_games(store: Store) -> None:

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from pitchnet.errors import PitchError
 from pitchnet.parsing.typed import shown
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 
 _DAYS: Final = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _TIME: Final = re.compile(
@@ -23,7 +23,7 @@ _SLACK_SECONDS: Final = 60
 _FURTHEST_SECONDS: Final = 3 * 366 * 86_400
 
 
-def zone_of(settings: Settings) -> tzinfo | None:
+def zone_of(settings: LobbySettings) -> tzinfo | None:
     return ZoneInfo(settings.timezone) if settings.timezone else None
 
 

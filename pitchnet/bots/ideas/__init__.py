@@ -12,7 +12,7 @@ tricks      a card that does better with the trick, or with those to come
 """
 
 from pitchnet.actions import Play
-from pitchnet.bots.advice import Option
+from pitchnet.bots.advice import WeighedMove
 from pitchnet.bots.ideas.bidding import bidding_ideas
 from pitchnet.bots.ideas.idea import Idea, Lesson
 from pitchnet.bots.ideas.points import point_ideas
@@ -24,7 +24,9 @@ from pitchnet.engine import View
 __all__ = ["Idea", "Lesson", "idea_for"]
 
 
-def idea_for(view: View, better: Option, worse: Option, suit: str | None = None) -> Idea | None:
+def idea_for(
+    view: View, better: WeighedMove, worse: WeighedMove, suit: str | None = None
+) -> Idea | None:
     """Find the idea that separates two moves. `suit` is the trump behind a bid."""
     if view.hand.phase == "bid":
         return next(bidding_ideas(view, better, worse, suit), None)

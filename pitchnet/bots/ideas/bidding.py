@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from pitchnet.actions import MOON, Bid, Pass
-from pitchnet.bots.advice import Option
+from pitchnet.bots.advice import WeighedMove
 from pitchnet.bots.blunders import has_last_word
 from pitchnet.bots.ideas.idea import NOTICEABLE, Idea, Lesson, how_often
 from pitchnet.bots.manners import VERY_LIKELY, is_last_hope
@@ -23,7 +23,9 @@ _OFTEN_SET: Final = 0.35
 _MOST_CARDS_NAMED: Final = 4
 
 
-def bidding_ideas(view: View, better: Option, worse: Option, suit: str | None) -> Iterator[Idea]:
+def bidding_ideas(
+    view: View, better: WeighedMove, worse: WeighedMove, suit: str | None
+) -> Iterator[Idea]:
     """Yield the ideas that fit, the most telling first."""
     match better.action, worse.action:
         case Bid(value), _ if value == MOON:
@@ -43,18 +45,20 @@ def bidding_ideas(view: View, better: Option, worse: Option, suit: str | None) -
             yield from _for_the_higher_bid(view, better, worse, suit)
 
 
-def chance_of_making(bid: Option, suit: str | None) -> str:
+def chance_of_making(bid: WeighedMove, suit: str | None) -> str:
     """`A bid of 3 in spades is made 56% of the time.`"""
     where = f" in {SUIT_NAMES[suit]}" if suit else ""
     return f"{_named(bid)}{where} is made {how_often(bid.made)}."
 
 
-def _named(bid: Option) -> str:
+def _named(bid: WeighedMove) -> str:
     assert isinstance(bid.action, Bid)
     return "the moon" if bid.action.value == MOON else f"a bid of {bid.action.value}"
 
 
-def _for_the_moon(view: View, moon: Option, other: Option, suit: str | None) -> Iterator[Idea]:
+def _for_the_moon(
+    view: View, moon: WeighedMove, other: WeighedMove, suit: str | None
+) -> Iterator[Idea]:
     chance = chance_of_making(moon, suit)
     if moon.made >= VERY_LIKELY:
         yield Idea(Lesson.MOON, "Shoot the moon: it is nearly sure.", chance)
@@ -72,7 +76,7 @@ def _opponent_is_near(view: View) -> bool:
     return any(_is_near(view, side) for side in view.rules.sides_from(view.seat)[1:])
 
 
-def _at_the_finish(view: View, bid: Option, passing: Option) -> Iterator[Idea]:
+def _at_the_finish(view: View, bid: WeighedMove, passing: WeighedMove) -> Iterator[Idea]:
     stopped = passing.they_go_out - bid.they_go_out
     gained = bid.we_go_out - passing.we_go_out
     if gained >= max(stopped, _CLEAR) and _is_near(view, view.rules.side_of(view.seat)):
@@ -91,7 +95,9 @@ def _at_the_finish(view: View, bid: Option, passing: Option) -> Iterator[Idea]:
         )
 
 
-def _for_bidding(view: View, bid: Option, passing: Option, suit: str | None) -> Iterator[Idea]:
+def _for_bidding(
+    view: View, bid: WeighedMove, passing: WeighedMove, suit: str | None
+) -> Iterator[Idea]:
     chance = chance_of_making(bid, suit)
     held = _holding(view, suit) if suit else ""
     if suit and held and bid.made >= _SOUND:
@@ -117,7 +123,7 @@ def _holding(view: View, suit: str) -> str:
 
 
 def _for_passing(
-    view: View, passing: Option, bid: Option, value: int, suit: str | None
+    view: View, passing: WeighedMove, bid: WeighedMove, value: int, suit: str | None
 ) -> Iterator[Idea]:
     auction = view.hand.auction
     chance = chance_of_making(bid, suit)
@@ -165,7 +171,7 @@ def _partner_is_still_to_speak(view: View) -> bool:
     return bool(set(view.partners) - {seat for seat, _ in view.hand.actions})
 
 
-def _for_the_lower_bid(view: View, lower: Option, higher: Option) -> Iterator[Idea]:
+def _for_the_lower_bid(view: View, lower: WeighedMove, higher: WeighedMove) -> Iterator[Idea]:
     if lower.made - higher.made < NOTICEABLE:
         return
     if view.hand.auction.is_stuck(view.rules):
@@ -181,7 +187,7 @@ def _for_the_lower_bid(view: View, lower: Option, higher: Option) -> Iterator[Id
 
 
 def _for_the_higher_bid(
-    view: View, higher: Option, lower: Option, suit: str | None
+    view: View, higher: WeighedMove, lower: WeighedMove, suit: str | None
 ) -> Iterator[Idea]:
     if higher.own_bid - lower.own_bid >= _CLEAR and not has_last_word(view):
         yield Idea(

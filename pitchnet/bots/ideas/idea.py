@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import Final, NamedTuple
 
 from pitchnet.actions import Action, Bid, Call, Discard, NameTrump, Pass, Play
-from pitchnet.bots.advice import Option
+from pitchnet.bots.advice import WeighedMove
 from pitchnet.cards import SUIT_NAMES
 from pitchnet.engine import View
 from pitchnet.rules import POINTS
@@ -70,7 +70,7 @@ class Gain(NamedTuple):
         return (self.better - self.worse) * self.weight
 
 
-def point_gains(better: Option, worse: Option) -> list[Gain]:
+def point_gains(better: WeighedMove, worse: WeighedMove) -> list[Gain]:
     """List the points that separate two moves: the largest gain, and any at least half as large."""
     gains = [
         Gain(name, f"win {POINT_LABELS[name]}", chance, worse.points[name], POINTS[name].worth)
@@ -81,7 +81,7 @@ def point_gains(better: Option, worse: Option) -> list[Gain]:
     return [gain for gain in gains if 2 * gain.points >= gains[0].points]
 
 
-def main_figure(view: View, better: Option, worse: Option) -> str:
+def main_figure(view: View, better: WeighedMove, worse: WeighedMove) -> str:
     """Tell the largest gain, whether of a point or of the bid, or else the gain in all."""
     stake = min(view.hand.auction.high or 0, view.rules.total_points) / 2
     if view.hand.pitcher in (view.seat, *view.partners):
@@ -96,7 +96,7 @@ def main_figure(view: View, better: Option, worse: Option) -> str:
     return figure(view, better, worse, max(gains, key=lambda gain: gain.points))
 
 
-def figure(view: View, better: Option, worse: Option, gain: Gain) -> str:
+def figure(view: View, better: WeighedMove, worse: WeighedMove, gain: Gain) -> str:
     """`With 7♣ you win Game 31% of the time; with 10♣, 9%.`"""
     way = "with" if isinstance(better.action, Play) else "by"
     first = move_name(view, better.action, worse.action)
@@ -107,7 +107,7 @@ def figure(view: View, better: Option, worse: Option, gain: Gain) -> str:
     )
 
 
-def gain_in_all(view: View, better: Option, worse: Option) -> str:
+def gain_in_all(view: View, better: WeighedMove, worse: WeighedMove) -> str:
     first = move_name(view, better.action, worse.action)
     second = move_name(view, worse.action, better.action)
     return f"{first} does {better.worth - worse.worth:.1f} points better than {second}."

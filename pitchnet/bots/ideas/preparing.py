@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pitchnet.actions import Call, Discard, NameTrump, Play
-from pitchnet.bots.advice import Option
+from pitchnet.bots.advice import WeighedMove
 from pitchnet.bots.ideas.idea import NOTICEABLE, Idea, Lesson, figure, main_figure, point_gains
 from pitchnet.bots.reading import point_worth
 from pitchnet.cards import SUIT_NAMES, Card
@@ -12,7 +12,7 @@ from pitchnet.rules.labels import POINT_LABELS
 from pitchnet.wording.text import counted
 
 
-def preparing_ideas(view: View, better: Option, worse: Option) -> Iterator[Idea]:
+def preparing_ideas(view: View, better: WeighedMove, worse: WeighedMove) -> Iterator[Idea]:
     """Yield the ideas that fit, the most telling first."""
     match better.action, worse.action:
         case NameTrump(suit), NameTrump(other):
@@ -25,7 +25,9 @@ def preparing_ideas(view: View, better: Option, worse: Option) -> Iterator[Idea]
             yield from _discarding(view, thrown, instead, better, worse)
 
 
-def _naming(view: View, suit: str, other: str, better: Option, worse: Option) -> Iterator[Idea]:
+def _naming(
+    view: View, suit: str, other: str, better: WeighedMove, worse: WeighedMove
+) -> Iterator[Idea]:
     trumps = trumps_for(view.rules, suit)
     other_trumps = trumps_for(view.rules, other)
     held = trumps.among(view.cards)
@@ -52,7 +54,9 @@ def _naming(view: View, suit: str, other: str, better: Option, worse: Option) ->
         yield Idea(Lesson.BEST_SUIT, f"{start}, headed by {top.pretty}.", proof)
 
 
-def _calling(view: View, card: Card, other: Card, better: Option, worse: Option) -> Iterator[Idea]:
+def _calling(
+    view: View, card: Card, other: Card, better: WeighedMove, worse: WeighedMove
+) -> Iterator[Idea]:
     trumps = view.hand.trumps
     gains = point_gains(better, worse)
     if card in view.cards or not (gains or better.made - worse.made >= NOTICEABLE):
@@ -71,7 +75,7 @@ def _calling(view: View, card: Card, other: Card, better: Option, worse: Option)
 
 
 def _discarding(
-    view: View, thrown: Cards, instead: Cards, better: Option, worse: Option
+    view: View, thrown: Cards, instead: Cards, better: WeighedMove, worse: WeighedMove
 ) -> Iterator[Idea]:
     trumps = view.hand.trumps
     kept = [card for card in instead if card not in thrown]

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from pitchnet.bots.advice import Option
+from pitchnet.bots.advice import WeighedMove
 from pitchnet.bots.ideas.idea import NOTICEABLE
 from pitchnet.bots.reading import Reading
 from pitchnet.cards import Card
@@ -18,7 +18,9 @@ _SOME_HAUL: Final = 0.04
 class TwoCards:
     """`card` did better in the rollouts than `other`. `better` and `worse` are their figures."""
 
-    def __init__(self, view: View, card: Card, other: Card, better: Option, worse: Option) -> None:
+    def __init__(
+        self, view: View, card: Card, other: Card, better: WeighedMove, worse: WeighedMove
+    ) -> None:
         self.view = view
         self.card = card
         self.other = other

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from pitchnet.actions import Action, Bid
 from pitchnet.bots import easy, reasons
-from pitchnet.bots.advice import Hint, Option
+from pitchnet.bots.advice import Hint, WeighedMove
 from pitchnet.bots.manners import MOON_BID, is_rash_moon
 from pitchnet.bots.neural.player import NeuralPlayer, blended, blended_error
 from pitchnet.bots.neural.search.evidence import options_from, trump_named
@@ -29,11 +29,11 @@ class Study(Struct, frozen=True):
     """The figures of some options in one position."""
 
     view: View
-    options: Sequence[Option]
+    options: Sequence[WeighedMove]
     """The chosen one first, and then by worth."""
     trump: str | None
 
-    def of(self, action: Action) -> Option | None:
+    def of(self, action: Action) -> WeighedMove | None:
         return next((option for option in self.options if option.action == action), None)
 
     @property
@@ -41,7 +41,7 @@ class Study(Struct, frozen=True):
         """What the first option gains over the second."""
         return self.options[0].worth - self.options[1].worth
 
-    def revised(self, duel: "Study") -> list[Option]:
+    def revised(self, duel: "Study") -> list[WeighedMove]:
         """The options, with a duel's figures for the chosen one and one other.
 
         The rest keep their distance from the chosen one.
@@ -51,7 +51,7 @@ class Study(Struct, frozen=True):
         rest = [replace(o, worth=o.worth + shift) for o in self.options if not duel.of(o.action)]
         return [chosen, *sorted([other, *rest], key=lambda option: -option.worth)]
 
-    def case_for(self, action: Action) -> reasons.Reason:
+    def case_for(self, action: Action) -> reasons.MoveReason:
         chosen, *others = sorted(self.options, key=lambda option: option.action != action)
         return reasons.why(self.view, chosen, others, easy.choose(self.view), self.trump)
 
@@ -70,7 +70,7 @@ class Adviser(Struct, frozen=True):
         if action == best.action:
             reason = study.case_for(action)
         else:
-            reason = reasons.Reason(reasons.why_no_choice(view, action))
+            reason = reasons.MoveReason(reasons.why_no_choice(view, action))
         chances = {o.action.value: o.made for o in options if isinstance(o.action, Bid)}
         return Hint(
             action, reason.text, dict(sorted(chances.items())), options, study.trump, reason.idea

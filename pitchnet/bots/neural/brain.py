@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pitchnet.bots.neural.inputs.auction_view import without_moon
-from pitchnet.bots.neural.inputs.context import Question
+from pitchnet.bots.neural.inputs.context import NetworkInput
 from pitchnet.bots.neural.inputs.observe import observe
 from pitchnet.bots.neural.network import Network
 from pitchnet.bots.neural.simulator import bits
@@ -67,7 +67,7 @@ class Brain(Struct, frozen=True):
     def styles(self) -> tuple[Style, Style]:
         return self.sharp, self.casual
 
-    def best(self, hands: Hands, question: Question) -> Ints:
+    def best(self, hands: Hands, question: NetworkInput) -> Ints:
         """The option that the seat on turn takes, in its own style."""
         casual, options = hands.casual_turn, question.options
         best, free = bits.index_of(bits.lowest(options)), options & options - 1 != 0

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from pitchnet.actions import Action, Bid, Misdeal, Play
 from pitchnet.bots import easy, reasons
-from pitchnet.bots.advice import Move, Remark, Verdict, moves_of
+from pitchnet.bots.advice import MadeMove, MoveVerdict, Remark, moves_of
 from pitchnet.bots.figures import figures
 from pitchnet.bots.neural.adviser import Adviser, Study
 from pitchnet.bots.neural.network import value_unit
@@ -77,23 +77,23 @@ class Coach(Struct, frozen=True):
         sure = duel.lead >= max(least * value_unit(view.rules), 2 * duel.options[1].error)
         return duel if sure else None
 
-    def explain(self, view: View, played: Action) -> Verdict:
+    def explain(self, view: View, played: Action) -> MoveVerdict:
         """The case for a move, or for one that was better."""
         if played in (view.forced, Misdeal()):
-            return Verdict(False, reasons.why_no_choice(view, played))
+            return MoveVerdict(False, reasons.why_no_choice(view, played))
         study = self.adviser.study(view)
         if duel := self._case_against(study, played):
             better = duel.options[0].action
             cost = f"It was better to {move_words(better)}, by {duel.lead:.1f} points."
-            return Verdict(
+            return MoveVerdict(
                 True, f"{duel.case_for(better).text} {cost}", figures(study.revised(duel))
             )
         if study.of(played) is None:
             study = self.adviser.duel(view, played, study.options[0].action)
-        return Verdict(False, study.case_for(played).text, figures(study.options))
+        return MoveVerdict(False, study.case_for(played).text, figures(study.options))
 
 
-def _bad_luck(study: Study, index: int, played: Action, last: Move) -> Remark | None:
+def _bad_luck(study: Study, index: int, played: Action, last: MadeMove) -> Remark | None:
     """For a sound move that failed to bring what the odds promised."""
     view, option, ended = study.view, study.of(played), last.view.hand.after(last.action)
     if option is None or ended.phase != "over":

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pitchnet.bots.neural.inputs.context import Question
+from pitchnet.bots.neural.inputs.context import NetworkInput
 from pitchnet.bots.neural.inputs.observe import OPTIONS
 from pitchnet.bots.neural.simulator import bits
 from pitchnet.bots.neural.simulator.bits import Floats, Ints
@@ -21,14 +21,14 @@ class Network:
     def __init__(self, layers: Sequence[Floats]) -> None:
         self.layers = [layer.astype(np.float32) for layer in layers]
 
-    def values(self, question: Question) -> Floats:
+    def values(self, question: NetworkInput) -> Floats:
         """For each hand, a row of every option's value: -inf if it is illegal."""
         rows, options = question.legal()
         values = np.full((len(question.options), OPTIONS), -np.inf, np.float32)
         values[rows, options] = self.rate(question, rows, options)
         return values
 
-    def rate(self, question: Question, rows: Ints, options: Ints) -> Floats:
+    def rate(self, question: NetworkInput, rows: Ints, options: Ints) -> Floats:
         """The value of each of these options, in each of these hands."""
         has = traits_of(question.traits, rows, options)
         if len(question.options) == 1:
@@ -38,7 +38,7 @@ class Network:
         words, column = _distinct(question.words)
         return add_traits(self._outputs(words), column[rows], options, has)
 
-    def best(self, question: Question) -> Ints:
+    def best(self, question: NetworkInput) -> Ints:
         return self.values(question).argmax(axis=1).astype(np.int64)
 
     def _outputs(self, words: Ints) -> Floats:

@@ -18,9 +18,9 @@ from functools import partial
 
 from msgspec import Struct
 
-from pitchnet.deal.audit import Audit, Fault
+from pitchnet.deal.audit import Audit, ProvenFault
 from pitchnet.deal.seed import HandSecrets
-from pitchnet.deal.steps import Move
+from pitchnet.deal.steps import PublishedBody
 from pitchnet.errors import WireError
 from pitchnet.identity import digest
 from pitchnet.table.log.entries import REFEREE, Ballot, Body, Entry, Forfeit, Statement, decode_body
@@ -60,7 +60,7 @@ class LogStep:
         self.awaited = self.authors
         """The authors whose entries are missing."""
         self.has_ballots = False
-        self.made_here: dict[Move, HandSecrets] = {}
+        self.made_here: dict[PublishedBody, HandSecrets] = {}
         """What this process worked out for this step, and from what. It is never stored."""
         self.audit: Audit | None = None
 
@@ -171,7 +171,7 @@ class Log:
         self.head = LogStep(number, after, state)
         self.steps[number:] = [self.head]
         if deal := state.unaudited:
-            made_here: dict[Move, HandSecrets] = {}
+            made_here: dict[PublishedBody, HandSecrets] = {}
             for step in self.steps[deal.moves[0].step :]:
                 made_here |= step.made_here
                 step.made_here.clear()  # A long game would otherwise keep every hand's secrets.
@@ -212,7 +212,7 @@ class Log:
         state, number = step.state, step.number
         if step.contradictions:
             seat = min(step.contradictions)
-            fault = Fault(seat, number, "signed two different entries for one step")
+            fault = ProvenFault(seat, number, "signed two different entries for one step")
             return _Decision((1, seat), step.contradictions[seat], partial(state.forked, fault))
         ruling = step.slots.get((REFEREE, _ORDINARY))
         if ruling and isinstance(ruling.body, Forfeit):

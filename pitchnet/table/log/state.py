@@ -7,9 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pitchnet.actions import Action
-from pitchnet.deal.audit import Fault
+from pitchnet.deal.audit import ProvenFault
 from pitchnet.deal.public import Deal
-from pitchnet.deal.steps import DealBody, Move, TakeBack
+from pitchnet.deal.steps import DealBody, PublishedBody, TakeBack
 from pitchnet.engine import Game, Hand, HandResult, Transcript
 from pitchnet.errors import IllegalActionError
 from pitchnet.identity import digest, is_signed
@@ -189,7 +189,7 @@ class TableState(Struct, frozen=True):
         for said in statements:
             if not isinstance(said.body, DealBody):
                 return self._interrupted(statements)
-            moves.append(Move(said.entry.step, said.entry.seat, said.body))
+            moves.append(PublishedBody(said.entry.step, said.entry.seat, said.body))
         return replace(self, deal=self.deal.after(moves))
 
     def _interrupted(self, statements: Sequence[Statement]) -> "TableState":
@@ -206,10 +206,10 @@ class TableState(Struct, frozen=True):
                 roster = roster.with_player(seat, body.to)
         return replace(self, roster=roster)
 
-    def audited(self, found: Transcript | Fault) -> "TableState":
+    def audited(self, found: Transcript | ProvenFault) -> "TableState":
         deal = self.deal
         assert deal is not None
-        if isinstance(found, Fault):
+        if isinstance(found, ProvenFault):
             return self.caught(found)
         game = self.game.after(deal.hand)
         result = game.results[-1]
@@ -231,13 +231,13 @@ class TableState(Struct, frozen=True):
         void = PastHand(self.deal.number, self.deal.hand, self.roster)
         return replace(state, past=(*self.past, void))._dealing(self.deal.number + 1)
 
-    def caught(self, fault: Fault) -> "TableState":
+    def caught(self, fault: ProvenFault) -> "TableState":
         """A bot's misdeed is that of whoever runs it, who might be its opponent."""
         runner = self.roster.runner_of(fault.seat)
         through = "" if runner == fault.seat else f", through the bot {self.names[fault.seat]},"
         return self.lost_by(runner, fault.step, "cheated", fault.deed, through)
 
-    def forked(self, fault: Fault) -> "TableState":
+    def forked(self, fault: ProvenFault) -> "TableState":
         """A seat can contradict any earlier step, so the score there must not pick a winner."""
         state = self.caught(fault)
         assert state.ending is not None

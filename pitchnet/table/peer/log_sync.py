@@ -14,8 +14,8 @@ from pitchnet.table.log.entries import Entry
 from pitchnet.table.log.log import Added, Log, LogStep
 from pitchnet.table.log.opening import Opening, Player
 from pitchnet.table.log.roster import Roster
-from pitchnet.table.peer.mailbox import Allowance, Fault, Mailbox
-from pitchnet.table.peer.messages import Entries, Fetch, Have, Mark
+from pitchnet.table.peer.mailbox import Allowance, Mailbox, PeerFault
+from pitchnet.table.peer.messages import Entries, Fetch, Have, LogPosition
 from pitchnet.table.peer.notes import Logged
 
 ECHO_SECONDS: Final = 1.0
@@ -124,10 +124,10 @@ class LogSync:
             try:
                 added = self._log.take(entry)
             except WireError:
-                self._mailbox.report(sender, Fault.FORGED_ENTRY)
+                self._mailbox.report(sender, PeerFault.FORGED_ENTRY)
                 break  # No honest client passes on a forgery, and each one is slow to check.
             except PitchError:
-                self._mailbox.report(sender, Fault.ILLEGAL_ENTRY)
+                self._mailbox.report(sender, PeerFault.ILLEGAL_ENTRY)
                 continue
             if added is Added.NEW:
                 self._mailbox.note(Logged(entry), durable=False)
@@ -176,7 +176,7 @@ class LogSync:
         head = self._log.head
         distances = [0, *(2**power for power in range(head.number.bit_length()))]
         numbers = dict.fromkeys([*(head.number - distance for distance in distances), 0])
-        marks = tuple(Mark(number, self._log.steps[number].after) for number in numbers)
+        marks = tuple(LogPosition(number, self._log.steps[number].after) for number in numbers)
         tags = tuple(entry.tag for entry in head.entries)
         self._mailbox.write(to, Have(marks, tags, self.reach.seats, ask))
 

@@ -9,11 +9,11 @@ from pitchnet.errors import WireError
 from pitchnet.identity import Identity, is_signed
 from pitchnet.table.log.opening import Player
 from pitchnet.table.peer.messages import (
-    Content,
     Entries,
     Letter,
     Refusal,
     RefusalReason,
+    TableMessage,
     decode_content,
 )
 from pitchnet.table.peer.notes import Note
@@ -25,7 +25,7 @@ class Send(Struct, frozen=True):
     data: bytes
 
 
-class Fault(Enum):
+class PeerFault(Enum):
     """Something that a peer sent and the table dropped."""
 
     MALFORMED = "a message that is malformed or wrongly signed"
@@ -41,7 +41,7 @@ class Output(Struct):
     notes: list[bytes] = []
     durable: bool = False
     sends: list[Send] = []
-    faults: list[tuple[bytes, Fault]] = []
+    faults: list[tuple[bytes, PeerFault]] = []
     """Each with the key of the peer that it came from."""
 
     def __repr__(self) -> str:
@@ -80,7 +80,7 @@ class Mailbox:
         self._output.notes.append(encode(note))
         self._output.durable |= durable
 
-    def report(self, peer: bytes, fault: Fault) -> None:
+    def report(self, peer: bytes, fault: PeerFault) -> None:
         self._output.faults.append((peer, fault))
 
     def require_sync(self) -> None:
@@ -90,12 +90,12 @@ class Mailbox:
         if reachable := self.present.intersection(to):
             self._output.sends.append(Send(tuple(sorted(reachable)), encode(payload)))
 
-    def write(self, to: Iterable[bytes], content: Content) -> None:
+    def write(self, to: Iterable[bytes], content: TableMessage) -> None:
         """Send in a signed letter."""
         if reachable := self.present.intersection(to):
             self.send(reachable, self._letter(content))
 
-    def _letter(self, content: Content) -> Letter:
+    def _letter(self, content: TableMessage) -> Letter:
         data = encode(content)
         signature = self.identity.sign("letter", self.code.encode(), data)
         return Letter(self.identity.key, data, signature)
@@ -106,7 +106,7 @@ class Mailbox:
             letter = self._letter(Refusal(player.commitment, reason))
             self._output.sends.append(Send((player.key,), encode(letter)))
 
-    def read(self, letter: Letter) -> Content:
+    def read(self, letter: Letter) -> TableMessage:
         if not is_signed(
             letter.key, letter.signature, "letter", self.code.encode(), letter.content
         ):

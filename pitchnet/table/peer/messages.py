@@ -60,7 +60,7 @@ class Start(Message, frozen=True):
     """The creator's, so that any seat can pass the opening on and nobody can make one up."""
 
 
-class Mark(Struct, frozen=True, array_like=True):
+class LogPosition(Struct, frozen=True, array_like=True):
     step: Step
     after: Bytes32
 
@@ -68,7 +68,7 @@ class Mark(Struct, frozen=True, array_like=True):
 class Have(Message, frozen=True):
     """How far the sender's log goes. Whoever lacks some of it sends a `Fetch`."""
 
-    marks: Annotated[tuple[Mark, ...], Meta(min_length=1, max_length=40)]
+    marks: Annotated[tuple[LogPosition, ...], Meta(min_length=1, max_length=40)]
     """Its open step, earlier ones at growing distances, and last step 0."""
     tags: tuple[Annotated[bytes, Meta(max_length=8)], ...]
     """Of the entries that it holds for its open step."""
@@ -82,7 +82,7 @@ class Fetch(Message, frozen=True):
     step: Step
 
 
-class Answer(Message, frozen=True):
+class TakeBackAnswer(Message, frozen=True, tag="answer"):
     """A person's word on a take-back. The asker's own is the request."""
 
     asker: Seat
@@ -109,7 +109,9 @@ class Leaving(Message, frozen=True):
     """It stays until a bot has finished the hand and taken its seat."""
 
 
-Content: TypeAlias = Knock | Seating | Refusal | Start | Have | Fetch | Answer | Hinted | Leaving
+TableMessage: TypeAlias = (
+    Knock | Seating | Refusal | Start | Have | Fetch | TakeBackAnswer | Hinted | Leaving
+)
 
 
 class Letter(Message, frozen=True):
@@ -126,4 +128,4 @@ class Entries(Message, frozen=True):
 
 
 decode_payload: Final = Decoder[Letter | Entries](Letter | Entries, MAX_PAYLOAD_BYTES)
-decode_content: Final = Decoder[Content](Content)
+decode_content: Final = Decoder[TableMessage](TableMessage)

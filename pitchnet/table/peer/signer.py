@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from pitchnet.actions import Action
 from pitchnet.deal.holder import Holder
 from pitchnet.deal.public import Deal
-from pitchnet.deal.steps import Mask, Move, Shares, TakeBack
+from pitchnet.deal.steps import Mask, PublishedBody, Shares, TakeBack
 from pitchnet.engine import View
 from pitchnet.errors import IllegalActionError
 from pitchnet.identity import digest
@@ -124,7 +124,9 @@ class Signer:
                 continue
             if body := self._duty(seat, successors) or take_back:
                 if (deal := head.state.deal) and isinstance(body, (Mask, Shares)):
-                    head.made_here[Move(head.number, seat, body)] = self.holder(deal, seat).secrets
+                    head.made_here[PublishedBody(head.number, seat, body)] = self.holder(
+                        deal, seat
+                    ).secrets
                 self.sign(head, seat, body)
 
     def prepare_mask(self) -> bool:

@@ -17,7 +17,7 @@ from pitchnet.table.log.log import Log
 from pitchnet.table.log.opening import Player, nonce_commitment
 from pitchnet.table.peer import messages, notes
 from pitchnet.table.peer.guest import NO_REFEREE, Guest
-from pitchnet.table.peer.mailbox import Allowance, Fault, Mailbox, Output
+from pitchnet.table.peer.mailbox import Allowance, Mailbox, Output, PeerFault
 from pitchnet.table.peer.setup import Setup
 from pitchnet.table.peer.sitting import Sitting
 from pitchnet.table.peer.snapshot import Snapshot, seat_infos, with_known_names
@@ -222,9 +222,9 @@ class Table:
             elif self._sitting and sender not in self._mailbox.barred:
                 self._sitting.sync.hear_entries(sender, payload)
         except UnknownMessageError:
-            self._mailbox.report(sender, Fault.UNKNOWN)
+            self._mailbox.report(sender, PeerFault.UNKNOWN)
         except PitchError:
-            self._mailbox.report(sender, Fault.MALFORMED)
+            self._mailbox.report(sender, PeerFault.MALFORMED)
 
     def receive_entries(self, entries: Iterable[Entry]) -> None:
         """Take entries from the referee."""
@@ -239,11 +239,11 @@ class Table:
         if letter.key in self._mailbox.barred:
             if isinstance(content, messages.Knock) and content.player.key == sender:
                 self._mailbox.refuse(content.player, "dropped")
-        elif isinstance(content, messages.Answer | messages.Hinted):
+        elif isinstance(content, messages.TakeBackAnswer | messages.Hinted):
             if sitting:
                 self._hear_and_pass_on(sitting, sender, letter, content)
         elif letter.key != sender:
-            self._mailbox.report(sender, Fault.IMPOSTURE)
+            self._mailbox.report(sender, PeerFault.IMPOSTURE)
         elif isinstance(content, messages.Knock):
             self._hear_knock(sender, content)
         elif sitting:
@@ -256,10 +256,10 @@ class Table:
         sitting: Sitting,
         sender: bytes,
         letter: messages.Letter,
-        content: messages.Answer | messages.Hinted,
+        content: messages.TakeBackAnswer | messages.Hinted,
     ) -> None:
         """The host passes these letters on, since two guests may have no other way to meet."""
-        if isinstance(content, messages.Answer):
+        if isinstance(content, messages.TakeBackAnswer):
             is_sound = sitting.take_backs.hear(letter.key, content)
         else:
             is_sound = sitting.hints.hear(letter.key, content)
@@ -269,7 +269,7 @@ class Table:
 
     def _hear_knock(self, sender: bytes, knock: messages.Knock) -> None:
         if not (knock.player.key == sender != self.me.key and knock.player.has_client):
-            self._mailbox.report(sender, Fault.IMPOSTURE)
+            self._mailbox.report(sender, PeerFault.IMPOSTURE)
             return
         if not self._knocks.allows(sender, self._mailbox.clock()):
             return
@@ -278,7 +278,7 @@ class Table:
         elif self._sitting and self._sitting.answers_knock_of(sender):
             self._sitting.hear_knock(knock)
 
-    def _hear_as_guest(self, sender: bytes, content: messages.Content) -> None:
+    def _hear_as_guest(self, sender: bytes, content: messages.TableMessage) -> None:
         match content:
             case messages.Seating():
                 self._guest.hear_seating(sender, content)
@@ -289,7 +289,9 @@ class Table:
                 sync = self._sit(content).sync
                 sync.tell({sender, *sync.audience} if self._restarted else [sender])
 
-    def _hear_at_table(self, sitting: Sitting, sender: bytes, content: messages.Content) -> None:
+    def _hear_at_table(
+        self, sitting: Sitting, sender: bytes, content: messages.TableMessage
+    ) -> None:
         roster = sitting.log.state.roster
         match content:
             case messages.Have():

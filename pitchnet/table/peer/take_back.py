@@ -1,7 +1,8 @@
 """Asking to take back a move, and gathering the consents that the log needs for it.
 
-Each person sends the others an `Answer`, and the asker's own consent is the request. Whichever
-seat is on turn writes the `TakeBack` entry once it holds every consent, so it races with nothing.
+Each person sends the others a `TakeBackAnswer`, and the asker's own consent is the request.
+Whichever seat is on turn writes the `TakeBack` entry once it holds every consent, so it races
+with nothing.
 """
 
 from collections.abc import Iterable
@@ -17,7 +18,7 @@ from pitchnet.identity import is_signed
 from pitchnet.table.log.log import Log
 from pitchnet.table.peer.log_sync import LogSync
 from pitchnet.table.peer.mailbox import Mailbox
-from pitchnet.table.peer.messages import Answer
+from pitchnet.table.peer.messages import TakeBackAnswer
 
 HOLD_SECONDS: Final = 30.0
 """How long bots and forced moves wait for the answers, lest they play the hand to its end."""
@@ -47,7 +48,7 @@ class TakeBacks:
         self._mailbox = mailbox
         self._log = log
         self._sync = sync
-        self._answers: dict[tuple[int, bytes], Answer] = {}
+        self._answers: dict[tuple[int, bytes], TakeBackAnswer] = {}
         """By the asker's seat and the answerer's key."""
         self._hold_ends: dict[bytes, float] = {}
         """By the subject of each open request."""
@@ -90,7 +91,7 @@ class TakeBacks:
         needed = {*undecided, *map(state.roster.runner_of, state.authors)}
         return tuple(sorted(needed.difference(self._sync.present_seats())))
 
-    def _answer_of(self, asker: int, person: int) -> Answer | None:
+    def _answer_of(self, asker: int, person: int) -> TakeBackAnswer | None:
         return self._answers.get((asker, self._log.state.roster.players[person].key))
 
     def agreed(self) -> TakeBack | None:
@@ -133,7 +134,7 @@ class TakeBacks:
     def _say(self, asker: int, step: int, subject: bytes, *, agrees: bool) -> None:
         identity = self._mailbox.identity
         consent = identity.sign("take-back", subject) if agrees else None
-        answer = self._answers[asker, identity.key] = Answer(asker, step, subject, consent)
+        answer = self._answers[asker, identity.key] = TakeBackAnswer(asker, step, subject, consent)
         self._mailbox.write(self._sync.audience, answer)
 
     def repeat(self) -> None:
@@ -143,7 +144,7 @@ class TakeBacks:
             if answer and answer.subject == request.subject:
                 self._mailbox.write(self._sync.audience, answer)
 
-    def hear(self, author: bytes, answer: Answer) -> bool:
+    def hear(self, author: bytes, answer: TakeBackAnswer) -> bool:
         """Keep a seated person's answer, even one that is ahead of the log. False if it is bad."""
         roster = self._log.state.roster
         if roster.seat_of(author) not in roster.humans:

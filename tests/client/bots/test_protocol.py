@@ -16,7 +16,7 @@ from pitchnet.errors import PitchError
 from pitchnet.rules import PRESETS, Rules
 from pitchnet_client.bots import BotError, make_bot, serve_stdio
 from pitchnet_client.bots.arena import duplicate_deal
-from pitchnet_client.bots.program import Program
+from pitchnet_client.bots.program import BotProgram
 from tests.support.bots import holding, views_on_turn
 from tests.support.folders import DOCS_FOLDER
 from tests.support.rules import random_hand
@@ -125,12 +125,12 @@ def test_the_example_in_the_docs_plays(preset):
     ],
 )
 def test_a_program_that_fails_gets_a_clear_message(code, message):
-    with closing(Program(python(code))) as program, pytest.raises(BotError, match=message):
+    with closing(BotProgram(python(code))) as program, pytest.raises(BotError, match=message):
         program.choose(VIEW)
 
 
 def test_a_program_that_hangs_is_ended():
-    program = Program(python("import time; time.sleep(600)"), answer_seconds=0.1)
+    program = BotProgram(python("import time; time.sleep(600)"), answer_seconds=0.1)
     with pytest.raises(BotError, match=r"gave no answer in 0\.1 seconds"):
         program.choose(VIEW)
     with pytest.raises(BotError, match="exited"):
@@ -139,7 +139,7 @@ def test_a_program_that_hangs_is_ended():
 
 def test_a_program_that_talks_a_lot_on_its_error_stream_is_not_stalled():
     code = "import sys; input(); sys.stderr.write('hm\\n' * 10**5); print('{\"action\": \"PASS\"}')"
-    with closing(Program(python(code))) as program:
+    with closing(BotProgram(python(code))) as program:
         assert program.choose(VIEW) == parse_action("pass")
 
 

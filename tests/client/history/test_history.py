@@ -16,7 +16,7 @@ from pitchnet_client.history.games import Partner, PastGame, summarise
 from pitchnet_client.history.reading import read_history
 from pitchnet_client.history.records import save_record
 from pitchnet_client.history.report import company, sparkline
-from pitchnet_client.history.statistics import Tally, statistics
+from pitchnet_client.history.statistics import CountOutOf, statistics
 from pitchnet_client.runtime import workers
 from pitchnet_client.storage.home import home_folder
 from pitchnet_client.storage.identity import load_identity
@@ -111,13 +111,17 @@ def test_statistics():
         *[past("won", Partner("Wren", ""))] * 4,
     ]
     found = statistics(newest_first)
-    assert found.won == Tally(5, 7)
-    assert [*found.bids.items()] == [("2", Tally(1, 1)), ("3", Tally(1, 2)), ("moon", Tally(0, 1))]
-    assert found.points == {"high": Tally(3, 6)}
+    assert found.won == CountOutOf(5, 7)
+    assert [*found.bids.items()] == [
+        ("2", CountOutOf(1, 1)),
+        ("3", CountOutOf(1, 2)),
+        ("moon", CountOutOf(0, 1)),
+    ]
+    assert found.points == {"high": CountOutOf(3, 6)}
     assert [(one.name, one.bot, one.won) for one in found.partners] == [
-        ("Wren", True, Tally(4, 4)),
-        ("Cleopatra", False, Tally(1, 2)),
-        ("Cleo", False, Tally(0, 1)),
+        ("Wren", True, CountOutOf(4, 4)),
+        ("Cleopatra", False, CountOutOf(1, 2)),
+        ("Cleo", False, CountOutOf(0, 1)),
     ]
     assert found.form == [1, 1, 1, 1, 0.8, 0.6, 0.6]
     assert (sparkline([0, 0.6, 1], ascii=False), sparkline([0, 1], ascii=True)) == ("▁▅█", "_^")

@@ -15,8 +15,8 @@ from pitchnet.table.charter import (
     MAX_KEYS,
     MAX_LISTED_GAMES,
     Charter,
+    CharterMember,
     Holdings,
-    Member,
     decode_member_message,
 )
 from pitchnet.wire.codec import encode
@@ -36,7 +36,7 @@ from tests.support.tables import Party
 
 NAMES = ("Ann", "Ben", "Cleo", "Dev")
 KEYS = {name: name.encode().ljust(32) for name in (*NAMES, "Eve")}
-MEMBERS = tuple(Member(KEYS[name], name) for name in NAMES)
+MEMBERS = tuple(CharterMember(KEYS[name], name) for name in NAMES)
 CHARTER = Charter(bytes(32), "Family", bytes(32), True, Terms(Rules()), MEMBERS)
 DUEL = Rules(players=2, teams=False, ranks="JQKA", deal=1, target=1)
 
@@ -47,7 +47,7 @@ def game(winners, losers, time=0):
 
 
 def charter_of(party):
-    members = tuple(Member(it.key, it.setup.name) for it in party.clients)
+    members = tuple(CharterMember(it.key, it.setup.name) for it in party.clients)
     return replace(CHARTER, members=members, first_games=(party[0].table.log.table_id,))
 
 
@@ -187,7 +187,9 @@ def test_copies_of_a_charter_come_to_agree():
 
 
 def test_no_member_takes_anothers_name_or_changes_the_secret():
-    thief = replace(CHARTER, secret=b"x" * 32, members=(Member(KEYS["Ann"], "Dev", revision=9),))
+    thief = replace(
+        CHARTER, secret=b"x" * 32, members=(CharterMember(KEYS["Ann"], "Dev", revision=9),)
+    )
     assert CHARTER.merged(thief).names == CHARTER.names
     assert CHARTER.merged(thief).secret == CHARTER.secret
     seats = [Player(KEYS[key], bytes(32), "DEV") for key in ("Ann", "Eve")]
@@ -198,7 +200,7 @@ def test_the_largest_holdings_fit_in_one_payload():
     tables = Party(DUEL, start=False)
     ann, ben = parties_of(tables).values()
     keys = [bytes([number]) * 32 for number in range(MAX_KEYS)]
-    members = tuple(Member(key, "🂡" * 20, True, 2**40, key, 2**40) for key in keys)
+    members = tuple(CharterMember(key, "🂡" * 20, True, 2**40, key, 2**40) for key in keys)
     charter = replace(CHARTER, name="🂡" * 80, first_games=(bytes(32),) * 64, members=members)
     assert CHARTER.most_listed_games == MAX_LISTED_GAMES > charter.most_listed_games > 2000
     data = encode(Holdings(charter, bytes(charter.most_listed_games * GAME_TAG_BYTES), True))

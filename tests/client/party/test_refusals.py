@@ -9,9 +9,9 @@ from websockets.asyncio.server import serve
 from pitchnet.errors import PitchError
 from pitchnet.rules import PRESETS
 from pitchnet.wire.codec import encode
-from pitchnet.wire.greeting import Challenge
+from pitchnet.wire.greeting import LobbyChallenge
 from pitchnet.wire.invite import Invite, LobbyAddress, parse_lobby
-from pitchnet.wire.room import Send
+from pitchnet.wire.room import RoomSend
 from pitchnet_client.cli import main
 from pitchnet_client.net.cipher import OFFER_PREFIX
 from pitchnet_client.party.channel import PARTY_PREFIX
@@ -110,7 +110,7 @@ async def test_a_rated_table_where_no_ladder_is_kept(lobby, friends):
 @pytest.mark.parametrize(
     ("first_frame", "sentence"),
     [
-        (encode(Challenge(99, bytes(32))), "your pitchnet needs an upgrade"),
+        (encode(LobbyChallenge(99, bytes(32))), "your pitchnet needs an upgrade"),
         (b"\xc1 not msgpack", "not a pitchnet lobby"),
         ("text", "not a pitchnet lobby"),
         (bytes(100_000), "not a pitchnet lobby"),
@@ -140,7 +140,7 @@ async def test_rubbish_from_a_visitor_disturbs_nobody(lobby, friends):
         OFFER_PREFIX + bytes(99),
         encode({"a": 1}),
     ):
-        await visitor.send(Send(keys, payload))
+        await visitor.send(RoomSend(keys, payload))
     await visitor.socket.send(bytes(100_000))
     await visitor.socket.wait_closed()
     assert (await friends.finish()).state.ending.kind == "won"

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pitchnet.errors import PitchError
 from pitchnet.rules import Rules
 from pitchnet.table import Player, Terms
-from pitchnet.table.charter import MAX_KEYS, MAX_MEMBERS, Charter, Member
+from pitchnet.table.charter import MAX_KEYS, MAX_MEMBERS, Charter, CharterMember
 from pitchnet_client.cli import main
 from pitchnet_client.history.records import save_record
 from pitchnet_client.history.results import result_of
@@ -20,7 +20,12 @@ from tests.support.tables import Party
 
 DUEL = Rules(players=2, teams=False, ranks="JQKA", deal=1, target=1)
 ANN, BEN, NEW, THIRD = (bytes([number]) * 32 for number in range(200, 204))
-MEMBERS = (Member(ANN, "Ann"), Member(BEN, "Ben"), Member(NEW, "Ben"), Member(THIRD, "Benny"))
+MEMBERS = (
+    CharterMember(ANN, "Ann"),
+    CharterMember(BEN, "Ben"),
+    CharterMember(NEW, "Ben"),
+    CharterMember(THIRD, "Benny"),
+)
 CHARTER = Charter(bytes(32), "Family", bytes(32), True, Terms(DUEL), MEMBERS)
 
 
@@ -39,7 +44,9 @@ def test_a_player_on_a_new_computer_gets_one_line(capsys):
 
     parties = [Party(DUEL, seed=seed).play() for seed in (1, 2)]
     logs = [party[0].table.log for party in parties]
-    members = tuple(Member(it.key, it.setup.name) for party in parties for it in party.clients)
+    members = tuple(
+        CharterMember(it.key, it.setup.name) for party in parties for it in party.clients
+    )
     first_games = tuple(log.table_id for log in logs)
     save_table(new_table(replace(CHARTER, members=members, first_games=first_games), None))
     for log in logs:
@@ -56,7 +63,7 @@ def test_a_player_on_a_new_computer_gets_one_line(capsys):
 def test_one_person_with_two_keys_is_one_witness():
     party = Party(DUEL).play()
     log = party[0].table.log
-    members = tuple(Member(it.key, "Ann") for it in party.clients)
+    members = tuple(CharterMember(it.key, "Ann") for it in party.clients)
     charter = replace(CHARTER, members=members, first_games=(log.table_id,))
     assert counts_for(charter, result_of(log))
     assert not counts_for(charter.with_same(party[1].key, party[0].key, now=1), result_of(log))
@@ -82,7 +89,7 @@ def test_copies_agree_on_links_whoever_made_them():
 
 
 def test_a_link_to_no_member_is_ignored():
-    charter = replace(CHARTER, members=(Member(ANN, "Ann", same_as=BEN),))
+    charter = replace(CHARTER, members=(CharterMember(ANN, "Ann", same_as=BEN),))
     assert charter.names == charter.people == {ANN: "Ann"}
 
 
@@ -100,7 +107,7 @@ def test_a_65th_player_is_refused_in_words_until_one_is_dropped():
 
 
 def test_the_keys_that_a_table_remembers_are_bounded():
-    members = tuple(Member(newcomer(n).key, "P", dropped=n > 0) for n in range(MAX_KEYS))
+    members = tuple(CharterMember(newcomer(n).key, "P", dropped=n > 0) for n in range(MAX_KEYS))
     charter = replace(CHARTER, members=members)
     assert charter.with_players([newcomer(MAX_KEYS)]) == charter
     assert "128 keys" in charter.why_full

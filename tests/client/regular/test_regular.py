@@ -12,7 +12,7 @@ from pitchnet.errors import PitchError
 from pitchnet.party import succession
 from pitchnet.rules import Rules
 from pitchnet.table import Motion, Terms
-from pitchnet.table.charter import MAX_MEMBERS, Holdings, Member
+from pitchnet.table.charter import MAX_MEMBERS, CharterMember, Holdings
 from pitchnet.wire.codec import encode
 from pitchnet_client.history import reading
 from pitchnet_client.history.reading import read_history
@@ -63,7 +63,7 @@ def tally(player):
 
 def found(players, place, rules=DUEL, **terms):
     """Give these players a table, as if they had played at it."""
-    first, *others = (Member(key_of(player), player.name) for player in players)
+    first, *others = (CharterMember(key_of(player), player.name) for player in players)
     table = players[0].run(found_table, "Family", first, Terms(rules, **terms), place)
     table = replace(table, charter=replace(table.charter, members=(first, *others)))
     for player in players:
@@ -201,7 +201,7 @@ async def test_someone_with_the_secret_is_not_shown_as_a_known_player(friends, l
     await meet(poser, table)
     await in_one_party([ann, poser])
     await poser.until(lambda snapshot: snapshot.me is not None)
-    forged = replace(table.charter, members=(Member(key_of(poser), "Ben"),), revision=9)
+    forged = replace(table.charter, members=(CharterMember(key_of(poser), "Ben"),), revision=9)
     data = encode(Holdings(forged, b"", True))
     poser.run(poser.visit.do, lambda party: party.send_private(key_of(ann), data))
     poser.say("It is me.")
@@ -216,7 +216,9 @@ async def test_a_player_on_a_new_computer_has_the_old_name_once_a_member_vouches
     found([ann, ben, lost], lobby, TINY)
     ann.run(ann.run(KnownKeys).remember, [("Cleo", key_of(lost))])
     table = table_of(ben)
-    charter = replace(table.charter, members=(*table.charter.members, Member(key_of(cleo), "Cleo")))
+    charter = replace(
+        table.charter, members=(*table.charter.members, CharterMember(key_of(cleo), "Cleo"))
+    )
     ben.run(set_same, replace(table, charter=charter), key_of(cleo), key_of(lost))
     await ann.open(Host(Terms(TINY), lobby, keep="Family"), ann.options())
     await cleo.join(ann.visit.invite)
@@ -231,7 +233,7 @@ async def test_a_65th_player_is_told_that_there_is_no_room(friends, lobby):
     ann = friends.player()
     found([ann], lobby)
     table = table_of(ann)
-    others = (Member(bytes([number]) * 32, f"P{number}") for number in range(1, MAX_MEMBERS))
+    others = (CharterMember(bytes([number]) * 32, f"P{number}") for number in range(1, MAX_MEMBERS))
     charter = replace(table.charter, members=(*table.charter.members, *others))
     ann.run(save_table, replace(table, charter=charter))
     await ann.open(Host(Terms(DUEL), lobby, keep="Family"), ann.options(auto_start=True))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from pitchnet.actions import Play
 from pitchnet.identity import fingerprint
-from pitchnet.table.peer.mailbox import Fault
+from pitchnet.table.peer.mailbox import PeerFault
 from pitchnet.table.peer.messages import Entries
 from pitchnet.wire.codec import encode
 from pitchnet_client.cli import main
@@ -41,14 +41,14 @@ async def test_faults_and_tracebacks_are_logged_without_secrets_cards_or_chat(lo
     loop = asyncio.get_running_loop()
     loop.call_soon(fail, ann.snapshot, ann.games[0].path.read_bytes())
     loop.call_soon(ann.session.act, turn, Play(turn.view.cards[0]))
-    await eventually(lambda: log.exists() and Fault.FORGED_ENTRY.value in log.read_text())
+    await eventually(lambda: log.exists() and PeerFault.FORGED_ENTRY.value in log.read_text())
 
     text = log.read_text()
     peer = f"{fingerprint(ben.session.key)} sent"
-    assert text.count(f"{peer} {Fault.MALFORMED.value}") == 1
+    assert text.count(f"{peer} {PeerFault.MALFORMED.value}") == 1
     assert "in fail\n  ValueError" in text and "  IllegalActionError" in text
     # Every line has one of these forms, which leave no room for anything private.
-    faults = "|".join(fault.value for fault in Fault)
+    faults = "|".join(fault.value for fault in PeerFault)
     said = rf"{peer} ({faults})|a problem in default_exception_handler"
     forms = rf"[\d\-]+ [\d:,]+ [\d.]+ [a-z_.]+: ({said})|  [\w/]+\.py:\d+ in [\w<>]+|  \w+Error"
     assert [line for line in text.splitlines() if not re.fullmatch(forms, line)] == []

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from pitchnet.actions import Misdeal, parse_action
-from pitchnet.bots.advice import Option
+from pitchnet.bots.advice import WeighedMove
 from pitchnet.bots.ideas import idea_for
 from pitchnet.bots.reasons import MOST_CHARS
 from pitchnet.cards import SUITS
@@ -25,7 +25,7 @@ CHANCES = (
 
 def any_figures(view, action, rng):
     """Figures that no rollout need ever give, so that only the position can hold an idea back."""
-    return Option(
+    return WeighedMove(
         action,
         rng.random(),
         wins=rng.random() ** 3,
@@ -78,8 +78,8 @@ def test_the_idea_follows_the_point_that_separates_the_cards():
     level = dict.fromkeys(view.rules.points, 0.2)
 
     def words(worse, **gains):
-        better = Option(parse_action("play 8S"), 1, points=level | gains, haul=0.5)
-        idea = idea_for(view, better, Option(parse_action(f"play {worse}"), 0, points=level))
+        better = WeighedMove(parse_action("play 8S"), 1, points=level | gains, haul=0.5)
+        idea = idea_for(view, better, WeighedMove(parse_action(f"play {worse}"), 0, points=level))
         return idea and idea.words
 
     assert words("TS", game=0.6).lower() == "don't drop your ten under their a♠."

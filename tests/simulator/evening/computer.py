@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from pitchnet.party.agenda import game_at
-from pitchnet.party.messages import BOT, Game, Roll
+from pitchnet.party.messages import BOT, PartyGame, Roll
 from pitchnet.party.party import Party
 from pitchnet.table import Setup, Table
 from tests.simulator.evening.visit import Killed, Refused, Visit
@@ -21,7 +21,7 @@ class Journal:
     """A game on disk, with the party as it last stood."""
 
     setup: Setup
-    called: Game
+    called: PartyGame
     roll: Roll
     chat: tuple = ()
     disk: Disk = field(default_factory=Disk)
@@ -120,7 +120,7 @@ class Computer:
         terms = plan.terms(plan.rules)
         bots = min(plan.bots, terms.rules.players - 1)
         seats = (self.key, *[None] * (terms.rules.players - 1 - bots), *[BOT] * bots)
-        game = Game(code, self.key, terms, seats)
+        game = PartyGame(code, self.key, terms, seats)
         party.found(Roll(self.key, code, code, (party.own_entry(),), game, terms))
 
     def _found_unless_found(self, visit):

@@ -6,7 +6,7 @@ It moves one real `Party` from game to game, each a real `Table`, by the same ru
 from msgspec.structs import replace
 
 from pitchnet.party.agenda import game_at
-from pitchnet.party.messages import BOT, Standing
+from pitchnet.party.messages import BOT, Presence
 from pitchnet.table import Hosting, Setup, Table, write_record
 from tests.simulator.network import describe
 
@@ -127,7 +127,7 @@ class Visit:
         if code:
             return f"{code[-4:].decode()} {describe(data)}"
         content = self.party._post.open(sender, data)
-        if not (isinstance(content, Standing) and content.roll):
+        if not (isinstance(content, Presence) and content.roll):
             return f"party {type(content).__name__.lower()} {getattr(content, 'reason', '')}"
         host = self._evening.name_of(content.roll.host)
         calls = f"{host} calls {brief(content.roll.game)}"

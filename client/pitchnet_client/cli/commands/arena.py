@@ -14,7 +14,7 @@ from pitchnet.rules import rules_title
 from pitchnet.wording.text import counted
 from pitchnet_client.bots import LEVELS, BotError, check_level
 from pitchnet_client.bots.arena import Mean
-from pitchnet_client.bots.match import RANDOM, Match
+from pitchnet_client.bots.match import RANDOM, BotMatch
 from pitchnet_client.cli.flags.rules import add_rules_arguments
 from pitchnet_client.cli.flags.table import between
 from pitchnet_client.runtime.console import is_terminal, say
@@ -59,7 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     rules, games = load_rules(args.rules, args.rule), args.games is not None
     first, second = _level(args.first), _level(args.second)
-    match = Match(rules, first, second, args.games or args.deals, games, args.seed)
+    match = BotMatch(rules, first, second, args.games or args.deals, games, args.seed)
     with closing(match.results(args.jobs or _cores())) as results:
         shown = is_terminal(sys.stderr) and not args.plain
         mean = Mean.of(_with_progress(results, match.count) if shown else list(results))
@@ -98,7 +98,7 @@ def _with_progress(results: Iterable[float], count: int) -> list[float]:
     return done
 
 
-def _as_json(match: Match, mean: Mean) -> dict[str, object]:
+def _as_json(match: BotMatch, mean: Mean) -> dict[str, object]:
     unit, figure = ("games", "win_rate") if match.whole_games else ("deals", "net_points")
     return {
         "a": match.first,
@@ -111,7 +111,7 @@ def _as_json(match: Match, mean: Mean) -> dict[str, object]:
     }
 
 
-def _in_words(match: Match, mean: Mean) -> str:
+def _in_words(match: BotMatch, mean: Mean) -> str:
     if match.whole_games:
         figure, unit, form = f"wins {mean.value:.1%} of games", "game", ".1%"
     else:

@@ -28,7 +28,7 @@ from pitchnet_client.cli.flags.table import (
 )
 from pitchnet_client.events.house_bot import play_for_club
 from pitchnet_client.party import Visit, visiting
-from pitchnet_client.party.requests import Request, Resume
+from pitchnet_client.party.requests import Resume, VisitRequest
 from pitchnet_client.runtime.console import say
 from pitchnet_client.runtime.stopping import run_stoppable
 from pitchnet_client.session import Options, Session
@@ -92,7 +92,7 @@ def run(args: argparse.Namespace) -> int:
             raise UsageError("An event is at a club: give --lobby URL.")
         run_stoppable(play_for_club(lobby, args.event, options))
         return 0
-    request: Request
+    request: VisitRequest
     if args.resume:
         request = Resume(pick_unfinished(None), level, relays_from(args) or lobby_from(args))
     else:
@@ -101,7 +101,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-async def _play(request: Request, options: Options, args: argparse.Namespace) -> None:
+async def _play(request: VisitRequest, options: Options, args: argparse.Namespace) -> None:
     """Play one game. Before it starts, the party may move from one waiting room to another."""
     sessions: list[Session] = []
     try:

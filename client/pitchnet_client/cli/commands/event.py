@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from pitchnet.errors import PitchError, UsageError
 from pitchnet.parsing.typed import shown, suggestion
-from pitchnet.wire.events import SignUp, Summary
+from pitchnet.wire.events import EventSummary, SignUp
 from pitchnet.wording.text import clean_text, listed
 from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
 from pitchnet_client.cli.flags.table import (
@@ -26,7 +26,7 @@ from pitchnet_client.ui.menus.front_ends import run_dialogs
 from pitchnet_client.ui.menus.tables import Tables
 
 if TYPE_CHECKING:
-    from pitchnet_client.net.hall import Hall
+    from pitchnet_client.net.hall import HallClient
 
 EXAMPLES: Final = """\
 pitchnet event --lobby cards.example.org       tonight's event, or back to it after a crash
@@ -76,7 +76,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-async def _find(dialogs: Dialogs, hall: "Hall", name: str | None) -> Summary | None:
+async def _find(dialogs: Dialogs, hall: "HallClient", name: str | None) -> EventSummary | None:
     events = await listed_events(hall)
     coming = [event for event in events if event.state != "finished"]
     names = [clean_text(event.name, 40) for event in coming]

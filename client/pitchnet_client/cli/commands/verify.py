@@ -10,7 +10,7 @@ from pitchnet.errors import PitchError
 from pitchnet.table import MAX_RECORD_BYTES, read_record
 from pitchnet.wording.text import clean_text
 from pitchnet_client.cli.flags.idle import allow_idle_flags
-from pitchnet_client.history.verdict import Verdict
+from pitchnet_client.history.verdict import RecordVerdict
 from pitchnet_client.runtime.console import say
 from pitchnet_client.runtime.workers import map_on_all_cores
 from pitchnet_client.storage.user_files import read_argument
@@ -60,7 +60,7 @@ def _verify(record: bytes | str) -> _Finding | str:
     if isinstance(record, str):
         return record
     try:
-        verdict = Verdict(read_record(record))
+        verdict = RecordVerdict(read_record(record))
     except PitchError as error:
         return str(error)
     return _Finding(verdict.facts(), verdict.headline, list(verdict.details()), verdict.ok)

@@ -26,7 +26,7 @@ from pitchnet_client.storage.settings import (
     remember,
     save_settings,
 )
-from pitchnet_client.ui.controls.dialogs import Item, Menu
+from pitchnet_client.ui.controls.dialogs import Menu, MenuItem
 from pitchnet_client.ui.controls.evening import EveningReader
 from pitchnet_client.ui.controls.event_table import EventTable
 from pitchnet_client.ui.controls.facts import motion_words, proposal_words, take_back_words
@@ -296,9 +296,11 @@ class Controls:
         if (kind := kind.lower()) == "wait":
             return self.decline()
         if not kind and not status.unanswered and (request := status.take_back_to_answer):
-            answers: list[Item[Callable[[], str | None]]] = [
-                Item("Allow it", partial(self._answer_take_back, agrees=True), id="agree"),
-                Item("The move stands", partial(self._answer_take_back, agrees=False), id="wait"),
+            answers: list[MenuItem[Callable[[], str | None]]] = [
+                MenuItem("Allow it", partial(self._answer_take_back, agrees=True), id="agree"),
+                MenuItem(
+                    "The move stands", partial(self._answer_take_back, agrees=False), id="wait"
+                ),
             ]
             return Menu("Take it back?", answers, [take_back_words(snapshot, request)])
         if kind not in ("bot", "end", "seat") or not late:
@@ -329,10 +331,12 @@ class Controls:
                 motions[Motion(wait.seat, newcomer=player)] = f"vote seat {taker} for {owner}"
             motions[Motion(wait.seat)] = f"vote bot {owner}"
             motions[Motion(wait.seat, end=True)] = f"vote end {owner}"
-        items: list[Item[Callable[[], str | None]]] = []
+        items: list[MenuItem[Callable[[], str | None]]] = []
         for motion, typed in [(None, "wait"), *motions.items()]:
             words = motion_words(snapshot, motion) if motion else "keep waiting"
-            items.append(Item(words[0].upper() + words[1:], partial(self.cast, motion), id=typed))
+            items.append(
+                MenuItem(words[0].upper() + words[1:], partial(self.cast, motion), id=typed)
+            )
         text = "A vote carries only if all the other people at the table agree."
         if snapshot.proposals:
             text = proposal_words(snapshot, snapshot.proposals[0])

@@ -19,7 +19,7 @@ Changed: TypeAlias = Callable[[], Awaitable[object]]
 """Returns when what is shown may be out of date."""
 
 
-class Item(Struct, Generic[T], frozen=True):
+class MenuItem(Struct, Generic[T], frozen=True):
     label: str
     value: T
     note: str = ""
@@ -36,7 +36,7 @@ class Item(Struct, Generic[T], frozen=True):
 
 class Menu(Struct, Generic[T], frozen=True):
     title: str
-    items: Sequence[Item[T]]
+    items: Sequence[MenuItem[T]]
     intro: Sequence[str] = ()
     warning: str = ""
     aside: str = ""
@@ -59,7 +59,7 @@ class Dialogs(ABC):
     @abstractmethod
     async def choose(
         self, menu: Callable[[], Menu[T]], changed: Changed | None = None, start: str = ""
-    ) -> Item[T] | None:
+    ) -> MenuItem[T] | None:
         """`start` is the id or label of the item to select first."""
 
     @abstractmethod

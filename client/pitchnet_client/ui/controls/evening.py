@@ -10,7 +10,7 @@ from pitchnet_client.history.tally import has_same_sides, series_line, tonight
 from pitchnet_client.party import Visit
 
 
-class Guest(NamedTuple):
+class Attendee(NamedTuple):
     """Someone who is at the table, with a seat or without."""
 
     key: bytes
@@ -25,9 +25,9 @@ class Guest(NamedTuple):
 class Evening:
     """The party, as the player's screen shows it."""
 
-    others: tuple[Guest, ...] = ()
+    others: tuple[Attendee, ...] = ()
     """Everyone else who is in reach, in order of arrival. Silent watchers are not among them."""
-    me: Guest | None = None
+    me: Attendee | None = None
     """The player, unless they are a silent watcher."""
     watchers: int = 0
     host: str = ""
@@ -51,11 +51,11 @@ class Evening:
     may_keep: bool = False
 
     @property
-    def unseated(self) -> list[Guest]:
+    def unseated(self) -> list[Attendee]:
         return [guest for guest in self.others if not guest.seated]
 
     @property
-    def all_unseated(self) -> list[Guest]:
+    def all_unseated(self) -> list[Attendee]:
         """Everyone without a seat. The player comes first, so that no long list hides them."""
         return [self.me, *self.unseated] if self.me and not self.me.seated else self.unseated
 
@@ -77,13 +77,13 @@ class EveningReader:
         names = visit.names
         seated = {seat.key for seat in session.snapshot.seats if seat and seat.kind != "bot"}
         others = tuple(
-            Guest(key, names[key], key in seated, standing.wants_seat, standing.ready)
+            Attendee(key, names[key], key in seated, standing.wants_seat, standing.ready)
             for key, standing in party.company.here.items()
         )
         me = None
         if name := names.get(visit.key):
             agenda = party.agenda
-            me = Guest(visit.key, name, visit.key in seated, agenda.wants_seat, agenda.ready)
+            me = Attendee(visit.key, name, visit.key in seated, agenda.wants_seat, agenda.ready)
         brief, full = self._tally_lines()
         table = visit.meeting.table
         return Evening(

@@ -11,7 +11,7 @@ from pitchnet.parsing.typed import whole_number
 from pitchnet.table import Table
 from pitchnet_client.storage.house_rules import load_rules
 from pitchnet_client.ui.controls.controls import Controls, Question, find_named
-from pitchnet_client.ui.controls.dialogs import Item, Menu
+from pitchnet_client.ui.controls.dialogs import Menu, MenuItem
 
 
 def seat_bot(controls: Controls, typed: str) -> None:
@@ -59,9 +59,11 @@ def remove(controls: Controls, typed: str) -> Menu[Callable[[], Question | None]
     if not typed:
         if not deeds:
             raise IllegalActionError("Nobody else is here.")
-        items: list[Item[Callable[[], Question | None]]] = [Item("Nobody, go back", lambda: None)]
+        items: list[MenuItem[Callable[[], Question | None]]] = [
+            MenuItem("Nobody, go back", lambda: None)
+        ]
         for name, deed in deeds.items():
-            items.append(Item(name, partial(_ask_to_remove, name, deed), id=f"remove {name}"))
+            items.append(MenuItem(name, partial(_ask_to_remove, name, deed), id=f"remove {name}"))
         intro = "Whom do you send away? The invite changes, so that they cannot come back."
         return Menu("Remove someone", items, [intro])
     if status.arranging:
@@ -77,9 +79,9 @@ def remove(controls: Controls, typed: str) -> Menu[Callable[[], Question | None]
 
 def _ask_to_remove(name: str, deed: Callable[[], None]) -> Question:
     """Ask again, since a slip of one row would send the wrong person away for the evening."""
-    answers: list[Item[Callable[[], str | None]]] = [
-        Item("No, go back", lambda: None),
-        Item(f"Yes: remove {name}", deed),
+    answers: list[MenuItem[Callable[[], str | None]]] = [
+        MenuItem("No, go back", lambda: None),
+        MenuItem(f"Yes: remove {name}", deed),
     ]
     warning = f"{name} cannot come back tonight, even with the new invite."
     return Menu(f"Remove {name}", answers, [warning])

@@ -12,7 +12,7 @@ from pitchnet.wire.invite import Invite, Relays
 from pitchnet.wording.text import counted
 from pitchnet_client.session import LinkStatus, Notice
 from pitchnet_client.session.ladder import Summoned
-from pitchnet_client.ui.controls.evening import Evening, Guest
+from pitchnet_client.ui.controls.evening import Attendee, Evening
 from pitchnet_client.ui.controls.event_table import EventStatus
 
 
@@ -70,7 +70,7 @@ class Status:
         return "an event's table" if self.fixture else "a rated table"
 
     @property
-    def standing_by(self) -> list[Guest]:
+    def standing_by(self) -> list[Attendee]:
         """List those who have no seat, but for any who is just about to take an empty one."""
         is_full = all(self.snapshot.seats)
         return [guest for guest in self.evening.all_unseated if is_full or not guest.wants_seat]

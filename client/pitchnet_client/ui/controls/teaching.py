@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from pitchnet.actions import Call, Play
-from pitchnet.bots.advice import Move, moves_of
+from pitchnet.bots.advice import MadeMove, moves_of
 from pitchnet.bots.figures import figures
 from pitchnet.cards import parse_card
 from pitchnet.errors import IllegalActionError
@@ -15,7 +15,7 @@ from pitchnet.table import Snapshot
 from pitchnet.wording.narration import in_order, move_words, pretty_cards
 from pitchnet_client import bots
 from pitchnet_client.ui.controls.controls import Controls
-from pitchnet_client.ui.controls.dialogs import Item, Menu
+from pitchnet_client.ui.controls.dialogs import Menu, MenuItem
 
 _Answer = Callable[[], Awaitable[list[str]]]
 
@@ -33,14 +33,14 @@ async def ask_why(controls: Controls, typed: str) -> Menu[_Answer] | list[str]:
         raise IllegalActionError("No bot had a choice to make in the last hand.")
     if typed:
         return await _explain(snapshot, _named(moves, typed))
-    items: list[Item[_Answer]] = [
-        Item(_label(snapshot, move), partial(_explain, snapshot, move), id=f"why {number}")
+    items: list[MenuItem[_Answer]] = [
+        MenuItem(_label(snapshot, move), partial(_explain, snapshot, move), id=f"why {number}")
         for number, move in enumerate(moves, start=1)
     ]
     return Menu("Why?", items, ["Which of the bots' choices in the last hand?"])
 
 
-def _bots_moves(snapshot: Snapshot) -> list[Move]:
+def _bots_moves(snapshot: Snapshot) -> list[MadeMove]:
     """The choices that bots made in the last hand whose cards have all been shown."""
     for past, game, transcript in list(audited_hands(snapshot.past))[-1:]:
         choices = [move for move in moves_of(game, transcript) if move.view.forced is None]
@@ -48,7 +48,7 @@ def _bots_moves(snapshot: Snapshot) -> list[Move]:
     return []
 
 
-def _named(moves: list[Move], typed: str) -> Move:
+def _named(moves: list[MadeMove], typed: str) -> MadeMove:
     if (number := whole_number(typed)) is not None:
         found = moves[number - 1 : number] if number > 0 else []
     else:
@@ -59,14 +59,14 @@ def _named(moves: list[Move], typed: str) -> Move:
     return found[0]
 
 
-def _label(snapshot: Snapshot, move: Move) -> str:
+def _label(snapshot: Snapshot, move: MadeMove) -> str:
     hand = move.view.hand
     when = f", in trick {len(hand.tricks) + 1}" if hand.phase == "play" else ""
     past = next(past for past in reversed(snapshot.past) if past.transcript)
     return f"{snapshot.names_in(past)[move.view.seat]}: {move_words(move.action)}{when}"
 
 
-async def _explain(snapshot: Snapshot, move: Move) -> list[str]:
+async def _explain(snapshot: Snapshot, move: MadeMove) -> list[str]:
     view = move.view
     verdict = await asyncio.to_thread(bots.explain, view, move.action)
     held = pretty_cards(in_order(view.cards, view.hand))

@@ -9,27 +9,27 @@ from pitchnet.wire import events as wire
 from pitchnet.wording.standings import standings_lines
 from pitchnet.wording.text import MAX_NAME_CHARS, clean_name, clean_text, counted
 from pitchnet_client.events.questions import ask
-from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Item, Menu
+from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Menu, MenuItem
 
 if TYPE_CHECKING:
-    from pitchnet_client.net.hall import Hall
+    from pitchnet_client.net.hall import HallClient
 
 T = TypeVar("T")
 
 
 async def confirmed(dialogs: Dialogs, deed: str, question: str, otherwise: str = "Stay") -> bool:
-    answers = [Item(otherwise, False), Item(deed, True)]
+    answers = [MenuItem(otherwise, False), MenuItem(deed, True)]
     return await dialogs.pick(Menu(deed, answers, [question])) is True
 
 
-def event_item(event: wire.Summary, value: T) -> Item[T]:
+def event_item(event: wire.EventSummary, value: T) -> MenuItem[T]:
     status = clean_text(event.status)
     about = f"{clean_text(event.day)}. {status} {clean_text(event.about)}"
-    return Item(clean_text(event.name, 40), value, status, about, id=f"event {event.id}")
+    return MenuItem(clean_text(event.name, 40), value, status, about, id=f"event {event.id}")
 
 
-def person_item(person: wire.Listed) -> Item[str]:
-    return Item(clean_name(person.name), person.name, clean_text(person.note, 50))
+def person_item(person: wire.Listed) -> MenuItem[str]:
+    return MenuItem(clean_name(person.name), person.name, clean_text(person.note, 50))
 
 
 def check_name(typed: str) -> None:
@@ -38,15 +38,19 @@ def check_name(typed: str) -> None:
 
 
 async def pick_person(
-    dialogs: Dialogs, hall: "Hall", heading: str, apart_from: Collection[str] = (), new: str = ""
+    dialogs: Dialogs,
+    hall: "HallClient",
+    heading: str,
+    apart_from: Collection[str] = (),
+    new: str = "",
 ) -> str | None:
     """Pick one of the club's people. `new` labels the item that takes a name which is not there."""
     like = ""
     while True:
         found = await ask(hall, wire.AskPeople(like), wire.People)
         items = [person_item(it) for it in found.people if it.name not in apart_from]
-        searching = Item("Search", "", like or "by part of a name", key="s")
-        typing = Item(new, "", "type the name", key="n")
+        searching = MenuItem("Search", "", like or "by part of a name", key="s")
+        typing = MenuItem(new, "", "type the name", key="n")
         others = [searching] if found.more or like or len(items) > 12 else []
         others += [typing] if new else []
         if not (items or others):
@@ -61,25 +65,29 @@ async def pick_person(
             return clean_text(name)
 
 
-async def show_total(dialogs: Dialogs, hall: "Hall", event: wire.Summary) -> None:
+async def show_total(dialogs: Dialogs, hall: "HallClient", event: wire.EventSummary) -> None:
     total = await ask(hall, wire.AskTotal(event.id), wire.Total)
     heading = f"{clean_text(event.name, 40)}: the total of {counted(total.nights, 'night')}"
     await dialogs.tell(heading, standings_lines(total.rows) if total.rows else ["No results yet."])
 
 
-async def show_past(dialogs: Dialogs, hall: "Hall", event: wire.Summary) -> None:
+async def show_past(dialogs: Dialogs, hall: "HallClient", event: wire.EventSummary) -> None:
     """Offer a finished event's standings, and the total of its series."""
     detail = await ask(hall, wire.AskDetail(event.id), wire.Detail)
     title = f"{clean_text(event.name, 40)}, {clean_text(event.day, 20)}"
-    items: list[Item[Deed]] = [
-        Item("Standings", partial(dialogs.tell, title, standings_lines(detail.standings)), key="s"),
-        Item("The season's total", partial(show_total, dialogs, hall, event), key="n"),
+    items: list[MenuItem[Deed]] = [
+        MenuItem(
+            "Standings", partial(dialogs.tell, title, standings_lines(detail.standings)), key="s"
+        ),
+        MenuItem("The season's total", partial(show_total, dialogs, hall, event), key="n"),
     ]
     await dialogs.browse(lambda: Menu(title, items, [clean_text(event.status)]))
 
 
 async def browse_past(
-    dialogs: Dialogs, hall: "Hall", open_event: Callable[[wire.Summary], Awaitable[object]]
+    dialogs: Dialogs,
+    hall: "HallClient",
+    open_event: Callable[[wire.EventSummary], Awaitable[object]],
 ) -> None:
     """List the finished events a page at a time, and open those that are picked."""
     skip = 0
@@ -89,7 +97,7 @@ async def browse_past(
         if not past.events:
             raise PitchError("No event has finished yet.")
         items = [
-            Item[wire.Summary | None](
+            MenuItem[wire.EventSummary | None](
                 clean_text(event.name, 40),
                 event,
                 f"{clean_text(event.day, 20)}. {clean_text(event.status)}",
@@ -97,7 +105,7 @@ async def browse_past(
             )
             for event in past.events
         ]
-        items += [Item("Older events", None)] if past.more else []
+        items += [MenuItem("Older events", None)] if past.more else []
         item = await dialogs.choose(partial(Menu, "Past events", items), start=start)
         if item is None:
             return

@@ -21,7 +21,7 @@ from pitchnet_client.party.requests import Watch
 from pitchnet_client.runtime.errors import InputError
 from pitchnet_client.session import Session
 from pitchnet_client.storage.journal import JournalError
-from pitchnet_client.ui.controls.dialogs import Deed, Item, Menu
+from pitchnet_client.ui.controls.dialogs import Deed, Menu, MenuItem
 from pitchnet_client.ui.controls.event_table import EventTable
 from pitchnet_client.ui.menus.club_lists import confirmed, show_total
 from pitchnet_client.ui.menus.event_entry import EntryMenus, table_note
@@ -97,7 +97,7 @@ class EventVisit:
 
     # At the table
 
-    async def _play(self, call: wire.Call) -> bool:
+    async def _play(self, call: wire.TableCall) -> bool:
         """False if the player leaves the event."""
         attendance = self._attendance
         self._forget_trouble()
@@ -239,7 +239,7 @@ class EventVisit:
         self._told = list(news)
 
     @staticmethod
-    def _round_is_on(news: wire.News) -> bool:
+    def _round_is_on(news: wire.RoundNews) -> bool:
         return any(not table.over for table in news.tables)
 
     @property
@@ -258,26 +258,30 @@ class EventVisit:
         feed, hall = self._feed, self._hall
         assert feed.news is not None
         signed_up = bool(feed.place and feed.place.signed_up)
-        items: list[Item[Deed]] = []
+        items: list[MenuItem[Deed]] = []
         if (session := self._attendance.session) and not session.snapshot.ending:
             items.append(
-                Item("Back to your table", self._return_to_table, "the others are waiting", key="b")
+                MenuItem(
+                    "Back to your table", self._return_to_table, "the others are waiting", key="b"
+                )
             )
         for item in EntryMenus(self._dialogs, hall, feed.news.event).items():
             items.append(replace(item, value=item.value and self._typing(item.value)))
-        items.append(Item("Chat", self._typing(self._chat), "say something to everyone", key="t"))
         items.append(
-            Item("Standings", self._show_standings, "with points for and against", key="s")
+            MenuItem("Chat", self._typing(self._chat), "say something to everyone", key="t")
+        )
+        items.append(
+            MenuItem("Standings", self._show_standings, "with points for and against", key="s")
         )
         if feed.listed and feed.listed.organiser:
-            items.append(Item("Organise", self._organise, key="o"))
+            items.append(MenuItem("Organise", self._organise, key="o"))
         items += [self._table_item(table, feed.news) for table in feed.news.tables]
         if len(feed.chat) > 1:
-            items.append(Item("All the chat", self._show_chat, key="a"))
+            items.append(MenuItem("All the chat", self._show_chat, key="a"))
         total = partial(show_total, self._dialogs, hall, feed.news.event)
-        items.append(Item("The season's total", total, key="n"))
+        items.append(MenuItem("The season's total", total, key="n"))
         if signed_up:
-            items.append(Item("Drop out", self._drop_out))
+            items.append(MenuItem("Drop out", self._drop_out))
         return Menu(
             self._title,
             items,
@@ -288,7 +292,7 @@ class EventVisit:
             log=[*map(_chat_line, feed.chat)],
         )
 
-    def _panel(self, event: wire.Summary) -> tuple[str, list[str]]:
+    def _panel(self, event: wire.EventSummary) -> tuple[str, list[str]]:
         rows = self._feed.placings
         teams = ["+".join(map(clean_name, row.players)) for row in rows]
         if event.state == "signing-up":
@@ -299,13 +303,13 @@ class EventVisit:
             for row, team in zip(rows, teams, strict=True)
         ]
 
-    def _table_item(self, table: wire.TableNews, news: wire.News) -> Item[Deed]:
+    def _table_item(self, table: wire.TableNews, news: wire.RoundNews) -> MenuItem[Deed]:
         is_one_round = len({other.round for other in news.tables}) == 1
         label = (
             f"Table {table.table}" if is_one_round else f"Round {table.round}, table {table.table}"
         )
         look = partial(self._look_at, table, label)
-        return Item(label, look, table_note(table), id=f"{table.round} {table.table}")
+        return MenuItem(label, look, table_note(table), id=f"{table.round} {table.table}")
 
     async def _look_at(self, table: wire.TableNews, label: str) -> None:
         if table.watch and not self._attendance.session:
@@ -347,7 +351,7 @@ class EventVisit:
         await self._dialogs.tell("Chat", [*map(_chat_line, self._feed.chat)])
 
 
-def _chat_line(line: wire.Said) -> str:
+def _chat_line(line: wire.EventChatLine) -> str:
     """No name has brackets, so nobody can pose as the club."""
     return f"{clean_name(line.name) + ':' if line.name else '[club]'} {clean_text(line.text, 400)}"
 

@@ -6,55 +6,55 @@ from typing import TYPE_CHECKING
 from pitchnet.wire import events as wire
 from pitchnet.wording.standings import team_words
 from pitchnet.wording.text import clean_name, clean_text
-from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Item, Menu
+from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Menu, MenuItem
 from pitchnet_client.ui.menus.club_lists import pick_person
 
 if TYPE_CHECKING:
-    from pitchnet_client.net.hall import Hall
+    from pitchnet_client.net.hall import HallClient
 
 
 class EntryMenus:
     """The items of an event's screen that concern the player's own entry."""
 
-    def __init__(self, dialogs: Dialogs, hall: "Hall", event: wire.Summary) -> None:
+    def __init__(self, dialogs: Dialogs, hall: "HallClient", event: wire.EventSummary) -> None:
         self._dialogs = dialogs
         self._hall = hall
         self._feed = hall.events
         self._event = event
 
-    def items(self) -> list[Item[Deed]]:
+    def items(self) -> list[MenuItem[Deed]]:
         """List the ways in which the player can enter, find a partner or bring a game forward."""
         event = self._event
         place = self._feed.place
-        items: list[Item[Deed]] = []
+        items: list[MenuItem[Deed]] = []
         for partners in place.invitations if place else ():
             agree = partial(self._request, wire.SignUp(event.id, partners))
-            items.append(Item(f"Play with {team_words(partners)}", agree, "who asked you"))
+            items.append(MenuItem(f"Play with {team_words(partners)}", agree, "who asked you"))
         if not (place and place.signed_up):
-            items.append(Item("Sign up", self._sign_up, key="u"))
+            items.append(MenuItem("Sign up", self._sign_up, key="u"))
         elif event.team_size > 1 and any(
             row.players == (place.name,) for row in self._feed.placings
         ):
-            items.append(Item("Choose a partner", self._name_partners, key="p"))
+            items.append(MenuItem("Choose a partner", self._name_partners, key="p"))
         if place and place.early:
             items.append(
-                Item("Play early", self._play_early, "if the other team asks too", key="e")
+                MenuItem("Play early", self._play_early, "if the other team asks too", key="e")
             )
         return items
 
-    async def _request(self, request: wire.Request) -> None:
+    async def _request(self, request: wire.EventRequest) -> None:
         self._dialogs.announce([await self._hall.request(request)])
 
     async def _sign_up(self) -> None:
         event = self._event
         alone = partial(self._request, wire.SignUp(event.id))
-        ways: list[Item[Deed]] = [Item("Play", alone)]
+        ways: list[MenuItem[Deed]] = [MenuItem("Play", alone)]
         if event.team_size > 1:
             ways = [
-                Item("With a partner", self._name_partners, "who must agree"),
-                Item("Alone", alone, "and be given a partner"),
+                MenuItem("With a partner", self._name_partners, "who must agree"),
+                MenuItem("Alone", alone, "and be given a partner"),
             ]
-        ways.append(Item("Be a substitute", self._stand_by, "if a seat is empty"))
+        ways.append(MenuItem("Be a substitute", self._stand_by, "if a seat is empty"))
         if way := await self._dialogs.pick(Menu("Sign up", ways, [clean_text(event.about)])):
             await way()
 
@@ -75,8 +75,8 @@ class EntryMenus:
 
     async def _stand_by(self) -> None:
         event = self._event
-        teams = [Item[tuple[str, ...]]("Any team", ())]
-        teams += [Item(team_words(row.players), row.players[:1]) for row in self._feed.placings]
+        teams = [MenuItem[tuple[str, ...]]("Any team", ())]
+        teams += [MenuItem(team_words(row.players), row.players[:1]) for row in self._feed.placings]
         menu = Menu("Substitute for", teams)
         team = () if event.format == "mixer" else await self._dialogs.pick(menu)
         if team is not None:
@@ -85,7 +85,7 @@ class EntryMenus:
     async def _play_early(self) -> None:
         assert self._feed.place is not None
         items = [
-            Item(f"Round {table.round}", table.round, table_note(table))
+            MenuItem(f"Round {table.round}", table.round, table_note(table))
             for table in self._feed.place.early
         ]
         if number := await self._dialogs.pick(Menu("Play early", items)):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Final, TypeVar
 from msgspec.structs import replace
 
 from pitchnet_client.events.attendance import Attendance
-from pitchnet_client.ui.controls.dialogs import Changed, Dialogs, Item, Menu
+from pitchnet_client.ui.controls.dialogs import Changed, Dialogs, Menu, MenuItem
 from pitchnet_client.ui.controls.facts import countdown
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ class RemindingDialogs(Dialogs):
 
     async def choose(
         self, menu: Callable[[], Menu[T]], changed: Changed | None = None, start: str = ""
-    ) -> Item[T] | None:
+    ) -> MenuItem[T] | None:
         """The attendance has all the hall's news, so it stands in for `changed`."""
 
         def with_reminder() -> Menu[T]:

@@ -13,15 +13,15 @@ from pitchnet.wording.narration import Narrator, bid_words, in_order, move_words
 from pitchnet.wording.text import counted
 from pitchnet_client import bots
 from pitchnet_client.history.mistakes import NO_IDEA, Mistake
-from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Item, Menu
+from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Menu, MenuItem
 
 
 async def browse_mistakes(dialogs: Dialogs, kinds: dict[str, list[Mistake]]) -> None:
     if not kinds:
         await dialogs.tell("Mistakes", ["The coach finds no mistake in your latest games."])
         return
-    items: list[Item[Deed]] = [
-        Item(
+    items: list[MenuItem[Deed]] = [
+        MenuItem(
             kind,
             partial(_practise, dialogs, mistakes),
             f"{counted(len(mistakes), 'time')}, {sum(m.cost for m in mistakes):.1f} points in all",
@@ -49,7 +49,7 @@ async def _exercise(dialogs: Dialogs, mistake: Mistake, title: str) -> bool | No
     """Whether the player now finds a good move. None if they back out."""
     view = read_request(mistake.position.encode())
     played, better = parse_action(mistake.played), parse_action(mistake.better)
-    items = [Item(move_words(action), action) for action in _choices(view, played, better)]
+    items = [MenuItem(move_words(action), action) for action in _choices(view, played, better)]
     menu = Menu(title, items, _position_lines(view), aside=rules_title(view.rules))
     if (answer := await dialogs.pick(menu)) is None:
         return None

@@ -18,7 +18,7 @@ from pitchnet_client.history.statistics import statistics
 from pitchnet_client.history.tally import full_lines, games_of, gaps
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import RegularTable, read_tables
-from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Item, Menu
+from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Menu, MenuItem
 from pitchnet_client.ui.menus.exercises import browse_mistakes
 
 
@@ -31,17 +31,19 @@ async def browse_history(dialogs: Dialogs) -> None:
     settings, figures = dialogs.settings, statistics(history.games)
     table = report.statistics_lines(figures, ascii=settings.ascii, bars=not settings.plain)
     show = partial(dialogs.tell, "Statistics", table)
-    items: list[Item[Deed]] = [Item("Statistics", show, "bids, points, partners", key="s")]
+    items: list[MenuItem[Deed]] = [MenuItem("Statistics", show, "bids, points, partners", key="s")]
     for kept in read_tables()[0]:
         games = counted(len(games_of(kept.charter, history)), "game")
         items.append(
-            Item("Tally", partial(show_tally, dialogs, kept), f"{kept.name}: {games}", id=kept.name)
+            MenuItem(
+                "Tally", partial(show_tally, dialogs, kept), f"{kept.name}: {games}", id=kept.name
+            )
         )
     if faults := history.faults:
         show = partial(dialogs.tell, "Skipped records", faults)
-        items.append(Item("Skipped records", show, f"{len(faults)} cannot be read", key="k"))
+        items.append(MenuItem("Skipped records", show, f"{len(faults)} cannot be read", key="k"))
     items += [
-        Item(
+        MenuItem(
             report.when(game.time),
             partial(replay_game, dialogs, game),
             f"{game.outcome} {report.score_line(game)}, {report.company(game)}",
@@ -52,7 +54,7 @@ async def browse_history(dialogs: Dialogs) -> None:
         for game in history.games
     ]
     coach = partial(_show_mistakes, dialogs, history)
-    items.append(Item("Mistakes", coach, "your commonest, with exercises", key="m"))
+    items.append(MenuItem("Mistakes", coach, "your commonest, with exercises", key="m"))
     intro = [report.form_line(figures, ascii=settings.ascii), "m finds your commonest mistakes."]
     menu = Menu("History", items, intro)
     await dialogs.browse(lambda: menu, start=history.games[0].file if history.games else "")

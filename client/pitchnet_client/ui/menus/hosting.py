@@ -6,9 +6,9 @@ from typing import Final
 from pitchnet.rules import Rules, rules_title
 from pitchnet.rules.explain import origin
 from pitchnet.table import Terms
-from pitchnet.wire.invite import LobbyAddress, Place, Relays
+from pitchnet.wire.invite import LobbyAddress, MeetingPlace, Relays
 from pitchnet_client.party.requests import Host
-from pitchnet_client.ui.controls.dialogs import Deed, Item, Menu
+from pitchnet_client.ui.controls.dialogs import Deed, Menu, MenuItem
 from pitchnet_client.ui.menus.rules_editor import edit_rules
 from pitchnet_client.ui.menus.tables import Tables
 from pitchnet_client.venues.places import place_settings
@@ -33,7 +33,7 @@ async def host_table(
 class _Form:
     def __init__(self, tables: Tables, lobby: LobbyAddress | None, rules: Rules) -> None:
         self._tables, self._dialogs = tables, tables.dialogs
-        last: dict[str, Place] = {"lobby": tables.lobby, "lan": None, "internet": Relays()}
+        last: dict[str, MeetingPlace] = {"lobby": tables.lobby, "lan": None, "internet": Relays()}
         self._place, self._rules = lobby or last[self._dialogs.settings.place], rules
         self._on = {"spectators", "hints", "public"} if lobby else {"spectators", "hints"}
         self._timer = 0
@@ -50,16 +50,18 @@ class _Form:
         about_where = "On this network, over the internet, or at a club's lobby."
         timer = f"{self._timer} seconds" if self._timer else "off"
         about_timer = "After this long, a player's own client moves for them."
-        items: list[Item[Deed]] = [
-            Item("Open the table", self._open, "", about_open, "o"),
-            Item("Where", self._choose_place, where, about_where, "w"),
-            Item("Rules", self._choose_rules, rules_title(self._rules), origin(self._rules), "u"),
-            Item("Turn timer", self._next_timer, timer, about_timer),
+        items: list[MenuItem[Deed]] = [
+            MenuItem("Open the table", self._open, "", about_open, "o"),
+            MenuItem("Where", self._choose_place, where, about_where, "w"),
+            MenuItem(
+                "Rules", self._choose_rules, rules_title(self._rules), origin(self._rules), "u"
+            ),
+            MenuItem("Turn timer", self._next_timer, timer, about_timer),
         ]
         for name, (label, about) in _SWITCHES.items():
             if self._at_lobby or name not in ("public", "rated"):
                 note = "yes" if name in self._on else "no"
-                items.append(Item(label, partial(self._flip, name), note, about))
+                items.append(MenuItem(label, partial(self._flip, name), note, about))
         return Menu("Host a table", items)
 
     async def _flip(self, name: str) -> None:
@@ -73,9 +75,11 @@ class _Form:
 
     async def _choose_place(self) -> None:
         places = [
-            Item("On this network", "lan", "for players in the same house"),
-            Item("Over the internet", "internet", "you read out five words; no server is needed"),
-            Item("At a lobby", "lobby", "a server that a club or a friend runs"),
+            MenuItem("On this network", "lan", "for players in the same house"),
+            MenuItem(
+                "Over the internet", "internet", "you read out five words; no server is needed"
+            ),
+            MenuItem("At a lobby", "lobby", "a server that a club or a friend runs"),
         ]
         match await self._dialogs.pick(Menu("Where", places)):
             case "lan":

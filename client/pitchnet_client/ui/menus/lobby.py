@@ -18,7 +18,7 @@ from pitchnet_client.party import visiting
 from pitchnet_client.party.looking import open_hall
 from pitchnet_client.party.requests import Join, QuickMatch, Watch
 from pitchnet_client.runtime.errors import InputError
-from pitchnet_client.ui.controls.dialogs import Deed, Item, Menu
+from pitchnet_client.ui.controls.dialogs import Deed, Menu, MenuItem
 from pitchnet_client.ui.menus.club_lists import browse_past, event_item, show_past
 from pitchnet_client.ui.menus.event import EventVisit
 from pitchnet_client.ui.menus.hosting import host_table
@@ -27,7 +27,7 @@ from pitchnet_client.ui.menus.rules_editor import edit_rules, show_rules
 from pitchnet_client.ui.menus.tables import Report, Tables, Way, seats_left
 
 if TYPE_CHECKING:
-    from pitchnet_client.net.hall import Hall
+    from pitchnet_client.net.hall import HallClient
 
 _ANSWER_SECONDS: Final = 10.0
 _NOTHING_LISTED: Final = Listing((), (), (), 0, 0)
@@ -58,7 +58,7 @@ async def _visit(tables: Tables, address: LobbyAddress) -> LobbyAddress | None:
 
 
 class _Lobby:
-    def __init__(self, tables: Tables, address: LobbyAddress, hall: "Hall") -> None:
+    def __init__(self, tables: Tables, address: LobbyAddress, hall: "HallClient") -> None:
         self._tables, self._dialogs = tables, tables.dialogs
         self._address, self._hall = address, hall
         self._rules = hall.welcome.rules or tables.dialogs.settings.rules
@@ -92,22 +92,24 @@ class _Lobby:
             (f"{listing.online_count} online", names),
         )
 
-    def _event_items(self) -> list[Item[Deed]]:
+    def _event_items(self) -> list[MenuItem[Deed]]:
         """List the events to come, and the ways to those that are over and to organising."""
         hall = self._hall
         if (listed := hall.events.listed) is None:
             return []
         coming = [event for event in listed.events if event.state != "finished"]
-        items: list[Item[Deed]] = [event_item(it, partial(self._attend, it.id)) for it in coming]
+        items: list[MenuItem[Deed]] = [
+            event_item(it, partial(self._attend, it.id)) for it in coming
+        ]
         if len(coming) < len(listed.events):
             past = partial(
                 browse_past, self._dialogs, hall, partial(show_past, self._dialogs, hall)
             )
-            items.append(Item("Past events", past, "and the season's totals", key="p"))
+            items.append(MenuItem("Past events", past, "and the season's totals", key="p"))
         if listed.organiser:
             organiser = Organiser(self._dialogs, hall, self._address)
             organise = partial(organise_club, organiser, self._rules)
-            items.append(Item("Organise", organise, "events and members", key="g"))
+            items.append(MenuItem("Organise", organise, "events and members", key="g"))
         return items
 
     async def _attend(self, event: int) -> None:
@@ -115,50 +117,52 @@ class _Lobby:
         if standings := await EventVisit(self._tables, attendance).run():
             await self._dialogs.tell("Final standings", standings)
 
-    def _deeds(self, listing: Listing) -> list[Item[Deed]]:
+    def _deeds(self, listing: Listing) -> list[MenuItem[Deed]]:
         tables, rules, keeps_ladder = self._tables, self._rules, self._hall.welcome.referee
         about_match = "Play with whoever else asks for the same rules."
-        items: list[Item[Deed]] = []
+        items: list[MenuItem[Deed]] = []
         for label, key, rated in [("Quick match", "m", False), ("Rated match", "r", True)]:
             pool = next((p for p in listing.pools if (p.rules, p.rated) == (rules, rated)), None)
             note = f"{pool.waiting if pool else 0} of {rules.players} waiting"
             if keeps_ladder or not rated:
                 items.append(
-                    Item(label, partial(self._match, rules, rated), note, about_match, key)
+                    MenuItem(label, partial(self._match, rules, rated), note, about_match, key)
                 )
         by_invite = partial(tables.by_invite, "Join", Join, self._address)
         items += [
-            Item("Create a table", lambda: host_table(tables, self._address, self._rules), key="c"),
-            Item("Join by invite", by_invite, key="j"),
-            Item("Rules", self._choose_rules, rules_title(rules), _about(rules), "u"),
+            MenuItem(
+                "Create a table", lambda: host_table(tables, self._address, self._rules), key="c"
+            ),
+            MenuItem("Join by invite", by_invite, key="j"),
+            MenuItem("Rules", self._choose_rules, rules_title(rules), _about(rules), "u"),
         ]
         if keeps_ladder:
-            items.append(Item("Standings", self._standings, "and recent games", key="s"))
-        items.append(Item("Another lobby", tables.ask_lobby, key="o"))
+            items.append(MenuItem("Standings", self._standings, "and recent games", key="s"))
+        items.append(MenuItem("Another lobby", tables.ask_lobby, key="o"))
         return items + [self._pool_item(pool) for pool in listing.pools if pool.rules != rules]
 
-    def _pool_item(self, pool: Pool) -> Item[Deed]:
+    def _pool_item(self, pool: Pool) -> MenuItem[Deed]:
         note = f"{pool.waiting} of {pool.rules.players}, {_title(pool.rules, pool.rated)}"
         deed = partial(self._match, pool.rules, pool.rated)
-        return Item(
+        return MenuItem(
             "Match waiting", deed, note, _about(pool.rules), id=repr((pool.rules, pool.rated))
         )
 
-    def _table_item(self, table: Advert) -> Item[Deed]:
+    def _table_item(self, table: Advert) -> MenuItem[Deed]:
         names = [clean_name(name) for name in table.players]
         note = f"{seats_left(table.free_seats, table.started)}, {_title(table.rules, table.rated)}"
         about = f"{listed(names)}. {_about(table.rules)}"
         label = f"{names[0][:12] if names else 'Nobody'}'s table"
-        return Item(label, partial(self._approach, table, label), note, about, id=table.code)
+        return MenuItem(label, partial(self._approach, table, label), note, about, id=table.code)
 
     async def _approach(self, table: Advert, label: str) -> None:
         rules = table.rules
-        ways: list[Item[Way | None]] = []
+        ways: list[MenuItem[Way | None]] = []
         if table.free_seats:
-            ways.append(Item("Join", Join, "take a free seat", key="j"))
+            ways.append(MenuItem("Join", Join, "take a free seat", key="j"))
         if table.watchable:
-            ways.append(Item("Watch", Watch, "look on", key="w"))
-        ways.append(Item("Read the rules", None, key="r"))
+            ways.append(MenuItem("Watch", Watch, "look on", key="w"))
+        ways.append(MenuItem("Read the rules", None, key="r"))
         players = listed([clean_name(name) for name in table.players])
         menu = Menu(
             label, ways, [f"{_title(table.rules, table.rated)}: {players}.", _about(table.rules)]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from pitchnet.rules import rules_title
 from pitchnet_client.storage.home import journal_paths, regular_table_paths
 from pitchnet_client.storage.settings import Settings, load_settings, remember
-from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Item, Menu
+from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Menu, MenuItem
 from pitchnet_client.ui.menus.preferences import edit_settings, welcome
 
 if TYPE_CHECKING:
@@ -65,25 +65,27 @@ class _Main:
             ("q", "Quit", None, ""),
         ]
         shown = rows if unfinished else rows[1:]
-        items = [Item(label, deed, note, key=key) for key, label, deed, note in shown]
+        items = [MenuItem(label, deed, note, key=key) for key, label, deed, note in shown]
         if regular_table_paths():
             first, others = self._regular_items()
             items = [*first, *items[:-3], others, *items[-3:]]
         warning = "Your settings file has a fault. See Settings." if load_settings()[1] else ""
         return Menu("pitchnet", items, warning=warning, aside=settings.player_name, home=True)
 
-    def _regular_items(self) -> tuple[list[Item[Deed]], Item[Deed]]:
+    def _regular_items(self) -> tuple[list[MenuItem[Deed]], MenuItem[Deed]]:
         """The regular table that was used last, if it can be read, and the way to all of them."""
         from pitchnet_client.storage.regular_tables import read_tables
         from pitchnet_client.ui.menus.regular import browse_regular_tables, meet
 
         note = "sit at your regular table"
-        first: list[Item[Deed]] = [
-            Item(f"Meet {it.name}", partial(meet, self._tables, it), note, key="m")
+        first: list[MenuItem[Deed]] = [
+            MenuItem(f"Meet {it.name}", partial(meet, self._tables, it), note, key="m")
             for it in read_tables()[0][:1]
         ]
         browse = partial(browse_regular_tables, self._tables)
-        return first, Item("Tables", browse, "your regular tables: tally, rules, players", key="t")
+        return first, MenuItem(
+            "Tables", browse, "your regular tables: tally, rules, players", key="t"
+        )
 
     async def _host(self) -> None:
         from pitchnet_client.ui.menus.hosting import host_table

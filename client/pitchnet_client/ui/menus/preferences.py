@@ -16,7 +16,7 @@ from pitchnet_client.storage.settings import (
     set_aside,
     settings_path,
 )
-from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Item, Menu
+from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Menu, MenuItem
 from pitchnet_client.ui.menus.new_computer import explain_new_computer
 
 _SWITCHES: Final = {
@@ -53,22 +53,26 @@ class _Preferences:
     def menu(self) -> Menu[Deed]:
         stored, fault = load_settings()
         settings = replace(self._dialogs.settings, plain=stored.plain)
-        items: list[Item[Deed]] = [
-            Item("Name", self._name, settings.player_name, "What the other players call you."),
-            Item("Bots", self._level, settings.level, "How well the bots that you run play."),
-            Item("Pace", self._pace, str(pace_name(settings.pace)), "How long a bot's move takes."),
+        items: list[MenuItem[Deed]] = [
+            MenuItem("Name", self._name, settings.player_name, "What the other players call you."),
+            MenuItem("Bots", self._level, settings.level, "How well the bots that you run play."),
+            MenuItem(
+                "Pace", self._pace, str(pace_name(settings.pace)), "How long a bot's move takes."
+            ),
         ]
         for name, (label, about) in _SWITCHES.items():
             on = getattr(settings, name)
             flip = partial(self._change, **{name: not on})
-            items.append(Item(label, flip, "on" if on else "off", about))
+            items.append(MenuItem(label, flip, "on" if on else "off", about))
         about = "The relay for games over the internet, unless PITCHNET_TRANSIT names one."
-        items.append(Item("Relay", self._transit, settings.transit or "the public one", about))
+        items.append(MenuItem("Relay", self._transit, settings.transit or "the public one", about))
         advise = partial(explain_new_computer, self._dialogs)
-        items.append(Item("New computer", advise, "how to take your key along"))
+        items.append(MenuItem("New computer", advise, "how to take your key along"))
         if fault:
             about = "Keep the faulty file under another name, and save what could be read of it."
-            items.insert(0, Item("Mend the file", self._mend, "nothing is saved until then", about))
+            items.insert(
+                0, MenuItem("Mend the file", self._mend, "nothing is saved until then", about)
+            )
         return Menu("Settings", items, [] if fault else [f"Kept in {settings_path()}"], fault)
 
     async def _change(self, **changes: Any) -> None:
@@ -81,20 +85,20 @@ class _Preferences:
             await self._change(name=name)
 
     async def _level(self) -> None:
-        menu = Menu("Bots", [Item(level, level, note) for level, note in LEVEL_NOTES.items()])
+        menu = Menu("Bots", [MenuItem(level, level, note) for level, note in LEVEL_NOTES.items()])
         if level := await self._dialogs.pick(menu, self._dialogs.settings.level):
             await self._change(level=level)
 
     async def _pace(self) -> None:
-        items = [Item(name, name, f"{pace:g} seconds a move") for name, pace in PACES.items()]
+        items = [MenuItem(name, name, f"{pace:g} seconds a move") for name, pace in PACES.items()]
         current = str(pace_name(self._dialogs.settings.pace))
         if name := await self._dialogs.pick(Menu("Pace", items), current):
             await self._change(pace=PACES[name])
 
     async def _transit(self) -> None:
         places = [
-            Item("The public relay", False, "run by the magic-wormhole project"),
-            Item("Another relay", True, "one that you or a friend runs"),
+            MenuItem("The public relay", False, "run by the magic-wormhole project"),
+            MenuItem("Another relay", True, "one that you or a friend runs"),
         ]
         if (own := await self._dialogs.pick(Menu("Relay", places))) is False:
             await self._change(transit="")

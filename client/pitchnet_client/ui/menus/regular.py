@@ -14,7 +14,7 @@ from pitchnet_client.storage.regular_tables import (
     save_table,
     table_with_id,
 )
-from pitchnet_client.ui.controls.dialogs import Deed, Item, Menu
+from pitchnet_client.ui.controls.dialogs import Deed, Menu, MenuItem
 from pitchnet_client.ui.menus.history import show_tally
 from pitchnet_client.ui.menus.new_computer import explain_new_computer
 from pitchnet_client.ui.menus.rules_editor import edit_rules
@@ -28,11 +28,11 @@ async def meet(tables: Tables, table: RegularTable) -> None:
 async def browse_regular_tables(tables: Tables) -> None:
     def menu() -> Menu[Deed]:
         kept, faults = read_tables()
-        items: list[Item[Deed]] = [
-            Item(table.name, _Editor(tables, table).run, table.place_words, table.summary)
+        items: list[MenuItem[Deed]] = [
+            MenuItem(table.name, _Editor(tables, table).run, table.place_words, table.summary)
             for table in kept
         ]
-        return Menu("Regular tables", items or [Item("Back", None)], warning=" ".join(faults))
+        return Menu("Regular tables", items or [MenuItem("Back", None)], warning=" ".join(faults))
 
     kept, faults = read_tables()
     if len(kept) == 1 and not faults:
@@ -59,14 +59,16 @@ class _Editor:
         shared = "The others learn of a change when you next meet."
         invite = "To take in a new player, sit down and give them the invite that is shown."
         advise = partial(explain_new_computer, self._dialogs)
-        items: list[Item[Deed]] = [
-            Item("Sit down", partial(meet, self._tables, table), table.place_words, invite, "s"),
-            Item("Tally", partial(show_tally, self._dialogs, table), "who is ahead", key="t"),
-            Item("Rules", self._change_rules, rules, shared, "u"),
-            Item("Players", self._players, "drop one, or take one back", shared, "p"),
-            Item("Same player", self._same, "when a newcomer is an old player", shared, "a"),
-            Item("New computer", advise, "how to take your key along", key="n"),
-            Item("Forget it", self._forget, "take it off your own menu", key="f"),
+        items: list[MenuItem[Deed]] = [
+            MenuItem(
+                "Sit down", partial(meet, self._tables, table), table.place_words, invite, "s"
+            ),
+            MenuItem("Tally", partial(show_tally, self._dialogs, table), "who is ahead", key="t"),
+            MenuItem("Rules", self._change_rules, rules, shared, "u"),
+            MenuItem("Players", self._players, "drop one, or take one back", shared, "p"),
+            MenuItem("Same player", self._same, "when a newcomer is an old player", shared, "a"),
+            MenuItem("New computer", advise, "how to take your key along", key="n"),
+            MenuItem("Forget it", self._forget, "take it off your own menu", key="f"),
         ]
         return Menu(table.name, items, [table.summary])
 
@@ -76,16 +78,16 @@ class _Editor:
 
     async def _players(self) -> None:
         def menu() -> Menu[Deed]:
-            charter, items = self._table.charter, list[Item[Deed]]()
+            charter, items = self._table.charter, list[MenuItem[Deed]]()
             me = charter.person(load_identity().key)
             for key, name in charter.names.items():
                 stays = key in charter.people
                 note = "Enter drops them" if stays else "dropped; Enter takes them back"
                 if key == charter.person(key) != me:
                     deed = partial(self._drop, key, stays)
-                    items.append(Item(name, deed, note, f"Their key is {fingerprint(key)}."))
+                    items.append(MenuItem(name, deed, note, f"Their key is {fingerprint(key)}."))
             intro = "A dropped player gets no seat here. Their games stay in the tally."
-            return Menu("Players", [*items, Item("Back", None)], [intro])
+            return Menu("Players", [*items, MenuItem("Back", None)], [intro])
 
         await self._dialogs.browse(menu)
 
@@ -95,7 +97,7 @@ class _Editor:
     async def _same(self) -> None:
         charter = self._table.charter
         keys = [
-            Item(
+            MenuItem(
                 label, key, "" if charter.person(key) == key else f"counts as {charter.names[key]}"
             )
             for key, label in reversed(charter.labels.items())
@@ -104,15 +106,15 @@ class _Editor:
         if (new := await self._dialogs.pick(Menu("Who is the newcomer?", keys, [intro]))) is None:
             return
         label = charter.labels[new]
-        others = [Item(name, key) for key, name in charter.people.items() if key != new]
-        others.append(Item("None of these", new, f"{label} has their own line"))
+        others = [MenuItem(name, key) for key, name in charter.people.items() if key != new]
+        others.append(MenuItem("None of these", new, f"{label} has their own line"))
         intro = "The two get one line in the tally. Ask them first, since anyone can take a name."
         namesake = label.partition(" (")[0]
         if old := await self._dialogs.pick(Menu(f"Who is {label}?", others, [intro]), namesake):
             await self._dialogs.tell("Same player", [set_same(self._table, new, old)])
 
     async def _forget(self) -> bool:
-        answers = [Item("No, go back", False), Item("Yes, forget it", True)]
+        answers = [MenuItem("No, go back", False), MenuItem("Yes, forget it", True)]
         intro = "The others keep it, and you need an invite to come back. Your history stays."
         if sure := await self._dialogs.pick(Menu(f"Forget {self._table.name}?", answers, [intro])):
             forget_table(self._table)

@@ -15,7 +15,7 @@ from pitchnet.rules.labels import OPTIONS, POINT_LABELS, PRESET_GROUPS
 from pitchnet.rules.read import all_options, format_value, read_options, read_rules
 from pitchnet.wording.text import listed
 from pitchnet_client.storage.house_rules import load_rules, save_rules, saved_names
-from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Item, Menu
+from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Menu, MenuItem
 
 
 async def show_rules(dialogs: Dialogs, rules: Rules) -> None:
@@ -42,8 +42,8 @@ class _Editor:
             if not (fault := self._judge()):
                 return self._workable
             answers = [
-                Item("Go on editing", False),
-                Item("Drop the changes", True, f"back to {origin(self._workable)}"),
+                MenuItem("Go on editing", False),
+                MenuItem("Drop the changes", True, f"back to {origin(self._workable)}"),
             ]
             if await self._dialogs.pick(Menu("These rules cannot work", answers, warning=fault)):
                 return self._workable
@@ -65,15 +65,19 @@ class _Editor:
 
     def _menu(self) -> Menu[Deed]:
         fault = self._judge()
-        items: list[Item[Deed]] = [
-            Item("Presets", self._start_from, "start from a known game, or saved rules", key="p"),
-            Item("Read the rules", self._read, "in plain words", key="r"),
-            Item("Save as", self._save, "keep them under a name", key="s"),
-            Item("Done", None, "use these rules", key="d"),
+        items: list[MenuItem[Deed]] = [
+            MenuItem(
+                "Presets", self._start_from, "start from a known game, or saved rules", key="p"
+            ),
+            MenuItem("Read the rules", self._read, "in plain words", key="r"),
+            MenuItem("Save as", self._save, "keep them under a name", key="s"),
+            MenuItem("Done", None, "use these rules", key="d"),
         ]
         for name, option in OPTIONS.items():
             about = f"{option.meaning} (--rule {name}={format_value(self._draft[name])})"
-            items.append(Item(option.label, partial(self._change, name), self._told(name), about))
+            items.append(
+                MenuItem(option.label, partial(self._change, name), self._told(name), about)
+            )
         if fault:
             return Menu("Rules", items, warning=f"These rules cannot work: {fault}")
         rules = self._workable
@@ -105,7 +109,7 @@ class _Editor:
         if not name:
             return
         if taken := find_name(name, saved_names()):
-            answers = [Item("Keep the saved rules", False), Item("Replace them", True)]
+            answers = [MenuItem("Keep the saved rules", False), MenuItem("Replace them", True)]
             if not await self._dialogs.pick(Menu(f"You have rules named {taken}", answers)):
                 return
         stem = save_rules(name, rules).stem
@@ -119,7 +123,7 @@ class _Editor:
         elif len(option.choices) == 2:
             self._draft[name] = next(other for other in option.choices if other != value)
         elif option.choices:
-            items = [Item(words, choice) for choice, words in option.choices.items()]
+            items = [MenuItem(words, choice) for choice, words in option.choices.items()]
             menu = Menu(option.label, items, [option.meaning])
             self._draft[name] = await self._dialogs.pick(menu, option.choices[value]) or value
         else:
@@ -128,8 +132,8 @@ class _Editor:
                 self._draft[name] = read(typed)
 
     def _points_menu(self) -> Menu[Deed]:
-        items: list[Item[Deed]] = [
-            Item(
+        items: list[MenuItem[Deed]] = [
+            MenuItem(
                 label,
                 partial(self._toggle, name),
                 f"played, worth {POINTS[name].worth}" if name in self._draft["points"] else "no",
@@ -144,16 +148,16 @@ class _Editor:
         self._draft["points"] = [point for point in POINTS if point in chosen]
 
 
-def _preset_item(name: str, note: str) -> Item[Callable[[], Rules]]:
-    return Item(name, lambda: PRESETS[name], note, f"{summary(PRESETS[name])}.")
+def _preset_item(name: str, note: str) -> MenuItem[Callable[[], Rules]]:
+    return MenuItem(name, lambda: PRESETS[name], note, f"{summary(PRESETS[name])}.")
 
 
-def _saved_item(name: str) -> Item[Callable[[], Rules]]:
+def _saved_item(name: str) -> MenuItem[Callable[[], Rules]]:
     load = partial(load_rules, name)
     try:
-        return Item(name, load, "saved", origin(load()))
+        return MenuItem(name, load, "saved", origin(load()))
     except PitchError as error:
-        return Item(name, load, "saved, but cannot be read", str(error))
+        return MenuItem(name, load, "saved, but cannot be read", str(error))
 
 
 def _read_typed(name: str, typed: str) -> object:

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from pitchnet.errors import PitchError
 from pitchnet.rules import rules_title
-from pitchnet.wire.greeting import Reason, RefusedError
+from pitchnet.wire.greeting import RefusalCode, RefusedError
 from pitchnet.wire.invite import (
     Invite,
     InviteError,
     LobbyAddress,
-    Place,
+    MeetingPlace,
     Relays,
     parse_invite,
     parse_lobby,
@@ -24,10 +24,10 @@ from pitchnet_client.history.report import when
 from pitchnet_client.net.nearby import Nearby
 from pitchnet_client.party import Visit, give_up, visiting
 from pitchnet_client.party.looking import open_nearby
-from pitchnet_client.party.requests import Join, Practice, Request, Resume, Watch
+from pitchnet_client.party.requests import Join, Practice, Resume, VisitRequest, Watch
 from pitchnet_client.session import Options, UnfinishedGame, unfinished_games
 from pitchnet_client.storage.settings import Settings, load_settings, remember
-from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Item, Menu
+from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Menu, MenuItem
 from pitchnet_client.ui.controls.status import notice_words
 from pitchnet_client.ui.menus.rules_editor import edit_rules
 from pitchnet_client.ui.menus.seating import say_invite, sit
@@ -36,7 +36,7 @@ from pitchnet_client.venues.places import first_use_sentence, guest_settings, no
 T = TypeVar("T")
 Report: TypeAlias = Callable[[str], None]
 Opener: TypeAlias = Callable[[Options, Report], AbstractAsyncContextManager[T]]
-Way: TypeAlias = Callable[[Invite], Request]
+Way: TypeAlias = Callable[[Invite], VisitRequest]
 """To join, or to watch."""
 
 
@@ -81,14 +81,16 @@ class Tables:
         typed = await self.dialogs.ask("Lobby", question, typed, parse_lobby)
         return parse_lobby(typed) if typed else None
 
-    async def agrees_to(self, place: Place) -> bool:
+    async def agrees_to(self, place: MeetingPlace) -> bool:
         """Before a relay is first used, say whose it is and what it sees, and ask to go on."""
         if not isinstance(place, Relays):
             return True
         relays = self.options.complete(place)
         if sentence := first_use_sentence(relays):
             menu = Menu(
-                "Over the internet", [Item("Go on", True), Item("Go back", False)], [sentence]
+                "Over the internet",
+                [MenuItem("Go on", True), MenuItem("Go back", False)],
+                [sentence],
             )
             if not await self.dialogs.pick(menu):
                 return False
@@ -108,7 +110,7 @@ class Tables:
                     opened = await self.dialogs.wait(heading, enter)
                     break
                 except RefusedError as error:
-                    if error.refused.reason != Reason.NOT_A_MEMBER:
+                    if error.refused.reason != RefusalCode.NOT_A_MEMBER:
                         raise
                     question = f"{error}\n\nYour member code:"
                 if not (code := await self.dialogs.ask("Members only", question)):
@@ -117,7 +119,7 @@ class Tables:
                 self._member_code = code
             yield opened
 
-    async def sit(self, heading: str, request: Request) -> None:
+    async def sit(self, heading: str, request: VisitRequest) -> None:
         await self.sit_by(heading, lambda options, _: visiting(request, options))
 
     async def sit_by(self, heading: str, opener: Opener[Visit]) -> None:
@@ -159,11 +161,11 @@ class Tables:
             await self.by_invite(heading, way, self.lobby)
 
     def _nearby_menu(self, heading: str, nearby: Nearby, warning: str) -> Menu[Invite | None]:
-        items: list[Item[Invite | None]] = [
-            Item("Type an invite", None, "as the host gave it to you", key="i")
+        items: list[MenuItem[Invite | None]] = [
+            MenuItem("Type an invite", None, "as the host gave it to you", key="i")
         ]
         items += [
-            Item(
+            MenuItem(
                 f"{table.host}'s table",
                 table.invite,
                 f"{table.rules}, {seats_left(table.free_seats, table.started)}",
@@ -209,10 +211,12 @@ class Tables:
                 return
 
     def _resume_menu(self, games: list[UnfinishedGame]) -> Menu[Deed]:
-        items: list[Item[Deed]] = [_game_item(game, partial(self._resume, game)) for game in games]
+        items: list[MenuItem[Deed]] = [
+            _game_item(game, partial(self._resume, game)) for game in games
+        ]
         abandon = partial(self._abandon, games)
         return Menu(
-            "Resume", [*items, Item("Abandon a game", abandon, "leave it for good", key="a")]
+            "Resume", [*items, MenuItem("Abandon a game", abandon, "leave it for good", key="a")]
         )
 
     async def _resume(self, game: UnfinishedGame) -> bool:
@@ -234,11 +238,11 @@ def seats_left(free: int, started: bool) -> str:
     return f"{counted(free, 'seat')} free" if free else "full"
 
 
-def _game_item(game: UnfinishedGame, value: T) -> Item[T]:
+def _game_item(game: UnfinishedGame, value: T) -> MenuItem[T]:
     players = listed(game.names) if game.started else "not started"
     note = (
         "open in another window" if game.in_use else "cannot be read" if game.problem else players
     )
     rules = rules_title(game.rules) if game.rules else "A table"
     about = game.problem or f"{rules}, {f'at {game.invite}' if game.invite else 'against bots'}"
-    return Item(when(int(game.saved_at)), value, note, about, id=game.code)
+    return MenuItem(when(int(game.saved_at)), value, note, about, id=game.code)

@@ -8,7 +8,7 @@ from pitchnet.errors import PitchError
 from pitchnet.parsing.typed import fold, shown, whole_number
 from pitchnet_client.runtime.errors import NoAnswerError
 from pitchnet_client.storage.settings import Settings
-from pitchnet_client.ui.controls.dialogs import Changed, Dialogs, Item, Menu
+from pitchnet_client.ui.controls.dialogs import Changed, Dialogs, Menu, MenuItem
 from pitchnet_client.ui.plain.lines import Lines
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class PlainDialogs(Dialogs):
 
     async def choose(
         self, menu: Callable[[], Menu[T]], changed: Changed | None = None, start: str = ""
-    ) -> Item[T] | None:
+    ) -> MenuItem[T] | None:
         """A number means what it meant when it was listed, whatever has changed since."""
         listed, first = menu(), 0
         if changes := self._changes(listed):
@@ -147,7 +147,7 @@ def _how(menu: Menu[T]) -> str:
     return f"Type a number or a name. ?2 explains item 2, Enter lists again, {leave} leaves."
 
 
-def _named(typed: str, items: Sequence[Item[T]]) -> Item[T] | None:
+def _named(typed: str, items: Sequence[MenuItem[T]]) -> MenuItem[T] | None:
     """By its number, its letter, its label, or a start that only its label has."""
     word = fold(typed)
     if (number := whole_number(typed.rstrip("."))) is not None:

@@ -18,13 +18,13 @@ from pitchnet_client.runtime.errors import InputError
 from pitchnet_client.storage.settings import Settings
 from pitchnet_client.ui.controls.commands import COMMANDS, Reply, worded
 from pitchnet_client.ui.controls.controls import Controls
-from pitchnet_client.ui.controls.dialogs import Item, Menu
+from pitchnet_client.ui.controls.dialogs import Menu, MenuItem
 from pitchnet_client.ui.controls.status import Status
 from pitchnet_client.ui.plain.commentary import Commentary
 from pitchnet_client.ui.plain.enquiries import ANSWERS
 from pitchnet_client.ui.plain.lines import Lines
 from pitchnet_client.ui.plain.moves import held, hint_lines, question, read_move
-from pitchnet_client.ui.plain.news import News
+from pitchnet_client.ui.plain.news import GameNews
 
 ALIASES: Final = {"?": "help", "q": "quit", "exit": "quit", "chat": "say"}
 ALIASES.update(scores="score", hand="cards", seats="who", trick="last")
@@ -39,7 +39,7 @@ class PlainGame:
         self._keyboard = self._lines.keyboard
         self._session = controls.session
         self._commentary = Commentary()
-        self._news = News()
+        self._news = GameNews()
         self._unconfirmed: Callable[[], Reply] | None = None
         self._asked: object = None
         self._greeted = self._ask_again = False
@@ -51,7 +51,7 @@ class PlainGame:
         if controls.session is not self._session:
             self._session = controls.session
             self._commentary = Commentary()
-            self._news = News(self._news.chat_told)
+            self._news = GameNews(self._news.chat_told)
         self._unconfirmed = None
         with controls.following(self._changed.set):
             while True:
@@ -177,7 +177,7 @@ class PlainGame:
         return self._confirmed(asking, partial(self._controls.act, turn, action))
 
 
-def _choice_lines(items: Sequence[Item[Any]]) -> list[str]:
+def _choice_lines(items: Sequence[MenuItem[Any]]) -> list[str]:
     return [f"  {item.id}: {item.label}" for item in items if item.id]
 
 

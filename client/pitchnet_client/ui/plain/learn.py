@@ -4,7 +4,7 @@ from typing import Final
 
 from pitchnet.errors import NotationError
 from pitchnet.wording.narration import move_words
-from pitchnet_client.learn.tutor import NARRATOR, Page, pages
+from pitchnet_client.learn.tutor import NARRATOR, TutorialPage, pages
 from pitchnet_client.runtime.errors import InputError
 from pitchnet_client.ui.plain.lines import Lines
 from pitchnet_client.ui.plain.moves import held, holdings, question, read_move, standing
@@ -42,7 +42,7 @@ async def teach(lines: Lines) -> None:
     lines.say("That is the end of the lesson.")
 
 
-async def _await_answer(lines: Lines, page: Page) -> None:
+async def _await_answer(lines: Lines, page: TutorialPage) -> None:
     view, answer = page.view, page.answer
     assert answer is not None
     while True:
@@ -62,7 +62,7 @@ async def _await_answer(lines: Lines, page: Page) -> None:
         lines.prose(objection)
 
 
-async def _next_line(lines: Lines, page: Page) -> str:
+async def _next_line(lines: Lines, page: TutorialPage) -> str:
     while (line := await lines.keyboard.line()) is not None:
         if line.lower() in ("quit", "q", "exit"):
             raise _Quit
@@ -72,6 +72,6 @@ async def _next_line(lines: Lines, page: Page) -> str:
     raise InputError("The input ended before the lesson did.")
 
 
-def _cards(page: Page) -> list[str]:
+def _cards(page: TutorialPage) -> list[str]:
     cards = page.open.layout.held
     return holdings(NARRATOR, page.open.hand, cards if page.hands_open else cards[:1])

@@ -11,7 +11,7 @@ from pitchnet_client.ui.controls.status import Status, notice_words
 from pitchnet_client.ui.plain.enquiries import chat_lines, seat_lines
 
 
-class News:
+class GameNews:
     """The news of one game. The chat outlasts a game, so `chat_told` says where to go on."""
 
     def __init__(self, chat_told: int = 0) -> None:

@@ -32,7 +32,7 @@ def draw_dialog(
     return inside.part(1, 0, inside.width - 2, inside.height - 2)
 
 
-class Notice(Screen[None]):
+class TextBox(Screen[None]):
     """Paragraphs to read, which scroll if they are long."""
 
     overlay = True

@@ -6,8 +6,8 @@ from pitchnet.actions import Action
 from pitchnet.rules.explain import explain
 from pitchnet.wording.narration import move_words
 from pitchnet_client.learn.script import NAMES
-from pitchnet_client.learn.tutor import LEARNER, RULES, Page, pages
-from pitchnet_client.ui.screen.boxes import Notice
+from pitchnet_client.learn.tutor import LEARNER, RULES, TutorialPage, pages
+from pitchnet_client.ui.screen.boxes import TextBox
 from pitchnet_client.ui.screen.canvas import Canvas
 from pitchnet_client.ui.screen.cards import inked
 from pitchnet_client.ui.screen.panels import draw_table, section
@@ -33,7 +33,7 @@ class LessonScreen(Screen[None]):
         self._turn_to(0)
 
     @property
-    def _page(self) -> Page:
+    def _page(self) -> TutorialPage:
         return self._pages[self._number]
 
     def _turn_to(self, number: int) -> None:
@@ -70,7 +70,7 @@ class LessonScreen(Screen[None]):
             picker.select(answer)
             self._objection = f"The move is to {move_words(answer)}. It is ready: press Enter."
         elif key == "?":
-            self.open(Notice("Keys and rules", [_HELP, "", *headed(explain(RULES))], 76))
+            self.open(TextBox("Keys and rules", [_HELP, "", *headed(explain(RULES))], 76))
         elif key == "escape" and self._objection:
             self._objection = ""
         elif key in ("escape", "q"):

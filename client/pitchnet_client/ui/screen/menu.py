@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from pitchnet.errors import PitchError
 from pitchnet_client.storage.settings import Settings
-from pitchnet_client.ui.controls.dialogs import Changed, Dialogs, Item, Menu
-from pitchnet_client.ui.screen.boxes import Notice, Prompt, draw_dialog
+from pitchnet_client.ui.controls.dialogs import Changed, Dialogs, Menu, MenuItem
+from pitchnet_client.ui.screen.boxes import Prompt, TextBox, draw_dialog
 from pitchnet_client.ui.screen.canvas import Canvas
 from pitchnet_client.ui.screen.shell import Screen, Terminal, show
 from pitchnet_client.ui.screen.spans import Line, padded, width_of, wrap
@@ -30,7 +30,7 @@ _BANNER: Final = (
 )
 
 
-class MenuScreen(Screen[Item[T] | None]):
+class MenuScreen(Screen[MenuItem[T] | None]):
     def __init__(self, menu: Callable[[], Menu[T]], changed: Changed | None, start: str) -> None:
         self._build, self._changed = menu, changed
         self._choices = Choices([], lambda index: self.finish(self._menu.items[index]))
@@ -59,7 +59,7 @@ class MenuScreen(Screen[Item[T] | None]):
         elif key in ("escape", "q") and not self._menu.home:
             self.finish(None)
         elif key == "?":
-            self.open(Notice("Keys", _HELP))
+            self.open(TextBox("Keys", _HELP))
         else:
             self._choices.key("enter" if key == "space" else key)
 
@@ -112,7 +112,7 @@ _HELP: Final = (
 )
 
 
-def _row(item: Item[T], width: int, *, keyed: bool) -> Line:
+def _row(item: MenuItem[T], width: int, *, keyed: bool) -> Line:
     key = [("key", f"{item.key or ' '}  ")] if keyed else []
     if not item.note:
         return [*key, ("bold", item.label)]
@@ -187,7 +187,7 @@ class ScreenDialogs(Dialogs):
 
     async def choose(
         self, menu: Callable[[], Menu[T]], changed: Changed | None = None, start: str = ""
-    ) -> Item[T] | None:
+    ) -> MenuItem[T] | None:
         return await show(MenuScreen(menu, changed, start))
 
     async def ask(
@@ -196,7 +196,7 @@ class ScreenDialogs(Dialogs):
         return await show(Prompt(heading, question, text, check=check))
 
     async def tell(self, heading: str, paragraphs: Sequence[str]) -> None:
-        await show(Notice(heading, paragraphs, _TEXT_WIDTH if len(paragraphs) > 3 else 60))
+        await show(TextBox(heading, paragraphs, _TEXT_WIDTH if len(paragraphs) > 3 else 60))
 
     async def wait(
         self, heading: str, work: Callable[[Callable[[str], None]], Coroutine[Any, Any, T]]

@@ -7,7 +7,7 @@ from typing import Final
 from pitchnet.rules.explain import explain
 from pitchnet.sheet import Sheet
 from pitchnet_client.history.stepper import Stepper
-from pitchnet_client.ui.screen.boxes import Ask, Notice
+from pitchnet_client.ui.screen.boxes import Ask, TextBox
 from pitchnet_client.ui.screen.canvas import Canvas
 from pitchnet_client.ui.screen.cards import inked
 from pitchnet_client.ui.screen.panels import draw_table, score_line, section
@@ -81,7 +81,7 @@ class ReplayScreen(Screen[None]):
         elif key == "?":
             rows = [[("key", f"{keys:<10}"), ("", means)] for keys, means in _HELP.items()]
             rules = [text for _, texts in explain(stepper.sheet.rules) for text in ("", *texts)]
-            self.open(Notice("Keys and rules", [*rows, "", _ABOUT_COACH, *rules], 72))
+            self.open(TextBox("Keys and rules", [*rows, "", _ABOUT_COACH, *rules], 72))
         elif key in ("escape", "q"):
             self.finish(None)
 
@@ -104,14 +104,14 @@ class ReplayScreen(Screen[None]):
             stepper.go(place)
 
     async def _show_why(self) -> None:
-        self.open(Notice("Why?", [*map(inked, await self._stepper.why())], 72, indent=2))
+        self.open(TextBox("Why?", [*map(inked, await self._stepper.why())], 72, indent=2))
         self.refresh()
 
     def _show_result(self) -> None:
         stepper = self._stepper
         last = stepper.positions[stepper.next_hand - 1]
         told = stepper.narrator.result(last.result) if last.result else ["It is unfinished."]
-        self.open(Notice(f"Hand {last.hand_index + 1}", [*map(inked, told)], 70, indent=2))
+        self.open(TextBox(f"Hand {last.hand_index + 1}", [*map(inked, told)], 70, indent=2))
 
     def draw(self, canvas: Canvas) -> None:
         stepper, here = self._stepper, self._stepper.here

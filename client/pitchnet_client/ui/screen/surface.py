@@ -48,7 +48,7 @@ _ESCAPE_SECONDS: Final = 0.05
 _FRAME_START, _FRAME_END = "\x1b[?2026h", "\x1b[?2026l"
 
 
-class Program(Protocol):
+class ScreenProgram(Protocol):
     settings: Settings
 
     def paint(self, canvas: Canvas) -> None: ...
@@ -57,7 +57,7 @@ class Program(Protocol):
     def click(self, action: Callable[[], object]) -> None: ...
 
 
-def application(program: Program) -> Application[None]:
+def application(program: ScreenProgram) -> Application[None]:
     depth = theme.colour_depth()
     surface = _Surface(program)
     app: Application[None] = Application(
@@ -91,7 +91,7 @@ def _joined(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _bindings(program: Program) -> KeyBindings:
+def _bindings(program: ScreenProgram) -> KeyBindings:
     half = ""
 
     def press(event: KeyPressEvent) -> None:
@@ -139,7 +139,7 @@ def _row(
 class _Surface(Window):
     """Copies cells straight to the screen, which is several times quicker than a control."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: ScreenProgram) -> None:
         super().__init__(width=Dimension(), height=Dimension())
         self._program = program
         self._canvas = Canvas(0, 0)

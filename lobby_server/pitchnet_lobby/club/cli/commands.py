@@ -22,10 +22,10 @@ from pitchnet_lobby.club.events.model import DoubtError
 from pitchnet_lobby.club.export import games_csv, standings_csv
 from pitchnet_lobby.club.joining import page_url, public_address
 from pitchnet_lobby.club.web import links
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 
 
-def _folder(settings: Settings) -> Path:
+def _folder(settings: LobbySettings) -> Path:
     if not settings.data:
         raise UsageError(
             "This needs the club's data folder. Give --config with the lobby's settings, or --data."
@@ -34,7 +34,7 @@ def _folder(settings: Settings) -> Path:
 
 
 @contextmanager
-def opened(settings: Settings) -> Iterator[sqlite3.Connection]:
+def opened(settings: LobbySettings) -> Iterator[sqlite3.Connection]:
     folder = _folder(settings)
     with (
         database.explained(folder / database.FILE_NAME),
@@ -52,7 +52,7 @@ def note(text: str) -> None:
     print(text, file=sys.stderr)
 
 
-def perform(settings: Settings, act: wire.Act) -> organiser.Done:
+def perform(settings: LobbySettings, act: wire.OrganiserAct) -> organiser.Done:
     """Do an organiser's act, and print what was done. What looks like a slip must be confirmed."""
     try:
         with opened(settings) as db:
@@ -68,18 +68,18 @@ def perform(settings: Settings, act: wire.Act) -> organiser.Done:
     return done
 
 
-def act(settings: Settings, args: Namespace) -> None:
+def act(settings: LobbySettings, args: Namespace) -> None:
     """Do the act `args.act`. Its command names its arguments after that message's fields."""
     perform(settings, act_from(args))
 
 
-def act_from(args: Namespace, **fields: object) -> wire.Act:
+def act_from(args: Namespace, **fields: object) -> wire.OrganiserAct:
     given = {name: vars(args)[name] for name in args.act.__struct_fields__ if name in args}
-    made: wire.Act = args.act(**given | fields)
+    made: wire.OrganiserAct = args.act(**given | fields)
     return made
 
 
-def list_members(settings: Settings, args: Namespace) -> None:
+def list_members(settings: LobbySettings, args: Namespace) -> None:
     listed = members.Door(settings).listed
     rows = []
     with opened(settings) as db:
@@ -99,17 +99,17 @@ def list_members(settings: Settings, args: Namespace) -> None:
         note("The club knows nobody yet. Try `pitchnet-lobby members invite NAME`.")
 
 
-def remove(settings: Settings, args: Namespace) -> None:
+def remove(settings: LobbySettings, args: Namespace) -> None:
     perform(settings, wire.Bar(args.who, "remove"))
     if settings.membership == "open":
         note("The lobby is open to all, so only `members ban` keeps someone out.")
 
 
-def ban(settings: Settings, args: Namespace) -> None:
+def ban(settings: LobbySettings, args: Namespace) -> None:
     perform(settings, wire.Bar(args.who, "ban"))
 
 
-def unban(settings: Settings, args: Namespace) -> None:
+def unban(settings: LobbySettings, args: Namespace) -> None:
     perform(settings, wire.Bar(args.who, "unban"))
     with opened(settings) as db:
         keys = members.keys_of(db, members.find(db, args.who))
@@ -118,14 +118,14 @@ def unban(settings: Settings, args: Namespace) -> None:
         note("To come back in, they need a new code from `members invite`.")
 
 
-def list_seasons(settings: Settings, args: Namespace) -> None:
+def list_seasons(settings: LobbySettings, args: Namespace) -> None:
     with opened(settings) as db:
         known = ladder.seasons(db)
     for season in known:
         print(f"{_day(season.started)}  {season.name}{' (current)' if season == known[-1] else ''}")
 
 
-def export(settings: Settings, args: Namespace) -> None:
+def export(settings: LobbySettings, args: Namespace) -> None:
     with opened(settings) as db:
         write = games_csv if args.what == "games" else standings_csv
         text = write(db, ladder.find_season(db, args.season))
@@ -139,7 +139,7 @@ def print_csv(text: str) -> None:
     print(text if sys.stdout.isatty() else f"\ufeff{text}", end="")
 
 
-def print_page_link(settings: Settings, args: Namespace) -> None:
+def print_page_link(settings: LobbySettings, args: Namespace) -> None:
     with opened(settings) as db:
         path = links.make_link(db)
     base = page_url(public_address(settings))
@@ -149,13 +149,13 @@ def print_page_link(settings: Settings, args: Namespace) -> None:
         note(f"With these settings, so can anyone who opens {base}/")
 
 
-def revoke_page_link(settings: Settings, args: Namespace) -> None:
+def revoke_page_link(settings: LobbySettings, args: Namespace) -> None:
     with opened(settings) as db:
         revoked = links.revoke_link(db)
     print("The link no longer works." if revoked else "The page has no members' link.")
 
 
-def backup(settings: Settings, args: Namespace) -> None:
+def backup(settings: LobbySettings, args: Namespace) -> None:
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that it tidies up.
     try:
         backups.back_up(_folder(settings), Path(args.file))
@@ -164,7 +164,7 @@ def backup(settings: Settings, args: Namespace) -> None:
     print(f"Backed up to {args.file}. It holds the referee's key, so keep it private.")
 
 
-def restore(settings: Settings, args: Namespace) -> None:
+def restore(settings: LobbySettings, args: Namespace) -> None:
     kept, remarks = backups.restore(_folder(settings), Path(args.file))
     print(f"Restored {args.file}.{f' What it replaced is in {kept}.' if kept else ''}")
     for remark in remarks:

@@ -56,7 +56,7 @@ def add_event_commands(add: Add) -> None:
     _add_forms(total)
     _add_best_flag(total)
     total.add_argument("--season", metavar="NAME", help="a season other than the current one")
-    _act(add, "start", "start it now, end a pause, or cut a break short", wire.Start)
+    _act(add, "start", "start it now, end a pause, or cut a break short", wire.StartEvent)
     _act(add, "pause", "begin no more games until it is started again", wire.Pause)
     _act(add, "end", "finish it now, with the results so far", wire.End)
     _act(add, "reopen", "undo its end", wire.Reopen)

@@ -23,20 +23,20 @@ from pitchnet_lobby.club.export import event_csv, total_csv
 from pitchnet_lobby.club.joining import entry_line, public_address
 from pitchnet_lobby.club.times import date_of, day_and_time, day_words, zone_of
 from pitchnet_lobby.config import house_rules, load_settings
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 
 
-def create(settings: Settings, args: Namespace) -> None:
+def create(settings: LobbySettings, args: Namespace) -> None:
     done = perform(settings, act_from(args, rules=_rules(settings, args, args.like)))
     line = entry_line(public_address(settings), args.event, done.event or 0)
     note(f"Players enter with:\n    {line}")
 
 
-def edit(settings: Settings, args: Namespace) -> None:
+def edit(settings: LobbySettings, args: Namespace) -> None:
     perform(settings, act_from(args, rules=_rules(settings, args, args.like or args.event)))
 
 
-def _rules(settings: Settings, args: Namespace, model: str) -> Rules | None:
+def _rules(settings: LobbySettings, args: Namespace, model: str) -> Rules | None:
     """Give the rules that the flags ask for, if any.
 
     A preset that is named stands alone. Changes alone are made to the rules of the event `model`,
@@ -55,7 +55,7 @@ def _rules(settings: Settings, args: Namespace, model: str) -> Rules | None:
     return house_rules(replace(settings, rule=load_settings(others, os.environ).rule + changes))
 
 
-def list_events(settings: Settings, args: Namespace) -> None:
+def list_events(settings: LobbySettings, args: Namespace) -> None:
     zone = zone_of(settings)
     with opened(settings) as db:
         events = stored.listed_events(db)
@@ -66,13 +66,13 @@ def list_events(settings: Settings, args: Namespace) -> None:
         note("The club has no events yet. Try `pitchnet-lobby event create NAME`.")
 
 
-def total(settings: Settings, args: Namespace) -> None:
+def total(settings: LobbySettings, args: Namespace) -> None:
     with opened(settings) as db:
         named = stored.get(db, stored.number_of(db, args.event))
         season = ladder.find_season(db, args.season)
         is_numbered = stored.NUMBERED.fullmatch(args.event) and not args.season
         nights = stored.series(db, named.name, named.season if is_numbered else season.id)
-    summed = series.total(nights, args.best) if nights else series.Total(named.name, 0, [])
+    summed = series.total(nights, args.best) if nights else series.SeriesTotal(named.name, 0, [])
     if args.json:
         rows = [_row_as_json(row) | {"nights": row.nights} for row in summed.rows]
         print(json.dumps({"name": summed.name, "nights": summed.nights, "standings": rows}))
@@ -86,7 +86,7 @@ def total(settings: Settings, args: Namespace) -> None:
         print(f"{named.name} has no results in {season.name}.")
 
 
-def show(settings: Settings, args: Namespace) -> None:
+def show(settings: LobbySettings, args: Namespace) -> None:
     with opened(settings) as db:
         event = stored.get(db, stored.number_of(db, args.event))
     if args.json:
@@ -154,7 +154,7 @@ def _lines(event: Event, zone: tzinfo | None) -> Iterator[str]:
         yield f"\nSubstitutes: {', '.join(names)}"
 
 
-def print_log(settings: Settings, args: Namespace) -> None:
+def print_log(settings: LobbySettings, args: Namespace) -> None:
     with opened(settings) as db:
         acts = stored.acts(db, event=stored.number_of(db, args.event) if args.event else None)
     for logged in acts:

@@ -13,10 +13,10 @@ from pitchnet_lobby.club.events import naming, stored
 from pitchnet_lobby.club.export import to_csv
 from pitchnet_lobby.club.joining import lobby_line, public_address
 from pitchnet_lobby.club.members.member_file import read_member_file
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 
 
-def invite(settings: Settings, args: Namespace) -> None:
+def invite(settings: LobbySettings, args: Namespace) -> None:
     """Invite all the names or, if one is at fault, none."""
     if bool(args.names) == bool(args.sheet):
         raise UsageError("Give the members' names, or a spreadsheet with --from FILE.")
@@ -46,7 +46,7 @@ def invite(settings: Settings, args: Namespace) -> None:
         note('The lobby is open to all until you set membership = "invitation".')
 
 
-def rekey(settings: Settings, args: Namespace) -> None:
+def rekey(settings: LobbySettings, args: Namespace) -> None:
     with opened(settings) as db:
         player, code = members.rekey(db, args.who)
     _hand_out(settings, player, code)
@@ -99,11 +99,11 @@ def _warning(db: sqlite3.Connection, name: str) -> str:
     return ""
 
 
-def _command_start(settings: Settings) -> str:
+def _command_start(settings: LobbySettings) -> str:
     return f"{lobby_line(public_address(settings))} --member-code"
 
 
-def _hand_out(settings: Settings, player: members.Member, code: str) -> None:
+def _hand_out(settings: LobbySettings, player: members.Member, code: str) -> None:
     print(code, flush=True)
     note(
         f"This code admits {player.name} once, within {members.CODE_DAYS} days:\n"

@@ -9,7 +9,7 @@ from pitchnet.wire.events import FIXTURE_PREFIX
 from pitchnet_lobby.club import ladder, members
 from pitchnet_lobby.club.database import referee_of, transaction
 from pitchnet_lobby.club.events import stored
-from pitchnet_lobby.club.events.model import Event, Fixture, Result, is_house_bot
+from pitchnet_lobby.club.events.model import Event, Fixture, FixtureResult, is_house_bot
 from pitchnet_lobby.club.events.seating import mark_away
 from pitchnet_lobby.club.events.terms import call_for
 from pitchnet_lobby.club.ladder import stories
@@ -64,11 +64,11 @@ def _enter_result(event: Event, fixture: Fixture, finding: Finding, game: int) -
     assert result is not None and ending is not None
     winner = result.ranks.index(0) if result.ranks.count(0) == 1 else None
     if ending.seat is None:
-        fixture.result = Result("played", result.scores, winner, ending.reason, game)
+        fixture.result = FixtureResult("played", result.scores, winner, ending.reason, game)
         return
     leaver = fixture.players[ending.seat]
     # The reason begins with their name, which the event must not keep: it may be changed.
     deed = ending.reason.removeprefix(display_names(finding.opening.players)[ending.seat]).strip()
-    fixture.result = Result("played", result.scores, winner, "", game, (leaver,), deed)
+    fixture.result = FixtureResult("played", result.scores, winner, "", game, (leaver,), deed)
     if entry := event.entry(leaver):
         mark_away(entry)

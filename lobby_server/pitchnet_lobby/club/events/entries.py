@@ -6,14 +6,14 @@ from pitchnet.wording.text import counted, listed
 from pitchnet_lobby.club.events.model import (
     MAX_ENTRIES,
     MAX_LEAGUE_TEAMS,
-    Entry,
     Event,
     EventError,
+    Participant,
 )
 from pitchnet_lobby.club.members import Member, folded
 
 
-def sign_up(event: Event, player: Member, partners: Sequence[Member | str] = ()) -> Entry:
+def sign_up(event: Event, player: Member, partners: Sequence[Member | str] = ()) -> Participant:
     """Enter a player at their own wish. They get their partners once each has named the others.
 
     A partner whom the club does not know yet is given by name.
@@ -49,11 +49,11 @@ def enter_team(event: Event, players: Sequence[Member], *, real_cards: bool = Fa
         entry.real_cards = real_cards
 
 
-def wanted_names(event: Event, entry: Entry) -> list[str]:
+def wanted_names(event: Event, entry: Participant) -> list[str]:
     return [it if isinstance(it, str) else event.name_of(it) for it in entry.wants]
 
 
-def askers(among: Sequence[Entry], person: int, name: str) -> list[Entry]:
+def askers(among: Sequence[Participant], person: int, name: str) -> list[Participant]:
     """List those who have named this person as a partner, and wait for an answer."""
 
     def means_them(wanted: int | str) -> bool:
@@ -96,7 +96,7 @@ def drop_out(event: Event, player: Member) -> None:
         event.entries.remove(entry)
 
 
-def without_partners(event: Event) -> list[Entry]:
+def without_partners(event: Event) -> list[Participant]:
     """List those who would be left over if the short teams were joined now."""
     groups = _short_teams_joined(event)
     placed = {entry.person for group in groups if len(group) == event.team_size for entry in group}
@@ -119,22 +119,22 @@ def split_teams(event: Event) -> None:
         entry.covers = 0
 
 
-def entry_for(event: Event, player: Member) -> Entry:
+def entry_for(event: Event, player: Member) -> Participant:
     """Give a person's entry. A new one has no team."""
     _check_open(event)
     event.names[player.id] = player.name
     if (entry := event.entry(player.id)) is None:
         if len(event.entries) >= MAX_ENTRIES:
             raise EventError(f"{event.name} is full: it has room for {MAX_ENTRIES} people.")
-        entry = Entry(player.id, None)
+        entry = Participant(player.id, None)
         event.entries.append(entry)
     return entry
 
 
-def _short_teams_joined(event: Event) -> list[list[Entry]]:
+def _short_teams_joined(event: Event) -> list[list[Participant]]:
     """Group the short teams. Whoever waits for a partner who has not come goes on waiting."""
     entered = {folded(event.name_of(entry.person)) for entry in event.entries}
-    groups: list[list[Entry]] = []
+    groups: list[list[Participant]] = []
     for team in event.teams().values():
         wanted = {folded(name) for entry in team for name in wanted_names(event, entry)}
         if len(team) < event.team_size and wanted <= entered:
@@ -146,7 +146,7 @@ def _short_teams_joined(event: Event) -> list[list[Entry]]:
     return groups
 
 
-def _alone(event: Event, player: Member) -> Entry:
+def _alone(event: Event, player: Member) -> Participant:
     """Enter a player in a team of their own, unless they have one."""
     entry = entry_for(event, player)
     if entry.team is None:
@@ -161,8 +161,8 @@ def _alone(event: Event, player: Member) -> Entry:
     return entry
 
 
-def _team_up_if_agreed(event: Event, entry: Entry) -> None:
-    def line_up(one: Entry) -> set[str]:
+def _team_up_if_agreed(event: Event, entry: Participant) -> None:
+    def line_up(one: Participant) -> set[str]:
         return {folded(name) for name in (event.name_of(one.person), *wanted_names(event, one))}
 
     agreed = [other for other in event.entries if other.wants and line_up(other) == line_up(entry)]
@@ -170,18 +170,18 @@ def _team_up_if_agreed(event: Event, entry: Entry) -> None:
         _join(agreed)
 
 
-def _join(team: Sequence[Entry]) -> None:
+def _join(team: Sequence[Participant]) -> None:
     for entry in team:
         entry.team = team[0].team
         entry.wants = ()
 
 
-def _mates(event: Event, entry: Entry) -> list[str]:
+def _mates(event: Event, entry: Participant) -> list[str]:
     team = event.teams()[entry.team or 0]
     return event.names_of(mate.person for mate in team if mate is not entry)
 
 
-def _taken(event: Event, entry: Entry) -> EventError:
+def _taken(event: Event, entry: Participant) -> EventError:
     name = event.name_of(entry.person)
     return EventError(f"{name} already plays with {listed(_mates(event, entry))} in {event.name}.")
 

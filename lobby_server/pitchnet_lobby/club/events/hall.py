@@ -20,11 +20,11 @@ from pitchnet_lobby.club.events.house_bots import Duty, HouseBots, duties
 from pitchnet_lobby.club.events.model import DoubtError, Event
 from pitchnet_lobby.club.events.requests import Asker, Requests
 from pitchnet_lobby.club.events.runner import Runner
-from pitchnet_lobby.club.events.seating import Attendee
+from pitchnet_lobby.club.events.seating import Follower
 from pitchnet_lobby.club.store import Store
 from pitchnet_lobby.club.times import zone_of
 from pitchnet_lobby.peer import Peer, wire_frame
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 from pitchnet_lobby.tally import log
 
 STEP_SECONDS: Final = 0.25
@@ -51,13 +51,13 @@ class _Visitor:
 class EventHall:
     """Runs the club's events for those in the hall. While nothing happens, it does no work."""
 
-    def __init__(self, settings: Settings, store: Store, bots: HouseBots) -> None:
+    def __init__(self, settings: LobbySettings, store: Store, bots: HouseBots) -> None:
         self._settings = settings
         self._store = store
         self._bots = bots
         self._zone = zone_of(settings)
         self._requests = Requests(settings)
-        self._queue: asyncio.Queue[tuple[Peer, wire.Request]] = asyncio.Queue()
+        self._queue: asyncio.Queue[tuple[Peer, wire.EventRequest]] = asyncio.Queue()
         self._visitors: dict[Peer, _Visitor] = {}
         self._listed: list[Event] = []
         self._runners: dict[int, Runner] = {}
@@ -88,7 +88,7 @@ class EventHall:
             case wire.Say(text):
                 self._chat_from(visitor, clean_text(text))
             case _ if visitor.asking:
-                peer.tell(wire.Answer(False, "Your last request is still being dealt with."))
+                peer.tell(wire.EventAnswer(False, "Your last request is still being dealt with."))
             case _:
                 visitor.asking = True
                 self._queue.put_nowait((peer, message))
@@ -115,7 +115,7 @@ class EventHall:
             self._say(visitor.follow.event, visitor.name, text)
 
     def _say(self, event: int, name: str, text: str) -> None:
-        frame = wire_frame(wire.Said(event, name, text, secrets.randbits(32)))
+        frame = wire_frame(wire.EventChatLine(event, name, text, secrets.randbits(32)))
         self._chat.setdefault(event, deque(maxlen=CHAT_LINES_KEPT)).append(frame)
         for peer, visitor in self._visitors.items():
             if visitor.follow.event == event:
@@ -133,8 +133,10 @@ class EventHall:
                 answering = partial(self._requests.reply, asker=asker, request=request)
                 reply = await self._store.write(answering)
             except Exception as error:
-                reply = wire.Answer(False, _excuse(error), doubted=isinstance(error, DoubtError))
-            if isinstance(reply, wire.Answer):
+                reply = wire.EventAnswer(
+                    False, _excuse(error), doubted=isinstance(error, DoubtError)
+                )
+            if isinstance(reply, wire.EventAnswer):
                 reply = replace(reply, message=clean_text(reply.message, 900))
             visitor.asking = False
             peer.tell(reply)
@@ -197,14 +199,14 @@ class EventHall:
         self._to_step.update(self._runners)
         self._has_news = True
 
-    def _present_at(self, event: int) -> dict[int, Attendee]:
+    def _present_at(self, event: int) -> dict[int, Follower]:
         """Give who follows an event. Of a player's windows, one at a table speaks for them."""
-        present: dict[int, Attendee] = {}
+        present: dict[int, Follower] = {}
         for peer, visitor in self._visitors.items():
             follow = visitor.follow
             is_there = visitor.person and follow.event == event
             if is_there and (follow.at or visitor.person not in present):
-                present[visitor.person] = Attendee(peer.key, follow.at, follow.began)
+                present[visitor.person] = Follower(peer.key, follow.at, follow.began)
         return present
 
     async def _publish(self) -> None:
@@ -234,7 +236,9 @@ class EventHall:
                 own = wire_frame(places.of(visitor.person, visitor.name, peer.key))
                 # The news goes last: once it says that the event is over, a client leaves.
                 _tell_changes(
-                    peer, visitor, {wire.Placings: placings, wire.Place: own, wire.News: tables}
+                    peer,
+                    visitor,
+                    {wire.Placings: placings, wire.PlayerPlace: own, wire.RoundNews: tables},
                 )
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pitchnet_lobby.club.events.model import Event, Fixture, Round, team_fixture
 
 
-class Tie(NamedTuple):
+class BracketTie(NamedTuple):
     """One place in the bracket. A team is None until it is known, and in a first round's bye."""
 
     teams: tuple[int | None, int | None]
@@ -24,7 +24,7 @@ def round_count(event: Event) -> int:
     return max(0, len(seeds(event)) - 1).bit_length()
 
 
-def bracket(event: Event) -> list[list[Tie]]:
+def bracket(event: Event) -> list[list[BracketTie]]:
     """Give every round's ties from top to bottom, with those still to be drawn."""
     seeded = seeds(event)
     places = [0]
@@ -39,7 +39,9 @@ def bracket(event: Event) -> list[list[Tie]]:
         for teams in zip(through[::2], through[1::2], strict=True):
             fixture = fixtures.get(teams)
             is_bye = number == 0 and teams[1] is None
-            ties.append(Tie(teams, fixture, teams[0] if is_bye else goes_through(event, fixture)))
+            ties.append(
+                BracketTie(teams, fixture, teams[0] if is_bye else goes_through(event, fixture))
+            )
         rounds.append(ties)
         through = [tie.winner for tie in ties]
     return rounds

@@ -38,7 +38,7 @@ def house_bot_name(person: int) -> str:
     return f"House bot {-person}"
 
 
-class Entry(Struct, omit_defaults=True):
+class Participant(Struct, omit_defaults=True):
     """One person in an event."""
 
     person: int
@@ -57,7 +57,7 @@ class Entry(Struct, omit_defaults=True):
     real_cards: bool = False
 
 
-class Result(Struct, frozen=True, omit_defaults=True):
+class FixtureResult(Struct, frozen=True, omit_defaults=True):
     """How a fixture ended. `scoring.py` says what that is worth."""
 
     how: Literal["played", "forfeit", "set", "real-cards", "void"]
@@ -97,7 +97,7 @@ class Fixture(Struct, omit_defaults=True):
     """The teams that have asked to play a league's fixture before its night."""
     replaced: tuple[tuple[int, int], ...] = ()
     """Each player who lost the seat, with who took it."""
-    result: Result | None = None
+    result: FixtureResult | None = None
 
     @property
     def is_touched(self) -> bool:
@@ -177,7 +177,7 @@ class Event(Struct, kw_only=True):
     redraws: int = 0
     seeds: list[int] = []
     """A knockout's teams, the best first, once it is drawn."""
-    entries: list[Entry] = []
+    entries: list[Participant] = []
     rounds: list[Round] = []
     season: int = 0
     names: dict[int, str] = {}
@@ -198,12 +198,12 @@ class Event(Struct, kw_only=True):
     def names_of(self, people: Iterable[int]) -> list[str]:
         return [self.name_of(person) for person in people]
 
-    def entry(self, person: int) -> Entry | None:
+    def entry(self, person: int) -> Participant | None:
         return next((entry for entry in self.entries if entry.person == person), None)
 
-    def teams(self) -> dict[int, list[Entry]]:
+    def teams(self) -> dict[int, list[Participant]]:
         """Give each team's entries, in the order in which they signed up."""
-        teams: dict[int, list[Entry]] = {}
+        teams: dict[int, list[Participant]] = {}
         for entry in self.entries:
             if entry.team is not None:
                 teams.setdefault(entry.team, []).append(entry)
@@ -230,7 +230,7 @@ class Event(Struct, kw_only=True):
             return []
         return [found for found in self.fixtures() if found.fixture.result is None]
 
-    def is_drawn(self, entry: Entry) -> bool:
+    def is_drawn(self, entry: Participant) -> bool:
         """Say whether a round has counted on this person or their team, which then stay."""
         team = self.teams()[entry.team] if entry.team is not None else [entry]
         people = {mate.person for mate in team}
@@ -259,7 +259,7 @@ class Event(Struct, kw_only=True):
         whole = [number for number, side in sides if set(side).isdisjoint(unfilled or absent)]
         winner = whole[0] if len(whole) == 1 else None
         fixture.call_off()
-        fixture.result = Result("forfeit", None, winner, absent=tuple(absent), deed=deed)
+        fixture.result = FixtureResult("forfeit", None, winner, absent=tuple(absent), deed=deed)
 
 
 def seated(sides: Iterable[Iterable[int]], teams: Iterable[int] = ()) -> Fixture:
@@ -268,7 +268,7 @@ def seated(sides: Iterable[Iterable[int]], teams: Iterable[int] = ()) -> Fixture
     return Fixture(by_seat, tuple(teams))
 
 
-def team_fixture(meeting: Iterable[int], teams: Mapping[int, list[Entry]]) -> Fixture:
+def team_fixture(meeting: Iterable[int], teams: Mapping[int, list[Participant]]) -> Fixture:
     """Make the fixture in which these fixed teams meet."""
     sides = tuple(meeting)
     return seated(([entry.person for entry in teams[team]] for team in sides), sides)

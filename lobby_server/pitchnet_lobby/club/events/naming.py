@@ -7,7 +7,7 @@ from pitchnet_lobby.club import members
 from pitchnet_lobby.club.database import ClubError
 from pitchnet_lobby.club.events.model import DoubtError, Event, EventError, is_house_bot
 from pitchnet_lobby.club.members import Member
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 
 
 def entrant(event: Event, typed: str) -> Member:
@@ -29,7 +29,7 @@ def seat_holder(event: Event, typed: str) -> Member:
     return entrant(event, typed)
 
 
-def partner(db: sqlite3.Connection, settings: Settings, typed: str) -> Member | str:
+def partner(db: sqlite3.Connection, settings: LobbySettings, typed: str) -> Member | str:
     """Find whom a player names. At an open club it may be the name of someone yet to come."""
     name = _checked(db, typed)
     if player := _named(db, name):
@@ -46,7 +46,7 @@ def suggestion(db: sqlite3.Connection, name: str) -> str:
 
 def person_to_enter(
     db: sqlite3.Connection,
-    settings: Settings,
+    settings: LobbySettings,
     typed: str,
     *,
     real_cards: bool = False,

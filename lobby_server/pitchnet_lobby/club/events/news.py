@@ -9,7 +9,7 @@ from pitchnet.identity import Identity
 from pitchnet.wire import events as wire
 from pitchnet.wording.text import listed
 from pitchnet_lobby.club.events import entries, knockout, wording
-from pitchnet_lobby.club.events.model import WITHDREW, Entry, Event, Numbered
+from pitchnet_lobby.club.events.model import WITHDREW, Event, Numbered, Participant
 from pitchnet_lobby.club.events.rounds import has_enough, round_count
 from pitchnet_lobby.club.events.standings import Row, standings
 from pitchnet_lobby.club.events.terms import call_for
@@ -18,8 +18,8 @@ from pitchnet_lobby.club.times import day_and_time, day_words
 _MOST_LISTED: Final = 8
 
 
-def summary(event: Event, zone: tzinfo | None) -> wire.Summary:
-    return wire.Summary(
+def summary(event: Event, zone: tzinfo | None) -> wire.EventSummary:
+    return wire.EventSummary(
         event.id,
         event.name,
         event.format,
@@ -72,9 +72,9 @@ def table_news(event: Event, found: Numbered, status: str = "") -> wire.TableNew
     )
 
 
-def news(event: Event, zone: tzinfo | None, now: float) -> wire.News:
+def news(event: Event, zone: tzinfo | None, now: float) -> wire.RoundNews:
     tables = (table_news(event, found) for found in current_fixtures(event, now))
-    return wire.News(summary(event, zone), tuple(tables))
+    return wire.RoundNews(summary(event, zone), tuple(tables))
 
 
 class Places:
@@ -99,7 +99,7 @@ class Places:
         self._partnerless = {entry.person for entry in entries.without_partners(event)}
         self._asking = [entry for entry in event.entries if entry.wants]
         self._has_enough = has_enough(event)
-        self._calls: dict[str, wire.Call] = {}
+        self._calls: dict[str, wire.TableCall] = {}
         self._to_play: defaultdict[int, list[Numbered]] = defaultdict(list)
         self._counted: defaultdict[int, list[str]] = defaultdict(list)
         for found in sorted(event.open_fixtures(), key=self._urgency):
@@ -112,7 +112,7 @@ class Places:
     def _urgency(self, found: Numbered) -> tuple[bool, bool]:
         return not found.fixture.code, not self._event.rounds[found.round - 1].is_tonight(self._now)
 
-    def of(self, person: int, name: str, key: bytes) -> wire.Place:
+    def of(self, person: int, name: str, key: bytes) -> wire.PlayerPlace:
         """Give the place of a person, or with 0 of someone whom the club does not know."""
         event = self._event
         entry = self._entries.get(person)
@@ -126,7 +126,7 @@ class Places:
             status = "You have not signed up."
         if invitations:
             status += f" {invitations[0][0]} asks you to be their partner."
-        return wire.Place(
+        return wire.PlayerPlace(
             event.id,
             name,
             signed_up=entry is not None and entry.status not in ("replaced", "out"),
@@ -139,7 +139,7 @@ class Places:
             early=self._early(person),
         )
 
-    def _call(self, game: Numbered) -> wire.Call:
+    def _call(self, game: Numbered) -> wire.TableCall:
         code = game.fixture.code
         if code not in self._calls:
             self._calls[code] = call_for(self._event, game.fixture, self._referee)
@@ -164,7 +164,7 @@ class Places:
                 early.append(table_news(event, found, asked + day_words(night, self._zone)))
         return tuple(early)
 
-    def _without_a_game(self, entry: Entry) -> str:
+    def _without_a_game(self, entry: Participant) -> str:
         event = self._event
         if event.state == "finished":
             return "Thank you for playing."
@@ -195,7 +195,7 @@ class Places:
             return "You will be seated as soon as there are enough players for a table."
         return "Stay here, and you will be seated for the next round."
 
-    def _without_a_team(self, entry: Entry) -> str:
+    def _without_a_team(self, entry: Participant) -> str:
         if wanted := entries.wanted_names(self._event, entry):
             return f"You are signed up, and play with {listed(wanted)} once they agree."
         if entry.person not in self._partnerless:

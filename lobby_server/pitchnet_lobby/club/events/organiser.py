@@ -11,7 +11,7 @@ from pitchnet_lobby.club.database import transaction
 from pitchnet_lobby.club.events import entries, merging, naming, planning, results, rounds, stored
 from pitchnet_lobby.club.events.model import Event, EventError
 from pitchnet_lobby.club.times import zone_of
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 
 COMMAND_LINE: Final = "command line"
 """Who is logged for a command. Whoever can run one can already write to the database."""
@@ -25,7 +25,9 @@ class Done(NamedTuple):
     code: str = ""
 
 
-def perform(db: sqlite3.Connection, settings: Settings, act: wire.Act, who: str) -> Done:
+def perform(
+    db: sqlite3.Connection, settings: LobbySettings, act: wire.OrganiserAct, who: str
+) -> Done:
     """Do an act and log it, or do nothing and raise."""
     with transaction(db):
         if isinstance(act, wire.MemberAct):
@@ -52,7 +54,7 @@ def _start_season(db: sqlite3.Connection, act: wire.StartSeason) -> Done:
     return Done(f"{name} has begun.{earlier}")
 
 
-def _on_member(db: sqlite3.Connection, settings: Settings, act: wire.MemberAct) -> Done:
+def _on_member(db: sqlite3.Connection, settings: LobbySettings, act: wire.MemberAct) -> Done:
     match act:
         case wire.InviteMember():
             player, code = members.invite(db, act.name)
@@ -81,7 +83,7 @@ def _on_member(db: sqlite3.Connection, settings: Settings, act: wire.MemberAct) 
 
 
 def _on_event(
-    db: sqlite3.Connection, settings: Settings, act: wire.Edit | wire.CourseAct | wire.TableAct
+    db: sqlite3.Connection, settings: LobbySettings, act: wire.Edit | wire.CourseAct | wire.TableAct
 ) -> Done:
     number = stored.number_of(db, act.event, finished=isinstance(act, wire.Reopen))
     zone = zone_of(settings)
@@ -100,7 +102,7 @@ def _on_event(
 
 def _do(
     db: sqlite3.Connection,
-    settings: Settings,
+    settings: LobbySettings,
     event: Event,
     act: wire.Edit | wire.CourseAct | wire.TableAct,
 ) -> str:
@@ -108,7 +110,7 @@ def _do(
     match act:
         case wire.Edit():
             return planning.edit(db, event, act, zone_of(settings))
-        case wire.Start():
+        case wire.StartEvent():
             return _start(event, now)
         case wire.Pause():
             event.paused_at = event.paused_at or now
@@ -216,7 +218,7 @@ def _redraw(event: Event, now: float) -> str:
     return f"{what} is drawn again{' once the pause is over' if event.paused_at else ''}."
 
 
-def _enter(db: sqlite3.Connection, settings: Settings, event: Event, act: wire.Enter) -> str:
+def _enter(db: sqlite3.Connection, settings: LobbySettings, event: Event, act: wire.Enter) -> str:
     if not act.players:
         raise EventError("Name the player to sign up.")
     found = [

@@ -16,7 +16,7 @@ from pitchnet_lobby.club.events.model import MAX_LEAGUE_TEAMS, MAX_ROUNDS, Event
 from pitchnet_lobby.club.events.seeding import seed
 from pitchnet_lobby.club.times import day_and_time, day_words, days_after, local, read_time, zone_of
 from pitchnet_lobby.config import house_rules
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 
 DEFAULT_ROUNDS: Final = 5
 MAX_NAME_CHARS: Final = 40
@@ -33,7 +33,7 @@ _PLAIN_SETTINGS: Final = (
 """Those that a plan and an event hold in the same form."""
 
 
-def create(db: sqlite3.Connection, settings: Settings, plan: wire.Create) -> tuple[int, str]:
+def create(db: sqlite3.Connection, settings: LobbySettings, plan: wire.Create) -> tuple[int, str]:
     """Add an event. Gives its number, and a sentence that says what it is."""
     if not (find_spec("networkx") and find_spec("openskill")):
         raise EventError(
@@ -137,7 +137,9 @@ def _free_name(db: sqlite3.Connection, typed: str, event: Event | None = None) -
     return name
 
 
-def _apply(db: sqlite3.Connection, event: Event, plan: wire.Plan, zone: tzinfo | None) -> str:
+def _apply(
+    db: sqlite3.Connection, event: Event, plan: wire.EventSettings, zone: tzinfo | None
+) -> str:
     """Give an event a plan's settings, or raise if they do not suit it. Gives any remark."""
     before = replace(event)
     if plan.like:
@@ -161,7 +163,7 @@ def _apply(db: sqlite3.Connection, event: Event, plan: wire.Plan, zone: tzinfo |
     return ""
 
 
-def _set(event: Event, plan: wire.Plan, zone: tzinfo | None) -> None:
+def _set(event: Event, plan: wire.EventSettings, zone: tzinfo | None) -> None:
     if plan.format and plan.format != event.format:
         if {plan.format, event.format} != {"mixer", "swiss"}:
             event.round_count = 0

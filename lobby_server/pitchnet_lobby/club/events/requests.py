@@ -22,11 +22,11 @@ from pitchnet_lobby.club.events import (
     stored,
     wording,
 )
-from pitchnet_lobby.club.events.model import Entry, Event, EventError
+from pitchnet_lobby.club.events.model import Event, EventError, Participant
 from pitchnet_lobby.club.events.series import total
 from pitchnet_lobby.club.members import Member
 from pitchnet_lobby.club.times import day_and_time, zone_of
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 
 MAX_LISTED: Final = 300
 PAST_LISTED: Final = 20
@@ -42,13 +42,15 @@ class Asker(NamedTuple):
 class Requests:
     """Answers requests, one at a time, on the thread that writes to the database."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: LobbySettings) -> None:
         self._settings = settings
         self._zone = zone_of(settings)
         self._signed_up: dict[int, defaultdict[str, set[bytes]]] = {}
         """For each event, the keys of the guests who have signed up from each address."""
 
-    def reply(self, db: sqlite3.Connection, asker: Asker, request: wire.Request) -> wire.Reply:
+    def reply(
+        self, db: sqlite3.Connection, asker: Asker, request: wire.EventRequest
+    ) -> wire.EventReply:
         """Raises a `PitchError` to refuse."""
         key = asker.person.key
         match request:
@@ -68,22 +70,24 @@ class Requests:
                 return wire.Total(summed.nights, news.as_placings(summed.rows[:MAX_LISTED]))
         with stored.changing(db, request.event) as event:
             if isinstance(request, wire.SignUp):
-                return wire.Answer(True, self._sign_up(db, event, asker, request))
+                return wire.EventAnswer(True, self._sign_up(db, event, asker, request))
             if (player := members.holder_of(db, key)) is None:
                 raise EventError(f"You have not signed up for {event.name}.")
             if isinstance(request, wire.PlayEarly):
-                return wire.Answer(True, _play_early(event, player, request.round))
+                return wire.EventAnswer(True, _play_early(event, player, request.round))
             entries.drop_out(event, player)
-            return wire.Answer(True, f"You have dropped out of {event.name}.")
+            return wire.EventAnswer(True, f"You have dropped out of {event.name}.")
 
-    def _organise(self, db: sqlite3.Connection, key: bytes, act: wire.Act) -> wire.Answer:
+    def _organise(
+        self, db: sqlite3.Connection, key: bytes, act: wire.OrganiserAct
+    ) -> wire.EventAnswer:
         player = members.holder_of(db, key)
         if not (player and key in members.organisers_keys(db)):
             raise EventError("Only an organiser of this club can do that.")
         if isinstance(act, wire.Rekey | wire.Bar) and members.find(db, act.who) == player:
             raise EventError("That would shut you out. Ask another organiser to do it.")
         done = organiser.perform(db, self._settings, act, player.name)
-        return wire.Answer(True, done.text, done.code)
+        return wire.EventAnswer(True, done.text, done.code)
 
     def _sign_up(
         self, db: sqlite3.Connection, event: Event, asker: Asker, request: wire.SignUp
@@ -153,7 +157,7 @@ def _plays(event: Event, player: Member | None) -> bool:
     return entry.status != "out" and not entry.real_cards
 
 
-def _entry_note(entry: Entry) -> str:
+def _entry_note(entry: Participant) -> str:
     notes = {
         "substitute": entry.team is None,
         "real cards": entry.real_cards,

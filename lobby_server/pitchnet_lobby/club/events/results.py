@@ -16,11 +16,11 @@ from pitchnet_lobby.club.events.model import (
     Event,
     EventError,
     Fixture,
+    FixtureResult,
     Numbered,
-    Result,
 )
 from pitchnet_lobby.club.events.seating import substitute_in
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 
 MAX_REASON_CHARS: Final = 120
 _LONG_GAME: Final = 3
@@ -28,7 +28,7 @@ _LONG_GAME: Final = 3
 
 
 def substitute(
-    db: sqlite3.Connection, settings: Settings, event: Event, act: wire.Substitute
+    db: sqlite3.Connection, settings: LobbySettings, event: Event, act: wire.Substitute
 ) -> str:
     player = naming.seat_holder(event, act.player)
     other, warning = naming.person_to_enter(db, settings, act.substitute)
@@ -76,7 +76,9 @@ def set_result(db: sqlite3.Connection, event: Event, act: wire.SetResult) -> str
         _check_possible(event.rules, scores)
     went_through = knockout.goes_through(event, fixture) if event.format == "knockout" else None
     game = _overrule(db, fixture, reason)
-    fixture.result = Result("real-cards" if act.real_cards else "set", scores, winner, reason, game)
+    fixture.result = FixtureResult(
+        "real-cards" if act.real_cards else "set", scores, winner, reason, game
+    )
     for entry in event.entries:  # They were at the table after all.
         is_away = entry.status in ("away", "replaced")
         if entry.person in fixture.players and is_away and act.real_cards:
@@ -124,7 +126,7 @@ def void_game(db: sqlite3.Connection, act: wire.VoidGame) -> tuple[int | None, s
 
 def _make_void(event: Event, fixture: Fixture, reason: str, game: int | None) -> None:
     """In a knockout, whoever went through stays through."""
-    void = Result("void", reason=reason, game=game)
+    void = FixtureResult("void", reason=reason, game=game)
     if event.format == "knockout" and fixture.result:
         void = replace(void, winner=fixture.result.winner)
     fixture.result = void

@@ -11,9 +11,9 @@ from pitchnet_lobby.club.database import transaction
 from pitchnet_lobby.club.events import planning, rounds, stored
 from pitchnet_lobby.club.events.matching import matcher
 from pitchnet_lobby.club.events.model import NIGHT_SECONDS, Event
-from pitchnet_lobby.club.events.seating import Attendee, Seating
+from pitchnet_lobby.club.events.seating import Follower, SeatingCheck
 from pitchnet_lobby.club.times import zone_of
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 
 _LONGEST_STEP_SECONDS: Final = 2.0
 
@@ -24,7 +24,7 @@ class Runner:
     It keeps only its waits in memory, so after a kill everyone has a whole grace time again.
     """
 
-    def __init__(self, settings: Settings, number: int) -> None:
+    def __init__(self, settings: LobbySettings, number: int) -> None:
         self._number = number
         self._grace_seconds = settings.forfeit_seconds
         self._zone = zone_of(settings)
@@ -38,7 +38,7 @@ class Runner:
         """Whether a grace time or a break is being counted."""
         return bool(self._waits)
 
-    def step(self, db: sqlite3.Connection, present: Mapping[int, Attendee]) -> None:
+    def step(self, db: sqlite3.Connection, present: Mapping[int, Follower]) -> None:
         """Do whatever is due. `present` has those who follow the event."""
         matcher()  # Loading it is slow, so that is done before any round is due.
         # A lobby that was frozen heard nobody, so that time counts against nobody.
@@ -57,11 +57,11 @@ class Runner:
             now = time.time()
             with stored.changing(db, self._number) as event:
                 _call_off_lost_keys(event, members.retired_keys(db))
-                Seating(event, present, now, waited, self._grace_seconds).run()
+                SeatingCheck(event, present, now, waited, self._grace_seconds).run()
                 drawn = len(event.rounds)
                 rounds.advance(event, now, self._zone, present)
                 if len(event.rounds) > drawn:
-                    Seating(event, present, now, waited, self._grace_seconds).run()
+                    SeatingCheck(event, present, now, waited, self._grace_seconds).run()
             if event.state == "finished":
                 planning.repeat(db, event, self._zone)
         self.due_at = _next_moment(event, now)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Final, Literal, NamedTuple, TypeAlias
 
-from pitchnet_lobby.club.events.model import Event, Fixture, Result, Round
+from pitchnet_lobby.club.events.model import Event, Fixture, FixtureResult, Round
 
 Points: TypeAlias = Fraction | int
 """A mean need not be whole, and equal totals must compare as equal."""
@@ -17,7 +17,7 @@ Case: TypeAlias = Literal["sat out", "void", "cut short", "was left", "left"]
 _HALF: Final = Fraction(1, 2)
 
 
-class Score(NamedTuple):
+class RoundScore(NamedTuple):
     """What one round adds to an entrant's standing."""
 
     points: Points = 0
@@ -27,7 +27,7 @@ class Score(NamedTuple):
     case: Case | None = None
 
 
-def round_scores(event: Event, round_: Round) -> Iterator[tuple[int, Score]]:
+def round_scores(event: Event, round_: Round) -> Iterator[tuple[int, RoundScore]]:
     """Give each entrant's score: a person's in a mixer, and otherwise a team's."""
     results = [fixture.result for fixture in round_.tables if fixture.result]
     finished = [result for result in results if result.is_played_out]
@@ -52,9 +52,11 @@ def round_scores(event: Event, round_: Round) -> Iterator[tuple[int, Score]]:
             yield entrant, _not_played_out(event, "sat out", mean, None)
 
 
-def _not_played_out(event: Event, case: Case, mean: Score, own: Score | None) -> Score:
+def _not_played_out(
+    event: Event, case: Case, mean: RoundScore, own: RoundScore | None
+) -> RoundScore:
     """Score a game that was not played out. `own` is the score as it stood, if there was one."""
-    nothing = Score(case=case)
+    nothing = RoundScore(case=case)
     if event.format == "mixer":
         if case == "left":
             score = own if own and own.points < 0 else nothing
@@ -73,19 +75,21 @@ def _not_played_out(event: Event, case: Case, mean: Score, own: Score | None) ->
     return nothing
 
 
-def _played_out(event: Event, result: Result, side: int) -> Score:
+def _played_out(event: Event, result: FixtureResult, side: int) -> RoundScore:
     own = _own_score(result, side)
     assert own is not None
     is_shared = result.winner is None and event.format != "mixer"
-    return Score(own.points, own.against, _HALF if is_shared else int(side == result.winner), 1)
+    return RoundScore(
+        own.points, own.against, _HALF if is_shared else int(side == result.winner), 1
+    )
 
 
-def _own_score(result: Result | None, side: int) -> Score | None:
+def _own_score(result: FixtureResult | None, side: int) -> RoundScore | None:
     """With several other sides, the points against are the best one's."""
     if result is None or result.scores is None:
         return None
     scores = result.scores
-    return Score(scores[side], max(scores[:side] + scores[side + 1 :]))
+    return RoundScore(scores[side], max(scores[:side] + scores[side + 1 :]))
 
 
 def _case(event: Event, fixture: Fixture, side: int, entrant: int) -> Case:
@@ -114,15 +118,15 @@ def _sitting_out(event: Event, round_: Round) -> list[int]:
     return [team for team, entries in teams if entries[0].person in round_.sitting_out]
 
 
-def _mean_score(finished: Sequence[Result]) -> Score:
+def _mean_score(finished: Sequence[FixtureResult]) -> RoundScore:
     mean = _mean([score for result in finished for score in result.scores or ()])
-    return Score(mean, mean)
+    return RoundScore(mean, mean)
 
 
-def _mean_win(finished: Sequence[Result]) -> Score:
+def _mean_win(finished: Sequence[FixtureResult]) -> RoundScore:
     won = (_own_score(it, it.winner) for it in finished if it.winner is not None)
     scores = [score for score in won if score]
-    return Score(_mean([it.points for it in scores]), _mean([it.against for it in scores]))
+    return RoundScore(_mean([it.points for it in scores]), _mean([it.against for it in scores]))
 
 
 def _mean(values: Sequence[Points]) -> Fraction:

@@ -10,9 +10,9 @@ from pitchnet_lobby.club.events.entries import seat_as_substitute
 from pitchnet_lobby.club.events.model import (
     HOUSE_BOTS,
     NEVER_CAME,
-    Entry,
     Event,
     Fixture,
+    Participant,
     Round,
     is_house_bot,
 )
@@ -21,7 +21,7 @@ _BOT_SECONDS: Final = 60
 """A house bot has at least this long to start, however short the grace time."""
 
 
-class Attendee(NamedTuple):
+class Follower(NamedTuple):
     """A player whose client follows the event."""
 
     key: bytes
@@ -30,13 +30,13 @@ class Attendee(NamedTuple):
     began: bool = False
 
 
-class Seating:
+class SeatingCheck:
     """One look over an event's open fixtures, which changes the event to suit who is there."""
 
     def __init__(
         self,
         event: Event,
-        present: Mapping[int, Attendee],
+        present: Mapping[int, Follower],
         now: float,
         waited: Callable[[Hashable], float],
         grace_seconds: float,
@@ -167,7 +167,7 @@ class Seating:
         ]
         earlier = [side for _, _, other in event.fixtures() for side in event.sides_of(other)]
 
-        def unfitness(entry: Entry) -> tuple[bool, ...]:
+        def unfitness(entry: Participant) -> tuple[bool, ...]:
             repeats = any(entry.person in side and partners.intersection(side) for side in earlier)
             return not entry.covers, entry.team is not None, repeats
 
@@ -176,7 +176,7 @@ class Seating:
         bots = HOUSE_BOTS if event.house_bots and not is_house_bot(absent) else ()
         return next((bot for bot in bots if bot not in busy), None)
 
-    def _may_stand_in(self, entry: Entry, round_: Round) -> bool:
+    def _may_stand_in(self, entry: Participant, round_: Round) -> bool:
         if entry.team is None or self._event.format in ("mixer", "swiss"):
             return True
         return self._event.format == "league" and entry.person in round_.sitting_out
@@ -200,7 +200,7 @@ class Seating:
             round_.unseen = []
 
 
-def mark_away(entry: Entry) -> None:
+def mark_away(entry: Participant) -> None:
     """Leave someone out of later rounds until they come."""
     if entry.status == "in":
         entry.status = "away"

@@ -25,7 +25,9 @@ class _Source(NamedTuple):
     rows: list[Row]
 
 
-def seed(db: sqlite3.Connection, event: Event, plan: wire.Plan, zone: tzinfo | None) -> str:
+def seed(
+    db: sqlite3.Connection, event: Event, plan: wire.EventSettings, zone: tzinfo | None
+) -> str:
     """Enter the top of some standings in their order, with neighbours as partners.
 
     Gives a remark if the last to qualify is level with someone who does not.
@@ -74,7 +76,7 @@ def _how_many(event: Event, source: _Source, wanted: int) -> int:
     return top
 
 
-def _source(db: sqlite3.Connection, plan: wire.Plan, zone: tzinfo | None) -> _Source:
+def _source(db: sqlite3.Connection, plan: wire.EventSettings, zone: tzinfo | None) -> _Source:
     """A name means its series in this season, or else in the last season that had one."""
     named = stored.get(db, stored.number_of(db, plan.seeds_from, finished=True))
     nights = []

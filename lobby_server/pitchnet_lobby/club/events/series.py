@@ -13,7 +13,7 @@ class TotalRow(Row):
     nights: int = 0
 
 
-class Total(NamedTuple):
+class SeriesTotal(NamedTuple):
     """The standings of a series, and how many of its nights have results."""
 
     name: str
@@ -21,7 +21,7 @@ class Total(NamedTuple):
     rows: list[TotalRow]
 
 
-def total(events: Sequence[Event], best: int = 0) -> Total:
+def total(events: Sequence[Event], best: int = 0) -> SeriesTotal:
     """Add up these nights, the oldest first. With `best`, only so many count for each entrant."""
     kind = events[-1].format
     nights_of: dict[frozenset[int], list[Row]] = {}
@@ -47,4 +47,4 @@ def total(events: Sequence[Event], best: int = 0) -> Total:
                 nights=len(counted),
             )
         )
-    return Total(events[-1].name, nights, ranked(totals, lambda row: row.merit(kind)))
+    return SeriesTotal(events[-1].name, nights, ranked(totals, lambda row: row.merit(kind)))

@@ -10,7 +10,7 @@ from pitchnet.wire.events import Format
 from pitchnet.wording.standings import points_words
 from pitchnet_lobby.club.events import knockout
 from pitchnet_lobby.club.events.model import Event
-from pitchnet_lobby.club.events.scoring import Points, Score, round_scores
+from pitchnet_lobby.club.events.scoring import Points, RoundScore, round_scores
 
 Merit: TypeAlias = tuple[Points, ...]
 _CASE_WORDS: Final = {
@@ -77,7 +77,7 @@ def ranked(rows: Iterable[R], merit: Callable[[R], Merit]) -> list[R]:
     return ordered
 
 
-def _add(row: Row, score: Score, number: int, kind: Format) -> None:
+def _add(row: Row, score: RoundScore, number: int, kind: Format) -> None:
     row.games += score.games
     row.wins += score.wins
     row.points += score.points
@@ -101,7 +101,7 @@ def _own_games(event: Event, rows: Iterable[Row]) -> dict[int, Merit]:
         scores = dict(round_scores(event, round_)) if teams else {}
         for team in teams:
             wins, margin = merits[team]
-            score = scores.get(team, Score())
+            score = scores.get(team, RoundScore())
             merits[team] = (wins + score.wins, margin + score.points - score.against)
     for level in levels:
         if len({merits[row.team] for row in level}) > 1:

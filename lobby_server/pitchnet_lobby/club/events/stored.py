@@ -25,7 +25,7 @@ NUMBERED: Final = re.compile(r"event-([0-9]{1,9})", re.IGNORECASE)
 _decode: Final = msgpack.Decoder(Event).decode
 
 
-class Logged(NamedTuple):
+class LoggedAct(NamedTuple):
     """One act of an organiser."""
 
     id: int
@@ -198,8 +198,8 @@ def log_act(db: sqlite3.Connection, who: str, event: int | None, text: str) -> N
     db.execute("INSERT INTO acts VALUES (NULL, ?, ?, ?, ?)", (int(time.time()), who, event, text))
 
 
-def acts(db: sqlite3.Connection, *, event: int | None = None, after: int = 0) -> list[Logged]:
+def acts(db: sqlite3.Connection, *, event: int | None = None, after: int = 0) -> list[LoggedAct]:
     query = (
         "SELECT * FROM acts WHERE id > :after AND (:event IS NULL OR event = :event) ORDER BY id"
     )
-    return [Logged(*row) for row in db.execute(query, {"after": after, "event": event})]
+    return [LoggedAct(*row) for row in db.execute(query, {"after": after, "event": event})]

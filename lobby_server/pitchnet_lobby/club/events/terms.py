@@ -3,16 +3,16 @@
 from pitchnet.identity import Identity, digest
 from pitchnet.table import Terms
 from pitchnet.table.log.opening import time_limit_of
-from pitchnet.wire.events import Call
+from pitchnet.wire.events import TableCall
 from pitchnet_lobby.club.events.model import Event, Fixture, is_house_bot
 
 
-def call_for(event: Event, fixture: Fixture, referee: Identity) -> Call:
+def call_for(event: Event, fixture: Fixture, referee: Identity) -> TableCall:
     """Build a fixture's call to the table. It uses stored data only, so a restart repeats it."""
     hosts = [seat for seat, person in enumerate(fixture.players) if not is_house_bot(person)]
     secret = digest("time-up", referee.sign("time-up", fixture.code.encode()))
     usual = Terms(event.rules).grace_seconds
-    return Call(
+    return TableCall(
         fixture.code,
         event.rules,
         referee.key,

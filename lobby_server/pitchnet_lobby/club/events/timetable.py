@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping, Sequence
 from random import Random
 from typing import Final, TypeAlias
 
-Meeting: TypeAlias = tuple[int, ...]
+Matchup: TypeAlias = tuple[int, ...]
 """The two teams of a game."""
 
 _PUSHES_PER_GAME: Final = 200
@@ -17,7 +17,7 @@ _CHAINS_TRIED: Final = 30
 
 
 def fit_in(
-    games: Sequence[Meeting],
+    games: Sequence[Matchup],
     nights: Mapping[int, int],
     pinned: Collection[int],
     usable: Sequence[int],
@@ -41,7 +41,7 @@ def fit_in(
 
 class _Timetable:
     def __init__(
-        self, games: Sequence[Meeting], nights: list[int], pinned: Collection[int]
+        self, games: Sequence[Matchup], nights: list[int], pinned: Collection[int]
     ) -> None:
         self.night_of: dict[int, int] = {}
         self._games = games

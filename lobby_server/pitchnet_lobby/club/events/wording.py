@@ -7,7 +7,7 @@ from pitchnet.rules import rules_title
 from pitchnet.wording.text import counted, listed
 from pitchnet_lobby.club.events import knockout
 from pitchnet_lobby.club.events.entries import without_partners
-from pitchnet_lobby.club.events.model import Event, Fixture, Result
+from pitchnet_lobby.club.events.model import Event, Fixture, FixtureResult
 from pitchnet_lobby.club.events.rounds import has_enough, round_count
 from pitchnet_lobby.club.events.standings import standings
 from pitchnet_lobby.club.times import clock_time, day_and_time, day_words
@@ -144,7 +144,7 @@ def remarks(event: Event, fixture: Fixture) -> str:
     return " ".join(filter(None, said))
 
 
-def _provenance(result: Result) -> str:
+def _provenance(result: FixtureResult) -> str:
     words = {
         "set": "Unverified, set by the organiser:",
         "real-cards": "Unverified: played with real cards.",
@@ -153,7 +153,7 @@ def _provenance(result: Result) -> str:
     return words.get(result.how, "")
 
 
-def _unlikely_winner(event: Event, fixture: Fixture, result: Result) -> str:
+def _unlikely_winner(event: Event, fixture: Fixture, result: FixtureResult) -> str:
     """Name the winners where the scores do not."""
     if result.how == "void" or (event.format == "mixer" and result.absent):
         return ""

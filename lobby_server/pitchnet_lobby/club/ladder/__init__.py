@@ -1,7 +1,7 @@
 """The ladder: seasons, verified games and ratings, and the referee who takes the records."""
 
 from pitchnet_lobby.club.ladder.games import (
-    Result,
+    RatedResult,
     SeatRow,
     one_game,
     overrule,
@@ -25,7 +25,7 @@ from pitchnet_lobby.club.ladder.season import Season, find_season, seasons, star
 
 __all__ = [
     "FIRST_RATING",
-    "Result",
+    "RatedResult",
     "Season",
     "SeatRow",
     "fill_in_history",

@@ -15,7 +15,7 @@ from pitchnet.table import Added, Ending, Entry, Log, read_record, write_record
 from pitchnet.table.log.opening import Opening
 from pitchnet.wire.codec import encode
 from pitchnet.wire.greeting import Person
-from pitchnet_lobby.club.ladder.games import Result
+from pitchnet_lobby.club.ladder.games import RatedResult
 from pitchnet_lobby.club.ladder.stories import Story, tell
 
 PATIENCE_SECONDS: Final = 600
@@ -37,7 +37,7 @@ class Finding(Struct, frozen=True):
     awaited: tuple[int, ...]
     """Seats, the one whose side is furthest behind first."""
     ending: Ending | None
-    result: Result | None
+    result: RatedResult | None
     story: Story | None
     gained: tuple[bytes, ...]
     """Entries that only the new record had."""
@@ -87,7 +87,7 @@ def _flaw(log: Log) -> str:
     return ""
 
 
-def _result(log: Log, people: tuple[Person, ...]) -> Result | None:
+def _result(log: Log, people: tuple[Person, ...]) -> RatedResult | None:
     ending, rules = log.state.ending, log.state.terms.rules
     if ending is None:
         return None
@@ -99,7 +99,7 @@ def _result(log: Log, people: tuple[Person, ...]) -> Result | None:
     sides = tuple(map(rules.side_of, range(rules.players)))
     scores = tuple(log.state.game.scores)
     title = rules_title(rules)
-    return Result(
+    return RatedResult(
         log.table_id, title, people, sides, scores, tuple(ranks), ending.kind, ending.seat
     )
 

@@ -17,7 +17,7 @@ from pitchnet_lobby.club.ladder.season import Season, seasons
 from pitchnet_lobby.club.members import enrol
 
 
-class Result(Struct, frozen=True):
+class RatedResult(Struct, frozen=True):
     """A verified game. `people` and `sides` are by seat; `scores` and `ranks` (0 won) by side."""
 
     table: bytes
@@ -49,7 +49,7 @@ def stored_record(db: sqlite3.Connection, table: bytes) -> bytes | None:
     return bytes(row[0]) if row else None
 
 
-def rate(db: sqlite3.Connection, result: Result, record: bytes) -> int | None:
+def rate(db: sqlite3.Connection, result: RatedResult, record: bytes) -> int | None:
     """Store the game and move the ratings together. Gives its number, unless it was there."""
     with transaction(db):
         if stored_record(db, result.table):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from time import monotonic
 from typing import Final
 
-from pitchnet.wire.greeting import Reason, refusal
+from pitchnet.wire.greeting import RefusalCode, refusal
 from pitchnet.wire.hall import Purpose, Upload
 from pitchnet_lobby.peer import Peer
 
@@ -39,11 +39,11 @@ class Inbox:
         """The whole parcel, once this is its last piece. `release` it when done with it."""
         parcel = self._open.setdefault(peer, Parcel(peer, piece.purpose, piece.table))
         if (parcel.purpose, parcel.table) != (piece.purpose, piece.table):
-            raise refusal(Reason.MALFORMED, "The pieces of two records are mixed.")
+            raise refusal(RefusalCode.MALFORMED, "The pieces of two records are mixed.")
         parcel.size += len(piece.data)
         if parcel.size > self._largest:
             raise refusal(
-                Reason.TOO_LARGE, f"This lobby takes records of up to {self._largest} bytes."
+                RefusalCode.TOO_LARGE, f"This lobby takes records of up to {self._largest} bytes."
             )
         if parcel.data is not None:
             if self._charge(parcel):

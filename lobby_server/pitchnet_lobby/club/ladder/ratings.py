@@ -4,7 +4,7 @@ import sqlite3
 from itertools import groupby
 from typing import Final, NamedTuple
 
-from pitchnet.wire.hall import Standing
+from pitchnet.wire.hall import LadderStanding
 from pitchnet_lobby.club.database import transaction
 from pitchnet_lobby.club.ladder.season import Season
 
@@ -85,7 +85,7 @@ def rating_history(db: sqlite3.Connection, season: int, person: int) -> list[tup
     return db.execute(query, (person, season)).fetchall()
 
 
-def standings(db: sqlite3.Connection, season: Season, limit: int = -1) -> list[Standing]:
+def standings(db: sqlite3.Connection, season: Season, limit: int = -1) -> list[LadderStanding]:
     """List the best first. With several other sides, the points against are the best one's."""
     rows = db.execute(
         "SELECT name, mu - 3 * sigma AS skill, ratings.games, wins, sum(score), sum("
@@ -95,4 +95,4 @@ def standings(db: sqlite3.Connection, season: Season, limit: int = -1) -> list[S
         " GROUP BY player ORDER BY skill DESC, folded_name LIMIT ?",
         (season.id, limit),
     )
-    return [Standing(name, _as_rating(skill), *figures) for name, skill, *figures in rows]
+    return [LadderStanding(name, _as_rating(skill), *figures) for name, skill, *figures in rows]

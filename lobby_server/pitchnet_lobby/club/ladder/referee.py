@@ -30,8 +30,8 @@ from pitchnet_lobby.club.ladder.inbox import Inbox, Parcel
 from pitchnet_lobby.club.members import Door
 from pitchnet_lobby.club.store import Store
 from pitchnet_lobby.peer import PING_AFTER_SECONDS, Peer
-from pitchnet_lobby.settings import Settings
-from pitchnet_lobby.tally import Tally, log
+from pitchnet_lobby.settings import LobbySettings
+from pitchnet_lobby.tally import KeyedCounts, log
 
 _QUIET_SECONDS: Final = PING_AFTER_SECONDS + 2
 """A seat that has been silent for longer has missed a ping."""
@@ -63,10 +63,10 @@ class Referee:
 
     def __init__(
         self,
-        settings: Settings,
+        settings: LobbySettings,
         store: Store,
         door: Door,
-        tally: Tally,
+        tally: KeyedCounts,
         in_hall: Callable[[bytes], list[Peer]],
         count: Callable[[sqlite3.Connection, Finding], str],
     ) -> None:

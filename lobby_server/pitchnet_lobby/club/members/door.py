@@ -3,10 +3,10 @@
 import sqlite3
 from typing import Final
 
-from pitchnet.wire.greeting import Reason, RefusedError, refusal
+from pitchnet.wire.greeting import RefusalCode, RefusedError, refusal
 from pitchnet_lobby.club.database import ClubError, transaction
 from pitchnet_lobby.club.members.people import Member, as_key, enrol, find, keys_of
-from pitchnet_lobby.settings import Settings, read_member, stand_in_name
+from pitchnet_lobby.settings import LobbySettings, read_member, stand_in_name
 
 _BANNED: Final = "is banned"
 _REPLACED: Final = "played with a key that the club has since replaced"
@@ -15,7 +15,7 @@ _REPLACED: Final = "played with a key that the club has since replaced"
 class Door:
     """The rule for who may come in, over a database if the club has one."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: LobbySettings) -> None:
         self.listed = dict(map(read_member, settings.members))
         self._open = settings.membership == "open"
 
@@ -33,14 +33,14 @@ class Door:
         if not (bar := self.bar(db, key)):
             return None
         if bar == _BANNED:
-            return refusal(Reason.BANNED, "You are banned from this lobby.")
+            return refusal(RefusalCode.BANNED, "You are banned from this lobby.")
         if bar == _REPLACED:
             return refusal(
-                Reason.NOT_A_MEMBER,
+                RefusalCode.NOT_A_MEMBER,
                 "This key was replaced. Use your new one, or ask the club for a member code.",
             )
         return refusal(
-            Reason.NOT_A_MEMBER,
+            RefusalCode.NOT_A_MEMBER,
             "This lobby is for members only. Ask the club for a code and give it once with "
             f"--member-code, or have them list your key: {key.hex()}",
         )

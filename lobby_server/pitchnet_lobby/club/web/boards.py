@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pitchnet_lobby.club.events import knockout, league, wording
 from pitchnet_lobby.club.events.model import NIGHT_SECONDS, Event, Numbered
 from pitchnet_lobby.club.events.standings import Row, standings
-from pitchnet_lobby.club.web.matches import Match, Person, Side, fixture_match, people_of
+from pitchnet_lobby.club.web.matches import MatchRow, NamedPerson, Side, fixture_match, people_of
 from pitchnet_lobby.club.web.paging import Paged, paged
 
 _TABLES_PER_PAGE: Final = 80
@@ -21,14 +21,14 @@ class ShownRound(NamedTuple):
     number: int
     name: str
     night: int
-    matches: list[Match]
-    sitting_out: list[Person]
+    matches: list[MatchRow]
+    sitting_out: list[NamedPerson]
 
 
-class Tie(NamedTuple):
+class BracketRow(NamedTuple):
     """A place in a bracket. A side that is not yet known, or is a bye, has no people."""
 
-    match: Match
+    match: MatchRow
     seeds: list[int | None]
 
 
@@ -37,23 +37,23 @@ class Board(NamedTuple):
 
     event: Event
     round: ShownRound | None
-    postponed: list[Match]
+    postponed: list[MatchRow]
     """A league's open fixtures from before `round`."""
     rows: list[Row]
     """Empty until someone has a result, since everyone would be first."""
     rule: str
-    entrants: list[list[Person]]
-    substitutes: list[Person]
-    bracket: dict[str, list[Tie]]
-    winners: list[list[Person]]
+    entrants: list[list[NamedPerson]]
+    substitutes: list[NamedPerson]
+    bracket: dict[str, list[BracketRow]]
+    winners: list[list[NamedPerson]]
 
 
-class Summary(NamedTuple):
+class EventRow(NamedTuple):
     """An event's line in a list."""
 
     event: Event
     entrants: int
-    winners: list[list[Person]]
+    winners: list[list[NamedPerson]]
 
 
 def with_planned_rounds(event: Event, zone: tzinfo | None) -> Event:
@@ -83,8 +83,8 @@ def board(event: Event, zone: tzinfo | None, now: float) -> Board:
     )
 
 
-def summary(event: Event) -> Summary:
-    return Summary(event, len(event.teams()), _winners(event, ranked_rows(event)))
+def summary(event: Event) -> EventRow:
+    return EventRow(event, len(event.teams()), _winners(event, ranked_rows(event)))
 
 
 def ranked_rows(event: Event) -> list[Row]:
@@ -145,13 +145,13 @@ def _note_corrections(event: Event, rows: list[Row]) -> None:
         row.notes += notes[row.people[0] if event.format == "mixer" else row.team]
 
 
-def _winners(event: Event, rows: list[Row]) -> list[list[Person]]:
+def _winners(event: Event, rows: list[Row]) -> list[list[NamedPerson]]:
     if event.state != "finished":
         return []
     return [people_of(event, row.people) for row in rows if row.rank == 1 and row.took_part]
 
 
-def _bracket(event: Event) -> dict[str, list[Tie]]:
+def _bracket(event: Event) -> dict[str, list[BracketRow]]:
     teams = event.teams()
     seeds = {team: seed for seed, team in enumerate(knockout.seeds(event), 1)}
     places = {id(numbered.fixture): numbered for numbered in event.fixtures()}
@@ -159,13 +159,13 @@ def _bracket(event: Event) -> dict[str, list[Tie]]:
     def side(team: int | None) -> Side:
         return Side(people_of(event, (entry.person for entry in teams[team]) if team else ()))
 
-    def shown(tie: knockout.Tie, number: int) -> Tie:
+    def shown(tie: knockout.BracketTie, number: int) -> BracketRow:
         if tie.fixture:
             match = fixture_match(event, places[id(tie.fixture)])
         else:
             is_bye = number == 1 and tie.teams[1] is None
-            match = Match([side(team) for team in tie.teams], 0, "bye" if is_bye else "")
-        return Tie(match, [seeds[team] if team else None for team in tie.teams])
+            match = MatchRow([side(team) for team in tie.teams], 0, "bye" if is_bye else "")
+        return BracketRow(match, [seeds[team] if team else None for team in tie.teams])
 
     return {
         wording.round_name(event, number): [shown(tie, number) for tie in ties]

@@ -6,18 +6,18 @@ from typing import Final
 from pitchnet_lobby.club import ladder
 from pitchnet_lobby.club.events import stored
 from pitchnet_lobby.club.events.model import Numbered
-from pitchnet_lobby.club.web.matches import Match, Person, Side, fixture_match
+from pitchnet_lobby.club.web.matches import MatchRow, NamedPerson, Side, fixture_match
 from pitchnet_lobby.club.web.paging import Paged, paged
 
 GAMES_PER_PAGE: Final = 24
 _LATEST_GAMES: Final = 6
 
 
-def latest(db: sqlite3.Connection, season: ladder.Season) -> list[Match]:
+def latest(db: sqlite3.Connection, season: ladder.Season) -> list[MatchRow]:
     return _newest(db, season, _LATEST_GAMES, 0)
 
 
-def season_page(db: sqlite3.Connection, season: ladder.Season, page: int) -> Paged[Match] | None:
+def season_page(db: sqlite3.Connection, season: ladder.Season, page: int) -> Paged[MatchRow] | None:
     (count,) = db.execute("SELECT count(*) FROM games WHERE season = ?", (season.id,)).fetchone()
     if (span := paged(range(count), page, GAMES_PER_PAGE)) is None:
         return None
@@ -25,13 +25,15 @@ def season_page(db: sqlite3.Connection, season: ladder.Season, page: int) -> Pag
     return Paged(matches, page, span.pages)
 
 
-def _newest(db: sqlite3.Connection, season: ladder.Season, limit: int, offset: int) -> list[Match]:
+def _newest(
+    db: sqlite3.Connection, season: ladder.Season, limit: int, offset: int
+) -> list[MatchRow]:
     query = "SELECT id FROM games WHERE season = ? ORDER BY id DESC LIMIT ? OFFSET ?"
     numbers = db.execute(query, (season.id, limit, offset)).fetchall()
     return [counted_match(db, number) for (number,) in numbers]
 
 
-def counted_match(db: sqlite3.Connection, number: int) -> Match:
+def counted_match(db: sqlite3.Connection, number: int) -> MatchRow:
     """Describe a game by the result that counts, which an organiser may have changed."""
     match = recorded_match(db, number)
     if (reason := ladder.void_reason(db, number)) is None:
@@ -42,7 +44,7 @@ def counted_match(db: sqlite3.Connection, number: int) -> Match:
     return match._replace(sides=sides, state="void", remarks=f"Voided by the organiser: {reason}")
 
 
-def recorded_match(db: sqlite3.Connection, number: int) -> Match:
+def recorded_match(db: sqlite3.Connection, number: int) -> MatchRow:
     """Describe a game as its record has it."""
     game = ladder.one_game(db, number)
     assert game is not None
@@ -56,14 +58,14 @@ def recorded_match(db: sqlite3.Connection, number: int) -> Match:
     query = "SELECT id, name FROM event_games JOIN events ON id = event WHERE game = ?"
     event, event_name = db.execute(query, (number,)).fetchone() or (None, "")
     named = [person for person, _, _ in seats]
-    return Match(sides, game.time, "", remarks, number, event, event_name, named=named)
+    return MatchRow(sides, game.time, "", remarks, number, event, event_name, named=named)
 
 
-def seats_of(db: sqlite3.Connection, number: int) -> list[tuple[Person, int, bool]]:
+def seats_of(db: sqlite3.Connection, number: int) -> list[tuple[NamedPerson, int, bool]]:
     """List who had each seat of a game, with their side and whether they walked out."""
     rows = db.execute(
         "SELECT id, name, side, walked_out FROM seats JOIN players ON id = player"
         " WHERE game = ? ORDER BY seat",
         (number,),
     )
-    return [(Person(person, name), side, bool(left)) for person, name, side, left in rows]
+    return [(NamedPerson(person, name), side, bool(left)) for person, name, side, left in rows]

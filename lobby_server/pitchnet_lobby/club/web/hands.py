@@ -13,7 +13,7 @@ from pitchnet_lobby.club import ladder
 from pitchnet_lobby.club.events import stored, wording
 from pitchnet_lobby.club.ladder import stories
 from pitchnet_lobby.club.web import games
-from pitchnet_lobby.club.web.matches import Match, Person, Side
+from pitchnet_lobby.club.web.matches import MatchRow, NamedPerson, Side
 from pitchnet_lobby.club.web.paging import Paged, paged
 from pitchnet_lobby.club.web.rules import ToldRules, told_rules
 
@@ -23,13 +23,13 @@ _HANDS_PER_PAGE: Final = 20
 class Holding(NamedTuple):
     """One seat's bids and cards in one hand."""
 
-    person: Person
+    person: NamedPerson
     bids: list[str]
     cards: list[tuple[str, Cards]]
     """What it was dealt, took and discarded, in that order of time, each after its label."""
 
 
-class Point(NamedTuple):
+class PointRow(NamedTuple):
     """One point of a hand, with the card that won it, or for Game the pips."""
 
     label: str
@@ -42,11 +42,11 @@ class ToldHand(NamedTuple):
     """One hand, face up."""
 
     number: int
-    dealer: Person
+    dealer: NamedPerson
     trump: str | None
     called: Card | None
     verdict: str
-    points: list[tuple[list[Person], list[Point]]]
+    points: list[tuple[list[NamedPerson], list[PointRow]]]
     """What each camp took, the bidders first. Points that nobody took come last."""
     holdings: list[Holding]
     tricks: tuple[Trick, ...]
@@ -58,12 +58,12 @@ class ToldGame(NamedTuple):
     """A game's page. It has no `hands` until the club has read the record."""
 
     number: int
-    counted: Match
-    recorded: Match
+    counted: MatchRow
+    recorded: MatchRow
     is_overruled: bool
     rules_name: str
     rules: ToldRules | None
-    seats: list[Person]
+    seats: list[NamedPerson]
     hands: Paged[ToldHand] | None
 
 
@@ -101,7 +101,11 @@ def told_game(db: sqlite3.Connection, number: int, page: int) -> ToldGame | None
 
 
 def _told_hand(
-    number: int, transcript: Transcript, result: HandResult, seats: list[Person], sides: list[Side]
+    number: int,
+    transcript: Transcript,
+    result: HandResult,
+    seats: list[NamedPerson],
+    sides: list[Side],
 ) -> ToldHand:
     hand = result.hand
     narrator = Narrator(hand.rules, [person.name for person in seats])
@@ -122,18 +126,20 @@ def _told_hand(
 
 
 def _points(
-    result: HandResult, narrator: Narrator, seats: list[Person]
-) -> list[tuple[list[Person], list[Point]]]:
+    result: HandResult, narrator: Narrator, seats: list[NamedPerson]
+) -> list[tuple[list[NamedPerson], list[PointRow]]]:
     hand = result.hand
     if hand.auction.bidder is None:
         return []
-    taken: dict[int | None, list[Point]] = {camp: [] for camp in (*hand.camps, None)}
+    taken: dict[int | None, list[PointRow]] = {camp: [] for camp in (*hand.camps, None)}
     for name, award in result.awards.items():
         worth = POINTS[name].worth
         label = POINT_LABELS[name] + (f" ({worth})" if worth > 1 else "")
         has_pips = name == "game" and award.side is not None
         pips = pips_by_side(hand)[award.side or 0] if has_pips else None
-        taken[award.side].append(Point(label, award.card, pips, narrator.reason(hand, name, award)))
+        taken[award.side].append(
+            PointRow(label, award.card, pips, narrator.reason(hand, name, award))
+        )
     return [
         ([] if camp is None else [seats[seat] for seat in hand.seats_with(camp)], points)
         for camp, points in taken.items()
@@ -141,7 +147,7 @@ def _points(
     ]
 
 
-def _holdings(rules: Rules, transcript: Transcript, seats: list[Person]) -> list[Holding]:
+def _holdings(rules: Rules, transcript: Transcript, seats: list[NamedPerson]) -> list[Holding]:
     """Follow the hand, and note by seat each bid and each card that came or went unplayed."""
     dealt = zip(seats, transcript.layout.held, strict=True)
     holdings = [Holding(person, [], [("Dealt", cards)]) for person, cards in dealt]

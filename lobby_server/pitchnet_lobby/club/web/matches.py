@@ -7,7 +7,7 @@ from pitchnet_lobby.club.events import wording
 from pitchnet_lobby.club.events.model import Event, Numbered
 
 
-class Person(NamedTuple):
+class NamedPerson(NamedTuple):
     """Someone to name. A house bot, whose id is below zero, has no page."""
 
     id: int
@@ -17,12 +17,12 @@ class Person(NamedTuple):
 class Side(NamedTuple):
     """The people who play together, and how they did."""
 
-    people: list[Person]
+    people: list[NamedPerson]
     score: int | None = None
     won: bool = False
 
 
-class Match(NamedTuple):
+class MatchRow(NamedTuple):
     """One table's game, whether it is still to come, was recorded, or was entered by hand."""
 
     sides: list[Side]
@@ -36,20 +36,20 @@ class Match(NamedTuple):
     event_name: str = ""
     round_name: str = ""
     table: int = 0
-    named: Sequence[Person] = ()
+    named: Sequence[NamedPerson] = ()
     """Those whom the remarks may name."""
 
 
-def people_of(event: Event, ids: Iterable[int]) -> list[Person]:
-    return [Person(person, event.name_of(person)) for person in ids]
+def people_of(event: Event, ids: Iterable[int]) -> list[NamedPerson]:
+    return [NamedPerson(person, event.name_of(person)) for person in ids]
 
 
-def people_in(event: Event) -> list[Person]:
+def people_in(event: Event) -> list[NamedPerson]:
     """List everyone whom an event mentions, but for house bots."""
-    return [Person(person, name) for person, name in event.names.items()]
+    return [NamedPerson(person, name) for person, name in event.names.items()]
 
 
-def fixture_match(event: Event, numbered: Numbered) -> Match:
+def fixture_match(event: Event, numbered: Numbered) -> MatchRow:
     """Describe a fixture by the result that counts, which may have replaced its record's."""
     fixture = numbered.fixture
     result = fixture.result
@@ -66,7 +66,7 @@ def fixture_match(event: Event, numbered: Numbered) -> Match:
         else:
             state = "forfeit" if result.absent else "void" if result.how == "void" else ""
     remarks = wording.remarks(event, fixture)
-    return Match(
+    return MatchRow(
         sides,
         event.rounds[numbered.round - 1].night or event.when,
         state,

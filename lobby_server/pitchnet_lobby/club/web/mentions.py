@@ -4,10 +4,10 @@ import re
 import sqlite3
 from collections.abc import Iterable
 
-from pitchnet_lobby.club.web.matches import Person
+from pitchnet_lobby.club.web.matches import NamedPerson
 
 
-def mentions(text: str, people: Iterable[Person]) -> list[str | Person]:
+def mentions(text: str, people: Iterable[NamedPerson]) -> list[str | NamedPerson]:
     """Split a sentence at the whole names in it. The name of someone with no page stays text."""
     by_name = {person.name: person for person in people if person.name in text}
     if not by_name:
@@ -19,10 +19,10 @@ def mentions(text: str, people: Iterable[Person]) -> list[str | Person]:
     return [linked.get(piece, piece) for piece in pieces]
 
 
-def everyone(db: sqlite3.Connection) -> list[Person]:
+def everyone(db: sqlite3.Connection) -> list[NamedPerson]:
     """List the club's people. Someone who has never taken part has no page, and gets the id 0."""
     rows = db.execute(
         "SELECT id, name, EXISTS (SELECT 1 FROM event_people WHERE person = players.id)"
         " OR EXISTS (SELECT 1 FROM seats WHERE player = players.id) FROM players"
     )
-    return [Person(person if has_page else 0, name) for person, name, has_page in rows]
+    return [NamedPerson(person if has_page else 0, name) for person, name, has_page in rows]

@@ -20,8 +20,8 @@ from pitchnet_lobby.club.web import boards, front, games, hands, mentions, peopl
 from pitchnet_lobby.club.web.paging import Paged, paged
 from pitchnet_lobby.club.web.rules import told_rules
 from pitchnet_lobby.club.web.templating import environment
-from pitchnet_lobby.hooks import Page, PageRequest
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.hooks import HttpAnswer, PageRequest
+from pitchnet_lobby.settings import LobbySettings
 
 _NUMBERED: Final = re.compile(r"/([a-z]+)-([1-9][0-9]{0,8})(\.csv|\.pitch|)")
 _EVENTS_PER_PAGE: Final = 20
@@ -32,13 +32,13 @@ _LATEST_ACTS: Final = 8
 class Pages:
     """Makes the club's pages. Their links are relative, to keep a sub-path and a members' link."""
 
-    def __init__(self, settings: Settings, db: sqlite3.Connection) -> None:
+    def __init__(self, settings: LobbySettings, db: sqlite3.Connection) -> None:
         self._settings = settings
         self._db = db
         self._zone = zone_of(settings)
         self._templates = environment(settings)
 
-    def page(self, request: PageRequest) -> Page | None:
+    def page(self, request: PageRequest) -> HttpAnswer | None:
         """Make the page at a path, or give None if there is none."""
         query = parse_qs(request.query)
         page = _number(query, "page") or 1
@@ -69,15 +69,15 @@ class Pages:
             case "game" if game := hands.told_game(self._db, number, page):
                 return self._html("game", game=game)
             case "game.pitch" if record := ladder.record_of(self._db, number):
-                return Page("application/octet-stream", record)
+                return HttpAnswer("application/octet-stream", record)
             case "player":
                 return self._player(number, _number(query, "season"), page)
         return None
 
-    def not_found(self, root: str) -> Page:
+    def not_found(self, root: str) -> HttpAnswer:
         return self._html("not_found", root=root)._replace(status=HTTPStatus.NOT_FOUND)
 
-    def members_only(self, root: str, path: str) -> Page:
+    def members_only(self, root: str, path: str) -> HttpAnswer:
         """Refuse an outsider, who is not even told the club's name or which pages exist."""
         page = self._html("members_only", root=root, had_link=path.startswith("/members/"))
         return page._replace(status=HTTPStatus.FORBIDDEN if path == "/" else HTTPStatus.NOT_FOUND)
@@ -86,7 +86,7 @@ class Pages:
         """Give the address for players. The setting's port may be 0, for any that is free."""
         return public_address(replace(self._settings, port=request.port))
 
-    def _front(self, address: LobbyAddress) -> Page:
+    def _front(self, address: LobbyAddress) -> HttpAnswer:
         shown = front.front_page(self._db, self._zone, time.time())
         url = f"{page_url(address)}/" if self._settings.has_public_page else ""
         if shown.tonight:
@@ -101,7 +101,7 @@ class Pages:
             matches=games.latest(self._db, season),
         )
 
-    def _events(self, page: int) -> Page | None:
+    def _events(self, page: int) -> HttpAnswer | None:
         span = paged(range(stored.count_past(self._db)), page, _EVENTS_PER_PAGE)
         if span is None:
             return None
@@ -114,7 +114,7 @@ class Pages:
             series=seasons.all_series(self._db) if page == 1 else [],
         )
 
-    def _event(self, number: int, page: int, address: LobbyAddress) -> Page | None:
+    def _event(self, number: int, page: int, address: LobbyAddress) -> HttpAnswer | None:
         event = stored.load(self._db, number)
         if event is None or (rounds := boards.rounds_page(event, self._zone, page)) is None:
             return None
@@ -131,7 +131,7 @@ class Pages:
             address=address,
         )
 
-    def _log(self, number: int, page: int) -> Page | None:
+    def _log(self, number: int, page: int) -> HttpAnswer | None:
         event = stored.load(self._db, number)
         acts = paged(stored.acts(self._db, event=number)[::-1], page, _ACTS_PER_PAGE)
         if not (event and acts):
@@ -143,7 +143,7 @@ class Pages:
         event = stored.load(self._db, number)
         return stored.series(self._db, event.name, event.season) if event else []
 
-    def _series(self, number: int) -> Page | None:
+    def _series(self, number: int) -> HttpAnswer | None:
         if not (nights := self._nights(number)):
             return None
         return self._html(
@@ -154,20 +154,20 @@ class Pages:
             nights=[boards.summary(night) for night in reversed(nights)],
         )
 
-    def _ladder(self, number: int, page: int) -> Page | None:
+    def _ladder(self, number: int, page: int) -> HttpAnswer | None:
         season = self._season(number)
         if season is None or (rungs := seasons.ladder_page(self._db, season, page)) is None:
             return None
         matches = games.latest(self._db, season)
         return self._html("ladder", season=season, rungs=rungs, matches=matches)
 
-    def _games(self, number: int, page: int) -> Page | None:
+    def _games(self, number: int, page: int) -> HttpAnswer | None:
         season = self._season(number)
         if season is None or (matches := games.season_page(self._db, season, page)) is None:
             return None
         return self._html("games", season=season, matches=matches)
 
-    def _player(self, number: int, season: int | None, page: int) -> Page | None:
+    def _player(self, number: int, season: int | None, page: int) -> HttpAnswer | None:
         person = members.by_id(self._db, number)
         if person is None:
             return None
@@ -177,11 +177,11 @@ class Pages:
     def _season(self, number: int) -> ladder.Season | None:
         return next((season for season in ladder.seasons(self._db) if season.id == number), None)
 
-    def _html(self, template: str, **values: object) -> Page:
+    def _html(self, template: str, **values: object) -> HttpAnswer:
         text = self._templates.get_template(f"{template}.html").render(
             {"root": "./", "seasons": ladder.seasons(self._db)} | values
         )
-        return Page("text/html; charset=utf-8", text.encode())
+        return HttpAnswer("text/html; charset=utf-8", text.encode())
 
 
 def _number(query: dict[str, list[str]], name: str) -> int | None:
@@ -189,6 +189,6 @@ def _number(query: dict[str, list[str]], name: str) -> int | None:
     return int(text) if re.fullmatch(r"[0-9]{1,9}", text) else None
 
 
-def _csv(text: str) -> Page:
+def _csv(text: str) -> HttpAnswer:
     # Without the mark, Excel reads accented names in the machine's old code page.
-    return Page("text/csv; charset=utf-8", text.encode("utf-8-sig"))
+    return HttpAnswer("text/csv; charset=utf-8", text.encode("utf-8-sig"))

@@ -5,7 +5,7 @@ from collections import Counter
 from datetime import tzinfo
 from typing import NamedTuple
 
-from pitchnet.wire.hall import Standing, ranked
+from pitchnet.wire.hall import LadderStanding, ranked
 from pitchnet_lobby.club import ladder
 from pitchnet_lobby.club.events import stored
 from pitchnet_lobby.club.events.model import NIGHT_SECONDS, Event, Numbered
@@ -13,7 +13,7 @@ from pitchnet_lobby.club.events.standings import Row
 from pitchnet_lobby.club.members import Member
 from pitchnet_lobby.club.web import boards, games
 from pitchnet_lobby.club.web.chart import Chart, rating_chart
-from pitchnet_lobby.club.web.matches import Match, Person, fixture_match, people_of
+from pitchnet_lobby.club.web.matches import MatchRow, NamedPerson, fixture_match, people_of
 from pitchnet_lobby.club.web.paging import Paged, paged
 
 
@@ -29,14 +29,14 @@ class Appointment(NamedTuple):
     """An unfinished event in which the member plays, and their next fixture if it is drawn."""
 
     event: Event
-    match: Match | None
+    match: MatchRow | None
     night: int
 
 
 class Partnership(NamedTuple):
     """How the member has done with one partner."""
 
-    partner: Person
+    partner: NamedPerson
     games: int
     wins: int
 
@@ -48,12 +48,12 @@ class Profile(NamedTuple):
     season: ladder.Season
     seasons: list[ladder.Season]
     rank: int
-    standing: Standing | None
+    standing: LadderStanding | None
     chart: Chart | None
     coming: list[Appointment]
     nights: list[Night]
     partners: list[Partnership]
-    matches: Paged[Match]
+    matches: Paged[MatchRow]
 
 
 def profile(
@@ -141,10 +141,10 @@ def _matches(
     season: ladder.Season,
     results: list[tuple[Event, Numbered]],
     page: int,
-) -> Paged[Match] | None:
+) -> Paged[MatchRow] | None:
     """List their games, the latest first: those with a record, and those of real cards too."""
     query = "SELECT time, id FROM seats JOIN games ON id = game WHERE player = ? AND season = ?"
-    dated: list[tuple[int, int | Match]] = db.execute(query, (person, season.id)).fetchall()
+    dated: list[tuple[int, int | MatchRow]] = db.execute(query, (person, season.id)).fetchall()
     recorded_at = {game: time for time, game in dated}
     # A game with no record has only its night's time, so it follows that night's earlier rounds.
     reached: dict[tuple[int, int], int] = {}
@@ -159,7 +159,7 @@ def _matches(
     if (shown := paged(dated[::-1], page, games.GAMES_PER_PAGE)) is None:
         return None
     matches = [
-        game if isinstance(game, Match) else games.counted_match(db, game)
+        game if isinstance(game, MatchRow) else games.counted_match(db, game)
         for _, game in shown.items
     ]
     return Paged(matches, page, shown.pages)
@@ -171,8 +171,8 @@ def _partners(
     season: ladder.Season,
     results: list[tuple[Event, Numbered]],
 ) -> list[Partnership]:
-    played: Counter[Person] = Counter()
-    won: Counter[Person] = Counter()
+    played: Counter[NamedPerson] = Counter()
+    won: Counter[NamedPerson] = Counter()
     recorded = db.execute(
         "SELECT players.id, name, count(*), sum(me.won) FROM seats me"
         " JOIN games ON games.id = me.game"
@@ -183,8 +183,8 @@ def _partners(
         (person, season.id),
     )
     for partner, name, count, wins in recorded:
-        played[Person(partner, name)] = count
-        won[Person(partner, name)] = wins
+        played[NamedPerson(partner, name)] = count
+        won[NamedPerson(partner, name)] = wins
     for event, (_, _, fixture) in results:
         if fixture.result and fixture.result.how in ("set", "real-cards"):
             side = event.rules.side_of(fixture.players.index(person))

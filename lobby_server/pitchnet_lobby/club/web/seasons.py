@@ -4,11 +4,11 @@ import sqlite3
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from pitchnet.wire.hall import Standing, ranked
+from pitchnet.wire.hall import LadderStanding, ranked
 from pitchnet_lobby.club import ladder, members
 from pitchnet_lobby.club.events.model import Event
 from pitchnet_lobby.club.ladder.ratings import COUNTS
-from pitchnet_lobby.club.web.matches import Person
+from pitchnet_lobby.club.web.matches import NamedPerson
 from pitchnet_lobby.club.web.paging import Paged, paged
 
 _RUNGS_PER_PAGE: Final = 100
@@ -19,8 +19,8 @@ class Rung(NamedTuple):
     """One person's line on the ladder."""
 
     rank: int
-    person: Person
-    standing: Standing
+    person: NamedPerson
+    standing: LadderStanding
     change: int | None
     """What their last game did to their rating."""
 
@@ -44,7 +44,7 @@ def ladder_page(db: sqlite3.Connection, season: ladder.Season, page: int) -> Pag
 
 
 def _rungs(
-    db: sqlite3.Connection, season: ladder.Season, rows: Sequence[tuple[int, Standing]]
+    db: sqlite3.Connection, season: ladder.Season, rows: Sequence[tuple[int, LadderStanding]]
 ) -> list[Rung]:
     query = (
         "SELECT rating FROM seats JOIN games ON games.id = game"
@@ -57,7 +57,7 @@ def _rungs(
         ratings = [rating for (rating,) in db.execute(query, (member.id, season.id))]
         after, before, *_ = *ratings, ladder.FIRST_RATING
         change = None if after is None or before is None else after - before
-        rungs.append(Rung(rank, Person(member.id, member.name), standing, change))
+        rungs.append(Rung(rank, NamedPerson(member.id, member.name), standing, change))
     return rungs
 
 

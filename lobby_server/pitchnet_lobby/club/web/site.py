@@ -12,46 +12,46 @@ from typing import Final
 from pitchnet_lobby.club.database import open_database
 from pitchnet_lobby.club.web.links import link_folder
 from pitchnet_lobby.club.web.pages import Pages
-from pitchnet_lobby.hooks import Page, PageRequest
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.hooks import HttpAnswer, PageRequest
+from pitchnet_lobby.settings import LobbySettings
 
 _STATIC_TYPES: Final = {"/style.css": "text/css", "/live.js": "text/javascript"}
 _PAGES_KEPT: Final = 32
 
 
-class Site:
+class ClubSite:
     """The page of a running lobby. One thread makes every answer, with a connection of its own."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: LobbySettings) -> None:
         self._settings = settings
         self._thread = ThreadPoolExecutor(1, "club-page")
         self._db = self._thread.submit(open_database, Path(settings.data)).result()
         self._pages = Pages(settings, self._db)
         self._cached = lru_cache(_PAGES_KEPT)(self._render)
 
-    async def page(self, request: PageRequest) -> Page:
+    async def page(self, request: PageRequest) -> HttpAnswer:
         return await asyncio.wrap_future(self._thread.submit(self._answer, request))
 
     def close(self) -> None:
         self._thread.submit(self._db.close)
         self._thread.shutdown()
 
-    def _answer(self, request: PageRequest) -> Page:
+    def _answer(self, request: PageRequest) -> HttpAnswer:
         self._db.execute("BEGIN")  # So that all of a page's queries see the same moment.
         try:
             return self._answer_visitor(request)
         finally:
             self._db.rollback()
 
-    def _answer_visitor(self, request: PageRequest) -> Page:
+    def _answer_visitor(self, request: PageRequest) -> HttpAnswer:
         folder = link_folder(self._db, request.path)
         path = request.path.removeprefix(folder)
         root = f"{self._settings.path}{folder}/"
         if not path:
-            return Page("text/plain", b"", HTTPStatus.FOUND, location=root)
+            return HttpAnswer("text/plain", b"", HTTPStatus.FOUND, location=root)
         if path in _STATIC_TYPES:
             content = (files(__package__) / "static" / path[1:]).read_bytes()
-            return Page(f"{_STATIC_TYPES[path]}; charset=utf-8", content)
+            return HttpAnswer(f"{_STATIC_TYPES[path]}; charset=utf-8", content)
         if not (folder or self._settings.has_public_page):
             return self._pages.members_only(root, path)
         (revision,) = self._db.execute("PRAGMA data_version").fetchone()
@@ -59,5 +59,5 @@ class Site:
         page = self._cached(request._replace(path=path), revision, minute)
         return page or self._pages.not_found(root)
 
-    def _render(self, request: PageRequest, revision: int, minute: int) -> Page | None:
+    def _render(self, request: PageRequest, revision: int, minute: int) -> HttpAnswer | None:
         return self._pages.page(request)

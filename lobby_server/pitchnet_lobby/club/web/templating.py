@@ -13,12 +13,12 @@ from pitchnet.wording.text import clean_text, counted
 from pitchnet_lobby.club import joining, times
 from pitchnet_lobby.club.events import wording
 from pitchnet_lobby.club.events.model import Event
-from pitchnet_lobby.club.web.matches import Person, people_in
+from pitchnet_lobby.club.web.matches import NamedPerson, people_in
 from pitchnet_lobby.club.web.mentions import mentions
-from pitchnet_lobby.settings import MAX_MOTD_CHARS, Settings
+from pitchnet_lobby.settings import MAX_MOTD_CHARS, LobbySettings
 
 
-def environment(settings: Settings) -> Environment:
+def environment(settings: LobbySettings) -> Environment:
     """Make the templates' environment for one club."""
     zone = times.zone_of(settings)
     templates = Environment(
@@ -47,7 +47,7 @@ def environment(settings: Settings) -> Environment:
         counted=counted,
         mentions=mentions,
         ordinal=_ordinal,
-        people=lambda row: list(map(Person, row.people, row.players)),
+        people=lambda row: list(map(NamedPerson, row.people, row.players)),
         people_in=people_in,
         points=lambda points: points_words(float(points)),
         qr_code=_qr_code,

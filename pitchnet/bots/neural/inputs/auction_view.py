@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from pitchnet.actions import MOON
 from pitchnet.bots.neural.inputs.context import (
-    Question,
+    NetworkInput,
     bid_size,
     later_rule_fields,
     other_seats,
@@ -36,7 +36,7 @@ _HIGH_BID_SHIFT: Final = _FIRST_SUIT + 4 - _SMUDGE
 _TRUMP_STRENGTH: Final = bits.sums([5, 5, 4, 4, 5, 4, 4, 4, 4, 4, 5, 5, 5, 6, 7, 6, 8, 9, 11])
 
 
-def auction_question(hands: Hands) -> Question:
+def auction_question(hands: Hands) -> NetworkInput:
     rules, size = hands.rules, len(hands)
     suits = np.arange(4, dtype=np.int64)[:, None]
     by_suit = slots_for(rules).place(hands.mine, suits)
@@ -73,7 +73,7 @@ def auction_question(hands: Hands) -> Question:
     if not bidding:
         allowed = (hands.mine >> PLAIN_WIDTH * suit_at & LANE != 0) | (rules.trump == "named")
         options = (allowed << _FIRST_SUIT + suits).sum(axis=0)
-        return Question(
+        return NetworkInput(
             words, options, words[:0], lambda option: hands.of(suit_at, option - _FIRST_SUIT)
         )
     values = np.zeros(64, np.int64)
@@ -85,10 +85,10 @@ def auction_question(hands: Hands) -> Question:
             option += _HIGH_BID_SHIFT
         values[option] = bid
         options |= (bid >= floor).astype(np.int64) << option
-    return Question(words, options, words[:0], values.take)
+    return NetworkInput(words, options, words[:0], values.take)
 
 
-def without_moon(hands: Hands, question: Question) -> Question:
+def without_moon(hands: Hands, question: NetworkInput) -> NetworkInput:
     """Take the moon out of the options. Players bid it far less often than a network would."""
     if hands.phase != "bid":
         return question

@@ -18,7 +18,7 @@ from pitchnet.rules import POINTS, Rules
 _SCORE_BITS: Final = 36
 
 
-class Question(Struct, frozen=True):
+class NetworkInput(Struct, frozen=True):
     """A decision in each hand of a batch, as a network takes it."""
 
     words: Ints
@@ -49,10 +49,10 @@ class Question(Struct, frozen=True):
         found[rows[making]] = options[making]
         return found
 
-    def about(self, rows: Ints) -> "Question":
+    def about(self, rows: Ints) -> "NetworkInput":
         """The question for these hands alone. Its `move` is still for the whole batch."""
         words, traits = self.words.take(rows, 1), self.traits.take(rows, 1)
-        return Question(words, self.options.take(rows), traits, self.move)
+        return NetworkInput(words, self.options.take(rows), traits, self.move)
 
 
 @lru_cache(maxsize=64)

@@ -8,12 +8,12 @@ weights.
 from typing import Final
 
 from pitchnet.bots.neural.inputs.auction_view import auction_question
-from pitchnet.bots.neural.inputs.context import Question
+from pitchnet.bots.neural.inputs.context import NetworkInput
 from pitchnet.bots.neural.inputs.play_view import play_question
 from pitchnet.bots.neural.simulator.hands import Hands
 
 OPTIONS: Final = 64
 
 
-def observe(hands: Hands) -> Question:
+def observe(hands: Hands) -> NetworkInput:
     return auction_question(hands) if hands.in_auction else play_question(hands)

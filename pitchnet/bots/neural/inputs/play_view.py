@@ -9,7 +9,7 @@ from typing import Final
 import numpy as np
 
 from pitchnet.bots.neural.inputs.context import (
-    Question,
+    NetworkInput,
     bid_size,
     later_rule_fields,
     other_seats,
@@ -56,7 +56,7 @@ def _sorted_lanes(mine: Ints, gone: Ints, led: Ints) -> Ints:
     return np.array([first, a + b + c - first - last, last]) & 63
 
 
-def play_question(hands: Hands) -> Question:
+def play_question(hands: Hands) -> NetworkInput:
     rules, size, mine = hands.rules, len(hands), hands.mine
     slots, camp = slots_for(rules), hands.camp_of(hands.turn)
     gone = hands.played.sum(axis=0) | hands.of(hands.thrown, hands.turn)
@@ -87,13 +87,15 @@ def play_question(hands: Hands) -> Question:
     ]
     words = np.concatenate([pack((size,), fields), _seat_words(hands, starts)])
     if hands.phase == "call":
-        return Question(words, calls(hands), words[:0], lambda option: 1 << option)
+        return NetworkInput(words, calls(hands), words[:0], lambda option: 1 << option)
     if not playing:
         thrown = discards(hands)
         fresh = [(thrown[style] != thrown[:style]).all(axis=0) for style in range(STYLES)]
         places = np.arange(SLOTS, SLOTS + STYLES, dtype=np.int64)[:, None]
         options = (np.array(fresh, np.int64) << places).sum(axis=0)
-        return Question(words, options, words[:0], lambda option: hands.of(thrown, option - SLOTS))
+        return NetworkInput(
+            words, options, words[:0], lambda option: hands.of(thrown, option - SLOTS)
+        )
     playable = hands.playable()
 
     def move(option: Ints) -> Ints:
@@ -106,7 +108,7 @@ def play_question(hands: Hands) -> Question:
     winners = in_order(mine & _better(hands))
     traits = card_traits(ordered_mine, in_order(unseen), ordered_gone, winners, in_order(voids))
     # A seat that is out has one option, which plays no card.
-    return Question(words, in_order(playable) | (playable == 0), traits, move)
+    return NetworkInput(words, in_order(playable) | (playable == 0), traits, move)
 
 
 def _better(hands: Hands) -> Ints:

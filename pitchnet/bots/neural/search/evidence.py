@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from pitchnet.actions import Action, Bid
-from pitchnet.bots.advice import Option
+from pitchnet.bots.advice import WeighedMove
 from pitchnet.bots.neural.search.rollouts import Rollouts
 from pitchnet.bots.neural.simulator import bits, stakes
 from pitchnet.bots.neural.simulator.bits import TRUMPS, Bools, Floats, Ints, slots_for
@@ -20,7 +20,7 @@ _BORROWED_DEALS: Final = 20
 """A bid that is mostly outbid leaves few deals to judge by, so the rest count for this many."""
 
 
-def options_from(view: View, rollouts: Rollouts, actions: Sequence[Action]) -> list[Option]:
+def options_from(view: View, rollouts: Rollouts, actions: Sequence[Action]) -> list[WeighedMove]:
     """Each action's figures. Their errors are left for the caller, who knows which is best."""
     ended, seat = rollouts.ended, rollouts.seat
     camp = ended.camp_of(seat)
@@ -52,7 +52,7 @@ def options_from(view: View, rollouts: Rollouts, actions: Sequence[Action]) -> l
     wins = ended.of(stakes.chances_after(ended, outcome), ended.side_of(seat))
     late = not stakes.is_early(ended)[0]
     options = [
-        Option(
+        WeighedMove(
             action,
             float(rollouts.results[row].mean()),
             wins=shares(wins)[row] if late else None,
@@ -66,7 +66,7 @@ def options_from(view: View, rollouts: Rollouts, actions: Sequence[Action]) -> l
 
 
 def _this_trick(view: View, rollouts: Rollouts) -> dict[str, Bools | Floats | Ints]:
-    """What became of the trick to which the action was a card, by field of `Option`."""
+    """What became of the trick to which the action was a card, by field of `WeighedMove`."""
     rules, ended = view.rules, rollouts.ended
     camp = ended.camp_of(rollouts.seat)
     played, gathered = rollouts.stages[:2]
@@ -119,7 +119,9 @@ def _scorers(ended: Hands) -> dict[str, Bools]:
     return {name: scorers[name] for name in rules.points}
 
 
-def _with_making_chances(options: list[Option], ended: Hands, own_bid: Bools) -> list[Option]:
+def _with_making_chances(
+    options: list[WeighedMove], ended: Hands, own_bid: Bools
+) -> list[WeighedMove]:
     """Give each bid its chance in those deals where it took the auction."""
     ceiling, count = 1.0, len(ended) // len(options)
     bids = [(o.action.value, row) for row, o in enumerate(options) if isinstance(o.action, Bid)]
@@ -134,7 +136,7 @@ def _with_making_chances(options: list[Option], ended: Hands, own_bid: Bools) ->
 
 
 def trump_named(
-    rollouts: Rollouts, actions: Sequence[Action], best_first: Sequence[Option]
+    rollouts: Rollouts, actions: Sequence[Action], best_first: Sequence[WeighedMove]
 ) -> str | None:
     """Give the suit that this seat most often made trumps, after the best bid that ever held.
 

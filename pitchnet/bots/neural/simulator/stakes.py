@@ -16,7 +16,7 @@ _PIP_BLUR = (0, 0, 0, 1.2, 2, 2.7, 3.2)
 """By tricks left: the lead in pips that makes Game e times as likely."""
 
 
-class Outcome(Struct, frozen=True):
+class HandOutcomes(Struct, frozen=True):
     made: Bools
     scores: Ints
     winner: Ints
@@ -58,7 +58,7 @@ def takes_game(hands: Hands) -> Bools:
     return _sole_leader(pips)
 
 
-def outcome(hands: Hands, game_camp: int | None = None) -> Outcome:
+def outcome(hands: Hands, game_camp: int | None = None) -> HandOutcomes:
     """Score finished hands. With `game_camp`, score them as if that camp had taken Game."""
     rules, bid, bidders = hands.rules, hands.high, hands.camp_of(hands.bidder)
     points = points_taken(hands, game_camp)
@@ -73,13 +73,17 @@ def outcome(hands: Hands, game_camp: int | None = None) -> Outcome:
     if rules.partner == "called":
         changes = np.take_along_axis(changes, hands.camp_of(hands.seats), 0)
     if not rules.moon or rules.moon_worth:
-        return Outcome(made, hands.scores + changes, _winner(hands, hands.scores + changes, made))
+        return HandOutcomes(
+            made, hands.scores + changes, _winner(hands, hands.scores + changes, made)
+        )
     # This moon ends the game, unless it only brings a score below zero up to zero.
     rescued = made & (hands.of(hands.scores, bidders) < 0)
     rescue = -hands.scores * rescued * (hands.camps == bidders)
     scores = hands.scores + np.where(moon, rescue, changes)
     ended = np.where(made, bidders, 1 - bidders)
-    return Outcome(made, scores, np.where(moon & ~rescued, ended, _winner(hands, scores, made)))
+    return HandOutcomes(
+        made, scores, np.where(moon & ~rescued, ended, _winner(hands, scores, made))
+    )
 
 
 def _winner(hands: Hands, scores: Ints, made: Bools) -> Ints:
@@ -125,7 +129,7 @@ def winning_chances(rules: Rules, scores: Floats | Ints, hands_played: Ints | in
     return odds / odds.sum(axis=0)
 
 
-def chances_after(hands: Hands, result: Outcome) -> Floats:
+def chances_after(hands: Hands, result: HandOutcomes) -> Floats:
     """Each side's chance of the game, once these hands are scored."""
     rules = hands.rules
     going_on = winning_chances(rules, result.scores, hands.hands_played + (hands.high > 0))

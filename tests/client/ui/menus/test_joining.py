@@ -6,7 +6,7 @@ import pytest
 
 from pitchnet.rules import Rules
 from pitchnet.table import Terms
-from pitchnet.table.charter import Charter, Member
+from pitchnet.table.charter import Charter, CharterMember
 from pitchnet.wire.invite import parse_lobby
 from pitchnet_client.cli import build_parser
 from pitchnet_client.cli.commands.menu import open_menu
@@ -53,7 +53,7 @@ def test_a_neighbours_table_displaces_no_club(before, invited_to, changes):
 
 
 async def test_the_menu_starts_with_the_regular_table_and_can_drop_and_forget(named):
-    members = (Member(b"b" * 32, "Ben"), Member(b"c" * 32, "Cleo"))
+    members = (CharterMember(b"b" * 32, "Ben"), CharterMember(b"c" * 32, "Cleo"))
     save_table(new_table(Charter(bytes(32), "Kin", bytes(32), True, Terms(Rules()), members), None))
 
     async def choose(*lines):

@@ -8,7 +8,7 @@ from contextlib import nullcontext
 import pytest
 
 from pitchnet.rules import PRESETS
-from pitchnet.wire.hall import Advert, Advertise, Ladder, RatedGame, Seek, Standing
+from pitchnet.wire.hall import Advert, Advertise, Ladder, LadderStanding, RatedGame, Seek
 from pitchnet.wire.invite import parse_invite
 from pitchnet_client.cli import build_parser
 from pitchnet_client.cli.commands.menu import open_menu
@@ -167,6 +167,8 @@ async def test_a_table_nearby_is_listed_and_watched(menu, host, seatings, monkey
 
 def test_standings_and_recent_games_stay_text():
     game = RatedGame(0, (("Ann", "Cleo"), ("Ben\x1b", "Dev")), (12, 7), (0,), "forfeited")
-    text = "\n".join(ladder_lines(Ladder("Spring", (Standing("A\nnn", 1510, 3, 2),), (game,))))
+    text = "\n".join(
+        ladder_lines(Ladder("Spring", (LadderStanding("A\nnn", 1510, 3, 2),), (game,)))
+    )
     assert re.search(r"Spring\n\n +1\. +1510  A nn: won 2 of 3\n\nRecent games\n", text)
     assert text.endswith("Ann and Cleo 12 (won); Ben and Dev 7, by forfeit")

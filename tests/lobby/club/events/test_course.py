@@ -8,7 +8,7 @@ import pytest
 from pitchnet.rules import Rules
 from pitchnet_lobby.club.events import entries, wording
 from pitchnet_lobby.club.events.model import MAX_ENTRIES, NIGHT_SECONDS, EventError
-from pitchnet_lobby.club.events.seating import Attendee
+from pitchnet_lobby.club.events.seating import Follower
 from pitchnet_lobby.club.events.standings import standings
 from tests.support.events import GRACE, START, ZONE, Night, member, person
 
@@ -121,7 +121,7 @@ def test_a_player_who_is_called_and_never_sits_loses_the_seat():
     [fixture] = night.called
     first_code, lost = fixture.code, fixture.players[0]
     for one in fixture.players[1:]:
-        night.present[one] = Attendee(b"key", first_code, began=one == fixture.players[1])
+        night.present[one] = Follower(b"key", first_code, began=one == fixture.players[1])
     night.step().step(GRACE).step()
     assert lost not in fixture.players and fixture.code not in ("", first_code)
 

@@ -11,7 +11,7 @@ from pitchnet.table import Hosting
 from pitchnet.table.fixture import terms_of
 from pitchnet.wire.events import AskEvents, Create, End, Follow, Organise, PlayEarly, Rekey, SignUp
 from pitchnet.wire.invite import parse_lobby
-from pitchnet_client.net.hall import Hall
+from pitchnet_client.net.hall import HallClient
 from pitchnet_client.net.links import Caller
 from pitchnet_lobby.club.events import hall as event_hall
 from tests.support.club import enter_hall, submit
@@ -29,7 +29,7 @@ async def club(serve, data, monkeypatch):
     async with AsyncExitStack() as stack:
 
         async def enter(name, sign_up=True):
-            hall = Hall(parse_lobby(lobby.url), Caller(identity_of(name), name))
+            hall = HallClient(parse_lobby(lobby.url), Caller(identity_of(name), name))
             stack.push_async_callback(hall.close)
             await hall.open()
             hall.events.follow(1)

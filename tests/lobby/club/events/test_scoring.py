@@ -8,7 +8,7 @@ import pytest
 
 from pitchnet.rules import Rules
 from pitchnet_lobby.club.events import entries, knockout, league, rounds, wording
-from pitchnet_lobby.club.events.model import Result, is_house_bot
+from pitchnet_lobby.club.events.model import FixtureResult, is_house_bot
 from pitchnet_lobby.club.events.news import Places
 from pitchnet_lobby.club.events.seating import substitute_in
 from pitchnet_lobby.club.events.standings import standings
@@ -31,14 +31,14 @@ def told(night, name):
 def test_an_end_in_mid_round_gives_the_unfinished_table_the_mean():
     night = Night("mixer", 9).step()
     finished, unfinished = night.called
-    finished.result = Result("played", (9, 4), 0)
+    finished.result = FixtureResult("played", (9, 4), 0)
     rounds.finish(night.event, night.now)
     assert points_at(night, unfinished) == [6.5] * 4 == [night.row(*night.resting()).points] * 4
 
 
 def test_a_swiss_round_that_is_cut_short_is_dropped_with_its_bye():
     night = Night("swiss", 10).step()
-    night.called[0].result = Result("played", (9, 4), 0)
+    night.called[0].result = FixtureResult("played", (9, 4), 0)
     rounds.finish(night.event, night.now)
     assert {(row.rank, row.wins, row.points) for row in standings(night.event)} == {(1, 0, 0)}
 
@@ -50,15 +50,15 @@ def test_a_swiss_round_that_is_cut_short_is_dropped_with_its_bye():
 def test_a_walkout_costs_only_the_leaver_and_stays_out_of_the_mean(scores, points):
     night = Night("mixer", 8).step()
     left, finished = night.called
-    left.result = Result("played", scores, 1, absent=(left.players[0],), deed="resigned.")
-    finished.result = Result("played", (6, 4), 0)
+    left.result = FixtureResult("played", scores, 1, absent=(left.players[0],), deed="resigned.")
+    finished.result = FixtureResult("played", (6, 4), 0)
     assert points_at(night, left) == points
     assert wording.remarks(night.event, left) == f"{night.names(left.players)[0]} resigned."
 
 
 def test_a_level_game_is_half_a_win_each():
     night = Night("swiss", 4).step()
-    night.called[0].result = Result("played", (5, 5), None)
+    night.called[0].result = FixtureResult("played", (5, 5), None)
     assert [row.wins for row in standings(night.event)] == [Fraction(1, 2)] * 2
 
 
@@ -67,7 +67,7 @@ def test_level_teams_are_parted_by_their_own_game():
     wins = ["Ben Ann", "Ann Cleo", "Ann Dev", "Ben Cleo", "Dev Ben", "Cleo Dev"]
     for _, _, fixture in night.event.fixtures():
         winner = int(" ".join(night.names(fixture.players)) not in wins)
-        fixture.result = Result("played", ((9, 4), (4, 9))[winner], winner)
+        fixture.result = FixtureResult("played", ((9, 4), (4, 9))[winner], winner)
     rows = standings(night.event)
     assert [(row.rank, *row.players) for row in rows] == [
         *enumerate(["Ben", "Ann", "Cleo", "Dev"], 1)
@@ -95,7 +95,7 @@ def test_a_late_team_gets_as_many_games_as_the_others_in_the_fewest_nights(
     night.event.state = "playing"
     for round_ in night.step().event.rounds[:played]:
         for fixture in round_.tables:
-            fixture.result = Result("played", (9, 4), 0)
+            fixture.result = FixtureResult("played", (9, 4), 0)
     night.arrive("Zed")
     counts = Counter(team for _, _, it in night.step().event.fixtures() for team in it.teams)
     assert [*counts.values()] == [games] * (teams + 1)
@@ -173,7 +173,7 @@ def test_real_card_players_sit_together_and_laptops_join_them_in_turns(with_card
         for name in set(night.names(table.players)) - set(NAMES[-with_cards:]):
             assert "Play it with real cards" in told(night, name)
             laptops.append(name)
-        table.result = Result("real-cards", (9, 4), 0)
+        table.result = FixtureResult("real-cards", (9, 4), 0)
         night.play()
     assert len(laptops) == len(set(laptops)) == borrowed
 
@@ -189,7 +189,10 @@ def test_a_knockouts_best_seeds_get_the_byes_and_a_level_game():
     first, *_ = knockout.bracket(night.event)
     assert [tie.teams for tie in first] == [(1, None), (4, 5), (2, None), (3, 6)]
     upset, level = night.called
-    upset.result, level.result = Result("played", (4, 9), 1), Result("played", (5, 5), None)
+    upset.result, level.result = (
+        FixtureResult("played", (4, 9), 1),
+        FixtureResult("played", (5, 5), None),
+    )
     assert [fixture.teams for fixture in night.step().called] == [(1, 5), (2, 3)]
     night.play()
     night.step().play((4, 9))

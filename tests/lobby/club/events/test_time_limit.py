@@ -7,7 +7,7 @@ from pitchnet.errors import IllegalActionError
 from pitchnet.table import read_record
 from pitchnet.table.log.entries import TimeUp
 from pitchnet.table.log.opening import time_limit_of
-from pitchnet_client.history.verdict import Verdict
+from pitchnet_client.history.verdict import RecordVerdict
 from tests.support.tables import SHORT, Party
 
 SECRET = bytes(range(32))
@@ -28,7 +28,7 @@ def test_one_seat_that_knows_the_secret_ends_the_game_after_the_hand_in_play(han
     ending, (ours, theirs) = log.state.ending, log.state.game.scores
     assert (ending.kind, len(log.state.past)) == ("timed", hands_before + 1)
     assert ending.winner == (None if ours == theirs else int(theirs > ours))
-    assert Verdict(log).headline.startswith("Verified. Every")
+    assert RecordVerdict(log).headline.startswith("Verified. Every")
 
 
 def test_nobody_can_call_time_without_the_secret_or_within_a_hand():

@@ -16,7 +16,7 @@ from pitchnet.rules import Rules
 from pitchnet.table import Log, write_record
 from pitchnet.wire.greeting import Person
 from pitchnet.wire.hall import AskLadder, Ladder, Receipt, Upload
-from pitchnet.wire.room import Delivery, Send
+from pitchnet.wire.room import Delivery, RoomSend
 from pitchnet_lobby.club import ladder
 from pitchnet_lobby.club.database import SCHEMA_VERSION, open_database
 from tests.support.club import enter_hall, rated_party, show, submit
@@ -39,7 +39,7 @@ async def ladder_of(club):
 
 def rate(data, winner, loser, table):
     people = tuple(Person(identity_of(name).key, name) for name in (winner, loser))
-    result = ladder.Result(bytes([table]), "Duel", people, (0, 1), (7, -2), (0, 1), "won")
+    result = ladder.RatedResult(bytes([table]), "Duel", people, (0, 1), (7, -2), (0, 1), "won")
     with closing(open_database(Path(data))) as db:
         assert ladder.rate(db, result, b"record")
 
@@ -116,7 +116,7 @@ async def test_the_relay_goes_on_while_a_record_is_verified(club):
     await show(ann, "result")
     receipt, echoes = asyncio.create_task(ann.hall.expect(Receipt)), 0
     while not receipt.done() and echoes < 20:
-        await ben.send(Send((ben.key,), b""))
+        await ben.send(RoomSend((ben.key,), b""))
         await ben.expect(Delivery)
         echoes += 1
     assert (echoes, (await receipt).outcome) == (20, "rated")
@@ -220,7 +220,7 @@ def test_the_first_season_takes_the_place_of_the_empty_one(command):
 async def test_partners_share_a_rank_and_a_bidder_who_went_out_is_named(club, command, data):
     people = tuple(Person(bytes([number]) * 32, name) for number, name in enumerate("ABCD"))
     with closing(open_database(Path(data))) as db:
-        result = ladder.Result(
+        result = ladder.RatedResult(
             bytes(32), "Classic Pitch to 21", people, (0, 1, 0, 1), (21, 24), (0, 1), "won"
         )
         ladder.rate(db, result, b"record")
@@ -253,7 +253,9 @@ def test_a_killed_backup_leaves_nothing_behind_for_long(command, tmp_path, monke
 def test_ratings_follow_a_void_as_if_the_game_had_not_been_played(tmp_path):
     people = [Person(bytes([number]) * 32, "ABC"[number]) for number in range(3)]
     games = [
-        ladder.Result(bytes([n]), "", (people[n % 3], people[n - 2]), (0, 1), (7, n), (0, 1), "won")
+        ladder.RatedResult(
+            bytes([n]), "", (people[n % 3], people[n - 2]), (0, 1), (7, n), (0, 1), "won"
+        )
         for n in range(4)
     ]
     with (

@@ -11,7 +11,7 @@ def rate(db, names, walked_out=None):
     """Rate a game of two pairs, which the first player's side loses."""
     people = tuple(Person(identity_of(name).key, name) for name in names.split())
     table = names.encode()
-    result = ladder.Result(table, "", people, (0, 1, 0, 1), (0, 0), (1, 0), "won", walked_out)
+    result = ladder.RatedResult(table, "", people, (0, 1, 0, 1), (0, 0), (1, 0), "won", walked_out)
     return ladder.rate(db, result, b"record")
 
 

@@ -14,11 +14,11 @@ from pitchnet.wording.text import clean_text
 from pitchnet_client.events.questions import ask
 from pitchnet_client.net.events import RefusalError
 from pitchnet_client.runtime.errors import InputError
-from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Item, Menu
+from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Menu, MenuItem
 from pitchnet_client.ui.menus.club_lists import confirmed
 
 if TYPE_CHECKING:
-    from pitchnet_client.net.hall import Hall
+    from pitchnet_client.net.hall import HallClient
 
 T = TypeVar("T")
 _LARGEST: Final = 10**6
@@ -30,7 +30,7 @@ class Organiser:
     """One organiser at work: their dialogs, their hall, and what was last done."""
 
     def __init__(
-        self, dialogs: Dialogs, hall: "Hall", lobby: LobbyAddress, attending: int = 0
+        self, dialogs: Dialogs, hall: "HallClient", lobby: LobbyAddress, attending: int = 0
     ) -> None:
         """`attending` is the event at which they are seated meanwhile, if any."""
         self.dialogs = dialogs
@@ -42,27 +42,29 @@ class Organiser:
     async def detail(self, event: int, round_: int = 0) -> wire.Detail:
         return await ask(self.hall, wire.AskDetail(event, round_), wire.Detail)
 
-    async def send(self, act: wire.Act) -> wire.Answer | None:
+    async def send(self, act: wire.OrganiserAct) -> wire.EventAnswer | None:
         """Do an act, or raise its refusal. Gives None if the organiser takes a doubted one back."""
         try:
             answer = await self.hall.ask(wire.Organise(act))
         except RefusalError as refusal:
             if not (refusal.doubted and isinstance(act, wire.Enter | wire.SetResult)):
                 raise
-            answers = [Item("Change it", False), Item("It is right as it is", True)]
+            answers = [MenuItem("Change it", False), MenuItem("It is right as it is", True)]
             if not await self.pick("Please check", answers, str(refusal)):
                 return None
             answer = await self.hall.ask(wire.Organise(replace(act, confirm=True)))
-        if not isinstance(answer, wire.Answer):
+        if not isinstance(answer, wire.EventAnswer):
             raise PitchError("The lobby did not say whether it was done.")
         self._last_done = clean_text(answer.message, 900)
         return answer
 
-    async def send_if_meant(self, act: wire.Act, deed: str, question: str) -> wire.Answer | None:
+    async def send_if_meant(
+        self, act: wire.OrganiserAct, deed: str, question: str
+    ) -> wire.EventAnswer | None:
         is_meant = await confirmed(self.dialogs, deed, question, "No, go back")
         return await self.send(act) if is_meant else None
 
-    async def pick(self, heading: str, items: Sequence[Item[T]], *intro: str) -> T | None:
+    async def pick(self, heading: str, items: Sequence[MenuItem[T]], *intro: str) -> T | None:
         if not items:
             raise PitchError("There is nothing to choose from.")
         return await self.dialogs.pick(Menu(heading, items, intro))
@@ -81,8 +83,8 @@ class Organiser:
         return read(typed) if typed else usual
 
     async def send_typed(
-        self, heading: str, question: str, act: Callable[[str], wire.Act], typed: str = ""
-    ) -> wire.Answer | None:
+        self, heading: str, question: str, act: Callable[[str], wire.OrganiserAct], typed: str = ""
+    ) -> wire.EventAnswer | None:
         """Ask for one line and send its act. After a refusal the line is offered again."""
         refusal = ""
         while typed := await self.dialogs.ask(heading, f"{refusal}{question}", typed) or "":
@@ -95,17 +97,17 @@ class Organiser:
     async def fill(
         self,
         title: str,
-        fields: Callable[[], list[Item[Deed]]],
+        fields: Callable[[], list[MenuItem[Deed]]],
         verb: str,
-        act: Callable[[], wire.Act],
+        act: Callable[[], wire.OrganiserAct],
         *intro: str,
-    ) -> wire.Answer | None:
+    ) -> wire.EventAnswer | None:
         """Show a form until its act is done or the organiser leaves it. A refusal keeps it all."""
         refusal = ""
         start = verb
 
         def menu() -> Menu[Deed]:
-            items = [Item[Deed](verb, None), *fields()]
+            items = [MenuItem[Deed](verb, None), *fields()]
             return Menu(title, items, intro, refusal)
 
         while item := await self.dialogs.choose(menu, start=start):

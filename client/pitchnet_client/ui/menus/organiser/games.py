@@ -11,7 +11,7 @@ from pitchnet.wire import events as wire
 from pitchnet.wording.standings import team_words
 from pitchnet.wording.text import clean_name, clean_text
 from pitchnet_client.events.questions import ask
-from pitchnet_client.ui.controls.dialogs import Deed, Item, Menu
+from pitchnet_client.ui.controls.dialogs import Deed, Menu, MenuItem
 from pitchnet_client.ui.menus.club_lists import person_item, pick_person
 from pitchnet_client.ui.menus.organiser.forms import Organiser
 
@@ -40,14 +40,14 @@ async def sign_up(organiser: Organiser, event: int) -> None:
         nonlocal act
         act = replace(act, real_cards=not act.real_cards)
 
-    def fields() -> list[Item[Deed]]:
+    def fields() -> list[MenuItem[Deed]]:
         names = [*map(clean_name, act.players), "none: the club finds one"][:size]
         labels = ["Player", "Partner", "Second partner"]
         way = "real cards: you enter their results" if act.real_cards else "a computer"
         return [
-            Item("Plays with", toggle, way, key="r"),
+            MenuItem("Plays with", toggle, way, key="r"),
             *(
-                Item[Deed](labels[at], partial(choose, at), name)
+                MenuItem[Deed](labels[at], partial(choose, at), name)
                 for at, name in enumerate(names[:3])
             ),
         ]
@@ -72,7 +72,7 @@ async def substitute(organiser: Organiser, event: int) -> None:
     detail = await organiser.detail(event, table.round)
     seated = {name for other in detail.tables for side in other.sides for name in side}
     items = [person_item(person) for person in detail.entrants if person.name not in seated]
-    other = await organiser.pick("Who takes it?", [*items, Item("Someone else", "")])
+    other = await organiser.pick("Who takes it?", [*items, MenuItem("Someone else", "")])
     if other == "":
         dialogs = organiser.dialogs
         other = await pick_person(dialogs, organiser.hall, "Who takes it?", seated, "Someone new")
@@ -92,7 +92,7 @@ async def forfeit(organiser: Organiser, event: int) -> None:
 async def void(organiser: Organiser, event: int) -> None:
     if not (table := await _pick_table(organiser, event)):
         return
-    ways = [Item("Count nothing", False), Item("Play it again", True)]
+    ways = [MenuItem("Count nothing", False), MenuItem("Play it again", True)]
     if (replay := await organiser.pick("Void", ways, _versus(table))) is not None:
         act = partial(wire.VoidResult, f"event-{event}", table.round, table.table, replay=replay)
         await organiser.send_typed("Void", _REASON, act)
@@ -108,11 +108,11 @@ async def move_night(organiser: Organiser, event: int) -> None:
     if not detail.nights:
         raise PitchError("This league has no fixed nights. Give it a start time under Settings.")
     items = [
-        Item(f"Round {number}", number, clean_text(night, 40))
+        MenuItem(f"Round {number}", number, clean_text(night, 40))
         for number, night in enumerate(detail.nights, start=1)
     ]
     if not detail.rounds:
-        items.append(Item("A later round", 0, "in case more teams sign up"))
+        items.append(MenuItem("A later round", 0, "in case more teams sign up"))
     number = await organiser.pick("Move a night", items)
     if number == 0:
         number = await organiser.number("Move a night", "Which round?", None, 1)
@@ -152,18 +152,18 @@ class _ResultForm:
         title = f"Round {table.round}, table {table.table}"
         await self._organiser.fill(title, self._fields, "Save the result", lambda: self._act)
 
-    def _fields(self) -> list[Item[Deed]]:
+    def _fields(self) -> list[MenuItem[Deed]]:
         act = self._act
         scores = [
-            Item[Deed](team_words(names), partial(self._ask_score, side), str(act.scores[side]))
+            MenuItem[Deed](team_words(names), partial(self._ask_score, side), str(act.scores[side]))
             for side, names in enumerate(self._table.sides)
         ]
         winner = f"the side of {clean_name(act.winner)}" if act.winner else "the highest score"
         return [
             *scores,
-            Item("Won by", self._pick_winner, winner),
-            Item("Real cards", self._toggle_real_cards, "yes" if act.real_cards else "no"),
-            Item("Reason", self._ask_reason, act.reason),
+            MenuItem("Won by", self._pick_winner, winner),
+            MenuItem("Real cards", self._toggle_real_cards, "yes" if act.real_cards else "no"),
+            MenuItem("Reason", self._ask_reason, act.reason),
         ]
 
     async def _ask_score(self, side: int) -> bool:
@@ -179,8 +179,8 @@ class _ResultForm:
             self._act = replace(self._act, reason=clean_text(reason))
 
     async def _pick_winner(self) -> None:
-        sides = [Item(team_words(side), side[0]) for side in self._table.sides if side]
-        winner = await self._organiser.pick("Who won?", [Item("The highest score", ""), *sides])
+        sides = [MenuItem(team_words(side), side[0]) for side in self._table.sides if side]
+        winner = await self._organiser.pick("Who won?", [MenuItem("The highest score", ""), *sides])
         if winner is not None:
             self._act = replace(self._act, winner=winner)
 
@@ -202,7 +202,7 @@ async def _pick_table(
         if not detail.rounds:
             raise PitchError("No round has been drawn yet.")
         items = [
-            Item[wire.TableNews | None](
+            MenuItem[wire.TableNews | None](
                 f"Round {table.round}, table {table.table}",
                 table,
                 f"{clean_text(table.status, 30)}: {' v '.join(map('+'.join, table.sides))}",
@@ -213,7 +213,7 @@ async def _pick_table(
         intro = [] if items else [_ALL_OVER]
         # Only a league has games to play in more than one round.
         if detail.rounds > 1 and (is_to_play is None or detail.event.format == "league"):
-            items.append(Item("Another round", None, key="a"))
+            items.append(MenuItem("Another round", None, key="a"))
         if not items:
             raise PitchError(_ALL_OVER)
         waiting = (
@@ -223,7 +223,7 @@ async def _pick_table(
         item = await organiser.dialogs.choose(menu, start=next(waiting, ""))
         if item is None or item.value:
             return item.value if item else None
-        rounds = [Item(f"Round {it}", it) for it in range(1, min(detail.rounds, 999) + 1)]
+        rounds = [MenuItem(f"Round {it}", it) for it in range(1, min(detail.rounds, 999) + 1)]
         number = await organiser.pick("Which round?", rounds) or number
 
 
@@ -235,7 +235,7 @@ async def _pick_seat(
     organiser: Organiser, event: int, heading: str, is_to_play: Callable[[wire.TableNews], bool]
 ) -> tuple[wire.TableNews, str] | None:
     if table := await _pick_table(organiser, event, is_to_play):
-        names = [Item(name, name) for side in table.sides for name in side]
+        names = [MenuItem(name, name) for side in table.sides for name in side]
         if name := await organiser.pick(heading, names, _versus(table)):
             return table, name
     return None

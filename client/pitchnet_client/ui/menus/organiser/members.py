@@ -5,7 +5,7 @@ from functools import partial
 
 from pitchnet.wire import events as wire
 from pitchnet.wording.text import clean_name, clean_text
-from pitchnet_client.ui.controls.dialogs import Deed, Item, Menu
+from pitchnet_client.ui.controls.dialogs import Deed, Menu, MenuItem
 from pitchnet_client.ui.menus.club_lists import pick_person
 from pitchnet_client.ui.menus.organiser.forms import Organiser
 
@@ -27,8 +27,8 @@ class _Members:
 
     def _menu(self) -> Menu[Deed]:
         item = self._about_one
-        items: list[Item[Deed]] = [
-            Item("Invite a new member", self._invite, "get their code", key="i"),
+        items: list[MenuItem[Deed]] = [
+            MenuItem("Invite a new member", self._invite, "get their code", key="i"),
             item("A lost or new computer", self._rekey, "they keep their place and rating", "l"),
             item("Rename", self._rename, "everywhere, in past events too", "r"),
             item("Merge two people", self._merge, "who are really one", "m"),
@@ -42,12 +42,12 @@ class _Members:
 
     def _about_one(
         self, label: str, deed: Callable[[str], Awaitable[object]], note: str = "", key: str = ""
-    ) -> Item[Deed]:
+    ) -> MenuItem[Deed]:
         async def pick_and_do() -> None:
             if name := await self._pick(label):
                 await deed(name)
 
-        return Item(label, pick_and_do, note, key=key)
+        return MenuItem(label, pick_and_do, note, key=key)
 
     async def _invite(self) -> None:
         question = "Their name, as the club will show it:"
@@ -65,7 +65,7 @@ class _Members:
         act = wire.Rekey(name)
         await self._show_code(await self._organiser.send_if_meant(act, "Shut it out", question))
 
-    async def _show_code(self, answer: wire.Answer | None) -> None:
+    async def _show_code(self, answer: wire.EventAnswer | None) -> None:
         if answer:
             code = clean_text(answer.code, 80)
             lines = [

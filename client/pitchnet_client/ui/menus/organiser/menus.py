@@ -11,7 +11,7 @@ from pitchnet.rules import Rules
 from pitchnet.wire import events as wire
 from pitchnet.wording.standings import standings_lines, team_words
 from pitchnet.wording.text import clean_text
-from pitchnet_client.ui.controls.dialogs import Deed, Item, Menu
+from pitchnet_client.ui.controls.dialogs import Deed, Menu, MenuItem
 from pitchnet_client.ui.menus.club_lists import browse_past, event_item, show_total
 from pitchnet_client.ui.menus.organiser import games, plan
 from pitchnet_client.ui.menus.organiser.forms import Organiser
@@ -29,20 +29,22 @@ async def organise_club(organiser: Organiser, rules: Rules) -> None:
 
     def menu() -> Menu[Deed]:
         listed = hall.events.listed.events if hall.events.listed else ()
-        coming: list[Item[Deed]] = [
+        coming: list[MenuItem[Deed]] = [
             event_item(event, partial(organise_event, organiser, event.id))
             for event in listed
             if event.state != "finished"
         ]
-        items: list[Item[Deed]] = [
-            Item("Create an event", partial(plan.create_event, organiser, rules), key="c"),
+        items: list[MenuItem[Deed]] = [
+            MenuItem("Create an event", partial(plan.create_event, organiser, rules), key="c"),
             *coming,
             _past_item(organiser),
-            Item("Members", partial(organise_members, organiser), key="m"),
-            Item("Start a season", partial(_start_season, organiser), "fresh ratings and totals"),
+            MenuItem("Members", partial(organise_members, organiser), key="m"),
+            MenuItem(
+                "Start a season", partial(_start_season, organiser), "fresh ratings and totals"
+            ),
         ]
         if hall.welcome.referee:
-            items.append(Item("Void a rated game", partial(_void_game, organiser), key="v"))
+            items.append(MenuItem("Void a rated game", partial(_void_game, organiser), key="v"))
         return Menu("Organise", items)
 
     async def build() -> Callable[[], Menu[Deed]]:
@@ -66,7 +68,9 @@ async def organise_event(organiser: Organiser, event: int) -> None:
     await organiser.browse(build)
 
 
-def _latest(organiser: Organiser, event: wire.Summary, older: wire.Events | None) -> wire.Summary:
+def _latest(
+    organiser: Organiser, event: wire.EventSummary, older: wire.Events | None
+) -> wire.EventSummary:
     """Give the event from the hall's list, if that is newer than `older` and has it.
 
     The list follows an act by a moment, so the one that was there with `event` may lack that act.
@@ -77,7 +81,7 @@ def _latest(organiser: Organiser, event: wire.Summary, older: wire.Events | None
     return next((it for it in listed.events if it.id == event.id), event)
 
 
-def _event_menu(organiser: Organiser, event: wire.Summary) -> Menu[Deed]:
+def _event_menu(organiser: Organiser, event: wire.EventSummary) -> Menu[Deed]:
     name = f"event-{event.id}"
     is_on = event.state == "playing"
     is_over = event.state == "finished"
@@ -85,19 +89,19 @@ def _event_menu(organiser: Organiser, event: wire.Summary) -> Menu[Deed]:
 
     def form(
         label: str, run: Callable[[Organiser, int], Awaitable[object]], key: str = ""
-    ) -> Item[Deed]:
-        return Item(label, partial(run, organiser, event.id), key=key)
+    ) -> MenuItem[Deed]:
+        return MenuItem(label, partial(run, organiser, event.id), key=key)
 
-    def act(label: str, wanted: wire.Act, note: str, key: str = "") -> Item[Deed]:
-        return Item(label, partial(organiser.send, wanted), note, key=key)
+    def act(label: str, wanted: wire.OrganiserAct, note: str, key: str = "") -> MenuItem[Deed]:
+        return MenuItem(label, partial(organiser.send, wanted), note, key=key)
 
-    def grave(label: str, wanted: wire.Act, question: str) -> Item[Deed]:
-        return Item(label, partial(organiser.send_if_meant, wanted, label, question))
+    def grave(label: str, wanted: wire.OrganiserAct, question: str) -> MenuItem[Deed]:
+        return MenuItem(label, partial(organiser.send_if_meant, wanted, label, question))
 
     starting = "end a pause, or cut a break short" if is_on else "now"
-    offered: list[tuple[bool, Item[Deed]]] = [
+    offered: list[tuple[bool, MenuItem[Deed]]] = [
         (is_drawn, form("Enter or correct a result", games.enter_result, "r")),
-        (not is_over, act("Start", wire.Start(name), starting, "s")),
+        (not is_over, act("Start", wire.StartEvent(name), starting, "s")),
         (not is_over, act("Pause", wire.Pause(name), "begin no more games", "p")),
         (not is_over, form("Sign someone up", games.sign_up, "u")),
         (not is_over, form("Withdraw a player", games.withdraw, "w")),
@@ -109,10 +113,12 @@ def _event_menu(organiser: Organiser, event: wire.Summary) -> Menu[Deed]:
         (True, form("Settings", plan.edit_event, "e")),
         (
             True,
-            Item("Members", partial(organise_members, organiser), "and lost computers", key="m"),
+            MenuItem(
+                "Members", partial(organise_members, organiser), "and lost computers", key="m"
+            ),
         ),
         (is_over, form("Standings", _show_standings)),
-        (True, Item("The season's total", partial(_show_total, organiser, event), key="n")),
+        (True, MenuItem("The season's total", partial(_show_total, organiser, event), key="n")),
         (event.format != "knockout", form("A knockout from the total", plan.create_knockout, "k")),
         (is_over, form("Another like it", plan.create_like)),
         (not is_over, _past_item(organiser)),
@@ -125,12 +131,12 @@ def _event_menu(organiser: Organiser, event: wire.Summary) -> Menu[Deed]:
     return Menu(title, items, [clean_text(event.status)], aside=clean_text(event.day, 20))
 
 
-def _past_item(organiser: Organiser) -> Item[Deed]:
-    async def open_event(event: wire.Summary) -> None:
+def _past_item(organiser: Organiser) -> MenuItem[Deed]:
+    async def open_event(event: wire.EventSummary) -> None:
         await organise_event(organiser, event.id)
 
     browse = partial(browse_past, organiser.dialogs, organiser.hall, open_event)
-    return Item("Past events", browse, "to see or to correct", key="a")
+    return MenuItem("Past events", browse, "to see or to correct", key="a")
 
 
 async def _show_standings(organiser: Organiser, event: int) -> None:
@@ -138,7 +144,7 @@ async def _show_standings(organiser: Organiser, event: int) -> None:
     await organiser.dialogs.tell("Standings", standings_lines(standings))
 
 
-async def _show_total(organiser: Organiser, event: wire.Summary) -> None:
+async def _show_total(organiser: Organiser, event: wire.EventSummary) -> None:
     await show_total(organiser.dialogs, organiser.hall, event)
 
 
@@ -160,10 +166,10 @@ async def _void_game(organiser: Organiser) -> None:
     if hall.ladder is None:
         raise PitchError("The lobby did not send its games.")
     items = [
-        Item(f"Game {game.number}", game.number, " against ".join(map(team_words, game.sides)))
+        MenuItem(f"Game {game.number}", game.number, " against ".join(map(team_words, game.sides)))
         for game in hall.ladder.recent
     ]
-    number = await organiser.pick("Which game?", [*items, Item("An older game", 0)])
+    number = await organiser.pick("Which game?", [*items, MenuItem("An older game", 0)])
     if number == 0:
         number = await organiser.number("Void", "Its number, as the club's page shows it:", None, 1)
     if number:

@@ -8,15 +8,15 @@ from pitchnet.rules import Rules, rules_title
 from pitchnet.wire import events as wire
 from pitchnet.wording.text import clean_text
 from pitchnet_client.events.questions import ask
-from pitchnet_client.ui.controls.dialogs import Deed, Item
+from pitchnet_client.ui.controls.dialogs import Deed, MenuItem
 from pitchnet_client.ui.menus.organiser.forms import Organiser
 from pitchnet_client.ui.menus.rules_editor import edit_rules
 
-_FORMATS: Final[list[Item[wire.Format]]] = [
-    Item("Mixer", "mixer", "a new partner each round; the most points wins"),
-    Item("Swiss", "swiss", "fixed pairs; winners play winners"),
-    Item("League", "league", "fixed teams; everyone meets everyone, over weeks"),
-    Item("Knockout", "knockout", "fixed teams; the losers go out"),
+_FORMATS: Final[list[MenuItem[wire.Format]]] = [
+    MenuItem("Mixer", "mixer", "a new partner each round; the most points wins"),
+    MenuItem("Swiss", "swiss", "fixed pairs; winners play winners"),
+    MenuItem("League", "league", "fixed teams; everyone meets everyone, over weeks"),
+    MenuItem("Knockout", "knockout", "fixed teams; the losers go out"),
 ]
 _USUAL_ROUNDS: Final = 5
 
@@ -68,17 +68,17 @@ class _PlanForm:
     def _set(self, **changes: Any) -> None:
         self.plan = replace(self.plan, **changes)
 
-    def fields(self) -> list[Item[Deed]]:
+    def fields(self) -> list[MenuItem[Deed]]:
         plan = self.plan
-        items: list[Item[Deed]] = [
-            Item("Name", self._ask_name, clean_text(plan.event, 40)),
-            Item("Format", self._pick_format, plan.format or ""),
-            Item("Rules", self._edit_rules, rules_title(plan.rules) if plan.rules else ""),
-            Item("Starts", self._ask_start, clean_text(plan.at or "when an organiser says so")),
+        items: list[MenuItem[Deed]] = [
+            MenuItem("Name", self._ask_name, clean_text(plan.event, 40)),
+            MenuItem("Format", self._pick_format, plan.format or ""),
+            MenuItem("Rules", self._edit_rules, rules_title(plan.rules) if plan.rules else ""),
+            MenuItem("Starts", self._ask_start, clean_text(plan.at or "when an organiser says so")),
         ]
         if plan.format == "knockout":
             seeds = clean_text(plan.seeds_from, 40) or "the teams as they are entered"
-            items.append(Item("Seeded from", self._pick_seeds, seeds))
+            items.append(MenuItem("Seeded from", self._pick_seeds, seeds))
         else:
             items.append(self._number("Rounds", "rounds", "as many as it needs"))
         if plan.seeds_from:
@@ -97,7 +97,7 @@ class _PlanForm:
             self._number("Seconds a seat is kept", "grace_seconds", "the lobby's usual"),
         ]
 
-    def _number(self, label: str, field: str, zero: str, unit: int = 1) -> Item[Deed]:
+    def _number(self, label: str, field: str, zero: str, unit: int = 1) -> MenuItem[Deed]:
         """Make the item of a number, for which `zero` says what 0 means if it is allowed."""
         value = getattr(self.plan, field) or 0
 
@@ -107,15 +107,15 @@ class _PlanForm:
             if typed is not None:
                 self._set(**{field: typed * unit})
 
-        return Item(label, change, f"{value / unit:g}" if value else zero)
+        return MenuItem(label, change, f"{value / unit:g}" if value else zero)
 
-    def _switch(self, label: str, field: str) -> Item[Deed]:
+    def _switch(self, label: str, field: str) -> MenuItem[Deed]:
         is_on = bool(getattr(self.plan, field))
 
         async def toggle() -> None:
             self._set(**{field: not is_on})
 
-        return Item(label, toggle, "yes" if is_on else "no")
+        return MenuItem(label, toggle, "yes" if is_on else "no")
 
     async def _ask_name(self) -> None:
         if name := await self._dialogs.ask("Name", "The event's name:", self.plan.event):
@@ -142,7 +142,7 @@ class _PlanForm:
         listed = hall.events.listed.events if hall.events.listed else ()
         past = (await ask(hall, wire.AskPast(), wire.Past)).events
         names = dict.fromkeys(it.name for it in (*listed, *past) if it.state != "signing-up")
-        items = [Item(clean_text(name, 40), name, "the season's total") for name in names]
-        items.append(Item("The teams as they are entered", ""))
+        items = [MenuItem(clean_text(name, 40), name, "the season's total") for name in names]
+        items.append(MenuItem("The teams as they are entered", ""))
         if (source := await self._organiser.pick("Seeded from", items)) is not None:
             self._set(seeds_from=source, top=0, best=0)

@@ -13,7 +13,7 @@ from pitchnet_client.ui.controls.controls import Controls
 from pitchnet_client.ui.controls.dialogs import Menu
 from pitchnet_client.ui.controls.facts import facts
 from pitchnet_client.ui.controls.status import Status, notice_words
-from pitchnet_client.ui.screen.boxes import Ask, Notice, Prompt
+from pitchnet_client.ui.screen.boxes import Ask, Prompt, TextBox
 from pitchnet_client.ui.screen.cards import inked
 from pitchnet_client.ui.screen.keyboard import is_text
 from pitchnet_client.ui.screen.shell import Screen
@@ -21,7 +21,7 @@ from pitchnet_client.ui.screen.spans import Line, Text, padded
 from pitchnet_client.ui.screen.table.pages import PAGE_WIDTH
 from pitchnet_client.ui.screen.table.talk import PASTE_SECONDS, Talk, chat_paragraphs
 
-Item = tuple[Text, Callable[[], Reply]]
+TableMenuItem = tuple[Text, Callable[[], Reply]]
 _PROSE_SECONDS: Final = 1.0
 """Keys this close together are one sentence."""
 _PAUSE_SECONDS: Final = 0.6
@@ -35,7 +35,11 @@ class _TableAsk(Ask[Callable[[], Reply]]):
     """A letter may have opened it by chance. The next closes it, before an Enter can answer."""
 
     def __init__(
-        self, heading: str, question: Text, items: Sequence[Item], on_letter: Callable[[str], None]
+        self,
+        heading: str,
+        question: Text,
+        items: Sequence[TableMenuItem],
+        on_letter: Callable[[str], None],
     ) -> None:
         super().__init__(heading, question, items)
         self._on_letter = on_letter
@@ -178,7 +182,10 @@ class TableScreen(Screen[None]):
             prompt = Prompt(label, command.prompts)
             self.open(prompt, lambda typed: self.command(name, typed) if typed else None)
         elif question:
-            answers: list[Item] = [(f"Yes: {label.lower()}", deed), ("No, go back", lambda: None)]
+            answers: list[TableMenuItem] = [
+                (f"Yes: {label.lower()}", deed),
+                ("No, go back", lambda: None),
+            ]
             # A second Enter in the menu must not do what is grave.
             self.offer(label, question, answers if by_key else answers[::-1])
         else:
@@ -196,7 +203,7 @@ class TableScreen(Screen[None]):
             elif isinstance(reply, Menu):
                 self.offer(reply.title, reply.intro[0], [(i.label, i.value) for i in reply.items])
             elif isinstance(reply, list):
-                self.open(Notice(heading, [*map(inked, reply)], PAGE_WIDTH, indent=2))
+                self.open(TextBox(heading, [*map(inked, reply)], PAGE_WIDTH, indent=2))
             elif reply:
                 self.tell(reply)
         self.follow()
@@ -205,13 +212,13 @@ class TableScreen(Screen[None]):
         await asyncio.wait([future := asyncio.ensure_future(reply)])
         self.attempt(future.result, heading)
 
-    def offer(self, heading: str, question: Text, items: Sequence[Item]) -> None:
+    def offer(self, heading: str, question: Text, items: Sequence[TableMenuItem]) -> None:
         ask = _TableAsk(heading, question, items, self._ignore_prose)
         self.open(ask, lambda deed: self.attempt(deed, heading) if deed else None)
 
-    def menu_items(self, status: Status) -> list[Item]:
+    def menu_items(self, status: Status) -> list[TableMenuItem]:
         """List each command that has a place in the menu now, beside its key."""
-        items: list[Item] = []
+        items: list[TableMenuItem] = []
         for command in available(status):
             if label := worded(command.menu, status):
                 label += "…" if command.asks else ""
@@ -220,14 +227,14 @@ class TableScreen(Screen[None]):
         return items
 
     def _show_log(self, heading: str, paragraphs: Iterable[Text]) -> None:
-        self.open(Notice(heading, [*paragraphs], PAGE_WIDTH, indent=2, at_end=True))
+        self.open(TextBox(heading, [*paragraphs], PAGE_WIDTH, indent=2, at_end=True))
 
     def _open_players(self) -> None:
         def toggle(key: bytes) -> None:
             self.controls.toggle_muted(key)
             self._open_players()
 
-        status, items = self.controls.status, list[Item]()
+        status, items = self.controls.status, list[TableMenuItem]()
         for key, name in status.people.items():
             muted = "muted" if key in status.muted else ""
             state = ("warn", f"  {'you' if key == status.snapshot.own_key else muted}")

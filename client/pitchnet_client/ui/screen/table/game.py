@@ -21,7 +21,7 @@ from pitchnet_client.ui.screen.picker import Picker
 from pitchnet_client.ui.screen.scene import Scene
 from pitchnet_client.ui.screen.spans import Text
 from pitchnet_client.ui.screen.table import pages
-from pitchnet_client.ui.screen.table.base import Item, TableScreen
+from pitchnet_client.ui.screen.table.base import TableMenuItem, TableScreen
 from pitchnet_client.ui.screen.table.layout import Frame, draw_game, next_change
 from pitchnet_client.ui.screen.table.pacer import Pacer, scores_after
 from pitchnet_client.ui.screen.table.talk import TYPING_KEYS, Talk
@@ -267,7 +267,7 @@ class GameScreen(TableScreen):
         self.attempt(partial(self.controls.act, turn, action))
 
     def _open_menu(self, status: Status) -> None:
-        items: list[Item] = [("Back to the table", lambda: None)]
+        items: list[TableMenuItem] = [("Back to the table", lambda: None)]
         items += self.menu_items(status)
         self.offer("Menu", f"Invite: {status.invite}" if status.invite else "", items)
 

@@ -12,7 +12,7 @@ from pitchnet.wording.text import clean_text, counted, listed
 from pitchnet_client.ui.controls.commands import available
 from pitchnet_client.ui.controls.deals import cards_of
 from pitchnet_client.ui.controls.status import Status
-from pitchnet_client.ui.screen.boxes import Notice, draw_dialog
+from pitchnet_client.ui.screen.boxes import TextBox, draw_dialog
 from pitchnet_client.ui.screen.canvas import Canvas
 from pitchnet_client.ui.screen.cards import card_row, draw_card, inked
 from pitchnet_client.ui.screen.scene import Scene
@@ -42,7 +42,7 @@ def headed(sections: Iterable[tuple[str, Sequence[str]]]) -> list[Text]:
     return paragraphs[1:]
 
 
-def help_page(status: Status) -> Notice:
+def help_page(status: Status) -> TextBox:
     commands = [(one.key[0], one.meaning) for one in available(status) if one.key not in ("", "?")]
     rows = [*_KEYS[:-1], *commands, _KEYS[-1]]
     keys: list[Text] = [[("key", f"{key:<11}"), meaning] for key, meaning in rows]
@@ -52,7 +52,7 @@ def help_page(status: Status) -> Notice:
     )
     title = [("bold", f"The rules in force: {rules_title(status.terms.rules)}")]
     rules = headed(status.rules_sections)
-    return Notice("Keys and rules", [*keys, legend, "", title, "", *rules], PAGE_WIDTH)
+    return TextBox("Keys and rules", [*keys, legend, "", title, "", *rules], PAGE_WIDTH)
 
 
 def as_played(scene: Scene, snapshot: Snapshot, past: PastHand) -> Scene:
@@ -64,15 +64,15 @@ def as_played(scene: Scene, snapshot: Snapshot, past: PastHand) -> Scene:
     )
 
 
-def scores_page(scene: Scene, snapshot: Snapshot, past: tuple[PastHand, ...]) -> Notice:
+def scores_page(scene: Scene, snapshot: Snapshot, past: tuple[PastHand, ...]) -> TextBox:
     if not past:
-        return Notice("Score sheet", ["No hand has been finished yet."])
+        return TextBox("Score sheet", ["No hand has been finished yet."])
     hands = [(as_played(scene, snapshot, hand).narrator, hand.result) for hand in past]
     sheet = score_sheet(scene, hands, _WIDTH)
     legend = [("dim", "✓ every shuffle, deal and move of the hand was checked on this computer.")]
     last_scene = as_played(scene, snapshot, past[-1])
     last = [hand_heading(snapshot, past[-1]), *hand_lines(last_scene, past)]
-    return Notice("Score sheet", [*sheet, legend, "", *last], PAGE_WIDTH)
+    return TextBox("Score sheet", [*sheet, legend, "", *last], PAGE_WIDTH)
 
 
 def hand_heading(snapshot: Snapshot, past: PastHand) -> Line:

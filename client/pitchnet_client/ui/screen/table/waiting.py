@@ -9,13 +9,13 @@ from pitchnet.wording.text import those
 from pitchnet_client.ui.controls import hosting
 from pitchnet_client.ui.controls.commands import COMMANDS, Command
 from pitchnet_client.ui.controls.controls import Controls
-from pitchnet_client.ui.controls.evening import Guest
+from pitchnet_client.ui.controls.evening import Attendee
 from pitchnet_client.ui.controls.facts import clock
 from pitchnet_client.ui.controls.status import Status, notice_words
-from pitchnet_client.ui.screen.boxes import Notice
+from pitchnet_client.ui.screen.boxes import TextBox
 from pitchnet_client.ui.screen.canvas import Canvas
 from pitchnet_client.ui.screen.spans import Line, Text, padded, shortened, wrap
-from pitchnet_client.ui.screen.table.base import Item, TableScreen
+from pitchnet_client.ui.screen.table.base import TableMenuItem, TableScreen
 from pitchnet_client.ui.screen.table.layout import link_words, next_change
 from pitchnet_client.ui.screen.table.pages import PAGE_WIDTH, headed
 from pitchnet_client.ui.screen.table.talk import TYPING_KEYS, Talk
@@ -142,7 +142,7 @@ class WaitingScreen(TableScreen):
         return True
 
     def _open_menu(self, status: Status) -> None:
-        items: list[Item] = [("Back to the table", lambda: None)]
+        items: list[TableMenuItem] = [("Back to the table", lambda: None)]
         # Here the game's own ways of leaving have nothing to leave but the room.
         items += self.menu_items(status)[:-1]
         self.offer("Menu", "", [*items, ("Leave", self.controls.leave)])
@@ -184,7 +184,7 @@ class WaitingScreen(TableScreen):
 
     def _show_rules(self) -> None:
         if terms := self.controls.status.snapshot.terms:
-            self.open(Notice(rules_title(terms.rules), self._rules.paragraphs, PAGE_WIDTH))
+            self.open(TextBox(rules_title(terms.rules), self._rules.paragraphs, PAGE_WIDTH))
 
 
 def _invite_words(status: Status, width: int) -> Line:
@@ -198,7 +198,7 @@ def _invite_words(status: Status, width: int) -> Line:
     return [("", lead + gap), ("accent", command)] if status.invite else []
 
 
-def _guest_row(guest: Guest, status: Status, moving: bool) -> Line:
+def _guest_row(guest: Attendee, status: Status, moving: bool) -> Line:
     place = "-  No seat " if status.terms.rules.teams else "-  "
     state = "wants a seat" if guest.wants_seat else "sits out"
     if guest.key == status.snapshot.own_key:
