@@ -18,13 +18,14 @@ from pitchnet.table.log.entries import Ballot, decode_body
 from pitchnet.wire import codec
 from pitchnet.wire.codec import Decoder, UnknownMessageError, encode
 from tests.fuzz import targets
-from tests.fuzz.targets import STORED, all_decoders, record_of, record_pieces
+from tests.fuzz.targets import all_decoders, record_of, record_pieces
 from tests.support.cheats import TINY, finish_hand, signed
+from tests.support.folders import DATA_FOLDER
 from tests.support.tables import Party
 
 decode_anything = Decoder(Any)
 FULL = codec.MAX_FRAME_BYTES
-CHEATED = (STORED / "cheated.pitch").read_bytes()
+CHEATED = (DATA_FOLDER / "cheated.pitch").read_bytes()
 
 
 def outcomes(target, count):

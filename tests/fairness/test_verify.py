@@ -15,7 +15,7 @@ from pitchnet.table import REFEREE, Entry, Forfeit, Log, Motion, read_record, wr
 from pitchnet.table.log.entries import Ballot, Resign
 from pitchnet.wire.codec import encode
 from pitchnet_client.cli import main
-from tests.fuzz.targets import STORED, record_of, record_pieces
+from tests.fuzz.targets import record_of, record_pieces
 from tests.support.cheats import (
     TINY,
     Silence,
@@ -26,9 +26,12 @@ from tests.support.cheats import (
     signed,
     until_turn,
 )
+from tests.support.folders import DATA_FOLDER, ROOT
 from tests.support.tables import Party
 
-FAMILY, EVENTFUL, CHEATED = (STORED / f"{name}.pitch" for name in ("family", "eventful", "cheated"))
+FAMILY, EVENTFUL, CHEATED = (
+    DATA_FOLDER / f"{name}.pitch" for name in ("family", "eventful", "cheated")
+)
 
 
 @pytest.fixture
@@ -179,7 +182,7 @@ def test_as_a_process_it_reads_standard_input_and_survives_an_ascii_pipe():
 
 
 def test_the_example_in_the_docs_is_what_the_command_prints(verify, monkeypatch):
-    root = STORED.parents[1]
+    root = ROOT
     monkeypatch.chdir(root)
     page = (root / "docs" / "fairness.md").read_text(encoding="utf-8")
     assert (

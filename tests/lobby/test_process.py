@@ -49,9 +49,9 @@ def test_with_no_settings_it_stores_nothing_and_needs_no_extra(tmp_path):
     script = """
 import asyncio, sys
 from pitchnet_lobby.run import running
-from pitchnet_lobby.settings import Settings
+from pitchnet_lobby.settings import LobbySettings
 async def main():
-    async with running(Settings(bind="127.0.0.1", port=0)):
+    async with running(LobbySettings(bind="127.0.0.1", port=0)):
         print({"sqlite3", "openskill", "prometheus_client", "pitchnet.table"} & set(sys.modules))
 asyncio.run(main())
 """
@@ -130,7 +130,7 @@ db.execute("PRAGMA cache_size = 1")  # So that half a transaction reaches the fi
 people = (Person(bytes(32), "Ann"), Person(b"b" * 32, "Ben"))
 while True:
     table = os.urandom(32)
-    result = ladder.Result(table, "Duel", people, (0, 1), (7, 0), (0, 1), "won")
+    result = ladder.RatedResult(table, "Duel", people, (0, 1), (7, 0), (0, 1), "won")
     ladder.rate(db, result, bytes(200_000))
     print(table.hex(), flush=True)
 """
