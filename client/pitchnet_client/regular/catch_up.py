@@ -1,4 +1,11 @@
-"""A regular table's records: those that this player has, and fetching the rest from the others."""
+"""Reads a regular table's games from the history, and fetches missing ones from other members.
+
+Each member works out the tally from the game records that they hold. When members meet, each
+offers the others a list of *tags*. A tag is a short name for one ending of one game, and begins
+with the game's *short id*, the first `GAME_ID_BYTES` of its id. A member who lacks an offered
+record asks for it a piece at a time, with `Want` messages that are answered by `Piece` messages,
+and verifies it before saving it.
+"""
 
 import asyncio
 import logging
@@ -7,8 +14,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import suppress
-from functools import partial
-from typing import Final
+from typing import Final, NamedTuple
 
 from pitchnet.errors import PitchError, os_error_words
 from pitchnet.identity import fingerprint
@@ -41,157 +47,230 @@ from pitchnet_client.runtime.workers import process_pool, worker_count
 from pitchnet_client.storage.reading import read_stored
 
 MAX_FETCHED_BYTES: Final = 4 * 2**20
+"""The size of the largest record that is fetched or served."""
 _MAX_FAILURES: Final = 20
-"""After this many, a peer is asked for nothing more in this game."""
-_PIECE_SECONDS: Final = 10.0
+"""Once this many of a peer's records have failed, that peer is asked for no more in this visit."""
+_PIECE_TIMEOUT_SECONDS: Final = 10.0
 _PIECES_PER_SECOND: Final = 20
-_CORRECTED: Final = "A game ended in two ways while you were apart. The other ending now counts."
+_CORRECTED_REMARK: Final = (
+    "A game ended in two ways while you were apart. The other ending now counts."
+)
+
+
+class _StoredGame(NamedTuple):
+    """A finished game in this player's history."""
+
+    game: PastGame
+    result: GameResult
 
 
 class CatchUp:
-    """Keeps a regular table's games up to date, and serves their records to the other members."""
+    """Keeps a regular table's games up to date, and serves their records to the other members.
+
+    `RegularMeeting` starts `run` as a task, and passes in what the members send. `charter` is a
+    function because the table's charter, which lists its members, can change during the meeting.
+    """
 
     def __init__(self, driver: PartyDriver, charter: Callable[[], Charter]) -> None:
         self.games: list[GameResult] = []
-        """Those that count for the table, the newest first."""
+        """The games that count in the table's tally, the newest first."""
         self.remarks: tuple[str, ...] = ()
-        """Sentences that say how far verifying or fetching has got, or what is amiss in `games`."""
-        self.has_counted = False
-        """Whether the player's own records have been read, so that `games` is whole."""
-        self._is_counting = True
-        self._was_corrected = False
+        """Sentences for the player: how far counting has got, or what is amiss in `games`."""
+        self.has_read_history = False
+        """Whether the player's own records have been read, so that `games` holds them all."""
         self._driver = driver
         self._charter = charter
-        self._finished: dict[bytes, tuple[PastGame, GameResult]] = {}
-        """By the start of its id, each finished game in the history."""
-        self._offered: dict[bytes, list[bytes]] = {}
-        self._held_by: dict[bytes, frozenset[bytes]] = {}
-        self._failed: defaultdict[bytes, set[bytes]] = defaultdict(set)
-        self._fetching = False
-        self._asked: tuple[bytes, Want] | None = None
-        self._next_ask_at = 0.0
-        self._piece: Piece | None = None
-        self._allowance = Allowance(burst=50, per_second=2 * _PIECES_PER_SECOND)
+        self._is_counting = True
+        """Whether records are being verified or fetched, so that the tally is incomplete."""
+        self._was_corrected = False
+        """Whether a fetched ending of a game has overruled the one that this player held."""
+        self._stored: dict[bytes, _StoredGame] = {}
+        """Every finished game in the history, by short id."""
+        self._offers: dict[bytes, list[bytes]] = {}
+        """By peer, the offered tags that have yet to be dealt with, the oldest first."""
+        self._ids_held_by: dict[bytes, frozenset[bytes]] = {}
+        """By peer, the short ids in that peer's latest offer."""
+        self._failed_tags: defaultdict[bytes, set[bytes]] = defaultdict(set)
+        """By peer, the tags whose records did not arrive or were refused."""
+        self._is_fetching = False
+        self._request: tuple[bytes, Want] | None = None
+        """The peer who was last asked for a piece, and what was asked."""
+        self._reply: Piece | None = None
+        """The answer to `_request`, once it has come."""
+        self._next_request_at = 0.0
+        self._serving_limit = Allowance(burst=50, per_second=2 * _PIECES_PER_SECOND)
 
     @property
     def tags(self) -> bytes:
-        return b"".join(map(tag_of, self._listed))
+        """The tags of the games that this player offers to the others, joined end to end."""
+        return b"".join(tag_of(game) for game in self._games_to_offer)
 
     @property
-    def _listed(self) -> list[GameResult]:
+    def _games_to_offer(self) -> list[GameResult]:
+        """The newest games, as many as fit in one message."""
         return self.games[: self._charter().most_listed_games]
 
     @property
-    def busy(self) -> bool:
-        return self._fetching or any(self._offered.values())
+    def is_busy(self) -> bool:
+        """Whether records are being fetched, or an offer is waiting to be dealt with."""
+        return self._is_fetching or any(self._offers.values())
 
     def tally_lines(self, games: list[GameResult], now: float) -> tuple[list[str], list[str]]:
-        """Give the tally of these games in brief and in full. It is never shown half counted."""
+        """Return the tally of `games` as text, with the remarks: first in brief, then in full.
+
+        While counting is under way only the remarks are returned, never a half-counted tally.
+        """
         remarks = list(self.remarks)
         if self._is_counting or (remarks and not games):
             return remarks, remarks or ["Counting the tally."]
         brief = brief_lines(self._charter(), games, now)
-        return brief + remarks, remarks + full_lines(self._charter(), games, now)
+        full = full_lines(self._charter(), games, now)
+        return brief + remarks, remarks + full
 
-    def hear_offer(self, peer: bytes, tags: bytes) -> None:
-        starts = range(0, len(tags), GAME_TAG_BYTES)
-        self._offered[peer] = [tags[start : start + GAME_TAG_BYTES] for start in reversed(starts)]
-        self._held_by[peer] = frozenset(tag[:GAME_ID_BYTES] for tag in self._offered[peer])
+    def is_peer_behind(self, peer: bytes) -> bool:
+        """Check whether `peer` lacks a game that this player offers, other than the current one."""
+        peers_ids = self._ids_held_by.get(peer)
+        if peers_ids is None:
+            return False
+        log = self._driver.log
+        current_id = log.table_id if log else None
+        return any(
+            game.table != current_id and _short_id(game.table) not in peers_ids
+            for game in self._games_to_offer
+        )
 
-    def is_behind(self, peer: bytes) -> bool:
-        """Whether that peer has yet to fetch an earlier game that this client has."""
-        log, held = self._driver.log, self._held_by.get(peer)
-        earlier = (it for it in self._listed if not log or it.table != log.table_id)
-        return held is not None and any(it.table[:GAME_ID_BYTES] not in held for it in earlier)
+    # Messages from the other members
 
-    def hear_want(self, peer: bytes, want: Want) -> None:
-        game, result = self._finished.get(want.game[:GAME_ID_BYTES], (None, None))
-        is_ours = result is not None and counts_for(self._charter(), result)
-        if game and is_ours and self._allowance.allows(peer, time.monotonic()):
-            with suppress(OSError):
-                record = read_stored(record_path(game), MAX_FETCHED_BYTES)
-                data = record[want.offset : want.offset + PIECE_BYTES]
-                piece = encode(Piece(want.game, want.offset, data))
-                self._driver.do(lambda party: party.send_private(peer, piece))
+    def receive_offer(self, peer: bytes, joined_tags: bytes) -> None:
+        """Note which games `peer` holds, so that `run` fetches any that this player lacks."""
+        starts = range(0, len(joined_tags), GAME_TAG_BYTES)
+        tags = [joined_tags[start : start + GAME_TAG_BYTES] for start in reversed(starts)]
+        self._offers[peer] = tags
+        self._ids_held_by[peer] = frozenset(_short_id(tag) for tag in tags)
 
-    def hear_piece(self, peer: bytes, piece: Piece) -> None:
-        if self._asked == (peer, Want(piece.game, piece.offset)):
-            self._piece = piece
+    def receive_want(self, peer: bytes, want: Want) -> None:
+        """Send `peer` the piece of a record that it asks for, if the game is one of the table's."""
+        stored = self._stored.get(_short_id(want.game))
+        if stored is None or not counts_for(self._charter(), stored.result):
+            return
+        if not self._serving_limit.allows(peer, time.monotonic()):
+            return
+        with suppress(OSError):
+            record = read_stored(record_path(stored.game), MAX_FETCHED_BYTES)
+            data = record[want.offset : want.offset + PIECE_BYTES]
+            self._send(peer, Piece(want.game, want.offset, data))
+
+    def receive_piece(self, peer: bytes, piece: Piece) -> None:
+        """Accept a piece of a record, if it is the piece that was last asked for."""
+        if self._request == (peer, Want(piece.game, piece.offset)):
+            self._reply = piece
+
+    def _send(self, peer: bytes, message: Want | Piece) -> None:
+        data = encode(message)
+        self._driver.do(lambda party: party.send_private(peer, data))
+
+    # Counting
 
     async def run(self) -> None:
-        driver, read_for = self._driver, None
+        """Read the history and fetch offered records whenever there is need, until cancelled."""
+        driver = self._driver
+        inputs_last_read: object = None
 
-        def occasion() -> object:
-            """When this changes, other records may count than did before."""
+        def tally_inputs() -> object:
+            """Return what decides which records count: the visit's results, and the members."""
             return driver.results, self._charter().members
 
-        while True:
-            if read_for != (read_for := occasion()):
-                await self._read()
-            if peer := next((peer for peer, tags in self._offered.items() if tags), None):
-                self._fetching = True
-                await self._fetch_all(peer)
-                self._fetching = False
-                driver.announce()
-            await driver.until(lambda: self.busy or occasion() != read_for)
+        def is_out_of_date() -> bool:
+            return tally_inputs() != inputs_last_read
 
-    async def _read(self) -> None:
-        history = await read_history_aside(self._driver.key, partial(self._report, "verifying"))
+        while True:
+            if is_out_of_date():
+                inputs_last_read = tally_inputs()
+                await self._read_history()
+            offering_peer = next((peer for peer, tags in self._offers.items() if tags), None)
+            if offering_peer:
+                self._is_fetching = True
+                await self._fetch_missing(offering_peer)
+                self._is_fetching = False
+                driver.announce()
+            await driver.until(lambda: self.is_busy or is_out_of_date())
+
+    async def _read_history(self) -> None:
+        """Set `games` and `remarks` afresh from the records on disk."""
+        history = await read_history_aside(
+            self._driver.key, lambda done, count: self._report_progress("verifying", done, count)
+        )
         charter = self._charter()
-        self._finished = {
-            result.table[:GAME_ID_BYTES]: (game, result)
-            for game in history.games
-            if (result := history.results.get(game.file))
-        }
+        self._stored = {}
+        for game in history.games:
+            if result := history.results.get(game.file):
+                self._stored[_short_id(result.table)] = _StoredGame(game, result)
         self.games = games_of(charter, history)
-        self.has_counted = True
+        self.has_read_history = True
         self._is_counting = False
         self.remarks = tuple(gaps(charter, history))
         if self._was_corrected:
-            self.remarks += (_CORRECTED,)
+            self.remarks += (_CORRECTED_REMARK,)
         self._driver.announce()
 
-    def _report(self, doing: str, done: int, count: int) -> None:
+    def _report_progress(self, activity: str, done: int, count: int) -> None:
         """Say how far the work has got, in tenths, since plain mode prints each new sentence."""
         step = count // 10 + 1
-        remark = f"Counting the tally: {doing} record {done // step * step + 1} of {count}."
+        rounded_down = done // step * step
+        remark = f"Counting the tally: {activity} record {rounded_down + 1} of {count}."
         self._is_counting = True
         if self.remarks != (remark,):
             self.remarks = (remark,)
             self._driver.announce()
 
-    async def _fetch_all(self, peer: bytes) -> None:
-        """Fetch what a peer has and this player lacks. Until it has come, it is noted as wanted."""
-        driver = self._driver
-        log = driver.log
-        has_seat = log is not None and driver.key in log.state.roster.ever_seated
-        own = log.table_id[:GAME_ID_BYTES] if log and has_seat else None
-        unwanted = self._failed[peer] | {tag_of(result) for _, result in self._finished.values()}
-        offered = dict.fromkeys(self._offered.pop(peer))
-        lacking = [tag for tag in offered if tag not in unwanted and tag[:GAME_ID_BYTES] != own]
-        note_wanted(self._charter().id, peer, lacking + list(self._failed[peer]))
-        if not lacking:
+    # Fetching
+
+    async def _fetch_missing(self, peer: bytes) -> None:
+        """Fetch the records that `peer` has offered and this player lacks.
+
+        They are first noted on disk as wanted, so that the tally can say what it lacks if the
+        player leaves before they have all come.
+        """
+        missing = self._missing_tags(peer, self._offers.pop(peer))
+        note_wanted(self._charter().id, peer, missing + list(self._failed_tags[peer]))
+        if not missing:
             return
         try:
-            with process_pool(len(lacking)) as pool:
-                await self._fetch(peer, lacking, pool)
+            with process_pool(len(missing)) as pool:
+                await self._fetch_records(peer, missing, pool)
         except PitchError as error:
-            driver.notify(str(error), warning=True)
+            self._driver.notify(str(error), warning=True)
         except OSError as error:
-            driver.notify(f"A record was not saved. {os_error_words(error)}", warning=True)
-        await self._read()
+            self._driver.notify(f"A record was not saved. {os_error_words(error)}", warning=True)
+        await self._read_history()
 
-    async def _fetch(self, peer: bytes, tags: list[bytes], pool: Executor | None) -> None:
-        """Download records in turn, while the earlier ones are being verified."""
+    def _missing_tags(self, peer: bytes, offered: list[bytes]) -> list[bytes]:
+        """Return the offered tags that are worth fetching from `peer`, each once."""
+        # A player writes their own record of the game in which they are sitting.
+        log = self._driver.log
+        own_game_id = None
+        if log and self._driver.key in log.state.roster.ever_seated:
+            own_game_id = _short_id(log.table_id)
+        held = {tag_of(stored.result) for stored in self._stored.values()}
+        unwanted = held | self._failed_tags[peer]
+        return [
+            tag
+            for tag in dict.fromkeys(offered)
+            if tag not in unwanted and _short_id(tag) != own_game_id
+        ]
+
+    async def _fetch_records(self, peer: bytes, tags: list[bytes], pool: Executor | None) -> None:
+        """Download records in turn, while the earlier ones are being verified in `pool`."""
         verifying: deque[asyncio.Task[None]] = deque()
         try:
             for done, tag in enumerate(tags):
-                is_gone = peer not in self._driver.party.company.standings
-                if is_gone or len(self._failed[peer]) >= _MAX_FAILURES:
+                has_left = peer not in self._driver.party.company.standings
+                if has_left or len(self._failed_tags[peer]) >= _MAX_FAILURES:
                     break
-                self._report("fetching", done, len(tags))
+                self._report_progress("fetching", done, len(tags))
                 record = await self._download(peer, tag)
-                verifying.append(asyncio.create_task(self._keep(peer, tag, record, pool)))
+                task = asyncio.create_task(self._verify_and_save(peer, tag, record, pool))
+                verifying.append(task)
                 if len(verifying) > worker_count(len(tags)):
                     await verifying.popleft()
             while verifying:
@@ -201,38 +280,63 @@ class CatchUp:
                 task.cancel()
 
     async def _download(self, peer: bytes, tag: bytes) -> bytes:
-        """Give as much of a record as comes. One that is cut off will not verify."""
-        data = b""
-        while len(data) < MAX_FETCHED_BYTES:
-            await asyncio.sleep(self._next_ask_at - time.monotonic())
-            self._next_ask_at = time.monotonic() + 1 / _PIECES_PER_SECOND
-            want = Want(tag, len(data))
-            self._asked, self._piece = (peer, want), None
-            self._driver.do(lambda party: party.send_private(peer, encode(want)))  # noqa: B023
-            await self._driver.until(lambda: self._piece, _PIECE_SECONDS)
-            if self._piece is None:
+        """Return as much of a record as `peer` sends. A record that is cut off will not verify."""
+        record = b""
+        while len(record) < MAX_FETCHED_BYTES:
+            piece = await self._request_piece(peer, Want(tag, len(record)))
+            if piece is None:
                 break
-            data += self._piece.data
-            if len(self._piece.data) < PIECE_BYTES:
+            record += piece.data
+            if len(piece.data) < PIECE_BYTES:
                 break
-        return data
+        return record
 
-    async def _keep(self, peer: bytes, tag: bytes, record: bytes, pool: Executor | None) -> None:
-        """Verify and save a record. One that fails is passed over, so that it blocks no other."""
+    async def _request_piece(self, peer: bytes, want: Want) -> Piece | None:
+        """Ask for one piece, no faster than `peer` will serve. Return None if none comes."""
+        await asyncio.sleep(self._next_request_at - time.monotonic())
+        self._next_request_at = time.monotonic() + 1 / _PIECES_PER_SECOND
+        self._request = (peer, want)
+        self._reply = None
+        self._send(peer, want)
+        await self._driver.until(lambda: self._reply, _PIECE_TIMEOUT_SECONDS)
+        return self._reply
+
+    async def _verify_and_save(
+        self, peer: bytes, tag: bytes, record: bytes, pool: Executor | None
+    ) -> None:
+        """Verify and save a record. One that fails is skipped, so that it blocks no other."""
+        try:
+            is_valid = await self._save_if_valid(tag, record, pool)
+        except PitchError:
+            is_valid = False
+        if not is_valid:
+            self._failed_tags[peer].add(tag)
+            logging.getLogger(__name__).warning(
+                "%s listed a record that could not be fetched and kept", fingerprint(peer)
+            )
+
+    async def _save_if_valid(self, tag: bytes, record: bytes, pool: Executor | None) -> bool:
+        """Return whether `record` is the game that `tag` names, and counts for this table.
+
+        If so it is saved, unless the player holds an ending of that game which it cannot overrule.
+        Raise `PitchError` if the record does not verify.
+        """
         key = self._driver.key
         loop = asyncio.get_running_loop()
-        with suppress(PitchError):
-            summary = await loop.run_in_executor(pool, verified_summary, record, key)
-            result = summary.result
-            game_id = tag[:GAME_ID_BYTES]
-            is_as_offered = result is not None and result.table[:GAME_ID_BYTES] == game_id
-            if result and is_as_offered and counts_for(self._charter(), result):
-                _, held = self._finished.get(game_id, (None, None))
-                if held is None or result.corrects(held):
-                    await asyncio.to_thread(store_record, record, summary, key, beside=bool(held))
-                    self._was_corrected |= held is not None
-                return
-        self._failed[peer].add(tag)
-        logging.getLogger(__name__).warning(
-            "%s listed a record that could not be fetched and kept", fingerprint(peer)
-        )
+        summary = await loop.run_in_executor(pool, verified_summary, record, key)
+        result = summary.result
+        if result is None or _short_id(result.table) != _short_id(tag):
+            return False
+        if not counts_for(self._charter(), result):
+            return False
+        stored = self._stored.get(_short_id(tag))
+        if stored is None:
+            await asyncio.to_thread(store_record, record, summary, key)
+        elif result.corrects(stored.result):
+            await asyncio.to_thread(store_record, record, summary, key, beside=True)
+            self._was_corrected = True
+        return True
+
+
+def _short_id(id_or_tag: bytes) -> bytes:
+    return id_or_tag[:GAME_ID_BYTES]

@@ -1,4 +1,8 @@
-"""What a regular table needs of the party that is its meeting."""
+"""The interface through which a regular table's meeting uses the player's visit.
+
+`Visit` implements it. It is a protocol because `party/`, which defines `Visit`, imports this
+package, and so cannot be imported here.
+"""
 
 import asyncio
 from collections.abc import Callable, Coroutine
@@ -12,31 +16,37 @@ from pitchnet_client.storage.windows import WindowLocks
 
 
 class PartyDriver(Protocol):
-    """The part of a visit that a meeting uses."""
+    """The members of a `Visit` that `RegularMeeting` and `CatchUp` use."""
 
     key: bytes
+    """This player's public key."""
     party: Party
     locks: WindowLocks
+    """The locks that keep the player's other windows away from this table."""
 
     @property
-    def site(self) -> PartyLocation: ...
+    def site(self) -> PartyLocation:
+        """Where the party meets."""
 
     @property
     def log(self) -> Log | None:
-        """That of the game which the player is at, once it has started."""
+        """The log of the player's current game, or None until that game has started."""
 
     @property
     def results(self) -> tuple[GameResult, ...]:
-        """Those of the evening's games."""
+        """The results of the games that have finished during this visit."""
 
-    def do(self, call: Callable[[Party], object] = ...) -> None: ...
+    def do(self, call: Callable[[Party], object] = ...) -> None:
+        """Run `call` on the party, and then update the links and the games to match the party."""
 
-    def notify(self, text: str, *, warning: bool = False) -> None: ...
+    def notify(self, text: str, *, warning: bool = False) -> None:
+        """Show the player a notice."""
 
-    def announce(self) -> None: ...
+    def announce(self) -> None:
+        """Tell the visit's listeners, including callers of `until`, that something has changed."""
 
-    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]: ...
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Run `work` in the background, until the visit closes at the latest."""
 
-    async def until(
-        self, condition: Callable[[], object], seconds: float | None = None
-    ) -> bool: ...
+    async def until(self, condition: Callable[[], object], seconds: float | None = None) -> bool:
+        """Wait until `condition` is true. Return False if `seconds` pass first."""

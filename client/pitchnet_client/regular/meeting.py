@@ -1,13 +1,17 @@
-"""A party as a meeting of a regular table: keeping its charter and its tally the same for all."""
+"""Makes a party into a meeting of a regular table, and keeps the members' copies of it the same.
+
+Each member stores a copy of the table's *charter*: its members, its terms and its secret. The
+members who are in a party send each other `Holdings`, which carry the sender's charter and a list
+of the games that the sender has. Each merges the charters that it receives into its own, and
+`CatchUp` fetches the games that it lacks, so that all come to have the same tally.
+"""
 
 import time
-from functools import partial
 
 from msgspec.structs import replace
 
 from pitchnet.errors import PitchError, WireError, os_error_words
 from pitchnet.identity import digest
-from pitchnet.party.party import Party
 from pitchnet.rules import Rules
 from pitchnet.table import Player
 from pitchnet.table.charter import (
@@ -38,27 +42,37 @@ from pitchnet_client.storage.regular_tables import (
 
 
 def meeting_code(secret: bytes) -> str:
-    """Give the code at which a regular table's players look for whoever is there already."""
+    """Return the room code, made from a table's secret, at which its members find each other."""
     return derived_code(digest("meeting-room", secret))
 
 
 class RegularMeeting:
-    """It does nothing in an ordinary party, until the host keeps that party's table."""
+    """One player's part in a meeting of a regular table.
+
+    Every visit has one. In an ordinary party it is idle, and `table` is None. It gets a table when
+    the player comes to one of their own, when they keep the party as a new one, or when a member
+    with whom they have played sends them the charter.
+    """
 
     def __init__(self, driver: PartyDriver) -> None:
         self.table: RegularTable | None = None
         self.catch_up = CatchUp(driver, lambda: self._charter)
         self._driver = driver
         self._faults = PeerFaults()
-        self._heard: dict[bytes, Holdings] = {}
-        """What each peer last said, until this client knows that peer for a member."""
-        self._answered: set[bytes] = set()
-        self._counting: set[bytes] = set()
-        """The members who have yet to say which games they have."""
-        self._told: dict[bytes, object] = {}
-        self._looked_up = b""
-        self._admitted: object = None
+        self._pending_holdings: dict[bytes, Holdings] = {}
+        """Each peer's latest holdings, kept until this client knows that the peer is a member."""
+        self._heard_from: set[bytes] = set()
+        """The members here whose holdings have been applied."""
+        self._still_counting: set[bytes] = set()
+        """The members who are still reading their records, and so may offer more games."""
+        self._last_sent: dict[bytes, object] = {}
+        """By member, the state that the holdings last sent to that member described."""
+        self._looked_up_id = b""
+        """The id of the table that was last looked for on disk."""
+        self._admitted_roster: object = None
+        """The roster of the game whose players were last made members."""
         self._was_left_out = False
+        """Whether the player has been told that the table is too full for them."""
 
     @property
     def _charter(self) -> Charter:
@@ -67,138 +81,172 @@ class RegularMeeting:
 
     @property
     def names(self) -> dict[bytes, str]:
+        """The members' names, by key. There are none in an ordinary party."""
         return self._charter.names if self.table else {}
 
     @property
     def here(self) -> frozenset[bytes]:
-        """The other members who are at the table, with a seat or without."""
+        """The keys of the other members who are in the party, with a seat or without."""
         in_party = self._driver.party.company.here.keys()
         return self._charter.keys.intersection(in_party) if self.table else frozenset()
 
     @property
     def games(self) -> list[GameResult]:
-        """Those that count. The one just finished is there before its record has been read back."""
+        """The games that count in the tally.
+
+        A game that has just finished is included even before its record has been read from disk.
+        """
         if self.table is None:
             return []
-        latest = [game for game in self._driver.results if counts_for(self._charter, game)]
-        games = {game.table: game for game in self.catch_up.games}
-        for game in latest:
-            if game.precedence >= games.get(game.table, game).precedence:
-                games[game.table] = game
-        return list(games.values())
+        by_id = {game.table: game for game in self.catch_up.games}
+        for game in self._driver.results:
+            if not counts_for(self._charter, game):
+                continue
+            stored = by_id.get(game.table)
+            if stored is None or game.precedence >= stored.precedence:
+                by_id[game.table] = game
+        return list(by_id.values())
 
     @property
     def has_caught_up(self) -> bool:
         """Whether this client has every game that the members who are here can give it."""
-        here = self.here
-        return here <= self._answered - self._counting and not self.catch_up.busy
+        have_listed_all_games = self._heard_from - self._still_counting
+        return self.here <= have_listed_all_games and not self.catch_up.is_busy
 
     @property
     def settled(self) -> bool:
-        """Whether leaving now would cut nothing short."""
-        return self.has_caught_up and not any(map(self.catch_up.is_behind, self.here))
+        """Whether the player can leave without cutting short an exchange of records."""
+        if not self.has_caught_up:
+            return False
+        return not any(self.catch_up.is_peer_behind(peer) for peer in self.here)
 
     # What the player does
 
     @property
     def may_keep(self) -> bool:
+        """Whether `keep` is allowed: the player hosts, and an unrated game with others is over."""
         log = self._driver.log
-        if self.table or not (log and log.state.ending and self._driver.party.hosting):
+        if self.table or log is None or not self._driver.party.hosting:
             return False
-        return len(log.state.roster.ever_seated) > 1 and not log.state.terms.rated
+        state = log.state
+        had_other_players = len(state.roster.ever_seated) > 1
+        return state.ending is not None and had_other_players and not state.terms.rated
 
     def keep(self, name: str) -> None:
-        """Make a regular table of this party, with the games that it has just played."""
+        """Make this party a new regular table, in whose tally the games just played will count."""
         driver = self._driver
         roll = driver.party.roll
         assert roll is not None
         place = None if driver.site.on_lan else driver.site.place
-        table = found_table(name, CharterMember(driver.key, driver.party.name), roll.terms, place)
-        first_games = tuple(game.table for game in driver.results)
-        charter = replace(table.charter.with_players(self._clients()), first_games=first_games)
+        founder = CharterMember(driver.key, driver.party.name)
+        table = found_table(name, founder, roll.terms, place)
+        charter = replace(
+            table.charter.with_players(self._players_with_clients()),
+            first_games=tuple(game.table for game in driver.results),
+        )
         self.adopt(replace(table, charter=charter))
         driver.do(lambda party: party.keep_as(charter.id))
 
     def set_rules(self, rules: Rules) -> None:
+        """Change the regular table's rules for all its members. Do nothing if there is no table."""
         if self.table:
-            self._change(self.table.with_rules(rules).charter)
+            self._update_charter(self.table.with_rules(rules).charter)
             self._driver.do()
 
     def adopt(self, table: RegularTable) -> None:
-        """Save this table as the one used last, and make the party a meeting of it."""
+        """Make the party a meeting of `table`, and save that table as the one used last.
+
+        Raise `PitchError` if the player is already at that table in another window.
+        """
         driver = self._driver
         driver.locks.hold(table.charter.id.hex())
         if self.table is None:
             driver.spawn(self.catch_up.run())
         self.table = replace(table, used_at=time.time())
-        self._store(self.table)
+        self._save(self.table)
 
     # What the others say
 
     def hear(self, peer: bytes, data: bytes) -> None:
+        """Handle a private message from `peer`. Holdings wait for the next call of `follow`."""
         try:
             message = decode_member_message(data)
         except WireError:
-            return self._faults.report(peer, PeerFault.MALFORMED)
+            self._faults.report(peer, PeerFault.MALFORMED)
+            return
         match message:
             case Holdings():
-                self._heard[peer] = message
+                self._pending_holdings[peer] = message
             case Want() if peer in self.here:
-                self.catch_up.hear_want(peer, message)
+                self.catch_up.receive_want(peer, message)
             case Piece():
-                self.catch_up.hear_piece(peer, message)
+                self.catch_up.receive_piece(peer, message)
             case NoRoom():
-                self._hear_no_room(message)
-        return self._driver.announce()
+                self._receive_no_room(message)
+        self._driver.announce()
 
-    def _hear_no_room(self, message: NoRoom) -> None:
-        """Tell the player once, though every member says it at every game."""
+    def _receive_no_room(self, message: NoRoom) -> None:
+        """Tell the player once that the table is full, though each member says so at each game."""
+        if self.table or self._was_left_out:
+            return
         roll = self._driver.party.roll
-        if roll and roll.regular and not (self.table or self._was_left_out):
+        if roll and roll.regular:
             self._was_left_out = True
             self._driver.notify(left_out_notice(message.table_name), warning=True)
 
     def follow(self) -> None:
-        """Do what follows from the party and its game as they now stand."""
+        """Bring the meeting up to date. The visit calls this after each change to party or game.
+
+        It applies the holdings that have come, admits new players, and sends out any changes.
+        """
         self._look_up_table()
-        for peer in list(self._heard):
-            if peer not in self._driver.party.company.standings or self._take(peer):
-                self._heard.pop(peer, None)
+        for peer in list(self._pending_holdings):
+            has_left = peer not in self._driver.party.company.standings
+            if has_left or self._apply_holdings(peer):
+                self._pending_holdings.pop(peer, None)
         if self.table:
             self._admit_players()
-            self._tell_members()
+            self._send_holdings()
 
     def _look_up_table(self) -> None:
-        """Recognise one of this player's tables, to which they have come by invite."""
+        """Adopt one of this player's stored tables, if an invite has brought them to it."""
         roll = self._driver.party.roll
-        if roll and roll.regular != self._looked_up and not self.table:
-            self._looked_up = roll.regular
-            table = table_with_id(roll.regular)
-            if table and {self._driver.key, roll.host} <= table.charter.keys:
-                self.adopt(table)
+        if self.table or roll is None or roll.regular == self._looked_up_id:
+            return
+        self._looked_up_id = roll.regular
+        table = table_with_id(roll.regular)
+        if table and {self._driver.key, roll.host} <= table.charter.keys:
+            self.adopt(table)
 
-    def _take(self, peer: bytes) -> bool:
-        """Act on what a peer holds. False if that must wait, as it does for a stranger."""
-        holdings = self._heard[peer]
-        theirs = holdings.charter
-        if self.table is None and self._is_invitation(peer, theirs):
-            self._join(peer, theirs)
-            if self.table is None:
-                return True
-        if self.table is None or peer not in self._charter.keys or theirs.id != self._charter.id:
+    def _apply_holdings(self, peer: bytes) -> bool:
+        """Apply a peer's pending holdings. Return False if they must wait, as a stranger's do."""
+        holdings = self._pending_holdings[peer]
+        their_charter = holdings.charter
+        if self.table is None:
+            if not self._have_played_together_at(peer, their_charter):
+                return False
+            self._join_table(peer, their_charter)
+        if self.table is None:
+            return True  # The table could not be stored, and the player has been told why.
+        if peer not in self._charter.keys or their_charter.id != self._charter.id:
             return False
-        self._answered.add(peer)
-        self._counting = self._counting | {peer} if holdings.counting else self._counting - {peer}
+        self._heard_from.add(peer)
+        if holdings.counting:
+            self._still_counting.add(peer)
+        else:
+            self._still_counting.discard(peer)
         if holdings.ask:
-            self._told.pop(peer, None)
-        self.catch_up.hear_offer(peer, holdings.games)
-        self._change(self._charter.merged(theirs))
+            self._last_sent.pop(peer, None)
+        self.catch_up.receive_offer(peer, holdings.games)
+        self._update_charter(self._charter.merged(their_charter))
         self._driver.announce()
         return True
 
-    def _is_invitation(self, peer: bytes, charter: Charter) -> bool:
-        """Say whether this is the table at which both players have had a seat in a game."""
-        log = self._driver.log
+    def _have_played_together_at(self, peer: bytes, charter: Charter) -> bool:
+        """Check that this player and `peer` are members who have sat in one of the table's games.
+
+        Only then is a peer's charter accepted, so that a stranger cannot give the player a table.
+        """
         both = {peer, self._driver.key}
         if not both <= charter.keys:
             return False
@@ -206,10 +254,13 @@ class RegularMeeting:
             players = {key for side in result.sides for key, _ in side}
             if both <= players and result.table in charter.first_games:
                 return True
-        is_theirs = log is not None and log.opening.regular == charter.id
-        return log is not None and is_theirs and both <= log.state.roster.ever_seated
+        log = self._driver.log
+        if log is None or log.opening.regular != charter.id:
+            return False
+        return both <= log.state.roster.ever_seated
 
-    def _join(self, peer: bytes, charter: Charter) -> None:
+    def _join_table(self, peer: bytes, charter: Charter) -> None:
+        """Add the table whose charter `peer` has sent to this player's own, and say so."""
         driver = self._driver
         # The place is the one at which this client met the table, never one that a peer names.
         place = None if charter.on_lan else driver.site.place
@@ -228,18 +279,20 @@ class RegularMeeting:
 
     # Keeping the charter
 
-    def _change(self, charter: Charter) -> None:
+    def _update_charter(self, charter: Charter) -> None:
+        """Save a changed charter. If its terms are new, a host makes them the party's terms."""
         if self.table is None or charter == self.table.charter:
             return
         if saved := table_with_id(charter.id):
             charter = charter.merged(saved.charter)  # Another window may have changed it.
         has_new_terms = charter.terms != self.table.charter.terms
         self.table = replace(self.table, charter=charter)
-        self._store(self.table)
+        self._save(self.table)
         if has_new_terms and self._driver.party.hosting:
             self._driver.do(lambda party: party.set_terms(charter.terms))
 
-    def _store(self, table: RegularTable) -> None:
+    def _save(self, table: RegularTable) -> None:
+        """Write the table to disk, and tell the party whom to let in and whom to keep out."""
         company = self._driver.party.company
         company.table_secret = table.charter.secret
         company.table_players = table.charter.keys
@@ -251,43 +304,65 @@ class RegularMeeting:
             self._driver.notify(f"{table.name} was not saved. {problem}", warning=True)
         self._driver.announce()
 
-    def _clients(self) -> list[Player]:
+    def _players_with_clients(self) -> list[Player]:
+        """Return the current game's players, except for bots that another player's client runs."""
         log = self._driver.log
-        return [player for player in log.state.roster.players if player.has_client] if log else []
+        if log is None:
+            return []
+        return [player for player in log.state.roster.players if player.has_client]
 
     def _admit_players(self) -> None:
-        """Make a member of whoever plays at the table, if a member let them in."""
+        """Make members of the current game's players, if a member opened it for this table."""
         log = self._driver.log
         charter = self._charter
-        if log is None or log.opening.regular != charter.id or log.state.roster == self._admitted:
+        if log is None or log.opening.regular != charter.id:
             return
-        if log.opening.players[log.opening.creator].key in charter.keys:
-            self._admitted = log.state.roster
-            self._change(charter.with_players(self._clients()))
-            if self.table and (notice := no_room_notice(self.table, self._clients())):
-                self._driver.notify(notice, warning=True)
-                self._tell_those_left_out()
+        creator = log.opening.players[log.opening.creator]
+        if creator.key not in charter.keys or log.state.roster == self._admitted_roster:
+            return
+        self._admitted_roster = log.state.roster
+        self._update_charter(charter.with_players(self._players_with_clients()))
+        self._report_players_left_out()
 
-    def _tell_those_left_out(self) -> None:
+    def _report_players_left_out(self) -> None:
+        """Tell this player, and those concerned, if the table was too full to admit someone."""
+        assert self.table is not None
+        players = self._players_with_clients()
+        notice = no_room_notice(self.table, players)
+        if not notice:
+            return
+        self._driver.notify(notice, warning=True)
         charter = self._charter
-        data = encode(NoRoom(charter.name))
-        for player in self._clients():
+        for player in players:
             if player.key not in charter.names:
-                self._driver.do(partial(Party.send_private, to=player.key, data=data))
+                self._send(player.key, NoRoom(charter.name))
 
-    def _tell_members(self) -> None:
+    def _send_holdings(self) -> None:
+        """Send this player's holdings to each member here who has not had the latest."""
         here = self.here
         catch_up = self.catch_up
-        holding = (self._charter, catch_up.games, catch_up.has_counted)
-        self._told = {peer: told for peer, told in self._told.items() if peer in here}
-        self._answered &= here
+        state = (self._charter, catch_up.games, catch_up.has_read_history)
+        self._last_sent = {peer: sent for peer, sent in self._last_sent.items() if peer in here}
+        self._heard_from &= here
         for peer in here:
-            if self._told.get(peer) != holding:
-                self._told[peer] = holding
-                ask = peer not in self._answered
-                data = encode(Holdings(self._charter, catch_up.tags, ask, not catch_up.has_counted))
-                self._driver.do(lambda party: party.send_private(peer, data))  # noqa: B023
+            if self._last_sent.get(peer) == state:
+                continue
+            self._last_sent[peer] = state
+            holdings = Holdings(
+                charter=self._charter,
+                games=catch_up.tags,
+                ask=peer not in self._heard_from,
+                counting=not catch_up.has_read_history,
+            )
+            self._send(peer, holdings)
+
+    def _send(self, peer: bytes, message: Holdings | NoRoom) -> None:
+        data = encode(message)
+        self._driver.do(lambda party: party.send_private(peer, data))
 
     def resync(self) -> None:
-        """Tell the members again, as frames may have been lost though nobody came or went."""
-        self._told.clear()
+        """Make the next `follow` send the holdings to every member again.
+
+        Messages may have been lost on a broken link, even though nobody came or went.
+        """
+        self._last_sent.clear()

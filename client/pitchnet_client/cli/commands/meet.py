@@ -21,7 +21,7 @@ from pitchnet_client.history.reading import read_history
 from pitchnet_client.history.report import report_progress
 from pitchnet_client.history.tally import full_lines, games_of, gaps, tally_at
 from pitchnet_client.party.requests import Meet
-from pitchnet_client.regular.members import key_named, set_dropped, set_same
+from pitchnet_client.regular.members import key_named, set_dropped, set_same_player
 from pitchnet_client.runtime.console import say
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import (
@@ -85,7 +85,7 @@ def run(args: argparse.Namespace) -> int:
         say(set_dropped(table, key, dropped=args.drop is not None))
     elif args.same:
         new, old = (key_named(table.charter, name) for name in args.same)
-        say(set_same(table, new, old))
+        say(set_same_player(table, new, old))
     else:
         return _sit(table, args)
     return 0

@@ -5,7 +5,7 @@ from functools import partial
 from pitchnet.identity import fingerprint
 from pitchnet.rules import rules_title
 from pitchnet_client.party.requests import Meet
-from pitchnet_client.regular.members import set_dropped, set_same
+from pitchnet_client.regular.members import set_dropped, set_same_player
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import (
     RegularTable,
@@ -111,7 +111,7 @@ class _Editor:
         intro = "The two get one line in the tally. Ask them first, since anyone can take a name."
         namesake = label.partition(" (")[0]
         if old := await self._dialogs.pick(Menu(f"Who is {label}?", others, [intro]), namesake):
-            await self._dialogs.tell("Same player", [set_same(self._table, new, old)])
+            await self._dialogs.tell("Same player", [set_same_player(self._table, new, old)])
 
     async def _forget(self) -> bool:
         answers = [MenuItem("No, go back", False), MenuItem("Yes, forget it", True)]
