@@ -1,4 +1,8 @@
-"""One game, as a running client has it: the driver, and the subscribers that follow it."""
+"""One game, as a running client has it: the driver, and the subscribers that follow it.
+
+`Session` joins them. The driver feeds the `Table` and announces each change. The subscribers make
+automatic moves, report to the ladder and save the record.
+"""
 
 from pitchnet_client.session.driver import LinkStatus, Notice
 from pitchnet_client.session.plan import Options

@@ -1,4 +1,9 @@
-"""What a seat at a rated table sends the referee: the result, claims of absence, and answers."""
+"""A rated game's dealings with the club's referee, through the lobby's hall.
+
+A seat uploads its log for one of three purposes: as the *result* of a finished game, as a *claim*
+that another seat is overdue, or as an *answer* to the referee's summons. The referee replies with
+receipts, summonses and signed entries, which are passed on to the table and the player.
+"""
 
 import asyncio
 from contextlib import suppress
@@ -20,7 +25,7 @@ if TYPE_CHECKING:
 
 _CLAIM_AGAIN_SECONDS: Final = 30.0
 _RESULT_AGAIN_SECONDS: Final = 4.0
-_LOOK_SECONDS: Final = 0.5
+_POLL_SECONDS: Final = 0.5
 _OVERRULED: Final = (
     "The club has this game as a forfeit, though it was played to the end. "
     "Your record proves the result, so show it to the organiser."
@@ -30,17 +35,28 @@ _decode_entry: Final = Decoder[Entry](Entry)
 
 
 class Summoned(NamedTuple):
-    """Those whom the referee waits for, and when their time runs out by the driver's clock."""
+    """The referee's warning that it will forfeit the seats for which the game is waiting."""
 
     names: tuple[str, ...]
+    """The names of the players who are summoned."""
     until: float
+    """When their time runs out, by the driver's clock."""
     is_mine: bool
+    """Whether this client's player is among them."""
+
+
+class _Attempt(NamedTuple):
+    """The latest upload for one purpose."""
+
+    occasion: object
+    """The state of the log and the connection. If that changes, the upload is due again."""
+    sent_at: float
 
 
 async def attend_referee(
     driver: Driver, ladder: "LadderReporter", lobby: LobbyAddress, caller: Caller
 ) -> None:
-    """Connect a table to its lobby's hall, if it turns out to be rated."""
+    """Wait until the table is known to be rated, then connect to the hall and run `ladder`."""
     from pitchnet_client.net.hall import HallClient
 
     await driver.until(lambda: driver.rated)
@@ -53,78 +69,101 @@ async def attend_referee(
 
 
 class LadderReporter:
+    """Sends one seat's log to the referee whenever that is due, and handles the replies."""
+
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
-        self._attending = False
+        self._is_running = False
         self._answer_due = False
-        self._answered_on = 0
-        self._summoned_after: int | None = None
-        """While the referee waits for this seat, the last step that it had signed."""
+        self._answered_connection = 0
+        """The number of the connection to the hall on which the last answer was sent."""
+        self._signed_when_summoned: int | None = None
+        """While the referee waits for this seat, the last step that the seat had signed."""
         self._summons: tuple[Summoned, bytes] | None = None
-        """The latest, with the place in the log at which it came."""
-        self._sent: dict[Purpose, tuple[object, float]] = {}
-        self._reported: bytes | None = None
-        self._said = ""
-        self._sent_whole: set[Purpose] = set()
+        """The latest summons, and the hash of the log when it came."""
+        self._attempts: dict[Purpose, _Attempt] = {}
+        self._reported_head: bytes | None = None
+        """The hash of the finished log for which the referee has sent a final receipt."""
+        self._last_receipt_text = ""
+        self._completed_uploads: set[Purpose] = set()
         self.sending_first_result = False
+        """Whether the result is being uploaded now, and has never yet been sent in full."""
 
     @property
     def reporting(self) -> bool:
         """Whether a rated game's result has yet to reach the ladder."""
         log = self._driver.log
-        ended = log is not None and log.state.ending and log.head.after != self._reported
-        return self._attending and bool(ended) and self._driver.had_seat
+        if log is None or not log.state.ending or log.head.after == self._reported_head:
+            return False
+        return self._is_running and self._driver.had_seat
 
     @property
     def summons(self) -> Summoned | None:
-        """The referee's summons, until the table moves on or this seat has answered it."""
+        """The summons to show. It lapses once the log has moved on and this seat owes no move."""
         log = self._driver.log
         if self._summons is None or log is None or log.state.ending:
             return None
-        summoned, place = self._summons
-        is_unanswered = summoned.is_mine and self._summoned_after == self._last_signed(log)
-        return summoned if is_unanswered or log.head.after == place else None
+        summoned, head_when_summoned = self._summons
+        if summoned.is_mine and self._signed_when_summoned == self._last_signed_step(log):
+            return summoned
+        return summoned if log.head.after == head_when_summoned else None
 
     async def run(self, hall: "HallClient") -> None:
-        driver, self._attending, hall.on_ruling = self._driver, True, self._hear
+        """Upload the log whenever that is due, until cancelled or the hall refuses this client."""
+        driver = self._driver
+        self._is_running = True
+        hall.on_ruling = self._on_ruling
         if not driver.plan.setup.code.startswith(FIXTURE_PREFIX):  # House bots belong there.
             driver.spawn(self._warn_of_bots())
         await hall.until(lambda: hall.online or hall.error)
-        terms = driver.snapshot.terms
-        if (
-            hall.online
-            and terms
-            and terms.referee not in (hall.welcome.referee, hall.welcome.event_referee)
-        ):
-            # A host who names its own key could sign forfeits. A club can change its key, though.
-            if not driver.snapshot.past:
-                driver.abandon()
-                driver.fail(PitchError("That table names a referee other than this lobby's."))
-                return
-            self._give_up("This lobby has another referee now, so the game will not be rated.")
+        if hall.online and self._names_another_referee(hall):
+            self._reject_referee()
             return
         while not hall.error:
-            log, seated = driver.log, driver.snapshot.me is not None
-            if log and hall.online and seated and (due := self._due(log, hall.visits)):
-                await self._upload(hall, due, log)
+            log = driver.log
+            is_seated = driver.snapshot.me is not None
+            if log and hall.online and is_seated:
+                purpose = self._next_upload(log, hall.visits)
+                if purpose:
+                    await self._upload(hall, purpose, log)
             with suppress(TimeoutError):
-                async with asyncio.timeout(_LOOK_SECONDS):
+                async with asyncio.timeout(_POLL_SECONDS):
                     await driver.changed()
         self._give_up(f"The ladder cannot be reached. {hall.error}")
 
-    async def _upload(self, hall: "HallClient", purpose: Purpose, log: Log) -> None:
-        """The wait for an answer starts only once the record is through, however slow the line."""
+    def _names_another_referee(self, hall: "HallClient") -> bool:
+        """Check whether the table's terms name a referee that is not this lobby's."""
+        terms = self._driver.snapshot.terms
+        lobby_referees = (hall.welcome.referee, hall.welcome.event_referee)
+        return terms is not None and terms.referee not in lobby_referees
+
+    def _reject_referee(self) -> None:
+        """Leave a table that names a strange referee, or play on unrated if a hand is finished.
+
+        A host who names its own key could sign forfeits. But a club may also have changed its key
+        since the game began.
+        """
         driver = self._driver
-        self.sending_first_result = purpose == "result" and "result" not in self._sent_whole
+        if driver.snapshot.past:
+            self._give_up("This lobby has another referee now, so the game will not be rated.")
+        else:
+            driver.abandon()
+            driver.fail(PitchError("That table names a referee other than this lobby's."))
+
+    async def _upload(self, hall: "HallClient", purpose: Purpose, log: Log) -> None:
+        """Send the log to the referee as a record."""
+        driver = self._driver
+        self.sending_first_result = purpose == "result" and "result" not in self._completed_uploads
         if await hall.upload(purpose, log.table_id, write_record(log)):
-            self._sent_whole.add(purpose)
+            self._completed_uploads.add(purpose)
         self.sending_first_result = False
-        if purpose in self._sent:
-            self._sent[purpose] = (self._sent[purpose][0], driver.now())
+        # The wait for a receipt starts only once the record is through, however slow the line.
+        if purpose in self._attempts:
+            self._attempts[purpose] = self._attempts[purpose]._replace(sent_at=driver.now())
         driver.announce()
 
     def _give_up(self, reason: str) -> None:
-        self._attending = False
+        self._is_running = False
         self._driver.notify(reason, warning=True)
 
     async def _warn_of_bots(self) -> None:
@@ -136,38 +175,50 @@ class LadderReporter:
             self._driver.notify("A game with a bot is not rated.", warning=True, holds=has_bot)
             await self._driver.until(lambda: not has_bot())
 
-    def _due(self, log: Log, visits: int) -> Purpose | None:
-        occasion = (log.head.after, log.head.awaited, visits)
+    def _next_upload(self, log: Log, connection_number: int) -> Purpose | None:
+        """Return the purpose for which the log should be sent now, if any, and count it as sent."""
+        occasion = (log.head.after, log.head.awaited, connection_number)
         if self.reporting:
             return self._unless_sent("result", occasion, _RESULT_AGAIN_SECONDS)
         if log.state.ending:
             return None
-        if self._summoned_after is not None and self._last_signed(log) > self._summoned_after:
-            self._summoned_after, self._answer_due = None, True
-        # On each new connection too: the referee may have ruled while this seat was away.
-        if self._answer_due or (log.head.number and self._answered_on != visits):
-            self._answer_due, self._answered_on = False, visits
+
+        signed_before = self._signed_when_summoned
+        if signed_before is not None and self._last_signed_step(log) > signed_before:
+            self._signed_when_summoned = None
+            self._answer_due = True
+        has_steps = log.head.number > 0
+        # Answer on each new connection too: the referee may have ruled while this seat was away.
+        is_new_connection = self._answered_connection != connection_number
+        if self._answer_due or (has_steps and is_new_connection):
+            self._answer_due = False
+            self._answered_connection = connection_number
             return "answer"
-        now, waits = self._driver.now(), self._driver.snapshot.waits
-        if log.head.number and any(now >= wait.overdue_at for wait in waits):
+
+        now = self._driver.now()
+        if has_steps and any(now >= wait.overdue_at for wait in self._driver.snapshot.waits):
             return self._unless_sent("claim", occasion, _CLAIM_AGAIN_SECONDS)
         return None
 
-    def _last_signed(self, log: Log) -> int:
+    def _last_signed_step(self, log: Log) -> int:
+        """Return the number of the last step that this seat signed, or -1 if there is none."""
         me = self._driver.snapshot.me
         entries = (entry for step in reversed(log.steps) for entry in step.entries)
         return next((entry.step for entry in entries if entry.seat == me), -1)
 
     def _unless_sent(self, purpose: Purpose, occasion: object, seconds: float) -> Purpose | None:
+        """Return `purpose`, unless it was sent for the same occasion in the last `seconds`."""
         now = self._driver.now()
-        earlier, sent_at = self._sent.get(purpose, (None, 0.0))
-        if earlier == occasion and now < sent_at + seconds:
+        last = self._attempts.get(purpose)
+        if last and last.occasion == occasion and now < last.sent_at + seconds:
             return None
-        self._sent[purpose] = (occasion, now)
+        self._attempts[purpose] = _Attempt(occasion, now)
         return purpose
 
-    def _hear(self, message: Receipt | Summons | Evidence) -> None:
-        driver, log = self._driver, self._driver.log
+    def _on_ruling(self, message: Receipt | Summons | Evidence) -> None:
+        """Handle a message from the referee, if it is about this table."""
+        driver = self._driver
+        log = driver.log
         if log is None or message.table != log.table_id:
             return
         match message:
@@ -181,13 +232,13 @@ class LadderReporter:
             case Summons(awaited=awaited, seconds=seconds):
                 self._answer_due = True
                 self._note_summons(log, awaited, seconds)
-            case Receipt(outcome="repeated") if self._reported == log.head.after:
+            case Receipt(outcome="repeated") if self._reported_head == log.head.after:
                 pass  # A slow lobby was sent the result twice, and has answered both.
             case Receipt(outcome=outcome, message=sentence):
                 if outcome in ("rated", "repeated", "refused") and log.state.ending:
-                    self._reported = log.head.after
-                if outcome != "later" and sentence != self._said:
-                    self._said = sentence
+                    self._reported_head = log.head.after
+                if outcome != "later" and sentence != self._last_receipt_text:
+                    self._last_receipt_text = sentence
                     driver.notify(clean_text(sentence, 400), warning=outcome == "refused")
         driver.announce()
 
@@ -197,5 +248,5 @@ class LadderReporter:
         summoned = Summoned(names, driver.now() + seconds, driver.key in awaited)
         self._summons = (summoned, log.head.after)
         if summoned.is_mine:
-            self._summoned_after = self._last_signed(log)
+            self._signed_when_summoned = self._last_signed_step(log)
             driver.do(Table.answer_summons)

@@ -1,4 +1,9 @@
-"""How a client comes to a table: what the player chose, and what a journal keeps of that."""
+"""The values with which a session is opened.
+
+`Options` are the player's choices, `PartyLocation` says where the party meets, and `GamePlan` is
+what a journal stores so that its game can be resumed. All but `Options` are written to disk, so
+their field names must not change.
+"""
 
 import os
 from collections.abc import Callable
@@ -22,55 +27,67 @@ from pitchnet_client.history.results import GameResult
 
 
 class Options(Struct, frozen=True):
-    """What the player has chosen, whichever table they go to."""
+    """The player's choices, from flags and settings, which apply at whichever table they go to."""
 
     name: str
     level: str = DEFAULT_LEVEL
-    """Of the bots that this client runs, and of its own automatic moves."""
+    """The level of the bots that this client runs and of the player's automatic moves, or else the
+    command of an outside bot."""
     pace: float = 0.8
     """The seconds that a bot's move takes."""
     kind: Literal["human", "program"] = "human"
+    """Whether a person or a program plays this client's own seat."""
     attended: bool = True
-    """A person is at the keyboard, as against a pipe."""
+    """Whether a person is at the keyboard, rather than a pipe."""
     auto_start: bool = False
-    """A table that this client opens starts as soon as it is full."""
+    """Whether a table that this client opens starts as soon as it is full."""
     member_code: str = ""
+    """The code that admits the player to a club."""
     relay_only: bool = False
+    """Whether to send everything through the lobby, and make no direct links."""
     discovery: bool = True
+    """Whether to announce and look for tables on the LAN."""
     bind: str | None = None
+    """The local address to listen on, or None for the default."""
     port: int | None = None
-    """Of the embedded lobby or, at another lobby, for direct links."""
+    """The port of the embedded lobby or, at another lobby, the port for direct links."""
     transit: str = ""
     """The player's usual transit relays."""
     explain: Callable[[str], bool] = lambda sentence: False
-    """Says a sentence before there is a table. It gives False if the table must show it too."""
+    """Called to show the player a sentence before there is a table. It returns False if the table
+    must show the sentence too."""
 
     def complete(self, relays: Relays) -> Relays:
-        """Fill in the usual relays where none are named."""
+        """Return `relays`, or the player's usual relays if it names none."""
         return relays if relays.urls else parse_relays(self.transit)
 
 
 class Entrance(Struct, frozen=True):
-    """The player's own lobby by which a guest came into a party on a LAN."""
+    """The embedded lobby through which a guest joined a party on a LAN."""
 
     owner: Key
+    """The key of the player whose client runs that lobby."""
     lobby: LobbyAddress
 
 
 class PartyLocation(Struct, frozen=True, kw_only=True):
-    """Where a party is, and how this client may use the network there."""
+    """Where a party meets, and how this client may use the network there."""
 
     lobby: LobbyAddress | None = None
-    """On a LAN it is this client's own. It is None for practice, and at relays."""
+    """The lobby's address, which on a LAN is this client's own. None for practice and at relays."""
     relays: Relays | None = None
+    """The transit relays, for play over the internet with no server."""
     embedded: bool = False
-    """Without `relays`, it says that the party is on a LAN."""
+    """Whether the lobby runs inside a player's client. Without `relays`, that means a LAN."""
     entrance: Entrance | None = None
     direct: bool = False
+    """Whether to try direct links, which bypass the lobby."""
     discovery: bool = False
+    """Whether to announce the party on the LAN."""
     bind: str | None = None
+    """The local address to listen on, or None for the default."""
     port: int = 0
-    """For direct links, or for a guest's own lobby."""
+    """The port for direct links, or for a guest's own lobby. With 0 the system picks one."""
 
     @property
     def on_lan(self) -> bool:
@@ -78,29 +95,33 @@ class PartyLocation(Struct, frozen=True, kw_only=True):
 
     @property
     def place(self) -> MeetingPlace:
-        """Where the table is, or None for practice."""
+        """The relays or the lobby that an invite would name, or None for practice."""
         return self.relays or (self.entrance.lobby if self.entrance else self.lobby)
 
     def draw_code(self) -> str:
-        """Make a new invite's code, of the kind that this place needs."""
-        return (relay_code if self.relays else new_code)(os.urandom(16))
+        """Return a random code for a new invite: five words at relays, or else a lobby's kind."""
+        make_code = relay_code if self.relays else new_code
+        return make_code(os.urandom(16))
 
 
 class GamePlan(PartyLocation, frozen=True, kw_only=True):
-    """What a journal keeps of one game, so that its player can come back to it."""
+    """The head of a journal: all that is needed, besides its notes, to resume the game."""
 
     key: Key
+    """The public key with which the game is played."""
     setup: Setup
     level: str | None
-    """None where a program played. A file never names a command to run."""
+    """The bots' level. None if an outside program played, since a file never names a command to
+    run."""
     roll: Roll | None = None
     """The party as it was when the game was called. Journals of formats 1 and 2 have none."""
     public: bool = False
-    """Only those journals say this here. The roll now does."""
+    """Whether the table is listed in the hall. Only journals of formats 1 and 2 say so here; later
+    ones say it in `roll`."""
     regular: bytes = b""
-    """The id of the regular table that this client came to."""
+    """The id of the regular table that this client came to, or empty if there is none."""
     earlier: tuple[GameResult, ...] = ()
-    """The evening's games before this one."""
+    """The results of the evening's games before this one."""
 
 
 decode_plan: Final = Decoder[GamePlan](GamePlan)

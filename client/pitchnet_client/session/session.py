@@ -1,4 +1,4 @@
-"""One game at one table: a driver, and the subscribers that follow it."""
+"""`Session`: one game at one table, made of a driver and the subscribers that follow it."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,12 @@ from pitchnet_client.storage.journal import Journal
 
 
 class Session(Driver):
-    """The subscribers are made first, so each has followed a change before a screen hears of it."""
+    """A driver together with the parts that every game needs.
+
+    `ladder` reports a rated game, `end` saves the record, `mover` makes automatic moves and
+    `leaving` gives up the seat. They are made first, so each has dealt with a change before any
+    screen hears of it.
+    """
 
     def __init__(
         self,
@@ -31,7 +36,7 @@ class Session(Driver):
         self.leaving = Departure(self, self.mover)
 
     def shut(self) -> None:
-        """Stop at once, and let go of the journal, which is kept only if it is of use."""
+        """Stop at once and close the journal, deleting it unless the game can be resumed."""
         self._callbacks.clear()
         self.stop()
         self.mover.close()
@@ -39,5 +44,6 @@ class Session(Driver):
             self._journal.close(discard=not self.end.resumable)
 
     async def close(self) -> None:
+        """Do what `shut` does, and then wait for the session's tasks to end."""
         self.shut()
         await super().close()

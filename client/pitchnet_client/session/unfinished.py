@@ -1,4 +1,4 @@
-"""The games that can be resumed: one for each journal."""
+"""The games that have a journal on disk: listing, reopening and abandoning them."""
 
 import os
 import time
@@ -29,24 +29,28 @@ from pitchnet_client.storage.journal import (
 
 
 class UnfinishedGame(NamedTuple):
-    """What a journal says of its game, without its log having been checked."""
+    """A summary of one journal, for lists and menus. The log in it has not been checked."""
 
     path: Path
     code: str
+    """The game's own code, after which the journal is named."""
     saved_at: float
+    """When the journal was last written, in seconds since 1970."""
     in_use: bool
+    """Whether a running client has the journal open."""
     plan: GamePlan | None = None
     terms: Terms | None = None
     creator: bytes = b""
+    """The key of the player who opened the table."""
     players: tuple[Player, ...] = ()
-    """Those that it started with."""
+    """The players with whom the game started. Empty if it has not started."""
     problem: str = ""
-    """Why it cannot be resumed."""
+    """Why the game cannot be resumed, or "" if it can."""
     table_id: bytes = b""
     regular: bytes = b""
     """The id of its regular table, if it has one."""
     new_invite: str = ""
-    """The party's latest code, which a removal may have changed since the game was called."""
+    """The party's latest invite code. It changes when someone is removed from the party."""
 
     @property
     def started(self) -> bool:
@@ -62,13 +66,13 @@ class UnfinishedGame(NamedTuple):
 
     @property
     def codes(self) -> tuple[str, ...]:
-        """Every code that leads to it: its own, and those of its party."""
+        """Every code that leads to the game: its own, then its party's first and latest."""
         roll = self.plan.roll if self.plan else None
         return (self.code, roll.home, self.new_invite or roll.invite) if roll else (self.code,)
 
     @property
     def invite(self) -> Invite | None:
-        """None for a practice game."""
+        """The latest invite to the game, or None for a practice game."""
         place = self.plan.place if self.plan else None
         return Invite(self.codes[-1], place) if place else None
 
@@ -83,6 +87,7 @@ def unfinished_games() -> list[UnfinishedGame]:
 
 
 def _describe(path: Path) -> UnfinishedGame:
+    """Summarise a journal. If it cannot be read, the summary's `problem` says why."""
     game = UnfinishedGame(path, path.stem, path.stat().st_mtime, is_in_use(path))
     try:
         contents = read_journal(path)
@@ -115,8 +120,10 @@ def _describe(path: Path) -> UnfinishedGame:
 
 
 def _read_plan(path: Path, data: bytes) -> GamePlan:
+    """Decode a journal's plan. Refuse a level that is not built in, since it would be a command."""
     with suppress(WireError):
-        if (plan := decode_plan(data)).level in (None, *LEVELS):
+        plan = decode_plan(data)
+        if plan.level is None or plan.level in LEVELS:
             return plan
     raise JournalError(
         f"{path} does not say how to come back to its table. It may need a newer pitchnet."
@@ -124,6 +131,10 @@ def _read_plan(path: Path, data: bytes) -> GamePlan:
 
 
 def reopen(journal: Journal, identity: Identity) -> tuple[GamePlan, list[bytes]]:
+    """Open a journal for appending, and return its plan and its notes.
+
+    Raises `JournalError` if it is gone, cannot be read, or was played with another key.
+    """
     if not journal.exists:
         raise JournalError("That game has finished, or was abandoned.")
     contents = journal.reopen()
@@ -134,29 +145,35 @@ def reopen(journal: Journal, identity: Identity) -> tuple[GamePlan, list[bytes]]
 
 
 def stored_table(game: UnfinishedGame, identity: Identity) -> Table:
-    """Check a journal's log, and give the table as it was left."""
+    """Rebuild the table from a game's journal, checking the log, and return it as it was left."""
     journal = Journal(game.path)
     try:
-        return _table_in(journal, identity)
+        return _restore_table(journal, identity)
     finally:
         journal.close()
 
 
-def _table_in(journal: Journal, identity: Identity) -> Table:
+def _restore_table(journal: Journal, identity: Identity) -> Table:
     plan, notes = reopen(journal, identity)
     return Table(identity, plan.setup, time.monotonic, os.urandom, notes)
 
 
 def abandon_game(game: UnfinishedGame) -> Path | None:
-    """Give the game up for good. Gives its record, if it had started and can be read."""
-    journal, identity, path = Journal(game.path), load_identity(), None
+    """Delete a game's journal for good, and return the path of the record saved in its place.
+
+    There is no record if the player never had a seat in the started game. A damaged journal has
+    none either, and is renamed rather than deleted.
+    """
+    journal = Journal(game.path)
+    identity = load_identity()
+    record_path = None
     try:
-        log = _table_in(journal, identity).log
+        log = _restore_table(journal, identity).log
         if log and identity.key in log.state.roster.ever_seated:
-            path = save_record(log, identity.key)
+            record_path = save_record(log, identity.key)
         journal.close(discard=True)
     except DamagedJournalError:
         game.path.replace(game.path.with_suffix(".damaged"))
     finally:
         journal.close()
-    return path
+    return record_path

@@ -94,7 +94,7 @@ async def test_a_result_that_a_slow_lobby_answers_twice_is_announced_once(club, 
     ann = friends[0]
     await eventually(lambda: not ann.session.ladder.reporting)
     told = ann.notices
-    ann.run(ann.session.ladder._hear, Receipt(log.table_id, "repeated", "It is here already."))
+    ann.run(ann.session.ladder._on_ruling, Receipt(log.table_id, "repeated", "It is here already."))
     assert ann.notices == told
 
 
@@ -134,7 +134,7 @@ async def test_a_late_forfeit_never_takes_a_finished_record_away(club, friends):
         referee, played.table_id, 7, REFEREE, step.after, Forfeit(step.authors[0])
     )
     ann = friends[0]
-    ann.run(ann.session.ladder._hear, Evidence(played.table_id, encode(ruling)))
+    ann.run(ann.session.ladder._on_ruling, Evidence(played.table_id, encode(ruling)))
     assert ann.snapshot.ending.kind == "won" and "played to the end" in ann.notices
 
     ann.do(lambda table: table.receive_entries([ruling]))  # As from a peer that took the forfeit.
