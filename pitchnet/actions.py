@@ -1,4 +1,8 @@
-"""What a seat can do. `str(action)` is the notation of sheets and bots."""
+"""The actions that a seat can take in a hand, and how they are read from text.
+
+`str(action)` writes an action in the notation of sheets and of the bot protocol, such as `bid 3` or
+`play AS`, and `parse_action` reads it back. The engine decides whether an action is legal.
+"""
 
 from dataclasses import dataclass
 from typing import Final, TypeAlias
@@ -7,21 +11,26 @@ from pitchnet.cards import HIDDEN, Card, parse_card, parse_cards, parse_suit
 from pitchnet.errors import NotationError
 
 MOON: Final = 100
-"""The value of `bid moon`: above every number that can be written."""
+"""The `Bid.value` of `bid moon`. It is higher than any number that can be bid."""
 
 
 def bid_name(value: int) -> str:
+    """Return a bid's value as it is written in an action: its number, or `moon`."""
     return "moon" if value == MOON else str(value)
 
 
 @dataclass(frozen=True, slots=True)
 class Pass:
+    """Make no bid."""
+
     def __str__(self) -> str:
         return "pass"
 
 
 @dataclass(frozen=True, slots=True)
 class Bid:
+    """Bid to take `value` points, or shoot the moon if `value` is `MOON`."""
+
     value: int
 
     def __str__(self) -> str:
@@ -30,12 +39,18 @@ class Bid:
 
 @dataclass(frozen=True, slots=True)
 class Misdeal:
+    """Throw in a worthless hand, instead of bidding, so that the cards are dealt again."""
+
     def __str__(self) -> str:
         return "misdeal"
 
 
 @dataclass(frozen=True, slots=True)
 class NameTrump:
+    """Name the trump suit, as one letter of `SUITS`. Only the pitcher (the high bidder)
+    does this.
+    """
+
     suit: str
 
     def __str__(self) -> str:
@@ -44,7 +59,7 @@ class NameTrump:
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """The pitcher names the trump whose holder is to be its partner."""
+    """Call a trump. Whoever holds that card is the pitcher's partner for this hand."""
 
     card: Card
 
@@ -54,10 +69,13 @@ class Call:
 
 @dataclass(frozen=True, slots=True)
 class Discard:
+    """Throw cards away before play begins. `cards` may be empty."""
+
     cards: tuple[Card, ...] = ()
 
     @classmethod
     def face_down(cls, count: int) -> "Discard":
+        """Return a discard as the other seats see it: `count` hidden cards."""
         return cls((HIDDEN,) * count)
 
     def __str__(self) -> str:
@@ -66,6 +84,8 @@ class Discard:
 
 @dataclass(frozen=True, slots=True)
 class Play:
+    """Play a card to the trick."""
+
     card: Card
 
     def __str__(self) -> str:
@@ -74,6 +94,8 @@ class Play:
 
 @dataclass(frozen=True, slots=True)
 class Out:
+    """Leave a hand in which only trumps are played, because the seat has no trump left."""
+
     def __str__(self) -> str:
         return "out"
 
@@ -82,7 +104,10 @@ Action: TypeAlias = Pass | Bid | Misdeal | NameTrump | Call | Discard | Play | O
 
 
 def parse_action(text: str, *, allow_hidden: bool = False) -> Action:
-    """Read an action in any letter case. `allow_hidden` admits `discard ? ?`."""
+    """Read an action in any letter case, or raise `NotationError`.
+
+    With `allow_hidden`, a face-down discard such as `discard ? ?` is accepted too.
+    """
     match text.lower().split():
         case ["pass"]:
             return Pass()

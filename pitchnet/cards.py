@@ -1,4 +1,8 @@
-"""Cards, and how programs and people write them."""
+"""Playing cards, and how they are written as text and read back.
+
+Programs write a card as a two-letter code, rank then suit: `TS` is the ten of spades. The jokers
+are `HJ` and `LJ`. People see `Card.pretty`, and may type either form.
+"""
 
 import re
 from collections.abc import Iterable
@@ -7,10 +11,12 @@ from typing import Final
 from pitchnet.errors import NotationError
 
 RANKS: Final = "23456789TJQKA"
+"""The letter of each rank, lowest first. `T` is the ten."""
 SUITS: Final = "CDHS"
 SUIT_NAMES: Final = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 SUIT_SIGNS: Final = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 SAME_COLOUR: Final = {"C": "S", "S": "C", "D": "H", "H": "D"}
+"""For each suit, the other suit of the same colour."""
 
 _CODES: Final = (*(rank + suit for suit in SUITS for rank in RANKS), "HJ", "LJ", "?")
 _PIPS: Final = {"T": 10, "A": 4, "K": 3, "Q": 2, "J": 1}
@@ -19,13 +25,16 @@ _TO_LETTERS: Final = str.maketrans("♣♦♥♠♧♢♡♤", "CDHSCDHS", "\ufe
 
 
 class Card(int):
-    """13 × suit + rank, then the high joker (52) and the low joker (53)."""
+    """A card, stored as the number 13 × suit + rank. `str(card)` is its code, such as `TS`.
+
+    Suit and rank are indexes into `SUITS` and `RANKS`. The jokers and `HIDDEN` follow the 52 cards.
+    """
 
     __slots__ = ()
 
     @property
     def rank(self) -> str:
-        """One of `RANKS`, or "" for a joker."""
+        """The card's letter in `RANKS`, or "" for a joker."""
         return RANKS[self % 13] if self < 52 else ""
 
     @property
@@ -35,11 +44,12 @@ class Card(int):
 
     @property
     def pips(self) -> int:
+        """What the card counts towards the Game point."""
         return _PIPS.get(self.rank, 0)
 
     @property
     def pretty(self) -> str:
-        """As people read it: `10♠`."""
+        """The card as it is shown to people, such as `10♠`."""
         if not self.suit:
             return str(self)
         return self.rank.replace("T", "10") + SUIT_SIGNS[self.suit]
@@ -51,18 +61,19 @@ class Card(int):
 HIGH_JOKER: Final = Card(52)
 LOW_JOKER: Final = Card(53)
 HIDDEN: Final = Card(54)
-"""The back of a card, as in another seat's discard."""
+"""A face-down card, written `?`. It stands for each card of another seat's discard."""
 
 _BY_CODE: Final = {code: Card(number) for number, code in enumerate(_CODES)}
 
 
-def _in_letters(text: str) -> str:
+def _normalise(text: str) -> str:
+    """Return the text in capitals, with letters for the suit signs and `T` for `10`."""
     return text.translate(_TO_LETTERS).upper().replace("10", "T")
 
 
 def parse_suit(text: str) -> str:
-    """Read `S`, `♠`, `spade` or `Spades`."""
-    word = _in_letters(text).strip().lower()
+    """Return the letter of a suit typed as `S`, `♠` or `spades`, or raise `NotationError`."""
+    word = _normalise(text).strip().lower()
     for suit, name in SUIT_NAMES.items():
         if word in (suit.lower(), name, name[:-1]):
             return suit
@@ -70,15 +81,19 @@ def parse_suit(text: str) -> str:
 
 
 def parse_card(text: str) -> Card:
-    """Read `TS`, `10s` or `10♠`."""
-    card = _BY_CODE.get("".join(_in_letters(text).split()), HIDDEN)
+    """Read a card typed as `TS`, `10s` or `10♠`, or raise `NotationError`."""
+    code = "".join(_normalise(text).split())
+    card = _BY_CODE.get(code, HIDDEN)
     if card == HIDDEN:
         raise NotationError(f"{text[:20]!r} is not a card. Write one like AS, 10h or 7♦.")
     return card
 
 
 def parse_cards(text: str, *, allow_hidden: bool = False) -> tuple[Card, ...]:
-    """Read cards set apart by spaces or commas."""
+    """Read cards separated by spaces, commas or semicolons, or raise `NotationError`.
+
+    With `allow_hidden`, `?` is read as `HIDDEN`.
+    """
     return tuple(
         HIDDEN if allow_hidden and word == "?" else parse_card(word)
         for word in re.findall(r"[^\s,;]+", text)
@@ -86,4 +101,5 @@ def parse_cards(text: str, *, allow_hidden: bool = False) -> tuple[Card, ...]:
 
 
 def format_cards(cards: Iterable[Card]) -> str:
+    """Return the cards' codes, separated by spaces."""
     return " ".join(map(str, cards))

@@ -1,3 +1,3 @@
-"""The number of this release."""
+"""The version number of this release of pitchnet."""
 
 __version__ = "0.2.0"

@@ -1,4 +1,9 @@
-"""The one engine: pure, immutable, and driven by the options in `Rules`."""
+"""The game engine, which plays every variant of Pitch from the options in a `Rules`.
+
+It does no I/O, and its states are immutable: `after(action)` returns a new one. A `Hand` is what
+everyone can see, a `View` adds one seat's cards, and an `OpenHand` has every seat's cards. A `Game`
+carries the score from hand to hand.
+"""
 
 from pitchnet.engine.game import Game
 from pitchnet.engine.hand import Hand, Trick

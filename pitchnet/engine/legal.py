@@ -1,4 +1,8 @@
-"""What the seat on turn may do with the cards that it holds."""
+"""The rules that depend on a seat's own cards: which it may play or discard, and the misdeal.
+
+Each function takes the public `Hand` and the `cards` of the seat on turn. The checks that need no
+knowledge of those cards are in `Hand.check`.
+"""
 
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -16,7 +20,11 @@ Cards: TypeAlias = tuple[Card, ...]
 
 
 class DiscardChoice(Struct, frozen=True):
-    """A legal discard is all of `must`, and enough of `may` to make `least` to `most` cards."""
+    """The discards that are open to a seat.
+
+    A legal discard has every card of `must`, any cards of `may`, and from `least` to `most` cards
+    in all.
+    """
 
     must: Cards
     may: Cards
@@ -25,32 +33,38 @@ class DiscardChoice(Struct, frozen=True):
 
 
 def discard_choice(hand: Hand, cards: Cards) -> DiscardChoice:
+    """Return which of its cards the seat on turn must and may discard, and how many."""
     allowed = hand.discard_range()
-    free = tuple(card for card in cards if card != hand.called)
+    discardable = tuple(card for card in cards if card != hand.called)
     if not hand.rules.limits_discards:
-        most = min(allowed[-1], len(free))
-        return DiscardChoice((), free if most else (), allowed[0], most)
+        most = min(allowed[-1], len(discardable))
+        return DiscardChoice(must=(), may=discardable if most else (), least=allowed[0], most=most)
     trumps = hand.trumps
-    plain = tuple(card for card in free if card not in trumps)
-    small = tuple(card for card in free if card in trumps and card not in trumps.precious)
-    precious = tuple(card for card in free if card in trumps.precious)
+    plain = tuple(card for card in discardable if card not in trumps)
+    small_trumps = tuple(card for card in trumps.among(discardable) if card not in trumps.precious)
+    point_trumps = tuple(card for card in discardable if card in trumps.precious)
     count = max(allowed[0], len(plain)) if hand.keeps_only_trumps else allowed[0]
+    # Each tier must be used up before the next, so the only choice is within the last one needed.
     must: Cards = ()
-    for tier in (plain, small, precious):
+    for tier in (plain, small_trumps, point_trumps):
         if len(must) + len(tier) > count:
-            return DiscardChoice(must, tier if len(must) < count else (), count, count)
+            may = tier if len(must) < count else ()
+            return DiscardChoice(must, may, least=count, most=count)
         must += tier
-    return DiscardChoice(must, (), count, count)
+    return DiscardChoice(must, may=(), least=count, most=count)
 
 
-def spoil_misdeal(rules: Rules, cards: Cards) -> Cards:
-    """The cards that are too good for a misdeal: all but the 4s to 9s of no listed point's rank."""
+def _too_good_for_misdeal(rules: Rules, cards: Cards) -> Cards:
+    """Return the cards that rule out a misdeal: all but the 4s to 9s that can carry no point."""
     worthless = set("456789") - {POINTS[name].rank for name in rules.points}
     return tuple(card for card in cards if card.rank not in worthless)
 
 
 def playable(hand: Hand, cards: Cards) -> tuple[Cards, str]:
-    """The cards that may be played, and the duty that narrows them ("" if none does)."""
+    """Return the cards that the seat on turn may play, and the rule that limits them.
+
+    The rule is a phrase that completes "You must ...", or "" if any card may be played.
+    """
     rules = hand.rules
     if hand.trump is None:
         return cards, ""
@@ -76,14 +90,17 @@ def playable(hand: Hand, cards: Cards) -> tuple[Cards, str]:
 
 
 def legal_actions(hand: Hand, cards: Cards) -> tuple[Action, ...]:
-    """Every legal action; but where a discard is due, a bare `Discard()` stands for them all."""
+    """Return every action that the seat on turn may take.
+
+    Discards are too many to list, so one empty `Discard()` stands for them: see `discard_choice`.
+    """
     match hand.phase:
         case "bid":
             bids = hand.auction.legal(hand.rules)
             may_claim = hand.rules.misdeal and hand.is_first_turn_to_bid
-            return (
-                (*bids, Misdeal()) if may_claim and not spoil_misdeal(hand.rules, cards) else bids
-            )
+            if may_claim and not _too_good_for_misdeal(hand.rules, cards):
+                return (*bids, Misdeal())
+            return bids
         case "trump":
             return tuple(map(NameTrump, SUITS))
         case "call":
@@ -91,7 +108,8 @@ def legal_actions(hand: Hand, cards: Cards) -> tuple[Action, ...]:
         case "discard":
             return (Discard(),)
         case "play":
-            return tuple(map(Play, playable(hand, cards)[0])) or (Out(),)
+            allowed, _ = playable(hand, cards)
+            return tuple(map(Play, allowed)) or (Out(),)
         case "over":
             return ()
 
@@ -100,20 +118,22 @@ def check_cards(hand: Hand, cards: Cards, action: Action) -> None:
     """Raise `IllegalActionError` if these cards forbid the action. `Hand.check` checks the rest."""
     match hand.phase, action:
         case "bid", Misdeal() if hand.rules.misdeal:
-            if good := spoil_misdeal(hand.rules, cards):
-                raise IllegalActionError(f"There is no misdeal: you hold {_named(good, 'and')}.")
-        case "discard", Discard(thrown):
-            _check_held(cards, thrown)
-            _check_discard(hand, cards, thrown)
+            if good := _too_good_for_misdeal(hand.rules, cards):
+                raise IllegalActionError(
+                    f"There is no misdeal: you hold {_card_names(good, 'and')}."
+                )
+        case "discard", Discard(discarded):
+            _check_held(cards, discarded)
+            _check_discard(hand, cards, discarded)
         case "play", Play(card):
             _check_held(cards, (card,))
             allowed, duty = playable(hand, cards)
             if allowed and card not in allowed:
-                raise IllegalActionError(f"You must {duty}: {_named(allowed, 'or')}.")
+                raise IllegalActionError(f"You must {duty}: {_card_names(allowed, 'or')}.")
         case "play", Out() if hand.rules.follow == "trumps-only":
             allowed, duty = playable(hand, cards)
             if allowed:
-                raise IllegalActionError(f"You must {duty}: {_named(allowed, 'or')}.")
+                raise IllegalActionError(f"You must {duty}: {_card_names(allowed, 'or')}.")
 
 
 def _check_held(cards: Cards, used: Cards) -> None:
@@ -124,19 +144,19 @@ def _check_held(cards: Cards, used: Cards) -> None:
             raise IllegalActionError(f"You named {card.pretty} twice.")
 
 
-def _check_discard(hand: Hand, cards: Cards, thrown: Cards) -> None:
-    if hand.called is not None and hand.called in thrown:
+def _check_discard(hand: Hand, cards: Cards, discarded: Cards) -> None:
+    if hand.called is not None and hand.called in discarded:
         raise IllegalActionError(f"You must keep {hand.called.pretty}, the called card.")
     choice = discard_choice(hand, cards)
-    if kept := [card for card in choice.must if card not in thrown]:
-        raise IllegalActionError(f"You must discard {_named(kept, 'and')}.")
-    if barred := [card for card in thrown if card not in choice.must + choice.may]:
-        raise IllegalActionError(f"You must keep {_named(barred, 'and')}.")
-    if choice.least == choice.most != len(thrown):
+    if kept := [card for card in choice.must if card not in discarded]:
+        raise IllegalActionError(f"You must discard {_card_names(kept, 'and')}.")
+    if barred := [card for card in discarded if card not in choice.must + choice.may]:
+        raise IllegalActionError(f"You must keep {_card_names(barred, 'and')}.")
+    if choice.least == choice.most != len(discarded):
         raise IllegalActionError(
-            f"You must discard {choice.least} of your cards, not {len(thrown)}."
+            f"You must discard {choice.least} of your cards, not {len(discarded)}."
         )
 
 
-def _named(cards: Sequence[Card], conjunction: str) -> str:
+def _card_names(cards: Sequence[Card], conjunction: str) -> str:
     return listed([card.pretty for card in cards], conjunction)

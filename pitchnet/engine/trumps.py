@@ -1,4 +1,4 @@
-"""Which cards are trumps, and how they rank."""
+"""Which cards are trumps under a set of rules, how they rank, and which card takes a trick."""
 
 from collections.abc import Collection, Iterable
 from functools import lru_cache
@@ -8,12 +8,17 @@ from pitchnet.rules import POINTS, Rules
 
 
 class Trumps:
-    """The trump suit, with the jokers and off cards that the rules add to it."""
+    """The trumps of a hand: one suit, and any jokers and off cards that the rules add to it.
+
+    An off card, such as the off-jack, is of the other suit of the same colour. A plain card is any
+    card that is not a trump. `card in trumps` says whether a card is one. Use `trumps_for` to get
+    an instance.
+    """
 
     def __init__(self, rules: Rules, suit: str) -> None:
         self.suit = suit
         self.point_cards: dict[str, Card] = {}
-        """The listed points that one fixed card carries, by name."""
+        """The card of each point in play that always lies on one card, such as `jack`."""
         for name in rules.points:
             point = POINTS[name]
             if point.joker is not None:
@@ -31,34 +36,39 @@ class Trumps:
         self.lows = tuple(card for card in self.order if card.rank or rules.jokers != "lowest")
         """The trumps that can be Low, lowest first."""
         self._first_joker_wins = rules.jokers == "first-played"
-        extremes = {"high": "A", "low": "2"}
+        sure_ranks = {"high": "A", "low": "2"}
         self.precious = frozenset(self.point_cards.values()) | {
-            parse_card(rank + suit) for name, rank in extremes.items() if name in rules.points
+            parse_card(rank + suit) for name, rank in sure_ranks.items() if name in rules.points
         }
-        """The point trumps, which go last where discards are limited."""
+        """The trumps that carry a point, counting the ace for High and the two for Low.
+
+        Where the rules limit discards, these are discarded last.
+        """
 
     def __contains__(self, card: Card) -> bool:
         return card in self._power
 
     def among(self, cards: Iterable[Card]) -> tuple[Card, ...]:
+        """Return the trumps among these cards, in the order given."""
         return tuple(filter(self._power.__contains__, cards))
 
     def suit_of(self, card: Card) -> str:
+        """Return the suit that a card has in play, which is the trump suit for every trump."""
         return self.suit if card in self._power else card.suit
 
     def power(self, card: Card) -> int:
-        """Orders the cards of one suit, and puts every trump above every plain card."""
+        """Return a card's strength: it orders one suit, and puts trumps above plain cards."""
         return self._power.get(card, card % len(RANKS))
 
     def beats(self, card: Card, earlier: Card) -> bool:
-        """Whether this card beats an earlier one that heads the trick."""
+        """Return whether `card` beats `earlier`, the card that is winning the trick so far."""
         if self._first_joker_wins and (card, earlier) == (HIGH_JOKER, LOW_JOKER):
             return False
-        follows = card in self._power or card.suit == earlier.suit
-        return follows and self.power(card) > self.power(earlier)
+        can_win = card in self._power or card.suit == earlier.suit
+        return can_win and self.power(card) > self.power(earlier)
 
     def best(self, cards: Iterable[Card], led: str) -> Card:
-        """The card that takes a trick in which `led` was led. The cards are in order of play."""
+        """Return the card that takes a trick, given its cards in order and the suit led."""
         best, *later = (card for card in cards if card in self._power or card.suit == led)
         for card in later:
             if self.beats(card, best):
@@ -66,11 +76,12 @@ class Trumps:
         return best
 
     def low_among(self, cards: Collection[Card]) -> Card | None:
-        """The one of these cards that would be Low, if any can be."""
+        """Return the card among these that would score Low, or None if none can."""
         return next((card for card in self.lows if card in cards), None)
 
 
 def _ranking(suit: str, rules: Rules) -> Iterable[Card]:
+    """Yield every card that could be a trump with this suit, lowest first."""
     above_the_jokers = "2" if rules.jokers == "lowest" else "J"
     for rank in RANKS:
         if rank == above_the_jokers:
@@ -81,4 +92,5 @@ def _ranking(suit: str, rules: Rules) -> Iterable[Card]:
 
 @lru_cache(maxsize=256)
 def trumps_for(rules: Rules, suit: str) -> Trumps:
+    """Return the `Trumps` for these rules when `suit` is trump. The result is cached and shared."""
     return Trumps(rules, suit)

@@ -1,4 +1,7 @@
-"""All that one seat may know. A screen and a bot both get this, and give back an action."""
+"""What one seat may know about a hand, and what it may do next.
+
+A screen or a bot is given a `View` and nothing more, and answers with an action.
+"""
 
 from msgspec import Struct
 
@@ -16,13 +19,16 @@ from pitchnet.rules import Rules
 
 
 class View(Struct, frozen=True):
-    """The public hand, plus this seat's own cards."""
+    """One seat's knowledge of a hand: the public `hand`, plus the seat's own cards."""
 
     hand: Hand
     seat: int
     scores: tuple[int, ...]
+    """The score of each side before this hand."""
     cards: Cards
+    """The cards that this seat holds now."""
     discarded: Cards = ()
+    """The cards that this seat has discarded."""
     hands_played: int = 0
     """How many hands were scored before this one."""
 
@@ -32,6 +38,7 @@ class View(Struct, frozen=True):
 
     @property
     def on_turn(self) -> bool:
+        """Whether this seat is the one to act now."""
         return self.hand.phase != "over" and self.hand.turn == self.seat
 
     @property
@@ -40,20 +47,25 @@ class View(Struct, frozen=True):
         hand = self.hand
         if hand.camps_known:
             return hand.seats_with(self.seat)[1:]
-        return [hand.pitcher] if hand.called in self.cards and self.seat != hand.pitcher else []
+        is_called_partner = hand.called in self.cards and self.seat != hand.pitcher
+        return [hand.pitcher] if is_called_partner else []
 
     @property
     def legal(self) -> tuple[Action, ...]:
-        """Empty off turn. Where a discard is due it is `(Discard(),)`: see `discard_choice`."""
+        """The actions that this seat may take, which are none when it is not on turn.
+
+        One empty `Discard()` stands for every legal discard: see `discard_choice`.
+        """
         return legal_actions(self.hand, self.cards) if self.on_turn else ()
 
     @property
     def discard_choice(self) -> DiscardChoice:
+        """Which cards this seat must and may discard. Use this only on its turn to discard."""
         return discard_choice(self.hand, self.cards)
 
     @property
     def forced(self) -> Action | None:
-        """The action to take, if only one is possible."""
+        """The only legal action, or None if there is a choice or the seat is not on turn."""
         legal = self.legal
         if legal == (Discard(),):
             choice = self.discard_choice

@@ -1,4 +1,4 @@
-"""Rules as data: the options, and the presets that name a choice of them."""
+"""The rules of Pitch as data: the options (`Rules`), and the presets that name sets of them."""
 
 from pitchnet.rules.options import KEPT_CARDS, POINTS, Rules
 from pitchnet.rules.presets import DEFAULT_PRESET, PRESETS, nearest_preset, rules_title

@@ -1,4 +1,8 @@
-"""The rules in plain words, generated from the options. All of it is ASCII."""
+"""Explanations of a `Rules` in plain English, generated from its options.
+
+They appear in `pitchnet rules`, in the help at the table and on the club's pages. All the text is
+ASCII. Each private generator below yields the sentences of one section.
+"""
 
 import textwrap
 from collections.abc import Iterator
@@ -22,6 +26,7 @@ _FOLLOWING: Final = {
     "trumps-only": "Only trumps are played. With none left you say out, and sit out the hand.",
 }
 _LIMITS: Final = "Plain cards go before any trump, and trumps that carry a point go last."
+"""The order in which cards must be discarded, in the exchanges that limit it."""
 _EXCHANGES: Final = {
     "draw": "From the dealer's left, each player discards any cards, or none, and draws as many.",
     "discard": f"From the dealer's left, each player discards down to {KEPT_CARDS} cards.",
@@ -42,7 +47,7 @@ _CALLING: Final = (
 
 
 def explain(rules: Rules) -> list[tuple[str, list[str]]]:
-    """(heading, paragraphs), in the order of a hand."""
+    """Return the full rules as (heading, paragraphs) sections, in the order of a hand."""
     sections = {
         "Table": [" ".join(_table(rules))],
         "Bidding": [" ".join(_bidding(rules))],
@@ -59,26 +64,26 @@ def explain(rules: Rules) -> list[tuple[str, list[str]]]:
 
 
 def explain_lines(rules: Rules, width: int = 78) -> list[str]:
-    """`explain`, laid out with the headings in a margin."""
+    """Return the full rules as lines of at most `width` characters, with headings in a margin."""
     margin = " " * 10
+    text_width = max(width - len(margin), 10)
     lines: list[str] = []
     for heading, paragraphs in explain(rules):
-        body = [
-            line
-            for paragraph in paragraphs
-            for line in textwrap.wrap(
-                paragraph,
-                max(width - len(margin), 10),
-                subsequent_indent="  " if len(paragraphs) > 1 else "",
-                break_on_hyphens=False,
+        indent = "  " if len(paragraphs) > 1 else ""
+        body: list[str] = []
+        for paragraph in paragraphs:
+            body += textwrap.wrap(
+                paragraph, text_width, subsequent_indent=indent, break_on_hyphens=False
             )
-        ]
-        lines += ["", heading.ljust(len(margin)) + body[0], *(margin + line for line in body[1:])]
-    return lines[1:]
+        if lines:
+            lines.append("")
+        lines.append(heading.ljust(len(margin)) + body[0])
+        lines += [margin + line for line in body[1:]]
+    return lines
 
 
 def summary(rules: Rules) -> str:
-    """`4 players in pairs, 6 cards, 4 points, bids from 2, to 12`."""
+    """Sum up the rules in one line: `4 players in pairs, 6 cards, 4 points, bids from 2, to 12`."""
     players = f"{rules.players} players"
     if rules.teams:
         players += " in pairs" if rules.team_size == 2 else " in threes"
@@ -90,9 +95,10 @@ def summary(rules: Rules) -> str:
 
 
 def endless_warning(rules: Rules) -> str:
-    """Why a game under these rules may never end, or "" if nothing suggests it.
+    """Return a warning if a game under these rules may never end, or else "".
 
-    It is a rule of thumb: a bid is counted as hard once it is above a fair share of the points.
+    It is a rule of thumb: the lowest bid counts as hard once it is above a fair share of the
+    points.
     """
     camps = 2 if rules.partner == "called" else rules.sides
     is_hard = rules.min_bid * camps > rules.total_points
@@ -115,14 +121,14 @@ def endless_warning(rules: Rules) -> str:
 
 
 def origin(rules: Rules) -> str:
-    """`classic`, or for house rules `classic with steal=false, target=15`."""
+    """Name the rules by their nearest preset: `classic`, or `classic with target=15`."""
     preset, changes = nearest_preset(rules)
     changed = ", ".join(f"{name}={format_value(value)}" for name, value in changes.items())
     return preset if rules == PRESETS[preset] else f"{preset} with {changed}"
 
 
 def point_meaning(rules: Rules, name: str) -> str:
-    """What must be taken to score this point: `the jack of trumps`."""
+    """Describe what must be taken to score the named point, such as `the jack of trumps`."""
     point = POINTS[name]
     if point.joker is not None:
         return f"the {POINT_LABELS[name].lower()}"
@@ -135,10 +141,13 @@ def point_meaning(rules: Rules, name: str) -> str:
         held = ", which scores for the side that played it" if rules.low == "held" else ""
         jokers = ", jokers aside" if rules.joker_cards and rules.jokers == "lowest" else ""
         return f"the lowest trump played{jokers}{held}"
-    tie = "the first tied side clockwise from the pitcher" if rules.game_tie == "bidder" else ""
+    if rules.game_tie == "bidder":
+        tie_winner = "the first tied side clockwise from the pitcher"
+    else:
+        tie_winner = "nobody"
     return (
         "the most pips, in any suit (ten 10, ace 4, king 3, queen 2, jack 1); "
-        f"a tie goes to {tie or 'nobody'}"
+        f"a tie goes to {tie_winner}"
     )
 
 
@@ -161,7 +170,8 @@ def _table(rules: Rules) -> Iterator[str]:
 
 
 def _bidding(rules: Rules) -> Iterator[str]:
-    lowest, top = rules.min_bid, rules.total_points
+    lowest = rules.min_bid
+    top = rules.total_points
     span = f"from {lowest} to {top}" if lowest < top else f"only {lowest}"
     yield f"From the dealer's left, pass or bid the points that your side will take: {span}."
     if rules.auction == "once":
@@ -183,11 +193,11 @@ def _bidding(rules: Rules) -> Iterator[str]:
         yield "Above every number you may shoot the moon, which needs every point."
     yield "The highest bidder is the pitcher."
     if rules.misdeal:
-        counting = sorted({POINTS[name].rank for name in rules.points}.intersection("59"))
-        but = f", and no {listed(counting, 'or')}," if counting else ""
+        scoring_ranks = sorted({POINTS[name].rank for name in rules.points}.intersection("59"))
+        exception = f", and no {listed(scoring_ranks, 'or')}," if scoring_ranks else ""
         yield (
-            f"At your first turn, if you hold only 4s to 9s{but} you may claim a misdeal: the hand "
-            "is thrown in, and the same dealer deals again."
+            f"At your first turn, if you hold only 4s to 9s{exception} you may claim a misdeal: "
+            "the hand is thrown in, and the same dealer deals again."
         )
 
 
@@ -196,7 +206,7 @@ def _trump(rules: Rules) -> Iterator[str]:
         yield "The suit of the pitcher's first lead is trump."
     else:
         yield "The pitcher names any suit as trump."
-    trumps = trumps_for(rules, "S")
+    trumps = trumps_for(rules, "S")  # Trumps rank alike in every suit, so any suit will do.
     added = [name for name, card in trumps.point_cards.items() if card.suit != trumps.suit]
     if not added:
         yield "Ace is high." if "A" in rules.ranks else "Cards rank in their usual order."
@@ -210,7 +220,7 @@ def _trump(rules: Rules) -> Iterator[str]:
 
 
 def _trump_name(card: Card) -> str:
-    """With spades as trump."""
+    """Name a trump without its suit, such as `10` or `off-J`, given that spades are trump."""
     if not card.rank:
         return next(name for name in POINTS if POINTS[name].joker == card).replace("_", " ")
     rank = card.rank.replace("T", "10")

@@ -1,4 +1,7 @@
-"""The rules file, and the `KEY=VALUE` of a command line. Both give layers for `read_rules`."""
+"""Reading and writing rules files, and reading the `--rule KEY=VALUE` of a command line.
+
+Both readers return a dict of options. `read_rules` combines such dicts into a `Rules`.
+"""
 
 import re
 from typing import Any, Final
@@ -11,11 +14,17 @@ from pitchnet.rules.options import Rules
 from pitchnet.rules.read import read_options, short_options
 
 FILE_VERSION: Final = 1
+_JSON_START: Final = r"(?:\s|(?:```|//|#).*)*+\{"
+"""An opening brace, after any white space, comments and Markdown code fence."""
 
 
 def read_rules_file(data: bytes) -> dict[str, Any]:
-    """TOML, or the JSON of `pitchnet rules --json`. The options may stand under `[rules]`."""
-    is_json = re.match(r"(?:\s|(?:```|//|#).*)*+\{", decode_text(data))
+    """Return the options in a rules file, or raise a `PitchError`.
+
+    The file is TOML, or the JSON that `pitchnet rules --json` prints. Its options may be at the top
+    level or under `[rules]`.
+    """
+    is_json = re.match(_JSON_START, decode_text(data))
     document = decode_json(data) if is_json else decode_toml(data)
     pairs: list[tuple[str, object]] = []
     for key, value in document.items():
@@ -27,11 +36,12 @@ def read_rules_file(data: bytes) -> dict[str, Any]:
 
 
 def write_rules_file(rules: Rules) -> bytes:
+    """Return a TOML file that names the nearest preset and the options that differ from it."""
     return write_options({"version": FILE_VERSION} | short_options(rules)).encode()
 
 
 def read_change(change: str) -> dict[str, Any]:
-    """Read `target=21`."""
+    """Read one `KEY=VALUE`, such as `target=21`, as a dict of one option."""
     key, equals, value = change.partition("=")
     if not equals:
         raise RulesError(f"--rule takes KEY=VALUE, as in target=21, not {shown(change)}.")

@@ -1,4 +1,7 @@
-"""What each option, value and point is called for people."""
+"""The labels and help text that people see for each rule option, point and preset.
+
+The rules editor, `pitchnet rules` and the club's pages show them.
+"""
 
 from typing import Final
 
@@ -8,16 +11,22 @@ from pitchnet.rules.options import MAX_HANDS, MAX_TARGET
 
 
 class OptionLabel(Struct, frozen=True):
-    """One row of a rules editor. `points` is picked from `POINT_LABELS`, and `ranks` is typed."""
+    """How one option of `Rules` is presented, and which values it can be given.
+
+    Two options have neither `choices` nor `numbers`: `points` is picked from `POINT_LABELS`, and
+    `ranks` is typed as text.
+    """
 
     label: str
+    """The option's short name on screen."""
     meaning: str
+    """A sentence of help."""
     choices: dict[str | bool, str] = {}
-    """Each value of a switch or a choice, with what it means."""
+    """For a switch or a choice, each value with the words that describe it."""
     numbers: range | None = None
-    """The values of a number. Other options may narrow them."""
+    """For a number, the values that it can have. Other options may narrow them."""
     zero: str = ""
-    """What the number 0 stands for, where it turns the option off."""
+    """The words to show in place of 0, where 0 turns the option off."""
 
 
 OPTIONS: Final = {
@@ -175,6 +184,7 @@ OPTIONS: Final = {
         },
     ),
 }
+"""The label of every field of `Rules`, by the field's name."""
 
 POINT_LABELS: Final = {
     "high": "High",
@@ -192,6 +202,7 @@ POINT_LABELS: Final = {
     "off_five": "Off-five",
     "nine": "Nine",
 }
+"""The name that people see for each key of `POINTS`."""
 
 PRESET_GROUPS: Final = {
     "Four points: High, Low, Jack and Game": {
@@ -227,4 +238,4 @@ PRESET_GROUPS: Final = {
         "three-a-side": "smear for two teams of three, to 21",
     },
 }
-"""Every preset under a heading, with a line on how it differs."""
+"""Every preset, grouped for a menu: {heading: {preset's name: one-line description}}."""

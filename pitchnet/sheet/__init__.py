@@ -1,4 +1,7 @@
-"""The sheet: a game with all cards face up, as JSON. See docs/formats.md."""
+"""Sheets, which are games with all cards face up, as JSON: reading, writing and replaying them.
+
+docs/formats.md describes the format.
+"""
 
 from pitchnet.sheet.read import read_sheet, replay_file
 from pitchnet.sheet.replay import Replay

@@ -1,4 +1,4 @@
-"""What a sheet holds, and how it is written."""
+"""The `Sheet`, a game with all cards face up, and how it is written as JSON."""
 
 import json
 from typing import Any, Final
@@ -15,32 +15,41 @@ SHEET_VERSION: Final = 1
 
 
 class Sheet(Struct, frozen=True):
+    """A game, or a part of one, with every card and action known."""
+
     rules: Rules
     dealer: int
+    """The seat that deals the first of `hands`."""
     scores: tuple[int, ...]
-    """By side. Like `dealer`, as they stood before the first hand."""
+    """Each side's score before the first of `hands`."""
     hands: tuple[Transcript, ...] = ()
     names: tuple[str, ...] = ()
-    """By seat and clean, or empty."""
+    """Each seat's name, already made safe to show. It is empty if the sheet has no names."""
     hands_played: int = 0
     """How many hands were scored before the first of `hands`."""
 
 
 class SheetError(PitchError):
-    """A refused sheet, with the hand and the action at fault where there is one."""
+    """A sheet cannot be read, or something in it is illegal.
+
+    `hand` and `action` are the indexes of the hand and the action at fault, where there is one.
+    """
 
     def __init__(self, reason: str, hand: int | None = None, action: int | None = None) -> None:
-        place = f"hands[{hand}]" + ("" if action is None else f".actions[{action}]")
+        place = f"hands[{hand}]"
+        if action is not None:
+            place += f".actions[{action}]"
         super().__init__(reason if hand is None else f"{place}: {reason}")
         self.hand = hand
         self.action = action
 
     def result(self) -> dict[str, Any]:
+        """Return the error as `pitchnet replay --json` prints it in place of a result."""
         return {"error": {"hand": self.hand, "action": self.action, "message": str(self)}}
 
 
 def write_sheet(sheet: Sheet) -> str:
-    """One line of JSON."""
+    """Return the sheet as one line of JSON."""
     document: dict[str, Any] = {"sheet": SHEET_VERSION, "rules": short_options(sheet.rules)}
     if sheet.names:
         document["names"] = sheet.names

@@ -1,4 +1,4 @@
-"""A sheet as a row of positions, to step through in either direction."""
+"""Expanding a sheet into a list of positions, so that a replay can step forward and back."""
 
 from msgspec import Struct
 
@@ -8,32 +8,38 @@ from pitchnet.wording.narration import Narrator
 
 
 class Position(Struct, frozen=True):
+    """The state of a replayed game just after one deal or one action."""
+
     hand_index: int
+    """Which of the sheet's hands this is, counting from 0."""
     step: int
     """How many of this hand's actions have been made: 0 just after the deal."""
     game: Game
-    """As it stood before this hand."""
+    """The game as it stood before this hand."""
     open: OpenHand
+    """The hand at this point, with every seat's cards."""
     lines: tuple[str, ...]
-    """What just happened, in sentences. `Narrator.result` tells the `result`."""
+    """What just happened, in sentences. They leave the hand's result to `Narrator.result`."""
     result: HandResult | None
-    """Only where the hand is over."""
+    """The hand's scoring at its last position, and None at the others."""
 
 
 def positions(sheet: Sheet) -> list[Position]:
-    """Every position of a legal sheet, in order."""
+    """Return every position of a legal sheet, in order."""
     narrator = Narrator(sheet.rules, sheet.names)
     game = Game.start(sheet.rules, sheet.dealer, sheet.scores, sheet.hands_played)
     found = []
     for index, transcript in enumerate(sheet.hands):
-        before, now = game, OpenHand.start(sheet.rules, transcript.dealer, transcript.layout)
+        game_before = game
+        state = OpenHand.start(sheet.rules, transcript.dealer, transcript.layout)
         dealt = f"{narrator.seat(transcript.dealer)} dealt."
-        found.append(Position(index, 0, before, now, (dealt,), None))
+        found.append(Position(index, 0, game_before, state, lines=(dealt,), result=None))
         for step, action in enumerate(transcript.actions, start=1):
-            lines, result = tuple(narrator.step(now.hand, action)), None
-            now = now.after(action)
-            if now.hand.phase == "over":
-                game = before.after(now.hand)
+            lines = tuple(narrator.step(state.hand, action))
+            state = state.after(action)
+            result = None
+            if state.hand.phase == "over":
+                game = game_before.after(state.hand)
                 result = game.results[-1]
-            found.append(Position(index, step, before, now, lines, result))
+            found.append(Position(index, step, game_before, state, lines, result))
     return found
