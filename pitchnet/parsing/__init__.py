@@ -1,1 +1,1 @@
-"""Reads what people type and save: text files, names, numbers and options."""
+"""Forgiving readers for what people type and save: text files, names, numbers and options."""

@@ -1,7 +1,8 @@
-"""The one reader of text files as people save them: bytes to text, JSON or TOML.
+"""Decoding files that people wrote or edited by hand: bytes to text, JSON or TOML.
 
-A valid file is read by its parser alone. If the parser stops at a slip that docs/formats.md
-forgives, that place is mended and the parser tries again. Any other fault is a `DecodeError`.
+Sheets, rules files and settings are all read here. A valid file is read by the standard parser
+alone. If the parser stops at a *slip*, one of the small mistakes that docs/formats.md forgives,
+that place is mended and the parser tries again. Any other fault raises `DecodeError`.
 """
 
 import json
@@ -16,18 +17,31 @@ from pitchnet.parsing.typed import shown
 
 MAX_FILE_BYTES: Final = 10_000_000
 MAX_TOML_CHARS: Final = 100_000
-"""Not counting comment lines. The TOML parser is too slow for megabytes."""
+"""The size limit of a TOML file, less its comment lines. The parser is too slow for megabytes."""
 MAX_TOML_DOTS: Final = 500
-"""On one line. The parser's time and memory grow with the square of a dotted key's length."""
+"""The most full stops on one line of TOML.
+
+The parser's time and memory grow with the square of a dotted key's length.
+"""
 BACKSLASH_HINT: Final = "Write a path with backslashes in single quotes, as in 'C:\\club'."
 
 _ENCODINGS: Final = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_NOISE: Final = r"```\w*|[\u00a0\u2009\u200b\u202f\u3000\ufeff]"  # From chats and web pages.
+_NOISE: Final = r"```\w*|[\u00a0\u2009\u200b\u202f\u3000\ufeff]"
+"""A Markdown code fence or an unusual space, as text copied from a chat or a web page has."""
 _JSON_SLIP: Final = (
     r'[“”„](?P<quoted>[^"\n]*?)["“”](?=\s*[,:\]}/#]|\s*\Z)|(?P<word>(?i:true|false|null))'
     rf"|(?://|#).*|,(?=\s*[\]}}])|{_NOISE}"
 )
-_WORDS: Final = r" *[\w/~.][\w .,:/@'’!?&\u00a0\u200b-]*"
+"""A string in curly quotes, a keyword in any case, a comment, a trailing comma, or noise."""
+_UNQUOTED_WORDS: Final = r" *[\w/~.][\w .,:/@'’!?&\u00a0\u200b-]*"
+"""A TOML value that is plainly text, but lacks its quotes."""
+
+_CURLY_TOML_STRING: Final = (
+    r"""(?P<quote>[“”„‘’])(?P<content>.*?)["'“”‘’](?=[^\S\n]*([,:=\]}#\n]|\Z))"""
+)
+_TOML_LINE: Final = (
+    r"""[ \t]*(?P<key>"[^"\n]*"|\w[\w -]*)[ \t]*(?P<separator>[=:])(?P<value>[^#\n]*)"""
+)
 
 
 class DecodeError(PitchError):
@@ -35,7 +49,10 @@ class DecodeError(PitchError):
 
 
 def decode_text(data: bytes) -> str:
-    """UTF-8, Windows-1252, or UTF-16 or UTF-32 with its mark, as text whose lines end in `\\n`."""
+    """Decode a text file, and make every line end in `\\n`.
+
+    The file may be UTF-8, Windows-1252, or UTF-16 or UTF-32 with a byte-order mark.
+    """
     from charset_normalizer import from_bytes  # Slow to import, and many commands read no file.
 
     if len(data) > MAX_FILE_BYTES:
@@ -51,31 +68,37 @@ def decode_text(data: bytes) -> str:
 
 
 def decode_json(data: bytes) -> Any:
-    """JSON, forgiving curly quotes, `True`, comments and a comma after the last item."""
-    if not (text := decode_text(data)).strip():
+    """Parse a JSON file, forgiving curly quotes, `True`, comments and a trailing comma."""
+    text = decode_text(data)
+    if not text.strip():
         raise DecodeError("The file is empty.")
-    return _parse(text, "JSON", _load_json, _mend_json, most_rereading=100_000_000)
+    return _parse(text, "JSON", _load_json, _mend_json, reread_budget=100_000_000)
 
 
 def decode_toml(data: bytes) -> dict[str, Any]:
-    """TOML, forgiving curly quotes, `True`, `:` for `=`, and words that lack their quotes."""
+    """Parse a TOML file, forgiving curly quotes, `True`, `:` for `=`, and missing quotes."""
     return decode_toml_with_text(data)[0]
 
 
 def decode_toml_with_text(data: bytes) -> tuple[dict[str, Any], str]:
-    """As `decode_toml`, and also give the text with its slips mended, for a program to edit."""
+    """Return what `decode_toml` does, and also the mended text, for a program to edit."""
     text = decode_text(data)
     settings = re.sub(r"(?m)^[ \t]*#.*\n?", "", text)
     if len(settings) > MAX_TOML_CHARS:
         raise DecodeError(f"The file is too large: over {MAX_TOML_CHARS} characters of settings.")
     if any(line.count(".") > MAX_TOML_DOTS for line in settings.split("\n")):
         raise DecodeError(f"The file has a line with over {MAX_TOML_DOTS} full stops.")
-    values, mended = _parse(text, "TOML", _load_toml, _mend_toml, most_rereading=5_000_000)
+    values, mended = _parse(text, "TOML", _load_toml, _mend_toml, reread_budget=5_000_000)
     return values, mended
 
 
-class _StoppedError(Exception):
-    """A parser stopped. The arguments are its reason and the offset in the text."""
+class _ParserError(Exception):
+    """The JSON or TOML parser stopped, for `reason`, at `offset` in the text."""
+
+    def __init__(self, reason: str, offset: int) -> None:
+        super().__init__(reason, offset)
+        self.reason = reason
+        self.offset = offset
 
 
 def _parse(
@@ -83,9 +106,12 @@ def _parse(
     language: str,
     load: Callable[[str], Any],
     mend: Callable[[str, int], str],
-    most_rereading: int,
+    reread_budget: int,
 ) -> Any:
-    """Load the text, mending one slip after another, for at most so many characters reread."""
+    """Load the text, mending one slip after another until it parses.
+
+    Each slip means parsing the text again, so this gives up after `reread_budget` characters.
+    """
     while True:
         try:
             return load(text)
@@ -93,86 +119,113 @@ def _parse(
             raise DecodeError("The file is nested too deeply.") from None
         except ValueError:
             raise DecodeError("The file holds too long a number.") from None
-        except _StoppedError as stop:
-            reason, at = stop.args
-        most_rereading -= len(text)
-        if most_rereading < 0 or (mended := mend(text, at)) == text:
-            break
+        except _ParserError as error:
+            reason = error.reason
+            offset = error.offset
+        reread_budget -= len(text)
+        mended = mend(text, offset) if reread_budget >= 0 else text
+        if mended == text:
+            raise DecodeError(_describe_fault(text, language, reason, offset))
         text = mended
-    line, column = text.rstrip().count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
+
+
+def _describe_fault(text: str, language: str, reason: str, offset: int) -> str:
+    """Turn the parser's reason into a sentence that tells a person where to look."""
+    line = text.rstrip().count("\n", 0, offset) + 1
+    column = offset - text.rfind("\n", 0, offset)
     if reason.startswith("Cannot overwrite"):
-        raise DecodeError(f"The key on line {line} is given twice.")
-    if not text[at:].strip():
-        raise DecodeError(f"The file is cut off: the {language} stops short at line {line}.")
+        return f"The key on line {line} is given twice."
+    if not text[offset:].strip():
+        return f"The file is cut off: the {language} stops short at line {line}."
     has_backslash = language == "TOML" and "\\" in text.split("\n")[line - 1]
     hint = f" {BACKSLASH_HINT}" if has_backslash else ""
     fault = f"{reason[:1].lower()}{reason[1:80]} at line {line}, column {column}"
-    raise DecodeError(f"The file is not valid {language}: {fault}.{hint}")
+    return f"The file is not valid {language}: {fault}.{hint}"
 
 
 def _load_json(text: str) -> Any:
     try:
-        return json.loads(text, strict=False, object_pairs_hook=_each_key_once)
+        return json.loads(text, strict=False, object_pairs_hook=_dict_of_unique_keys)
     except json.JSONDecodeError as error:
-        reason, at = error.msg.removesuffix(" at"), error.pos
-    in_last_word = at and reason != "Extra data" and re.fullmatch(r"[\w.\\-]*", text[at:].rstrip())
-    raise _StoppedError(reason, len(text) if in_last_word or "Unterminated" in reason else at)
+        reason = error.msg.removesuffix(" at")
+        offset = error.pos
+    # A fault in the last word, or a string that never ends, means that the file was cut off.
+    rest_is_one_word = re.fullmatch(r"[\w.\\-]*", text[offset:].rstrip())
+    in_last_word = offset > 0 and reason != "Extra data" and rest_is_one_word
+    is_cut_off = in_last_word or "Unterminated" in reason
+    raise _ParserError(reason, len(text) if is_cut_off else offset)
 
 
-def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(table := dict(pairs)) < len(pairs):
+def _dict_of_unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table = dict(pairs)
+    if len(table) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise DecodeError(f"The key {shown(key)} is given twice.")
     return table
 
 
-def _mend_json(text: str, at: int) -> str:
-    """Mend the slips from `at` to the next straight quote, so that no valid string is touched."""
+def _mend_json(text: str, offset: int) -> str:
+    """Mend the slips from `offset` to the next straight quote, so no valid string is touched."""
 
-    def mended(slip: re.Match[str]) -> str:
+    def mend_slip(slip: re.Match[str]) -> str:
         if slip["quoted"] is not None:
             return f'"{slip["quoted"]}"'
         return slip["word"].lower() if slip["word"] else " " * len(slip[0])
 
-    start = len(text[:at].rstrip().removesuffix(","))
-    run = re.match(rf'(?:{_JSON_SLIP}|[^"“”„]){{1,10000}}|', text[start:])
-    assert run
-    return text[:start] + re.sub(_JSON_SLIP, mended, run[0]) + text[start + run.end() :]
+    # The parser stops after a trailing comma, so step back over one.
+    start = len(text[:offset].rstrip().removesuffix(","))
+    stretch = re.match(rf'(?:{_JSON_SLIP}|[^"“”„]){{1,10000}}|', text[start:])
+    assert stretch
+    end = start + stretch.end()
+    return text[:start] + re.sub(_JSON_SLIP, mend_slip, stretch[0]) + text[end:]
 
 
 def _load_toml(text: str) -> tuple[dict[str, Any], str]:
     try:
         return tomllib.loads(text), text
     except tomllib.TOMLDecodeError as error:
+        # tomllib gives the place of the fault only as part of its message.
         reason, _, place = str(error).rpartition(" (at ")
-    at = len(text)
-    if numbers := re.match(r"line (\d+), column (\d+)", place):
-        at -= len(text.split("\n", int(numbers[1]) - 1)[-1]) - int(numbers[2]) + 1
-    raise _StoppedError(reason, at)
+    numbers = re.match(r"line (\d+), column (\d+)", place)
+    if not numbers:
+        raise _ParserError(reason, len(text))
+    line, column = map(int, numbers.groups())
+    line_start = len(text) - len(text.split("\n", line - 1)[-1])
+    raise _ParserError(reason, line_start + column - 1)
 
 
-def _mend_toml(text: str, at: int) -> str:
-    """Mend the one mark, key or value at `at`."""
-    if noise := re.match(_NOISE, text[at:]):
-        return f"{text[:at]} {text[at + noise.end() :]}"
-    if curly := re.match(r"""([“”„‘’])(.*?)["'“”‘’](?=[^\S\n]*([,:=\]}#\n]|\Z))""", text[at:]):
-        quote = "'" if curly[1] in "‘’" else '"'
-        return f"{text[:at]}{quote}{curly[2]}{quote}{text[at + curly.end() :]}"
-    start = text.rfind("\n", 0, at) + 1
-    line = re.match(r"""[ \t]*("[^"\n]*"|\w[\w -]*)[ \t]*([=:])([^#\n]*)""", text[start:])
+def _mend_toml(text: str, offset: int) -> str:
+    """Mend the one piece of noise, key or value at `offset`, or return the text unchanged."""
+    before = text[:offset]
+    rest = text[offset:]
+    if noise := re.match(_NOISE, rest):
+        return f"{before} {rest[noise.end() :]}"
+    if curly := re.match(_CURLY_TOML_STRING, rest):
+        quote = "'" if curly["quote"] in "‘’" else '"'
+        return f"{before}{quote}{curly['content']}{quote}{rest[curly.end() :]}"
+    start = text.rfind("\n", 0, offset) + 1
+    line = re.match(_TOML_LINE, text[start:])
     if not line:
         return text
-    key, value = line[1].strip('" '), line[3].strip()
-    if at - start <= line.start(2):
-        return f'{text[:start]}"{key}"={text[start + line.end(2) :]}'
-    if value.lower() in ("true", "false"):
-        value = value.lower()
-    elif re.fullmatch(r'"[^"]*[“”]', value):
-        value = f'{value[:-1]}"'
-    elif re.fullmatch(rf"\[{_WORDS}\]", value):
-        value = json.dumps([word.strip() for word in value[1:-1].split(",") if word.strip()])
-    elif re.fullmatch(_WORDS, value):
-        value = f'"{value}"'
-    else:
+    value_start = start + line.end("separator")
+    fault_is_in_value = offset >= value_start
+    if not fault_is_in_value:
+        key = line["key"].strip('" ')
+        return f'{text[:start]}"{key}"={text[value_start:]}'
+    value = _mend_toml_value(line["value"].strip())
+    if value is None:
         return text
-    return f"{text[: start + line.end(2)]} {value}{text[start + line.end() :]}"
+    return f"{text[:value_start]} {value}{text[start + line.end() :]}"
+
+
+def _mend_toml_value(value: str) -> str | None:
+    """Return the value as valid TOML, or None if its fault is not a known slip."""
+    if value.lower() in ("true", "false"):
+        return value.lower()
+    if re.fullmatch(r'"[^"]*[“”]', value):  # Only the closing quote is curly.
+        return f'{value[:-1]}"'
+    if re.fullmatch(rf"\[{_UNQUOTED_WORDS}\]", value):
+        return json.dumps([word.strip() for word in value[1:-1].split(",") if word.strip()])
+    if re.fullmatch(_UNQUOTED_WORDS, value):
+        return f'"{value}"'
+    return None

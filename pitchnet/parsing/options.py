@@ -1,8 +1,11 @@
-"""The one reader of named options as people type them: rules, a player's settings, a lobby's."""
+"""Reading and writing named options, whose names and values people may type loosely.
+
+Rule options, a player's settings and a lobby's settings are all read through `OptionReader`.
+"""
 
 import json
-from collections.abc import Collection, Iterable, Mapping
-from typing import Annotated, Any, get_args, get_origin
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Annotated, Any, Final, get_args, get_origin
 
 from msgspec import Meta
 
@@ -17,29 +20,42 @@ from pitchnet.parsing.typed import (
 )
 from pitchnet.wording.text import listed
 
+_DEFAULT_MAX_NUMBER: Final = 2**40
+_DEFAULT_MAX_CHARS: Final = 4096
+
 
 class UnfitError(PitchError):
-    """A value of the wrong kind. The message is what it must be, such as `a whole number`."""
+    """A value is of the wrong kind or out of range.
+
+    The message is only a phrase for what it must be, such as `a whole number`. `OptionReader` makes
+    a sentence of it.
+    """
 
 
 class NewerFileError(PitchError):
-    """A file of a later version, which must be left as it is."""
+    """A file was saved by a later release, so it must not be read or overwritten."""
 
 
 class OptionReader:
-    """Reads each option by its kind, and refuses it with `error`, calling it a `noun`.
+    """Reads (name, value) pairs against a table of the known options.
 
-    A kind is a function that reads the value, or a type: `bool`, `int`, `str` or a `Literal`,
-    which may be `Annotated` with the bounds of a `msgspec.Meta`.
+    `kinds` maps each option's name to the kind of its value, as `read_value` takes it. A bad pair
+    raises `error`, whose message calls an option a `noun`, such as "setting".
     """
 
     def __init__(self, noun: str, error: type[PitchError], kinds: Mapping[str, Any]) -> None:
-        self._noun, self._error, self._kinds = noun, error, kinds
+        self._noun = noun
+        self._error = error
+        self._kinds = kinds
 
     def read(
         self, pairs: Iterable[tuple[str, object]], faults: list[str] | None = None
     ) -> dict[str, Any]:
-        """Each name and value in its one right spelling. `faults` collects instead of raising."""
+        """Return the options as a dict, with each name and value in its standard form.
+
+        If `faults` is given, a bad pair is skipped and its message is appended there, instead of
+        being raised.
+        """
         options: dict[str, Any] = {}
         for key, typed in pairs:
             try:
@@ -64,43 +80,84 @@ class OptionReader:
 
 
 def read_value(kind: Any, typed: object) -> Any:
-    kind, meta = get_args(kind) if get_origin(kind) is Annotated else (kind, Meta())
-    value: Any
+    """Convert a typed value to the given kind, or raise `UnfitError`.
+
+    A kind is `bool`, `int`, `str` or a `Literal`, which may be `Annotated` with the bounds of a
+    `msgspec.Meta`. It may also be a function, which is called to read the value.
+    """
+    bounds = Meta()
+    if get_origin(kind) is Annotated:
+        kind, bounds = get_args(kind)
     if kind is bool:
-        value, wanted = yes_or_no(typed), "true or false"
-    elif kind is int:
-        value, wanted = whole_number(typed), "a whole number"
-        if meta.ge is not None:
-            wanted += f" from {meta.ge} " + (f"to {meta.le}" if meta.le else "up")
-            value = value if value is not None and meta.ge <= value <= (meta.le or 2**40) else None
-    elif kind is str:
-        longest = meta.max_length or 4096
-        text = typed if isinstance(typed, str) else whole_number(typed)
-        value, wanted = str(text).strip(), f"text of at most {longest} characters"
-        value = None if text is None or "\0" in value or len(value) > longest else value
-    elif choices := get_args(kind):
-        value, wanted = find_name(typed, choices), listed(choices, "or")
-    else:
-        return kind(typed)
+        return _read_bool(typed)
+    if kind is int:
+        return _read_int(typed, bounds)
+    if kind is str:
+        return _read_str(typed, bounds)
+    if choices := get_args(kind):
+        return _read_choice(typed, choices)
+    return kind(typed)
+
+
+def _read_bool(typed: object) -> bool:
+    value = yes_or_no(typed)
     if value is None:
-        raise UnfitError(wanted)
+        raise UnfitError("true or false")
     return value
+
+
+def _read_int(typed: object, bounds: Meta) -> int:
+    value = whole_number(typed)
+    if bounds.ge is None:
+        if value is None:
+            raise UnfitError("a whole number")
+        return value
+    if value is None or not bounds.ge <= value <= (bounds.le or _DEFAULT_MAX_NUMBER):
+        upper_end = f"to {bounds.le}" if bounds.le else "up"
+        raise UnfitError(f"a whole number from {bounds.ge} {upper_end}")
+    return value
+
+
+def _read_str(typed: object, bounds: Meta) -> str:
+    """Read text. A whole number counts as text too, since its quotes are easily forgotten."""
+    longest = bounds.max_length or _DEFAULT_MAX_CHARS
+    text_or_number = typed if isinstance(typed, str) else whole_number(typed)
+    text = str(text_or_number).strip()
+    if text_or_number is None or "\0" in text or len(text) > longest:
+        raise UnfitError(f"text of at most {longest} characters")
+    return text
+
+
+def _read_choice(typed: object, choices: Sequence[str]) -> str:
+    choice = find_name(typed, choices)
+    if choice is None:
+        raise UnfitError(listed(choices, "or"))
+    return choice
 
 
 def without_version(
     pairs: Collection[tuple[str, Any]], known: int, key: str = "version"
 ) -> list[tuple[str, Any]]:
-    """Check a file's version first, since a newer file's other keys may mean nothing here."""
-    for typed in (value for name, value in pairs if find_name(name, [key])):
-        if (whole_number(typed) or 0) > known:
+    """Check that a file's version, if it gives one, is `known`, and return its other pairs.
+
+    Call this before reading the other keys, which may mean nothing to us in a newer file. A later
+    version raises `NewerFileError`.
+    """
+    other_pairs = []
+    for name, typed in pairs:
+        if not find_name(name, [key]):
+            other_pairs.append((name, typed))
+            continue
+        version = whole_number(typed)
+        if version is not None and version > known:
             raise NewerFileError("The file was saved by a newer pitchnet. Upgrade to use it.")
-        if whole_number(typed) != known:
+        if version != known:
             raise PitchError(f"{key} must be {known}, not {shown(typed)}.")
-    return [(name, value) for name, value in pairs if not find_name(name, [key])]
+    return other_pairs
 
 
 def write_options(options: Mapping[str, object]) -> str:
-    """As lines of TOML."""
+    """Return the options as TOML, with one `name = value` on each line."""
     return "".join(
         f"{name} = {json.dumps(value, ensure_ascii=False)}\n" for name, value in options.items()
     )

@@ -1,4 +1,7 @@
-"""Names, numbers and yes-or-no as people type them."""
+"""Reading names, numbers and yes-or-no answers as people type them, and suggesting corrections.
+
+A value may come from a command line or a parsed file, so most of these functions take any object.
+"""
 
 import difflib
 import re
@@ -10,22 +13,39 @@ from pitchnet.errors import PitchError
 from pitchnet.wording.text import clean_text, listed
 
 MAX_DIGITS: Final = 40
+"""The most digits that `whole_number` accepts."""
 _SHOWN_CHARS: Final = 30
 _LONGEST_WORD: Final = 200
-_SPELT: Final = ("five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen")
+_NUMBER_WORDS: Final = {
+    5: "five",
+    6: "six",
+    7: "seven",
+    8: "eight",
+    9: "nine",
+    10: "ten",
+    11: "eleven",
+    12: "twelve",
+    13: "thirteen",
+}
+"""The numbers that may begin a name, as in `10-point` for the preset `ten-point`."""
 _YES: Final = ("true", "yes", "y", "on", "1")
 _NO: Final = ("false", "no", "n", "off", "0")
 
 
 def fold(name: str) -> str:
-    """What `Min Bid`, `min-bid` and `min_bid` have in common, or `10-point` and `ten-point`."""
+    """Normalise a name for comparison, ignoring its case, spaces, hyphens and underscores.
+
+    `Min Bid`, `min-bid` and `min_bid` all give the same result. So do `10-point` and `ten-point`,
+    and `color` and `colour`.
+    """
     plain = unicodedata.normalize("NFKC", name.strip()[:_LONGEST_WORD])
-    spelt = re.sub(r"^([5-9]|1[0-3])(?!\d)", lambda number: _SPELT[int(number[0]) - 5], plain)
+    spelt = re.sub(r"^([5-9]|1[0-3])(?!\d)", lambda number: _NUMBER_WORDS[int(number[0])], plain)
     word = re.sub(r"[\s_\-‐–—\u200b\ufeff]", "", spelt).removesuffix(".").casefold()
     return word.replace("color", "colour")
 
 
 def find_name(typed: object, names: Collection[str]) -> str | None:
+    """Return the one of `names` that was typed, in any spelling of it, or None."""
     if not isinstance(typed, str):
         return None
     folded = fold(typed)
@@ -33,26 +53,34 @@ def find_name(typed: object, names: Collection[str]) -> str | None:
 
 
 def read_name(typed: object, names: Collection[str], noun: str) -> str:
+    """Return the one of `names` that was typed, or raise a `PitchError` with a suggestion.
+
+    `noun` says in that message what the names are of, such as "preset".
+    """
     if (name := find_name(typed, names)) is None:
         raise PitchError(f"Unknown {noun} {shown(typed)}. {suggestion(typed, names)}")
     return name
 
 
 def nearest_name(typed: object, names: Collection[str], likeness: float = 0.6) -> str | None:
-    by_fold = {fold(name): name for name in names}
+    """Return the one of `names` that is most like what was typed, or None if none is close.
+
+    `likeness` is the least similarity that counts as close, from 0 to 1.
+    """
+    by_normalised = {fold(name): name for name in names}
     word = fold(typed) if isinstance(typed, str) else ""
-    near = difflib.get_close_matches(word, by_fold, 1, likeness)
-    return by_fold[near[0]] if near else None
+    near = difflib.get_close_matches(word, by_normalised, 1, likeness)
+    return by_normalised[near[0]] if near else None
 
 
 def suggestion(typed: object, names: Collection[str]) -> str:
-    """A sentence with the nearest right name, or with them all if none is near."""
+    """Return a sentence that suggests the nearest name, or lists them all if none is close."""
     near = nearest_name(typed, names)
     return f"Did you mean {near}?" if near else f"Choose from {listed(list(names), 'or')}."
 
 
 def whole_number(value: object) -> int | None:
-    """`21`, `21.0` or `" 21 "`, but not `true`."""
+    """Return the integer in `21`, `21.0` or `" 21 "`, or None for anything else, even `True`."""
     if isinstance(value, str):
         match = re.fullmatch(r"([+-]?\d{1,99})(\.0*)?", value.strip().replace("−", "-"))
         value = int(match[1]) if match else None
@@ -62,12 +90,19 @@ def whole_number(value: object) -> int | None:
 
 
 def yes_or_no(value: object) -> bool | None:
-    word = str(value).strip().lower() if isinstance(value, str) or value in (0, 1) else None
-    return word in _YES if word in _YES + _NO else None
+    """Return True for a value such as `yes`, `on` or 1, False for their opposites, or else None."""
+    if not isinstance(value, str) and value not in (0, 1):
+        return None
+    word = str(value).strip().lower()
+    if word in _YES:
+        return True
+    if word in _NO:
+        return False
+    return None
 
 
 def shown(value: object) -> str:
-    """A value from a file, short and harmless enough to quote in a message."""
+    """Describe a typed value briefly and safely, for use in an error message."""
     if isinstance(value, str):
         more = "..." if len(value.strip()) > _SHOWN_CHARS else ""
         return f"'{clean_text(value.strip(), _SHOWN_CHARS)}{more}'"

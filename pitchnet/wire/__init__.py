@@ -1,1 +1,1 @@
-"""Typed msgpack messages, and the one decoder that reads them."""
+"""The messages between a client and a lobby, their msgpack encoding, and invites."""

@@ -1,7 +1,8 @@
-"""How every connection to a lobby begins, and how it is refused.
+"""The handshake that begins every connection to a lobby, and the lobby's refusals.
 
-The lobby sends a `LobbyChallenge`, the client a `Hello`, and the lobby a `Welcome` in the hall or
-an `Entered` in a room. A `Refused` may come at any point, and is the last message.
+The lobby sends a `LobbyChallenge`. The client proves its key with a signed `Hello`. The lobby then
+sends a `Welcome` in the hall, or an `Entered` in a room. A `Refused` may come at any point, and is
+the last message.
 """
 
 from enum import StrEnum
@@ -16,13 +17,21 @@ from pitchnet.wire.codec import Bytes32, Decoder, Key, Message, Name, Signature
 from pitchnet.wording.text import clean_text
 
 PROTOCOL_VERSION: Final = 3
-"""Programs play together only if this is the same. It goes up with any change to play."""
+"""Programs play together only if they have the same version. Any change to play raises it."""
 
 Intent: TypeAlias = Literal["open", "join", "return"]
+"""What a client expects of a room.
+
+`open` creates a new room. `join` enters one that exists. `return` does whichever is needed, and
+replaces any earlier connection of the same key.
+"""
 Sentence: TypeAlias = Annotated[str, Meta(max_length=1000)]
+"""Text from a peer that is meant for people. Pass it through `clean_text` before showing it."""
 
 
 class RefusalCode(StrEnum):
+    """Why a lobby refuses a connection. docs/lobby-protocol.md explains each code."""
+
     VERSION = "version"
     MALFORMED = "malformed"
     BAD_PROOF = "bad-proof"
@@ -39,37 +48,54 @@ class RefusalCode(StrEnum):
     UNAVAILABLE = "unavailable"
 
 
-_PASSING: Final = frozenset({RefusalCode.LIMIT, RefusalCode.UNAVAILABLE})
+_TEMPORARY_REFUSALS: Final = frozenset({RefusalCode.LIMIT, RefusalCode.UNAVAILABLE})
 
 
 class Person(Struct, frozen=True):
+    """Someone connected to a lobby: their public key, and the name that they go by."""
+
     key: Key
     name: Name
 
 
 class LobbyChallenge(Message, frozen=True, tag="challenge"):
+    """The lobby's first message, with a random `nonce` for the client to sign.
+
+    `version` is the lobby's `PROTOCOL_VERSION`, and `release` is its pitchnet release, such as
+    0.2.0.
+    """
+
     version: int
     nonce: Bytes32
     release: Name = __version__
 
 
 class Hello(Message, frozen=True):
+    """The client's reply to a `LobbyChallenge`, which proves that it owns `key`."""
+
     version: int
     key: Key
     name: Name
     host: Annotated[str, Meta(max_length=255)]
+    """The host name or address that the client dialled."""
     signature: Signature
     intent: Intent = "join"
     member_code: Annotated[str, Meta(max_length=200)] = ""
+    """A code from the club that makes this key a member, if the player has one."""
     release: Name = __version__
 
-    def answers(self, nonce: bytes, path: str) -> bool:
+    def is_signed_for(self, nonce: bytes, path: str) -> bool:
+        """Return whether `key` signed this hello for this challenge's nonce and this path."""
         signed = (nonce, self.host.encode(), path.encode())
         return is_signed(self.key, self.signature, "lobby-hello", *signed)
 
 
 class Refused(Message, frozen=True):
-    """A refusal, for a `RefusalCode`. With `retry`, the same may succeed later."""
+    """The lobby's last message on a connection that it refuses or drops.
+
+    `reason` is the value of a `RefusalCode`, and `message` is for the player. `retry` says that
+    trying again later may succeed.
+    """
 
     reason: Annotated[str, Meta(max_length=40)]
     message: Sentence
@@ -77,7 +103,10 @@ class Refused(Message, frozen=True):
 
 
 class RefusedError(PitchError):
-    """A `Refused`, raised: by the lobby to send it, and by a client that got it."""
+    """An exception that carries a `Refused`.
+
+    The lobby raises it in order to send the refusal, and a client raises it on receiving one.
+    """
 
     def __init__(self, refused: Refused) -> None:
         super().__init__(clean_text(refused.message, 400))
@@ -85,19 +114,20 @@ class RefusedError(PitchError):
 
 
 def refusal(reason: RefusalCode, message: str) -> RefusedError:
-    return RefusedError(Refused(reason.value, message, reason in _PASSING))
+    """Build the error that refuses a connection, allowing a retry if the reason is temporary."""
+    return RefusedError(Refused(reason.value, message, reason in _TEMPORARY_REFUSALS))
 
 
-class _Versioned(Struct):
-    """All that the first message of any version is sure to have in common with ours."""
+class _VersionInfo(Struct):
+    """The only fields that the first message is sure to have in every protocol version."""
 
     version: int | None = None
     release: Name = ""
 
 
-_OURS: Final = _Versioned(PROTOCOL_VERSION, __version__)
-_decode_version: Final = Decoder[_Versioned](_Versioned)
-_decode_opener: Final = Decoder[LobbyChallenge | Refused](LobbyChallenge | Refused)
+_OUR_VERSION: Final = _VersionInfo(PROTOCOL_VERSION, __version__)
+_decode_version: Final = Decoder[_VersionInfo](_VersionInfo)
+_decode_challenge: Final = Decoder[LobbyChallenge | Refused](LobbyChallenge | Refused)
 _decode_hello: Final = Decoder[Hello](Hello)
 
 
@@ -110,15 +140,14 @@ def answer_challenge(
     path: str,
     intent: Intent = "join",
     member_code: str = "",
-    release: Name = __version__,
 ) -> Hello:
-    """The reply to a lobby's first frame. Raises `RefusedError` or `WireError`.
+    """Build the signed reply to a lobby's first frame, or raise `RefusedError` or `WireError`.
 
-    The signature covers the `host` that was dialled and the `path` below the lobby's URL, so
-    that one lobby cannot use a visitor's answer to get into another.
+    The signature covers the `host` that was dialled and the `path` below the lobby's URL, so that
+    one lobby cannot use a visitor's answer to get into another.
     """
     check_version(frame, "the host or lobby")
-    challenge = _decode_opener(frame)
+    challenge = _decode_challenge(frame)
     if isinstance(challenge, Refused):
         raise RefusedError(challenge)
     signature = identity.sign("lobby-hello", challenge.nonce, host.encode(), path.encode())
@@ -126,15 +155,20 @@ def answer_challenge(
 
 
 def read_hello(frame: bytes | str, nonce: bytes, path: str) -> Hello:
-    """A hello whose key is proven. Raises `RefusedError`."""
+    """Decode a client's first frame and check its version and signature, for the lobby.
+
+    `nonce` is that of the challenge which was sent. Any fault raises `RefusedError`.
+    """
     try:
         theirs = _decode_version(frame)
         if theirs.version not in (None, PROTOCOL_VERSION):
-            raise _mismatch(reader=theirs, other=_OURS, other_name="the host or lobby")
+            raise _version_refusal(
+                reader=theirs, other=_OUR_VERSION, other_name="the host or lobby"
+            )
         hello = _decode_hello(frame)
     except WireError as error:
         raise refusal(RefusalCode.MALFORMED, str(error)) from None
-    if not hello.answers(nonce, path):
+    if not hello.is_signed_for(nonce, path):
         raise refusal(RefusalCode.BAD_PROOF, "The hello is not signed by the key that it names.")
     return hello
 
@@ -143,21 +177,21 @@ def check_version(first_frame: bytes | str, sender: str) -> None:
     """Raise a `RefusedError` that says who must upgrade, if the sender's version is not ours."""
     theirs = _decode_version(first_frame)
     if theirs.version not in (None, PROTOCOL_VERSION):
-        raise _mismatch(reader=_OURS, other=theirs, other_name=sender)
+        raise _version_refusal(reader=_OUR_VERSION, other=theirs, other_name=sender)
 
 
-def _mismatch(reader: _Versioned, other: _Versioned, other_name: str) -> RefusedError:
-    """Build the sentence for the player whose version is `reader`."""
+def _version_refusal(reader: _VersionInfo, other: _VersionInfo, other_name: str) -> RefusedError:
+    """Build a refusal that tells the player whose version is `reader` who must upgrade."""
     reader_is_older = (reader.version or 0) < (other.version or 0)
     older = "your pitchnet" if reader_is_older else other_name
     return refusal(
         RefusalCode.VERSION,
-        f"You have {_described(reader)} and {other_name} has {_described(other)}, "
+        f"You have {_describe_version(reader)} and {other_name} has {_describe_version(other)}, "
         f"so {older} needs an upgrade.",
     )
 
 
-def _described(program: _Versioned) -> str:
+def _describe_version(program: _VersionInfo) -> str:
     release = clean_text(program.release, 20)
     protocol = f"protocol version {program.version}"
     return f"pitchnet {release} ({protocol})" if release else protocol

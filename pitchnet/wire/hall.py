@@ -1,4 +1,9 @@
-"""The hall's messages: who is here, open tables, quick match, and the club's ladder."""
+"""The messages between a client and a lobby's hall.
+
+They cover who is online, the open tables, quick match, the club's ladder, and the refereeing of
+rated games. `ToHall` lists those that a client sends, and `FromHall` those that the hall sends. The
+messages about a club's events are in `events.py`. docs/lobby-protocol.md describes them all.
+"""
 
 from collections.abc import Sequence
 from typing import Annotated, Final, Literal, TypeAlias
@@ -15,25 +20,35 @@ from pitchnet.wire.room import Payload
 HALL_PATH: Final = "/lobby"
 
 Code: TypeAlias = Annotated[str, Meta(pattern=rf"\A{CODE_PATTERN}\Z", max_length=MAX_CODE_CHARS)]
+"""A room's code, such as `maple-otter-42`."""
 Count: TypeAlias = Annotated[int, Meta(ge=0)]
 Purpose: TypeAlias = Literal["result", "claim", "answer"]
+"""Why a game's record is uploaded.
+
+A `result` is a finished game to be rated. A `claim` asks the referee to forfeit an absent seat. An
+`answer` is the reply to a `Summons`.
+"""
 
 
 class Welcome(Message, frozen=True):
-    """The answer to a hello. `referee` is set where the lobby keeps a ladder."""
+    """The hall's reply to a `Hello` that it accepts."""
 
     club: Sentence = ""
+    """The club's name."""
     motd: Sentence = ""
+    """The message of the day."""
     rules: Rules | None = None
+    """The lobby's house rules, if it has any."""
     referee: Key | None = None
+    """The key that referees rated tables. It is None where the lobby keeps no ladder."""
     event_referee: Key | None = None
-    """Set where the lobby can hold events, which need no ladder."""
+    """The key that referees events, which need no ladder. None if the lobby cannot hold them."""
     member: Name = ""
     """For a member, the name by which the club knows them."""
 
 
 class Advert(Struct, frozen=True):
-    """A table as its host describes it."""
+    """A table in the hall's listing, as its host describes it. The lobby does not check it."""
 
     code: Code
     rules: Rules
@@ -45,17 +60,20 @@ class Advert(Struct, frozen=True):
 
 
 class Advertise(Message, frozen=True):
-    """Lists a table in place of this connection's last, until it closes. `None` withdraws."""
+    """A request to list a table until this connection closes.
+
+    It replaces the connection's earlier advert. With None it only withdraws that.
+    """
 
     table: Advert | None
 
 
 class Browse(Message, frozen=True):
-    """Asks for a `Listing` now, and for another whenever it changes."""
+    """A request for a `Listing` now, and for another whenever the listing changes."""
 
 
 class Pool(Struct, frozen=True):
-    """Players who wait for a quick match."""
+    """A queue for a quick match: its terms, and how many players are `waiting` in it."""
 
     rules: Rules
     rated: bool
@@ -63,7 +81,11 @@ class Pool(Struct, frozen=True):
 
 
 class Listing(Message, frozen=True):
-    """The lists are cut to fit a frame, tables with free seats first. The counts are whole."""
+    """What is going on in the hall: its open tables, who is online, and the quick-match queues.
+
+    The lists are cut short to fit one frame, and tables with free seats come first. The two counts
+    are the full totals.
+    """
 
     tables: tuple[Advert, ...]
     online: tuple[Person, ...]
@@ -73,24 +95,31 @@ class Listing(Message, frozen=True):
 
 
 class Seek(Message, frozen=True):
-    """Asks for a quick match. No `rules` means the house rules, or else the default preset."""
+    """A request to join the queue for a quick match.
+
+    With no `rules` it is for the lobby's house rules, or else the default preset.
+    """
 
     rules: Rules | None = None
     rated: bool = False
 
 
 class Unseek(Message, frozen=True):
-    """Stops waiting, as closing the connection does."""
+    """A request to leave the quick-match queue. Closing the connection does the same."""
 
 
 class Waiting(Message, frozen=True):
-    """Sent to a seeker whenever the number in its pool changes."""
+    """The hall's update to a queued player, sent whenever the size of their pool changes."""
 
     pool: Pool
 
 
 class Matched(Message, frozen=True):
-    """All enter the room with intent `return`. The first player waited longest, and hosts."""
+    """The hall's notice that a quick match is full, with the code of its room.
+
+    All the players enter that room with the intent `return`. The first of them waited longest, and
+    hosts.
+    """
 
     code: Code
     rules: Rules
@@ -99,10 +128,12 @@ class Matched(Message, frozen=True):
 
 
 class AskLadder(Message, frozen=True):
-    """Asks for a `Ladder`."""
+    """A request for the `Ladder`."""
 
 
 class LadderStanding(Struct, frozen=True):
+    """One player's row on the ladder. `points` and `against` are points scored and conceded."""
+
     name: Name
     rating: int
     games: Count
@@ -112,30 +143,40 @@ class LadderStanding(Struct, frozen=True):
 
 
 def ranked(standings: Sequence[LadderStanding]) -> list[tuple[int, LadderStanding]]:
-    """Each standing, best first, with its rank. Equal ratings share one."""
-    ranks: dict[int, int] = {}
-    return [(ranks.setdefault(it.rating, place), it) for place, it in enumerate(standings, 1)]
+    """Number standings that are sorted best first. Equal ratings share a rank."""
+    rank_by_rating: dict[int, int] = {}
+    rows = []
+    for place, standing in enumerate(standings, start=1):
+        rank = rank_by_rating.setdefault(standing.rating, place)
+        rows.append((rank, standing))
+    return rows
 
 
 class RatedGame(Struct, frozen=True):
-    """`sides` holds each side's names. `ending` is `won`, `resigned`, `forfeited` or `cheated`."""
+    """The summary of one finished game on the ladder."""
 
     time: Count
+    """When the game was rated, in seconds since 1970."""
     sides: tuple[tuple[Name, ...], ...]
+    """The names of each side's players."""
     scores: tuple[int, ...]
     winners: tuple[Count, ...]
+    """The numbers of the winning sides."""
     ending: Name
+    """How the game ended: `won`, `resigned`, `forfeited`, `cheated` or `timed`."""
     number: Count = 0
+    """The game's number on the club's page."""
     target: Count = 0
     """The score that the game was played to, or 0."""
 
     @property
     def how_won(self) -> str:
-        """Words to follow the result, where the scores alone do not explain it."""
-        won = [score for side, score in enumerate(self.scores) if side in self.winners]
-        lost = [score for side, score in enumerate(self.scores) if side not in self.winners]
-        if self.ending == "won" and won and lost and max(won) <= max(lost):
-            went_out = 0 < self.target <= max(won)
+        """A phrase such as `by forfeit` to follow "won", or "" if the scores explain the win."""
+        winning = [score for side, score in enumerate(self.scores) if side in self.winners]
+        losing = [score for side, score in enumerate(self.scores) if side not in self.winners]
+        won_without_the_lead = winning and losing and max(winning) <= max(losing)
+        if self.ending == "won" and won_without_the_lead:
+            went_out = 0 < self.target <= max(winning)
             return "as the bidder went out" if went_out else "on the last bid"
         words = {
             "forfeited": "by forfeit",
@@ -147,7 +188,9 @@ class RatedGame(Struct, frozen=True):
 
 
 class Ladder(Message, frozen=True):
-    """This season's standings, best first, and its latest games. Empty where none is kept."""
+    """This season's standings, best first, and its latest games. Empty if the lobby has
+    no ladder.
+    """
 
     season: Name = ""
     standings: tuple[LadderStanding, ...] = ()
@@ -155,7 +198,11 @@ class Ladder(Message, frozen=True):
 
 
 class Upload(Message, frozen=True):
-    """A piece of a record. One record's pieces are sent in order, with no other's between."""
+    """One piece of a game's record, sent to the referee. `table` is the table's id.
+
+    The pieces of a record are sent in order, with no other record's between them. `last` marks the
+    final one.
+    """
 
     purpose: Purpose
     table: Bytes32
@@ -164,23 +211,37 @@ class Upload(Message, frozen=True):
 
 
 class Receipt(Message, frozen=True):
-    """What became of an upload. `rated` is sent only once the result is on disk."""
+    """The hall's reply to an uploaded record."""
 
     table: Bytes32
     outcome: Literal["rated", "repeated", "refused", "pending", "later"]
+    """What became of the record.
+
+    `rated`: the game is on the ladder, and on disk. `repeated`: it was there already. `refused`: it
+    does not count. `pending`: the referee is judging the claim. `later`: the hall is busy, so send
+    it again.
+    """
     message: Sentence
 
 
 class Summons(Message, frozen=True):
-    """The referee wants this seat's log, as an `answer`, now and whenever it grows."""
+    """The referee's request for a seat's log, because a seat is claimed to be absent.
+
+    The client uploads its log as an `answer`, now and whenever the log grows.
+    """
 
     table: Bytes32
     awaited: tuple[Key, ...]
+    """The keys of the seats for whose entries the game is waiting."""
     seconds: Count
+    """How long remains until the referee forfeits an awaited seat."""
 
 
 class Evidence(Message, frozen=True):
-    """A signed entry that the referee passes on, or its own forfeit: fold it like any other."""
+    """A signed log entry from the referee: one that it passes on, or its own forfeit of a seat.
+
+    The client adds it to its log like an entry from a peer.
+    """
 
     table: Bytes32
     entry: Payload

@@ -1,4 +1,9 @@
-"""Invites, and the places that they name: `CODE@LOBBY`, or five words and their transit relays."""
+"""Invites and the addresses in them: making codes, and parsing what people type or paste.
+
+An invite has one of two forms. `CODE@LOBBY`, such as `maple-otter-42@cards.example.org`, names a
+room at a lobby. Five words name a table that is reached through transit relays, whose URLs follow
+an `@` unless they are the usual ones.
+"""
 
 import re
 from contextlib import suppress
@@ -21,20 +26,26 @@ MAX_CODE_CHARS: Final = 64
 DEFAULT_RELAY: Final = "tcp://transit.magic-wormhole.io:4001"
 MAX_RELAYS: Final = 4
 RELAY_WORDS: Final = 5
+"""How many words are in the code of a table at a relay."""
 
 _EXAMPLE: Final = "maple-otter-42@cards.example.org"
 _WRAPPING: Final = " \t\r\n\"'`<>“”‘’.,"
-_LEAD: Final = r"(?i)^(invite:|pitchnet\s+(join|watch|bot)\s)"
-_SCHEMES: Final = {"ws": False, "http": False, "wss": True, "https": True}
+"""Characters that are stripped from both ends of a pasted invite."""
+_PREFIX: Final = r"(?i)^(invite:|pitchnet\s+(join|watch|bot)\s)"
+"""A label or a command that may have been copied along with the invite."""
+_IS_SECURE_SCHEME: Final = {"ws": False, "http": False, "wss": True, "https": True}
 _WORD: Final = "|".join(WORDS)
 
 
 class InviteError(PitchError):
-    """Text that is not an invite or a lobby's address."""
+    """Text is not a valid invite, code, lobby address or relay address."""
 
 
 class LobbyAddress(Struct, frozen=True):
-    """`host` is in lower case, with no brackets. `path` is empty or starts with a slash."""
+    """Where to connect to a lobby. `secure` means with TLS.
+
+    `host` is in lower case, with no brackets. `path` is empty or starts with a slash.
+    """
 
     host: str
     port: int
@@ -43,33 +54,38 @@ class LobbyAddress(Struct, frozen=True):
 
     @property
     def url(self) -> str:
-        """Add `/lobby` or `/table/CODE` to dial it."""
+        """The lobby's base WebSocket URL, to which `/lobby` or `/table/CODE` is added."""
         port = "" if self.secure and self.port == 443 else f":{self.port}"
         host = f"[{self.host}]" if ":" in self.host else self.host
         return f"{'wss' if self.secure else 'ws'}://{host}{port}{self.path}"
 
     def __str__(self) -> str:
-        """The shortest form that `parse_lobby` reads back."""
+        """Return the shortest form that `parse_lobby` reads back."""
         needs_scheme = self.secure and self.port != 443
         return self.url if needs_scheme else self.url.partition("://")[2]
 
 
 class Relays(Struct, frozen=True):
-    """The transit relays at which a host waits. With no `urls` they are the player's usual ones."""
+    """The transit relays at which a host waits. Empty `urls` mean the player's usual relays."""
 
     urls: tuple[str, ...] = ()
     host: Key | None = None
-    """The only key that is taken for the host there, once it is known."""
+    """The host's key, once it is known. No other key is then accepted as the host there."""
 
     def __str__(self) -> str:
         return ",".join(self.urls)
 
 
 MeetingPlace: TypeAlias = LobbyAddress | Relays | None
-"""Where a table is. None is this network."""
+"""Where a table is: at a lobby, at transit relays, or (None) on the local network."""
 
 
 class Invite(Struct, frozen=True):
+    """What a guest needs to find a table: its code, and the lobby or relays where it is.
+
+    `str(invite)` is the text to share, which `parse_invite` reads back.
+    """
+
     code: str
     lobby: LobbyAddress | Relays
 
@@ -78,35 +94,46 @@ class Invite(Struct, frozen=True):
 
 
 def new_code(entropy: bytes) -> str:
-    """A code to read aloud, such as `maple-otter-42`, from 16 or more random bytes."""
+    """Make a short code to read aloud, such as `maple-otter-42`, from 16 or more random bytes."""
     return _spell(digest("invite", entropy), words=2)
 
 
 def derived_code(source: bytes) -> str:
-    """A code that nobody has to type, so long enough to be neither guessed nor taken."""
+    """Make a code of five words and a number, which is always the same for the same bytes.
+
+    It is long enough that nobody will guess it, or be using it already.
+    """
     return _spell(digest("derived-invite", source), words=5)
 
 
 def relay_code(source: bytes) -> str:
-    """Make the five words of a table at a relay. With no number, they are told from a lobby's."""
+    """Make the five-word code of a table at a relay. Unlike a lobby's code, it has no number."""
     return derived_code(source).rpartition("-")[0]
 
 
 def _spell(hashed: bytes, words: int) -> str:
+    """Turn a hash into this many words and a number from 10 to 99, joined by hyphens."""
     rest, number = divmod(int.from_bytes(hashed), 90)
-    chosen = [WORDS[rest // len(WORDS) ** place % len(WORDS)] for place in range(words)]
+    chosen = []
+    for _ in range(words):
+        rest, index = divmod(rest, len(WORDS))
+        chosen.append(WORDS[index])
     return "-".join([*chosen, str(10 + number)])
 
 
 def is_code(text: str) -> bool:
+    """Return whether the text is exactly a valid room code, such as `maple-otter-42`."""
     return len(text) <= MAX_CODE_CHARS and re.fullmatch(CODE_PATTERN, text) is not None
 
 
 def parse_code(text: str) -> str:
-    """Forgives case, and spaces or other marks in place of the hyphens, or none at all."""
+    """Return a typed room code in its standard form, or raise `InviteError`.
+
+    Any letter case is accepted, and so are spaces, other marks or nothing in place of the hyphens.
+    """
     pieces = re.findall(r"[^\W_]+", text.lower())
-    if ours := re.fullmatch(rf"({_WORD})({_WORD})(\d\d)", "".join(pieces)):
-        pieces = list(ours.groups())
+    if short_code := re.fullmatch(rf"({_WORD})({_WORD})(\d\d)", "".join(pieces)):
+        pieces = list(short_code.groups())
     code = "-".join(pieces)
     if not is_code(code):
         raise InviteError(f'"{clean_text(text, 80)}" is not a code like maple-otter-42.')
@@ -114,12 +141,17 @@ def parse_code(text: str) -> str:
 
 
 def parse_invite(text: str, lobby: LobbyAddress | None = None) -> Invite:
-    """`lobby` is where to look for a code that comes without one."""
-    bare = re.sub(_LEAD, "", find_invite(text).strip(_WRAPPING)).strip(_WRAPPING)
-    code, at, address = bare.partition("@")
-    if words := _relay_words(code, certain=address.strip().lower().startswith("tcp:")):
-        return Invite(words, parse_relays(address) if at else Relays())
-    if at:
+    """Read an invite from typed or pasted text, or raise `InviteError`.
+
+    `lobby` is used for a lobby's code that comes without an address.
+    """
+    found = find_invite(text).strip(_WRAPPING)
+    bare = re.sub(_PREFIX, "", found).strip(_WRAPPING)
+    code, at_sign, address = bare.partition("@")
+    names_a_relay = address.strip().lower().startswith("tcp:")
+    if words := _parse_relay_code(code, certain=names_a_relay):
+        return Invite(words, parse_relays(address) if at_sign else Relays())
+    if at_sign:
         return Invite(parse_code(code), parse_lobby(address))
     if lobby is None or "://" in code:
         raise InviteError(
@@ -129,13 +161,18 @@ def parse_invite(text: str, lobby: LobbyAddress | None = None) -> Invite:
     return Invite(parse_code(code), lobby)
 
 
-def _relay_words(text: str, *, certain: bool) -> str | None:
-    """Give the code if this is meant for a relay's five words, or say which of them is wrong."""
+def _parse_relay_code(text: str, *, certain: bool) -> str | None:
+    """Return the text as a relay's five-word code, or None if it is not meant to be one.
+
+    If it is meant to be one but is mistyped, raise an `InviteError` that says how. `certain` says
+    that the address has already shown it to be meant.
+    """
     words = re.findall(r"[^\W_]+", text[: 4 * MAX_CODE_CHARS].lower())
     if together := re.fullmatch(f"({_WORD})" * RELAY_WORDS, "".join(words)):
         return "-".join(words if len(words) == RELAY_WORDS else together.groups())
     wrong = [word for word in words if word not in WORDS]
-    if not certain and (len(words) - len(wrong) < 3 or words[-1].isdecimal()):
+    looks_like_one = len(words) - len(wrong) >= 3 and not words[-1].isdecimal()
+    if not certain and not looks_like_one:
         return None
     if len(words) != RELAY_WORDS:
         raise InviteError(f"An invite over the internet has five words, and this has {len(words)}.")
@@ -145,14 +182,16 @@ def _relay_words(text: str, *, certain: bool) -> str | None:
 
 
 def parse_relays(text: str) -> Relays:
-    """Read the URLs of transit relays, between commas or spaces."""
-    urls = tuple(dict.fromkeys(map(_parse_relay, text.replace(",", " ").split() or [""])))
+    """Read the URLs of transit relays, separated by commas or spaces, or raise `InviteError`."""
+    typed_urls = text.replace(",", " ").split() or [""]  # Empty text is refused as a bad URL.
+    urls = tuple(dict.fromkeys(map(_parse_relay, typed_urls)))
     if len(urls) > MAX_RELAYS:
         raise InviteError(f"At most {MAX_RELAYS} transit relays can be used at once.")
     return Relays(urls)
 
 
 def _parse_relay(text: str) -> str:
+    """Return one relay's URL in its standard form."""
     with suppress(InviteError):
         # `tcp:HOST:PORT` is how magic-wormhole itself writes one.
         if tcp := re.fullmatch(r"(?i)tcp:(?://)?([^/]+:\d+)/?", text):
@@ -166,15 +205,20 @@ def _parse_relay(text: str) -> str:
 
 
 def parse_lobby(text: str) -> LobbyAddress:
-    """Without a port it means `wss://`, with one `ws://`, and a full URL says for itself."""
+    """Read a lobby's address, or raise `InviteError`.
+
+    A host alone means `wss://`, a host with a port means `ws://`, and a full URL gives its own
+    scheme.
+    """
     bare = "".join(text.split())
-    scheme, marked, rest = bare.partition("://")
-    if not marked:
-        scheme, rest = "", bare
+    scheme, has_scheme, rest = bare.partition("://")
+    if not has_scheme:
+        rest = bare
     try:
         parts = urlsplit(f"//{rest}")
-        host, port = _checked_host(parts.hostname or ""), parts.port
-        secure = _SCHEMES[scheme.lower()] if marked else port is None
+        host = _checked_host(parts.hostname or "")
+        port = parts.port
+        secure = _IS_SECURE_SCHEME[scheme.lower()] if has_scheme else port is None
         if port == 0 or "@" in parts.netloc or parts.query or parts.fragment:
             raise ValueError
         path = quote(parts.path.rstrip("/"), safe="/%")
@@ -183,10 +227,12 @@ def parse_lobby(text: str) -> LobbyAddress:
             f'"{clean_text(text, 80)}" is not a lobby\'s address, which looks like '
             "cards.example.org, 192.168.1.5:7424, [fd00::5]:7424 or wss://example.org/pitch."
         ) from None
-    return LobbyAddress(host, port or (443 if secure else 80), secure, path)
+    default_port = 443 if secure else 80
+    return LobbyAddress(host, port or default_port, secure, path)
 
 
 def _checked_host(host: str) -> str:
+    """Return a host name or IP address in its standard ASCII form, or raise `ValueError`."""
     if ":" in host:
         return str(IPv6Address(host))
     name = host.encode("idna").decode().removesuffix(".")

@@ -1,6 +1,7 @@
-"""The words of invites: short, common and harmless, to be read over the phone.
+"""The words from which invite codes are made: short, common, harmless and easy to say aloud.
 
-Clients derive a rematch's code from this list, so changing it changes the protocol.
+Clients derive codes from this list, such as that of a regular table's meeting, so changing it
+changes the protocol.
 """
 
 from typing import Final

@@ -1,4 +1,8 @@
-"""A room's messages: who is present, and opaque bytes from one member to others."""
+"""The messages between a client and a lobby's room.
+
+A room tells its members who is present, and forwards payloads between them without reading them. A
+client sends only `RoomSend`, and `FromRoom` lists what it can receive.
+"""
 
 from typing import Annotated, Final, TypeAlias
 
@@ -14,36 +18,45 @@ Payload: TypeAlias = Annotated[bytes, Meta(max_length=MAX_PAYLOAD_BYTES)]
 
 
 def room_path(code: str) -> str:
+    """Return the path, below the lobby's URL, of the room with this code."""
     return f"/table/{code}"
 
 
 class RoomSend(Message, frozen=True, tag="send"):
-    """Each key that is present gets the payload once. Absent keys are skipped in silence."""
+    """A request to forward a payload once to each key in `to`. Absent keys are silently skipped."""
 
     to: Annotated[tuple[Key, ...], Meta(max_length=MAX_ROOM_MEMBERS)]
     payload: Payload
 
 
 class Entered(Message, frozen=True):
-    """The answer to a hello: the others who are here, in the order in which they came."""
+    """The room's reply to a `Hello` that it accepts."""
 
     present: tuple[Person, ...]
+    """The other members, in order of arrival."""
     owner: Key | None = None
-    """The player in whose client this lobby runs, if it is a player's own."""
+    """If this lobby runs inside a player's client, that player's key."""
 
 
 class Arrived(Message, frozen=True):
+    """The room's notice that someone has entered it."""
+
     key: Key
     name: Name
 
 
 class Left(Message, frozen=True):
-    """A key that replaces its own stale connection is seen to leave and then to arrive."""
+    """The room's notice that someone has left it.
+
+    A key that replaces its own stale connection is seen to leave and then to arrive.
+    """
 
     key: Key
 
 
 class Delivery(Message, frozen=True):
+    """A payload that the room forwards from the member whose key is `sender`."""
+
     sender: Key
     payload: Payload
 

@@ -1,1 +1,1 @@
-"""Text for people to read: safe names, the game in words, and how a command ends."""
+"""Text for people to read: safe names, the game in sentences, standings, and error reports."""

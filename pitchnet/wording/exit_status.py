@@ -1,4 +1,7 @@
-"""How both commands end: with a status, and with a sentence in place of a traceback."""
+"""Running a command so that it ends with an exit status and a sentence, not a traceback.
+
+Both `pitchnet` and `pitchnet-lobby` run through `exit_status_of`.
+"""
 
 import errno
 from collections.abc import Callable
@@ -9,7 +12,12 @@ from pitchnet.errors import PitchError, UsageError, os_error_words
 
 
 def exit_status_of(command: Callable[[], int], stdout: TextIO | None, stderr: TextIO | None) -> int:
-    """A stream is `None` where a service has started the program without it."""
+    """Run a command and return its exit status, printing any expected error to `stderr`.
+
+    The status is 130 after Ctrl-C, 2 for a `UsageError`, and 1 for any other `PitchError` or
+    `OSError`. A closed pipe is not reported. A stream is None where a service has started the
+    program without it.
+    """
     try:
         status = command()
         if stdout:
@@ -18,9 +26,11 @@ def exit_status_of(command: Callable[[], int], stdout: TextIO | None, stderr: Te
     except KeyboardInterrupt:
         return 130
     except PitchError as error:
-        status, sentence = 2 if isinstance(error, UsageError) else 1, str(error)
+        status = 2 if isinstance(error, UsageError) else 1
+        sentence = str(error)
     except OSError as error:
-        status, sentence = 1, "" if _is_closed_pipe(error, stdout) else os_error_words(error)
+        status = 1
+        sentence = "" if _is_closed_pipe(error, stdout) else os_error_words(error)
     if stdout:
         _flush_or_close(stdout)
     if stderr and sentence:
@@ -29,7 +39,10 @@ def exit_status_of(command: Callable[[], int], stdout: TextIO | None, stderr: Te
 
 
 def _is_closed_pipe(error: OSError, stdout: TextIO | None) -> bool:
-    """Windows calls a closed pipe an invalid argument, so one more write has to tell them apart."""
+    """Return whether the error means that the reader of our output has gone.
+
+    Windows reports a closed pipe as an invalid argument, so one more write has to tell them apart.
+    """
     if error.errno == errno.EINVAL and stdout:
         try:
             print(file=stdout, flush=True)
@@ -39,7 +52,7 @@ def _is_closed_pipe(error: OSError, stdout: TextIO | None) -> bool:
 
 
 def _flush_or_close(stream: TextIO) -> None:
-    """Python flushes an open stream once more at exit, and would complain."""
+    """Flush the stream, or close it if that fails, so that Python does not complain at exit."""
     try:
         stream.flush()
     except OSError:
