@@ -1,4 +1,4 @@
-"""A TCP forwarder on loopback that can be made slow, or cut, and can end TLS."""
+"""A TCP forwarder on loopback that stands in for a network: it can delay, fail, or end TLS."""
 
 import asyncio
 import ssl
@@ -7,7 +7,11 @@ from typing import Literal, Self
 
 
 class Cable:
-    """`async with Cable(port) as cable:` gives `cable.port`, which leads to `port`."""
+    """Forwards connections from its own `port` to the given one, while in `async with`.
+
+    Bytes are delayed by `one_way_seconds` in each direction, and `carried` collects all that were
+    delivered.
+    """
 
     def __init__(
         self, port: int, one_way_seconds: float = 0.0, tls: ssl.SSLContext | None = None
@@ -34,11 +38,15 @@ class Cable:
 
     @property
     def connections(self) -> int:
+        """The number of connections that are open now."""
         return len(self._handlers)
 
     def cut(self, fault: Literal["reset", "silent"]) -> None:
-        """A connection that was open or opened during a silent cut never carries a byte again,
-        as when a router forgets it or the machine comes back with a new address."""
+        """Break the network until `mend`, by resetting connections or by silently losing bytes.
+
+        A connection that was open during a silent cut never carries a byte again, as when a router
+        forgets it or the machine comes back with a new address.
+        """
         self._fault = fault
         for writer in self._writers:
             if fault == "reset":
@@ -52,6 +60,7 @@ class Cable:
             writer.write(b"\0\0\0\x20" + bytes(range(32)))
 
     def mend(self) -> None:
+        """End the cut, so that new connections work."""
         self._fault = None
 
     def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:

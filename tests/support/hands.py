@@ -1,4 +1,4 @@
-"""Positions that can be written in a line, and the sheets with known results."""
+"""Helpers for writing a test position in one line, and the stored sheets with known results."""
 
 import json
 
@@ -14,12 +14,15 @@ CASES = [
     for name in ("worked", "random", "more-worked", "more-random", "jokers")
     for line in (DATA_FOLDER / f"{name}.jsonl").read_text().splitlines()
 ]
+"""Sheets from tests/data, each with the result that it must give."""
 
 
 def dealt(preset, *held, stock="", **options):
-    """The last seat deals, so seat 0 speaks first. Unless told, the deal is what seat 0 holds.
+    """Return an `OpenHand` in which the seats hold these cards, written as text.
 
-    Short hands are filled up, and the stock is completed, from the rest of the deck in its order.
+    The last seat deals, so seat 0 speaks first. Unless `deal` is among the options, it is the
+    number of cards given for seat 0. Short hands and the stock are filled up from the rest of the
+    deck, in its order.
     """
     known = [cards(text) for text in held]
     rules = read_rules({"preset": preset, "deal": len(known[0])} | options)
@@ -30,7 +33,10 @@ def dealt(preset, *held, stock="", **options):
 
 
 def after(state, script):
-    """`bid 2, pass, pass, pass, AS KS`: bare cards are played."""
+    """Return the state after a script such as `bid 2, pass, pass, pass, AS KS`.
+
+    Bare cards are played.
+    """
     for part in filter(None, map(str.strip, script.split(","))):
         for action in map(Play, cards(part)) if part.isupper() else [parse_action(part)]:
             state = state.after(action)
@@ -38,14 +44,16 @@ def after(state, script):
 
 
 def on_turn(state):
+    """Return the `View` of the seat on turn, at no score."""
     return state.view(state.hand.turn, (0,) * state.hand.rules.sides)
 
 
 def legal(state):
-    """The legal actions as a script would write them, in order of spelling."""
+    """Return the legal actions as a script would write them, in alphabetical order."""
     return ", ".join(sorted(str(action).removeprefix("play ") for action in on_turn(state).legal))
 
 
 def scored(state, scores=None):
+    """Return the `HandResult` of a finished hand, in a game that stood at `scores`."""
     assert state.hand.phase == "over"
     return Game.start(state.hand.rules, state.hand.dealer, scores).after(state.hand).results[-1]

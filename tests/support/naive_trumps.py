@@ -4,7 +4,7 @@ JOKERS = ("HJ", "LJ")
 
 
 def trumps_and_points(rules, suit):
-    """The trumps from the top, and the card that carries each listed point."""
+    """Return the trumps, highest first, and the card that carries each point in play."""
     off = dict(zip("CDHS", "SHDC", strict=True))[suit]
     ranking = (
         f"A{suit} A{off}:off_ace K{suit} Q{suit} J{suit}:jack J{off}:off_jack HJ:high_joker "

@@ -1,4 +1,4 @@
-"""Seeded random rules that work, and random legal hands under them."""
+"""Random playable rules, and random legal hands under them, from a seeded `random.Random`."""
 
 from pitchnet.actions import Discard, Misdeal
 from pitchnet.cards import RANKS
@@ -8,11 +8,11 @@ from pitchnet.rules import POINTS, Rules
 from pitchnet.rules.labels import OPTIONS
 
 DUEL = [f"--rule={rule}" for rule in ("players=2", "teams=false", "deal=3", "target=1")]
-"""The flags of the shortest game for two."""
+"""The command-line flags for the shortest game for two players."""
 
 
 def random_rules(rng, **fixed):
-    """Every option mixed at random, but for those given. `rng` is a `random.Random`."""
+    """Return playable rules in which every option is random, except those in `fixed`."""
     # Drawn once, since rules that are refused and drawn again would make these rare.
     rare = {name: rng.choice(list(OPTIONS[name].choices)) for name in ("exchange", "follow")}
     rare["partner"] = fixed.get("partner") or rng.choice(("none", "none", "called"))
@@ -21,7 +21,11 @@ def random_rules(rng, **fixed):
     if rare["exchange"] in ("draw", "refill", "rob"):
         rare["kitty"] = 0
     for attempt in range(100_000):
-        options = {n: rng.choice(list(o.choices)) for n, o in OPTIONS.items() if o.choices}
+        options = {
+            name: rng.choice(list(label.choices))
+            for name, label in OPTIONS.items()
+            if label.choices
+        }
         share = rng.choice((0.2, 0.5, 0.8))
         options |= {
             "players": rng.randint(2, 6),
@@ -45,11 +49,12 @@ def random_rules(rng, **fixed):
 
 
 def shuffled_layout(rules, dealer, rng):
+    """Return a random deal."""
     return deal_out(rules, dealer, rng.sample(rules.deck, len(rules.deck)))
 
 
 def any_action(view, rng):
-    """Any legal action at all. Most bids are the meekest, so that some bids are made."""
+    """Return a random legal action. Most bidders pass or bid low, so that some bids are made."""
     if view.hand.phase == "discard":
         choice = view.discard_choice
         extra = rng.randint(choice.least, choice.most) - len(choice.must)
@@ -62,9 +67,10 @@ def any_action(view, rng):
 
 
 def random_hand(rules, dealer, rng):
-    """(the transcript of a whole hand, each `OpenHand` from the deal to the end)."""
+    """Play a random hand. Return its transcript, and each `OpenHand` from the deal to the end."""
     layout = shuffled_layout(rules, dealer, rng)
-    states, actions = [OpenHand.start(rules, dealer, layout)], []
+    states = [OpenHand.start(rules, dealer, layout)]
+    actions = []
     while (now := states[-1]).hand.phase != "over":
         assert len(actions) < 500, "The hand does not end."
         actions.append(any_action(now.view(now.hand.turn, (0,) * rules.sides), rng))

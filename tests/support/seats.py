@@ -20,7 +20,10 @@ _home: ContextVar[Path] = ContextVar("home")
 
 @contextmanager
 def separate_homes() -> Iterator[None]:
-    """A process has one environment, so here the home folder follows the task instead."""
+    """Make the home folder depend on which `Seat` is running, within this block.
+
+    A process has only one environment, so `PITCHNET_HOME` cannot do that.
+    """
     with mock.patch.dict(os.environ), mock.patch("platformdirs.user_data_path", _own_home):
         os.environ.pop("PITCHNET_HOME", None)
         yield
@@ -31,7 +34,7 @@ def _own_home(*_: object) -> Path:
 
 
 class Seat:
-    """One player's client."""
+    """One player's client, which runs in a task of its own with its own home folder."""
 
     def __init__(self, home: Path) -> None:
         self.home = home
@@ -40,6 +43,7 @@ class Seat:
         self._task: asyncio.Task[None] | None = None
 
     def run(self, call: Callable[..., T], *args: Any) -> T:
+        """Call a function as this player, so that it and any task it starts use this home."""
         return self._context.copy().run(call, *args)
 
     @property
@@ -47,12 +51,14 @@ class Seat:
         return self.visit.session
 
     async def open(self, request: VisitRequest, options: Options) -> Visit:
+        """Start a visit, and keep it open until `leave` or `interrupt`."""
         self.visit = await self.enter(visiting(request, options))
         return self.visit
 
     async def enter(self, opener: AbstractAsyncContextManager[T]) -> T:
-        """Stay inside the opener's block until `leave` or `interrupt`."""
-        entered, self._leaving = asyncio.Event(), asyncio.Event()
+        """Enter a context manager as this player, and stay in it until `leave` or `interrupt`."""
+        entered = asyncio.Event()
+        self._leaving = asyncio.Event()
         opened: list[T] = []
 
         async def stay() -> None:
@@ -71,17 +77,18 @@ class Seat:
         return opened[0]
 
     def autoplay(self, on: bool = True) -> None:
+        """Let a bot make this player's moves, or stop it."""
         self.run(setattr, self.session.mover, "autoplay", on)
 
     async def leave(self) -> None:
-        """As a player does. It raises the session's error."""
+        """Leave in the normal way, and raise any error that the session ended with."""
         self._leaving.set()
         if task := self._task:
             self._task = None
             await task
 
     async def interrupt(self) -> None:
-        """As Ctrl-C does."""
+        """Cancel the client's task, as Ctrl-C does."""
         if task := self._task:
             self._task = None
             task.cancel()

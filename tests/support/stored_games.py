@@ -1,6 +1,7 @@
-"""Full games of one regular table, and home folders that hold them, for the history's benchmarks.
+"""Records of whole games at one regular table, and home folders that hold them.
 
-Playing a thousand takes minutes, so they are kept in the checkout's `.benchmark_cache`.
+They serve the measurements of a long history. Playing a thousand games takes minutes, so the
+records are kept in the checkout's `.benchmark_cache`.
 """
 
 import multiprocessing
@@ -30,7 +31,10 @@ CHARTER = Charter(bytes(32), "Family", bytes(range(32)), False, Terms(Rules()), 
 
 
 def records(count: int, folder: Path = FOLDER) -> list[Path]:
-    """Give this many games of `family` to 12, between Ann and Ben with a bot each."""
+    """Return the paths of this many records, playing any games that are not yet stored.
+
+    Each is a game of `family` to 12 between Ann and Ben, with a bot as partner for each.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     paths = [folder / f"{number}.pitch" for number in range(count)]
     unplayed = [path for path in paths if not path.exists()]

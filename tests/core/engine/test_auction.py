@@ -1,3 +1,5 @@
+"""The bidding: who may bid what, and when the auction ends."""
+
 import pytest
 
 from pitchnet.engine import Game

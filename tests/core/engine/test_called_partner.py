@@ -1,3 +1,5 @@
+"""Hands in which the pitcher calls a card to find a partner."""
+
 import pytest
 
 from pitchnet.errors import IllegalActionError

@@ -1,3 +1,5 @@
+"""The deal, the ranking of trumps, following suit, and the exchanges."""
+
 import pytest
 
 from pitchnet.cards import format_cards

@@ -1,3 +1,5 @@
+"""Who takes each point, what a hand scores, and who wins the game."""
+
 import pytest
 
 from pitchnet.engine import Game

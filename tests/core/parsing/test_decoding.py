@@ -1,3 +1,5 @@
+"""Decoding text, JSON and TOML files as people save them, slips included."""
+
 import codecs
 import json
 import random

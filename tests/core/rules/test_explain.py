@@ -1,3 +1,5 @@
+"""The labels, explanations, names and warnings that people see for a set of rules."""
+
 import random
 from typing import get_args
 

@@ -1,3 +1,5 @@
+"""Reading rules from typed options and rules files, and writing them back."""
+
 import random
 
 import pytest

@@ -1,3 +1,5 @@
+"""Reading, replaying and writing sheets, and how a faulty sheet is refused."""
+
 import copy
 import json
 import random

@@ -1,3 +1,5 @@
+"""Making invite codes, and parsing invites and lobby addresses."""
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st

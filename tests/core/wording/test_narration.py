@@ -1,3 +1,5 @@
+"""The sentences that describe a hand's actions and its result."""
+
 import random
 
 import pytest

@@ -1,3 +1,5 @@
+"""Lists in sentences, and making untrusted text and names safe to show."""
+
 import unicodedata
 
 import pytest
