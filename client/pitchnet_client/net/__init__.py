@@ -1,1 +1,1 @@
-"""The client's sockets: to a lobby's hall and rooms, straight to a host, and on the LAN."""
+"""The client's networking: lobby connections, direct links, transit relays and LAN discovery."""

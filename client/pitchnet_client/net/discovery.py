@@ -1,4 +1,4 @@
-"""Tables on the LAN, by multicast DNS. See docs/link-protocol.md."""
+"""Announces tables on the LAN and finds them, by multicast DNS. See docs/link-protocol.md."""
 
 import asyncio
 import logging
@@ -23,7 +23,7 @@ _MAX_TABLES: Final = 64
 _MAX_ADDRESSES: Final = 8
 _LOOKUP_MILLISECONDS: Final = 3000
 
-# It would write over the screen about each interface that cannot multicast.
+# zeroconf would write over the screen about each interface that cannot multicast.
 logging.getLogger("zeroconf").setLevel(logging.CRITICAL + 1)
 
 
@@ -33,10 +33,11 @@ class DiscoveryError(PitchError):
 
 @asynccontextmanager
 async def _responder(bind: str | None) -> AsyncIterator[AsyncZeroconf]:
+    """Run multicast DNS on the address that `bind` names, or on every interface."""
     address = one_address(bind)
     hosts = [address] if address else lan_addresses()
-    families = {":" in host for host in hosts}
-    version = IPVersion.V6Only if families == {True} else IPVersion.V4Only
+    has_only_ipv6 = bool(hosts) and all(":" in host for host in hosts)
+    version = IPVersion.V6Only if has_only_ipv6 else IPVersion.V4Only
     try:
         responder = AsyncZeroconf([address] if address else InterfaceChoice.All, ip_version=version)
     except (OSError, RuntimeError, ValueError) as error:
@@ -51,9 +52,13 @@ async def _responder(bind: str | None) -> AsyncIterator[AsyncZeroconf]:
 async def announcer(
     bind: str | None,
 ) -> AsyncIterator[Callable[[NearbyTable | None], Awaitable[None]]]:
-    """Gives a function that announces a table in place of the last. None withdraws it."""
+    """Yield a function that announces a table on the LAN, in place of the previous one.
+
+    Passing it None withdraws the announcement, and so does the end of the block.
+    """
     label = f"pitchnet-{secrets.token_hex(6)}"
-    hosts = [address] if (address := one_address(bind)) else lan_addresses()[:_MAX_ADDRESSES]
+    address = one_address(bind)
+    hosts = [address] if address else lan_addresses()[:_MAX_ADDRESSES]
 
     async def announce(table: NearbyTable | None) -> None:
         try:
@@ -61,7 +66,7 @@ async def announcer(
                 await responder.async_unregister_all_services()
             else:
                 # The label is random, so there is no clash to probe for.
-                await responder.async_update_service(_describe(table, label, hosts))
+                await responder.async_update_service(_service_info(table, label, hosts))
         except (Error, OSError, ValueError) as error:
             raise DiscoveryError(f"The table cannot be announced on the LAN ({error}).") from None
 
@@ -69,7 +74,7 @@ async def announcer(
         yield announce
 
 
-def _describe(table: NearbyTable, label: str, hosts: list[str]) -> AsyncServiceInfo:
+def _service_info(table: NearbyTable, label: str, hosts: list[str]) -> AsyncServiceInfo:
     assert isinstance(table.invite.lobby, LobbyAddress)
     properties = {
         "txtvers": "1",
@@ -90,37 +95,49 @@ def _describe(table: NearbyTable, label: str, hosts: list[str]) -> AsyncServiceI
 
 
 def read_service(info: AsyncServiceInfo, *, loopback: bool) -> NearbyTable | None:
-    """Anyone on the LAN can announce anything."""
+    """Return the table that a service announces, or None if the announcement is unusable.
+
+    Anyone on the LAN can announce anything, so every field is checked or cleaned. `loopback` is
+    whether a loopback address is acceptable.
+    """
     text = {key: (value or b"").decode(errors="replace") for key, value in info.properties.items()}
     hosts = [host for host in info.parsed_addresses() if may_dial(host, loopback=loopback)]
-    code, free = text.get(b"code", ""), text.get(b"free", "")
+    code = text.get(b"code", "")
+    free = text.get(b"free", "")
     sign = info.properties.get(b"sign") or b""
-    if not (hosts and info.port and (sign or (is_code(code) and text.get(b"txtvers") == "1"))):
+    is_table = is_code(code) and text.get(b"txtvers") == "1"
+    if not (hosts and info.port and (sign or is_table)):
         return None
     return NearbyTable(
-        Invite(code, LobbyAddress(min(hosts, key=_distance), info.port)),
-        clean_name(text.get(b"host", "")),
-        clean_text(text.get(b"rules", ""), 60),
-        int(free) if free in tuple("0123456") else 0,
-        text.get(b"started") == "1",
-        sign,
+        invite=Invite(code, LobbyAddress(min(hosts, key=_preference), info.port)),
+        host=clean_name(text.get(b"host", "")),
+        rules=clean_text(text.get(b"rules", ""), 60),
+        free_seats=int(free) if free in tuple("0123456") else 0,
+        started=text.get(b"started") == "1",
+        sign=sign,
     )
 
 
-def _distance(host: str) -> tuple[bool, bool, bool]:
-    """Prefer an address on one of our networks. One that is also ours is often a bridge's."""
+def _preference(host: str) -> tuple[bool, bool, bool]:
+    """Return a sort key that puts the best of a host's addresses first.
+
+    An address that this machine has too comes last, as it is often a virtual bridge's. Otherwise
+    one on a network of this machine is best, and IPv4 is better than IPv6.
+    """
     ours = [
         ip_interface((ip.ip if isinstance(ip.ip, str) else ip.ip[0], ip.network_prefix))
         for adapter in ifaddr.get_adapters()
         for ip in adapter.ips
     ]
     address = ip_interface(host).ip
-    near = any(address in interface.network for interface in ours)
-    return any(address == interface.ip for interface in ours), not near, address.version == 6
+    is_also_ours = any(address == interface.ip for interface in ours)
+    is_on_our_network = any(address in interface.network for interface in ours)
+    return is_also_ours, not is_on_our_network, address.version == 6
 
 
 @asynccontextmanager
 async def browse(bind: str | None) -> AsyncIterator[Nearby]:
+    """Look for tables on the LAN within the block, and yield a list that is kept up to date."""
     nearby = Nearby()
     lookups: dict[str, asyncio.Task[None]] = {}
 
@@ -132,7 +149,7 @@ async def browse(bind: str | None) -> AsyncIterator[Nearby]:
         if await info.async_request(zeroconf, _LOOKUP_MILLISECONDS):
             nearby.update(name, read_service(info, loopback=is_loopback(bind or "")))
 
-    def changed(
+    def on_service_change(
         zeroconf: Zeroconf, service_type: str, name: str, state_change: ServiceStateChange
     ) -> None:
         if earlier := lookups.pop(name, None):
@@ -143,7 +160,9 @@ async def browse(bind: str | None) -> AsyncIterator[Nearby]:
             lookups[name] = asyncio.create_task(look_up(zeroconf, name))
 
     async with _responder(bind) as responder:
-        browser = AsyncServiceBrowser(responder.zeroconf, SERVICE_TYPE, handlers=[changed])
+        browser = AsyncServiceBrowser(
+            responder.zeroconf, SERVICE_TYPE, handlers=[on_service_change]
+        )
         try:
             yield nearby
         finally:

@@ -1,4 +1,7 @@
-"""The lobby that runs inside a player's client. Nothing else in the client imports the lobby."""
+"""Runs a lobby inside a player's client, for play on a LAN or through relays.
+
+No other module of the client imports the lobby's server.
+"""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -12,6 +15,10 @@ from pitchnet_lobby.server import embedded_lobby
 async def own_lobby(
     bind: str | None, port: int | None, owner: bytes | None = None
 ) -> AsyncIterator[LobbyAddress]:
-    """Gives the address at which this machine reaches it. No `port` means the usual one."""
+    """Run a lobby within the block, and yield the address at which this machine reaches it.
+
+    A `port` of None means the usual one. `owner` is the player's key, which the lobby tells to
+    those who enter.
+    """
     async with embedded_lobby(bind, port, owner) as bound:
         yield LobbyAddress(one_address(bind) or "127.0.0.1", bound)

@@ -1,4 +1,7 @@
-"""A visit to a lobby's hall."""
+"""The client's connection to a lobby's hall.
+
+The hall lists tables, makes quick matches, and carries a club's ladder, events and referee.
+"""
 
 import asyncio
 import time
@@ -31,43 +34,55 @@ from pitchnet_client.runtime.observable import Observable
 _QUIET_SECONDS: Final = 8.0
 _ANSWER_SECONDS: Final = 30.0
 _PIECE_SECONDS: Final = 0.75
+"""A piece of an upload that arrives within this time is followed by a larger one."""
 _SMALLEST_PIECE_BYTES: Final = 6 * 1024
 
 
 class HallClient(Observable):
-    """What the lobby last said. Its names and sentences are as it sent them."""
+    """Stays connected to a hall, sends it requests, and keeps the latest of what it sent.
+
+    Subscribers are told of each message. Names and sentences are kept as the lobby sent them, so
+    they must be cleaned before they are shown.
+    """
 
     def __init__(self, address: LobbyAddress, caller: Caller) -> None:
         super().__init__()
         self.welcome = wire.Welcome()
         self.listing: wire.Listing | None = None
+        """The lobby's public tables and players, once `Browse` has been sent."""
         self.ladder: wire.Ladder | None = None
         self.pool: wire.Pool | None = None
+        """Who is waiting for the same quick match, once `Seek` has been sent."""
         self.match: wire.Matched | None = None
+        """The quick match that the lobby has made for this player."""
         self.events = EventFeed()
         self.online = False
         self.visits = 0
-        """How many connections there have been. What was sent on an earlier one may be lost."""
+        """How many times this client has connected. What was sent on an earlier connection may be
+        lost."""
         self.error: PitchError | None = None
+        """Why the lobby has refused this client for good, if it has."""
         self.on_ruling: Callable[[wire.Receipt | wire.Summons | wire.Evidence], None] | None = None
-        self._wishes: dict[type, wire.ToHall] = {}
+        """Called with each message from the club's referee."""
+        self._standing_requests: dict[type, wire.ToHall] = {}
         self._task: asyncio.Task[None] | None = None
         self._connection = LobbyConnection(
             address, wire.HALL_PATH, caller, wire.decode_from_hall, _QUIET_SECONDS
         )
 
     async def open(self) -> None:
-        """Connect now or raise, and stay connected."""
+        """Connect now or raise a `PitchError`, and from then on reconnect after each break."""
         if not isinstance(await self._connection.open("join"), wire.Welcome):
             raise UnreachableError(f"{self._connection.address.url} is not a pitchnet lobby.")
         self.stay()
         await self.until(lambda: self.visits)
 
     def stay(self) -> None:
-        """Connect whenever that is possible."""
+        """Connect in the background, and reconnect after each break. This does not wait."""
         self._task = asyncio.create_task(self._run())
 
     async def close(self) -> None:
+        """Stop reconnecting, and close the connection."""
         if self._task:
             self._task.cancel()
             await asyncio.wait([self._task])
@@ -84,53 +99,65 @@ class HallClient(Observable):
         self,
         message: wire.Browse | wire.Seek | wire.Advertise | wire.AskLadder | AskEvents | Follow,
     ) -> None:
-        """Send this now, and again on each new connection."""
-        self._wishes[type(message)] = message
+        """Send a standing request: now if online, and again on each new connection.
+
+        It replaces any earlier standing request of the same type.
+        """
+        self._standing_requests[type(message)] = message
         if self.online:
             self._connection.send(message)
 
     def ask_ladder(self) -> None:
+        """Ask for the club's ladder, which arrives later in `ladder`."""
         self.wish(wire.AskLadder())
 
     def say(self, text: str) -> None:
-        """Chat to those who follow the same event."""
+        """Send a line of chat to those who follow the same event."""
         self._connection.send(Say(text))
 
     async def request(self, request: EventRequest) -> str:
-        """Give the club's answer in a sentence, or raise its refusal."""
+        """Do as `ask` does, but return only the reply's sentence, cleaned for showing."""
         reply = await self.ask(request)
         return clean_text(reply.message, 900) if isinstance(reply, EventAnswer) else ""
 
     async def ask(self, request: EventRequest) -> EventReply:
-        """Give the club's reply, or raise its refusal."""
+        """Send a request about an event, and return the club's reply.
+
+        If the connection breaks first, the request is sent again, unless it is an organiser's.
+        Raises `RefusalError` if the club refuses, and `PitchError` if no reply comes.
+        """
         while await self.until(lambda: self.online or self.error, _ANSWER_SECONDS) and self.online:
             self.events.reply = None
-            visit = self.visits
+            connection_number = self.visits
             self._connection.send(request)
             await self.until(
-                lambda: self.events.reply or self.error or self.visits != visit,  # noqa: B023
+                lambda: self.events.reply or self.error or self.visits != connection_number,  # noqa: B023
                 _ANSWER_SECONDS,
             )
             if reply := self.events.reply:
                 if isinstance(reply, EventAnswer) and not reply.done:
                     raise RefusalError(reply)
                 return reply
-            if isinstance(request, Organise) or self.visits == visit:
+            if isinstance(request, Organise) or self.visits == connection_number:
                 break  # A sign-up can safely be sent twice, and an organiser's act cannot.
         raise self.error or PitchError("The lobby did not answer. Look whether it was done.")
 
     async def upload(self, purpose: wire.Purpose, table_id: bytes, record: bytes) -> bool:
-        """Send one record at a time, and say whether the lobby got all of it.
+        """Send a record to the referee in pieces, and return whether the lobby got all of it.
 
-        Each piece waits for the last, and is sized to take about a second. On a slow line a longer
-        queue would hold up every ping, and the connection would be taken for dead.
+        Only one upload may run at a time. Each piece waits for the one before, and is sized to take
+        about a second. On a slow line a longer queue would hold up every ping, and the connection
+        would be taken for dead.
         """
-        connection, size, sent = self._connection.socket, _SMALLEST_PIECE_BYTES, 0
+        connection = self._connection.socket
+        size = _SMALLEST_PIECE_BYTES
+        sent = 0
         with suppress(ConnectionClosed):
             while connection and sent < len(record):
-                piece, began = record[sent : sent + size], time.monotonic()
-                last = sent + size >= len(record)
-                connection.push(encode(wire.Upload(purpose, table_id, piece, last)))
+                began = time.monotonic()
+                piece = record[sent : sent + size]
+                is_last = sent + size >= len(record)
+                connection.push(encode(wire.Upload(purpose, table_id, piece, is_last)))
                 await connection.caught_up()
                 sent += len(piece)
                 size = size * 2 if time.monotonic() - began < _PIECE_SECONDS else size // 2
@@ -138,19 +165,21 @@ class HallClient(Observable):
         return sent == len(record)
 
     def hear(self, message: wire.FromHall) -> None:
+        """Handle one message from the hall, and tell the subscribers."""
         match message:
             case wire.Welcome():
-                self.welcome, self.online = message, True
+                self.welcome = message
+                self.online = True
                 self.visits += 1
-                for wish in self._wishes.values():
-                    self._connection.send(wish)
+                for request in self._standing_requests.values():
+                    self._connection.send(request)
             case wire.Listing():
                 self.listing = message
             case wire.Ladder():
                 self.ladder = message
             case wire.Waiting(pool):
                 self.pool = pool
-            case wire.Matched() if self._wishes.pop(wire.Seek, None):
+            case wire.Matched() if self._standing_requests.pop(wire.Seek, None):
                 self.match = message
             case wire.Receipt() | wire.Summons() | wire.Evidence() if self.on_ruling:
                 self.on_ruling(message)
@@ -159,5 +188,6 @@ class HallClient(Observable):
         self.announce()
 
     def lost(self) -> None:
+        """Note that the connection has ended, and tell the subscribers."""
         self.online = False
         self.announce()

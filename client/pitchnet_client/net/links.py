@@ -1,4 +1,4 @@
-"""Who is calling on a link, and what hears from it."""
+"""The two types that all kinds of link share: who is connecting, and who is given what arrives."""
 
 from typing import NamedTuple, Protocol
 
@@ -6,7 +6,7 @@ from pitchnet.identity import Identity
 
 
 class Caller(NamedTuple):
-    """What a client signs in to a lobby with."""
+    """The key, name and membership code with which a client signs in to a lobby."""
 
     identity: Identity
     name: str
@@ -14,11 +14,16 @@ class Caller(NamedTuple):
 
 
 class Receiver(Protocol):
-    """Whatever a link passes its news on to."""
+    """The object to which a link passes incoming messages and changes of connection."""
 
-    def receive(self, sender: bytes, payload: bytes) -> None: ...
+    def receive(self, sender: bytes, payload: bytes) -> None:
+        """Take a message from the client whose key is `sender`."""
 
     def links_changed(self, *, resync: bool) -> None:
-        """`resync`: frames may have been lost, though the same keys may be in reach."""
+        """Note that the set of reachable clients, or the route to one of them, has changed.
 
-    def notify(self, text: str, *, warning: bool = False) -> None: ...
+        `resync` means that messages may have been lost, even if the same clients are reachable.
+        """
+
+    def notify(self, text: str, *, warning: bool = False) -> None:
+        """Show the player a sentence about the connection."""

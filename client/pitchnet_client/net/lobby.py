@@ -1,4 +1,7 @@
-"""A connection to a lobby's hall or to one of its rooms, which comes back by itself."""
+"""A connection to a lobby's hall or to one of its rooms, which reconnects by itself.
+
+It dials, answers the lobby's challenge, and turns each failure into a sentence for the player.
+"""
 
 import asyncio
 import errno
@@ -33,6 +36,7 @@ DIAL_SECONDS: Final = 10.0
 LONGEST_BACKOFF_SECONDS: Final = 1.0
 _REFUSED_BACKOFF_SECONDS: Final = 5.0
 _STEADY_SECONDS: Final = 10.0
+"""A connection that lasts this long has worked, so the pauses between tries start afresh."""
 _LONGEST_PATIENCE_SECONDS: Final = 20.0
 
 _log: Final = logging.getLogger(__name__)
@@ -45,6 +49,12 @@ class UnreachableError(PitchError):
 
 
 class LobbyConnection(Generic[M]):
+    """A signed-in connection to one `path` of a lobby, whose messages have the type `M`.
+
+    `open` makes a single attempt. `run` then receives messages, and reconnects after each break.
+    `quiet_seconds` is how long the lobby may be silent before it is pinged.
+    """
+
     def __init__(
         self,
         address: LobbyAddress,
@@ -55,11 +65,13 @@ class LobbyConnection(Generic[M]):
     ) -> None:
         self.address = address
         self.socket: Socket | None = None
+        """The present connection, or None while there is none."""
         self._path = path
         self._caller = caller
         self._decode = decode
         self._quiet_seconds = quiet_seconds
         self._patience_seconds = PATIENCE_SECONDS
+        """How long to wait for a pong. It grows on a slow line."""
         self._greeting: M | None = None
         self._tls = tls_context() if address.secure else None
 
@@ -69,23 +81,30 @@ class LobbyConnection(Generic[M]):
             self.socket.push(encode(message))
 
     async def open(self, intent: Intent) -> M:
-        """Try once, and give the greeting. Raises `UnreachableError` or `RefusedError`."""
+        """Connect once, and return the lobby's greeting.
+
+        Raises `UnreachableError` or `RefusedError`.
+        """
         return await self._greet(await self._dial(), intent, DIAL_SECONDS)
 
     async def close(self) -> None:
-        """Close a connection that was opened and never `run`."""
+        """Close the connection. This is needed only if it was opened and never `run`."""
         if self.socket:
             await self.socket.hang_up()
 
     async def run(self, hear: Callable[[M], None], lost: Callable[[], None]) -> None:
-        """Pass on each connection's greeting and messages, until cancelled or refused for good."""
+        """Stay connected until cancelled, or raise `RefusedError` once refused for good.
+
+        `hear` is called with each connection's greeting and messages, and `lost` when one ends.
+        """
         pauses = backoff(LONGEST_BACKOFF_SECONDS)
         while True:
             try:
                 if self.socket is None:
                     dialled = await self._dial_until_answered()
                     await self._greet(dialled, "return", QUIET_SECONDS + self._patience_seconds)
-                if await self._listen(hear, lost) > _STEADY_SECONDS:
+                lasted = await self._listen(hear, lost)
+                if lasted > _STEADY_SECONDS:
                     pauses = backoff(LONGEST_BACKOFF_SECONDS)
             except UnreachableError as error:
                 _log.info("%s", error)
@@ -96,8 +115,9 @@ class LobbyConnection(Generic[M]):
             await asyncio.sleep(next(pauses))
 
     async def _listen(self, hear: Callable[[M], None], lost: Callable[[], None]) -> float:
-        """Pass on one connection's messages, and give the seconds that it lasted."""
-        connection, began = self.socket, time.monotonic()
+        """Pass on one connection's messages until it ends, and return the seconds it lasted."""
+        connection = self.socket
+        began = time.monotonic()
         assert connection is not None and self._greeting is not None
         try:
             hear(self._greeting)
@@ -112,13 +132,14 @@ class LobbyConnection(Generic[M]):
             await connection.hang_up()
         lasted = time.monotonic() - began
         # A line that falls silent at once, time after time, is more likely slow than dead.
-        slow = lasted < _STEADY_SECONDS and connection.fell_silent
-        longer = min(2 * self._patience_seconds, _LONGEST_PATIENCE_SECONDS)
-        self._patience_seconds = longer if slow else PATIENCE_SECONDS
+        if lasted < _STEADY_SECONDS and connection.fell_silent:
+            self._patience_seconds = min(2 * self._patience_seconds, _LONGEST_PATIENCE_SECONDS)
+        else:
+            self._patience_seconds = PATIENCE_SECONDS
         return lasted
 
     def _read(self, frame: bytes | str) -> M | None:
-        """Decode a frame. A message of a later version is None."""
+        """Decode a frame, and raise if it is a refusal. Return None for an unknown message."""
         try:
             message = self._decode(frame)
         except UnknownMessageError:
@@ -143,7 +164,8 @@ class LobbyConnection(Generic[M]):
 
         try:
             while not answered.done():
-                attempts.add(task := asyncio.create_task(attempt()))
+                task = asyncio.create_task(attempt())
+                attempts.add(task)
                 task.add_done_callback(attempts.discard)
                 await asyncio.wait([answered], timeout=next(pauses))
             return answered.result()
@@ -161,6 +183,7 @@ class LobbyConnection(Generic[M]):
             raise self._unreachable(cause if isinstance(cause, InvalidStatus) else error) from None
 
     async def _greet(self, connection: Socket, intent: Intent, seconds: float) -> M:
+        """Answer the lobby's challenge on a new connection, and return the lobby's greeting."""
         identity, name, member_code = self._caller
         try:
             async with asyncio.timeout(seconds):
@@ -174,14 +197,16 @@ class LobbyConnection(Generic[M]):
                     member_code=member_code,
                 )
                 connection.push(encode(hello))
-                while not (greeting := self._read(await connection.recv())):
-                    pass
+                greeting = None
+                while not greeting:  # Skip any unknown messages.
+                    greeting = self._read(await connection.recv())
         except BaseException as error:
             connection.drop()
             if isinstance(error, TimeoutError | ConnectionClosed | ConnectionError | WireError):
                 raise self._unreachable(error) from None
             raise
-        self.socket, self._greeting = connection, greeting
+        self.socket = connection
+        self._greeting = greeting
         return greeting
 
     def _unreachable(self, error: Exception) -> UnreachableError:
@@ -189,6 +214,7 @@ class LobbyConnection(Generic[M]):
 
 
 def _cause(error: Exception) -> str:
+    """Describe why a connection failed and what to try, as the end of a sentence."""
     match error:
         case ssl.SSLCertVerificationError():
             return f"its certificate is not trusted ({error.verify_message.rstrip('.')})."

@@ -1,1 +1,1 @@
-"""What the whole client stands on: the standard streams, the event loop and the log."""
+"""Support for the whole client: standard streams, signals, tasks, processes and logging."""

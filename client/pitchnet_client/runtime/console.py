@@ -1,4 +1,4 @@
-"""The standard streams: who is at them, and printing to one that may not know the suit signs."""
+"""The standard streams: whether they are a terminal, and printing to them in any encoding."""
 
 import io
 import os
@@ -9,19 +9,23 @@ _IN_ASCII: Final = str.maketrans("♣♦♥♠·–—", "CDHS---")
 
 
 def is_terminal(stream: TextIO | None) -> bool:
-    """Like `isatty`, which on Windows is also true of `NUL`. A console there is no plain file."""
+    """Check whether a stream is a terminal.
+
+    `isatty` is not enough, because on Windows it is also true of `NUL`. That is opened as a plain
+    file, whereas a real console is not.
+    """
     raw = getattr(getattr(stream, "buffer", None), "raw", None)
     is_windows_file = sys.platform == "win32" and isinstance(raw, io.FileIO)
     return stream is not None and stream.isatty() and not is_windows_file
 
 
 def is_attended() -> bool:
-    """Whether a person is typing, as against a pipe or a file."""
+    """Check whether standard input comes from a terminal, rather than a pipe or a file."""
     return is_terminal(sys.stdin)
 
 
 def prepare_streams() -> None:
-    """Make the standard streams fit to use, however the program was started."""
+    """Replace any missing output stream, and switch the streams to UTF-8 on Windows."""
     # A service may start a program with no output at all. What it says is then dropped.
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
@@ -34,7 +38,11 @@ def prepare_streams() -> None:
 
 
 def say(text: str = "", stream: TextIO | None = None) -> None:
-    """Print and flush. Where the encoding lacks them, suits become letters and the rest `?`."""
+    """Print a line and flush it.
+
+    If the stream's encoding cannot hold the text, suit signs become letters, dashes become `-`, and
+    any other missing character becomes `?`.
+    """
     stream = stream or sys.stdout
     encoding = stream.encoding or "utf-8"
     try:

@@ -1,4 +1,4 @@
-"""Ctrl-C, which must stop the program once and cleanly, however many times it arrives."""
+"""Handling of Ctrl-C, so that it stops the program cleanly however many times it arrives."""
 
 import atexit
 import os
@@ -9,31 +9,33 @@ from contextlib import contextmanager
 from typing import Final
 
 ECHO_SECONDS: Final = 1.0
-"""The built program gets each Ctrl-C twice: from the terminal, and from its loader."""
-_STATUS: Final = 130
+"""A second Ctrl-C within this time is ignored. The standalone program gets each one twice: from the
+terminal, and from its loader."""
+_INTERRUPTED_STATUS: Final = 130
 
 
 def _raise_interrupt() -> None:
     raise KeyboardInterrupt
 
 
-_responses: list[Callable[[], object]] = [_raise_interrupt]
+_handlers: list[Callable[[], object]] = [_raise_interrupt]
+"""A stack of responses to Ctrl-C. Only the last is called."""
 
 
 def take_ctrl_c() -> None:
-    """From now on, respond to the first Ctrl-C, ignore its echo, and exit at a later one.
+    """Install a handler that acts on the first Ctrl-C, ignores its echo, and exits at a later one.
 
     A second `KeyboardInterrupt` would break into the clean-up of the first at any line, and can
     leave a task or a lock waiting for ever. Exiting loses nothing, as in a crash.
     """
-    arrivals: list[float] = []
+    press_times: list[float] = []
 
     def handle(_number: int, _frame: object) -> None:
-        arrivals.append(time.monotonic())
-        if len(arrivals) == 1:
-            _responses[-1]()
-        elif arrivals[-1] - arrivals[0] > ECHO_SECONDS:
-            os._exit(_STATUS)
+        press_times.append(time.monotonic())
+        if len(press_times) == 1:
+            _handlers[-1]()
+        elif press_times[-1] - press_times[0] > ECHO_SECONDS:
+            os._exit(_INTERRUPTED_STATUS)
 
     if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # As in a script's background job.
         signal.signal(signal.SIGINT, handle)
@@ -43,9 +45,12 @@ def take_ctrl_c() -> None:
 
 @contextmanager
 def on_ctrl_c(respond: Callable[[], object]) -> Iterator[None]:
-    """Within the block, have Ctrl-C call this instead of raising `KeyboardInterrupt`."""
-    _responses.append(respond)
+    """Have Ctrl-C call `respond` within the block, instead of raising `KeyboardInterrupt`.
+
+    This has an effect only after `take_ctrl_c`.
+    """
+    _handlers.append(respond)
     try:
         yield
     finally:
-        _responses.pop()
+        _handlers.pop()

@@ -12,17 +12,23 @@ from pitchnet.errors import PitchError
 from pitchnet.version import __version__
 
 MAX_LOG_BYTES: Final = 64 * 1024
-"""Of the log, and of the one older file that is kept beside it."""
+"""The size limit of the log file, and of the one older file that is kept beside it."""
 _MAX_FRAMES: Final = 40
 
 
 class _LogFile(RotatingFileHandler):
+    """A handler that writes nothing private, and never interrupts a game."""
+
     def format(self, record: logging.LogRecord) -> str:
-        """Leave out the words of libraries and exceptions, which may quote cards, chat or keys."""
+        """Format a record without the text of libraries and exceptions.
+
+        That text might quote cards, chat or keys.
+        """
         is_ours = record.name.startswith("pitchnet_client")
-        words = record.getMessage() if is_ours else f"a problem in {record.funcName}"
-        lines = [f"{logging.Formatter().formatTime(record)} {__version__} {record.name}: {words}"]
-        if record.exc_info and (error := record.exc_info[1]):
+        message = record.getMessage() if is_ours else f"a problem in {record.funcName}"
+        lines = [f"{logging.Formatter().formatTime(record)} {__version__} {record.name}: {message}"]
+        error = record.exc_info[1] if record.exc_info else None
+        if error:
             for frame in traceback.extract_tb(error.__traceback__, -_MAX_FRAMES):
                 file = "/".join(Path(frame.filename).parts[-2:])
                 lines.append(f"  {file}:{frame.lineno} in {frame.name}")
@@ -36,12 +42,16 @@ class _LogFile(RotatingFileHandler):
             super().emit(record)
 
     def handleError(self, record: logging.LogRecord) -> None:
-        """Say nothing, since a log that cannot be written is no reason to print over a game."""
+        """Ignore the error: a log that cannot be written is no reason to print over a game."""
 
 
 @contextmanager
 def logging_to(path: Path) -> Iterator[None]:
-    """Log every warning there, and turn an unexpected error into a sentence that names the file."""
+    """Write warnings to the file at `path` within the block.
+
+    An unexpected exception is logged there too, and raised again as a `PitchError` that names the
+    file.
+    """
     handler = _LogFile(path, maxBytes=MAX_LOG_BYTES, backupCount=1, encoding="utf-8", delay=True)
     logging.root.addHandler(handler)
     try:

@@ -1,4 +1,4 @@
-"""Running an event loop that a signal stops cleanly."""
+"""Runs the client's event loop so that a signal stops it cleanly."""
 
 import asyncio
 import signal
@@ -16,11 +16,15 @@ _SIGNALS: Final = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if ha
 
 
 def run_stoppable(main: Coroutine[Any, Any, T]) -> T:
-    """Like `asyncio.run`, but Ctrl-C, SIGTERM and a closed terminal all cancel the task."""
-    caught: list[int] = []
-    before = {number: signal.getsignal(number) for number in _SIGNALS}
+    """Run `main` as `asyncio.run` does, and cancel it on Ctrl-C, SIGTERM or SIGHUP.
 
-    async def guarded(stack: ExitStack) -> T:
+    Once the task has cleaned up, Ctrl-C raises `KeyboardInterrupt`, and the other two raise
+    `SystemExit` with the shell's usual status.
+    """
+    caught: list[int] = []
+    old_handlers = {number: signal.getsignal(number) for number in _SIGNALS}
+
+    async def run_main(stack: ExitStack) -> T:
         loop = asyncio.get_running_loop()
         task = asyncio.current_task()
         assert task is not None
@@ -31,14 +35,14 @@ def run_stoppable(main: Coroutine[Any, Any, T]) -> T:
                 loop.call_soon_threadsafe(task.cancel)
 
         stack.enter_context(on_ctrl_c(partial(stop, signal.SIGINT)))
-        for number, handler in before.items():
+        for number, handler in old_handlers.items():
             if handler != signal.SIG_IGN:  # As under nohup.
                 signal.signal(number, stop)
         return await main
 
     try:
         with asyncio.Runner(loop_factory=new_event_loop) as runner, ExitStack() as stack:
-            return runner.run(guarded(stack))
+            return runner.run(run_main(stack))
     except asyncio.CancelledError:
         if not caught:
             raise
@@ -46,5 +50,5 @@ def run_stoppable(main: Coroutine[Any, Any, T]) -> T:
             raise KeyboardInterrupt from None
         raise SystemExit(128 + caught[0]) from None
     finally:
-        for number, handler in before.items():
+        for number, handler in old_handlers.items():
             signal.signal(number, handler)

@@ -1,4 +1,4 @@
-"""Spreads work that needs only the processor over all its cores."""
+"""Runs CPU-bound jobs, such as verifying records, in worker processes on all cores."""
 
 import multiprocessing
 import os
@@ -18,21 +18,22 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _JOBS_PER_WORKER: Final = 4
-"""Fewer would not repay the start of a process."""
-_MOST_WORKERS: Final = 60
+"""The fewest jobs that repay the cost of starting a process."""
+_MAX_WORKERS: Final = 60
 """Windows allows no more."""
 
 
 def worker_count(jobs: int) -> int:
-    """Say how many of this many jobs to do at once."""
+    """Return how many processes to use for this many jobs."""
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return max(1, min(cores, jobs // _JOBS_PER_WORKER, _MOST_WORKERS))
+    return max(1, min(cores, jobs // _JOBS_PER_WORKER, _MAX_WORKERS))
 
 
 @contextmanager
 def process_pool(jobs: int) -> Iterator[Executor | None]:
-    """Give a pool for this many jobs, or None if this process should do them itself."""
-    if (pool := _new_pool(worker_count(jobs))) is None:
+    """Yield a pool sized for this many jobs, or None if this process should do them itself."""
+    pool = _new_pool(worker_count(jobs))
+    if pool is None:
         yield None
         return
     try:
@@ -46,34 +47,37 @@ def process_pool(jobs: int) -> Iterator[Executor | None]:
 def map_on_all_cores(
     work: Callable[[T], R], jobs: Iterable[T], count: int
 ) -> Generator[R, None, None]:
-    """Like `map`, for `count` jobs. It takes only a few jobs ahead, since they may be large."""
+    """Yield `work(job)` for each of the `count` jobs, in order, using worker processes.
+
+    Only a few jobs are taken from `jobs` ahead of time, since they may be large.
+    """
     with process_pool(count) as pool:
         if pool is None:
             yield from map(work, jobs)
             return
-        begun: deque[Future[R]] = deque()
+        pending: deque[Future[R]] = deque()
         for job in jobs:
-            begun.append(pool.submit(work, job))
-            if len(begun) > _JOBS_PER_WORKER * worker_count(count):
-                yield begun.popleft().result()
-        while begun:
-            yield begun.popleft().result()
+            pending.append(pool.submit(work, job))
+            if len(pending) > _JOBS_PER_WORKER * worker_count(count):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
 
 
 class _Pool(ProcessPoolExecutor):
-    """Starts each worker with Ctrl-C held back, or it could print a traceback as it imports."""
+    """A pool that blocks Ctrl-C while a worker starts, so that no import prints a traceback."""
 
     def submit(self, work: Callable[P, R], /, *args: P.args, **options: P.kwargs) -> Future[R]:
-        _hold_ctrl_c(True)
+        _block_ctrl_c(True)
         try:
             return super().submit(work, *args, **options)
         finally:
-            _hold_ctrl_c(False)
+            _block_ctrl_c(False)
 
 
-def _hold_ctrl_c(held: bool) -> None:
+def _block_ctrl_c(blocked: bool) -> None:
     if sys.platform != "win32":
-        signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, [signal.SIGINT])
+        signal.pthread_sigmask(signal.SIG_BLOCK if blocked else signal.SIG_UNBLOCK, [signal.SIGINT])
 
 
 def _new_pool(workers: int) -> Executor | None:
@@ -87,11 +91,11 @@ def _new_pool(workers: int) -> Executor | None:
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, and prints nothing.
-    _hold_ctrl_c(False)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _block_ctrl_c(False)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
-def _end_with_parent() -> None:
+def _exit_with_parent() -> None:
     """Exit when the parent has been killed, and so cannot say that the work is over."""
     if parent := multiprocessing.parent_process():
         parent.join()
