@@ -1,4 +1,8 @@
-"""The copy of a record that `--record FILE` asks for, which replaces nothing but another copy."""
+"""Writes the extra copy of a game's record that `--record FILE` asks for.
+
+The copy may replace only an empty file or another copy of a record, so a mistyped name loses
+nothing else.
+"""
 
 import os
 from functools import partial
@@ -13,7 +17,7 @@ from pitchnet_client.storage.reading import open_without_waiting, read_start
 
 
 def copy_path(typed: str) -> Path:
-    """Give the path that was typed, or raise a `PitchError` if a record may not go there."""
+    """Return the typed path, or raise a `PitchError` if a record may not be written there."""
     path = Path(os.path.expanduser(typed))  # noqa: PTH111 (pathlib's raises for an unknown user)
     try:
         reason = _reason_against(path)
@@ -25,7 +29,10 @@ def copy_path(typed: str) -> Path:
 
 
 def write_copy(path: Path, log: Log) -> None:
-    """Write a record there. The file is checked again, since it may have come during the game."""
+    """Write the log as a record at `path`, or raise a `PitchError`.
+
+    The path is checked again, since a file may have appeared there during the game.
+    """
     try:
         if reason := _reason_against(path):
             raise PitchError(f"Cannot write the record to {path}, which {reason}.")
@@ -36,6 +43,7 @@ def write_copy(path: Path, log: Log) -> None:
 
 
 def _reason_against(path: Path) -> str:
+    """Return why a record may not be written at `path`, or "" if it may."""
     if path.is_dir() or not path.parent.is_dir():
         return "is not a file in a folder that exists"
     if not path.exists() or path.is_fifo() or path.is_char_device():

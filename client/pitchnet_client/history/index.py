@@ -1,7 +1,9 @@
-"""An index of the records by their content, so that none is verified twice.
+"""A SQLite cache of the records' summaries, so that no record is verified twice.
 
-It is only a cache. If it is damaged it is made again, and if it cannot be written the history is
-right, but slow.
+Summaries are kept by the hash of the record, so they survive a rename or a copy. The database also
+lists the games that other members of a regular table have and this player lacks.
+
+A damaged database is made again. If it cannot be written, the history is still right, but slow.
 """
 
 import os
@@ -17,7 +19,7 @@ from pitchnet_client.history.summary import RecordSummary
 from pitchnet_client.storage.home import home_folder
 
 INDEX_VERSION: Final = 4
-"""It is in the file's name. Raise it whenever a `RecordSummary` of the same record would differ."""
+"""Part of the file's name. Raise it whenever a `RecordSummary` of the same record would differ."""
 _SCHEMA: Final = """
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS summaries (
@@ -26,12 +28,15 @@ CREATE TABLE IF NOT EXISTS files (name BLOB PRIMARY KEY, stamp TEXT, digest BLOB
 CREATE TABLE IF NOT EXISTS wanted (
     charter BLOB, member BLOB, tag BLOB, PRIMARY KEY (charter, member, tag)) WITHOUT ROWID;
 """
-_PASSING_ERRORS: Final = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_READONLY")
+_TEMPORARY_ERRORS: Final = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_READONLY")
 _decoder: Final = msgspec.msgpack.Decoder(RecordSummary)
 
 
 class IndexedFile(NamedTuple):
-    """A record's file. While its stamp stays the same, so does the digest of its content."""
+    """A record's file name, with its `stamp_of` and the hash of its content at that time.
+
+    While the stamp stays the same, the file need not be hashed again.
+    """
 
     name: str
     stamp: str
@@ -46,7 +51,7 @@ class Index(NamedTuple):
 
 
 def stamp_of(path: Path) -> str:
-    """Give a text that changes whenever the file does. It is empty if there is no file."""
+    """Return a string that changes whenever the file does, or "" if there is no such file."""
     try:
         status = path.stat()
     except OSError:
@@ -55,6 +60,7 @@ def stamp_of(path: Path) -> str:
 
 
 def load_index(key: bytes) -> Index:
+    """Read the indexed files, and the summaries made for the player with this key."""
     index = Index({}, {})
     with _database() as database:
         for (data,) in database.execute("SELECT summary FROM summaries WHERE player = ?", [key]):
@@ -70,6 +76,7 @@ def load_index(key: bytes) -> Index:
 def add_to_index(
     key: bytes, files: Iterable[IndexedFile], summaries: Iterable[RecordSummary]
 ) -> None:
+    """Add or replace these files, and these summaries made for the player with this key."""
     with _database() as database:
         database.executemany(
             "REPLACE INTO summaries VALUES (?, ?, ?)",
@@ -82,14 +89,17 @@ def add_to_index(
 
 
 def drop_from_index(names: Iterable[str]) -> None:
-    """Forget these files, and the summaries that no file has any longer."""
+    """Remove these file names, and any summary whose record is no longer in any file."""
     with _database() as database:
         database.executemany("DELETE FROM files WHERE name = ?", [[os.fsencode(n)] for n in names])
         database.execute("DELETE FROM summaries WHERE digest NOT IN (SELECT digest FROM files)")
 
 
 def note_wanted(charter_id: bytes, member: bytes, tags: Iterable[bytes]) -> None:
-    """Note the games of a regular table that a member has and this player lacks."""
+    """Store the games of a regular table that `member` has and this player lacks.
+
+    `tags` identify the games, and replace those stored earlier for the same member.
+    """
     with _database() as database:
         database.execute(
             "DELETE FROM wanted WHERE charter = ? AND member = ?", [charter_id, member]
@@ -100,7 +110,7 @@ def note_wanted(charter_id: bytes, member: bytes, tags: Iterable[bytes]) -> None
 
 
 def load_wanted(charter_id: bytes) -> list[tuple[bytes, bytes]]:
-    """Give each member and tag that `note_wanted` was last told of."""
+    """Return the (member, tag) pairs that `note_wanted` has stored for this regular table."""
     rows: list[tuple[bytes, bytes]] = []
     with _database() as database:
         rows += database.execute("SELECT member, tag FROM wanted WHERE charter = ?", [charter_id])
@@ -109,11 +119,11 @@ def load_wanted(charter_id: bytes) -> list[tuple[bytes, bytes]]:
 
 @contextmanager
 def _database() -> Iterator[sqlite3.Connection]:
-    """Run a block as one transaction. An error of the database ends the block quietly."""
+    """Run the block as one transaction. A database error ends the block, and is not raised."""
     try:
         database = _connect()
     except (OSError, sqlite3.Error):
-        database = _with_schema(":memory:")
+        database = _open_with_schema(":memory:")
     try:
         with closing(database), database:
             yield database
@@ -123,14 +133,14 @@ def _database() -> Iterator[sqlite3.Connection]:
 
 def _connect() -> sqlite3.Connection:
     try:
-        return _with_schema(_private_path())
+        return _open_with_schema(_private_path())
     except sqlite3.Error as error:
         if not _discard_if_damaged(error):
             raise
-        return _with_schema(_private_path())
+        return _open_with_schema(_private_path())
 
 
-def _with_schema(path: Path | str) -> sqlite3.Connection:
+def _open_with_schema(path: Path | str) -> sqlite3.Connection:
     database = sqlite3.connect(path)
     try:
         database.executescript(_SCHEMA)
@@ -141,7 +151,8 @@ def _with_schema(path: Path | str) -> sqlite3.Connection:
 
 
 def _discard_if_damaged(error: sqlite3.Error) -> bool:
-    if getattr(error, "sqlite_errorname", "").startswith(_PASSING_ERRORS):
+    """Delete the database unless the error is a temporary one, and return whether it was damage."""
+    if getattr(error, "sqlite_errorname", "").startswith(_TEMPORARY_ERRORS):
         return False
     with suppress(OSError):
         _path().unlink()
@@ -149,8 +160,9 @@ def _discard_if_damaged(error: sqlite3.Error) -> bool:
 
 
 def _private_path() -> Path:
-    """Give the index's path, having made the file, since SQLite would let anyone read it."""
-    if not (path := _path()).exists():
+    """Return the index's path, first creating the file, since SQLite would let anyone read it."""
+    path = _path()
+    if not path.exists():
         path.touch(0o600)
     return path
 

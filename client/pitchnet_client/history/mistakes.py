@@ -1,9 +1,13 @@
-"""The coach's findings over a player's latest games, with a cache, since finding them is slow."""
+"""Finds a player's mistakes in their latest games, and groups them by the idea that was missed.
+
+The coach's review is slow, so each game's mistakes are cached.
+"""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Final
 
@@ -22,10 +26,12 @@ from pitchnet_client.storage.home import home_folder, write_private
 from pitchnet_client.storage.reading import read_stored
 
 LATEST_GAMES: Final = 10
+"""How many games are reviewed."""
 NO_IDEA: Final = "Other mistakes"
+"""The heading for mistakes that the coach puts down to no particular idea."""
 _MAX_CACHE_BYTES: Final = 16 * 2**20
 _CACHE_VERSION: Final = 2
-"""It is in the file's name, so releases that differ leave each other's cache alone."""
+"""Part of the file's name, so that releases that differ leave each other's cache alone."""
 
 
 class Mistake(Struct, frozen=True):
@@ -34,42 +40,57 @@ class Mistake(Struct, frozen=True):
     kind: str
     """The title of the idea that was missed, or `NO_IDEA`."""
     cost: float
+    """The net points that the move gave up, on average."""
     position: str
-    """What the player knew, as a request of the bot protocol."""
+    """What the player knew at the time, written as a request of the bot protocol."""
     played: str
+    """The move that was made, in the notation for actions."""
     better: str
+    """The move that the coach prefers."""
 
 
 def mistakes_by_kind(
     games: Sequence[PastGame], key: bytes, progress: Callable[[int, int], None]
 ) -> dict[str, list[Mistake]]:
-    """Sort mistakes by the idea missed, the commonest first, and in each the costliest first.
+    """Return the mistakes of the player with this key, grouped by the idea that was missed.
 
-    `progress(done, all)` counts games, and is called before each hand that has to be judged.
+    `games` are newest first. The largest group comes first and `NO_IDEA` last, and in each group
+    the costliest mistake comes first. `progress(done, total)` counts games, and is called before
+    each hand that has to be reviewed.
     """
-    known, found = _load_cache(), dict[str, list[Mistake]]()
+    cached = _load_cache()
+    by_game: dict[str, list[Mistake]] = {}
     games = [game for game in games if game.seat is not None][:LATEST_GAMES]
     for done, game in enumerate(games):
-        name = f"{key.hex()} {game.table} {game.hands}"
-        if name not in known:
+        cache_key = f"{key.hex()} {game.table} {game.hands}"
+        if cache_key not in cached:
+            report = partial(progress, done, len(games))
             with suppress(PitchError):  # The record went bad after History had listed it.
-                known[name] = list(_judge(game, key, partial(progress, done, len(games))))
-                _save_cache(known)
-        found[name] = known.get(name, [])
-    _save_cache(found)
-    kinds = defaultdict(list)
-    for mistake in sorted((m for each in found.values() for m in each), key=lambda m: -m.cost):
-        kinds[mistake.kind].append(mistake)
-    return dict(sorted(kinds.items(), key=lambda item: (item[0] == NO_IDEA, -len(item[1]))))
+                cached[cache_key] = list(_find_mistakes(game, key, report))
+                _save_cache(cached)
+        by_game[cache_key] = cached.get(cache_key, [])
+    _save_cache(by_game)  # This drops the older games.
+    return _group_by_kind(chain.from_iterable(by_game.values()))
 
 
-def _judge(played: PastGame, key: bytes, pause: Callable[[], None]) -> Iterator[Mistake]:
-    """Find the mistakes among the moves that the player chose, and not a bot in their place."""
+def _group_by_kind(mistakes: Iterable[Mistake]) -> dict[str, list[Mistake]]:
+    groups = defaultdict(list)
+    for mistake in sorted(mistakes, key=lambda mistake: -mistake.cost):
+        groups[mistake.kind].append(mistake)
+    kinds = sorted(groups, key=lambda kind: (kind == NO_IDEA, -len(groups[kind])))
+    return {kind: groups[kind] for kind in kinds}
+
+
+def _find_mistakes(
+    played: PastGame, key: bytes, before_each_hand: Callable[[], None]
+) -> Iterator[Mistake]:
+    """Yield the mistakes in one game, leaving out moves that a bot made for the player."""
     automatic = automatic_moves(played.table)
     for hand, game, transcript in audited_hands(open_record(record_path(played)).state.past):
-        if (seat := hand.roster.seat_of(key)) is None:
+        seat = hand.roster.seat_of(key)
+        if seat is None:
             continue
-        pause()
+        before_each_hand()
         moves = moves_of(game, transcript)
         for remark in bots.review(game, transcript, seat):
             if remark.kind == "mistake" and (hand.number, remark.index) not in automatic:

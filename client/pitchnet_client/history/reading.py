@@ -1,4 +1,8 @@
-"""Reading the whole history: from the index, and by verifying the records that it lacks."""
+"""Reads a player's whole history from the records folder.
+
+A record's summary comes from the index if it is there. The other records are verified, on all
+cores, and added to the index.
+"""
 
 import asyncio
 import threading
@@ -31,22 +35,25 @@ from pitchnet_client.storage.user_files import read_own_file
 
 T = TypeVar("T")
 Progress: TypeAlias = Callable[[int, int], None]
-"""Is told how many things are done, and of how many."""
+"""A callback that is given the number of things done so far, and the total."""
 
 
 class History(Struct, frozen=True):
     """Every game of which this player has a record."""
 
     games: list[PastGame]
-    """Newest first, each table once."""
+    """The games, newest first. A game with several files appears once."""
     faults: list[str]
     """A message for each record that was skipped."""
     results: dict[str, GameResult] = {}
-    """Of those games that are finished, by the name of the file."""
+    """The results of the finished games, by the name of the record's file."""
 
 
 def read_history(key: bytes, progress: Progress = lambda *_: None) -> History:
-    """Read the history. `progress` is called before each record that has to be verified."""
+    """Return the history of the player with this key.
+
+    `progress` is called before each record that has to be verified.
+    """
     summaries, unverified = _look_up(key)
     stamps = [stamp_of(path) for path in unverified]
     faults = []
@@ -59,20 +66,27 @@ def read_history(key: bytes, progress: Progress = lambda *_: None) -> History:
             else:
                 summaries[path.name] = found
                 add_to_index(key, [IndexedFile(path.name, stamp, found.digest)], [found])
-    games = _each_table_once(summaries)
-    results = {game.file: result for game in games if (result := summaries[game.file].result)}
+    games = _one_game_per_table(summaries)
+    results = {}
+    for game in games:
+        if result := summaries[game.file].result:
+            results[game.file] = result
     return History(games, faults, results)
 
 
 def _look_up(key: bytes) -> tuple[dict[str, RecordSummary], list[Path]]:
-    """Give the indexed records' summaries by file name, and the paths of the other records."""
+    """Return the indexed records' summaries by file name, and the paths of the other records.
+
+    The index is also brought up to date with files that were renamed, touched or deleted.
+    """
     index = load_index(key)
     paths = sorted(records_folder().glob("*.pitch"))
     summaries = {}
     unverified = []
     restamped = []
     for path in paths:
-        file = indexed = index.files.get(path.name)
+        indexed = index.files.get(path.name)
+        file = indexed
         stamp = stamp_of(path)
         if file is None or file.stamp != stamp:
             file = IndexedFile(path.name, stamp, _digest_at(path))
@@ -97,7 +111,7 @@ def _digest_at(path: Path) -> bytes:
 
 
 def _verify(key: bytes, path: Path) -> RecordSummary | str:
-    """Give a record's summary, or what is wrong with it. This may run in another process."""
+    """Return a record's summary, or what is wrong with it. This may run in another process."""
     try:
         return verified_summary(read_own_file(path, MAX_RECORD_BYTES), key)
     except PitchError as error:
@@ -105,41 +119,50 @@ def _verify(key: bytes, path: Path) -> RecordSummary | str:
 
 
 def _own_game(name: str, summary: RecordSummary) -> PastGame:
-    """Give the game without the bids that a bot made for the player."""
+    """Return the summary's game with its file name, and without bids that a bot made."""
     game = summary.game
     automatic = automatic_moves(game.table) if game.bids else set()
-    placed = zip(game.bids, summary.bid_places, strict=True)
-    return replace(game, file=name, bids=tuple(bid for bid, at in placed if at not in automatic))
+    placed_bids = zip(game.bids, summary.bid_places, strict=True)
+    own_bids = tuple(bid for bid, place in placed_bids if place not in automatic)
+    return replace(game, file=name, bids=own_bids)
 
 
-def _each_table_once(summaries: dict[str, RecordSummary]) -> list[PastGame]:
-    """Give each game once, the newest first. Of several files of one game, the best is used."""
+def _one_game_per_table(summaries: dict[str, RecordSummary]) -> list[PastGame]:
+    """Return each game once, the newest first.
 
-    def merit(name: str) -> tuple[object, ...]:
+    Where a game has several files, the ending of highest precedence is used, or else the longest.
+    """
+
+    def rank(name: str) -> tuple[object, ...]:
         summary = summaries[name]
         precedence = summary.result.precedence if summary.result else ()
         return precedence, summary.game.hands, name
 
-    best = {summaries[name].game.table: name for name in sorted(summaries, key=merit)}
+    best = {summaries[name].game.table: name for name in sorted(summaries, key=rank)}
     games = [_own_game(name, summaries[name]) for name in best.values()]
     return sorted(games, key=lambda game: (game.time, game.file), reverse=True)
 
 
 async def read_history_aside(key: bytes, progress: Progress = lambda *_: None) -> History:
+    """Run `read_history` in a thread, so that the event loop is not held up."""
     return await aside(partial(read_history, key), progress)
 
 
 async def aside(work: Callable[[Progress], T], progress: Progress) -> T:
-    """Do work that reports its progress in a thread, which stops when the task is cancelled."""
+    """Run `work` in a thread, and return its result.
+
+    `work` is given a callback for its progress, which is passed on to `progress` on the event loop.
+    If this task is cancelled, the next call of that callback raises and so ends the thread.
+    """
     loop = asyncio.get_running_loop()
-    called_off = threading.Event()
+    cancelled = threading.Event()
 
     def report(done: int, count: int) -> None:
-        if called_off.is_set():
+        if cancelled.is_set():
             raise asyncio.CancelledError
         loop.call_soon_threadsafe(progress, done, count)
 
     try:
         return await asyncio.to_thread(work, report)
     finally:
-        called_off.set()
+        cancelled.set()

@@ -1,4 +1,8 @@
-"""The folder of records: saving one so that no game is lost, and opening one."""
+"""Saves and opens the records of games in the home folder.
+
+Each game has one main file, named by its time and its table's id. Saving never loses a game: a
+stale log does not replace a fuller one, and an ending that is replaced gets a file of its own.
+"""
 
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -19,26 +23,32 @@ def records_folder() -> Path:
 
 
 def record_path(game: PastGame) -> Path:
+    """Return the path of a past game's record."""
     return records_folder() / game.file
 
 
 def open_record(path: Path) -> Log:
-    """Read and verify a record of the home folder."""
+    """Read and verify a record of the home folder, or raise a `PitchError`."""
     return read_record(read_own_file(path, MAX_RECORD_BYTES))
 
 
 def is_played_out(log: Log) -> bool:
+    """Check whether the game was won at cards, rather than unfinished or ended early."""
     return log.state.ending is not None and log.state.ending.kind == "won"
 
 
 def has_finished_record(table_id: bytes) -> bool:
-    """Say whether this player has the end of that game. It verifies no other game's record."""
+    """Check whether a saved record of this table has an ending. No other game's is verified."""
     logs = map(_saved_log, records_folder().glob(f"*-{table_id[:6].hex()}*.pitch"))
     return any(log and log.table_id == table_id and log.state.ending for log in logs)
 
 
 def save_record(log: Log, key: bytes) -> Path:
-    """Save a game in its table's one file, unless that file already has more of the game."""
+    """Save a log as its table's record, and return the file's path.
+
+    A file that already holds more of the game is left as it is. `key` is the player's, for the
+    index.
+    """
     try:
         path = _path_for(log.table_id, log.opening.opened_at)
         saved = _saved_log(path)
@@ -58,7 +68,10 @@ def save_record(log: Log, key: bytes) -> Path:
 def store_record(
     record: bytes, summary: RecordSummary, key: bytes, *, beside: bool = False
 ) -> Path:
-    """Write a verified record and index it. With `beside`, the game's first file stays as it is."""
+    """Write a verified record, add its summary to the index, and return its path.
+
+    With `beside`, it gets a second name, so that the game's main file stays as it is.
+    """
     path = _path_for(bytes.fromhex(summary.game.table), summary.game.time)
     if beside:
         path = path.with_stem(f"{path.stem}-agreed")
@@ -79,7 +92,7 @@ def _saved_log(path: Path) -> Log | None:
 
 
 def _goes_further(saved: Log, log: Log) -> bool:
-    """Say whether `log` is stale, as that of a journal restored from a backup is."""
+    """Check whether `saved` has more of the game than `log`, as after restoring a backup."""
     if log.state.ending:
         return False
     is_longer = saved.head.number > log.head.number
@@ -88,10 +101,10 @@ def _goes_further(saved: Log, log: Log) -> bool:
 
 
 def _keep_earlier_ending(path: Path, saved: Log, log: Log) -> None:
-    """Give a finished game a file of its own, when a late forfeit, vote or proof ends it otherwise.
+    """Copy a finished record to a new file, before a late forfeit, vote or proof replaces it.
 
-    The history goes on showing a game that needed no vote, or one won at cards and then cut short.
-    A proof of cheating undoes even those.
+    The history reads only files that end in `.pitch`. The earlier ending keeps that suffix if it
+    needed no vote, or was won at cards and then cut short. A proof of cheating undoes even those.
     """
     was_cut_short = is_played_out(saved) and not is_played_out(log)
     if log.state.ending and log.state.ending.kind == "cheated":

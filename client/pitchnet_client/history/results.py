@@ -1,4 +1,8 @@
-"""A finished game's result, which is the same whoever reads its record."""
+"""The result of a finished game, which is the same whoever reads its record.
+
+Tallies are made from these. A game can end in two ways if the network splits and one part votes, so
+this module also says which ending counts.
+"""
 
 import math
 from itertools import groupby
@@ -12,30 +16,39 @@ from pitchnet_client.history.games import last_seats
 
 
 class GameResult(Struct, frozen=True):
+    """Who played a finished game, who won it, and how it came to end.
+
+    It is stored in journals and in the history's index, so its field names must not change.
+    """
+
     table: bytes
+    """The table's id."""
     time: int
+    """When the table opened, in seconds since 1970."""
     regular: bytes
-    """The regular table that its opening names, if any."""
+    """The id of the regular table at which the game was played, or empty if there is none."""
     sides: tuple[tuple[tuple[bytes, str], ...], ...]
     """Each side's players, as key and name. A bot's key is empty."""
     winner: int | None
+    """The winning side, or None if no side won."""
     witnesses: tuple[bytes, ...]
-    """The players who signed anything in it, whether or not they stayed to its end."""
+    """The keys of the players who signed anything in the game, even if they left before its end."""
     rulings: tuple[tuple[int, int], ...] = ()
-    """As `rulings_of` gives them."""
+    """The (step, seat) of each vote or forfeit that went against a seat."""
     has_cheat: bool = False
+    """Whether the game ended with a proof of cheating."""
 
     @property
     def precedence(self) -> tuple[bool, tuple[tuple[float, ...], ...]]:
-        """Rank this among the endings of one game, which a vote in a split network can part.
+        """A sort key among the different endings of one game. The highest is the one that counts.
 
-        The highest counts: a proof of cheating, or else the ending whose first ruling came latest.
-        So no later vote can overturn a game that needed none.
+        That is a proof of cheating, or else the ending whose first ruling came latest. So no later
+        vote can overturn a game that needed none.
         """
         return self.has_cheat, (*self.rulings, (math.inf,))
 
     def corrects(self, held: "GameResult") -> bool:
-        """Say whether another member's ending of a game should count in place of the one held.
+        """Check whether this ending, from another member, should replace the one already `held`.
 
         A cheat is never a correction, or a loser could spoil an old game by cheating in it now.
         """
@@ -43,8 +56,12 @@ class GameResult(Struct, frozen=True):
 
 
 def result_of(log: Log) -> GameResult | None:
-    """Give a finished game's result. Where partners change with each hand, every seat is a side."""
-    if (ending := log.state.ending) is None:
+    """Return a game's result, or None if it is unfinished.
+
+    Where partners change with each hand, every seat is a side.
+    """
+    ending = log.state.ending
+    if ending is None:
         return None
     holders = _last_holders(log)
     side_count = log.state.terms.rules.sides
@@ -63,7 +80,7 @@ def result_of(log: Log) -> GameResult | None:
 
 
 def rulings_of(log: Log) -> tuple[tuple[int, int], ...]:
-    """Give each step that a vote or a forfeit decided, with the seat that this went against."""
+    """Return each step that a vote or a forfeit decided, with the seat that it went against."""
     rulings = []
     for step in log.steps:
         body = step.decision.statements[0].body if step.decision else None
@@ -75,7 +92,10 @@ def rulings_of(log: Log) -> tuple[tuple[int, int], ...]:
 
 
 def _last_holders(log: Log) -> list[tuple[bytes, str]]:
-    """Give the last person in each seat, who takes its result even if a bot finished for them."""
+    """Return the key and name of the last person in each seat.
+
+    That person takes the seat's result, even if a bot finished the game for them.
+    """
     holders = [(b"", name) for name in log.state.names]
     seats = last_seats(log)
     for roster, _ in groupby(step.state.roster for step in log.steps):

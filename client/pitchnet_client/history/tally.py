@@ -1,4 +1,8 @@
-"""Who has won how many games, worked out from their records."""
+"""Counts who has won how many games, in one evening or at a regular table, and words the result.
+
+Nobody stores a tally. Each player works it out from the results of the records that they hold. A
+`Charter` is a regular table's shared list of members.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,40 +20,50 @@ from pitchnet_client.history.reading import History
 from pitchnet_client.history.results import GameResult
 
 TONIGHT_SECONDS: Final = 12 * 3600
+"""How far back "tonight" reaches."""
 
 
 class Wins(Struct, frozen=True):
+    """One row of a tally: the games played and won by one player, or by one pair of partners."""
+
     names: tuple[str, ...]
-    """One player, or a pair."""
+    """The name of the player, or the names of the pair."""
     games: int
     wins: int
 
 
 class GameTally(Struct, frozen=True):
+    """The number of games, and the wins of each player and each pair, with the most wins first."""
+
     games: int
     players: list[Wins]
     pairs: list[Wins]
 
 
 def counts_for(charter: Charter, game: GameResult) -> bool:
-    """Say whether a game is in the tally. One member alone could make up any result."""
+    """Check whether a game counts in a regular table's tally.
+
+    It must belong to that table, and at least two members must have signed in it, since one alone
+    could make up any result.
+    """
     belongs = game.regular == charter.id or game.table in charter.first_games
     witnesses = {charter.person(key) for key in game.witnesses if key in charter.names}
     return belongs and len(witnesses) >= 2
 
 
 def tag_of(game: GameResult) -> bytes:
-    """Give the short name under which members offer each other this game, with this ending."""
+    """Return a short id of this game and its ending, by which members offer each other records."""
     ending = digest("rulings", *chain.from_iterable(game.rulings))
     return (game.table[:GAME_ID_BYTES] + ending)[:GAME_TAG_BYTES]
 
 
 def games_of(charter: Charter, history: History) -> list[GameResult]:
+    """Return the results in this history that count in the regular table's tally."""
     return [game for game in history.results.values() if counts_for(charter, game)]
 
 
 def gaps(charter: Charter, history: History) -> list[str]:
-    """Give a sentence for each reason to think that the tally of this history lacks games."""
+    """Return a sentence for each reason to think that a regular table's tally lacks games."""
     held = {result.table[:GAME_ID_BYTES] for result in history.results.values()}
     offers = load_wanted(charter.id)
     wanted = {tag[:GAME_ID_BYTES] for member, tag in offers if member in charter.keys} - held
@@ -64,33 +78,39 @@ def gaps(charter: Charter, history: History) -> list[str]:
 
 
 def tonight(games: Iterable[GameResult], now: float) -> list[GameResult]:
+    """Return the games that began within `TONIGHT_SECONDS` before `now`."""
     return [game for game in games if game.time > now - TONIGHT_SECONDS]
 
 
 def tally_of(games: Sequence[GameResult], names: Mapping[bytes, str]) -> GameTally:
-    """The most wins come first. Bots are left out, and `names` overrides those in the records."""
-    named: dict[bytes, str] = {}
+    """Count the wins of each player and each pair in these games, leaving out bots.
+
+    `names` gives names by key, to be used instead of those in the records.
+    """
+    name_of: dict[bytes, str] = {}
     played: Counter[tuple[bytes, ...]] = Counter()
     won: Counter[tuple[bytes, ...]] = Counter()
     for game in games:
         for number, side in enumerate(game.sides):
             people = {key: name for key, name in side if key}
-            named |= people
+            name_of |= people
             groups = [*combinations(people, 1), *combinations(sorted(people), 2)]
             played.update(groups)
-            won.update(groups if number == game.winner else [])
-    named |= names
+            if number == game.winner:
+                won.update(groups)
+    name_of |= names
     rows = [
-        Wins(tuple(sorted(named[key] for key in keys)), count, won[keys])
+        Wins(tuple(sorted(name_of[key] for key in keys)), count, won[keys])
         for keys, count in played.items()
     ]
     rows.sort(key=lambda row: (-row.wins, row.games, row.names))
-    players, pairs = ([row for row in rows if len(row.names) == size] for size in (1, 2))
+    players = [row for row in rows if len(row.names) == 1]
+    pairs = [row for row in rows if len(row.names) == 2]
     return GameTally(len(games), players, pairs)
 
 
 def tally_at(charter: Charter, games: Sequence[GameResult]) -> GameTally:
-    """Give a regular table's tally, in which a player with several keys has one line."""
+    """Return a regular table's tally, in which a player with several keys has one row."""
 
     def by_person(side: Sequence[tuple[bytes, str]]) -> tuple[tuple[bytes, str], ...]:
         return tuple((charter.person(key), name) for key, name in side)
@@ -100,13 +120,20 @@ def tally_at(charter: Charter, games: Sequence[GameResult]) -> GameTally:
 
 
 def has_same_sides(games: Sequence[GameResult]) -> bool:
-    return len({tuple(frozenset(key for key, _ in side) for side in it.sides) for it in games}) < 2
+    """Check whether each side had the same people in all of these games."""
+    line_ups = set()
+    for game in games:
+        line_ups.add(tuple(frozenset(key for key, _ in side) for side in game.sides))
+    return len(line_ups) <= 1
 
 
 def series_line(games: Sequence[GameResult]) -> str:
-    """`So far: games 2–1 to Ann and Cleo.`, or each player's wins once the sides have changed."""
+    """Return the score of an evening's games, such as `So far: games 2–1 to Ann and Cleo.`
+
+    If the sides have changed, the line gives each player's wins instead.
+    """
     if not has_same_sides(games):
-        return f"So far, games won: {_wins(tally_of(games, {}).players)}."
+        return f"So far, games won: {_wins_text(tally_of(games, {}).players)}."
     sides = games[-1].sides
     wins = [sum(game.winner == side for game in games) for side in range(len(sides))]
     score = "–".join(map(str, sorted(wins, reverse=True)))
@@ -117,34 +144,49 @@ def series_line(games: Sequence[GameResult]) -> str:
 
 
 def brief_lines(charter: Charter, games: Sequence[GameResult], now: float) -> list[str]:
-    """A line for tonight and, if there were earlier evenings, one for ever."""
-    lately = tonight(games, now)
-    periods = {"Tonight": lately, "Ever": games if len(games) > len(lately) else []}
+    """Return a regular table's tally in brief: a line for tonight, and one for all time.
+
+    The first is left out if nothing was played tonight, and the second if nothing was before.
+    """
+    games_tonight = tonight(games, now)
     lines = []
-    for heading, some in periods.items():
-        if (tally := tally_at(charter, some)).games:
-            most = max((pair.wins for pair in tally.pairs), default=0)
-            best = [pair for pair in tally.pairs if most and pair.wins == most]
-            wins = _wins(tally.players) + (f"; best pair {_wins(best)}" if len(best) == 1 else "")
-            lines.append(f"{heading}, {counted(tally.games, 'game')}: {wins}.")
+    if games_tonight:
+        lines.append(_brief_line("Tonight", tally_at(charter, games_tonight)))
+    if len(games) > len(games_tonight):
+        lines.append(_brief_line("Ever", tally_at(charter, games)))
     return lines
+
+
+def _brief_line(heading: str, tally: GameTally) -> str:
+    """Return a line with each player's wins, and the best pair if just one leads."""
+    wins = _wins_text(tally.players)
+    most_wins = max((pair.wins for pair in tally.pairs), default=0)
+    best_pairs = [pair for pair in tally.pairs if pair.wins == most_wins]
+    if most_wins and len(best_pairs) == 1:
+        wins += f"; best pair {_wins_text(best_pairs)}"
+    return f"{heading}, {counted(tally.games, 'game')}: {wins}."
 
 
 def full_lines(charter: Charter, games: Sequence[GameResult], now: float) -> list[str]:
+    """Return a regular table's whole tally, with a line for each player and each pair."""
     ever = tally_at(charter, games)
-    lately = tally_at(charter, tonight(games, now))
+    recent = tally_at(charter, tonight(games, now))
     if not ever.games:
         return ["No game has been finished at this table yet."]
-    recent = {row.names: row for row in (*lately.players, *lately.pairs)}
-    lines = [f"{counted(ever.games, 'game')} in all, {lately.games} tonight."]
+    has_earlier_games = recent.games < ever.games
+    recent_rows = {row.names: row for row in (*recent.players, *recent.pairs)}
+    lines = [f"{counted(ever.games, 'game')} in all, {recent.games} tonight."]
     for heading, rows in (("Players", ever.players), ("Pairs", ever.pairs)):
-        lines += ["", heading] if rows else []
+        if rows:
+            lines += ["", heading]
         for row in rows:
-            late = recent.get(row.names) if lately.games < ever.games else None
-            aside = f", and {late.wins} of {late.games} tonight" if late else ""
-            lines.append(f"  {listed(row.names)}: won {row.wins} of {row.games}{aside}")
+            line = f"  {listed(row.names)}: won {row.wins} of {row.games}"
+            recent_row = recent_rows.get(row.names)
+            if recent_row and has_earlier_games:
+                line += f", and {recent_row.wins} of {recent_row.games} tonight"
+            lines.append(line)
     return lines
 
 
-def _wins(rows: Iterable[Wins]) -> str:
+def _wins_text(rows: Iterable[Wins]) -> str:
     return ", ".join(f"{listed(row.names)} {row.wins}" for row in rows)

@@ -1,1 +1,4 @@
-"""The files that a client keeps, each with a version, and those that a user names."""
+"""The client's files: those that it keeps in its home folder, and those that a user names.
+
+Each stored format carries a version, so that later releases can read it.
+"""

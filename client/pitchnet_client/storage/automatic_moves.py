@@ -1,7 +1,10 @@
-"""Which of the player's moves in a game a bot chose. The log does not say, and only they need know.
+"""A private note of which of the player's moves were chosen by a bot.
 
-Each such game has a file: `pitchnet automatic moves 1`, and then lines like `3 7 bot`, for action 7
-of deal 3. A later `3 7 own` undoes that, when the move was taken back.
+The game's log does not show this. The history needs it, to leave those moves out of the player's
+statistics and mistakes.
+
+Each such game has a file. Its heading is `pitchnet automatic moves 1`, and a line like `3 7 bot`
+stands for action 7 of deal 3. A later `3 7 own` cancels that, when the move was taken back.
 """
 
 import re
@@ -20,7 +23,7 @@ _MAX_BYTES: Final = 4 * 2**20
 
 
 def automatic_moves(table: str) -> set[MovePlace]:
-    """Give the player's moves that a bot chose, in the game with this id in hex."""
+    """Return the player's moves that a bot chose. `table` is the table's id in hex."""
     try:
         data = read_stored(_path(table), _MAX_BYTES)
     except OSError:
@@ -33,7 +36,7 @@ def automatic_moves(table: str) -> set[MovePlace]:
 
 
 def note_move(table: str, place: MovePlace, *, automatic: bool) -> None:
-    """Note who chose a move. No game stops for the sake of this file."""
+    """Store whether a bot chose the move at `place`. A failure to write is ignored."""
     line = b"%d %d %s\n" % (*place, b"bot" if automatic else b"own")
     with suppress(OSError):
         home_folder("automatic")

@@ -1,4 +1,4 @@
-"""Where a client keeps its files, and how it writes them."""
+"""The client's home folder: where its files are, and how to write one safely."""
 
 import os
 import sys
@@ -10,13 +10,16 @@ import platformdirs
 
 
 def home_path() -> Path:
-    """`PITCHNET_HOME` or the system's place for data. It need not exist, so it is for reading."""
-    moved = os.environ.get("PITCHNET_HOME")
-    return Path(moved).expanduser() if moved else platformdirs.user_data_path("pitchnet", False)
+    """Return the home folder's path: `PITCHNET_HOME`, or else the system's place for data.
+
+    The folder may not exist yet. To write in it, use `home_folder`.
+    """
+    chosen = os.environ.get("PITCHNET_HOME")
+    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("pitchnet", False)
 
 
 def home_folder(*parts: str) -> Path:
-    """A folder in there, made if need be, and private to the user."""
+    """Return the home folder, or a folder inside it. A missing one is made, private to the user."""
     folder = home_path()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -25,25 +28,31 @@ def home_folder(*parts: str) -> Path:
             folder.mkdir(mode=0o700, exist_ok=True)
     except OSError as error:
         cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
-        cure = "Set PITCHNET_HOME to a folder that you can write to"
-        raise OSError(error.errno, f"Cannot keep files in {folder}: {cause}. {cure}") from None
+        advice = "Set PITCHNET_HOME to a folder that you can write to"
+        raise OSError(error.errno, f"Cannot keep files in {folder}: {cause}. {advice}") from None
     return folder
 
 
 def journal_path(code: str) -> Path:
+    """Return the path for the journal of the game with this code."""
     return home_folder("journals") / f"{code}.journal"
 
 
 def journal_paths() -> list[Path]:
+    """Return the paths of all the journals that exist."""
     return list(home_folder("journals").glob("*.journal"))
 
 
 def regular_table_paths() -> list[Path]:
+    """Return the paths of all the regular tables' files."""
     return list(home_path().glob("tables/*.table"))
 
 
 def write_private(path: Path, data: bytes) -> None:
-    """Replace a file whole or not at all, readable by the user alone. A link stays a link."""
+    """Write a file atomically and durably, readable by the user alone.
+
+    If `path` is a symbolic link, the link stays and its target is replaced.
+    """
     if path.is_symlink() and (path.is_file() or not path.exists()):
         path = Path(os.path.realpath(path))
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
@@ -59,7 +68,10 @@ def write_private(path: Path, data: bytes) -> None:
 
 
 def sync_to_drive(descriptor: int) -> None:
-    """Make what was written survive a power cut. On macOS, `fsync` stops at the drive's cache."""
+    """Flush an open file to the drive, so that it survives a power cut.
+
+    On macOS `fsync` is not enough, because it stops at the drive's cache.
+    """
     if sys.platform == "darwin":
         import fcntl
 

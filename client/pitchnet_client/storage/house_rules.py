@@ -1,4 +1,4 @@
-"""Rules by name: a preset, a file, or house rules that the player has saved."""
+"""Loads rules by name or from a file, and saves a player's house rules under a name."""
 
 import re
 from collections.abc import Sequence
@@ -18,7 +18,10 @@ from pitchnet_client.storage.user_files import read_own_file, read_user_file
 
 
 def load_rules(source: str | None, changes: Sequence[str] = ()) -> Rules:
-    """The rules that a preset, saved name or file stands for, with `KEY=VALUE` changes."""
+    """Return the rules that `source` names, with `KEY=VALUE` changes applied.
+
+    `source` is a preset, the name of saved rules, or a file. None means the default rules.
+    """
     path = None if source is None else _file_for(source)
     try:
         changed = [read_change(change) for change in changes]
@@ -33,11 +36,15 @@ def load_rules(source: str | None, changes: Sequence[str] = ()) -> Rules:
 
 
 def saved_names() -> list[str]:
+    """Return the names of the player's saved rules, in order."""
     return sorted(path.stem for path in home_path().glob("rules/*.toml"))
 
 
 def save_rules(name: str, rules: Rules) -> Path:
-    """Save, in place of any rules of that name. The file's stem is the name to load them by."""
+    """Save rules under `name`, replacing any of that name, and return the file's path.
+
+    The file's stem is the name by which to load them.
+    """
     stem = "-".join(name.lower().split())
     if not re.fullmatch(r"\w[\w-]{0,39}", stem):
         raise UsageError(f"{shown(name)} cannot name rules. Use up to 40 letters, digits or -.")
@@ -45,12 +52,15 @@ def save_rules(name: str, rules: Rules) -> Path:
         raise UsageError(f"{stem} is a preset. Choose another name for your rules.")
     path = home_folder("rules") / f"{find_name(stem, saved_names()) or stem}.toml"
     fresh = write_rules_file(rules)
-    write_private(path, _replacement(path, fresh) if path.exists() else fresh)
+    write_private(path, _replacement_text(path, fresh) if path.exists() else fresh)
     return path
 
 
-def _replacement(path: Path, fresh: bytes) -> bytes:
-    """Give the old file with the new options in it. One that cannot be edited is set aside."""
+def _replacement_text(path: Path, fresh: bytes) -> bytes:
+    """Return the existing file edited to hold the options in `fresh`, so that its comments stay.
+
+    A file that cannot be edited is renamed out of the way, and `fresh` is returned as it is.
+    """
     from pitchnet_client.storage.toml_editing import edited
 
     try:
@@ -68,12 +78,12 @@ def _replacement(path: Path, fresh: bytes) -> bytes:
 
 
 def _is_preset(typed: str) -> bool:
-    """Say whether this names a preset. Saved rules keep their name when a new preset takes it."""
+    """Check whether `typed` means a preset. Saved rules win if a later preset takes their name."""
     return bool(find_name(typed, PRESETS)) and not find_name(typed, saved_names())
 
 
 def _file_for(source: str) -> Path | None:
-    """None for a preset."""
+    """Return the file that `source` names, or None if it names a preset."""
     if _is_preset(source):
         return None
     if re.search(r"[./\\]", source):

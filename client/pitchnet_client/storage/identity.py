@@ -1,4 +1,4 @@
-"""This player's key, made on first run."""
+"""Stores this player's secret key, in `identity.key` in the home folder."""
 
 import os
 import re
@@ -16,6 +16,10 @@ _MAX_BYTES: Final = 2**16
 
 
 def load_identity() -> Identity:
+    """Return the player's identity, creating a key on first use.
+
+    Raises `PitchError` if the file is damaged or too new. Such a file is never replaced.
+    """
     path = home_folder() / "identity.key"
     if not path.exists():
         with FileLock(path.with_suffix(".lock"), mode=0o600):

@@ -1,9 +1,12 @@
-"""The file from which a client comes back to its seat.
+"""The journal: the append-only file from which a client resumes an unfinished game.
 
-`pitchnet journal 3\\n`, then frames: a 4-byte length, a CRC-32 of length and body, and the body.
-The first body is a random mark, the second the plan, and the rest are the table's notes. The mark
-is written again after each sync. So damage with no mark behind it is a torn write, of which
-nothing was sent; damage before a mark may hide a signed entry, and the journal is refused.
+The file begins with the line `pitchnet journal 3`. Frames follow, each with a 4-byte length, a
+CRC-32 of the length and the body, and the body. The first body is a random *mark*, the second is
+the game's plan, and the rest are the table's notes.
+
+The mark is written again after each sync, which lets a reader tell two kinds of damage apart.
+Damage with no mark after it is a write that a crash cut short. Nothing in it was sent, so it is
+dropped. Damage before a mark may hide a signed entry, so the journal is refused.
 """
 
 import errno
@@ -35,14 +38,17 @@ class JournalError(PitchError):
 
 
 class DamagedJournalError(JournalError):
-    """One that no release will ever read."""
+    """A journal that is damaged, so that no release will ever be able to read it."""
 
 
-class Contents(NamedTuple):
+class JournalContents(NamedTuple):
+    """The bodies of a journal's frames, still encoded."""
+
     mark: bytes
     plan: bytes
     notes: list[bytes]
-    sound_bytes: int
+    valid_bytes: int
+    """The length of the undamaged part of the file. Anything after it is an unfinished write."""
 
 
 def _frame(body: bytes) -> bytes:
@@ -50,7 +56,11 @@ def _frame(body: bytes) -> bytes:
     return length + zlib.crc32(length + body).to_bytes(4) + body
 
 
-def read_journal(path: Path) -> Contents:
+def read_journal(path: Path) -> JournalContents:
+    """Read a journal without locking or changing it.
+
+    Raises `DamagedJournalError` if it is damaged, and `JournalError` if its format is too new.
+    """
     try:
         data = read_stored(path, MAX_JOURNAL_BYTES)
     except UnfitFileError as error:
@@ -60,22 +70,28 @@ def read_journal(path: Path) -> Contents:
     heading = re.match(_PREFIX + rb"(\d{1,6})\n", data)
     if heading and int(heading[1]) > JOURNAL_VERSION:
         raise JournalError(f"{path} has format {int(heading[1])}, and needs a newer pitchnet.")
-    bodies, offset = [], heading.end() if heading else 0
-    while heading:
-        end = offset + _FRAME_HEAD_BYTES + int.from_bytes(data[offset : offset + 4])
-        body = data[offset + _FRAME_HEAD_BYTES : end]
-        if end > len(data) or _frame(body) != data[offset:end]:
-            break
-        bodies.append(body)
-        offset = end
-    # A damaged mark still shows its own body, so the search starts behind it.
+    bodies, offset = _read_frames(data, heading.end()) if heading else ([], 0)
+    # Look for a mark after the damage. The damaged frame may itself be a mark, so skip its start.
     if len(bodies) < 2 or bodies[0] in data[offset + _FRAME_HEAD_BYTES + 1 :]:
         raise DamagedJournalError(
             f"{path} is damaged at byte {offset}. Playing on from it could sign one step twice, "
             "so the game can only be abandoned."
         )
     mark, plan, *rest = bodies
-    return Contents(mark, plan, [body for body in rest if body != mark], offset)
+    return JournalContents(mark, plan, [body for body in rest if body != mark], offset)
+
+
+def _read_frames(data: bytes, offset: int) -> tuple[list[bytes], int]:
+    """Return the bodies of the valid frames from `offset` on, and the offset at which they end."""
+    bodies: list[bytes] = []
+    while True:
+        length = int.from_bytes(data[offset : offset + 4])
+        end = offset + _FRAME_HEAD_BYTES + length
+        body = data[offset + _FRAME_HEAD_BYTES : end]
+        if end > len(data) or _frame(body) != data[offset:end]:
+            return bodies, offset
+        bodies.append(body)
+        offset = end
 
 
 def _lock_for(path: Path) -> FileLock:
@@ -83,6 +99,7 @@ def _lock_for(path: Path) -> FileLock:
 
 
 def is_in_use(path: Path) -> bool:
+    """Check whether a running client has the journal at this path open."""
     try:
         with _lock_for(path):
             return False
@@ -91,7 +108,10 @@ def is_in_use(path: Path) -> bool:
 
 
 class Journal:
-    """Holds the lock from the start. Then `create` it, or `reopen` it if it `exists`."""
+    """One game's journal, locked against other windows from construction until `close`.
+
+    Call `reopen` if it `exists`, and otherwise `create`. After that, `append` adds notes.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -113,7 +133,7 @@ class Journal:
         return self.path.exists()
 
     def create(self, plan: bytes, notes: Sequence[bytes] = ()) -> None:
-        """Write the journal whole or not at all, and sync it."""
+        """Write a new journal atomically, sync it, and keep it open for appending."""
         self._mark = _frame(os.urandom(_MARK_BYTES))
         try:
             heading = b"%s%d\n" % (_PREFIX, JOURNAL_VERSION)
@@ -123,18 +143,22 @@ class Journal:
         except OSError as error:
             raise self._unwritable(error) from None
 
-    def reopen(self) -> Contents:
+    def reopen(self) -> JournalContents:
+        """Read the journal, cut off any unfinished write, and open it for appending."""
         contents = read_journal(self.path)
         self._mark = _frame(contents.mark)
         try:
-            os.truncate(self.path, contents.sound_bytes)
+            os.truncate(self.path, contents.valid_bytes)
             self._file = self.path.open("ab", buffering=0)
         except OSError as error:
             raise self._unwritable(error) from None
         return contents
 
     def append(self, notes: Sequence[bytes], *, durable: bool) -> None:
-        """After a failure the tail may be torn, so nothing more may be appended."""
+        """Append notes. With `durable`, sync them to the drive before returning.
+
+        After a `JournalError` the last write may be incomplete, so nothing more may be appended.
+        """
         assert self._file is not None
         try:
             _write_all(self._file, b"".join(map(_frame, notes)))
@@ -147,14 +171,15 @@ class Journal:
     def _unwritable(self, error: OSError) -> JournalError:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         cause = "the disk is full" if full else error.strerror or str(error)
-        cure = "Make room" if full else "Put that right"
-        then = "run pitchnet resume" if self.exists else "try again"
+        advice = "Make room" if full else "Put that right"
+        next_step = "run pitchnet resume" if self.exists else "try again"
         return JournalError(
             f"Cannot write {self.path}: {cause}. Nothing was sent that is not saved. "
-            f"{cure}, then {then}."
+            f"{advice}, then {next_step}."
         )
 
     def close(self, *, discard: bool = False) -> None:
+        """Close the file and release the lock. With `discard`, delete the journal and its chat."""
         if not self._lock.is_locked:
             return
         if self._file:

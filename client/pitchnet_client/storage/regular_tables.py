@@ -1,4 +1,7 @@
-"""This player's regular tables, in a file each."""
+"""Stores this player's regular tables, one to a file, and finds them by name or id.
+
+A regular table is a group of people who play together again and again, with no new invite.
+"""
 
 import time
 from itertools import count
@@ -30,32 +33,42 @@ class _Versioned(Struct, frozen=True):
 
 
 class RegularTable(Struct, frozen=True, kw_only=True):
-    """The charter is shared. The rest is this player's own, so no peer can change it."""
+    """One player's copy of a regular table.
+
+    Only the charter is shared with the other members. No peer can change the other fields.
+    """
 
     version: int = _VERSION
     name: str
-    """Safe to show, and unlike that of any other of this player's tables."""
+    """This player's name for the table. It is safe to show, and unique among their tables."""
     charter: Charter
+    """The members and the terms, on which all the members' copies come to agree."""
     lobby: LobbyAddress | None = None
     relays: tuple[str, ...] = ()
+    """The URLs of its transit relays. With neither these nor a `lobby`, it meets on a LAN."""
     used_at: float = 0.0
+    """When the player last used it, in seconds since 1970."""
 
     @property
     def place(self) -> MeetingPlace:
+        """Where the table meets: at relays, at a lobby, or on the LAN if None."""
         return Relays(self.relays) if self.relays else self.lobby
 
     @property
     def place_words(self) -> str:
+        """Where the table meets, as a phrase such as "over the internet"."""
         if self.lobby:
             return f"at the lobby {self.lobby}"
         return "over the internet" if self.relays else "on this network"
 
     @property
     def summary(self) -> str:
+        """A line for menus, with the members, the rules and the place."""
         names = list(self.charter.people.values())
         return f"{listed(names)}. {rules_title(self.charter.terms.rules)}, {self.place_words}."
 
     def with_rules(self, rules: Rules | None) -> "RegularTable":
+        """Return a copy whose charter has these rules as of now. None changes nothing."""
         terms = self.charter.terms
         if rules is None or rules == terms.rules:
             return self
@@ -63,6 +76,7 @@ class RegularTable(Struct, frozen=True, kw_only=True):
         return replace(self, charter=charter)
 
     def at(self, place: MeetingPlace) -> "RegularTable":
+        """Return a copy that meets at `place`."""
         lobby = place if isinstance(place, LobbyAddress) else None
         relays = place.urls if isinstance(place, Relays) else ()
         return replace(self, lobby=lobby, relays=relays)
@@ -77,8 +91,9 @@ def _path(table_id: bytes) -> Path:
 
 
 def read_tables() -> tuple[list[RegularTable], list[str]]:
-    """The one used last comes first. Also gives a message for each file that cannot be read."""
-    tables, faults = [], []
+    """Return the saved tables, the last used first, and a message for each unreadable file."""
+    tables = []
+    faults = []
     for path in regular_table_paths():
         try:
             data = read_stored(path, MAX_FRAME_BYTES)
@@ -94,19 +109,27 @@ def read_tables() -> tuple[list[RegularTable], list[str]]:
 
 
 def table_with_id(table_id: bytes) -> RegularTable | None:
-    return next((table for table in read_tables()[0] if table.charter.id == table_id), None)
+    """Return the saved table whose charter has this id, if there is one."""
+    tables, _ = read_tables()
+    return next((table for table in tables if table.charter.id == table_id), None)
 
 
 def table_named(name: str) -> RegularTable | None:
+    """Return the saved table whose name looks like this one, if there is one."""
     wanted = likeness(" ".join(name.split()))
-    return next((table for table in read_tables()[0] if likeness(table.name) == wanted), None)
+    tables, _ = read_tables()
+    return next((table for table in tables if likeness(table.name) == wanted), None)
 
 
 def pick_table(name: str | None) -> RegularTable:
-    """The table of that name, or with None the one used last."""
+    """Return the table of this name, or the one used last if `name` is None.
+
+    Raises a `PitchError` with advice if there is no such table.
+    """
     tables, faults = read_tables()
-    if table := next(iter(tables), None) if name is None else table_named(name):
-        return table
+    picked = next(iter(tables), None) if name is None else table_named(name)
+    if picked:
+        return picked
     if name is not None and tables:
         advice = suggestion(name, [table.name for table in tables])
         raise PitchError(" ".join([f"You have no regular table {shown(name)}.", advice, *faults]))
@@ -115,12 +138,17 @@ def pick_table(name: str | None) -> RegularTable:
 
 
 def new_table(charter: Charter, place: MeetingPlace) -> RegularTable:
-    """A table that is yet to be saved, under the charter's name or as near to it as is free."""
+    """Make a table from a charter, without saving it. A name that is taken gets a number.
+
+    Raises `PitchError` if the player has too many tables, or if a file already has the charter's
+    id.
+    """
     if len(regular_table_paths()) >= MAX_TABLES:
         raise PitchError(f"You have {MAX_TABLES} regular tables. Forget one to keep another.")
     if _path(charter.id).exists():
         raise PitchError(f"{_path(charter.id)} is damaged, or needs a newer pitchnet.")
-    name = wanted = clean_text(charter.name, MAX_NAME_CHARS) or "Our table"
+    wanted = clean_text(charter.name, MAX_NAME_CHARS) or "Our table"
+    name = wanted
     numbers = count(2)
     while table_named(name):
         name = f"{wanted} ({next(numbers)})"
@@ -128,9 +156,10 @@ def new_table(charter: Charter, place: MeetingPlace) -> RegularTable:
 
 
 def save_table(table: RegularTable) -> None:
+    """Write a table's file, in the newest format."""
     write_private(_path(table.charter.id), encode(replace(table, version=_VERSION)))
 
 
 def forget_table(table: RegularTable) -> None:
-    """Its records stay in the history."""
+    """Delete a table's file. The records of its games stay in the history."""
     _path(table.charter.id).unlink(missing_ok=True)

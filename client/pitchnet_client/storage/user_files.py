@@ -1,4 +1,7 @@
-"""Reading the files that a user names."""
+"""Reads files whose faults are to be reported to the user, such as those named in a command.
+
+Every failure becomes a `DecodeError` with a sentence that can be shown.
+"""
 
 import glob
 import os
@@ -10,7 +13,10 @@ from pitchnet_client.storage.reading import read_start, read_stored
 
 
 def matching_paths(pattern: str) -> list[str]:
-    """Expand `*` and `?`, as Windows's shells do not. A pattern that fits nothing is kept."""
+    """Expand `*` and `?` in a path, which Windows's shells do not do.
+
+    A pattern that matches nothing is returned as it is.
+    """
     if os.path.lexists(pattern) or not {"*", "?"} & set(pattern):
         return [pattern]
     literal_brackets = os.path.expanduser(pattern).replace("[", "[[]")  # noqa: PTH111
@@ -18,7 +24,11 @@ def matching_paths(pattern: str) -> list[str]:
 
 
 def read_user_file(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    """Read at most one byte over the limit: enough for the decoder to refuse it as too large."""
+    """Read a file that the user named, which may be a pipe.
+
+    At most `limit` + 1 bytes are read, which is enough for a decoder to refuse the file as too
+    large.
+    """
     try:
         file = Path(path).expanduser()
         data = read_start(file, limit + 1)
@@ -32,7 +42,7 @@ def read_user_file(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def read_own_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    """As `read_user_file`, for a file that was found in the home folder, which may be no pipe."""
+    """Read a file of the home folder, which must be an ordinary file of at most `limit` bytes."""
     try:
         return read_stored(path, limit)
     except OSError as error:
@@ -44,7 +54,7 @@ def _unreadable(error: OSError) -> DecodeError:
 
 
 def read_argument(path: str, limit: int) -> bytes:
-    """As `read_user_file`, for a command line, where `-` is standard input."""
+    """Read a file named on the command line, as `read_user_file` does. `-` is standard input."""
     if path != "-":
         return read_user_file(path, limit)
     if sys.stdin is None:

@@ -1,4 +1,7 @@
-"""Keeps one key to one window at a table, by a lock file for each table that a window is at."""
+"""Stops a player from sitting at one table in two terminal windows at once.
+
+Each running client holds a lock file for each table that it is at.
+"""
 
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +14,7 @@ from pitchnet_client.storage.home import home_folder
 
 
 class WindowLocks:
-    """The tables that this window is at. They are all let go when the block ends."""
+    """A context manager that holds this client's table locks, and releases them all at its end."""
 
     def __init__(self) -> None:
         self._locks: dict[str, BaseFileLock] = {}
@@ -20,7 +23,7 @@ class WindowLocks:
         return self
 
     def hold(self, table: str) -> None:
-        """Take the table of this code or id, or raise a `PitchError` if another window has it."""
+        """Lock the table with this code or id. Raises `PitchError` if another window holds it."""
         if table in self._locks:
             return
         lock = FileLock(home_folder("windows") / f"{table}.lock", mode=0o600, thread_local=False)

@@ -1,3 +1,5 @@
+"""Past games from each player's side, their statistics, and the index of records."""
+
 import json
 import re
 import shutil

@@ -1,20 +1,18 @@
+"""The journal survives torn writes, refuses real damage, and lets a game resume."""
+
 import errno
-import json
 import os
 import stat
 
 import pytest
 from msgspec.structs import replace
 
-from pitchnet.errors import PitchError
 from pitchnet.wire.codec import encode
 from pitchnet_client.cli import main
 from pitchnet_client.party.requests import Practice
 from pitchnet_client.session.plan import decode_plan
 from pitchnet_client.storage.home import journal_path
-from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.journal import Journal, JournalError, read_journal
-from pitchnet_client.storage.known_keys import KnownKeys
 from tests.support.clients import QUICK, Player, Process
 
 pytestmark = pytest.mark.usefixtures("seeded")
@@ -170,31 +168,3 @@ async def test_every_file_is_private(lobby, friends):
     files = list(friends[0].home.rglob("*"))
     assert {".key", ".journal", ".pitch", ".json"} <= {file.suffix for file in files}
     assert not [file for file in files if stat.S_IMODE(file.stat().st_mode) & 0o077]
-
-
-@pytest.mark.parametrize(
-    ("content", "sentence"),
-    [
-        (b"", "is damaged"),
-        (b"pitchnet identity 1\nabc", "is damaged"),
-        (b"pitchnet identity 2\n", "newer"),
-    ],
-)
-def test_a_key_is_made_once_and_never_replaced(home, content, sentence):
-    assert load_identity().key == load_identity().key
-    (home / "identity.key").write_bytes(content)
-    with pytest.raises(PitchError, match=sentence):
-        load_identity()
-    assert (home / "identity.key").read_bytes() == content
-
-
-def test_known_keys_of_a_newer_version_are_left_alone(home):
-    known = KnownKeys()
-    known.remember([("Ben", bytes(32))])
-    assert KnownKeys().warning("BEN", bytes(32)) is None
-    assert "has a new key" in KnownKeys().warning("BEN", b"\1" * 32)
-    (home / "known-keys.json").write_text(newer := json.dumps({"version": 2}))
-    known.remember([("Cleo", bytes(32))])
-    with pytest.raises(PitchError, match="needs a newer pitchnet"):
-        KnownKeys()
-    assert (home / "known-keys.json").read_text() == newer

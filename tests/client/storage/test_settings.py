@@ -1,3 +1,5 @@
+"""The settings file: reading a faulty one, and changing one that a person has edited."""
+
 import argparse
 import io
 import sys
