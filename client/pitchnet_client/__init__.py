@@ -1,1 +1,4 @@
-"""The pitchnet client. Its interface is the `pitchnet` command."""
+"""The program that a player of pitchnet runs.
+
+It is used through the `pitchnet` command, which starts in `__main__`, and has no Python API.
+"""

@@ -1,9 +1,13 @@
-"""The program's entry point. It imports the rest late, so that Ctrl-C is caught from the start."""
+"""The entry point of the `pitchnet` command and of `python -m pitchnet_client`.
+
+The rest of the client is imported inside `main`, so that Ctrl-C is caught even while it loads.
+"""
 
 import sys
 
 
 def main() -> int:
+    """Run the command line and return its exit status, which is 130 after Ctrl-C."""
     try:
         from pitchnet_client.runtime.interrupts import take_ctrl_c
 

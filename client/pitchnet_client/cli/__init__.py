@@ -1,4 +1,7 @@
-"""The `pitchnet` command: picks a module of `commands`, and turns refusals into sentences."""
+"""The `pitchnet` command line: parses the arguments, and runs the chosen module of `commands/`.
+
+With no command it opens the menu. An expected error is printed as a sentence, with no traceback.
+"""
 
 import argparse
 import sys
@@ -32,6 +35,7 @@ COMMANDS: Final = {
     "arena": "measure one bot against another",
     "completion": "print a script for shell completion",
 }
+"""Each command's name, which is also its module's, and its summary for `--help`."""
 _EXAMPLES: Final = """\
 pitchnet                 the menu
 pitchnet learn           the tutorial
@@ -41,7 +45,10 @@ pitchnet COMMAND --help  that command's options and examples
 
 
 def build_parser(loaded: Collection[str] = COMMANDS) -> argparse.ArgumentParser:
-    """Only the `loaded` commands get their options, since importing them all is slow."""
+    """Build the argument parser, with a subcommand for each of `COMMANDS`.
+
+    Only the commands in `loaded` are imported and given their flags, as importing all is slow.
+    """
     parser = argparse.ArgumentParser(
         prog="pitchnet",
         description="The card game Pitch (Setback) in the terminal.",
@@ -57,7 +64,7 @@ def build_parser(loaded: Collection[str] = COMMANDS) -> argparse.ArgumentParser:
             module = import_module(f"pitchnet_client.cli.commands.{name}")
             module.add_arguments(command)
             _add_examples(command, module.EXAMPLES)
-            command.set_defaults(run=module.run, refuse=command.error)
+            command.set_defaults(run=module.run, usage_error=command.error)
     return parser
 
 
@@ -67,30 +74,48 @@ def _add_examples(parser: argparse.ArgumentParser, examples: str) -> None:
 
 
 def _parse(words: list[str]) -> argparse.Namespace:
-    """Flags may stand before the command, and between its files. An invite may have spaces."""
+    """Parse the command line. `help COMMAND` is allowed, and so are flags before the command."""
     if words[:1] == ["help"]:
         words = [*words[1:], "--help"]
-    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
-        words = _command_first(words)
-    args, strays = build_parser(words[:1]).parse_known_args(words)
-    flagless = not any(word.startswith("-") and word != "-" for word in strays)
-    if flagless and "files" in args:
-        args.files += strays
-    elif flagless and getattr(args, "invite", None) and "@" not in args.invite:
-        args.invite = " ".join([args.invite, *strays])
-    elif strays:
-        args.refuse(f"unrecognized arguments: {' '.join(strays)}")
+    if not words or _is_command_flag(words[0]):
+        words = _with_command_first(words)
+    args, extra_words = build_parser(words[:1]).parse_known_args(words)
+    if extra_words:
+        _take_extra_words(args, extra_words)
     if "files" in args:
         args.files = [path for pattern in args.files for path in matching_paths(pattern)]
     return args
 
 
-def _command_first(words: list[str]) -> list[str]:
-    """The menu's flags are read first, since a name or a level may look like a command."""
-    _, strays = build_parser(["menu"]).parse_known_args(["menu", *words])
-    for at, word in enumerate(words):
-        if word in COMMANDS and word in strays:
-            return [word, *words[:at], *words[at + 1 :]]
+def _is_command_flag(word: str) -> bool:
+    """Check whether `word` is a flag for some command, and not for `pitchnet` itself."""
+    return word.startswith("-") and word not in ("-h", "--help", "--version")
+
+
+def _take_extra_words(args: argparse.Namespace, extra_words: list[str]) -> None:
+    """Add the words that argparse left over to the files or the invite, or else refuse them.
+
+    Words are left over when a flag stands between two files, or an invite is typed with spaces.
+    """
+    has_flag = any(word.startswith("-") and word != "-" for word in extra_words)
+    invite = getattr(args, "invite", None)
+    if not has_flag and "files" in args:
+        args.files += extra_words
+    elif not has_flag and invite and "@" not in invite:
+        args.invite = " ".join([invite, *extra_words])
+    else:
+        args.usage_error(f"unrecognized arguments: {' '.join(extra_words)}")
+
+
+def _with_command_first(words: list[str]) -> list[str]:
+    """Move the command to the front of `words`, or put `menu` there if there is no command.
+
+    The menu's flags are parsed first, so that a value such as in `--name play` is no command.
+    """
+    _, extra_words = build_parser(["menu"]).parse_known_args(["menu", *words])
+    for index, word in enumerate(words):
+        if word in COMMANDS and word in extra_words:
+            return [word, *words[:index], *words[index + 1 :]]
     return ["menu", *words]
 
 
@@ -102,6 +127,7 @@ def _run(words: list[str]) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command that `argv` names, by default the process's own. Return the exit status."""
     prepare_streams()
     words = list(sys.argv[1:] if argv is None else argv)
     return exit_status_of(lambda: _run(words), sys.stdout, sys.stderr)

@@ -1,1 +1,4 @@
-"""The tutorial: its script, and the tutor that walks a learner through it."""
+"""The tutorial that `pitchnet learn` shows.
+
+`script` holds its hands and its words, and `tutor` turns them into pages for a front end to show.
+"""

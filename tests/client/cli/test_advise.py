@@ -1,3 +1,5 @@
+"""Advice on a hand at a real table, from `pitchnet advise` and from the menu."""
+
 import json
 
 import pytest

@@ -1,3 +1,5 @@
+"""`pitchnet replay` with the coach: as lines, as JSON and on a terminal."""
+
 import json
 import random
 import threading

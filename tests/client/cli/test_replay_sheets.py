@@ -1,3 +1,5 @@
+"""`pitchnet replay` reads sheets and records, prints their results and converts between them."""
+
 import io
 import json
 import os

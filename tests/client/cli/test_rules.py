@@ -1,3 +1,5 @@
+"""`pitchnet rules`, and the `--rules` and `--rule` flags."""
+
 import argparse
 import json
 import os

@@ -1,3 +1,5 @@
+"""The tutorial agrees with the engine, and can be finished as lines and on a terminal."""
+
 import json
 import re
 import subprocess

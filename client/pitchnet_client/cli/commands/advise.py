@@ -1,4 +1,4 @@
-"""`pitchnet advise`: what to bid on a hand held at a real table."""
+"""`pitchnet advise`: say what to bid on a hand that the player holds in a game with real cards."""
 
 import argparse
 import json
@@ -21,6 +21,7 @@ pitchnet advise AH JH JD HJ 3H 9C 8C 4S 2S --rules ten-point --json
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments of `pitchnet advise`."""
     parser.add_argument("cards", nargs="+", metavar="CARDS", help="your cards, like AS 10h 7d")
     parser.add_argument(
         "--bids",
@@ -49,11 +50,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    """Print the advice for the cards, bids and scores given, in words or as JSON."""
     settings = settings_for(args)
     rules = rules_from_args(args) or settings.rules
     if not 0 <= args.played < 10**6:
         raise UsageError("--played is a number of hands, from 0.")
-    cards, bids, scores = map(" ".join, (args.cards, args.bids, args.score))
+    cards = " ".join(args.cards)
+    bids = " ".join(args.bids)
+    scores = " ".join(args.score)
     try:
         view = typed_view(rules, cards, bids, scores, args.played)
     except NotationError as error:

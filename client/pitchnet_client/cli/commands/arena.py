@@ -1,4 +1,7 @@
-"""`pitchnet arena`: measure one bot against another."""
+"""`pitchnet arena`: measure one bot against another.
+
+Each deal or game is played from every side, so that the luck of the cards cancels out.
+"""
 
 import argparse
 import json
@@ -16,7 +19,7 @@ from pitchnet_client.bots import LEVELS, BotError, check_level
 from pitchnet_client.bots.arena import Mean
 from pitchnet_client.bots.match import RANDOM, BotMatch
 from pitchnet_client.cli.flags.rules import add_rules_arguments
-from pitchnet_client.cli.flags.table import between
+from pitchnet_client.cli.flags.table import int_between
 from pitchnet_client.runtime.console import is_terminal, say
 from pitchnet_client.storage.house_rules import load_rules
 
@@ -26,97 +29,118 @@ pitchnet arena expert normal --games 50         whole games
 pitchnet arena easy random --rules ten-point    against a bot that passes and plays at random
 pitchnet arena "exec:python bot.py" normal --json
 """
-_DEALS: Final = 500
+_DEFAULT_DEALS: Final = 500
 _BAR_WIDTH: Final = 30
 _REDRAW_SECONDS: Final = 0.1
-_POSITIVE: Final = between(1, 10**9)
+_POSITIVE_INT: Final = int_between(1, 10**9)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments of `pitchnet arena`."""
     levels = f"{', '.join(LEVELS)}, {RANDOM} or exec:COMMAND"
     parser.add_argument("first", metavar="A", help=f"the bot to measure: {levels}")
     parser.add_argument("second", metavar="B", help="its opponent")
     size = parser.add_mutually_exclusive_group()
     size.add_argument(
         "--deals",
-        type=_POSITIVE,
-        default=_DEALS,
+        type=_POSITIVE_INT,
+        default=_DEFAULT_DEALS,
         metavar="N",
-        help=f"play N deals, each from every side (default: {_DEALS})",
+        help=f"play N deals, each from every side (default: {_DEFAULT_DEALS})",
     )
     size.add_argument(
-        "--games", type=_POSITIVE, metavar="N", help="play N whole games, each from every side"
+        "--games", type=_POSITIVE_INT, metavar="N", help="play N whole games, each from every side"
     )
     add_rules_arguments(parser)
     parser.add_argument("--seed", type=int, default=1, help="picks the deals (default: 1)")
     parser.add_argument(
-        "--jobs", type=_POSITIVE, metavar="N", help="processes (default: all cores)"
+        "--jobs", type=_POSITIVE_INT, metavar="N", help="processes (default: all cores)"
     )
     parser.add_argument("--json", action="store_true", help="print the result as one line of JSON")
     parser.add_argument("--plain", action="store_true", help="show no progress bar")
 
 
 def run(args: argparse.Namespace) -> int:
-    rules, games = load_rules(args.rules, args.rule), args.games is not None
-    first, second = _level(args.first), _level(args.second)
-    match = BotMatch(rules, first, second, args.games or args.deals, games, args.seed)
-    with closing(match.results(args.jobs or _cores())) as results:
-        shown = is_terminal(sys.stderr) and not args.plain
-        mean = Mean.of(_with_progress(results, match.count) if shown else list(results))
+    """Play the match, and print the first bot's mean result with its standard error."""
+    match = BotMatch(
+        rules=load_rules(args.rules, args.rule),
+        first=_checked_level(args.first),
+        second=_checked_level(args.second),
+        count=args.games or args.deals,
+        whole_games=args.games is not None,
+        seed=args.seed,
+    )
+    with closing(match.results(args.jobs or _core_count())) as results:
+        if is_terminal(sys.stderr) and not args.plain:
+            mean = Mean.of(_collect_with_progress_bar(results, match.count))
+        else:
+            mean = Mean.of(list(results))
     say(json.dumps(_as_json(match, mean)) if args.json else _in_words(match, mean))
     return 0
 
 
-def _level(name: str) -> str:
+def _checked_level(name: str) -> str:
     try:
         return RANDOM if name.strip().lower() == RANDOM else check_level(name)
     except BotError as error:
         raise UsageError(f"{error} The arena also has {RANDOM}.") from None
 
 
-def _cores() -> int:
+def _core_count() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
 
 
-def _with_progress(results: Iterable[float], count: int) -> list[float]:
-    done: list[float] = []
-    start = drawn = time.monotonic()
+def _collect_with_progress_bar(results: Iterable[float], count: int) -> list[float]:
+    """Return the `count` results as a list, with a bar on standard error while they come."""
+    collected: list[float] = []
+    started_at = drawn_at = time.monotonic()
     line = ""
     try:
         for result in results:
-            done.append(result)
-            if (now := time.monotonic()) - drawn >= _REDRAW_SECONDS or len(done) == 1:
-                bar = "#" * (_BAR_WIDTH * len(done) // count)
-                left = (now - start) * (count / len(done) - 1)
-                text = f"[{bar:-<{_BAR_WIDTH}}] {len(done)}/{count}, {left:.0f} s left"
-                line, drawn = text.ljust(len(line)), now
+            collected.append(result)
+            now = time.monotonic()
+            if len(collected) == 1 or now - drawn_at >= _REDRAW_SECONDS:
+                # The padding wipes out the end of a longer line.
+                line = _progress_line(len(collected), count, now - started_at).ljust(len(line))
+                drawn_at = now
                 print(f"\r{line}", end="", file=sys.stderr, flush=True)
     finally:
         print(f"\r{' ' * len(line)}\r", end="", file=sys.stderr, flush=True)
-    return done
+    return collected
+
+
+def _progress_line(done: int, count: int, elapsed_seconds: float) -> str:
+    bar = "#" * (_BAR_WIDTH * done // count)
+    seconds_left = elapsed_seconds * (count / done - 1)
+    return f"[{bar:-<{_BAR_WIDTH}}] {done}/{count}, {seconds_left:.0f} s left"
 
 
 def _as_json(match: BotMatch, mean: Mean) -> dict[str, object]:
-    unit, figure = ("games", "win_rate") if match.whole_games else ("deals", "net_points")
+    count_key = "games" if match.whole_games else "deals"
+    mean_key = "win_rate" if match.whole_games else "net_points"
     return {
         "a": match.first,
         "b": match.second,
         "rules": rules_title(match.rules),
         "seed": match.seed,
-        unit: match.count,
-        figure: mean.value,
+        count_key: match.count,
+        mean_key: mean.value,
         "standard_error": mean.error,
     }
 
 
 def _in_words(match: BotMatch, mean: Mean) -> str:
     if match.whole_games:
-        figure, unit, form = f"wins {mean.value:.1%} of games", "game", ".1%"
+        figure = f"wins {mean.value:.1%} of games"
+        unit = "game"
+        error_format = ".1%"
     else:
-        figure, unit, form = f"{mean.value:+.2f} net points a hand", "deal", ".2f"
-    error = "" if mean.error is None else f" (standard error {mean.error:{form}})"
+        figure = f"{mean.value:+.2f} net points a hand"
+        unit = "deal"
+        error_format = ".2f"
+    error = "" if mean.error is None else f" (standard error {mean.error:{error_format}})"
     return (
         f"{match.first} against {match.second}: {figure}{error}\n"
         f"{rules_title(match.rules)}: {counted(match.count, unit)}, each played from every side."

@@ -36,6 +36,7 @@ pitchnet event Tuesday --substitute            stand by for an empty seat
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments of `pitchnet event`."""
     parser.add_argument(
         "event", nargs="?", metavar="NAME", help="or event-N; needed if there are several"
     )
@@ -53,35 +54,47 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    settings, given = settings_for(args), lobby_from(args)
-    last_words: list[str] = []
+    """Sign up for the event unless it is over, attend it, and print any final standings."""
+    settings = settings_for(args)
+    given_lobby = lobby_from(args)
+    standings: list[str] = []
 
     async def attend(dialogs: Dialogs) -> None:
         tables = Tables(dialogs, partial(options_from, args))
-        if (lobby := given or tables.lobby) is None:
+        lobby = given_lobby or tables.lobby
+        if lobby is None:
             raise UsageError("An event is at a club: give --lobby URL.")
         async with open_club(lobby, tables.options) as hall:
-            remember(name=args.name and settings.name, lobby=str(lobby))
-            if event := await _find(dialogs, hall, args.event):
-                if event.state != "finished":
-                    partners = tuple(clean_text(name, 80) for name in args.partner[:6])
-                    answer = await hall.request(SignUp(event.id, partners, args.substitute))
-                    dialogs.announce([answer])
-                visit = EventVisit(tables, Attendance(hall, lobby, event.id), args.record)
-                last_words.extend(await visit.run())
+            remember(name=settings.name if args.name else None, lobby=str(lobby))
+            event = await _choose_event(dialogs, hall, args.event)
+            if event is None:
+                return
+            if event.state != "finished":
+                partners = tuple(clean_text(name, 80) for name in args.partner[:6])
+                answer = await hall.request(SignUp(event.id, partners, args.substitute))
+                dialogs.announce([answer])
+            visit = EventVisit(tables, Attendance(hall, lobby, event.id), args.record)
+            standings.extend(await visit.run())
 
     run_dialogs(settings, attend)
-    for line in last_words:
+    for line in standings:  # Printed only now, so that they stay when the full screen closes.
         say(line)
     return 0
 
 
-async def _find(dialogs: Dialogs, hall: "HallClient", name: str | None) -> EventSummary | None:
+async def _choose_event(
+    dialogs: Dialogs, hall: "HallClient", name: str | None
+) -> EventSummary | None:
+    """Return the event called `name`, or with no name the only one that has not finished.
+
+    If there are several, the player picks one. Return None if they back out.
+    """
     events = await listed_events(hall)
+    named = event_named(events, name) if name else None
+    if named:
+        return named
     coming = [event for event in events if event.state != "finished"]
     names = [clean_text(event.name, 40) for event in coming]
-    if name and (event := event_named(events, name)):
-        return event
     if not coming:
         raise PitchError("This lobby has no event to sign up for.")
     if name:

@@ -1,4 +1,4 @@
-"""`pitchnet history`: past games, and statistics over them."""
+"""`pitchnet history`: show the player's past games, and statistics about them."""
 
 import argparse
 import json
@@ -23,15 +23,17 @@ pitchnet history --plain   print the games, with their records, and the statisti
 pitchnet history --json    the same for a program
 """
 _JSON_KEYS: Final = ("table", "time", "rules", "names", "seat", "outcome", "scores", "hands")
-"""The rest of a `PastGame` only feeds the statistics, and is free to change."""
+"""The fields of a `PastGame` that `--json` prints. The others are internal, and may change."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments of `pitchnet history`."""
     add_display_arguments(parser, pace=False)
     parser.add_argument("--json", action="store_true", help="print games and statistics as JSON")
 
 
 def run(args: argparse.Namespace) -> int:
+    """Open the history menu, or in plain mode or with `--json` print the games and statistics."""
     settings = settings_for(args)
     if not (args.json or settings.plain):
         run_dialogs(settings, browse_history)
@@ -39,7 +41,10 @@ def run(args: argparse.Namespace) -> int:
     history = read_history(load_identity().key, report_progress)
     for fault in history.faults:
         say(fault, sys.stderr)
-    say(_as_json(history) if args.json else "\n".join(_as_lines(history, ascii=settings.ascii)))
+    if args.json:
+        say(_as_json(history))
+    else:
+        say("\n".join(_as_lines(history, ascii=settings.ascii)))
     return 0
 
 

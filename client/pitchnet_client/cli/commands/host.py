@@ -1,4 +1,4 @@
-"""`pitchnet host`: open a table and show its invite."""
+"""`pitchnet host`: open a table on the LAN, the internet or a lobby, and show its invite."""
 
 import argparse
 from typing import Final
@@ -7,15 +7,15 @@ from pitchnet.errors import UsageError
 from pitchnet.rules import DEFAULT_PRESET, PRESETS
 from pitchnet.table import Terms
 from pitchnet.wire.invite import Relays
+from pitchnet_client.cli.at_table import run_at_table
 from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
 from pitchnet_client.cli.flags.rules import add_rules_arguments, rules_from_args
 from pitchnet_client.cli.flags.table import (
     add_network_arguments,
     add_seat_arguments,
-    between,
+    int_between,
     lobby_from,
 )
-from pitchnet_client.cli.seated import run_seated
 from pitchnet_client.party.requests import Host
 from pitchnet_client.venues.places import place_settings
 
@@ -31,6 +31,7 @@ _DAY_SECONDS: Final = 86_400
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments of `pitchnet host`."""
     add_rules_arguments(parser)
     add_seat_arguments(parser)
     add_display_arguments(parser)
@@ -40,7 +41,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     table.add_argument("--keep", metavar="NAME", help="make it a regular table, for pitchnet meet")
     table.add_argument(
-        "--bots", metavar="N", type=between(0, 5), default=0, help="give the last N seats to bots"
+        "--bots",
+        metavar="N",
+        type=int_between(0, 5),
+        default=0,
+        help="give the last N seats to bots",
     )
     table.add_argument(
         "--public", action="store_true", help="list it in the hall, and make no direct links"
@@ -49,14 +54,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     table.add_argument(
         "--turn-timer",
         metavar="SECONDS",
-        type=between(0, _DAY_SECONDS),
+        type=int_between(0, _DAY_SECONDS),
         default=0,
         help="after this long a player's own client moves for them (default: no timer)",
     )
     table.add_argument(
         "--grace",
         metavar="SECONDS",
-        type=between(0, _DAY_SECONDS),
+        type=int_between(0, _DAY_SECONDS),
         default=Terms(PRESETS[DEFAULT_PRESET]).grace_seconds,
         help="how long an absent player is awaited before a vote (default: %(default)s)",
     )
@@ -69,7 +74,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    settings, rules, lobby = settings_for(args), rules_from_args(args), lobby_from(args)
+    """Open a table on the terms that the flags give, and stay at it until the player leaves."""
+    settings = settings_for(args)
+    rules = rules_from_args(args)
+    lobby = lobby_from(args)
     if args.public and lobby is None:
         raise UsageError("--public lists the table in a lobby's hall, so it needs --lobby URL.")
     if args.internet and lobby:
@@ -92,4 +100,4 @@ def run(args: argparse.Namespace) -> int:
         house_rules=rules is None,
         keep=args.keep,
     )
-    return run_seated(request, settings, args, rules=rules, **place_settings(place, settings))
+    return run_at_table(request, settings, args, rules=rules, **place_settings(place, settings))

@@ -4,6 +4,7 @@ import argparse
 from typing import Final
 
 from pitchnet.errors import UsageError
+from pitchnet_client.cli.at_table import run_at_table
 from pitchnet_client.cli.commands import menu
 from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
 from pitchnet_client.cli.flags.finding import request_from
@@ -14,7 +15,6 @@ from pitchnet_client.cli.flags.table import (
     invite_from,
     options_from,
 )
-from pitchnet_client.cli.seated import run_seated
 from pitchnet_client.runtime.console import is_attended
 from pitchnet_client.storage.settings import Settings
 from pitchnet_client.ui.controls.dialogs import Dialogs
@@ -31,6 +31,7 @@ pitchnet join --lobby cards.example.org          a quick match with whoever is w
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments of `pitchnet join`."""
     parser.add_argument("invite", nargs="?", metavar="INVITE", help="as the host gave it to you")
     add_rules_arguments(parser)
     parser.add_argument("--rated", action="store_true", help="a quick match for the club's ladder")
@@ -40,22 +41,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    """Find the table, and stay at it until the player leaves.
+
+    A person who gives only a lobby and a member code is taken to the club's lobby menu instead.
+    """
     if args.rated and args.invite is None and args.lobby is None:
         raise UsageError("A rated game needs a club: give --lobby URL.")
     asks_for_game = args.invite or args.rated or rules_from_args(args)
     if args.lobby and args.member_code and not asks_for_game and is_attended():
         return menu.run(args)  # A new member wants the club, not a queue. A script wants a game.
     settings = settings_for(args)
-    used = {"lobby": args.lobby}
+    to_remember = {"lobby": args.lobby}
     if args.invite is not None:
-        used |= guest_settings(invite_from(args).lobby, settings)
+        to_remember |= guest_settings(invite_from(args).lobby, settings)
     if not settings.name and is_attended():
         settings = _with_name_asked(settings)
     request = request_from(args, options_from(args, settings), rated=args.rated)
-    return run_seated(request, settings, args, **used)
+    return run_at_table(request, settings, args, **to_remember)
 
 
 def _with_name_asked(settings: Settings) -> Settings:
+    """Ask a new player for a name, and return the settings with that name."""
+
     async def ask(dialogs: Dialogs) -> None:
         nonlocal settings
         await welcome(dialogs)

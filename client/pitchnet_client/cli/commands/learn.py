@@ -1,4 +1,4 @@
-"""`pitchnet learn`: the tutorial."""
+"""`pitchnet learn`: run the tutorial, which teaches Pitch by playing two hands with the learner."""
 
 import argparse
 import sys
@@ -15,10 +15,12 @@ pitchnet learn --plain   the same lesson as lines, for a screen reader
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments of `pitchnet learn`."""
     add_display_arguments(parser, pace=False)
 
 
 def run(args: argparse.Namespace) -> int:
+    """Show the tutorial, and then say how to start a real game."""
     run_dialogs(settings_for(args), lambda dialogs: dialogs.learn())
     say("For a game against three bots, with hints: pitchnet play", sys.stderr)
     return 0

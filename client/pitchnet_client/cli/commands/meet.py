@@ -1,4 +1,4 @@
-"""`pitchnet meet`: sit at a regular table, or see its tally."""
+"""`pitchnet meet`: sit at a regular table, see its tally, or change its rules or players."""
 
 import argparse
 import json
@@ -7,16 +7,16 @@ import time
 from typing import Final
 
 from pitchnet.errors import UsageError
+from pitchnet_client.cli.at_table import run_at_table
 from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
 from pitchnet_client.cli.flags.rules import add_rules_arguments, rules_from_args
 from pitchnet_client.cli.flags.table import (
     add_network_arguments,
     add_seat_arguments,
-    between,
+    int_between,
     lobby_from,
     relays_from,
 )
-from pitchnet_client.cli.seated import run_seated
 from pitchnet_client.history.reading import read_history
 from pitchnet_client.history.report import report_progress
 from pitchnet_client.history.tally import full_lines, games_of, gaps, tally_at
@@ -42,14 +42,15 @@ pitchnet meet Family --same Benny Ben   Benny is Ben, on a new computer
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments of `pitchnet meet`."""
     parser.add_argument("table", nargs="?", metavar="NAME", help="which (default: the latest)")
-    instead = parser.add_mutually_exclusive_group()
-    instead.add_argument("--list", action="store_true", help="list your regular tables")
-    instead.add_argument("--tally", action="store_true", help="show its tally")
-    instead.add_argument("--forget", action="store_true", help="take it off your own list")
-    instead.add_argument("--drop", metavar="PLAYER", help="drop a player from it, for everyone")
-    instead.add_argument("--take-back", metavar="PLAYER", help="undo --drop")
-    instead.add_argument(
+    action = parser.add_mutually_exclusive_group()
+    action.add_argument("--list", action="store_true", help="list your regular tables")
+    action.add_argument("--tally", action="store_true", help="show its tally")
+    action.add_argument("--forget", action="store_true", help="take it off your own list")
+    action.add_argument("--drop", metavar="PLAYER", help="drop a player from it, for everyone")
+    action.add_argument("--take-back", metavar="PLAYER", help="undo --drop")
+    action.add_argument(
         "--same",
         nargs=2,
         metavar=("NEW", "OLD"),
@@ -59,7 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--bots",
         metavar="N",
-        type=between(0, 5),
+        type=int_between(0, 5),
         help="if you host, give the last N seats to bots (default: those with no player)",
     )
     add_rules_arguments(parser)
@@ -69,6 +70,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    """Do what a flag such as `--tally` or `--drop` asks, or with none of them sit at the table."""
     if args.json and not args.tally:
         raise UsageError("--json goes with --tally.")
     if args.list:
@@ -84,8 +86,8 @@ def run(args: argparse.Namespace) -> int:
         key = key_named(table.charter, args.drop or args.take_back or "")
         say(set_dropped(table, key, dropped=args.drop is not None))
     elif args.same:
-        new, old = (key_named(table.charter, name) for name in args.same)
-        say(set_same_player(table, new, old))
+        new_key, old_key = (key_named(table.charter, name) for name in args.same)
+        say(set_same_player(table, new_key, old_key))
     else:
         return _sit(table, args)
     return 0
@@ -95,11 +97,14 @@ def _list_tables() -> None:
     tables, faults = read_tables()
     for table in tables:
         say(f"{table.name}: {table.summary}")
-    for line in faults or ([] if tables else ["You have no regular table."]):
-        say(line, sys.stderr)
+    for fault in faults:
+        say(fault, sys.stderr)
+    if not (tables or faults):
+        say("You have no regular table.", sys.stderr)
 
 
 def _tally(table: RegularTable, *, as_json: bool) -> str:
+    """Return the table's tally as text or JSON. Say on standard error if it may lack games."""
     history = read_history(load_identity().key, report_progress)
     for line in gaps(table.charter, history):
         say(line, sys.stderr)
@@ -107,14 +112,20 @@ def _tally(table: RegularTable, *, as_json: bool) -> str:
     if not as_json:
         return "\n".join(full_lines(table.charter, games, time.time()))
     tally = tally_at(table.charter, games)
-    players = [{"name": it.names[0], "games": it.games, "wins": it.wins} for it in tally.players]
-    pairs = [{"players": it.names, "games": it.games, "wins": it.wins} for it in tally.pairs]
+    players = [
+        {"name": row.names[0], "games": row.games, "wins": row.wins} for row in tally.players
+    ]
+    pairs = [{"players": row.names, "games": row.games, "wins": row.wins} for row in tally.pairs]
     return json.dumps({"games": tally.games, "players": players, "pairs": pairs})
 
 
 def _sit(table: RegularTable, args: argparse.Namespace) -> int:
-    settings, rules, lobby = settings_for(args), rules_from_args(args), lobby_from(args)
-    save_table(table := table.with_rules(rules))
+    """Save any change of rules, and go to the table's meeting."""
+    settings = settings_for(args)
+    rules = rules_from_args(args)
+    lobby = lobby_from(args)
+    table = table.with_rules(rules)
+    save_table(table)
     # A new place is saved only once it has answered, so that a mistyped one replaces nothing.
     moved = table.at(relays_from(args) or lobby or table.place)
-    return run_seated(Meet(moved, args.bots), settings, args)
+    return run_at_table(Meet(moved, args.bots), settings, args)

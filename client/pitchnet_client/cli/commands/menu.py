@@ -1,4 +1,7 @@
-"""`pitchnet`: the menu. It imports only what its first screen needs."""
+"""`pitchnet menu`, or just `pitchnet`: open the main menu.
+
+It imports only what the first screen needs, so that the menu opens quickly.
+"""
 
 import argparse
 from functools import partial
@@ -30,6 +33,7 @@ pitchnet --plain                      as numbered lines, for a screen reader
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments of `pitchnet menu`."""
     parser.add_argument("--name", help="what the others call you")
     parser.add_argument("--level", help=f"of your bots: {', '.join(LEVEL_NOTES)} or exec:COMMAND")
     add_rules_arguments(parser)
@@ -38,12 +42,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 async def open_menu(dialogs: Dialogs, args: argparse.Namespace) -> None:
+    """Show the main menu. A new member, with `--lobby` and `--member-code`, starts in the lobby."""
     is_new_member = bool(args.lobby and args.member_code)
     await main_menu(dialogs, partial(options_from, args), at_lobby=is_new_member)
 
 
 def run(args: argparse.Namespace) -> int:
-    settings, lobby = settings_for(args), lobby_from(args)
+    """Apply the flags to this run's settings, and show the menu until the player quits."""
+    settings = settings_for(args)
+    lobby = lobby_from(args)
     settings = replace(
         settings,
         lobby=str(lobby or settings.lobby),

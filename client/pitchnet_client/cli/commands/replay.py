@@ -1,4 +1,7 @@
-"""`pitchnet replay`: step through records and sheets, or print their results."""
+"""`pitchnet replay`: step through games, or print their results, or print them as sheets.
+
+A file may be a record or a sheet. The coach, which is a bot, can mark one seat's mistakes.
+"""
 
 import argparse
 import json
@@ -23,6 +26,7 @@ pitchnet replay --json --coach 0 RECORD      the same, with the mistakes of seat
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments of `pitchnet replay`."""
     parser.add_argument(
         "files", nargs="+", metavar="FILE", help="a record or a sheet; - reads standard input"
     )
@@ -34,12 +38,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="whose moves the coach judges, from 0 (default: yours; nobody's in a printout)",
     )
     add_display_arguments(parser, pace=False)
-    form = parser.add_mutually_exclusive_group()
-    form.add_argument("--json", action="store_true", help="print a line of results for each file")
-    form.add_argument("--sheet", action="store_true", help="print each file as a sheet")
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print a line of results for each file")
+    output.add_argument("--sheet", action="store_true", help="print each file as a sheet")
 
 
 def run(args: argparse.Namespace) -> int:
+    """Show each file in turn. Return 1 if any file was refused, and otherwise 0."""
     status = 0
     for path in args.files:
         title = clean_text(path)
@@ -57,15 +62,21 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _load(path: str) -> Replay | TableState:
+    """Read and check a file. A record gives its `TableState`, and a sheet gives its `Replay`."""
     data = read_argument(path, MAX_RECORD_BYTES)
     return read_record(data).state if is_record(data) else replay_file(data)
 
 
 def _present(game: Replay | TableState, title: str, args: argparse.Namespace) -> None:
-    sheet, notes = (
-        (game.sheet, []) if isinstance(game, Replay) else (sheet_of(game), left_out(game))
-    )
-    if args.coach is not None and args.coach >= (players := sheet.rules.players):
+    """Show one game in the form that the flags ask for."""
+    if isinstance(game, Replay):
+        sheet = game.sheet
+        table = None
+    else:
+        sheet = sheet_of(game)
+        table = game
+    players = sheet.rules.players
+    if args.coach is not None and args.coach >= players:
         raise UsageError(f"{title} has seats 0 to {players - 1}, and no seat {args.coach}.")
     if args.json:
         result = game.result() if isinstance(game, Replay) else result_of(game)
@@ -75,31 +86,42 @@ def _present(game: Replay | TableState, title: str, args: argparse.Namespace) ->
     if args.sheet:
         say(write_sheet(sheet))
     else:
-        _show(sheet, title, args, None if isinstance(game, Replay) else game)
-    for note in notes:
-        say(f"{title}: {note}", sys.stderr)
+        _step_through(sheet, title, args, table)
+    if table is not None:
+        for omission in left_out(table):  # What the record holds and a sheet cannot.
+            say(f"{title}: {omission}", sys.stderr)
 
 
 def _mistakes(sheet: Sheet, seat: int) -> list[dict[str, object]]:
-    from pitchnet_client import bots  # Printing results does without the bots.
+    """Return the mistakes that the coach finds in the moves of `seat`, ready for JSON."""
+    from pitchnet_client import bots  # Slow to import, and needed only with --coach.
 
-    return [
-        {
-            "hand": deal.hand_index,
-            "action": remark.index,
-            "better": str(remark.better),
-            "cost": round(remark.cost, 2),
-            "reason": remark.reason,
-        }
-        for deal in positions(sheet)
-        if deal.step == 0
-        for remark in bots.review(deal.game, sheet.hands[deal.hand_index], seat)
-        if remark.kind == "mistake"
-    ]
+    mistakes: list[dict[str, object]] = []
+    hand_starts = (position for position in positions(sheet) if position.step == 0)
+    for start in hand_starts:
+        remarks = bots.review(start.game, sheet.hands[start.hand_index], seat)
+        mistakes += [
+            {
+                "hand": start.hand_index,
+                "action": remark.index,
+                "better": str(remark.better),
+                "cost": round(remark.cost, 2),
+                "reason": remark.reason,
+            }
+            for remark in remarks
+            if remark.kind == "mistake"
+        ]
+    return mistakes
 
 
-def _show(sheet: Sheet, title: str, args: argparse.Namespace, table: TableState | None) -> None:
-    # These bring in asyncio and the bots, which printing results does without.
+def _step_through(
+    sheet: Sheet, title: str, args: argparse.Namespace, table: TableState | None
+) -> None:
+    """Let a person step through the game, or print all of it where there is no terminal.
+
+    `table` is the state of the game's record, if it has one, which gives the player's own seat.
+    """
+    # These bring in asyncio and the bots, which `--json` and `--sheet` need not wait for.
     from pitchnet_client.history.games import seat_held
     from pitchnet_client.runtime.stopping import run_stoppable
     from pitchnet_client.storage.identity import load_identity
@@ -107,9 +129,11 @@ def _show(sheet: Sheet, title: str, args: argparse.Namespace, table: TableState 
     from pitchnet_client.ui.plain.lines import Lines
     from pitchnet_client.ui.plain.replay import print_replay
 
-    settings, seat = settings_for(args), args.coach
+    settings = settings_for(args)
+    seat = args.coach
     if sheet.hands and is_attended() and is_terminal(sys.stdout):
-        seat = seat_held(table, load_identity().key) if table and seat is None else seat
+        if table and seat is None:
+            seat = seat_held(table, load_identity().key)
         run_dialogs(settings, lambda dialogs: dialogs.replay(sheet, title, seat))
     else:
         run_stoppable(print_replay(Lines(ascii=settings.ascii), sheet, title, seat))

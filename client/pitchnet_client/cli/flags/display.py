@@ -1,4 +1,4 @@
-"""`--plain`, `--ascii` and `--pace`, which override the player's settings."""
+"""The display flags `--plain`, `--ascii` and `--pace`, and the settings in force for a run."""
 
 import argparse
 import os
@@ -14,6 +14,7 @@ from pitchnet_client.storage.settings import PACES, Settings, load_settings, rea
 
 
 def add_display_arguments(parser: argparse.ArgumentParser, *, pace: bool = True) -> None:
+    """Add `--plain`, `--ascii` and, unless `pace` is False, `--pace`."""
     parser.add_argument("--plain", action="store_true", help="lines instead of a full screen")
     parser.add_argument("--ascii", action="store_true", help="letters for suits; ASCII lines")
     if pace:
@@ -32,18 +33,25 @@ def _pace_argument(typed: str) -> float:
 
 
 def settings_for(args: argparse.Namespace) -> Settings:
-    """The settings in force: the file's, under the flags, within what the terminal can do."""
-    settings, fault = load_settings()
+    """Return the settings for this run: the stored ones, overridden by the flags.
+
+    Plain mode and ASCII are forced where the terminal can show no more. Any fault in the settings
+    file is printed on standard error.
+    """
+    stored, fault = load_settings()
     if fault:
         say(fault, sys.stderr)
     attended = is_attended()
     has_screen = attended and is_terminal(sys.stdout) and os.environ.get("TERM") != "dumb"
-    has_signs = "♠".encode(sys.stdout.encoding or "ascii", "ignore") != b""
-    name, pace = getattr(args, "name", None), getattr(args, "pace", None)
+    has_suit_signs = "♠".encode(sys.stdout.encoding or "ascii", "ignore") != b""
+    name = getattr(args, "name", None)
+    pace = getattr(args, "pace", None)
+    if pace is None:
+        pace = stored.pace if attended else PACES["instant"]
     return replace(
-        settings,
-        name=clean_name(name) if name else settings.name,
-        plain=args.plain or settings.plain or not has_screen,
-        ascii=args.ascii or settings.ascii or not has_signs,
-        pace=pace if pace is not None else settings.pace * attended,
+        stored,
+        name=clean_name(name) if name else stored.name,
+        plain=args.plain or stored.plain or not has_screen,
+        ascii=args.ascii or stored.ascii or not has_suit_signs,
+        pace=pace,
     )

@@ -1,4 +1,4 @@
-"""`--rules` and `--rule`."""
+"""The flags that choose a game's rules: `--rules` for a whole set, and `--rule` for one option."""
 
 import argparse
 
@@ -7,6 +7,7 @@ from pitchnet_client.storage.house_rules import load_rules
 
 
 def add_rules_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add `--rules` and `--rule`."""
     parser.add_argument(
         "--rules",
         metavar="PRESET|FILE",
@@ -22,7 +23,7 @@ def add_rules_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def rules_from_args(args: argparse.Namespace) -> Rules | None:
-    """None when neither flag is given."""
+    """Load the rules that `--rules` and `--rule` ask for. Return None if neither is given."""
     if args.rules is None and not args.rule:
         return None
     return load_rules(args.rules, args.rule)

@@ -1,6 +1,7 @@
-"""The flags that the commands which come to a table have in common.
+"""The player and network flags that are shared by the commands which go to a table.
 
-The menu uses them too and must open quickly, so whatever is slow to import is imported late.
+The `add_...` functions define the flags, and the `..._from` functions read them once parsed. The
+menu uses this module too and must open quickly, so slow imports are made inside the functions.
 """
 
 import argparse
@@ -23,6 +24,7 @@ T = TypeVar("T")
 
 
 def add_seat_arguments(parser: argparse.ArgumentParser, *, level: bool = True) -> None:
+    """Add `--name`, `--record` and, unless `level` is False, the bots' `--level`."""
     parser.add_argument("--name", help="what the others call you")
     if level:
         parser.add_argument(
@@ -30,13 +32,17 @@ def add_seat_arguments(parser: argparse.ArgumentParser, *, level: bool = True) -
             help=f"of the bots that this client runs: {', '.join(LEVEL_NOTES)} or exec:COMMAND",
         )
     parser.add_argument(
-        "--record", metavar="FILE", type=_new_file, help="also write the finished game there"
+        "--record", metavar="FILE", type=_record_path, help="also write the finished game there"
     )
 
 
 def add_lobby_arguments(
     parser: argparse.ArgumentParser, lobby_help: str
 ) -> argparse._ArgumentGroup:
+    """Add `--lobby`, `--transit` and `--member-code`, and return their group in the help.
+
+    `lobby_help` says what `--lobby` means for this command.
+    """
     group = parser.add_argument_group("network")
     group.add_argument("--lobby", metavar="URL", help=lobby_help)
     group.add_argument(
@@ -56,7 +62,7 @@ def add_lobby_arguments(
 
 
 def add_network_arguments(parser: argparse.ArgumentParser, lobby_help: str) -> None:
-    """The lobby's flags, and those of a client that may listen."""
+    """Add the flags of `add_lobby_arguments`, and those for direct links, the LAN and listening."""
     group = add_lobby_arguments(parser, lobby_help)
     group.add_argument("--relay-only", action="store_true", help="no direct links")
     group.add_argument(
@@ -68,22 +74,25 @@ def add_network_arguments(parser: argparse.ArgumentParser, lobby_help: str) -> N
     group.add_argument(
         "--port",
         metavar="N",
-        type=between(0, 65535),
+        type=int_between(0, 65535),
         help="listen on this port when hosting; 0 picks a free one",
     )
 
 
-def between(least: int, most: int) -> Callable[[str], int]:
+def int_between(least: int, most: int) -> Callable[[str], int]:
+    """Return an argparse `type` that reads a whole number from `least` to `most` inclusive."""
+
     def read(typed: str) -> int:
-        if not (typed.strip().isdecimal() and len(typed) < 20 and least <= int(typed) <= most):
+        is_number = typed.strip().isdecimal() and len(typed) < 20
+        if not (is_number and least <= int(typed) <= most):
             raise argparse.ArgumentTypeError(f"must be a whole number from {least} to {most}")
         return int(typed)
 
     return read
 
 
-def _new_file(typed: str) -> Path:
-    """Check the file of `--record` now, and not after an hour's play."""
+def _record_path(typed: str) -> Path:
+    """Check the path of `--record` now, so that a bad one is not found after an hour's play."""
     from pitchnet_client.history.copies import copy_path
 
     try:
@@ -92,7 +101,8 @@ def _new_file(typed: str) -> Path:
         raise argparse.ArgumentTypeError(str(error)) from None
 
 
-def _as_usage(read: Callable[[], T]) -> T:
+def _with_usage_error(read: Callable[[], T]) -> T:
+    """Call `read`, and turn any refusal into a `UsageError`, which exits with status 2."""
     try:
         return read()
     except PitchError as error:
@@ -100,51 +110,60 @@ def _as_usage(read: Callable[[], T]) -> T:
 
 
 def level_from(args: argparse.Namespace) -> str | None:
+    """Return the checked bot level of `--level`, or None if it is not given."""
     if getattr(args, "level", None) is None:
         return None
     from pitchnet_client.bots import check_level
 
-    return _as_usage(lambda: check_level(args.level))
+    return _with_usage_error(lambda: check_level(args.level))
 
 
 def lobby_from(args: argparse.Namespace) -> "LobbyAddress | None":
+    """Return the address of `--lobby`, or None if it is not given."""
     if args.lobby is None:
         return None
     from pitchnet.wire.invite import parse_lobby
 
-    return _as_usage(lambda: parse_lobby(args.lobby))
+    return _with_usage_error(lambda: parse_lobby(args.lobby))
 
 
 def relays_from(args: argparse.Namespace) -> "Relays | None":
+    """Return the transit relays of `--transit`, or None if it is not given."""
     from pitchnet.wire.invite import parse_relays
 
     urls = getattr(args, "transit", None)
-    return _as_usage(lambda: parse_relays(" ".join(urls))) if urls else None
+    return _with_usage_error(lambda: parse_relays(" ".join(urls))) if urls else None
 
 
 def invite_from(args: argparse.Namespace) -> "Invite":
-    """Read the invite. `--transit` takes the place of any relays that it names."""
+    """Parse the invite. `--lobby` completes a bare code, and `--transit` replaces its relays."""
     from pitchnet.wire.invite import Invite, Relays, parse_invite
 
-    invite = _as_usage(lambda: parse_invite(args.invite, lobby_from(args)))
-    if isinstance(invite.lobby, Relays) and (relays := relays_from(args)):
-        return Invite(invite.code, relays)
-    return invite
+    invite = _with_usage_error(lambda: parse_invite(args.invite, lobby_from(args)))
+    if not isinstance(invite.lobby, Relays):
+        return invite
+    relays = relays_from(args)
+    return Invite(invite.code, relays) if relays else invite
 
 
 def options_from(args: argparse.Namespace, settings: Settings) -> "Options":
+    """Combine the flags and the settings into the options for a visit to a table.
+
+    A flag that the command does not have takes its default.
+    """
     from pitchnet.wire.invite import DEFAULT_RELAY
     from pitchnet_client.session import Options
 
     def explain(sentence: str) -> bool:
+        """Print a sentence. Return whether it stays in view, which a full screen prevents."""
         say(sentence, sys.stderr)
         return settings.plain
 
     transit = relays_from(args) or os.environ.get("PITCHNET_TRANSIT") or settings.transit
     return Options(
-        settings.player_name,
-        level_from(args) or settings.level,
-        settings.pace,
+        name=settings.player_name,
+        level=level_from(args) or settings.level,
+        pace=settings.pace,
         attended=is_attended(),
         auto_start=settings.plain,
         member_code=getattr(args, "member_code", ""),

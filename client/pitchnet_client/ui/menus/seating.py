@@ -83,7 +83,7 @@ def copy_record(session: Session, record: Path | None) -> None:
             raise PitchError(f"{error}{kept}") from None
 
 
-def say_where(sessions: list[Session]) -> None:
+def say_where_game_is_kept(sessions: list[Session]) -> None:
     """Say where the last record is, and how to return to the last game if it is kept."""
     last = sessions[-1]
     records = [session.end.record_path for session in sessions if session.end.record_path]
