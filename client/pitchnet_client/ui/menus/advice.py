@@ -1,7 +1,6 @@
-"""Advice on a hand held at a real table, under the rules chosen in the menu."""
+"""The Advice menu, which says what to bid on a hand that is held in a game with real cards."""
 
 import asyncio
-from collections.abc import Callable
 from functools import partial
 
 from pitchnet.bots.typed_hand import advice_lines, read_bids, read_cards, read_scores, typed_view
@@ -13,27 +12,39 @@ from pitchnet_client.ui.controls.dialogs import Dialogs
 
 
 async def advise(dialogs: Dialogs) -> None:
+    """Ask for the player's cards, the bids so far and the scores, and show what to bid.
+
+    The rules are those chosen in the main menu. Backing out of any question ends the dialog.
+    """
     rules = dialogs.settings.rules
     heading = f"Advice: {rules_title(rules)}"
-    questions: list[tuple[str, str, Callable[[str], object]]] = [
-        (f"Your {rules.deal} cards, like AS 10h 7d.", "", partial(read_cards, rules)),
-        ("The bids before your turn, like: pass 2.", "none", partial(read_bids, rules)),
-        ("The scores, your own first.", " ".join(["0"] * rules.sides), partial(read_scores, rules)),
-    ]
-    if rules.hands:
-        questions.append(("How many hands have been played?", "0", _hands_played))
-    answers = []
-    for question in questions:
-        if (answer := await dialogs.ask(heading, *question)) is None:
+    ask = partial(dialogs.ask, heading)
+
+    cards = await ask(f"Your {rules.deal} cards, like AS 10h 7d.", "", partial(read_cards, rules))
+    if cards is None:
+        return
+    bids = await ask("The bids before your turn, like: pass 2.", "none", partial(read_bids, rules))
+    if bids is None:
+        return
+    zeros = " ".join(["0"] * rules.sides)
+    scores = await ask("The scores, your own first.", zeros, partial(read_scores, rules))
+    if scores is None:
+        return
+    hands_played = 0
+    if rules.hands:  # The game lasts a fixed number of hands.
+        typed = await ask("How many hands have been played?", "0", _read_hands_played)
+        if typed is None:
             return
-        answers.append(answer)
-    cards, bids, scores, *played = answers
-    view = typed_view(rules, cards, bids, scores, _hands_played("".join(played)))
-    if hint := await dialogs.wait("Thinking", lambda _: asyncio.to_thread(bots.hint, view)):
+        hands_played = _read_hands_played(typed)
+
+    view = typed_view(rules, cards, bids, scores, hands_played)
+    hint = await dialogs.wait("Thinking", lambda _: asyncio.to_thread(bots.hint, view))
+    if hint:
         await dialogs.tell(heading, advice_lines(hint))
 
 
-def _hands_played(text: str) -> int:
-    if (number := whole_number(text or "0")) is None or number < 0:
+def _read_hands_played(text: str) -> int:
+    number = whole_number(text or "0")
+    if number is None or number < 0:
         raise NotationError("Give a number of hands, such as 3.")
     return number

@@ -1,4 +1,7 @@
-"""Chooses the front end for a command. Only the one in use is imported, for a quick start."""
+"""Runs a command's menus on the right front end: the full screen, or plain lines.
+
+Only the front end in use is imported, so that the command starts quickly.
+"""
 
 from collections.abc import Awaitable, Callable
 
@@ -7,19 +10,22 @@ from pitchnet_client.storage.settings import Settings
 from pitchnet_client.ui.controls.dialogs import Dialogs
 
 
-def run_dialogs(settings: Settings, talk: Callable[[Dialogs], Awaitable[object]]) -> None:
-    """A whole command: on the full screen or as lines, as the settings say."""
+def run_dialogs(settings: Settings, show_menus: Callable[[Dialogs], Awaitable[object]]) -> None:
+    """Start an event loop, and run `show_menus` to its end with the `Dialogs` of a front end.
+
+    That is plain lines if `settings.plain` is set, and otherwise the full screen.
+    """
 
     async def main() -> None:
         if settings.plain:
             from pitchnet_client.ui.plain.dialogs import PlainDialogs
 
-            await talk(PlainDialogs(settings))
+            await show_menus(PlainDialogs(settings))
         else:
             from pitchnet_client.ui.screen.menu import ScreenDialogs
             from pitchnet_client.ui.screen.shell import terminal
 
-            async with terminal(settings) as held:
-                await talk(ScreenDialogs(held))
+            async with terminal(settings) as shell:
+                await show_menus(ScreenDialogs(shell))
 
     run_stoppable(main())

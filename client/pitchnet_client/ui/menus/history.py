@@ -1,4 +1,4 @@
-"""Past games: pick one to replay, or see the statistics."""
+"""The History menu: past games to replay, statistics, regular tables' tallies, and mistakes."""
 
 import asyncio
 import time
@@ -23,69 +23,90 @@ from pitchnet_client.ui.menus.exercises import browse_mistakes
 
 
 async def browse_history(dialogs: Dialogs) -> None:
-    if (history := await dialogs.wait("History", _read)) is None:
+    """Read the player's records, and show the History menu until they leave it."""
+    history = await dialogs.wait("History", _read_history)
+    if history is None:
         return
     if not (history.games or history.faults):
         await dialogs.tell("History", [report.NO_GAMES])
         return
-    settings, figures = dialogs.settings, statistics(history.games)
-    table = report.statistics_lines(figures, ascii=settings.ascii, bars=not settings.plain)
-    show = partial(dialogs.tell, "Statistics", table)
-    items: list[MenuItem[Deed]] = [MenuItem("Statistics", show, "bids, points, partners", key="s")]
-    for kept in read_tables()[0]:
-        games = counted(len(games_of(kept.charter, history)), "game")
-        items.append(
-            MenuItem(
-                "Tally", partial(show_tally, dialogs, kept), f"{kept.name}: {games}", id=kept.name
-            )
-        )
-    if faults := history.faults:
-        show = partial(dialogs.tell, "Skipped records", faults)
-        items.append(MenuItem("Skipped records", show, f"{len(faults)} cannot be read", key="k"))
-    items += [
-        MenuItem(
-            report.when(game.time),
-            partial(replay_game, dialogs, game),
-            f"{game.outcome} {report.score_line(game)}, {report.company(game)}",
-            f"{game.rules}. {counted(game.hands, 'hand')} played. "
-            f"Enter replays it. {game.ending}\n{record_path(game)}",
-            id=game.file,
-        )
-        for game in history.games
-    ]
-    coach = partial(_show_mistakes, dialogs, history)
-    items.append(MenuItem("Mistakes", coach, "your commonest, with exercises", key="m"))
-    intro = [report.form_line(figures, ascii=settings.ascii), "m finds your commonest mistakes."]
-    menu = Menu("History", items, intro)
+    menu = _history_menu(dialogs, history)
     await dialogs.browse(lambda: menu, start=history.games[0].file if history.games else "")
 
 
-async def _read(say: Callable[[str], None]) -> History:
-    def progress(done: int, count: int) -> None:
-        if count > 1 and done % 5 == 0:
-            say(f"Verifying records, once: {done} of {count}.")
+def _history_menu(dialogs: Dialogs, history: History) -> Menu[Deed]:
+    settings = dialogs.settings
+    figures = statistics(history.games)
+    lines = report.statistics_lines(figures, ascii=settings.ascii, bars=not settings.plain)
+    show_statistics = partial(dialogs.tell, "Statistics", lines)
+    items: list[MenuItem[Deed]] = [
+        MenuItem("Statistics", show_statistics, "bids, points, partners", key="s")
+    ]
+    regular_tables, _ = read_tables()
+    items += [_tally_item(dialogs, table, history) for table in regular_tables]
+    if history.faults:
+        show_faults = partial(dialogs.tell, "Skipped records", history.faults)
+        note = f"{len(history.faults)} cannot be read"
+        items.append(MenuItem("Skipped records", show_faults, note, key="k"))
+    items += [_game_item(dialogs, game) for game in history.games]
+    show_mistakes = partial(_show_mistakes, dialogs, history)
+    items.append(MenuItem("Mistakes", show_mistakes, "your commonest, with exercises", key="m"))
+    intro = [report.form_line(figures, ascii=settings.ascii), "m finds your commonest mistakes."]
+    return Menu("History", items, intro)
 
-    return await read_history_aside(load_identity().key, progress)
+
+def _tally_item(dialogs: Dialogs, table: RegularTable, history: History) -> MenuItem[Deed]:
+    games = counted(len(games_of(table.charter, history)), "game")
+    show = partial(show_tally, dialogs, table)
+    return MenuItem("Tally", show, f"{table.name}: {games}", id=table.name)
+
+
+def _game_item(dialogs: Dialogs, game: PastGame) -> MenuItem[Deed]:
+    return MenuItem(
+        report.when(game.time),
+        partial(_replay_game, dialogs, game),
+        note=f"{game.outcome} {report.score_line(game)}, {report.company(game)}",
+        about=f"{game.rules}. {counted(game.hands, 'hand')} played. "
+        f"Enter replays it. {game.ending}\n{record_path(game)}",
+        id=game.file,
+    )
+
+
+async def _read_history(show_progress: Callable[[str], None]) -> History:
+    def on_progress(done: int, count: int) -> None:
+        if count > 1 and done % 5 == 0:
+            show_progress(f"Verifying records, once: {done} of {count}.")
+
+    return await read_history_aside(load_identity().key, on_progress)
 
 
 async def _show_mistakes(dialogs: Dialogs, history: History) -> None:
-    async def judge(say: Callable[[str], None]) -> dict[str, list[Mistake]]:
-        told = cache(lambda done, count: say(f"The coach is at game {done + 1} of {count}."))
-        return await aside(partial(mistakes_by_kind, history.games, load_identity().key), told)
+    async def find_mistakes(show_progress: Callable[[str], None]) -> dict[str, list[Mistake]]:
+        @cache  # The same figures come many times, and plain mode would print a line for each.
+        def on_progress(done: int, count: int) -> None:
+            show_progress(f"The coach is at game {done + 1} of {count}.")
 
-    if (kinds := await dialogs.wait("Mistakes", judge)) is not None:
+        work = partial(mistakes_by_kind, history.games, load_identity().key)
+        return await aside(work, on_progress)
+
+    kinds = await dialogs.wait("Mistakes", find_mistakes)
+    if kinds is not None:
         await browse_mistakes(dialogs, kinds)
 
 
 async def show_tally(dialogs: Dialogs, table: RegularTable) -> None:
-    if history := await dialogs.wait("Tally", _read):
+    """Show who has won how many games at a regular table, and say if any games are missing."""
+    if history := await dialogs.wait("Tally", _read_history):
         lines = full_lines(table.charter, games_of(table.charter, history), time.time())
         await dialogs.tell(f"Tally at {table.name}", [*gaps(table.charter, history), *lines])
 
 
-async def replay_game(dialogs: Dialogs, game: PastGame) -> None:
+async def _replay_game(dialogs: Dialogs, game: PastGame) -> None:
+    """Verify a past game's record again, and step through it."""
+
     async def verify(_: object) -> Sheet:
-        return sheet_of((await asyncio.to_thread(open_record, record_path(game))).state)
+        log = await asyncio.to_thread(open_record, record_path(game))
+        return sheet_of(log.state)
 
     if sheet := await dialogs.wait("Verifying the record", verify):
         if not sheet.hands:

@@ -1,4 +1,4 @@
-"""The terms of a new table."""
+"""The Host menu: a form for the place and the terms of a new table, which it then opens."""
 
 from functools import partial
 from typing import Final
@@ -13,7 +13,8 @@ from pitchnet_client.ui.menus.rules_editor import edit_rules
 from pitchnet_client.ui.menus.tables import Tables
 from pitchnet_client.venues.places import place_settings
 
-_TIMERS: Final = (0, 15, 30, 60, 120)
+_TIMER_SECONDS: Final = (0, 15, 30, 60, 120)
+"""The turn timers through which the form cycles. 0 is no timer."""
 _SWITCHES: Final = {
     "public": ("Listed", "Anyone in the lobby may sit down. If not, only those you invite."),
     "rated": ("Rated", "The game counts on the club's ladder: no bots, no hints."),
@@ -21,54 +22,88 @@ _SWITCHES: Final = {
     "hints": ("Hints", "Whether players may ask for hints. The table is shown who does."),
     "open_hands": ("Open hands", "All cards lie face up, for teaching. Every player must agree."),
 }
+"""The label and the explanation of each yes-or-no item of the form."""
+_LOBBY_ONLY_SWITCHES: Final = ("public", "rated")
 
 
 async def host_table(
     tables: Tables, lobby: LobbyAddress | None = None, rules: Rules | None = None
 ) -> None:
-    """Open a table: listed in the lobby that the player is in, or else at the last place used."""
-    await tables.dialogs.browse(_Form(tables, lobby, rules or tables.dialogs.settings.rules).menu)
+    """Show the form for a new table and, if the player opens it, stay there until they leave.
+
+    With `lobby`, the form starts with a table that is listed in that lobby. Otherwise it starts at
+    the place used last. Without `rules`, it starts with the rules used last.
+    """
+    form = _HostForm(tables, lobby, rules or tables.dialogs.settings.rules)
+    await tables.dialogs.browse(form.menu)
 
 
-class _Form:
+class _HostForm:
+    """The choices made so far for a new table, and the menu that changes them."""
+
     def __init__(self, tables: Tables, lobby: LobbyAddress | None, rules: Rules) -> None:
-        self._tables, self._dialogs = tables, tables.dialogs
-        last: dict[str, MeetingPlace] = {"lobby": tables.lobby, "lan": None, "internet": Relays()}
-        self._place, self._rules = lobby or last[self._dialogs.settings.place], rules
-        self._on = {"spectators", "hints", "public"} if lobby else {"spectators", "hints"}
-        self._timer = 0
+        self._tables = tables
+        self._dialogs = tables.dialogs
+        places: dict[str, MeetingPlace] = {"lobby": tables.lobby, "lan": None, "internet": Relays()}
+        self._place = lobby or places[self._dialogs.settings.place]
+        self._rules = rules
+        self._switched_on = {"spectators", "hints"}
+        if lobby:
+            self._switched_on.add("public")
+        self._turn_seconds = 0
 
     @property
     def _at_lobby(self) -> bool:
         return isinstance(self._place, LobbyAddress)
 
-    def menu(self) -> Menu[Deed]:
-        where = "over the internet" if self._place else "on this network"
+    @property
+    def _place_words(self) -> str:
         if self._at_lobby:
-            where = f"at the lobby {self._place}"
-        about_open = "Next you get the invite, and arrange seats and bots."
-        about_where = "On this network, over the internet, or at a club's lobby."
-        timer = f"{self._timer} seconds" if self._timer else "off"
-        about_timer = "After this long, a player's own client moves for them."
+            return f"at the lobby {self._place}"
+        return "over the internet" if self._place else "on this network"
+
+    def menu(self) -> Menu[Deed]:
+        """Return the form as it now stands."""
         items: list[MenuItem[Deed]] = [
-            MenuItem("Open the table", self._open, "", about_open, "o"),
-            MenuItem("Where", self._choose_place, where, about_where, "w"),
             MenuItem(
-                "Rules", self._choose_rules, rules_title(self._rules), origin(self._rules), "u"
+                "Open the table",
+                self._open,
+                about="Next you get the invite, and arrange seats and bots.",
+                key="o",
             ),
-            MenuItem("Turn timer", self._next_timer, timer, about_timer),
+            MenuItem(
+                "Where",
+                self._choose_place,
+                note=self._place_words,
+                about="On this network, over the internet, or at a club's lobby.",
+                key="w",
+            ),
+            MenuItem(
+                "Rules",
+                self._choose_rules,
+                note=rules_title(self._rules),
+                about=origin(self._rules),
+                key="u",
+            ),
+            MenuItem(
+                "Turn timer",
+                self._next_timer,
+                note=f"{self._turn_seconds} seconds" if self._turn_seconds else "off",
+                about="After this long, a player's own client moves for them.",
+            ),
         ]
         for name, (label, about) in _SWITCHES.items():
-            if self._at_lobby or name not in ("public", "rated"):
-                note = "yes" if name in self._on else "no"
-                items.append(MenuItem(label, partial(self._flip, name), note, about))
+            if self._at_lobby or name not in _LOBBY_ONLY_SWITCHES:
+                note = "yes" if name in self._switched_on else "no"
+                items.append(MenuItem(label, partial(self._toggle, name), note, about))
         return Menu("Host a table", items)
 
-    async def _flip(self, name: str) -> None:
-        self._on ^= {name}
+    async def _toggle(self, name: str) -> None:
+        self._switched_on ^= {name}
 
     async def _next_timer(self) -> None:
-        self._timer = _TIMERS[(_TIMERS.index(self._timer) + 1) % len(_TIMERS)]
+        following = _TIMER_SECONDS.index(self._turn_seconds) + 1
+        self._turn_seconds = _TIMER_SECONDS[following % len(_TIMER_SECONDS)]
 
     async def _choose_rules(self) -> None:
         self._rules = await edit_rules(self._dialogs, self._rules)
@@ -90,18 +125,23 @@ class _Form:
                 self._place = await self._tables.ask_lobby() or self._place
 
     async def _open(self) -> bool:
-        on, settings = self._on, self._dialogs.settings
-        if not await self._tables.agrees_to(self._place):
+        """Open the table, and stay at it. Return True, which closes the form, if it was opened."""
+        if not await self._tables.confirm_relays(self._place):
             return False
         terms = Terms(
-            self._rules, "spectators" in on, "open_hands" in on, self._timer, hints="hints" in on
+            self._rules,
+            spectators="spectators" in self._switched_on,
+            open_hands="open_hands" in self._switched_on,
+            turn_seconds=self._turn_seconds,
+            hints="hints" in self._switched_on,
         )
         request = Host(
             terms,
             self._place,
-            public=self._at_lobby and "public" in on,
-            rated=self._at_lobby and "rated" in on,
+            public=self._at_lobby and "public" in self._switched_on,
+            rated=self._at_lobby and "rated" in self._switched_on,
         )
-        self._tables.keep(rules=self._rules, **place_settings(self._place, settings))
+        place_changes = place_settings(self._place, self._dialogs.settings)
+        self._tables.remember(rules=self._rules, **place_changes)
         await self._tables.sit("Opening the table", request)
         return True

@@ -1,5 +1,10 @@
-"""A lobby's hall: its tables, who is there, quick match and the ladder. Its words are cleaned."""
+"""The Lobby menu: a lobby's events and open tables, who is online, quick matches and the ladder.
 
+The menu is redrawn whenever the lobby's hall sends news. Text that comes from the lobby is cleaned
+before it is shown, since it could hold terminal control codes.
+"""
+
+from contextlib import AbstractAsyncContextManager
 from functools import partial
 from typing import TYPE_CHECKING, Final
 
@@ -14,26 +19,33 @@ from pitchnet.wire.invite import Invite, LobbyAddress
 from pitchnet.wording.text import clean_name, clean_text, listed
 from pitchnet_client.events.attendance import Attendance
 from pitchnet_client.history.report import when
-from pitchnet_client.party import visiting
+from pitchnet_client.party import Visit, visiting
 from pitchnet_client.party.looking import open_hall
 from pitchnet_client.party.requests import Join, QuickMatch, Watch
 from pitchnet_client.runtime.errors import InputError
+from pitchnet_client.session import Options
 from pitchnet_client.ui.controls.dialogs import Deed, Menu, MenuItem
-from pitchnet_client.ui.menus.club_lists import browse_past, event_item, show_past
+from pitchnet_client.ui.menus.club_lists import browse_past, event_item, show_past_event
 from pitchnet_client.ui.menus.event import EventVisit
 from pitchnet_client.ui.menus.hosting import host_table
+from pitchnet_client.ui.menus.joining import MakeRequest, go_by_invite, seats_note
 from pitchnet_client.ui.menus.organiser import Organiser, organise_club
 from pitchnet_client.ui.menus.rules_editor import edit_rules, show_rules
-from pitchnet_client.ui.menus.tables import Report, Tables, Way, seats_left
+from pitchnet_client.ui.menus.tables import ShowProgress, Tables
 
 if TYPE_CHECKING:
     from pitchnet_client.net.hall import HallClient
 
 _ANSWER_SECONDS: Final = 10.0
+"""How long to wait for the lobby to send a list that was asked for."""
 _NOTHING_LISTED: Final = Listing((), (), (), 0, 0)
 
 
 async def visit_lobby(tables: Tables) -> None:
+    """Show the menu of the lobby that was used last, until the player leaves.
+
+    Ask for an address if none is stored, or if the lobby cannot be reached.
+    """
     address = tables.lobby or await tables.ask_lobby()
     while address:
         try:
@@ -45,190 +57,244 @@ async def visit_lobby(tables: Tables) -> None:
 
 
 async def _visit(tables: Tables, address: LobbyAddress) -> LobbyAddress | None:
-    """Gives the lobby to go to next, if any."""
-    async with tables.entered("Lobby", lambda options, _: open_hall(address, options)) as hall:
+    """Connect to one lobby and show its menu. Return the lobby to go to next, if any."""
+    async with tables.connected("Lobby", lambda options, _: open_hall(address, options)) as hall:
         if hall is None:
             return None
-        tables.keep(lobby=str(address))
-        # A member who has since chosen another name for this computer keeps it.
-        is_unnamed = tables.options.member_code or not tables.dialogs.settings.name
-        if hall.welcome.member and is_unnamed:
-            tables.keep(name=clean_name(hall.welcome.member))
-        return await _Lobby(tables, address, hall).run()
+        tables.remember(lobby=str(address))
+        # A new member takes the name that the club has. One who has since chosen another keeps it.
+        is_new = tables.options.member_code or not tables.dialogs.settings.name
+        if hall.welcome.member and is_new:
+            tables.remember(name=clean_name(hall.welcome.member))
+        return await _LobbyMenu(tables, address, hall).run()
 
 
-class _Lobby:
+class _LobbyMenu:
+    """The menu of one lobby, to whose hall the player is connected."""
+
     def __init__(self, tables: Tables, address: LobbyAddress, hall: "HallClient") -> None:
-        self._tables, self._dialogs = tables, tables.dialogs
-        self._address, self._hall = address, hall
+        self._tables = tables
+        self._dialogs = tables.dialogs
+        self._address = address
+        self._hall = hall
         self._rules = hall.welcome.rules or tables.dialogs.settings.rules
+        """The rules for a quick match or a new table."""
 
     async def run(self) -> LobbyAddress | None:
+        """Show the menu until the player leaves. Return the other lobby that they chose, if any."""
         hall = self._hall
         hall.wish(Browse())
         hall.wish(AskEvents())
-        await self._dialogs.wait("Lobby", lambda _: hall.until(self._has_arrived, _ANSWER_SECONDS))
+        await self._dialogs.wait("Lobby", lambda _: hall.until(self._is_loaded, _ANSWER_SECONDS))
         elsewhere = await self._dialogs.browse(self._menu, hall.changed)
         return elsewhere if isinstance(elsewhere, LobbyAddress) else None
 
-    def _has_arrived(self) -> object:
+    def _is_loaded(self) -> bool:
+        """Check whether the lists of tables and events have come, or the connection has failed."""
         hall = self._hall
-        return hall.error or (hall.listing and hall.events.listed)
+        return bool(hall.error or (hall.listing and hall.events.listed))
 
     def _menu(self) -> Menu[Deed]:
-        hall, listing = self._hall, self._hall.listing or _NOTHING_LISTED
-        title = clean_text(hall.welcome.club, 50) or "Lobby"
+        hall = self._hall
+        listing = hall.listing or _NOTHING_LISTED
+        items = [
+            *self._event_items(),
+            *self._quick_match_items(listing),
+            *self._action_items(),
+            *(self._pool_item(pool) for pool in listing.pools if pool.rules != self._rules),
+            *(self._table_item(table) for table in listing.tables),
+        ]
         intro = [clean_text(hall.welcome.motd, 230)] if hall.welcome.motd else []
         if not listing.tables:
             intro.append("No table is open. Start a quick match, or create one.")
-        trouble = str(hall.error or "The connection is down. Reconnecting.")
+        warning = ""
+        if hall.error:
+            warning = str(hall.error)
+        elif not hall.online:
+            warning = "The connection is down. Reconnecting."
         names = [clean_name(person.name) for person in listing.online]
         return Menu(
-            title,
-            [*self._event_items(), *self._deeds(listing), *map(self._table_item, listing.tables)],
-            intro,
-            trouble if hall.error or not hall.online else "",
-            str(self._address),
-            (f"{listing.online_count} online", names),
+            title=clean_text(hall.welcome.club, 50) or "Lobby",
+            items=items,
+            intro=intro,
+            warning=warning,
+            aside=str(self._address),
+            panel=(f"{listing.online_count} online", names),
         )
 
     def _event_items(self) -> list[MenuItem[Deed]]:
-        """List the events to come, and the ways to those that are over and to organising."""
+        """Return an item for each coming event, and where they apply Past events and Organise."""
         hall = self._hall
-        if (listed := hall.events.listed) is None:
+        event_list = hall.events.listed
+        if event_list is None:
             return []
-        coming = [event for event in listed.events if event.state != "finished"]
+        coming = [event for event in event_list.events if event.state != "finished"]
         items: list[MenuItem[Deed]] = [
-            event_item(it, partial(self._attend, it.id)) for it in coming
+            event_item(event, partial(self._attend, event.id)) for event in coming
         ]
-        if len(coming) < len(listed.events):
-            past = partial(
-                browse_past, self._dialogs, hall, partial(show_past, self._dialogs, hall)
-            )
-            items.append(MenuItem("Past events", past, "and the season's totals", key="p"))
-        if listed.organiser:
+        if len(coming) < len(event_list.events):
+            open_event = partial(show_past_event, self._dialogs, hall)
+            browse = partial(browse_past, self._dialogs, hall, open_event)
+            items.append(MenuItem("Past events", browse, "and the season's totals", key="p"))
+        if event_list.organiser:
             organiser = Organiser(self._dialogs, hall, self._address)
             organise = partial(organise_club, organiser, self._rules)
             items.append(MenuItem("Organise", organise, "events and members", key="g"))
         return items
 
-    async def _attend(self, event: int) -> None:
-        attendance = Attendance(self._hall, self._address, event)
+    async def _attend(self, event_id: int) -> None:
+        attendance = Attendance(self._hall, self._address, event_id)
         if standings := await EventVisit(self._tables, attendance).run():
             await self._dialogs.tell("Final standings", standings)
 
-    def _deeds(self, listing: Listing) -> list[MenuItem[Deed]]:
-        tables, rules, keeps_ladder = self._tables, self._rules, self._hall.welcome.referee
-        about_match = "Play with whoever else asks for the same rules."
-        items: list[MenuItem[Deed]] = []
-        for label, key, rated in [("Quick match", "m", False), ("Rated match", "r", True)]:
-            pool = next((p for p in listing.pools if (p.rules, p.rated) == (rules, rated)), None)
-            note = f"{pool.waiting if pool else 0} of {rules.players} waiting"
-            if keeps_ladder or not rated:
-                items.append(
-                    MenuItem(label, partial(self._match, rules, rated), note, about_match, key)
-                )
-        by_invite = partial(tables.by_invite, "Join", Join, self._address)
-        items += [
+    @property
+    def _has_ladder(self) -> bool:
+        """Whether this lobby rates games, which it does if it has a referee."""
+        return bool(self._hall.welcome.referee)
+
+    def _quick_match_items(self, listing: Listing) -> list[MenuItem[Deed]]:
+        """Return the items that seek a match under the player's chosen rules."""
+        rules = self._rules
+
+        def item(label: str, key: str, *, rated: bool) -> MenuItem[Deed]:
+            pools = (pool for pool in listing.pools if pool.rules == rules and pool.rated == rated)
+            waiting = next((pool.waiting for pool in pools), 0)
+            return MenuItem(
+                label,
+                partial(self._quick_match, rules, rated),
+                note=f"{waiting} of {rules.players} waiting",
+                about="Play with whoever else asks for the same rules.",
+                key=key,
+            )
+
+        items = [item("Quick match", "m", rated=False)]
+        if self._has_ladder:
+            items.append(item("Rated match", "r", rated=True))
+        return items
+
+    def _action_items(self) -> list[MenuItem[Deed]]:
+        tables = self._tables
+        rules = self._rules
+        create = partial(host_table, tables, self._address, rules)
+        join = partial(go_by_invite, tables, "Join", Join, self._address)
+        items: list[MenuItem[Deed]] = [
+            MenuItem("Create a table", create, key="c"),
+            MenuItem("Join by invite", join, key="j"),
             MenuItem(
-                "Create a table", lambda: host_table(tables, self._address, self._rules), key="c"
+                "Rules", self._choose_rules, rules_title(rules), _rules_summary(rules), key="u"
             ),
-            MenuItem("Join by invite", by_invite, key="j"),
-            MenuItem("Rules", self._choose_rules, rules_title(rules), _about(rules), "u"),
         ]
-        if keeps_ladder:
-            items.append(MenuItem("Standings", self._standings, "and recent games", key="s"))
+        if self._has_ladder:
+            items.append(MenuItem("Standings", self._show_standings, "and recent games", key="s"))
+        # The address that this returns closes the menu, and `run` passes it on.
         items.append(MenuItem("Another lobby", tables.ask_lobby, key="o"))
-        return items + [self._pool_item(pool) for pool in listing.pools if pool.rules != rules]
+        return items
 
     def _pool_item(self, pool: Pool) -> MenuItem[Deed]:
-        note = f"{pool.waiting} of {pool.rules.players}, {_title(pool.rules, pool.rated)}"
-        deed = partial(self._match, pool.rules, pool.rated)
+        """Return an item that joins the players who are waiting for a match under other rules."""
         return MenuItem(
-            "Match waiting", deed, note, _about(pool.rules), id=repr((pool.rules, pool.rated))
+            "Match waiting",
+            partial(self._quick_match, pool.rules, pool.rated),
+            note=f"{pool.waiting} of {pool.rules.players}, {_game_title(pool.rules, pool.rated)}",
+            about=_rules_summary(pool.rules),
+            id=repr((pool.rules, pool.rated)),
         )
 
     def _table_item(self, table: Advert) -> MenuItem[Deed]:
         names = [clean_name(name) for name in table.players]
-        note = f"{seats_left(table.free_seats, table.started)}, {_title(table.rules, table.rated)}"
-        about = f"{listed(names)}. {_about(table.rules)}"
-        label = f"{names[0][:12] if names else 'Nobody'}'s table"
-        return MenuItem(label, partial(self._approach, table, label), note, about, id=table.code)
-
-    async def _approach(self, table: Advert, label: str) -> None:
-        rules = table.rules
-        ways: list[MenuItem[Way | None]] = []
-        if table.free_seats:
-            ways.append(MenuItem("Join", Join, "take a free seat", key="j"))
-        if table.watchable:
-            ways.append(MenuItem("Watch", Watch, "look on", key="w"))
-        ways.append(MenuItem("Read the rules", None, key="r"))
-        players = listed([clean_name(name) for name in table.players])
-        menu = Menu(
-            label, ways, [f"{_title(table.rules, table.rated)}: {players}.", _about(table.rules)]
+        host = names[0][:12] if names else "Nobody"
+        label = f"{host}'s table"
+        seats = seats_note(table.free_seats, table.started)
+        return MenuItem(
+            label,
+            partial(self._offer_table, table, label),
+            note=f"{seats}, {_game_title(table.rules, table.rated)}",
+            about=f"{listed(names)}. {_rules_summary(table.rules)}",
+            id=table.code,
         )
-        while (item := await self._dialogs.choose(lambda: menu)) and item.value is None:
-            await show_rules(self._dialogs, rules)
-        if item and (way := item.value):
-            # Strangers never learn each other's addresses.
-            invite = Invite(table.code, self._address)
-            await self._tables.sit_by(
-                label, lambda options, _: visiting(way(invite), replace(options, relay_only=True))
-            )
+
+    async def _offer_table(self, table: Advert, label: str) -> None:
+        """Let the player join a listed table, watch it, or read its rules."""
+        items: list[MenuItem[MakeRequest | None]] = []
+        if table.free_seats:
+            items.append(MenuItem("Join", Join, "take a free seat", key="j"))
+        if table.watchable:
+            items.append(MenuItem("Watch", Watch, "look on", key="w"))
+        items.append(MenuItem("Read the rules", None, key="r"))
+        players = listed([clean_name(name) for name in table.players])
+        title = _game_title(table.rules, table.rated)
+        menu = Menu(label, items, [f"{title}: {players}.", _rules_summary(table.rules)])
+        while True:
+            picked = await self._dialogs.choose(lambda: menu)
+            if picked is None:
+                return
+            if picked.value is not None:
+                break
+            await show_rules(self._dialogs, table.rules)
+        request = picked.value(Invite(table.code, self._address))
+        # No direct links are made, so that strangers never learn each other's addresses.
+        await self._tables.sit_using(
+            label, lambda options, _: visiting(request, replace(options, relay_only=True))
+        )
 
     async def _choose_rules(self) -> None:
         self._rules = await edit_rules(self._dialogs, self._rules)
-        self._tables.keep(rules=self._rules)
+        self._tables.remember(rules=self._rules)
 
-    async def _match(self, rules: Rules, rated: bool) -> None:
-        def waiting(report: Report, pool: Pool) -> None:
-            report(
-                f"Waiting for {_title(rules, rated)}: {pool.waiting} of {rules.players} players."
-            )
+    async def _quick_match(self, rules: Rules, rated: bool) -> None:
+        """Wait for others who want the same game, and play it with them."""
+        title = _game_title(rules, rated)
 
-        await self._tables.sit_by(
-            "Quick match",
-            lambda options, report: visiting(
-                QuickMatch(self._address, rules, rated, partial(waiting, report)), options
-            ),
-        )
+        def connect(
+            options: Options, show_progress: ShowProgress
+        ) -> AbstractAsyncContextManager[Visit]:
+            def on_waiting(pool: Pool) -> None:
+                show_progress(f"Waiting for {title}: {pool.waiting} of {rules.players} players.")
 
-    async def _standings(self) -> None:
+            return visiting(QuickMatch(self._address, rules, rated, on_waiting), options)
+
+        await self._tables.sit_using("Quick match", connect)
+
+    async def _show_standings(self) -> None:
         hall = self._hall
         hall.ladder = None
         hall.ask_ladder()
-        came = await self._dialogs.wait(
+        answered = await self._dialogs.wait(
             "Standings", lambda _: hall.until(lambda: hall.ladder, _ANSWER_SECONDS)
         )
         if hall.ladder:
             await self._dialogs.tell("Standings", ladder_lines(hall.ladder))
-        elif came is not None:
+        elif answered is not None:  # None means that the player gave up waiting.
             raise PitchError("The lobby did not send its standings.")
 
 
-def _title(rules: Rules, rated: bool) -> str:
+def _game_title(rules: Rules, rated: bool) -> str:
     return f"rated {rules_title(rules)}" if rated else rules_title(rules)
 
 
-def _about(rules: Rules) -> str:
+def _rules_summary(rules: Rules) -> str:
     return f"{origin(rules).capitalize()}: {summary(rules)}."
 
 
 def ladder_lines(ladder: Ladder) -> list[str]:
+    """Return a club's ladder as lines of text: the season, the standings and the recent games."""
     lines = [clean_text(ladder.season, 40), ""] if ladder.season else []
-    lines += [
-        f"{place:>3}. {one.rating:>5}  {clean_name(one.name)}: won {one.wins} of {one.games}"
-        for place, one in ranked(ladder.standings)
-    ] or ["No game has been rated this season."]
-    return [*lines, "", "Recent games", *map(_game_line, ladder.recent)] if ladder.recent else lines
+    for place, standing in ranked(ladder.standings):
+        record = f"won {standing.wins} of {standing.games}"
+        lines.append(f"{place:>3}. {standing.rating:>5}  {clean_name(standing.name)}: {record}")
+    if not ladder.standings:
+        lines.append("No game has been rated this season.")
+    if ladder.recent:
+        lines += ["", "Recent games", *map(_game_line, ladder.recent)]
+    return lines
 
 
 def _game_line(game: RatedGame) -> str:
-    sides = [
-        f"{listed([clean_name(name) for name in names])} {score}"
-        + (" (won)" if side in game.winners else "")
-        for side, (names, score) in enumerate(zip(game.sides, game.scores, strict=False))
-    ]
+    sides = []
+    for side, (names, score) in enumerate(zip(game.sides, game.scores, strict=False)):
+        players = listed([clean_name(name) for name in names])
+        won = " (won)" if side in game.winners else ""
+        sides.append(f"{players} {score}{won}")
     ending = f", {game.how_won}" if game.how_won else ""
     number = f"Game {game.number}, " if game.number else ""
     return f"{number}{when(game.time)}  {'; '.join(sides)}{ending}"

@@ -1,8 +1,11 @@
-"""The first menu. All that it leads to is imported when it is picked, so that it opens at once."""
+"""The main menu, which `pitchnet` opens when it is given no command.
+
+The modules behind its items are imported only when an item is picked, so that it opens at once.
+"""
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from pitchnet.rules import rules_title
 from pitchnet_client.storage.home import journal_paths, regular_table_paths
@@ -18,21 +21,26 @@ if TYPE_CHECKING:
 async def main_menu(
     dialogs: Dialogs, options_for: Callable[[Settings], "Options"], *, at_lobby: bool = False
 ) -> None:
-    """Show the menu. `at_lobby` first enters the lobby, which gives a new member's name too."""
-    settings, fault = load_settings()
-    first_run = not (settings.name or fault)
-    main = _Main(dialogs, options_for)
+    """Ask a new player for a name, and show the main menu until the player quits.
+
+    `options_for` combines the command line's flags with the current settings. With `at_lobby` the
+    lobby's menu comes first, and a club's new member gets their name from the club.
+    """
+    stored, fault = load_settings()
+    is_first_run = not (stored.name or fault)
+    main = _MainMenu(dialogs, options_for)
     if at_lobby:
-        await main.lobby()
-    if first_run:
+        await main.visit_lobby()
+    if is_first_run:
         await welcome(dialogs)
     remember(name=dialogs.settings.name)
-    await dialogs.browse(
-        main.menu, start="Learn" if first_run and not regular_table_paths() else ""
-    )
+    is_beginner = is_first_run and not regular_table_paths()
+    await dialogs.browse(main.menu, start="Learn" if is_beginner else "")
 
 
-class _Main:
+class _MainMenu:
+    """The main menu's items, and what each one does."""
+
     def __init__(self, dialogs: Dialogs, options_for: Callable[[Settings], "Options"]) -> None:
         self._dialogs = dialogs
         self._options_for = options_for
@@ -44,55 +52,87 @@ class _Main:
         return Tables(self._dialogs, self._options_for)
 
     def menu(self) -> Menu[Deed]:
-        dialogs, settings = self._dialogs, self._dialogs.settings
-        unfinished = len(journal_paths())
-        games = "your unfinished game" if unfinished == 1 else f"{unfinished} unfinished games"
-        lobby = f"find players at {settings.lobby or 'your club, or on the internet'}"
-        join = "by invite, or a table on this network"
-        against, rules = f"against {settings.level} bots, offline", rules_title(settings.rules)
-        rows: list[tuple[str, str, Deed, str]] = [
-            ("r", "Resume", lambda: self._tables.resume(), games),
-            ("p", "Play", lambda: self._tables.practise(), against),
-            ("l", "Learn", dialogs.learn, "new to Pitch? A lesson of ten minutes"),
-            ("h", "Host", self._host, "open a table, and invite your friends"),
-            ("j", "Join", lambda: self._tables.find("Join"), join),
-            ("w", "Watch", lambda: self._tables.find("Watch"), "look on at a table"),
-            ("o", "Lobby", self.lobby, lobby),
-            ("u", "Rules", lambda: self._tables.choose_rules(), rules),
-            ("a", "Advice", self._advise, "what to bid on a hand at a real table"),
-            ("y", "History", self._history, "past games, replays and statistics"),
-            ("s", "Settings", lambda: edit_settings(dialogs), "name, bots, pace and look"),
-            ("q", "Quit", None, ""),
+        """Return the menu for the current settings, unfinished games and regular tables."""
+        dialogs = self._dialogs
+        settings = dialogs.settings
+        has_regular_tables = bool(regular_table_paths())
+        lobby = settings.lobby or "your club, or on the internet"
+
+        items = self._meet_items() if has_regular_tables else []
+        if unfinished := len(journal_paths()):
+            note = "your unfinished game" if unfinished == 1 else f"{unfinished} unfinished games"
+            items.append(MenuItem("Resume", self._resume, note, key="r"))
+        join = partial(self._find_table, "Join")
+        watch = partial(self._find_table, "Watch")
+        items += [
+            MenuItem("Play", self._play, f"against {settings.level} bots, offline", key="p"),
+            MenuItem("Learn", dialogs.learn, "new to Pitch? A lesson of ten minutes", key="l"),
+            MenuItem("Host", self._host, "open a table, and invite your friends", key="h"),
+            MenuItem("Join", join, "by invite, or a table on this network", key="j"),
+            MenuItem("Watch", watch, "look on at a table", key="w"),
+            MenuItem("Lobby", self.visit_lobby, f"find players at {lobby}", key="o"),
+            MenuItem("Rules", self._choose_rules, rules_title(settings.rules), key="u"),
+            MenuItem("Advice", self._advise, "what to bid on a hand at a real table", key="a"),
         ]
-        shown = rows if unfinished else rows[1:]
-        items = [MenuItem(label, deed, note, key=key) for key, label, deed, note in shown]
-        if regular_table_paths():
-            first, others = self._regular_items()
-            items = [*first, *items[:-3], others, *items[-3:]]
-        warning = "Your settings file has a fault. See Settings." if load_settings()[1] else ""
+        if has_regular_tables:
+            note = "your regular tables: tally, rules, players"
+            items.append(MenuItem("Tables", self._browse_regular_tables, note, key="t"))
+        change_settings = partial(edit_settings, dialogs)
+        items += [
+            MenuItem("History", self._history, "past games, replays and statistics", key="y"),
+            MenuItem("Settings", change_settings, "name, bots, pace and look", key="s"),
+            MenuItem("Quit", None, key="q"),
+        ]
+        _, fault = load_settings()
+        warning = "Your settings file has a fault. See Settings." if fault else ""
         return Menu("pitchnet", items, warning=warning, aside=settings.player_name, home=True)
 
-    def _regular_items(self) -> tuple[list[MenuItem[Deed]], MenuItem[Deed]]:
-        """The regular table that was used last, if it can be read, and the way to all of them."""
+    def _meet_items(self) -> list[MenuItem[Deed]]:
+        """Return the item for the regular table that was used last, unless none can be read."""
         from pitchnet_client.storage.regular_tables import read_tables
-        from pitchnet_client.ui.menus.regular import browse_regular_tables, meet
+        from pitchnet_client.ui.menus.regular import meet
 
-        note = "sit at your regular table"
-        first: list[MenuItem[Deed]] = [
-            MenuItem(f"Meet {it.name}", partial(meet, self._tables, it), note, key="m")
-            for it in read_tables()[0][:1]
-        ]
-        browse = partial(browse_regular_tables, self._tables)
-        return first, MenuItem(
-            "Tables", browse, "your regular tables: tally, rules, players", key="t"
-        )
+        regular_tables, _ = read_tables()
+        if not regular_tables:
+            return []
+        latest = regular_tables[0]
+        sit_down = partial(meet, self._tables, latest)
+        return [MenuItem(f"Meet {latest.name}", sit_down, "sit at your regular table", key="m")]
+
+    async def _browse_regular_tables(self) -> None:
+        from pitchnet_client.ui.menus.regular import browse_regular_tables
+
+        await browse_regular_tables(self._tables)
+
+    async def _resume(self) -> None:
+        from pitchnet_client.ui.menus.resuming import browse_unfinished
+
+        await browse_unfinished(self._tables)
+
+    async def _play(self) -> None:
+        from pitchnet_client.party.requests import Practice
+
+        rules = self._dialogs.settings.rules
+        self._tables.remember(rules=rules)
+        await self._tables.sit("Dealing", Practice(rules))
+
+    async def _find_table(self, heading: Literal["Join", "Watch"]) -> None:
+        from pitchnet_client.ui.menus.joining import find_table
+
+        await find_table(self._tables, heading)
+
+    async def _choose_rules(self) -> None:
+        from pitchnet_client.ui.menus.rules_editor import edit_rules
+
+        rules = await edit_rules(self._dialogs, self._dialogs.settings.rules)
+        self._tables.remember(rules=rules)
 
     async def _host(self) -> None:
         from pitchnet_client.ui.menus.hosting import host_table
 
         await host_table(self._tables)
 
-    async def lobby(self) -> None:
+    async def visit_lobby(self) -> None:
         from pitchnet_client.ui.menus.lobby import visit_lobby
 
         await visit_lobby(self._tables)

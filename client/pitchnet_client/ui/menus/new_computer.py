@@ -5,6 +5,7 @@ from pitchnet_client.ui.controls.dialogs import Dialogs
 
 
 async def explain_new_computer(dialogs: Dialogs) -> None:
+    """Show which folder to copy to a new computer, and what to do if the old one is lost."""
     paragraphs = [
         "The others know you by your key, identity.key. It is in this folder, with your tables "
         "and your history:",

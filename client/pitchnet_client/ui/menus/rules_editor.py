@@ -1,4 +1,8 @@
-"""Choosing rules: a preset, saved house rules, or options changed one by one."""
+"""The Rules menu, in which the player chooses the rules for a game.
+
+The player can start from a preset or from saved house rules, change the options one by one, read
+the result in plain words, and save it under a name.
+"""
 
 import re
 from collections.abc import Callable
@@ -19,6 +23,7 @@ from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Menu, MenuItem
 
 
 async def show_rules(dialogs: Dialogs, rules: Rules) -> None:
+    """Show a page that explains the rules in plain words."""
     paragraphs = [f"These are the rules of {origin(rules)}."]
     for heading, texts in explain(rules):
         paragraphs += ["", heading.upper(), *texts]
@@ -26,85 +31,99 @@ async def show_rules(dialogs: Dialogs, rules: Rules) -> None:
 
 
 async def edit_rules(dialogs: Dialogs, rules: Rules) -> Rules:
-    """The rules as the player left them. They always work: a draft that does not is dropped."""
-    return await _Editor(dialogs, rules).run()
+    """Let the player edit `rules`, and return the result.
+
+    The result is always valid. If the options contradict each other, the player must fix them or go
+    back to the last rules that were valid.
+    """
+    return await _RulesEditor(dialogs, rules).run()
 
 
-class _Editor:
+class _RulesEditor:
+    """A draft of the rules, and the menus that change it."""
+
     def __init__(self, dialogs: Dialogs, rules: Rules) -> None:
         self._dialogs = dialogs
-        self._workable = rules
+        self._last_valid = rules
         self._draft: dict[str, Any] = all_options(rules)
+        """The value of each option, by name. Together they may not be valid."""
 
     async def run(self) -> Rules:
+        """Show the menu until the player leaves with valid rules, and return those rules."""
         while True:
             await self._dialogs.browse(self._menu)
-            if not (fault := self._judge()):
-                return self._workable
+            fault = self._validate()
+            if not fault:
+                return self._last_valid
             answers = [
                 MenuItem("Go on editing", False),
-                MenuItem("Drop the changes", True, f"back to {origin(self._workable)}"),
+                MenuItem("Drop the changes", True, f"back to {origin(self._last_valid)}"),
             ]
             if await self._dialogs.pick(Menu("These rules cannot work", answers, warning=fault)):
-                return self._workable
+                return self._last_valid
 
-    def _judge(self) -> str:
-        """Why the draft cannot work, or "" once it is taken up."""
+    def _validate(self) -> str:
+        """Return why the draft is not valid. If it is, make it `_last_valid` and return ""."""
         try:
-            self._workable = read_rules(self._draft)
+            self._last_valid = read_rules(self._draft)
         except RulesError as error:
+            # The message names options as a rules file does, so point to their labels in the menu.
             words = re.findall(r"\w+", str(error))
             labels = [option.label for name, option in OPTIONS.items() if name in words]
             return f"{error} See {listed(labels)}." if labels else str(error)
         return ""
 
-    def _checked(self) -> Rules:
-        if fault := self._judge():
+    def _valid_rules(self) -> Rules:
+        """Return the draft as `Rules`, or raise `RulesError` if it is not valid."""
+        if fault := self._validate():
             raise RulesError(f"These rules cannot work yet: {fault}")
-        return self._workable
+        return self._last_valid
 
     def _menu(self) -> Menu[Deed]:
-        fault = self._judge()
+        fault = self._validate()
         items: list[MenuItem[Deed]] = [
             MenuItem(
-                "Presets", self._start_from, "start from a known game, or saved rules", key="p"
+                "Presets", self._choose_preset, "start from a known game, or saved rules", key="p"
             ),
-            MenuItem("Read the rules", self._read, "in plain words", key="r"),
+            MenuItem("Read the rules", self._show_rules, "in plain words", key="r"),
             MenuItem("Save as", self._save, "keep them under a name", key="s"),
             MenuItem("Done", None, "use these rules", key="d"),
         ]
         for name, option in OPTIONS.items():
             about = f"{option.meaning} (--rule {name}={format_value(self._draft[name])})"
-            items.append(
-                MenuItem(option.label, partial(self._change, name), self._told(name), about)
-            )
+            change = partial(self._change_option, name)
+            items.append(MenuItem(option.label, change, self._value_words(name), about))
         if fault:
             return Menu("Rules", items, warning=f"These rules cannot work: {fault}")
-        rules = self._workable
+        rules = self._last_valid
         intro = [f"Now: {origin(rules)}."]
-        return Menu("Rules", items, intro, endless_warning(rules), rules_title(rules))
+        return Menu("Rules", items, intro, warning=endless_warning(rules), aside=rules_title(rules))
 
-    def _told(self, name: str) -> str:
+    def _value_words(self, name: str) -> str:
+        """Return the draft's value of one option, as the menu shows it."""
         value = self._draft[name]
         if name == "points":
             return ", ".join(POINT_LABELS[point] for point in value)
         option = OPTIONS[name]
-        return option.zero if option.zero and not value else option.choices.get(value, str(value))
+        if option.zero and not value:  # Some options have special words for 0.
+            return option.zero
+        return option.choices.get(value, str(value))
 
-    async def _read(self) -> None:
-        await show_rules(self._dialogs, self._checked())
+    async def _show_rules(self) -> None:
+        await show_rules(self._dialogs, self._valid_rules())
 
-    async def _start_from(self) -> None:
+    async def _choose_preset(self) -> None:
+        """Replace the draft with a preset or with saved rules, as the player picks."""
         items = [_saved_item(name) for name in saved_names()]
         for group, notes in PRESET_GROUPS.items():
             first, *rest = (_preset_item(name, note) for name, note in notes.items())
             items += [replace(first, heading=group), *rest]
-        current = next((name for name, rules in PRESETS.items() if rules == self._workable), "")
+        current = next((name for name, rules in PRESETS.items() if rules == self._last_valid), "")
         if load := await self._dialogs.pick(Menu("Presets", items), current):
             self._draft = all_options(load())
 
     async def _save(self) -> None:
-        rules = self._checked()
+        rules = self._valid_rules()
         name = await self._dialogs.ask("Save as", "A name for these rules, such as grandma:")
         if not name:
             return
@@ -116,8 +135,10 @@ class _Editor:
         saved = f"Find them under Presets, or play them with --rules {stem}."
         await self._dialogs.tell(f"Saved as {stem}", [saved])
 
-    async def _change(self, name: str) -> None:
-        option, value = OPTIONS[name], self._draft[name]
+    async def _change_option(self, name: str) -> None:
+        """Change one option: toggle it if it has two values, or else ask for the new value."""
+        option = OPTIONS[name]
+        value = self._draft[name]
         if name == "points":
             await self._dialogs.browse(self._points_menu)
         elif len(option.choices) == 2:
@@ -127,23 +148,20 @@ class _Editor:
             menu = Menu(option.label, items, [option.meaning])
             self._draft[name] = await self._dialogs.pick(menu, option.choices[value]) or value
         else:
-            read = partial(_read_typed, name)
+            read = partial(_read_option, name)
             if typed := await self._dialogs.ask(option.label, option.meaning, str(value), read):
                 self._draft[name] = read(typed)
 
     def _points_menu(self) -> Menu[Deed]:
-        items: list[MenuItem[Deed]] = [
-            MenuItem(
-                label,
-                partial(self._toggle, name),
-                f"played, worth {POINTS[name].worth}" if name in self._draft["points"] else "no",
-                f"Scored for {point_meaning(self._workable, name)}.",
-            )
-            for name, label in POINT_LABELS.items()
-        ]
+        items: list[MenuItem[Deed]] = []
+        for name, label in POINT_LABELS.items():
+            is_played = name in self._draft["points"]
+            note = f"played, worth {POINTS[name].worth}" if is_played else "no"
+            about = f"Scored for {point_meaning(self._last_valid, name)}."
+            items.append(MenuItem(label, partial(self._toggle_point, name), note, about))
         return Menu("Points", items, ["Select a point to add it or take it away."])
 
-    async def _toggle(self, name: str) -> None:
+    async def _toggle_point(self, name: str) -> None:
         chosen = {*self._draft["points"]} ^ {name}
         self._draft["points"] = [point for point in POINTS if point in chosen]
 
@@ -153,6 +171,7 @@ def _preset_item(name: str, note: str) -> MenuItem[Callable[[], Rules]]:
 
 
 def _saved_item(name: str) -> MenuItem[Callable[[], Rules]]:
+    """Return the item for saved rules. Its value loads them, and raises if they cannot be read."""
     load = partial(load_rules, name)
     try:
         return MenuItem(name, load, "saved", origin(load()))
@@ -160,8 +179,10 @@ def _saved_item(name: str) -> MenuItem[Callable[[], Rules]]:
         return MenuItem(name, load, "saved, but cannot be read", str(error))
 
 
-def _read_typed(name: str, typed: str) -> object:
-    value, numbers = read_options([(name, typed)])[name], OPTIONS[name].numbers
+def _read_option(name: str, typed: str) -> object:
+    """Parse the value that was typed for an option. Raise `RulesError` if it is not allowed."""
+    value = read_options([(name, typed)])[name]
+    numbers = OPTIONS[name].numbers
     if numbers and value not in numbers:
         raise RulesError(f"Choose a number from {numbers[0]} to {numbers[-1]}.")
     return value

@@ -14,7 +14,7 @@ from pitchnet_client.cli import build_parser
 from pitchnet_client.cli.commands.menu import open_menu
 from pitchnet_client.net.nearby import Nearby, NearbyTable
 from pitchnet_client.storage.settings import Settings, load_settings
-from pitchnet_client.ui.menus import tables
+from pitchnet_client.ui.menus import joining, tables
 from pitchnet_client.ui.menus.lobby import ladder_lines
 from pitchnet_client.ui.plain.dialogs import PlainDialogs
 from tests.support.clients import LOOPBACK, Processes
@@ -157,7 +157,7 @@ async def test_a_table_is_created_on_the_terms_chosen(menu, club, seatings, caps
 async def test_a_table_nearby_is_listed_and_watched(menu, host, seatings, monkeypatch):
     invite, nearby = parse_invite(host.invite), Nearby()
     nearby.update("a", NearbyTable(invite, "Ben", "Family", 1, False))
-    monkeypatch.setattr(tables, "open_nearby", lambda _: nullcontext(nearby))
+    monkeypatch.setattr(joining, "open_nearby", lambda _: nullcontext(nearby))
     await menu.answers("watch", "2. Ben's table: Family, 1 seat free")
     await menu.answers("2", "quit leaves")
     assert (
