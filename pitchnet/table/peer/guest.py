@@ -30,7 +30,7 @@ class Guest:
 
     def __init__(self, mailbox: Mailbox, me: Player, setup: Setup, *, has_hall: bool) -> None:
         self._mailbox = mailbox
-        self._me = me
+        self.me = me
         self._setup = setup
         self._has_hall = has_hall
         self.shown: Shown | None = None
@@ -43,7 +43,7 @@ class Guest:
 
     def knock(self) -> None:
         knock = Knock(
-            self._me,
+            self.me,
             watching=not self.wants_seat,
             accepts_open_hands=self._accepts_open_hands,
             rules=self._setup.expected_rules,
@@ -61,9 +61,9 @@ class Guest:
     def rename(self, me: Player) -> None:
         """The host may start the game before it hears of this, so the old name stays valid."""
         assert self.shown is not None
-        self.shown = replace(self.shown, names=(*self.shown.names, self._me.name, me.name)[-8:])
+        self.shown = replace(self.shown, names=(*self.shown.names, self.me.name, me.name)[-8:])
         self._mailbox.note(self.shown)
-        self._me = me
+        self.me = me
         self.knock()
 
     def restore(self, shown: Shown) -> None:
@@ -96,13 +96,13 @@ class Guest:
         # Once the game is on, another of the seats that were shown may be the host.
         in_game = refusal.reason in ("started", "no-spectators")
         seats = self.seating.seats if self.seating and in_game else ()
-        outside = self._me not in seats and any(player and player.key == sender for player in seats)
-        if refusal.commitment == self._me.commitment and (outside or self._may_be_host(sender)):
+        outside = self.me not in seats and any(player and player.key == sender for player in seats)
+        if refusal.commitment == self.me.commitment and (outside or self._may_be_host(sender)):
             self.turn_away(refusal)
 
     def turn_away(self, refusal: Refusal) -> None:
         # The host may not have heard yet that this key is of the party. It knocks again.
-        if refusal.reason != "no-spectators" or self._me.key not in self._mailbox.party:
+        if refusal.reason != "no-spectators" or self.me.key not in self._mailbox.party:
             self.refusal = REFUSALS[refusal.reason]
 
     def _may_be_host(self, key: bytes) -> bool:
@@ -119,7 +119,7 @@ class Guest:
         if opening.terms.rated and not self._has_hall:
             self.refusal = NO_REFEREE
             return False
-        mine = [player for player in opening.players if self._me.runs(player)]
+        mine = [player for player in opening.players if self.me.runs(player)]
         if not mine:
             return True
         if self.shown is None:
@@ -128,7 +128,7 @@ class Guest:
         if self.shown is None or not (self.wants_seat or self._setup.or_watch):
             return False
         unwilling = opening.terms.open_hands and not self._accepts_open_hands
-        as_asked = [[replace(self._me, name=name)] for name in (self._me.name, *self.shown.names)]
+        as_asked = [[replace(self.me, name=name)] for name in (self.me.name, *self.shown.names)]
         if opening.terms != self.shown.terms or unwilling or mine not in as_asked:
             self.refusal = REFUSALS["terms"]
         return self.refusal is None

@@ -359,6 +359,7 @@ class Table:
             raise IllegalActionError("A name can be changed only in the waiting room.")
         self.me = replace(self.me, name=clean_name(name))
         (self._room or self._guest).rename(self.me)
+        self._guest.me = self.me  # A creator knocks too, once it has given up its seat.
 
     def act(self, token: bytes, action: Action) -> None:
         """Take a `Turn`. Its token keeps a late or repeated action from landing on another."""

@@ -202,3 +202,14 @@ def test_a_game_against_bots_is_no_practice_once_one_of_the_party_follows_it():
     party.arrive(or_watch=True)
     party.gather()
     assert not party[0].snapshot.practice
+
+
+def test_a_creator_who_changed_name_comes_back_to_a_seat_under_the_new_one():
+    party = Party(TINY, start=False)
+    party.do(0, lambda table: table.rename("Annie"))
+    party.do(0, Table.start)
+    party.do(0, Table.give_up_seat)
+    party.play(until=lambda: party[0].snapshot.me is None)
+    party.do(0, Table.ask_for_seat)
+    party.play(until=lambda: party[0].snapshot.me is not None)
+    assert party[1].snapshot.names[0] == "Annie"
