@@ -1,4 +1,6 @@
-"""A masked deal as everyone sees it. It holds no secret until the seeds are revealed.
+"""One deal as everyone sees it: the encrypted deck, the public hand, and who must publish next.
+
+A `Deal` holds no secret until the seeds are revealed. It goes through these stages:
 
 stage    who writes                what
 commit   every seat, together      Commit
@@ -40,7 +42,7 @@ from pitchnet.rules import Rules
 Stage: TypeAlias = Literal["commit", "mask", "share", "act", "reveal", "audit"]
 
 MAX_TAKE_BACKS: Final = 8
-"""In one deal. Every step keeps its deal's moves, so an endless hand would fill any memory."""
+"""The limit in one deal. Every step keeps its deal's moves, so this bounds memory."""
 
 
 class Checkpoint(Struct, frozen=True):
@@ -52,38 +54,51 @@ class Checkpoint(Struct, frozen=True):
 
 
 class Deal(Struct, frozen=True):
+    """The immutable public state of one deal. `check` tests a message, and `after` applies it.
+
+    Cards are known here only by their positions in the shuffled deck.
+    """
+
     table_id: bytes
     number: int
-    """Counts every deal of the game from 0, those thrown in or void too."""
+    """Counts the deals of the game from 0, including those that were thrown in or void."""
     open_hands: bool
+    """Whether seats also publish the shares of their own cards, so that all can see them."""
     size: int
+    """The number of cards in the deck."""
     hand: Hand
+    """The bidding and the play so far."""
     layout: Layout[int]
     """Which positions each seat was dealt and has not discarded."""
     stage: Stage = "commit"
     commits: tuple[Commit, ...] = ()
+    """Each seat's commit, by seat. It is empty during the commit stage."""
     masked: int = 0
+    """How many seats have masked the deck, which is also the seat that masks next."""
     deck: tuple[bytes, ...] = ()
     """The latest deck: position `p` is the points `2p` and `2p + 1`."""
     due: tuple[tuple[int, int], ...] = ()
     """(position, owner) for each card that awaits its shares."""
     shares: dict[int, tuple[bytes, ...]] = {}
+    """The published shares of each position that has been dealt."""
     moves: tuple[PublishedBody, ...] = ()
-    """All that was published, even what was then taken back: the audit checks that too."""
+    """Every body published in this deal. The audit also checks those that were taken back."""
     earlier_hands: tuple[Hand, ...] = ()
     """The hand as it stood before each action in `moves`."""
     checkpoints: tuple[Checkpoint, ...] = ()
-    """One for each action that stands."""
+    """One for each action that has not been taken back."""
     final_actions: int = 0
-    """How many of those lie behind a draw, a kitty or a called card, and so stand for good."""
+    """How many of the checkpoints are final, because a draw, a kitty or a called card followed."""
     taken_back: tuple[tuple[int, Action], ...] = ()
     """(seat, action) for each take-back."""
     seeds: dict[int, bytes] = {}
+    """The seeds that have been revealed so far, by seat."""
 
     @classmethod
     def start(
         cls, rules: Rules, dealer: int, table_id: bytes, number: int, open_hands: bool = False
     ) -> "Deal":
+        """Return a new deal, which awaits the commits."""
         size = len(rules.deck)
         layout = deal_out(rules, dealer, range(size))
         return cls(table_id, number, open_hands, size, Hand.start(rules, dealer), layout)
@@ -101,10 +116,11 @@ class Deal(Struct, frozen=True):
         return tuple(seat for seat in seats if seat not in self.seeds)
 
     def owed_by(self, seat: int) -> list[int]:
-        """The positions for which this seat owes a share. No message can ask for others."""
+        """Return the positions for which this seat owes a share. No message can ask for others."""
         return [position for position, owner in self.due if owner != seat or self.open_hands]
 
     def secrets(self, seat: int, seed: bytes) -> HandSecrets:
+        """Return the secrets that a seed gives this seat in this deal."""
         return HandSecrets(seed, self.table_id, self.number, seat, self.size)
 
     def action_at(self, step: int) -> tuple[int, Action]:
@@ -115,7 +131,7 @@ class Deal(Struct, frozen=True):
         return [checkpoint.step for checkpoint in self.checkpoints].index(step)
 
     def take_back_objection(self, step: int) -> str:
-        """Say why play cannot return to this step, or return "" if it can."""
+        """Return why play cannot go back to this step, or "" if it can."""
         if all(checkpoint.step != step for checkpoint in self.checkpoints):
             return "There is no such move to take back."
         if self.hand.phase == "over" or self.seeds:
@@ -127,7 +143,10 @@ class Deal(Struct, frozen=True):
         return ""
 
     def check(self, seat: int, body: DealBody) -> None:
-        """Raise a `PitchError` unless public knowledge allows this from one of the `authors`."""
+        """Raise a `PitchError` unless `seat`, one of the `authors`, may publish this body.
+
+        Only public knowledge is used. Whether the seat held a card is left to the audit.
+        """
         match self.stage, body:
             case "act", Act():
                 self.hand.check(public_action(body.action))
@@ -150,31 +169,33 @@ class Deal(Struct, frozen=True):
                 raise IllegalActionError(f"The entry does not fit the {self.stage} stage.")
 
     def after(self, moves: Sequence[PublishedBody]) -> "Deal":
-        """Fold one step: a checked move from each of the `authors`, in seat order."""
-        deal, first = replace(self, moves=(*self.moves, *moves)), moves[0].body
+        """Return the deal after one step: a checked body from each of `authors`, in seat order."""
+        deal = replace(self, moves=(*self.moves, *moves))
+        first = moves[0].body
         if isinstance(first, Act):
             action = public_action(first.action)
             deal = deal._after_action(action)
-            kitty = self.hand.draws_after(action)
-            return (
-                replace(deal, layout=self.layout.after_draws(kitty))._dealing() if kitty else deal
-            )
-        seeds = {m.seat: m.body.seed for m in moves if isinstance(m.body, Challenge | Reveal)}
+            if draws := self.hand.draws_after(action):
+                return replace(deal, layout=self.layout.after_draws(draws))._with_shares_due()
+            return deal
+        seeds = {
+            move.seat: move.body.seed for move in moves if isinstance(move.body, Challenge | Reveal)
+        }
         if seeds:
             seeds |= self.seeds
-            complete = len(seeds) == self.hand.rules.players
-            return replace(deal, seeds=seeds, stage="audit" if complete else "reveal")
+            has_all_seeds = len(seeds) == self.hand.rules.players
+            return replace(deal, seeds=seeds, stage="audit" if has_all_seeds else "reveal")
         match first:
             case Commit():
                 commits = tuple(move.body for move in moves if isinstance(move.body, Commit))
                 return replace(deal, commits=commits, stage="mask")
             case Mask(deck):
                 deal = replace(deal, deck=split_points(deck), masked=self.masked + 1)
-                return deal._dealing() if deal.masked == self.hand.rules.players else deal
+                return deal._with_shares_due() if deal.masked == self.hand.rules.players else deal
             case Drop(positions):
                 deal = deal._after_action(Discard.face_down(len(positions)))
                 layout = self.layout.after_discard(self.hand, positions)
-                return replace(deal, layout=layout)._dealing()
+                return replace(deal, layout=layout)._with_shares_due()
             case TakeBack(step):
                 return deal._returned_to(step)
             case _:
@@ -203,7 +224,7 @@ class Deal(Struct, frozen=True):
             taken_back=(*self.taken_back, self.hand.actions[index]),
         )
 
-    def _dealing(self) -> "Deal":
+    def _with_shares_due(self) -> "Deal":
         """Call for the shares of each position that has just come into a hand."""
         due = sorted(
             (position, seat)
@@ -227,7 +248,10 @@ class Deal(Struct, frozen=True):
 
 @cache
 def public_action(text: str) -> Action:
-    """Each action has one spelling, and a refusal is not cached, so the cache stays small."""
+    """Parse the text of an `Act`, or raise a `PitchError` if it is a discard or is misspelled.
+
+    Each action has one spelling, and an error is not cached, so the cache stays small.
+    """
     action = parse_action(text)
     if isinstance(action, Discard) or str(action) != text:
         raise IllegalActionError("The action is not written as the protocol writes it.")

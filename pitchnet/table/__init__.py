@@ -1,4 +1,12 @@
-"""A table: one signed, public log, and each client's part in keeping it. Nothing here does I/O."""
+"""A table: one game as a signed, public log, and each client's part in keeping that log.
+
+Nothing here does I/O. The names in `__all__` stay the same from one release to the next.
+
+log/      the log, the state that follows from it, and records
+peer/     `Table`, with which one client joins a game, signs its moves and syncs its log
+charter   what the members of a regular table hold in common
+fixture   the terms of a game that a club has called
+"""
 
 from pitchnet.table.log.entries import REFEREE, Entry, Forfeit, Motion
 from pitchnet.table.log.log import Added, Log

@@ -86,7 +86,7 @@ def one_ballot_carries_a_vote(patch):
 
 
 def carried_votes_are_ignored(patch):
-    patch(Log, "_played_on", lambda log, step, voters: True)
+    patch(Log, "_has_played_on", lambda log, step, voters: True)
     patch(Ballots, "binds", lambda ballots, voter: False)
 
 

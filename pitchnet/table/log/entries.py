@@ -1,4 +1,7 @@
-"""Entries of the log: what they may say, and how they are signed."""
+"""The entries of a game's log: what they may say, and how they are signed.
+
+An entry's *body* is one of the messages here, or one of the deal's (`pitchnet.deal.steps`).
+"""
 
 from typing import Annotated, Final, TypeAlias
 
@@ -10,54 +13,60 @@ from pitchnet.table.log.opening import Player, Seat
 from pitchnet.wire.codec import Bytes32, Decoder, Message, Signature, encode
 
 REFEREE: Final = 255
-"""The `seat` of an entry that the hall signed."""
+"""The `seat` of an entry that the referee signed."""
 MAX_BODY_BYTES: Final = 4096
 MAX_ROUNDS: Final = 64
+"""The most rounds of voting on one step."""
 
 Step: TypeAlias = Annotated[int, Meta(ge=0, lt=2**32)]
+"""The number of a step in the log, from 0."""
 
 
 class Nonce(Message, frozen=True):
-    """Step 0. Signing it accepts the opening, and the nonces draw the first dealer."""
+    """Each client's entry at step 0. It accepts the opening, and helps to draw the first dealer."""
 
     nonce: Bytes32
 
 
 class Resign(Message, frozen=True):
-    """In place of a seat's own entry."""
+    """Gives up the game. It is signed in place of the seat's next entry."""
 
 
 class HandOver(Message, frozen=True):
-    """In place of a commit: a player gives the seat to a bot, or a bot gives it to a person."""
+    """Passes a seat from a player to a bot, or back. It is signed in place of a commit."""
 
     to: Player
 
 
 class Motion(Struct, frozen=True):
-    """To end the game against a seat, or else to void the hand and seat another there."""
+    """What to do about a seat that keeps the table waiting."""
 
     against: Seat
     end: bool = False
+    """Whether that seat loses the game. Otherwise the hand is void and the seat changes hands."""
     newcomer: Player | None = None
     """Who takes the seat. With none, a bot does."""
 
 
 class Ballot(Message, frozen=True):
+    """One person's vote, in one round of voting on a step."""
+
     round: Annotated[int, Meta(ge=0, lt=MAX_ROUNDS)]
     motion: Motion | None
-    """None is a vote to wait."""
+    """The motion that the voter backs. None is a vote to go on waiting."""
 
 
 class Forfeit(Message, frozen=True):
-    """The referee's word that this seat did not answer."""
+    """The referee's ruling that a seat did not answer, and so loses the game."""
 
     seat: Seat
 
 
 class TimeUp(Message, frozen=True):
-    """In place of a commit. The secret behind the terms' `time_limit` ends the game there."""
+    """Ends a game whose time limit has passed. It is signed in place of a commit."""
 
     secret: Bytes32
+    """The secret whose hash is the terms' `time_limit`. The club gives it out when time is up."""
 
 
 Body: TypeAlias = DealBody | Nonce | Resign | HandOver | Ballot | Forfeit | TimeUp
@@ -65,27 +74,33 @@ decode_body: Final = Decoder[Body](Body, MAX_BODY_BYTES)
 
 
 class Entry(Struct, frozen=True, array_like=True):
+    """One signed statement in the log, such as a bid, a card or a shuffled deck."""
+
     step: Step
     seat: Annotated[int, Meta(ge=0, le=REFEREE)]
+    """The author's seat, or `REFEREE`."""
     after: Bytes32
     """The digest of the log before this step."""
     body: Annotated[bytes, Meta(max_length=MAX_BODY_BYTES)]
+    """An encoded `Body`."""
     signature: Signature
 
     @classmethod
     def signed(
         cls, author: Identity, table_id: bytes, step: int, seat: int, after: bytes, body: Body
     ) -> "Entry":
+        """Make an entry with this body, signed by `author`."""
         data = encode(body)
         return cls(step, seat, after, data, author.sign("entry", table_id, step, seat, after, data))
 
     def is_signed_by(self, key: bytes, table_id: bytes) -> bool:
+        """Return whether that key signed this entry for that table."""
         covered = (table_id, self.step, self.seat, self.after, self.body)
         return is_signed(key, self.signature, "entry", *covered)
 
     @property
     def tag(self) -> bytes:
-        """Tells the entries of one step apart, in few bytes."""
+        """A short hash that tells the entries of one step apart, for comparing logs."""
         return digest("tag", self.seat, self.body)[:8]
 
 

@@ -1,4 +1,7 @@
-"""Who sits at a table, and on what terms. The hash of the opening is the table's id."""
+"""The opening of a game: who sits at the table, and on what terms.
+
+The hash of the opening is the table's id. This file also makes players' names safe to show.
+"""
 
 import unicodedata
 from collections.abc import Sequence
@@ -21,21 +24,26 @@ GAME_FORMAT: Final = 3
 """The format of a new game's opening, and so of its record. Every earlier one is still read."""
 
 _BOT_NAMES: Final = ("Wren", "Finch", "Heron", "Plover", "Lark", "Swift")
-_PROGRAM_WORDS: Final = ("you", "us", "them", "nobody", "pitchnet", "invite", "hint", "warning")
+_RESERVED_NAMES: Final = ("you", "us", "them", "nobody", "pitchnet", "invite", "hint", "warning")
+"""Words that the program's own text uses. A player with such a name is shown with a number."""
 
 
 class Player(Struct, frozen=True):
+    """Whoever holds a seat. A bot has the key and the commitment of the client that runs it."""
+
     key: Key
     commitment: Bytes32
-    """To the nonce in this client's journal: only that journal ever signs for this player."""
+    """The hash of the nonce in the client's journal. Only that journal signs for this player."""
     name: Name
     kind: Kind = "human"
 
     @property
     def has_client(self) -> bool:
+        """Whether this player has a client of its own, as a person or a program does."""
         return self.kind != "bot"
 
     def runs(self, other: "Player") -> bool:
+        """Return whether one client signs for both players: `other` is this player or its bot."""
         return (self.key, self.commitment) == (other.key, other.commitment)
 
 
@@ -44,13 +52,15 @@ class Terms(Struct, frozen=True, forbid_unknown_fields=True):
 
     rules: Rules
     spectators: bool = True
+    """Whether anyone may watch."""
     open_hands: bool = False
+    """Whether everyone sees every seat's cards."""
     turn_seconds: Seconds = 0
     """After this long a player's own client moves for it. 0 is no timer."""
     grace_seconds: Seconds = 60
     """How long the table waits for a seat before the others may vote."""
     referee: Key | None = None
-    """The hall's key, at a rated table."""
+    """The referee's key at a rated table, and otherwise None."""
     time_limit: Bytes32 | None = None
     """The hash of a secret that the club tells the seats when their time is up."""
     hints: bool = True
@@ -69,8 +79,9 @@ class Opening(Struct, frozen=True):
     """What a game starts with. Its bytes are signed and hashed, so they are never encoded again."""
 
     protocol: Annotated[int, Meta(ge=1)]
-    """The game's format."""
+    """The `GAME_FORMAT` in which the game was opened."""
     code: Annotated[str, Meta(max_length=100)]
+    """The table's invite code."""
     opened_at: Annotated[int, Meta(ge=0, le=2**35)]
     """Seconds since 1970, by the creator's clock."""
     terms: Terms
@@ -81,6 +92,8 @@ class Opening(Struct, frozen=True):
 
 
 class _Format(Struct):
+    """The one field that is read first, since a newer opening may not decode as a whole."""
+
     protocol: int
 
 
@@ -89,6 +102,7 @@ _decode_opening: Final = Decoder[Opening](Opening)
 
 
 def read_opening(data: bytes) -> Opening:
+    """Decode an opening and check its players, or raise a `PitchError`."""
     if _decode_format(data).protocol > GAME_FORMAT:
         raise UpgradeError("That game needs a newer pitchnet. Upgrade yours to open it.")
     opening = _decode_opening(data)
@@ -106,25 +120,31 @@ def read_opening(data: bytes) -> Opening:
 
 
 def time_limit_of(secret: bytes) -> bytes:
+    """Return the hash that goes in `Terms.time_limit` for a club's secret."""
     return digest("time-limit", secret)
 
 
 def nonce_commitment(nonce: bytes) -> bytes:
+    """Return the hash that goes in `Player.commitment` for a client's nonce."""
     return digest("nonce", nonce)
 
 
 def bot_of(runner: Player, seat: int) -> Player:
+    """Return the bot that `runner`'s client would run in this seat."""
     return Player(runner.key, runner.commitment, _BOT_NAMES[seat], "bot")
 
 
 def likeness(name: str) -> str:
-    """What two names have in common if a reader could take one for the other."""
+    """Normalise a name, so that two which a reader could confuse compare as equal."""
     return unicodedata.normalize("NFKC", name).casefold()
 
 
 def display_names(players: Sequence[Player | None]) -> tuple[str, ...]:
-    """Names that are safe to show and tell the seats apart. An empty seat's is ""."""
-    taken = list(_PROGRAM_WORDS)
+    """Return a name for each seat that is safe to show and unlike the others.
+
+    A second Ben becomes "Ben (2)". The name of an empty seat is "".
+    """
+    taken = list(_RESERVED_NAMES)
     names = []
     for player in players:
         name = clean_name(player.name) if player else ""

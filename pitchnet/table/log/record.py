@@ -1,7 +1,8 @@
-"""A game as a file. Reading a record is verifying it.
+"""Writing a game's log as a file, called a record, and reading it back, which also verifies it.
 
-`pitchnet record 3\\n`, then pieces, each behind a 4-byte length: the opening, and each entry. Then
-a length of 0 and the SHA-256 of all before it, which tells a cut-off file from an unfinished game.
+A record begins with the line `pitchnet record 3`. The opening and each entry follow, each behind a
+4-byte length. It ends with a length of 0 and the SHA-256 of all before it, which tells a cut-off
+file from an unfinished game.
 """
 
 import hashlib
@@ -17,31 +18,39 @@ from pitchnet.wire.codec import Decoder, encode
 RECORD_PREFIX: Final = b"pitchnet record "
 MAX_RECORD_BYTES: Final = 64 * 1024 * 1024
 MAX_RECORD_DEALS: Final = 4000
-"""More than fit with a full deck. Memory grows with the square of the deals."""
+"""More deals than fit in a record with a full deck. Memory grows with their square."""
 
+_LENGTH_BYTES: Final = 4
 _decode_entry: Final = Decoder[Entry](Entry)
 
 
 class RecordError(PitchError):
-    """A file that is no record, or is damaged. The message says where."""
+    """A file is not a record, or is damaged. The message says where."""
 
 
 def is_record(data: bytes) -> bool:
+    """Return whether the data begins as a record does. Nothing is verified."""
     return data.startswith(RECORD_PREFIX)
 
 
 def write_record(log: Log) -> bytes:
+    """Return the record of a game, finished or not."""
     pieces = [log.opening_bytes, *map(encode, log.deciding_entries()), b""]
-    content = _heading(log) + b"".join(len(piece).to_bytes(4) + piece for piece in pieces)
+    content = _heading(log) + b"".join(
+        len(piece).to_bytes(_LENGTH_BYTES) + piece for piece in pieces
+    )
     return content + hashlib.sha256(content).digest()
 
 
 def read_record(data: bytes) -> Log:
-    """Check every signature, shuffle and move. A cheat is no error: see `log.state.ending`."""
+    """Return the log in a record, checking every signature, shuffle and move.
+
+    Raise `RecordError` if the file is damaged. A cheat is not an error: see `log.state.ending`.
+    """
     offset = _check_heading(data)
     log: Log | None = None
     while size := _size_at(data, offset):
-        piece = data[offset + 4 : offset + 4 + size]
+        piece = data[offset + _LENGTH_BYTES : offset + _LENGTH_BYTES + size]
         try:
             if log is None:
                 log = Log(piece)
@@ -52,9 +61,10 @@ def read_record(data: bytes) -> Log:
         except PitchError as error:
             place = f"step {log.head.number}" if log else "the opening"
             raise RecordError(f"The record is damaged at byte {offset}, {place}. {error}") from None
-        offset += 4 + size
-    if log is None or data[offset + 4 :] != hashlib.sha256(data[: offset + 4]).digest():
-        raise RecordError(f"The record is damaged: its checksum, at byte {offset + 4}, is wrong.")
+        offset += _LENGTH_BYTES + size
+    checksum_at = offset + _LENGTH_BYTES
+    if log is None or data[checksum_at:] != hashlib.sha256(data[:checksum_at]).digest():
+        raise RecordError(f"The record is damaged: its checksum, at byte {checksum_at}, is wrong.")
     if not data.startswith(_heading(log)):
         raise RecordError("The record is damaged: its first line names the wrong format.")
     return log
@@ -78,10 +88,12 @@ def _add(log: Log, entry: Entry) -> None:
 
 
 def _check_heading(data: bytes) -> int:
+    """Check the record's first line and its size, and return the offset after that line."""
     heading = re.match(RECORD_PREFIX + rb"([1-9]\d{0,5})\n", data)
     if heading is None:
         raise RecordError("This is not a pitchnet record, or its first line is damaged.")
-    if (version := int(heading[1])) > GAME_FORMAT:
+    version = int(heading[1])
+    if version > GAME_FORMAT:
         raise RecordError(f"This record has format {version}, and needs a newer pitchnet.")
     if len(data) > MAX_RECORD_BYTES:
         raise RecordError(f"A record is at most {MAX_RECORD_BYTES // 2**20} MiB.")
@@ -89,7 +101,8 @@ def _check_heading(data: bytes) -> int:
 
 
 def _size_at(data: bytes, offset: int) -> int:
-    size = int.from_bytes(data[offset : offset + 4])
-    if offset + 4 + size > len(data):
+    """Return the length of the piece at this offset, checking that all of it is there."""
+    size = int.from_bytes(data[offset : offset + _LENGTH_BYTES])
+    if offset + _LENGTH_BYTES + size > len(data):
         raise RecordError(f"The record is cut off or damaged at byte {offset}.")
     return size

@@ -1,4 +1,8 @@
-"""A table between two steps of its log: whom it awaits, what they may say, and what follows."""
+"""The state of a game between two steps of its log.
+
+It says which seats write next, checks what they write, and works out the state that follows. `Log`
+keeps one for each step.
+"""
 
 from collections.abc import Sequence
 from typing import Final, Literal
@@ -39,28 +43,37 @@ FINAL_WHEN_RATED: Final = "A move is final at a rated table."
 
 
 class Ending(Struct, frozen=True):
+    """How a game ended, and who won."""
+
     kind: EndingKind
     winner: int | None
-    """A side. When a seat loses the game it is the best of the others, or None if they tie."""
+    """The winning side, or None for a tie. If a seat lost the game, the best other side wins."""
     seat: int | None = None
-    """Who lost the game for their side, unless it was won at cards."""
+    """The seat that lost the game for its side. None if it was won at cards or on time."""
     step: int | None = None
     reason: str = ""
-    """A sentence that says what that seat did."""
+    """A sentence that says why the game ended, unless it was won at cards."""
 
 
 class PastHand(Struct, frozen=True):
+    """A finished deal: either audited and scored, or made void by a vote."""
+
     number: int
+    """The number of the deal, from 0."""
     hand: Hand
     roster: Roster
+    """Who held the seats during it."""
     transcript: Transcript | None = None
+    """The hand with all its cards known, or None if it was void."""
     result: HandResult | None = None
-    """This and the transcript are there for an audited hand, and None for a void one."""
+    """How the hand scored, or None if it was void."""
     taken_back: tuple[tuple[int, Action], ...] = ()
     """(seat, action) for each take-back. The hand and the transcript have only what stood."""
 
 
 class TableState(Struct, frozen=True):
+    """The immutable public state of a game: its players, its score and the deal under way."""
+
     table_id: bytes
     terms: Terms
     roster: Roster
@@ -72,11 +85,13 @@ class TableState(Struct, frozen=True):
 
     @classmethod
     def start(cls, table_id: bytes, opening: Opening) -> "TableState":
+        """Return the state before step 0."""
         terms = opening.terms
         return cls(table_id, terms, Roster.start(opening.players), Game.start(terms.rules, 0))
 
     @property
     def names(self) -> tuple[str, ...]:
+        """Each seat's name, safe to show."""
         return display_names(self.roster.players)
 
     @property
@@ -94,9 +109,11 @@ class TableState(Struct, frozen=True):
 
     @property
     def is_between_hands(self) -> bool:
+        """Whether the next deal awaits its commits, which is when seats may change hands."""
         return self.deal is not None and self.deal.stage == "commit"
 
     def key_of(self, seat: int) -> bytes | None:
+        """Return the key that signs for a seat or for `REFEREE`, or None if there is none."""
         if seat == REFEREE:
             return self.terms.referee
         return self.roster.players[seat].key if seat < len(self.roster.players) else None
@@ -107,7 +124,9 @@ class TableState(Struct, frozen=True):
             raise IllegalActionError("The game is over.")
         if self.deal and isinstance(body, DealBody) and seat in self.deal.authors:
             self.deal.check(seat, body)
-            return self._check_consents(body) if isinstance(body, TakeBack) else None
+            if isinstance(body, TakeBack):
+                self._check_consents(body)
+            return
         if isinstance(body, Forfeit):
             allowed = seat == REFEREE and self._awaits_client(body.seat)
         elif isinstance(body, Ballot):
@@ -128,16 +147,19 @@ class TableState(Struct, frozen=True):
             allowed = False
         if not allowed:
             raise IllegalActionError(f"A {type(body).__name__.lower()} is not allowed here.")
-        return None
 
     def may_call_time(self, secret: bytes) -> bool:
-        """Only after a hand, so that nobody can stop one that is going badly."""
+        """Return whether this secret may end the game on time now.
+
+        Time is called only between hands, so that nobody can stop a hand that is going badly, and
+        only once a hand has scored.
+        """
         has_scored = any(result.hand.auction.bidder is not None for result in self.game.results)
         is_the_secret = time_limit_of(secret) == self.terms.time_limit
         return self.is_between_hands and has_scored and is_the_secret
 
     def take_back_objection(self, step: int) -> str:
-        """Say why no consents could take back the move at this step, or return ""."""
+        """Return why the move at this step cannot be taken back even if all agree, or ""."""
         if self.terms.rated:
             return FINAL_WHEN_RATED
         if self.ending or self.deal is None:
@@ -149,11 +171,16 @@ class TableState(Struct, frozen=True):
         return ""
 
     def take_back_subject(self, step: int) -> bytes:
-        """Return what a consent signs. The asker's next move changes it, as does any take-back."""
+        """Return the digest that people sign to allow the move at this step to be taken back.
+
+        The asker's next move changes the digest, as does any take-back, so a consent serves once.
+        """
         deal = self.deal
         assert deal is not None
         asker = deal.action_at(step)[0]
-        latest = max(point.step for point in deal.checkpoints if point.hand.turn == asker)
+        latest = max(
+            checkpoint.step for checkpoint in deal.checkpoints if checkpoint.hand.turn == asker
+        )
         commitments = [commit.commitment for commit in deal.commits]
         return digest("take-back", self.table_id, step, latest, len(deal.taken_back), *commitments)
 
@@ -162,13 +189,15 @@ class TableState(Struct, frozen=True):
             raise IllegalActionError(objection)
         subject = self.take_back_subject(take_back.step)
         keys = [self.roster.players[seat].key for seat in self.roster.humans]
-        if len(take_back.consents) != len(keys) or not all(
+        has_all_consents = len(take_back.consents) == len(keys) and all(
             is_signed(key, consent, "take-back", subject)
             for key, consent in zip(keys, take_back.consents, strict=True)
-        ):
+        )
+        if not has_all_consents:
             raise IllegalActionError("A take-back needs the consent of every seated person.")
 
     def _awaits_client(self, seat: int) -> bool:
+        """Return whether this seat's client must write next, for itself or for a bot."""
         return seat in map(self.roster.runner_of, self.authors)
 
     def _may_vote(self, seat: int, motion: Motion | None) -> bool:
@@ -181,21 +210,28 @@ class TableState(Struct, frozen=True):
         return seat != motion.against and self._awaits_client(motion.against)
 
     def after(self, statements: Sequence[Statement]) -> "TableState":
-        """Fold an ordinary step: one checked entry from each of the `authors`, in seat order."""
+        """Return the state after an ordinary step: a checked entry from each author, by seat."""
         if self.deal is None:
-            nonces = [said.body.nonce for said in statements if isinstance(said.body, Nonce)]
-            return self._with_dealer_drawn(*nonces)._dealing(0)
+            nonces = [
+                statement.body.nonce
+                for statement in statements
+                if isinstance(statement.body, Nonce)
+            ]
+            return self._with_dealer_drawn(*nonces)._with_new_deal(0)
         moves = []
-        for said in statements:
-            if not isinstance(said.body, DealBody):
-                return self._interrupted(statements)
-            moves.append(PublishedBody(said.entry.step, said.entry.seat, said.body))
+        for statement in statements:
+            if not isinstance(statement.body, DealBody):
+                return self._after_interruption(statements)
+            moves.append(PublishedBody(statement.entry.step, statement.entry.seat, statement.body))
         return replace(self, deal=self.deal.after(moves))
 
-    def _interrupted(self, statements: Sequence[Statement]) -> "TableState":
+    def _after_interruption(self, statements: Sequence[Statement]) -> "TableState":
+        """Return the state after a step in which a seat resigned, called time or handed over."""
         roster = self.roster
-        for said in statements:
-            step, seat, body = said.entry.step, said.entry.seat, said.body
+        for statement in statements:
+            step = statement.entry.step
+            seat = statement.entry.seat
+            body = statement.body
             if isinstance(body, Resign):
                 return self.lost_by(seat, step, "resigned", "resigned")
             if isinstance(body, TimeUp):
@@ -206,63 +242,77 @@ class TableState(Struct, frozen=True):
                 roster = roster.with_player(seat, body.to)
         return replace(self, roster=roster)
 
-    def audited(self, found: Transcript | ProvenFault) -> "TableState":
+    def audited(self, finding: Transcript | ProvenFault) -> "TableState":
+        """Return the state after the deal's audit: the hand is scored, or a cheat has lost."""
         deal = self.deal
         assert deal is not None
-        if isinstance(found, ProvenFault):
-            return self.caught(found)
+        if isinstance(finding, ProvenFault):
+            return self.caught(finding)
         game = self.game.after(deal.hand)
         result = game.results[-1]
-        played = PastHand(deal.number, deal.hand, self.roster, found, result, deal.taken_back)
+        played = PastHand(deal.number, deal.hand, self.roster, finding, result, deal.taken_back)
         state = replace(self, game=game, past=(*self.past, played))
         if game.winner is None:
-            return state._dealing(deal.number + 1)
+            return state._with_new_deal(deal.number + 1)
         return replace(state, ending=Ending("won", game.winner))
 
     def after_motion(self, motion: Motion, step: int) -> "TableState":
+        """Return the state after a motion has carried at this step."""
         if motion.end:
-            deed = "kept the table waiting, and the others voted to end the game"
-            return self.lost_by(motion.against, step, "voted", deed)
+            offence = "kept the table waiting, and the others voted to end the game"
+            return self.lost_by(motion.against, step, "voted", offence)
         state = replace(self, roster=self.roster.after_vote(motion.against, motion.newcomer))
         if self.deal is None:
-            return state._with_dealer_drawn()._dealing(0)
+            return state._with_dealer_drawn()._with_new_deal(0)
         if self.deal.stage == "commit":
             return state
         void = PastHand(self.deal.number, self.deal.hand, self.roster)
-        return replace(state, past=(*self.past, void))._dealing(self.deal.number + 1)
+        return replace(state, past=(*self.past, void))._with_new_deal(self.deal.number + 1)
 
     def caught(self, fault: ProvenFault) -> "TableState":
-        """A bot's misdeed is that of whoever runs it, who might be its opponent."""
+        """Return the state in which a cheat has lost the game.
+
+        A bot's cheating is blamed on whoever runs it, who might be its opponent.
+        """
         runner = self.roster.runner_of(fault.seat)
         through = "" if runner == fault.seat else f", through the bot {self.names[fault.seat]},"
-        return self.lost_by(runner, fault.step, "cheated", fault.deed, through)
+        return self.lost_by(runner, fault.step, "cheated", fault.offence, through)
 
     def forked(self, fault: ProvenFault) -> "TableState":
-        """A seat can contradict any earlier step, so the score there must not pick a winner."""
+        """Return the state in which a seat has lost by signing two entries for one step.
+
+        The cheat could pick any earlier step, and so the score at which the game stops. With more
+        than two sides, nobody wins.
+        """
         state = self.caught(fault)
         assert state.ending is not None
         winner = state.ending.winner if self.terms.rules.sides == 2 else None
         return replace(state, ending=replace(state.ending, winner=winner))
 
     def lost_by(
-        self, seat: int, step: int, kind: EndingKind, deed: str, aside: str = ""
+        self, seat: int, step: int, kind: EndingKind, offence: str, through: str = ""
     ) -> "TableState":
+        """Return the state in which this seat has lost the game for its side.
+
+        The ending's reason is the seat's name, then `through`, then `offence`.
+        """
         scores = dict(enumerate(self.game.scores))
         del scores[self.terms.rules.side_of(seat)]
-        reason = f"{self.names[seat]}{aside} {deed}."
+        reason = f"{self.names[seat]}{through} {offence}."
         return replace(self, ending=Ending(kind, _leader(scores), seat, step, reason))
 
     def _with_dealer_drawn(self, *nonces: bytes) -> "TableState":
         rules = self.terms.rules
-        lot = int.from_bytes(digest("dealer", self.table_id, *nonces))
-        return replace(self, game=Game.start(rules, lot % rules.players))
+        draw = int.from_bytes(digest("dealer", self.table_id, *nonces))
+        return replace(self, game=Game.start(rules, draw % rules.players))
 
-    def _dealing(self, number: int) -> "TableState":
-        rules, open_hands = self.terms.rules, self.terms.open_hands
-        deal = Deal.start(rules, self.game.dealer, self.table_id, number, open_hands)
+    def _with_new_deal(self, number: int) -> "TableState":
+        terms = self.terms
+        deal = Deal.start(terms.rules, self.game.dealer, self.table_id, number, terms.open_hands)
         return replace(self, deal=deal)
 
 
 def _leader(scores: dict[int, int]) -> int | None:
+    """Return the side with the highest score, or None if there is a tie."""
     best = [side for side, score in scores.items() if score == max(scores.values())]
     return best[0] if len(best) == 1 else None
