@@ -130,7 +130,7 @@ def test_a_seating_that_names_seats_that_do_not_exist_is_ignored():
     seating = party[0].table.waiting_room.seating
     for change in ({"unwilling": (5,)}, {"creator": 5}, {"seats": seating.seats[:1]}):
         party[1].table.receive(party[0].key, letter(party[0].identity, replace(seating, **change)))
-        assert party[1].table._guest.seating == seating
+        assert party[1].table._state.seating == seating
 
 
 @pytest.mark.parametrize("guest_is_seated", [True, False])

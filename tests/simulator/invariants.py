@@ -152,7 +152,7 @@ class Invariants:
 
     def synced(self, node, written):
         for note in map(notes.decode_note, written):
-            if isinstance(note, notes.Logged) and self._is_author(node, note.entry):
+            if isinstance(note, notes.EntryNote) and self._is_author(node, note.entry):
                 self._accept(node, note.entry)
 
     def sent(self, node, data):
@@ -160,7 +160,7 @@ class Invariants:
         for entry in payload.entries if isinstance(payload, messages.Entries) else ():
             if entry not in self._sent and self._is_author(node, entry):
                 self._sent.add(entry)
-                synced = encode(notes.Logged(entry)) in node.disk.notes[: node.disk.synced]
+                synced = encode(notes.EntryNote(entry)) in node.disk.notes[: node.disk.synced]
                 demand(synced, "synced first", f"{node.name} sent an entry for step {entry.step}")
                 self._accept(node, entry)
 

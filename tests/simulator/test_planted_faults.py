@@ -12,7 +12,7 @@ from pitchnet.table.log.votes import Ballots, Proposal
 from pitchnet.table.peer import notes
 from pitchnet.table.peer.log_sync import LogSync
 from pitchnet.table.peer.mailbox import Mailbox
-from pitchnet.table.peer.restart import RestartWait
+from pitchnet.table.peer.restart_wait import RestartWait
 from pitchnet.table.peer.signer import Signer
 from pitchnet.table.peer.take_back import TakeBacks
 from tests.simulator import __main__ as command
@@ -42,7 +42,7 @@ def journal_is_trusted_as_read_back(patch):
 
 
 def seeds_come_back_garbled(patch):
-    derive = Signer._holder_from
+    derive = Signer._derive_holder
 
     def garbled(signer, step, deal, seat):
         holder = derive(signer, step, deal, seat)
@@ -50,7 +50,7 @@ def seeds_come_back_garbled(patch):
             signer.seeds[holder.secrets.commitment] = bytes(32)
         return holder
 
-    patch(Signer, "_holder_from", garbled)
+    patch(Signer, "_derive_holder", garbled)
 
 
 def journal_leaves_out_the_secret(patch):
@@ -59,7 +59,7 @@ def journal_leaves_out_the_secret(patch):
     patch(
         Mailbox,
         "note",
-        lambda mailbox, n, **how: isinstance(n, notes.Secret) or note(mailbox, n, **how),
+        lambda mailbox, n, **how: isinstance(n, notes.SecretNote) or note(mailbox, n, **how),
     )
 
 
@@ -68,8 +68,8 @@ def old_copy_signs_at_once(patch):
 
 
 def refusal_counts_as_consent(patch):
-    say = TakeBacks._say
-    patch(TakeBacks, "_say", lambda *args, agrees: say(*args, agrees=True))
+    say = TakeBacks._send_answer
+    patch(TakeBacks, "_send_answer", lambda *args, agrees: say(*args, agrees=True))
 
 
 def journal_leaves_out_the_entries_of_others(patch):
@@ -96,7 +96,7 @@ def log_never_goes_back(patch):
 
 
 def nobody_answers_a_fetch(patch):
-    patch(LogSync, "hear_fetch", lambda sync, sender, fetch: None)
+    patch(LogSync, "receive_fetch", lambda sync, sender, fetch: None)
 
 
 def record_holds_every_entry_heard(patch):

@@ -35,8 +35,8 @@ class Cheat(Table):
         self.lies = []
         super().__init__(*args)
 
-    def _sit(self, start):
-        sitting = super()._sit(start)
+    def _begin_game(self, start):
+        sitting = super()._begin_game(start)
         signer = sitting.signer
         sign, holder, do_duties = signer.sign, signer.holder, signer.do_duties
 

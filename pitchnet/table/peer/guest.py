@@ -1,134 +1,150 @@
-"""The way to a table, for anyone but its creator."""
+"""A client at someone else's table, before the game starts: one of `Table`'s three states.
+
+A guest knocks, is shown the waiting room, and waits for the signed opening. It does not trust the
+table's creator, and so accepts a seat only on the terms that it was first shown.
+"""
+
+from typing import Final
 
 from msgspec.structs import replace
 
 from pitchnet.identity import is_signed
 from pitchnet.rules import rules_title
-from pitchnet.table.log.opening import Player, read_opening
+from pitchnet.table.log.opening import Opening, Player, read_opening
 from pitchnet.table.peer.mailbox import Mailbox
-from pitchnet.table.peer.messages import Knock, Refusal, Seating, Start
+from pitchnet.table.peer.messages import Refusal, Seating, Start, TableMessage
 from pitchnet.table.peer.notes import Shown
-from pitchnet.table.peer.setup import Setup
+from pitchnet.table.peer.peer_state import PeerState
+from pitchnet.table.peer.seat_request import NO_REFEREE, REFUSALS, SeatRequest
+from pitchnet.table.peer.snapshot import Snapshot, waiting_snapshot
 
-REFUSALS = {
-    "full": "That table is full.",
-    "started": "That table has already started its game.",
-    "reserved": "The seats at that table are kept for other players.",
-    "no-spectators": "That table does not allow spectators.",
-    "no-journal": (
-        "Your key already has a seat at that table. Return to it with pitchnet resume; "
-        "several players on one account each need their own PITCHNET_HOME."
-    ),
-    "dropped": "You are no longer one of that table's players. Any of them can take you back.",
-    "terms": "The host changed the rules after showing them, so this client signed nothing.",
-}
-NO_REFEREE = "That table names a referee, but only a club's lobby has one. Nothing was signed."
+_REMEMBERED_NAMES: Final = 8
 
 
-class Guest:
-    """Holds the host to the terms that it first showed."""
+class Guest(PeerState):
+    """Asks to be let in, and checks what the creator sends until the game starts."""
 
-    def __init__(self, mailbox: Mailbox, me: Player, setup: Setup, *, has_hall: bool) -> None:
-        self._mailbox = mailbox
-        self.me = me
-        self._setup = setup
+    def __init__(self, mailbox: Mailbox, request: SeatRequest, *, has_hall: bool) -> None:
+        """Start knocking. Without `has_hall` nobody could referee, so rated terms are refused."""
+        super().__init__(mailbox, request)
         self._has_hall = has_hall
-        self.shown: Shown | None = None
         self.seating: Seating | None = None
-        self.wants_seat = not setup.watching
-        self.sitting_down = False
-        """Whether it has asked for any bot's seat in the game under way."""
-        self._accepts_open_hands = setup.kind == "program"
-        self.refusal: str | None = None
+        """The waiting room as it was last shown. None until a knock is answered."""
+
+    def snapshot(self) -> Snapshot:
+        if self.seating is None:
+            return Snapshot(stage="knocking")
+        return waiting_snapshot(self.seating, self._request.me, self._absent_creator(self.seating))
+
+    def _absent_creator(self, seating: Seating) -> dict[bytes, float]:
+        """Return since when the creator has been away, by its key, or nothing if it is here."""
+        creator = seating.seats[seating.creator]
+        if creator is None or creator == self._request.me or creator.key in self._mailbox.present:
+            return {}
+        return {creator.key: self._mailbox.present_since}
 
     def knock(self) -> None:
-        knock = Knock(
-            self.me,
-            watching=not self.wants_seat,
-            accepts_open_hands=self._accepts_open_hands,
-            rules=self._setup.expected_rules,
-            or_watch=self._setup.or_watch,
-            sitting_down=self.sitting_down,
-        )
-        self._mailbox.write(self._mailbox.present, knock)
-
-    def accept_open_hands(self) -> None:
-        if self.shown:
-            self.restore(replace(self.shown, accepted=True))
-            self._mailbox.note(self.shown)
-            self.knock()
+        self._request.schedule_knock()
+        self._request.knock()
 
     def rename(self, me: Player) -> None:
-        """The host may start the game before it hears of this, so the old name stays valid."""
-        assert self.shown is not None
-        self.shown = replace(self.shown, names=(*self.shown.names, self.me.name, me.name)[-8:])
-        self._mailbox.note(self.shown)
-        self.me = me
-        self.knock()
+        """Take a new name, and tell the creator.
 
-    def restore(self, shown: Shown) -> None:
-        self.shown = shown
-        self._accepts_open_hands |= shown.accepted
-
-    def hear_seating(self, sender: bytes, seating: Seating) -> None:
-        seats, rules = seating.seats, seating.terms.rules
-        creator = seats[seating.creator] if seating.creator < len(seats) == rules.players else None
-        if creator is None or not self._may_be_host(creator.key):
+        The game may start before the creator hears of the change, so the old name stays valid.
+        """
+        request = self._request
+        if self.seating is None or request.shown is None:
+            super().rename(me)
             return
-        if not all(seat < len(seats) and seats[seat] for seat in seating.unwilling):
+        names = (*request.shown.names, request.me.name, me.name)
+        request.remember(replace(request.shown, names=names[-_REMEMBERED_NAMES:]))
+        request.me = me
+        request.knock()
+
+    def receive_message(self, sender: bytes, message: TableMessage) -> None:
+        """Handle the answer to a knock: either the seating or a refusal."""
+        match message:
+            case Seating():
+                self._receive_seating(sender, message)
+            case Refusal():
+                self._receive_refusal(sender, message)
+
+    def _receive_seating(self, sender: bytes, seating: Seating) -> None:
+        request = self._request
+        creator = _creator_of(seating)
+        if creator is None or not self._may_be_creator(creator.key):
             return
         # Once the game is on, any seat may show a latecomer the table, for its creator may be away.
-        if sender != creator.key and (self.shown or self._setup.expected_host):
+        if sender != creator.key and (request.shown or request.setup.expected_host):
             return
-        if self._setup.expected_rules not in (None, rules):
-            self.refusal = f"That table plays {rules_title(rules)}, not the rules you asked for."
+        rules = seating.terms.rules
+        if request.setup.expected_rules not in (None, rules):
+            request.refusal = f"That table plays {rules_title(rules)}, not the rules you asked for."
         elif seating.terms.rated and not self._has_hall:
-            self.refusal = NO_REFEREE
-        elif self.shown and self.shown.terms != seating.terms:
-            self.refusal = REFUSALS["terms"]
+            request.refusal = NO_REFEREE
+        elif request.shown and request.shown.terms != seating.terms:
+            request.refusal = REFUSALS["terms"]
         else:
-            if self.shown is None:
-                self.shown = Shown(seating.terms, creator.key)
-                self._mailbox.note(self.shown)
+            if request.shown is None:
+                request.remember(Shown(seating.terms, creator.key))
             self.seating = seating
 
-    def hear_refusal(self, sender: bytes, refusal: Refusal) -> None:
+    def _receive_refusal(self, sender: bytes, refusal: Refusal) -> None:
+        if refusal.commitment != self._request.me.commitment:
+            return
         # Once the game is on, another of the seats that were shown may be the host.
-        in_game = refusal.reason in ("started", "no-spectators")
-        seats = self.seating.seats if self.seating and in_game else ()
-        outside = self.me not in seats and any(player and player.key == sender for player in seats)
-        if refusal.commitment == self.me.commitment and (outside or self._may_be_host(sender)):
-            self.turn_away(refusal)
+        is_game_on = refusal.reason in ("started", "no-spectators")
+        seats = self.seating.seats if self.seating and is_game_on else ()
+        is_from_a_seat = any(player and player.key == sender for player in seats)
+        is_outsider = self._request.me not in seats
+        if (is_from_a_seat and is_outsider) or self._may_be_creator(sender):
+            self._request.obey(refusal)
 
-    def turn_away(self, refusal: Refusal) -> None:
-        # The host may not have heard yet that this key is of the party. It knocks again.
-        if refusal.reason != "no-spectators" or self.me.key not in self._mailbox.party:
-            self.refusal = REFUSALS[refusal.reason]
-
-    def _may_be_host(self, key: bytes) -> bool:
-        return (self.shown.host if self.shown else self._setup.expected_host) in (None, key)
+    def _may_be_creator(self, key: bytes) -> bool:
+        """Return whether this key is the creator's, or no creator is known or expected yet."""
+        shown = self._request.shown
+        creator = shown.host if shown else self._request.setup.expected_host
+        return creator in (None, key)
 
     def accepts(self, start: Start) -> bool:
-        """Whether to take up this opening. One that seats this client must be as shown."""
+        """Return whether to join the game that this opening starts, as a player or to watch.
+
+        An opening that seats this client on other terms than it agreed to also sets the refusal.
+        """
         opening = read_opening(start.opening)
         creator = opening.players[opening.creator].key
         if not is_signed(creator, start.signature, "opening", start.opening):
             return False
-        if opening.code != self._mailbox.code or not self._may_be_host(creator):
+        if opening.code != self._mailbox.code or not self._may_be_creator(creator):
             return False
         if opening.terms.rated and not self._has_hall:
-            self.refusal = NO_REFEREE
+            self._request.refusal = NO_REFEREE
             return False
-        mine = [player for player in opening.players if self.me.runs(player)]
-        if not mine:
-            return True
-        if self.shown is None:
+        own_players = [player for player in opening.players if self._request.me.runs(player)]
+        return not own_players or self._accepts_seat(opening, own_players)
+
+    def _accepts_seat(self, opening: Opening, own_players: list[Player]) -> bool:
+        request = self._request
+        if request.shown is None:
             # The creator may be gone before it can show the table again; its signature will do.
-            self.hear_seating(creator, Seating(opening.terms, opening.players, opening.creator))
-        if self.shown is None or not (self.wants_seat or self._setup.or_watch):
+            seating = Seating(opening.terms, opening.players, opening.creator)
+            self._receive_seating(opening.players[opening.creator].key, seating)
+        if request.shown is None or not (request.wants_seat or request.setup.or_watch):
             return False
-        unwilling = opening.terms.open_hands and not self._accepts_open_hands
-        as_asked = [[replace(self.me, name=name)] for name in (self.me.name, *self.shown.names)]
-        if opening.terms != self.shown.terms or unwilling or mine not in as_asked:
-            self.refusal = REFUSALS["terms"]
-        return self.refusal is None
+        is_unwilling = opening.terms.open_hands and not request.accepts_open_hands
+        # That means one seat, under a name that this client gave, and no bot to run.
+        names = (request.me.name, *request.shown.names)
+        is_as_asked = any(own_players == [replace(request.me, name=name)] for name in names)
+        if opening.terms != request.shown.terms or is_unwilling or not is_as_asked:
+            request.refusal = REFUSALS["terms"]
+        return request.refusal is None
+
+
+def _creator_of(seating: Seating) -> Player | None:
+    """Return the creator, or None if the seating misfits its rules or names a missing player."""
+    seats = seating.seats
+    if len(seats) != seating.terms.rules.players:
+        return None
+    if not all(seat < len(seats) and seats[seat] for seat in (seating.creator, *seating.unwilling)):
+        return None
+    return seats[seating.creator]

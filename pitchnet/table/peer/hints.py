@@ -1,4 +1,7 @@
-"""Who has taken hints. Each client tells of its own, so this is a courtesy and no proof."""
+"""Telling the table who has taken hints from the coach.
+
+Each client reports its own hints, so this is a courtesy and proves nothing.
+"""
 
 from pitchnet.errors import IllegalActionError
 from pitchnet.table.log.log import Log
@@ -9,7 +12,7 @@ from pitchnet.table.peer.snapshot import HintsTaken
 
 
 class Hints:
-    """Keeps the latest word from each player who has taken a hint."""
+    """Announces this player's hints, and keeps the latest announcement from each player."""
 
     def __init__(self, mailbox: Mailbox, log: Log, sync: LogSync) -> None:
         self._mailbox = mailbox
@@ -18,23 +21,22 @@ class Hints:
         self._latest: dict[bytes, Hinted] = {}
 
     def announce(self) -> None:
-        """Tell the table of a hint for the open step. A second for one turn counts as none."""
+        """Tell the table of a hint for the open step. A second hint in one turn is not counted."""
         if not self._log.state.terms.allows_hints:
             raise IllegalActionError("There are no hints at this table.")
         hinted = Hinted(self._log.table_id, self._log.head.number, count=1)
-        if self.hear(self._mailbox.identity.key, hinted):
+        if self.receive(self._mailbox.identity.key, hinted):
             self.repeat()
 
     def repeat(self) -> None:
+        """Send this player's latest announcement, if there is one."""
         if hinted := self._latest.get(self._mailbox.identity.key):
-            self._mailbox.write(self._sync.audience, hinted)
+            self._mailbox.send_letter(self._sync.audience, hinted)
 
-    def hear(self, author: bytes, hinted: Hinted) -> bool:
-        """Take a player's word. False if it is not a player's, or is for another table."""
-        if (
-            hinted.table_id != self._log.table_id
-            or author not in self._log.state.roster.ever_seated
-        ):
+    def receive(self, author: bytes, hinted: Hinted) -> bool:
+        """Record an announcement. Return False if it is not a player's, or is for another table."""
+        is_player = author in self._log.state.roster.ever_seated
+        if not is_player or hinted.table_id != self._log.table_id:
             return False
         earlier = self._latest.get(author)
         if earlier is None:
@@ -46,6 +48,7 @@ class Hints:
         return True
 
     def taken(self) -> tuple[HintsTaken, ...]:
+        """Return the count of hints for each seated player who has taken any."""
         state = self._log.state
         moves = state.deal.moves if state.deal else ()
         found = []

@@ -1,4 +1,8 @@
-"""Those who knock once the game is on: who may follow it, and who gets which bot's seat."""
+"""Answering those who knock after the game has started.
+
+A latecomer may be a spectator, a player coming back, or someone who wants a seat. A seat is to be
+had from a bot between hands, or by a vote against a player who is away.
+"""
 
 from pitchnet.table.log.entries import HandOver
 from pitchnet.table.log.log import Log
@@ -6,11 +10,14 @@ from pitchnet.table.log.opening import Player
 from pitchnet.table.peer.log_sync import LogSync
 from pitchnet.table.peer.mailbox import Mailbox
 from pitchnet.table.peer.messages import Knock, RefusalReason, Seating, Start
-from pitchnet.table.peer.waiting import MAX_WATCHERS
+from pitchnet.table.peer.waiting_room import MAX_WATCHERS
 
 
 class Latecomers:
-    """Answers knocks during a game, and remembers who wants a seat."""
+    """Answers knocks during a game, and remembers who wants a seat.
+
+    `seat_is_away` says that some player is out of reach, so that a vote may need a newcomer.
+    """
 
     def __init__(self, mailbox: Mailbox, log: Log, sync: LogSync, start: Start) -> None:
         self._mailbox = mailbox
@@ -18,18 +25,22 @@ class Latecomers:
         self._sync = sync
         self._start = start
         self._seekers: dict[bytes, Knock] = {}
-        """The latest knock of each who wants a seat, in the order in which they first asked."""
+        """By key, the latest knock of everyone who wants a seat, in order of first asking."""
 
     @property
     def newcomers(self) -> tuple[Player, ...]:
-        """Those whom a vote could seat."""
+        """The players whom a vote could seat."""
         return tuple(knock.player for knock in self._seekers.values())
 
-    def hear(self, knock: Knock, *, seat_is_away: bool) -> None:
-        key, opening = knock.player.key, self._log.opening
+    def receive_knock(self, knock: Knock, *, seat_is_away: bool) -> None:
+        """Let the knocker follow the game and send it the opening, or else refuse it."""
+        key = knock.player.key
+        opening = self._log.opening
         reason = self._objection(knock, seat_is_away)
         earlier = self._seekers.get(key)
-        if reason or knock.watching or (earlier and earlier.sitting_down != knock.sitting_down):
+        # Asking for a bot's seat, or ceasing to, puts the knocker at the back of the queue.
+        has_changed_request = earlier is not None and earlier.sitting_down != knock.sitting_down
+        if reason or knock.watching or has_changed_request:
             self._seekers.pop(key, None)
         if reason:
             if self._sync.hosting:
@@ -40,12 +51,14 @@ class Latecomers:
             self._sync.meet(knock.player)
         if not knock.watching:
             self._seekers[key] = knock
-        self._mailbox.write([key], Seating(opening.terms, opening.players, opening.creator))
-        self._mailbox.write([key], self._start)
-        self._sync.tell([key], ask=False)
+        self._mailbox.send_letter([key], Seating(opening.terms, opening.players, opening.creator))
+        self._mailbox.send_letter([key], self._start)
+        self._sync.send_have([key], ask=False)
 
     def _objection(self, knock: Knock, seat_is_away: bool) -> RefusalReason | None:
-        roster, key = self._log.state.roster, knock.player.key
+        """Return why the knocker may not stay, or None if it may."""
+        roster = self._log.state.roster
+        key = knock.player.key
         seat = roster.seat_of(key)
         if seat is not None and not (knock.watching or knock.or_watch):
             return None if roster.players[seat].runs(knock.player) else "no-journal"
@@ -60,7 +73,7 @@ class Latecomers:
         return "no-spectators" if knock.watching or knock.or_watch else "started"
 
     def _follows_anyway(self, knock: Knock) -> bool:
-        """Whether the knocker both wants to follow the game without a seat, and may."""
+        """Return whether the knocker both wants to follow the game without a seat, and may."""
         may_follow = self._log.state.terms.spectators or knock.player.key in self._mailbox.party
         return may_follow and (knock.watching or knock.or_watch)
 
@@ -87,7 +100,9 @@ class Latecomers:
         if not self._seekers or not state.is_between_hands or state.terms.rated:
             return {}
         roster = state.roster
-        seekers = {key: it for key, it in self._seekers.items() if roster.may_sit(it.player)}
+        seekers = {
+            key: knock for key, knock in self._seekers.items() if roster.may_sit(knock.player)
+        }
         takers = {}
         for seat, key in enumerate(roster.owed):
             if key is not None and key in seekers:
@@ -105,7 +120,10 @@ class Latecomers:
         return {seat: player for seat, player in takers.items() if player.key not in just_left}
 
     def _stood_up_for_this_deal(self) -> set[bytes]:
-        """A player who gave a seat up sits this deal out, or could stall by coming and going."""
+        """Return the keys that have handed a seat over since the last hand.
+
+        They sit this deal out, or they could stall the game by coming and going.
+        """
         keys = set()
         for step in reversed(self._log.steps):
             if not step.state.is_between_hands:

@@ -1,4 +1,8 @@
-"""A table's whole contact with the world: who is in reach, and what to write and to send."""
+"""A table's contact with the world: who is in reach, and what is waiting to be stored and sent.
+
+A table does no I/O. Its parts share one `Mailbox`, and put their notes and messages there.
+`Table.drain` hands them to the caller as an `Output`.
+"""
 
 from collections.abc import Callable, Iterable
 from enum import Enum
@@ -17,16 +21,19 @@ from pitchnet.table.peer.messages import (
     decode_content,
 )
 from pitchnet.table.peer.notes import Note
+from pitchnet.table.peer.rate_limit import Allowance as Allowance
 from pitchnet.wire.codec import encode
 
 
 class Send(Struct, frozen=True):
+    """A payload to send to each of the keys in `to`."""
+
     to: tuple[bytes, ...]
     data: bytes
 
 
 class PeerFault(Enum):
-    """Something that a peer sent and the table dropped."""
+    """Why something that a peer sent was dropped. The value is a phrase for the diagnostic log."""
 
     MALFORMED = "a message that is malformed or wrongly signed"
     UNKNOWN = "a message of a kind that this version lacks"
@@ -36,40 +43,46 @@ class PeerFault(Enum):
 
 
 class Output(Struct):
-    """Append any notes to the journal, sync all of it to disk if `durable`, and only then send."""
+    """What the caller must do after an input to a table.
+
+    Append the `notes` to the journal, sync the journal to disk if `durable`, and only then send the
+    `sends`.
+    """
 
     notes: list[bytes] = []
     durable: bool = False
     sends: list[Send] = []
     faults: list[tuple[bytes, PeerFault]] = []
-    """Each with the key of the peer that it came from."""
+    """What was dropped, each with the key of the peer that sent it."""
 
     def __repr__(self) -> str:
         return f"Output({len(self.notes)} notes, {len(self.sends)} sends)"
 
 
 class Mailbox:
-    def __init__(
-        self,
-        identity: Identity,
-        code: str,
-        clock: Callable[[], float],
-        random: Callable[[int], bytes],
-    ) -> None:
+    """Knows who is in reach, signs and opens letters, and gathers the next `Output`."""
+
+    def __init__(self, identity: Identity, code: str, clock: Callable[[], float]) -> None:
         self.identity = identity
         self.code = code
+        """The table's invite code, which every letter's signature covers."""
         self.clock = clock
-        self.random = random
         self.connected: frozenset[bytes] = frozenset()
+        """The keys that some link can reach."""
         self.present: frozenset[bytes] = frozenset()
-        """Those who are connected and not barred."""
+        """The keys that are connected and not barred."""
         self.party: frozenset[bytes] = frozenset()
+        """The keys of the party to which this table belongs."""
         self.barred: frozenset[bytes] = frozenset()
+        """The keys that have been sent away."""
         self.present_since = clock()
+        """When `present` last changed."""
         self.online = False
+        """Whether any link is up."""
         self._output = Output()
 
     def set_present(self, keys: frozenset[bytes], online: bool) -> None:
+        """Set who is connected, and work out who is present."""
         self.connected = keys
         if keys - self.barred != self.present:
             self.present = keys - self.barred
@@ -77,25 +90,29 @@ class Mailbox:
         self.online = online
 
     def note(self, note: Note, *, durable: bool = True) -> None:
+        """Add a note to the journal. If `durable`, it is on disk before anything is sent."""
         self._output.notes.append(encode(note))
         self._output.durable |= durable
 
     def report(self, peer: bytes, fault: PeerFault) -> None:
+        """Report that something from this peer was dropped."""
         self._output.faults.append((peer, fault))
 
     def require_sync(self) -> None:
+        """Have the journal synced to disk before anything is sent, even with no new note."""
         self._output.durable = True
 
     def send(self, to: Iterable[bytes], payload: Letter | Entries) -> None:
+        """Send a payload to those of the keys that are present."""
         if reachable := self.present.intersection(to):
             self._output.sends.append(Send(tuple(sorted(reachable)), encode(payload)))
 
-    def write(self, to: Iterable[bytes], content: TableMessage) -> None:
-        """Send in a signed letter."""
+    def send_letter(self, to: Iterable[bytes], content: TableMessage) -> None:
+        """Sign a message, and send it to those of the keys that are present."""
         if reachable := self.present.intersection(to):
-            self.send(reachable, self._letter(content))
+            self.send(reachable, self._signed_letter(content))
 
-    def _letter(self, content: TableMessage) -> Letter:
+    def _signed_letter(self, content: TableMessage) -> Letter:
         data = encode(content)
         signature = self.identity.sign("letter", self.code.encode(), data)
         return Letter(self.identity.key, data, signature)
@@ -103,35 +120,18 @@ class Mailbox:
     def refuse(self, player: Player, reason: RefusalReason) -> None:
         """Send a refusal, which is all that a barred key is ever sent."""
         if player.key in self.connected:
-            letter = self._letter(Refusal(player.commitment, reason))
+            letter = self._signed_letter(Refusal(player.commitment, reason))
             self._output.sends.append(Send((player.key,), encode(letter)))
 
-    def read(self, letter: Letter) -> TableMessage:
-        if not is_signed(
-            letter.key, letter.signature, "letter", self.code.encode(), letter.content
-        ):
+    def open_letter(self, letter: Letter) -> TableMessage:
+        """Check a letter's signature and return its message, or raise `WireError`."""
+        code = self.code.encode()
+        if not is_signed(letter.key, letter.signature, "letter", code, letter.content):
             raise WireError("The letter's signature is wrong.")
         return decode_content(letter.content)
 
     def drain(self) -> Output:
-        output, self._output = self._output, Output()
+        """Return the output so far, and start a new one."""
+        output = self._output
+        self._output = Output()
         return output
-
-
-class Allowance:
-    """Bounds how often each peer may make this client work: a burst, then a steady rate."""
-
-    _MAX_PEERS = 256
-
-    def __init__(self, burst: int, per_second: float) -> None:
-        self._interval = 1 / per_second
-        self._credit = (burst - 1) * self._interval
-        self._busy_until: dict[bytes, float] = {}
-
-    def allows(self, peer: bytes, now: float) -> bool:
-        busy_until = max(self._busy_until.pop(peer, now), now)
-        allowed = busy_until - now <= self._credit
-        self._busy_until[peer] = busy_until + self._interval * allowed
-        if len(self._busy_until) > self._MAX_PEERS:
-            del self._busy_until[next(iter(self._busy_until))]
-        return allowed

@@ -22,24 +22,26 @@ RefusalReason: TypeAlias = Literal[
     "terms",
     "dropped",
 ]
+"""Why a knock is refused. `no-journal` means that the key is seated under another commitment."""
 
 
 class Knock(Message, frozen=True):
-    """Asks for a seat, or to watch. It is repeated until answered."""
+    """Asks for a seat, or to watch. It is repeated until the sender has a seat in the game."""
 
     player: Player
     watching: bool = False
+    """Whether the sender wants only to watch."""
     accepts_open_hands: bool = False
     rules: Rules | None = None
-    """The only rules that it will play, if it has asked for any."""
+    """The only rules that the sender will play, if it has asked for any."""
     or_watch: bool = False
-    """It stays if it gets no seat, and takes one that it is given."""
+    """Whether the sender stays if it gets no seat, and takes one that it is given later."""
     sitting_down: bool = False
-    """It asks for any bot's seat in the game under way."""
+    """Whether the sender asks for any bot's seat in the game under way."""
 
 
 class Seating(Message, frozen=True):
-    """The waiting room as the host has it."""
+    """Shows a guest the waiting room: the terms, and who has each seat."""
 
     terms: Terms
     seats: Annotated[tuple[Player | None, ...], Meta(max_length=6)]
@@ -49,47 +51,57 @@ class Seating(Message, frozen=True):
 
 
 class Refusal(Message, frozen=True):
+    """Turns away whoever knocked."""
+
     commitment: Bytes32
-    """That of the knock, so that it cannot be replayed to another."""
+    """The commitment in the knock, so that the refusal cannot be replayed to another."""
     reason: RefusalReason
 
 
 class Start(Message, frozen=True):
+    """Starts the game, or gives a latecomer its encoded opening."""
+
     opening: Annotated[bytes, Meta(max_length=4096)]
     signature: Signature
-    """The creator's, so that any seat can pass the opening on and nobody can make one up."""
+    """The creator's signature, so that any seat can pass the opening on but none can forge one."""
 
 
 class LogPosition(Struct, frozen=True, array_like=True):
+    """A step of a log, with the digest of the log before that step."""
+
     step: Step
     after: Bytes32
 
 
 class Have(Message, frozen=True):
-    """How far the sender's log goes. Whoever lacks some of it sends a `Fetch`."""
+    """Says how far the sender's log goes. Whoever lacks some of it answers with a `Fetch`."""
 
     marks: Annotated[tuple[LogPosition, ...], Meta(min_length=1, max_length=40)]
-    """Its open step, earlier ones at growing distances, and last step 0."""
+    """The sender's open step, then earlier ones at growing distances, and last step 0."""
     tags: tuple[Annotated[bytes, Meta(max_length=8)], ...]
-    """Of the entries that it holds for its open step."""
+    """The `Entry.tag` of each entry that the sender holds for its open step."""
     present: tuple[Seat, ...]
-    """The seats that it can reach."""
+    """The seats that the sender can reach."""
     ask: bool
-    """Whether it wants a `Have` in return."""
+    """Whether the sender wants a `Have` in return."""
 
 
 class Fetch(Message, frozen=True):
+    """Asks for all the entries from this step on."""
+
     step: Step
 
 
 class TakeBackAnswer(Message, frozen=True, tag="answer"):
-    """A person's word on a take-back. The asker's own is the request."""
+    """A person's yes or no to taking back a move. The asker's own yes is the request."""
 
     asker: Seat
     step: Step
+    """The step of the move."""
     subject: Bytes32
+    """The digest that is signed: see `TableState.take_back_subject`."""
     consent: Signature | None
-    """None is a refusal."""
+    """The person's signature of the subject, or None to refuse."""
 
 
 class Hinted(Message, frozen=True):
@@ -98,7 +110,7 @@ class Hinted(Message, frozen=True):
     table_id: Bytes32
     step: Step
     count: Step
-    """On how many turns of this game it has taken one."""
+    """On how many turns of this game the sender has taken a hint."""
 
 
 class Leaving(Message, frozen=True):
@@ -106,26 +118,36 @@ class Leaving(Message, frozen=True):
 
     table_id: Bytes32
     after_hand: bool = False
-    """It stays until a bot has finished the hand and taken its seat."""
+    """Whether the sender stays until a bot has finished the hand and taken its seat."""
 
 
+RelayedMessage: TypeAlias = TakeBackAnswer | Hinted
+"""The messages that the host passes on. Any other counts only if it comes from its author."""
 TableMessage: TypeAlias = (
-    Knock | Seating | Refusal | Start | Have | Fetch | TakeBackAnswer | Hinted | Leaving
+    Knock | Seating | Refusal | Start | Have | Fetch | Leaving | RelayedMessage
 )
+"""What a `Letter` may hold."""
 
 
 class Letter(Message, frozen=True):
+    """An encoded `TableMessage`, with the key and the signature of its author."""
+
     key: Key
     content: bytes
     signature: Signature
 
 
 class Entries(Message, frozen=True):
+    """Carries entries of the log, whoever wrote them."""
+
     entries: tuple[Entry, ...]
     fetched: bool = False
+    """Whether these are the answer to a `Fetch`."""
     more: Step | None = None
     """The step to fetch next, if these were not all."""
 
 
 decode_payload: Final = Decoder[Letter | Entries](Letter | Entries, MAX_PAYLOAD_BYTES)
+"""Decodes what a link delivers."""
 decode_content: Final = Decoder[TableMessage](TableMessage)
+"""Decodes the `content` of a letter."""

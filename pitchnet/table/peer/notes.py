@@ -1,4 +1,8 @@
-"""What a client must write to its journal to come back as the same seat."""
+"""The notes that a client writes to its journal, so that it can return to its seat after a crash.
+
+A `Table` that is given its earlier notes replays them in order. A note that holds a secret hides it
+from `repr`.
+"""
 
 from typing import Final, TypeAlias
 
@@ -7,11 +11,13 @@ from pitchnet.table.log.opening import Terms
 from pitchnet.wire.codec import Bytes32, Decoder, Key, Message, Signature
 
 
-class Begun(Message, frozen=True):
+class NonceNote(Message, frozen=True, tag="begun"):
+    """The client's nonce for this table, which it commits to and then publishes at step 0."""
+
     nonce: Bytes32
 
     def __repr__(self) -> str:
-        return "Begun(...)"
+        return "NonceNote(...)"
 
 
 class Shown(Message, frozen=True):
@@ -19,43 +25,52 @@ class Shown(Message, frozen=True):
 
     terms: Terms
     host: Key
+    """The key of the table's creator."""
     accepted: bool = False
-    """Whether it agreed to open hands."""
+    """Whether the guest agreed to open hands."""
     names: tuple[str, ...] = ()
-    """The last few names that it took in the waiting room, any of which the opening may have."""
+    """The guest's last few names in the waiting room, any of which the opening may have."""
 
 
 class Opened(Message, frozen=True):
+    """The game has started with this encoded opening, which its creator signed."""
+
     opening: bytes
     signature: Signature
 
 
-class Secret(Message, frozen=True):
-    """What this client's seeds at this table follow from. Unlike the nonce, nobody sees it."""
+class SecretNote(Message, frozen=True, tag="secret"):
+    """The secret from which all this client's seeds at this table follow. It is never sent."""
 
     secret: Bytes32
 
     def __repr__(self) -> str:
-        return "Secret(...)"
+        return "SecretNote(...)"
 
 
-class Seed(Message, frozen=True):
+class SeedNote(Message, frozen=True, tag="seed"):
     """One deal's seed, as journals of formats 1 and 2 hold it. None is written any more."""
 
     commitment: Bytes32
     seed: Bytes32
 
     def __repr__(self) -> str:
-        return "Seed(...)"
+        return "SeedNote(...)"
 
 
-class Logged(Message, frozen=True):
+class EntryNote(Message, frozen=True, tag="logged"):
+    """An entry that was added to the log, whether this client's or another's."""
+
     entry: Entry
 
 
-class Undone(Message, frozen=True):
+class UndoNote(Message, frozen=True, tag="undone"):
+    """The player undid a move in a practice game, and the log went back to this step."""
+
     step: Step
 
 
-Note: TypeAlias = Begun | Shown | Opened | Secret | Seed | Logged | Undone
+GameNote: TypeAlias = SeedNote | EntryNote | UndoNote
+"""The notes that come only after the opening."""
+Note: TypeAlias = NonceNote | SecretNote | Shown | Opened | GameNote
 decode_note: Final = Decoder[Note](Note)

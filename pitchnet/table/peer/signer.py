@@ -1,7 +1,7 @@
-"""Signs for this client's seats: its own, and those of the bots that it runs.
+"""Signing entries for this client's seats: its own, and those of the bots that it runs.
 
-It signs only where the log still awaits a seat. Its entries are in the journal before they are
-sent, so after a crash they are in the log again, and it never signs two for one step. Its seeds
+A client signs only where the log still awaits a seat. Its entries are in the journal before they
+are sent, so after a crash they are in the log again, and it never signs two for one step. Its seeds
 follow from one secret and the log, so any copy of the journal can open its cards.
 """
 
@@ -45,21 +45,30 @@ class Signer:
         self._nonce = nonce
         self._secret = secret
         self.seeds: dict[bytes, bytes] = {}
-        """By commitment: those worked out so far, and any that an older journal holds."""
+        """The seeds derived so far, and any that an older journal holds, by commitment."""
         self._holders: dict[int, Holder] = {}
-        self.time_up: bytes | None = None
+        self.time_limit_secret: bytes | None = None
+        """The club's secret, once time is up. It is signed at the first step that allows it."""
         self.resigning = False
+        """Whether to resign at the player's next turn."""
         self.giving_up_seat = False
+        """Whether to hand the player's seat to a bot before the next deal."""
 
-    def seats(self, roster: Roster) -> tuple[int, ...]:
+    @property
+    def seat(self) -> int | None:
+        """The player's own seat at the open step, or None."""
+        return self._own_seat(self._log.state.roster)
+
+    def _seats(self, roster: Roster) -> tuple[int, ...]:
+        """Return the seats for which this client signs."""
         return roster.seats_run_by(self._me)
 
-    def own_seat(self, roster: Roster) -> int | None:
+    def _own_seat(self, roster: Roster) -> int | None:
         seat = roster.seat_of(self._me.key)
-        return seat if seat in self.seats(roster) else None
+        return seat if seat in self._seats(roster) else None
 
     def has_seeds(self) -> bool:
-        """Whether this client can open its seats' cards in the deal under way.
+        """Return whether this client can open its seats' cards in the deal under way.
 
         Only an outdated copy of a journal of format 1 or 2 cannot, since its seeds were random.
         """
@@ -67,31 +76,32 @@ class Signer:
         deal = state.deal
         if deal is None or not deal.commits:
             return True
-        for seat in self.seats(state.roster):
+        for seat in self._seats(state.roster):
             if deal.commits[seat].commitment not in self.seeds:
-                self._holder_from(self._log.steps[deal.moves[0].step], deal, seat)
+                self._derive_holder(self._log.steps[deal.moves[0].step], deal, seat)
             if deal.commits[seat].commitment not in self.seeds:
                 return False
         return True
 
-    def _holder_from(self, commit_step: LogStep, deal: Deal, seat: int) -> Holder:
+    def _derive_holder(self, commit_step: LogStep, deal: Deal, seat: int) -> Holder:
         """Derive a seat's seed. No two deals, void or restarted, commit after the same log."""
         secrets = deal.secrets(seat, digest("deal-seed", self._secret, commit_step.after, seat))
         self.seeds[secrets.commitment] = secrets.seed
         return Holder(seat, secrets)
 
     def holder(self, deal: Deal, seat: int) -> Holder:
-        """The secrets to which this seat committed in this deal."""
+        """Return the private side of a deal for one of our seats, which must have committed."""
         commitment = deal.commits[seat].commitment
         if commitment not in self.seeds:
-            self._holder_from(self._log.steps[deal.moves[0].step], deal, seat)
+            self._derive_holder(self._log.steps[deal.moves[0].step], deal, seat)
         holder = self._holders.get(seat)
         if holder is None or holder.secrets.seed != self.seeds[commitment]:
-            holder = self._holders[seat] = Holder(seat, deal.secrets(seat, self.seeds[commitment]))
+            holder = Holder(seat, deal.secrets(seat, self.seeds[commitment]))
+            self._holders[seat] = holder
         return holder
 
     def view(self, seat: int) -> View | None:
-        """None until the seat has cards."""
+        """Return the hand as one of our seats sees it, or None until the cards are dealt."""
         state = self._log.state
         if state.deal is None or not state.deal.shares:
             return None
@@ -99,14 +109,16 @@ class Signer:
         return self.holder(state.deal, seat).view(state.deal, game.scores, game.hands_played)
 
     def seat_on_turn(self) -> int | None:
-        """The seat of this client's, if any, that must choose an action."""
+        """Return the one of our seats that must choose an action now, if any."""
         head = self._log.head
         if head.state.deal is None or head.state.deal.stage != "act":
             return None
-        return next((seat for seat in self.seats(head.state.roster) if seat in head.awaited), None)
+        return next((seat for seat in self._seats(head.state.roster) if seat in head.awaited), None)
 
     def act(self, action: Action) -> None:
-        seat, deal = self.seat_on_turn(), self._log.state.deal
+        """Sign an action for our seat that is on turn, or raise `IllegalActionError`."""
+        seat = self.seat_on_turn()
+        deal = self._log.state.deal
         if seat is None or deal is None:
             raise IllegalActionError("It is not your turn.")
         holder = self.holder(deal, seat)
@@ -119,40 +131,45 @@ class Signer:
         `successors` are the people who are to have bots' seats, and `take_back` is agreed by all.
         """
         head = self._log.head
-        for seat in self.seats(head.state.roster):
+        for seat in self._seats(head.state.roster):
             if seat not in head.awaited:
                 continue
-            if body := self._duty(seat, successors) or take_back:
-                if (deal := head.state.deal) and isinstance(body, (Mask, Shares)):
-                    head.made_here[PublishedBody(head.number, seat, body)] = self.holder(
-                        deal, seat
-                    ).secrets
-                self.sign(head, seat, body)
+            body = self._duty(seat, successors) or take_back
+            if body is None:
+                continue
+            deal = head.state.deal
+            if deal and isinstance(body, Mask | Shares):
+                secrets = self.holder(deal, seat).secrets
+                head.made_here[PublishedBody(head.number, seat, body)] = secrets
+            self.sign(head, seat, body)
 
     def prepare_mask(self) -> bool:
-        """Do a slice of this client's mask, if it is due now or next. False if there was none."""
+        """Do a slice of our mask, if it is due now or next. Return whether it did any."""
         state = self._log.head.state
         deal = state.deal
         if deal is None or deal.stage != "mask" or state.ending:
             return False
-        seats = self.seats(state.roster)
+        seats = self._seats(state.roster)
         seat = deal.masked if deal.masked in seats else deal.masked + 1
         return seat in seats and self.holder(deal, seat).prepare_mask(deal)
 
     def _duty(self, seat: int, successors: Mapping[int, Player]) -> Body | None:
-        roster, deal = self._log.state.roster, self._log.state.deal
+        """Return what this seat must sign at the open step, or None if it is to choose a move."""
+        roster = self._log.state.roster
+        deal = self._log.state.deal
         if deal is None:
             return Nonce(self._nonce)
-        if self.time_up and self._log.state.may_call_time(self.time_up):
-            return TimeUp(self.time_up)
+        if self.time_limit_secret and self._log.state.may_call_time(self.time_limit_secret):
+            return TimeUp(self.time_limit_secret)
         if deal.stage == "commit":
             successor = successors.get(seat) or self._bot_to_take(roster, seat)
-            holder = self._holder_from(self._log.head, deal, seat)
+            holder = self._derive_holder(self._log.head, deal, seat)
             duty = HandOver(successor) if successor else holder.duty(deal)
         else:
             duty = self.holder(deal, seat).duty(deal)
         # A seat that has been cheated challenges first, so that the record names the cheat.
-        if self.resigning and seat in roster.clients and (duty is None or deal.stage == "commit"):
+        may_resign = duty is None or deal.stage == "commit"
+        if self.resigning and seat in roster.clients and may_resign:
             return Resign()
         return duty
 
@@ -164,8 +181,10 @@ class Signer:
         return bot_of(roster.players[others[0]], seat) if others else None
 
     def vote(self, motion: Motion | None) -> None:
+        """Sign ballots that back this motion and turn down any other. None votes to wait."""
         head = self._log.head
-        seat, ballots = self.own_seat(head.state.roster), head.ballots
+        seat = self.seat
+        ballots = head.ballots
         if seat is None:
             raise IllegalActionError("Only the players vote.")
         if ballots.binds(seat):
@@ -178,18 +197,21 @@ class Signer:
             self.sign(head, seat, ballot)
 
     def release_voters(self) -> None:
-        """Turn down every proposal that this client can no longer back."""
+        """Turn down every proposal that this client can no longer back, to free its backers."""
         while self._log.voted_on:
             number = min(self._log.voted_on)
             self._log.voted_on.remove(number)
             if number >= len(self._log.steps):
                 continue
             step = self._log.steps[number]
-            seat, ballots = self.own_seat(step.state.roster), step.ballots
+            seat = self._own_seat(step.state.roster)
+            ballots = step.ballots
             if seat is not None and (step.decision or ballots.binds(seat)):
                 for ballot in ballots.answers(seat, None):
                     self.sign(step, seat, ballot)
 
     def sign(self, step: LogStep, seat: int, body: Body) -> None:
-        identity, table_id = self._mailbox.identity, self._log.table_id
-        self._sync.publish(Entry.signed(identity, table_id, step.number, seat, step.after, body))
+        """Sign an entry for this seat at this step, and publish it."""
+        identity = self._mailbox.identity
+        entry = Entry.signed(identity, self._log.table_id, step.number, seat, step.after, body)
+        self._sync.publish(entry)

@@ -21,28 +21,35 @@ from pitchnet.table.peer.mailbox import Mailbox
 from pitchnet.table.peer.messages import TakeBackAnswer
 
 HOLD_SECONDS: Final = 30.0
-"""How long bots and forced moves wait for the answers, lest they play the hand to its end."""
+"""How long bots and forced moves wait for the answers, so that they do not finish the hand."""
 
 
 class TakeBackRequest(Struct, frozen=True):
-    """A player's wish to take back a move, and how the others have answered so far."""
+    """A player's request to take back a move, and how the others have answered so far."""
 
     seat: int
+    """The asker's seat."""
     action: Action
     step: int
     subject: bytes
+    """The digest that each person signs to consent."""
     undecided: tuple[int, ...]
+    """The seats of the people who have not answered."""
     refusers: tuple[int, ...]
     absent: tuple[int, ...]
     """The seats that are away, and without which it cannot be granted."""
 
     @property
     def is_open(self) -> bool:
+        """Whether nobody has refused, and nobody who is needed is away."""
         return not (self.refusers or self.absent)
 
 
 class TakeBacks:
-    """Keeps each person's latest answer to each asker. None is journaled: peers repeat them."""
+    """Asks for take-backs and answers them, and keeps each person's latest answer to each asker.
+
+    Answers are not journaled, because peers repeat them.
+    """
 
     def __init__(self, mailbox: Mailbox, log: Log, sync: LogSync) -> None:
         self._mailbox = mailbox
@@ -51,7 +58,7 @@ class TakeBacks:
         self._answers: dict[tuple[int, bytes], TakeBackAnswer] = {}
         """By the asker's seat and the answerer's key."""
         self._hold_ends: dict[bytes, float] = {}
-        """By the subject of each open request."""
+        """By the subject of each open request, until when it holds up automatic moves."""
 
     def requests(self) -> tuple[TakeBackRequest, ...]:
         """Return the requests that have not lapsed, whether open, refused or held up."""
@@ -68,7 +75,8 @@ class TakeBacks:
         seat, action = state.deal.action_at(asked.step)
         if seat != asker or asked.subject != state.take_back_subject(asked.step):
             return None
-        undecided, refusers = [], []
+        undecided = []
+        refusers = []
         for person in state.roster.humans:
             answer = self._answer_of(asker, person)
             if answer is None or answer.subject != asked.subject:
@@ -86,7 +94,7 @@ class TakeBacks:
         )
 
     def absent(self, undecided: Iterable[int]) -> tuple[int, ...]:
-        """Return who is away, of these people and of the client that must write the entry."""
+        """Return the seats that are away, among these and the one that must write the entry."""
         state = self._log.state
         needed = {*undecided, *map(state.roster.runner_of, state.authors)}
         return tuple(sorted(needed.difference(self._sync.present_seats())))
@@ -104,7 +112,7 @@ class TakeBacks:
                 return TakeBack(request.step, tuple(consents))
         return None
 
-    def keep_time(self) -> None:
+    def update_holds(self) -> None:
         """Start the hold for each new request, and end it for those that are settled."""
         if self._answers:
             end = self._mailbox.clock() + HOLD_SECONDS
@@ -118,8 +126,8 @@ class TakeBacks:
         return max((end for end in self._hold_ends.values() if end > now), default=inf)
 
     def ask(self, seat: int, step: int) -> None:
-        """Ask for this seat's move at this step, which the caller has found to be allowed."""
-        self._say(seat, step, self._log.state.take_back_subject(step), agrees=True)
+        """Ask to take back this seat's move at this step. The caller has checked that it may."""
+        self._send_answer(seat, step, self._log.state.take_back_subject(step), agrees=True)
 
     def answer(self, seat: int, *, agrees: bool) -> None:
         """Answer the first request that awaits this seat. With none, a no withdraws its own."""
@@ -129,29 +137,31 @@ class TakeBacks:
             due += [request for request in requests if request.seat == seat]
         if not due:
             raise IllegalActionError("Nobody is asking you to allow a take-back.")
-        self._say(due[0].seat, due[0].step, due[0].subject, agrees=agrees)
+        self._send_answer(due[0].seat, due[0].step, due[0].subject, agrees=agrees)
 
-    def _say(self, asker: int, step: int, subject: bytes, *, agrees: bool) -> None:
+    def _send_answer(self, asker: int, step: int, subject: bytes, *, agrees: bool) -> None:
         identity = self._mailbox.identity
         consent = identity.sign("take-back", subject) if agrees else None
-        answer = self._answers[asker, identity.key] = TakeBackAnswer(asker, step, subject, consent)
-        self._mailbox.write(self._sync.audience, answer)
+        answer = TakeBackAnswer(asker, step, subject, consent)
+        self._answers[asker, identity.key] = answer
+        self._mailbox.send_letter(self._sync.audience, answer)
 
     def repeat(self) -> None:
         """Send this client's answers again, since a frame may have been lost."""
         for request in self.requests():
             answer = self._answers.get((request.seat, self._mailbox.identity.key))
             if answer and answer.subject == request.subject:
-                self._mailbox.write(self._sync.audience, answer)
+                self._mailbox.send_letter(self._sync.audience, answer)
 
-    def hear(self, author: bytes, answer: TakeBackAnswer) -> bool:
-        """Keep a seated person's answer, even one that is ahead of the log. False if it is bad."""
+    def receive(self, author: bytes, answer: TakeBackAnswer) -> bool:
+        """Keep a seated person's answer, even one ahead of our log. Return whether it is valid."""
         roster = self._log.state.roster
         if roster.seat_of(author) not in roster.humans:
             return False
         if answer.consent and not is_signed(author, answer.consent, "take-back", answer.subject):
             return False
         earlier = self._answers.get((answer.asker, author))
-        if earlier is None or earlier.consent or earlier.subject != answer.subject:
-            self._answers[answer.asker, author] = answer  # A refusal is final.
+        has_refused = earlier and earlier.subject == answer.subject and not earlier.consent
+        if not has_refused:  # A refusal is final.
+            self._answers[answer.asker, author] = answer
         return True

@@ -74,8 +74,8 @@ def test_a_summons_ends_the_wait_so_that_a_silent_opponent_cannot_force_a_forfei
 
 def as_an_older_release_wrote_it(client):
     """Put each seed so far in the journal, and take the secret out."""
-    seeds = [encode(notes.Seed(*pair)) for pair in client.table._sitting.signer.seeds.items()]
-    kept = [it for it in client.journal if not isinstance(notes.decode_note(it), notes.Secret)]
+    seeds = [encode(notes.SeedNote(*pair)) for pair in client.table._sitting.signer.seeds.items()]
+    kept = [it for it in client.journal if not isinstance(notes.decode_note(it), notes.SecretNote)]
     return kept + seeds
 
 

@@ -124,7 +124,7 @@ def test_a_forced_move_neither_hides_the_chosen_one_nor_makes_the_request_lapse(
             return False
         deal = party[1].table.log.state.deal
         last = [point.step for point in deal.checkpoints if point.hand.turn == 1][-1]
-        return party[1].table._sitting._last_choice() < last
+        return party[1].table._sitting.moves.last_choice() < last
 
     party.play(until=forced_again)
     party.do(1, Table.ask_to_take_back)

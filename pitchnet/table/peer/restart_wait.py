@@ -17,34 +17,43 @@ _ALONE_SECONDS: Final = 5.0
 
 
 class RestartWait:
-    """Lasts until this log holds all that the other seats have shown, or the grace has passed."""
+    """Keeps a restarted client from signing until it has caught up with the other seats' logs.
+
+    The wait ends sooner if the table's grace passes first.
+    """
 
     def __init__(self, mailbox: Mailbox, log: Log, sync: LogSync, *, restarted: bool) -> None:
         self._mailbox = mailbox
         self._log = log
         self._sync = sync
         self.active = restarted
+        """Whether the client must still wait."""
         self.ends_at = inf
-        """The grace runs only while a link is up, since no log can be shown without one."""
+        """When the grace ends. It runs only while a link is up, as no log can come without one."""
         self._online_since = inf
-        self._shown: dict[bytes, Have] = {}
-        self._matched: set[bytes] = set()
+        self._haves: dict[bytes, Have] = {}
+        """By key, how far each peer last said that its log goes."""
+        self._caught_up_with: set[bytes] = set()
 
-    def hear(self, sender: bytes, have: Have) -> None:
+    def receive_have(self, sender: bytes, have: Have) -> None:
+        """Note how far a peer's log goes."""
         if self.active:
-            self._shown[sender] = have
+            self._haves[sender] = have
 
     def end(self) -> None:
+        """Stop waiting."""
         self.active = False
         self.ends_at = inf
-        self._shown.clear()
+        self._haves.clear()
 
     def update(self) -> None:
         """End the wait if it has nothing more to wait for."""
         if not self.active:
             return
-        self._matched |= {key for key, have in self._shown.items() if self._holds(have)}
-        self._shown = {key: it for key, it in self._shown.items() if key in self._mailbox.present}
+        self._caught_up_with |= {key for key, have in self._haves.items() if self._has_all_of(have)}
+        self._haves = {
+            key: have for key, have in self._haves.items() if key in self._mailbox.present
+        }
         now = self._mailbox.clock()
         self._online_since = min(self._online_since, now) if self._mailbox.online else inf
         seconds: float = self._log.state.terms.grace_seconds
@@ -60,22 +69,26 @@ class RestartWait:
         return roster.clients == (roster.seat_of(self._mailbox.identity.key),)
 
     def awaited(self) -> tuple[int, ...]:
-        """Return the seats whose logs are still to be seen, or whose bots may have given way."""
+        """Return the seats whose logs we still need.
+
+        For a player alone with bots, these are the bots' seats, which people may have taken since.
+        """
         if not self.active:
             return ()
-        roster, reach = self._log.state.roster, self._sync.reach
-        excused = self._matched | self._mailbox.barred | {self._mailbox.identity.key}
+        roster = self._log.state.roster
+        excused = self._caught_up_with | self._mailbox.barred | {self._mailbox.identity.key}
         if self._is_alone:
-            return roster.bots if (roster.ever_seated | self._mailbox.party) - excused else ()
+            may_have_sat_down = (roster.ever_seated | self._mailbox.party) - excused
+            return roster.bots if may_have_sat_down else ()
         # The host's log stands for those of the seats that only the host can reach.
-        behind_host = self._sync.present_seats().difference(reach.seats)
+        behind_host = self._sync.present_seats().difference(self._sync.reach.seats)
         return tuple(
             seat
             for seat in roster.clients
             if roster.players[seat].key not in excused and seat not in behind_host
         )
 
-    def _holds(self, have: Have) -> bool:
+    def _has_all_of(self, have: Have) -> bool:
         head = have.marks[0]
         if not self._log.follows(head.step, head.after):
             return False
