@@ -1,4 +1,4 @@
-"""The party's chat. A line is sent again until each of those whom it is for has it."""
+"""The party's chat. A line is sent again and again until each recipient has acknowledged it."""
 
 from collections import deque
 from collections.abc import Collection, Iterable, Mapping
@@ -11,26 +11,28 @@ from pitchnet.errors import WireError
 from pitchnet.identity import is_signed
 from pitchnet.party.messages import Heard, Said
 from pitchnet.party.post import Post
-from pitchnet.table.peer.mailbox import Allowance
+from pitchnet.table.peer.rate_limit import Allowance
 from pitchnet.wording.text import clean_text
 
 _KEPT_LINES: Final = 200
 _REMEMBERED_IDS: Final = 4096
-_AGAIN_SECONDS: Final = 2.0
+_RESEND_SECONDS: Final = 2.0
 _LINES_AT_ONCE: Final = 10
+"""How many unacknowledged lines may be on their way to one recipient."""
 
 
 class ChatLine(Struct, frozen=True):
-    """One line, as it is shown and stored."""
+    """One line of chat, as it is shown and stored."""
 
     number: int
     """Counts from 0, so that a screen can tell which lines are new."""
     key: bytes
+    """The author's key."""
     name: str
     text: str
     id: bytes = b""
     unsent: bool = False
-    """The player said it, and nobody else is known to have it yet."""
+    """Whether this is the player's own line, and nobody else is known to have it yet."""
 
 
 class _Delivery:
@@ -42,75 +44,85 @@ class _Delivery:
 
 
 class Conversation:
-    """The lines so far, and those that are still being delivered."""
+    """Keeps the lines of chat, sends the player's, and checks the others'.
+
+    In these methods `names` is the name of everyone who may talk, by key. `home` is the party's
+    `Roll.home`, which each line's signature covers.
+    """
 
     def __init__(self, post: Post, earlier: Iterable[ChatLine] = ()) -> None:
         self.lines: deque[ChatLine] = deque(earlier, maxlen=_KEPT_LINES)
+        """The latest lines, the oldest first."""
         self._post = post
-        self._heard = deque((line.key + line.id for line in self.lines), maxlen=_REMEMBERED_IDS)
+        self._known_ids = deque((line.key + line.id for line in self.lines), maxlen=_REMEMBERED_IDS)
         self._deliveries: deque[_Delivery] = deque(maxlen=_KEPT_LINES)
-        self._allowance = Allowance(burst=10, per_second=1)
+        self._rate_limit = Allowance(burst=10, per_second=1)
 
     def say(self, text: str, names: Mapping[bytes, str]) -> None:
-        """Say something to all of `names`, which are those who may talk."""
+        """Add a line from the player, and queue it for everyone else who may talk."""
         me = self._post.identity.key
-        if not (text := clean_text(text)) or me not in names:
+        text = clean_text(text)
+        if not text or me not in names:
             return
         line = self._add(me, names[me], text, self._post.random(8), unsent=len(names) > 1)
         self._queue(line, names)
 
     def queue_unsent(self, listeners: Collection[bytes]) -> None:
-        """Go on sending the lines that an earlier run left unsent."""
+        """Queue again the lines that an earlier run left unsent."""
         for line in self.lines:
             if line.unsent:
                 self._queue(line, listeners)
 
     def _queue(self, line: ChatLine, listeners: Collection[bytes]) -> None:
         to = tuple(sorted(set(listeners) - {line.key}))
-        self._deliveries.append(_Delivery(Said(line.key, line.id, line.text, to, b""), to, 0.0))
+        unsigned = Said(line.key, line.id, line.text, to, signature=b"")
+        self._deliveries.append(_Delivery(unsigned, to, due=0.0))
 
-    def hear(
+    def receive(
         self, sender: bytes, said: Said, names: Mapping[bytes, str], home: str, now: float
     ) -> bool:
-        """Take a line, and say whether it is new. One that is not taken now will come again."""
-        if said.author + said.id in self._heard:
+        """Take another's line, and return whether it is new. One that is not taken comes again."""
+        if said.author + said.id in self._known_ids:
             self._post.send(sender, Heard(said.id))
             return False
         me = self._post.identity.key
-        if not ({said.author, me} <= names.keys() and me in said.to):
+        may_both_talk = said.author in names and me in names
+        if not (may_both_talk and me in said.to):
             return False
         if not is_signed(said.author, said.signature, "chat", *_signed_parts(said, home)):
             raise WireError("A line of chat is not signed by its author.")
-        if not self._allowance.allows(said.author, now):
+        if not self._rate_limit.allows(said.author, now):
             return False
         self._post.send(sender, Heard(said.id))
-        if text := clean_text(said.text):
+        text = clean_text(said.text)
+        if text:
             self._add(said.author, names[said.author], text, said.id)
         return bool(text)
 
-    def pass_on(self, said: Said, now: float) -> None:
-        """Deliver another's line too, since two guests may reach each other only by the host."""
+    def relay(self, said: Said, now: float) -> None:
+        """Queue another's line for its recipients, since two guests may have no other link."""
         to = set(said.to) - {self._post.identity.key, said.author}
         self._deliveries.append(_Delivery(said, sorted(to), now))
 
-    def hear_receipt(self, sender: bytes, heard: Heard) -> None:
+    def receive_receipt(self, sender: bytes, heard: Heard) -> None:
+        """Stop sending a line to someone who has acknowledged it."""
         for delivery in self._deliveries:
             if delivery.said.id == heard.id and sender in delivery.due:
                 del delivery.due[sender]
                 self._mark_sent(heard.id)
 
     def _mark_sent(self, line_id: bytes) -> None:
-        for place, line in enumerate(list(self.lines)):
+        for index, line in enumerate(list(self.lines)):
             if line.id == line_id and line.unsent:
-                self.lines[place] = replace(line, unsent=False)
+                self.lines[index] = replace(line, unsent=False)
 
     def deliver(self, reachable: Collection[bytes], home: str, now: float) -> None:
-        """Send what is due, the oldest first."""
+        """Send the `reachable` keys the lines that are due, the oldest first."""
         for key in sorted(reachable):
             waiting = [delivery for delivery in self._deliveries if key in delivery.due]
             for delivery in waiting[:_LINES_AT_ONCE]:
                 if now >= delivery.due[key]:
-                    delivery.due[key] = now + _AGAIN_SECONDS
+                    delivery.due[key] = now + _RESEND_SECONDS
                     self._post.send(key, self._signed(delivery.said, home))
 
     def _signed(self, said: Said, home: str) -> Said:
@@ -125,7 +137,7 @@ class Conversation:
     ) -> ChatLine:
         number = self.lines[-1].number + 1 if self.lines else 0
         self.lines.append(ChatLine(number, author, name, text, line_id, unsent))
-        self._heard.append(author + line_id)
+        self._known_ids.append(author + line_id)
         return self.lines[-1]
 
 

@@ -1,4 +1,8 @@
-"""What the people of a party tell each other. Each message is boxed to the key that it is for."""
+"""What the people of a party tell each other. Each message is encrypted for one recipient.
+
+Every client keeps telling the others its `Presence`. The host's presence carries the `Roll`, which
+the others copy.
+"""
 
 from typing import Annotated, Final, Literal, TypeAlias
 
@@ -12,10 +16,11 @@ from pitchnet.wording.text import MAX_CHAT_CHARS
 
 MAX_PEOPLE: Final = 32
 MAX_REMOVED: Final = 32
+"""How many removed keys a roll remembers."""
 MAX_SECRETS: Final = 8
 MAX_OTHER_GAMES: Final = 8
 BOT: Final = b""
-"""In place of a key, in a seat that a bot has."""
+"""Stands in place of a key, in a seat that a bot has."""
 
 Role: TypeAlias = Literal["person", "player", "program", "watcher"]
 """A `person` stays though there is no seat. A `player`, such as a script, wants a seat or nothing,
@@ -23,6 +28,7 @@ and so does a `program`, which plays only one game. A `watcher` is silent and ne
 Seats: TypeAlias = tuple[bytes | None, ...]
 """By seat: a key, `BOT`, or None where it is empty."""
 PartyRefusalReason: TypeAlias = Literal["removed", "dropped", "old-invite", "full", "closed"]
+"""`removed` is by the host, and `dropped` is from the regular table that is meeting."""
 
 
 class Address(Struct, frozen=True, array_like=True):
@@ -33,13 +39,13 @@ class Address(Struct, frozen=True, array_like=True):
 
 
 class RollEntry(Struct, frozen=True):
-    """One line of the roll."""
+    """One person on the roll."""
 
     key: Key
     name: Name
     role: Role
     arrived: Annotated[int, Meta(ge=0, lt=2**60)]
-    """Milliseconds since 1970. It only has to give the order of arrival."""
+    """When the person came, in milliseconds since 1970. Only the order matters."""
     address: Address | None = None
 
 
@@ -52,9 +58,10 @@ class PartyGame(Struct, frozen=True):
     seats: Annotated[
         tuple[Annotated[bytes, Meta(max_length=32)] | None, ...], Meta(min_length=2, max_length=6)
     ]
+    """By seat: a key, `BOT`, or None where it is empty."""
     stage: Literal["waiting", "playing", "over"] = "waiting"
     seated: bool = False
-    """Whether whoever tells of this game has a seat in it, and the journal to play that seat."""
+    """Whether the sender has a seat in this game, and the journal to play that seat."""
 
     @property
     def players(self) -> frozenset[bytes]:
@@ -73,15 +80,17 @@ class Roll(Struct, frozen=True):
     people: Annotated[tuple[RollEntry, ...], Meta(min_length=1, max_length=MAX_PEOPLE)]
     """Everyone who has come, in order of arrival, whether or not they are still here."""
     game: PartyGame
+    """The game that the party is called to."""
     terms: Terms
-    """Those of the next game."""
+    """The terms of the next game."""
     secrets: Annotated[tuple[Bytes32, ...], Meta(max_length=MAX_SECRETS)] = ()
-    """Known only to those on the roll, so that they can show it. The last is the one in force."""
+    """Passwords that only those on the roll know, to prove it. The last is the one in force."""
     removed: Annotated[tuple[Key, ...], Meta(max_length=MAX_REMOVED)] = ()
+    """The keys that a host has sent away."""
     public: bool = False
-    """The host lists the table in the lobby's hall."""
+    """Whether the host lists the table in the lobby's hall."""
     seats_only: bool = False
-    """Among strangers, only those who have a seat stay and talk."""
+    """Whether only those who have a seat stay and talk, as among strangers."""
     regular: Annotated[bytes, Meta(max_length=32)] = b""
     """The id of the regular table that this party is a meeting of."""
 
@@ -89,6 +98,7 @@ class Roll(Struct, frozen=True):
         return f"Roll({[person.name for person in self.people]}, {self.game.stage})"
 
     def person(self, key: bytes) -> RollEntry | None:
+        """Return this key's entry, or None if it is not on the roll."""
         return next((person for person in self.people if person.key == key), None)
 
 
@@ -96,30 +106,32 @@ class Presence(Message, frozen=True, tag="standing"):
     """All that one client has to say about itself. Each replaces the one before."""
 
     run: Annotated[bytes, Meta(max_length=8)]
-    """Begins with the time at which the client started, so that a later run sorts last."""
+    """Identifies one run of the client. It begins with the time, so a later run sorts last."""
     number: int
-    """Counts up within a run, so that an overtaken message is known."""
+    """Counts up within a run, so that a message which arrives late can be dropped."""
     name: Name
     role: Role
     passes: Annotated[tuple[Bytes32, ...], Meta(max_length=MAX_SECRETS + 2)]
-    """Proofs that it knows an invite or a secret. A stranger is told nothing beyond these."""
+    """Proofs that the sender knows an invite or a secret. A stranger is sent nothing more."""
     whole: bool = False
-    """It says all the rest too."""
+    """Whether the fields below are filled in."""
     roll: Roll | None = None
+    """The sender's copy of the roll."""
     hosting: bool = False
-    """It acts as the host. Otherwise it follows the host that its roll names."""
+    """Whether the sender acts as the host. If not, it follows the host that its roll names."""
     address: Address | None = None
     game: PartyGame | None = None
-    """The game that it is at."""
+    """The game that the sender is at."""
     other_games: Annotated[tuple[PartyGame, ...], Meta(max_length=MAX_OTHER_GAMES)] = ()
-    """Those that it has left unfinished, or keeps open for a seat that missed the end."""
+    """Games that it has left unfinished, or keeps open for a seat that missed the end."""
     wants_seat: bool = True
     ready: bool = False
-    """It has asked for the next game."""
+    """Whether the player has asked for the next game."""
     leaving: bool = False
+    """Whether the sender is leaving the party."""
 
     def account_of(self, code: str) -> PartyGame | None:
-        """Give what this client says of the game with that code, if it has that game."""
+        """Return what the sender says of the game with that code, or None if it lacks it."""
         games = (self.game, *self.other_games)
         return next((game for game in games if game and game.code == code), None)
 
@@ -128,7 +140,7 @@ class PartyRefusal(Message, frozen=True, tag="refusal"):
     """Tells someone that they are not, or no longer, of the party."""
 
     run: Annotated[bytes, Meta(max_length=8)]
-    """That of the client which is refused, so that it cannot be replayed to a later one."""
+    """The `Presence.run` of the refused client, so that this cannot be replayed to a later run."""
     reason: PartyRefusalReason
 
 
@@ -137,19 +149,21 @@ class Said(Message, frozen=True):
 
     author: Key
     id: Annotated[bytes, Meta(max_length=8)]
+    """Random bytes, by which a line that is sent again is recognised."""
     text: Annotated[str, Meta(max_length=MAX_CHAT_CHARS)]
     to: Annotated[tuple[Key, ...], Meta(max_length=MAX_PEOPLE)]
+    """The keys that the line is for."""
     signature: Signature
 
 
 class Heard(Message, frozen=True):
-    """Says that a line of chat has arrived."""
+    """Acknowledges the line of chat with this id."""
 
     id: Annotated[bytes, Meta(max_length=8)]
 
 
 class Private(Message, frozen=True):
-    """What one member of a regular table says to another."""
+    """Carries a message between two members of a regular table. The party does not read it."""
 
     data: bytes
 
@@ -158,7 +172,7 @@ PartyMessage: TypeAlias = Presence | PartyRefusal | Said | Heard | Private
 
 
 class Envelope(Struct, frozen=True, array_like=True):
-    """What is in a box. A box opens for both its keys, so this says which of them wrote it."""
+    """A message before it is encrypted. Both ends could have made a box, so it names its sender."""
 
     sender: Key
     content: PartyMessage

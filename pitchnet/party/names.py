@@ -9,9 +9,10 @@ from pitchnet.table.peer.snapshot import known_name
 
 
 def shown_names(roll: Roll, snapshot: Snapshot, known: Mapping[bytes, str]) -> dict[bytes, str]:
-    """Give names that are safe to show and tell everyone apart. A seat keeps the table's name.
+    """Return a name for each person, by key, that is safe to show and unlike the others.
 
-    `known` is a regular table's names, each of which is shown for its own key alone.
+    A seated player keeps the name that the table shows. `known` is a regular table's names, each of
+    which is shown for its own key alone.
     """
     seats = [seat for seat in snapshot.seats if seat]
     names = {seat.key: seat.name for seat in seats if seat.kind != "bot"}

@@ -1,10 +1,12 @@
-"""One client's whole part in a party, with no I/O.
+"""`Party`: one client's whole part in a party, with no I/O.
 
-Feed it what arrives (`receive`, `set_present`), how its games stand (`follow`) and what the player
-does. After each, and a few times a second, take `drain()` and obey it. Then be at `wanted_game`.
+The caller feeds it what arrives (`receive`, `set_present`), how its games stand (`follow`) and what
+the player does. After each input, and a few times a second, it calls `drain` and sends what that
+returns. It then goes to `wanted_game`.
 
-Each client tells the others its `Presence`. The host's standing carries the roll, which the rest
-copy. When the host has been out of reach for a while, the next in line takes over.
+Each client tells the others its `Presence`. The host's presence carries the *roll*, its list of who
+belongs and which game is on, which the rest copy. When the host has been out of reach for a while,
+the next in line takes over.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -23,11 +25,13 @@ from pitchnet.party.post import PartyOutput, Post
 from pitchnet.party.roll import with_person, without_person
 from pitchnet.party.succession import Succession
 from pitchnet.table import Terms
-from pitchnet.table.peer.mailbox import Allowance, PeerFault
+from pitchnet.table.peer.mailbox import PeerFault
+from pitchnet.table.peer.rate_limit import Allowance
 from pitchnet.wording.text import clean_name
 
-_RETELL_SECONDS: Final = 10.0
-_MAX_STANDINGS: Final = 96
+_RESEND_SECONDS: Final = 10.0
+_MAX_PRESENCES: Final = 96
+"""The most peers, strangers included, whose presence is kept."""
 
 REFUSALS: Final[dict[messages.PartyRefusalReason, str]] = {
     "removed": "The host has removed you from the table.",
@@ -36,10 +40,14 @@ REFUSALS: Final[dict[messages.PartyRefusalReason, str]] = {
     "full": f"That table already has {messages.MAX_PEOPLE} people.",
     "closed": "The host closed the table before the game began.",
 }
+"""The sentence that the player is shown for each reason."""
 
 
 class Party:
-    """Begin with `found` or `rejoin`, or with neither to ask whoever hosts to be let in."""
+    """Settles with the other clients who belongs, who hosts and which game is on.
+
+    Begin with `found` or `rejoin`, or with neither to ask whoever hosts to be let in.
+    """
 
     def __init__(
         self,
@@ -53,25 +61,34 @@ class Party:
         fixed: bool = False,
         chat: Iterable[ChatLine] = (),
     ) -> None:
-        """`clock` gives seconds since 1970 and never goes back. See `Agenda` for `fixed`."""
+        """Make a client that is not yet in any party.
+
+        `clock` returns seconds since 1970 and never goes back. `invite` is the code with which a
+        newcomer asks to be let in, and `chat` is the lines of an earlier run. With `fixed`, a lobby
+        chose the first game, so no host may replace it.
+        """
         self.key = identity.key
         self.name = clean_name(name)
         self.role = role
         self.address: Address | None = None
+        """Where this client's own lobby listens, on a LAN."""
         self.refusal = ""
         """Why this client must go, once it must."""
         self.company = Company(identity.key)
+        """Who is in reach, and which of them belong."""
         self.agenda = Agenda(self.company, random, fixed=fixed)
+        """This client's games, and what its player wants next."""
         self._post = Post(identity, random)
         self.chat = Conversation(self._post, chat)
         self._clock = clock
         self._random = random
         self._invite = invite
         self._run = self._milliseconds().to_bytes(6) + random(2)
-        self._number = 0
-        self._told: dict[bytes, object] = {}
-        self._retell_at = clock() + _RETELL_SECONDS
-        self._allowance = Allowance(burst=200, per_second=60)
+        """Tells this run of the client from earlier ones: see `Presence.run`."""
+        self._presence_number = 0
+        self._last_sent: dict[bytes, Presence | messages.PartyRefusal] = {}
+        self._resend_at = clock() + _RESEND_SECONDS
+        self._rate_limit = Allowance(burst=200, per_second=60)
         self._leaving = False
         self._succession = Succession(self.company, clock, role, has_invite=bool(invite))
 
@@ -88,21 +105,24 @@ class Party:
         self.chat.queue_unsent(self.talkers)
 
     def own_entry(self) -> RollEntry:
-        """Give this client's line for a roll that begins now."""
+        """Return this client's entry for a roll, as one who arrives now."""
         return RollEntry(self.key, self.name, self.role, self._milliseconds(), self.address)
 
     # How it stands
 
     @property
     def roll(self) -> Roll | None:
+        """This client's copy of the roll. None until it has been let in."""
         return self.company.roll
 
     @property
     def hosting(self) -> bool:
+        """Whether this client is the host."""
         return self.company.hosting
 
     @property
     def has_host(self) -> bool:
+        """Whether this client hosts, or follows a host that is in reach."""
         return self._succession.has_host
 
     @property
@@ -112,7 +132,10 @@ class Party:
 
     @property
     def wanted_game(self) -> PartyGame | None:
-        """The game to be at. Only someone who stays without a seat is shown one that is over."""
+        """The game to be at, if any.
+
+        A newcomer is shown a game that is over only if its role lets it stay without a seat.
+        """
         if self.roll is None:
             return None
         game = self.agenda.wanted(self.roll)
@@ -122,18 +145,20 @@ class Party:
         return game if self.roll.person(self.key) and not is_too_late else None
 
     def keys_at(self, code: str) -> frozenset[bytes]:
-        """Give those in reach who have this game open, or may be about to."""
+        """Return the keys in reach that have this game open, or may be about to."""
         welcome = self.company.welcome.items()
-        return frozenset(key for key, it in welcome if _has_open(it, code))
+        return frozenset(key for key, presence in welcome if _has_open(presence, code))
 
     @property
     def talkers(self) -> frozenset[bytes]:
-        """Those who share the chat, whether or not they are in reach."""
+        """The keys that share the chat, whether or not they are in reach."""
         roll = self.roll
         if roll is None:
             return frozenset()
         keys = frozenset(person.key for person in roll.people) - self.company.barred
-        return keys & (self.agenda.game or roll.game).players if roll.seats_only else keys
+        if roll.seats_only:
+            return keys & (self.agenda.game or roll.game).players
+        return keys
 
     # What arrives
 
@@ -141,63 +166,67 @@ class Party:
         """Note who is in reach. `connected` is whether anyone who came would be."""
         present = frozenset(keys) - {self.key}
         self._post.present = present
-        standings = self.company.standings
-        self.company.standings = {key: it for key, it in standings.items() if key in present}
-        self._told = {key: told for key, told in self._told.items() if key in present}
+        presences = self.company.standings
+        self.company.standings = {
+            key: presence for key, presence in presences.items() if key in present
+        }
+        self._last_sent = {key: sent for key, sent in self._last_sent.items() if key in present}
         self._succession.set_connected(connected)
 
     def resync(self) -> None:
-        """Say everything again, as frames may have been lost though nobody came or went."""
-        self._told.clear()
+        """Send everything again, as frames may have been lost though nobody came or went."""
+        self._last_sent.clear()
 
     def receive(self, sender: bytes, data: bytes) -> None:
         """Take a payload from a peer. One that is malformed or forged changes nothing."""
-        if sender in self._post.present and self._allowance.allows(sender, self._clock()):
+        if sender in self._post.present and self._rate_limit.allows(sender, self._clock()):
             try:
-                self._read(sender, self._post.open(sender, data))
+                self._receive_message(sender, self._post.open(sender, data))
             except PitchError:
                 self._post.output.faults.append((sender, PeerFault.MALFORMED))
 
-    def _read(self, sender: bytes, content: messages.PartyMessage) -> None:
-        match content:
+    def _receive_message(self, sender: bytes, message: messages.PartyMessage) -> None:
+        match message:
             case Presence():
-                self._hear_standing(sender, content)
+                self._receive_presence(sender, message)
             case messages.PartyRefusal(run, reason) if run == self._run:
                 if self._succession.may_refuse(sender, self._post.present):
                     self.refusal = REFUSALS[reason]
             case messages.Said() if self.roll and sender in self.talkers:
                 now = self._clock()
-                is_new = self.chat.hear(sender, content, self._talking_names(), self.roll.home, now)
+                is_new = self.chat.receive(
+                    sender, message, self._talking_names(), self.roll.home, now
+                )
                 if is_new and self.hosting:
-                    self.chat.pass_on(content, now)
+                    self.chat.relay(message, now)
             case messages.Heard():
-                self.chat.hear_receipt(sender, content)
+                self.chat.receive_receipt(sender, message)
             case messages.Private(data) if self.company.is_member(sender):
                 self._post.output.private.append((sender, data))
 
-    def _hear_standing(self, sender: bytes, standing: Presence) -> None:
-        standings = self.company.standings
-        last = standings.get(sender)
-        if last is None and len(standings) >= _MAX_STANDINGS:
+    def _receive_presence(self, sender: bytes, presence: Presence) -> None:
+        presences = self.company.standings
+        last = presences.get(sender)
+        if last is None and len(presences) >= _MAX_PRESENCES:
             return
-        if last and (last.run, last.number) > (standing.run, standing.number):
+        if last and (last.run, last.number) > (presence.run, presence.number):
             return
-        if last is None or last.run != standing.run:
-            self._told.pop(sender, None)  # It may not have been listening yet.
-        standings[sender] = standing
-        self._succession.hear(sender, standing)
+        if last is None or last.run != presence.run:
+            self._last_sent.pop(sender, None)  # The peer may not have been listening yet.
+        presences[sender] = presence
+        self._succession.receive_presence(sender, presence)
 
     def follow(self, game: PartyGame | None, other_games: Iterable[PartyGame] = ()) -> None:
         """Note the game that this client is at, and the others that it holds."""
         self.agenda.follow(game, other_games)
 
     def drain(self) -> PartyOutput:
-        """Do what follows from the inputs and the time, and give what to send."""
+        """Do what follows from the inputs and the time, and return what to send."""
         if not self._leaving:
             self._settle_host()
         if self.hosting and not self._leaving:
-            self._keep_roll()
-        self._tell_everyone()
+            self._update_roll()
+        self._send_presence()
         if self.roll:
             listeners = self.talkers & self.company.standings.keys()
             self.chat.deliver(listeners, self.roll.home, self._clock())
@@ -220,14 +249,15 @@ class Party:
 
     # What the host does
 
-    def _keep_roll(self) -> None:
+    def _update_roll(self) -> None:
+        """Add whoever asks to stay to the roll, and call the party to a game."""
         company = self.company
         assert company.roll is not None
         company.roll = with_person(company.roll, self.own_entry(), self._post.present)
-        for key, standing in company.welcome.items():
-            if _asks_to_stay(standing):
-                name = clean_name(standing.name)
-                entry = RollEntry(key, name, standing.role, self._milliseconds(), standing.address)
+        for key, presence in company.welcome.items():
+            if _asks_to_stay(presence):
+                name = clean_name(presence.name)
+                entry = RollEntry(key, name, presence.role, self._milliseconds(), presence.address)
                 company.roll = with_person(company.roll, entry, self._post.present)
         game = self.agenda.call(company.roll, self._clock())
         company.roll = replace(company.roll, game=replace(game, seated=False))
@@ -235,49 +265,55 @@ class Party:
     def _milliseconds(self) -> int:
         return int(1000 * self._clock())
 
-    def _objection(self, key: bytes, standing: Presence) -> messages.PartyRefusalReason | None:
+    def _objection(self, key: bytes, presence: Presence) -> messages.PartyRefusalReason | None:
+        """Return why this peer may not stay, or None if there is nothing to tell it."""
         assert self.roll is not None
         if key in self.company.barred:
             return "dropped" if key in self.company.dropped else "removed"
         if not self.company.is_welcome(key):
             has_first_invite = self.company.knows(key, self.roll.home.encode())
             return "old-invite" if has_first_invite else None
-        is_left_out = self.hosting and _asks_to_stay(standing) and not self.roll.person(key)
+        is_left_out = self.hosting and _asks_to_stay(presence) and not self.roll.person(key)
         return "full" if is_left_out else None
 
     # What the others are told
 
-    def _tell_everyone(self) -> None:
-        if self._clock() >= self._retell_at:
-            self._retell_at = self._clock() + _RETELL_SECONDS
-            self._told.clear()
+    def _send_presence(self) -> None:
+        """Send each peer what has changed for it, and everything again from time to time."""
+        if self._clock() >= self._resend_at:
+            self._resend_at = self._clock() + _RESEND_SECONDS
+            self._last_sent.clear()
         for key in sorted(self._post.present):
             message = self._message_for(key)
-            if message is None or self._told.get(key) == message:
+            if message is None or self._last_sent.get(key) == message:
                 continue
-            self._told[key] = message
+            self._last_sent[key] = message
             if isinstance(message, Presence):
-                self._number += 1
-                message = replace(message, number=self._number)
+                self._presence_number += 1
+                message = replace(message, number=self._presence_number)
             self._post.send(key, message)
 
     def _message_for(self, key: bytes) -> Presence | messages.PartyRefusal | None:
+        """Return what to tell this peer: a refusal, our passes alone, or our whole presence."""
         company = self.company
         theirs = company.standings.get(key)
         # Not only the host says so, since one who comes back may not know who hosts by now.
-        if self.has_host and theirs and (reason := self._objection(key, theirs)):
-            return messages.PartyRefusal(theirs.run, reason)
+        if self.has_host and theirs:
+            reason = self._objection(key, theirs)
+            if reason:
+                return messages.PartyRefusal(theirs.run, reason)
         if key in company.barred:
             return None
         roll = self.roll
-        standing = Presence(self._run, 0, self.name, self.role, self._passes_for(key))
-        if not (company.is_welcome(key) or (roll is None and self._invite)):
-            return standing
+        presence = Presence(self._run, 0, self.name, self.role, self._passes_for(key))
+        is_asking_to_come_in = roll is None and bool(self._invite)
+        if not (company.is_welcome(key) or is_asking_to_come_in):
+            return presence
         if roll and not company.is_member(key):
             roll = replace(roll, secrets=())
         agenda = self.agenda
         return replace(
-            standing,
+            presence,
             whole=True,
             roll=roll,
             hosting=self.hosting,
@@ -290,16 +326,21 @@ class Party:
         )
 
     def _passes_for(self, key: bytes) -> tuple[bytes, ...]:
-        """A short invite could be guessed from its pass, so no outsider is shown that one."""
+        """Return the proofs to show this peer that we belong.
+
+        A short invite could be guessed from its pass, so no outsider is shown that one.
+        """
         roll = self.roll
         passwords = [self.company.table_secret, *(roll.secrets if roll else ())]
         if roll is None or roll.person(key):
-            passwords.append((self._invite or (roll.invite if roll else "")).encode())
+            rolls_invite = roll.invite if roll else ""
+            passwords.append((self._invite or rolls_invite).encode())
         return tuple(pass_for(password, self.key) for password in passwords if password)
 
     # What the player does. Each raises `IllegalActionError`, with the reason, if it may not.
 
     def say(self, text: str) -> None:
+        """Add a line to the chat."""
         self.chat.say(text, self._talking_names())
 
     def _talking_names(self) -> Mapping[bytes, str]:
@@ -308,20 +349,20 @@ class Party:
         return {person.key: clean_name(person.name) for person in people if person.key in talkers}
 
     def send_private(self, to: bytes, data: bytes) -> None:
-        """Send bytes that come out in the output of that key's party, if that is in reach."""
+        """Send bytes to one key, if it is in reach. They come out in its `PartyOutput.private`."""
         self._post.send(to, messages.Private(data))
 
     def set_terms(self, terms: Terms) -> None:
         """Set the terms of the next game. A waiting room is opened anew under them."""
-        self.company.roll = replace(self._hosts_roll("sets the rules"), terms=terms)
+        self.company.roll = replace(self._roll_as_host("sets the rules"), terms=terms)
 
     def keep_as(self, regular: bytes) -> None:
         """Make this party a meeting of the regular table with that id."""
-        self.company.roll = replace(self._hosts_roll("keeps the table"), regular=regular)
+        self.company.roll = replace(self._roll_as_host("keeps the table"), regular=regular)
 
     def remove(self, key: bytes, new_invite: str) -> None:
         """Send someone away, and change the invite so that they cannot come back as another."""
-        roll = self._hosts_roll("removes someone")
+        roll = self._roll_as_host("removes someone")
         if key == self.key:
             raise IllegalActionError("To go yourself, leave the table.")
         if key in self.company.protected or self.agenda.is_fixed:
@@ -333,19 +374,23 @@ class Party:
         """Tell the others that this client is going, so that nobody waits for it as a host."""
         self._leaving = True
 
-    def _hosts_roll(self, deed: str) -> Roll:
+    def _roll_as_host(self, action: str) -> Roll:
+        """Return the roll, or raise if this client is not the host. `action` is for the error."""
         if not (self.hosting and self.roll):
-            raise IllegalActionError(f"Only the host {deed}.")
+            raise IllegalActionError(f"Only the host {action}.")
         return self.roll
 
 
-def _asks_to_stay(standing: Presence) -> bool:
-    is_guest = standing.whole and standing.role != "watcher"
-    return is_guest and not (standing.hosting or standing.leaving)
+def _asks_to_stay(presence: Presence) -> bool:
+    is_guest = presence.whole and presence.role != "watcher"
+    return is_guest and not (presence.hosting or presence.leaving)
 
 
-def _has_open(standing: Presence, code: str) -> bool:
-    """An unfinished game among the other games lies on disk, and a finished one is still open."""
-    if standing.game and standing.game.code == code:
+def _has_open(presence: Presence, code: str) -> bool:
+    """Return whether that client has this game open.
+
+    Of its other games, a finished one is still open and an unfinished one is only on disk.
+    """
+    if presence.game and presence.game.code == code:
         return True
-    return any(game.code == code and game.stage == "over" for game in standing.other_games)
+    return any(game.code == code and game.stage == "over" for game in presence.other_games)

@@ -1,4 +1,7 @@
-"""A party's contact with the world: boxing what it sends, and opening what arrives."""
+"""A party's contact with the world: encrypting what it sends, and decrypting what arrives.
+
+Each message goes in a NaCl *box*, which only its sender and its one recipient can open.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,22 +17,23 @@ from pitchnet.wire.codec import encode
 
 
 class PartyOutput(Struct):
-    """What a party wants done after its last input."""
+    """What the caller must do after an input to a party: messages to send, and things to report."""
 
     sends: list[Send] = []
     private: list[tuple[bytes, bytes]] = []
     """What each `Private` message said, with its sender's key."""
     faults: list[tuple[bytes, PeerFault]] = []
-    """Each with the key of the peer that it came from."""
+    """What was dropped, each with the key of the peer that sent it."""
 
 
 class Post:
-    """Knows who is in reach, and gathers the output."""
+    """Knows who is in reach, boxes and opens messages, and gathers the next `PartyOutput`."""
 
     def __init__(self, identity: Identity, random: Callable[[int], bytes]) -> None:
         self.identity = identity
         self.random = random
         self.present: frozenset[bytes] = frozenset()
+        """The keys that are in reach."""
         self.output = PartyOutput()
 
     def send(self, to: bytes, content: PartyMessage) -> None:
@@ -42,13 +46,14 @@ class Post:
             self.output.sends.append(Send((to,), boxed))
 
     def open(self, sender: bytes, boxed: bytes) -> PartyMessage:
-        """Give what that key wrote, or raise `WireError`."""
+        """Decrypt and return what that key wrote, or raise `WireError`."""
         envelope = decode_envelope(self.identity.unbox(sender, boxed))
         if envelope.sender != sender:
             raise WireError("A message came back to its own writer.")
         return envelope.content
 
     def drain(self) -> PartyOutput:
+        """Return the output so far, and start a new one."""
         output = self.output
         self.output = PartyOutput()
         return output

@@ -1,4 +1,4 @@
-"""The changes that a host makes to its roll."""
+"""Adding a person to a party's roll, which is the host's list of who belongs, and removing one."""
 
 from collections.abc import Collection
 
@@ -10,7 +10,11 @@ _LATEST_ARRIVAL = 2**60 - 1
 
 
 def with_person(roll: Roll, entry: RollEntry, present: Collection[bytes]) -> Roll:
-    """Bring someone's line up to date, or add it in place of the earliest who has gone."""
+    """Return the roll with this person's entry brought up to date, or added.
+
+    On a full roll the newcomer replaces the earliest arrival who is not `present`, hosting or
+    seated. If there is none, only the host is added.
+    """
     people = list(roll.people)
     if known := roll.person(entry.key):
         address = entry.address or known.address
@@ -19,17 +23,21 @@ def with_person(roll: Roll, entry: RollEntry, present: Collection[bytes]) -> Rol
     arrived = min(max(entry.arrived, people[-1].arrived + 1), _LATEST_ARRIVAL)
     if len(people) == MAX_PEOPLE:
         needed = {roll.host, *present, *roll.game.players}
-        spare = next((person for person in people if person.key not in needed), None)
-        if spare is None and entry.key != roll.host:
+        replaceable = next((person for person in people if person.key not in needed), None)
+        if replaceable is None and entry.key != roll.host:
             return roll
-        people.remove(spare or people[-1])
+        people.remove(replaceable or people[-1])
     return replace(roll, people=(*people, replace(entry, arrived=arrived)))
 
 
 def without_person(
     roll: Roll, key: bytes, departed: Collection[bytes], invite: str, secret: bytes
 ) -> Roll:
-    """Bar a key, and change the invite and the secret so that it cannot come back as another."""
+    """Return the roll with a key barred, and with a new invite and secret.
+
+    Changing both keeps the person from coming back under another key. `departed` is the keys that
+    have said they are leaving, which also come off the roll unless they host or have a seat.
+    """
     # Whoever has left may be another key of the same stranger's. One who is only cut off stays.
     dropped = {key} | (set(departed) - roll.game.players - {roll.host})
     return replace(

@@ -1,4 +1,9 @@
-"""Who hosts: whom a client follows, when it takes over, and whose word sends it away."""
+"""Who hosts a party: whom a client follows, when it takes over, and who may send it away.
+
+When the host goes, the others take over in the order of the *line*, which is their order of
+arrival. A *claim* is the roll of a peer that says it hosts. There can be several after a split in
+the network, or if someone lies.
+"""
 
 from collections.abc import Callable, Collection
 from typing import Final
@@ -11,11 +16,11 @@ TAKE_OVER_SECONDS: Final = 3.0
 SEEK_SECONDS: Final = 1.0
 """How long a client only dials for a lost host, before it also lets the others dial it."""
 _DOUBT_SECONDS: Final = 1.5
-"""How long a claim that nobody bears out waits for the others in reach to have their say."""
+"""How long an unsupported claim must last before it is believed, so that others can answer."""
 
 
 class Succession:
-    """Keeps the company's `roll` and `hosting` in line with who is in reach."""
+    """Decides who hosts, and sets the company's `roll` and `hosting` to match."""
 
     def __init__(
         self, company: Company, clock: Callable[[], float], role: Role, *, has_invite: bool
@@ -25,17 +30,19 @@ class Succession:
         self._role = role
         self._has_invite = has_invite
         self._is_new = True
-        """It has neither followed a host nor hosted since it started."""
+        """Whether this client has neither followed a host nor hosted since it started."""
         self._hostless_since: float | None = clock()
         self._connected_since: float | None = None
         self._claimed_since: dict[bytes, float] = {}
+        """When each claim that is in reach was first seen, by its host."""
         self.departed: set[bytes] = set()
         """The members who have said that they are going."""
         self._was_next = True
-        """No other guest was before this client in line, when it last had a host."""
+        """Whether no other guest was before this client in line, when it last had a host."""
 
     @property
     def has_host(self) -> bool:
+        """Whether this client hosts, or follows a host that is in reach."""
         return self._hostless_since is None
 
     @property
@@ -46,17 +53,19 @@ class Succession:
             return None
         if self._hostless_since is None:
             return roll.host
-        has_sought = self._clock() - self._hostless_since >= SEEK_SECONDS
-        return next(iter(self._company.successors), None) if has_sought else None
+        has_waited = self._clock() - self._hostless_since >= SEEK_SECONDS
+        return next(iter(self._company.successors), None) if has_waited else None
 
     def set_connected(self, connected: bool) -> None:
+        """Note whether peers could reach this client. It takes over only while they could."""
         if not connected:
             self._connected_since = None
         elif self._connected_since is None:
             self._connected_since = self._clock()
 
-    def hear(self, sender: bytes, standing: Presence) -> None:
-        if standing.leaving and self._company.is_member(sender):
+    def receive_presence(self, sender: bytes, presence: Presence) -> None:
+        """Keep `departed` up to date with what a peer says."""
+        if presence.leaving and self._company.is_member(sender):
             self.departed.add(sender)
         else:
             self.departed.discard(sender)
@@ -66,9 +75,11 @@ class Succession:
         company = self._company
         now = self._clock()
         claims = self._claims()
-        self._claimed_since = {it.host: self._claimed_since.get(it.host, now) for it in claims}
+        self._claimed_since = {
+            claim.host: self._claimed_since.get(claim.host, now) for claim in claims
+        }
         if company.hosting:
-            roll = next(filter(self._is_to_give_way, claims), None)
+            roll = next(filter(self._should_give_way, claims), None)
         else:
             roll = self._roll_to_follow(present)
         if roll:
@@ -88,32 +99,43 @@ class Succession:
         self._was_next = self._company.me not in guests[1:]
 
     def _claims(self) -> list[Roll]:
-        """Give the roll of each host in reach that this client could accept."""
+        """Return the roll of each host in reach that this client could accept."""
         company = self._company
         keys = filter(company.has_a_say, sorted(company.standings))
-        return [roll for key in keys if (roll := company.claim_of(key))]
+        return [roll for roll in map(company.claim_of, keys) if roll]
 
-    def _has_stood(self, claim: Roll) -> bool:
+    def _has_lasted(self, claim: Roll) -> bool:
         now = self._clock()
         return now - self._claimed_since.get(claim.host, now) >= _DOUBT_SECONDS
 
-    def _is_to_give_way(self, rival: Roll) -> bool:
-        """A host that has only just taken over has no followers yet, and must not lose by that."""
+    def _should_give_way(self, rival: Roll) -> bool:
+        """Return whether this client should stop hosting and follow the rival.
+
+        An unsupported rival must first last a while, because a host that has only just taken over
+        has no followers yet, and must not lose by that.
+        """
         company = self._company
-        is_borne_out = company.is_backed(rival.host) or company.came_before_me(rival.host)
-        return company.gives_way_to(rival) and (is_borne_out or self._has_stood(rival))
+        is_supported = company.is_backed(rival.host) or company.came_before_me(rival.host)
+        return company.gives_way_to(rival) and (is_supported or self._has_lasted(rival))
 
     def _roll_to_follow(self, present: Collection[bytes]) -> Roll | None:
+        """Return our own host's latest roll, or else that of a new host, or None."""
         company = self._company
         if company.roll is None and self._has_invite and not self._claims():
             # On a LAN an old invite leads to a former host, whose roll says where the others are.
-            company.roll = next((it.roll for it in company.standings.values() if it.roll), None)
+            rolls = (presence.roll for presence in company.standings.values() if presence.roll)
+            company.roll = next(rolls, None)
         if company.roll and company.roll.host not in company.barred:
             if roll := company.claim_of(company.roll.host):
                 return roll
-            standing = company.standings.get(company.roll.host)
-            if self.has_host and standing and standing.roll and not standing.leaving:
-                company.roll = standing.roll  # Our host has given way, and we go where it goes.
+            presence = company.standings.get(company.roll.host)
+            if self.has_host and presence and presence.roll and not presence.leaving:
+                company.roll = presence.roll  # Our host has given way, and we go where it goes.
+        return self._choose_new_host(present)
+
+    def _choose_new_host(self, present: Collection[bytes]) -> Roll | None:
+        """Return the roll of the best claim in reach, or None if none can be trusted yet."""
+        company = self._company
         next_in_line = company.successors[:1]
         claims = self._claims()
         for roll in claims:
@@ -126,14 +148,14 @@ class Succession:
         )
         may_take_any = self._is_new or company.me not in company.successors
         for roll in claims:
-            is_undisputed = has_heard_all or self._has_stood(roll)
+            is_undisputed = has_heard_all or self._has_lasted(roll)
             if [roll.host] == next_in_line or (may_take_any and is_undisputed):
                 return roll
         return None
 
     @property
     def is_due_to_host(self) -> bool:
-        """Whether the host, and everyone before this client in line, has had time to show."""
+        """Whether to take over: the host and all who are earlier in line have had time to show."""
         roll = self._company.roll
         if roll is None or self._hostless_since is None or self._connected_since is None:
             return False
@@ -145,8 +167,11 @@ class Succession:
             line.append(self._company.me)
         waited = self._clock() - max(self._hostless_since, self._connected_since)
         # A host that carried the links leaves each guest alone at first, and so first in line.
-        is_heir = roll.host in self.departed and self._was_next
-        turns = line.index(self._company.me) + (not is_heir)
+        # Only the one who was next while the host was still there may take over at once.
+        is_first_successor = roll.host in self.departed and self._was_next
+        turns = line.index(self._company.me)
+        if not is_first_successor:
+            turns += 1
         return waited >= TAKE_OVER_SECONDS * turns
 
     @property
@@ -159,10 +184,11 @@ class Succession:
         return all(person is None or person.role == "program" for person in line)
 
     def may_refuse(self, sender: bytes, present: Collection[bytes]) -> bool:
-        """Say whether this client must go if that key tells it to.
+        """Return whether this client must go if that key tells it to.
 
-        That takes its host's word. One that has lost its host may have been removed by a later
-        one, so it believes whoever would be next. A host obeys only one to whom it would give way.
+        Ordinarily only its host may say so. A client that has lost its host may have been removed
+        by a later one, so it believes whoever would be next. A host obeys only one to whom it would
+        give way.
         """
         company = self._company
         roll = company.roll
@@ -176,4 +202,5 @@ class Succession:
             return company.came_before_me(sender) and not has_game_on
         if self.has_host or roll.host in present:
             return sender == roll.host
-        return sender == next((it.key for it in roll.people if it.key in present), None)
+        earliest = next((person.key for person in roll.people if person.key in present), None)
+        return sender == earliest
