@@ -1,3 +1,5 @@
+"""Caches signatures and curve arithmetic, which these tests repeat many times."""
+
 from functools import lru_cache
 
 import pytest

@@ -1,3 +1,5 @@
+"""The simulator itself: its seeded runs pass, cover every fault, and can be repeated."""
+
 import os
 import subprocess
 import sys

@@ -1,3 +1,5 @@
+"""Who hosts a party as people come, go, are removed and are cut off."""
+
 import pytest
 from msgspec.structs import replace
 

@@ -1,3 +1,5 @@
+"""Telling the table who has taken hints."""
+
 import pytest
 from msgspec.structs import replace
 

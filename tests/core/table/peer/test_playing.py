@@ -1,3 +1,5 @@
+"""Whole games between honest clients: turns, records, spectators, resigning and undo."""
+
 import random
 
 import pytest

@@ -1,3 +1,5 @@
+"""Asking for a take-back, answering one, and the moves that cannot be taken back."""
+
 import pytest
 from msgspec.structs import replace
 

@@ -1,3 +1,5 @@
+"""Votes against an absent player, and the seats that change hands as a result."""
+
 import pytest
 from msgspec.structs import replace
 

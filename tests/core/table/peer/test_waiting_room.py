@@ -1,3 +1,5 @@
+"""Joining a table and arranging its seats, before the game starts."""
+
 import pytest
 from msgspec.structs import replace
 

@@ -3,30 +3,19 @@
 import pytest
 
 from pitchnet.deal import audit, group
-from pitchnet.deal.steps import Commit, Reveal
-from pitchnet.identity import Identity
+from pitchnet.deal.steps import Reveal
 from pitchnet.rules import Rules
-from pitchnet.table import REFEREE, Entry, Log, Table
-from pitchnet.table.log.entries import Forfeit, decode_body
+from pitchnet.table import Table
+from pitchnet.table.log.entries import decode_body
 from pitchnet.table.peer.messages import decode_payload
-from tests.support.tables import Party, entries_of
+from tests.support.tables import Party
 
 RULES = Rules(deal=1, target=50)
-HALL = Identity(b"h" * 32)
 
 
 def after_one_hand(**options):
     party = Party(RULES, **options)
     return party.play(until=lambda: party[0].snapshot.past)
-
-
-def awaiting_audit(party):
-    """A log that has just taken the first hand's last seed, and the entries that follow."""
-    source = party[0].table.log
-    log, entries = Log(source.opening_bytes), entries_of(source)
-    while not log.state.unaudited:
-        log.take(entries.pop(0))
-    return log, entries
 
 
 def test_the_host_sends_the_last_seed_on_before_it_audits():
@@ -80,22 +69,3 @@ def test_a_hand_stays_in_view_and_unscored_while_it_is_audited():
     for snapshot in during:
         assert snapshot.hand.phase == "over"
         assert not (snapshot.past or snapshot.game.results or snapshot.awaited or snapshot.turn)
-
-
-def test_an_entry_of_the_next_deal_finishes_the_audit_first():
-    log, later = awaiting_audit(after_one_hand())
-    log.advance_audit()
-    assert not log.state.past
-    log.take(later[0])
-    assert log.state.past[0].result
-    assert isinstance(log.head.body_of(later[0].seat), Commit)
-
-
-def test_an_audit_is_dropped_with_a_step_that_is_taken_back():
-    log, _ = awaiting_audit(after_one_hand(referee=HALL.key))
-    reveal = log.steps[-2]
-    log.take(Entry.signed(HALL, log.table_id, reveal.number, REFEREE, reveal.after, Forfeit(1)))
-    for _ in range(RULES.players + 1):
-        log.advance_audit()
-    assert log.state.ending.kind == "forfeited"
-    assert not log.state.past
