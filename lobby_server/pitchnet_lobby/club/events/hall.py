@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import sqlite3
 import time
 from collections import deque
 from dataclasses import dataclass, field
@@ -174,6 +175,17 @@ class EventHall:
         if revision == self._revision:
             return
         db = self._store.reader
+        # One snapshot: a merge changes a person's id, on which events and visitors must agree.
+        db.execute("BEGIN")
+        try:
+            self._read_club(db)
+        finally:
+            db.rollback()
+        self._revision = revision
+        self._to_step.update(self._runners)
+        self._has_news = True
+
+    def _read_club(self, db: sqlite3.Connection) -> None:
         followed = {visitor.follow.event for visitor in self._visitors.values()}
         before = {event.id: event for event in self._listed if event.id in followed}
         self._listed = stored.listed_events(db, FINISHED_LISTED)
@@ -195,9 +207,6 @@ class EventHall:
             log.info("Organiser %s: %s", ascii(act.who), ascii(act.text))
             if act.event:
                 self._say(act.event, "", clean_text(act.text, 400))
-        self._revision = revision
-        self._to_step.update(self._runners)
-        self._has_news = True
 
     def _present_at(self, event: int) -> dict[int, Follower]:
         """Give who follows an event. Of a player's windows, one at a table speaks for them."""
@@ -218,7 +227,13 @@ class EventHall:
         lists = {flag: wire_frame(wire.Events(summaries, flag)) for flag in (False, True)}
         organisers = members.organisers_keys(self._store.reader)
         referee = self._store.referee()
-        followed = {visitor.follow.event for visitor in self._visitors.values()}
+        # Whoever begins to follow while this waits is identified from a newer database than
+        # `events` came from, so they get their news in the next step.
+        followers = {
+            peer: (visitor.follow.event, visitor.person, visitor.name)
+            for peer, visitor in self._visitors.items()
+        }
+        followed = {event for event, _, _ in followers.values()}
         shared = {}
         for event in (event for event in events if event.id in followed):
             await asyncio.sleep(0)
@@ -231,9 +246,10 @@ class EventHall:
                 await asyncio.sleep(0)
             if visitor.browsing:
                 _tell_changes(peer, visitor, {wire.Events: lists[peer.key in organisers]})
-            if visitor.follow.event in shared:
-                places, placings, tables = shared[visitor.follow.event]
-                own = wire_frame(places.of(visitor.person, visitor.name, peer.key))
+            event_id, person, name = followers.get(peer, (0, 0, ""))
+            if event_id in shared and event_id == visitor.follow.event:
+                places, placings, tables = shared[event_id]
+                own = wire_frame(places.of(person, name, peer.key))
                 # The news goes last: once it says that the event is over, a client leaves.
                 _tell_changes(
                     peer,

@@ -1,5 +1,6 @@
 """Events in a running lobby: who may do what, and which record counts for which fixture."""
 
+import asyncio
 import json
 from contextlib import AsyncExitStack
 
@@ -9,11 +10,22 @@ from msgspec.structs import replace
 from pitchnet.errors import PitchError
 from pitchnet.table import Hosting
 from pitchnet.table.fixture import terms_of
-from pitchnet.wire.events import AskEvents, Create, End, Follow, Organise, PlayEarly, Rekey, SignUp
+from pitchnet.wire.events import (
+    AskEvents,
+    Create,
+    End,
+    Follow,
+    Organise,
+    PlayEarly,
+    PlayerPlace,
+    Rekey,
+    SignUp,
+)
 from pitchnet.wire.invite import parse_lobby
 from pitchnet_client.net.hall import HallClient
 from pitchnet_client.net.links import Caller
 from pitchnet_lobby.club.events import hall as event_hall
+from pitchnet_lobby.club.events import stored
 from tests.support.club import enter_hall, submit
 from tests.support.lobby import PATIENCE_SECONDS, identity_of, visit
 from tests.support.tables import Party
@@ -125,6 +137,37 @@ async def test_a_guest_who_redeems_a_fuller_name_keeps_their_place_and_rights(cl
     await ann.request(Organise(End("Winter")))
     returning = await visit(club.url, "Player", identity=identity_of("Ann"))
     assert returning.greeting.member == "Ann Lee"
+
+
+async def test_a_merge_while_the_hall_reads_the_events_sends_no_wrong_place(
+    club, command, monkeypatch
+):
+    command("event", "create", "Winter", "--format", "league")
+    ann = await visit(club.url, "Ann")
+    await ann.send(SignUp(1))
+    await ann.send(Follow(1))
+
+    async def place_of(name):
+        while True:
+            message = await ann.next()
+            if isinstance(message, PlayerPlace) and message.name == name:
+                return message
+
+    await place_of("Ann")
+    listed_events = stored.listed_events
+    # A step of the hall reads the events twice, and sends what it read the second time.
+    writes = [("members", "invite", "Ann Lee"), ("members", "merge", "Ann", "Ann Lee")]
+
+    def list_and_then_write(*arguments):
+        events = listed_events(*arguments)
+        if writes:
+            command(*writes.pop(0))
+        return events
+
+    await asyncio.sleep(0.2)  # Let the step that sent her place end.
+    command("members", "organiser", "Ann")
+    monkeypatch.setattr(stored, "listed_events", list_and_then_write)
+    assert (await place_of("Ann Lee")).signed_up
 
 
 async def test_an_invited_namesake_is_another_person(club, command):
