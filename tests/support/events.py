@@ -5,9 +5,11 @@ from zoneinfo import ZoneInfo
 from pitchnet.rules import Rules
 from pitchnet_lobby.club.events import entries, rounds
 from pitchnet_lobby.club.events.model import Event, FixtureResult
+from pitchnet_lobby.club.events.places import PlayerPlaces
 from pitchnet_lobby.club.events.seating import Follower, SeatingCheck
 from pitchnet_lobby.club.events.standings import standings
 from pitchnet_lobby.club.members import Member
+from tests.support.lobby import identity_of
 
 NAMES = [
     "Ann",
@@ -27,6 +29,7 @@ NAMES = [
 ]
 GRACE = 180
 START = 1_800_000_000
+DUEL = Rules(players=2, teams=False)
 ZONE = ZoneInfo("America/Chicago")
 
 
@@ -100,3 +103,13 @@ class Night:
 
     def row(self, name):
         return next(row for row in standings(self.event) if name in row.players)
+
+
+def teams(night):
+    return [row.players for row in standings(night.event)]
+
+
+def told(night, name):
+    """Return what the hall tells this player about their place."""
+    places = PlayerPlaces(night.event, night.present, identity_of("Referee"), ZONE, night.now)
+    return places.place_of(person(name), name, name.encode()).status

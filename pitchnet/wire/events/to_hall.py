@@ -34,7 +34,7 @@ class Follow(Message, frozen=True):
 
 
 class SignUp(Message, frozen=True):
-    """Enters this player in an event. They and `partners` are a team once each has named the others.
+    """Enters this player. They and `partners` are a team once each has named the others.
 
     With `substitute`, the player only stands by for an empty seat. `partners` may then name one
     player, whose team is the only one that they stand by for.
@@ -59,7 +59,7 @@ class PlayEarly(Message, frozen=True):
 
 
 class Organise(Message, frozen=True):
-    """Asks the club to perform an organiser's act. It is refused unless the sender is an organiser."""
+    """Asks the club to perform an act. It is refused unless the sender is an organiser."""
 
     act: OrganiserAct
 

@@ -1,4 +1,7 @@
-"""What a verified record counts for: the ladder, and the one fixture that it was played for."""
+"""Counting a game whose record the club has verified.
+
+The game goes on the ladder. If it was played for an event, it also becomes its fixture's result.
+"""
 
 import sqlite3
 
@@ -11,16 +14,17 @@ from pitchnet_lobby.club.database import referee_of, transaction
 from pitchnet_lobby.club.events import stored
 from pitchnet_lobby.club.events.model import Event, Fixture, FixtureResult, is_house_bot
 from pitchnet_lobby.club.events.seating import mark_away
-from pitchnet_lobby.club.events.terms import call_for
+from pitchnet_lobby.club.events.table_call import call_for
 from pitchnet_lobby.club.ladder import stories
 from pitchnet_lobby.club.ladder.examine import Finding
 from pitchnet_lobby.club.ladder.referee import UncountedError
 
 
 def count(db: sqlite3.Connection, finding: Finding, *, rated: bool) -> str:
-    """Store the game and all that follows from it, together.
+    """Store a verified game with its ratings and any fixture's result, in one transaction.
 
-    Gives a sentence for its players, or nothing if the club had the game already.
+    Returns a sentence for its players, or "" if the club had the game already. `rated` says whether
+    the lobby keeps a ladder. Raises `UncountedError`, and stores nothing, if the game cannot count.
     """
     assert finding.result is not None
     is_fixture = finding.opening.code.startswith(FIXTURE_PREFIX)
@@ -28,10 +32,12 @@ def count(db: sqlite3.Connection, finding: Finding, *, rated: bool) -> str:
         raise UncountedError("This lobby keeps no ladder.")
     for player in finding.opening.players:
         holder = members.holder_of(db, player.key)
-        if player.kind != "human" and not (holder and is_house_bot(holder.id)):
+        is_clubs_bot = holder is not None and is_house_bot(holder.id)
+        if player.kind != "human" and not is_clubs_bot:
             raise UncountedError("A game with a bot is not rated.")
     with transaction(db):
-        if (game := ladder.rate(db, finding.result, finding.record)) is None:
+        game = ladder.rate(db, finding.result, finding.record)
+        if game is None:
             return ""
         stories.keep(db, game, finding.story)
         if is_fixture:
@@ -42,8 +48,9 @@ def count(db: sqlite3.Connection, finding: Finding, *, rated: bool) -> str:
 def _count_for_fixture(
     db: sqlite3.Connection, finding: Finding, referee: Identity, game: int
 ) -> str:
-    for number in stored.unfinished(db):
-        with stored.changing(db, number) as event:
+    """Find the open fixture that has the game's room code, and give it the result."""
+    for event_id in stored.unfinished(db):
+        with stored.changing(db, event_id) as event:
             for _, _, fixture in event.open_fixtures():
                 if fixture.code == finding.opening.code:
                     _check_match(event, fixture, finding, referee)
@@ -53,14 +60,18 @@ def _count_for_fixture(
 
 
 def _check_match(event: Event, fixture: Fixture, finding: Finding, referee: Identity) -> None:
-    call, opening = call_for(event, fixture, referee), finding.opening
+    """Refuse a game whose terms or seats differ from those that the club called for."""
+    call = call_for(event, fixture, referee)
+    opening = finding.opening
     keys = tuple(player.key for player in opening.players)
-    if (opening.terms, keys) != (terms_of(call), call.keys):
+    if opening.terms != terms_of(call) or keys != call.keys:
         raise UncountedError("The game does not count: its seats or rules are not its fixture's.")
 
 
 def _enter_result(event: Event, fixture: Fixture, finding: Finding, game: int) -> None:
-    result, ending = finding.result, finding.ending
+    """Give a fixture the game's result, and mark as away any player who walked out."""
+    result = finding.result
+    ending = finding.ending
     assert result is not None and ending is not None
     winner = result.ranks.index(0) if result.ranks.count(0) == 1 else None
     if ending.seat is None:
@@ -68,7 +79,10 @@ def _enter_result(event: Event, fixture: Fixture, finding: Finding, game: int) -
         return
     leaver = fixture.players[ending.seat]
     # The reason begins with their name, which the event must not keep: it may be changed.
-    deed = ending.reason.removeprefix(display_names(finding.opening.players)[ending.seat]).strip()
-    fixture.result = FixtureResult("played", result.scores, winner, "", game, (leaver,), deed)
+    leaver_name = display_names(finding.opening.players)[ending.seat]
+    what_they_did = ending.reason.removeprefix(leaver_name).strip()
+    fixture.result = FixtureResult(
+        "played", result.scores, winner, game=game, absent=(leaver,), deed=what_they_did
+    )
     if entry := event.entry(leaver):
         mark_away(entry)

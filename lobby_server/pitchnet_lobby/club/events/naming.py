@@ -1,4 +1,8 @@
-"""Finding the person whom a typed name means, with a suggestion for a slip."""
+"""Finding the person whom a typed name means, for the acts and requests about events.
+
+Case does not matter. A name that matches nobody raises an `EventError`, which suggests the nearest
+name if there is one.
+"""
 
 import sqlite3
 
@@ -11,28 +15,34 @@ from pitchnet_lobby.settings import LobbySettings
 
 
 def entrant(event: Event, typed: str) -> Member:
-    """Find someone who is in this event."""
+    """Find the person of this name among the event's entries.
+
+    Only the id and the name of the result are real. Its status is always "guest".
+    """
     names = {entry.person: event.name_of(entry.person) for entry in event.entries}
     for person, name in names.items():
-        if members.folded(name) == members.folded(" ".join(typed.split())):
+        if _is_same_name(name, typed):
             return Member(person, name, "guest")
     near = members.near_miss(typed, names.values()) or nearest_name(typed, names.values())
-    raise EventError(f"{shown(typed)} is not in {event.name}.{_advice(near)}")
+    raise EventError(f"{shown(typed)} is not in {event.name}.{_did_you_mean(near)}")
 
 
 def seat_holder(event: Event, typed: str) -> Member:
-    """Find someone who is in this event, or a house bot that it has seated."""
+    """Find the house bot of this name that has a game to play, or else the entrant."""
     seated = {person for _, _, fixture in event.open_fixtures() for person in fixture.players}
     for bot in filter(is_house_bot, seated):
-        if members.folded(event.name_of(bot)) == members.folded(" ".join(typed.split())):
+        if _is_same_name(event.name_of(bot), typed):
             return Member(bot, event.name_of(bot), "member")
     return entrant(event, typed)
 
 
 def partner(db: sqlite3.Connection, settings: LobbySettings, typed: str) -> Member | str:
-    """Find whom a player names. At an open club it may be the name of someone yet to come."""
-    name = _checked(db, typed)
-    if player := _named(db, name):
+    """Find the person whom a player names as their partner.
+
+    At an open club that may be someone who has yet to come, and then just the name is returned.
+    """
+    name = _valid_name(db, typed)
+    if player := _find_person(db, name):
         return player
     if settings.membership != "open":
         raise _no_member(db, name)
@@ -40,8 +50,10 @@ def partner(db: sqlite3.Connection, settings: LobbySettings, typed: str) -> Memb
 
 
 def suggestion(db: sqlite3.Connection, name: str) -> str:
-    """Ask whether a name that the club does not know was meant as one that it does."""
-    return "" if members.named(db, name) else _advice(members.near_miss(name, _names(db)))
+    """Return ` Did you mean X?` if the club lacks this name but has one like it."""
+    if members.named(db, name):
+        return ""
+    return _did_you_mean(members.near_miss(name, _all_names(db)))
 
 
 def person_to_enter(
@@ -52,11 +64,15 @@ def person_to_enter(
     real_cards: bool = False,
     confirm: bool = False,
 ) -> tuple[Member, str]:
-    """Find or add whom an organiser names. Also gives a warning, if a new name is like another."""
-    name = _checked(db, typed)
-    if player := _named(db, name):
+    """Find the person whom an organiser names, adding them to the club if they are new.
+
+    Returns the person and a warning, which is empty unless a new name is like a known one. A club
+    that is not open adds only players with `real_cards`, and needs `confirm` for such a name.
+    """
+    name = _valid_name(db, typed)
+    if player := _find_person(db, name):
         return player, ""
-    near = members.near_miss(name, _names(db))
+    near = members.near_miss(name, _all_names(db))
     if settings.membership != "open":
         if not real_cards:
             advice = "Invite them first, or sign them up with real cards."
@@ -67,29 +83,36 @@ def person_to_enter(
     return members.create(db, name, expected=not real_cards), warning
 
 
-def _checked(db: sqlite3.Connection, typed: str) -> str:
-    """A name is never cut to fit, since two long ones would then be one."""
+def _is_same_name(name: str, typed: str) -> bool:
+    return members.folded(name) == members.folded(" ".join(typed.split()))
+
+
+def _valid_name(db: sqlite3.Connection, typed: str) -> str:
+    """Return a valid name, or raise. A long name is not cut, since two could then become one."""
     try:
         return members.checked_name(typed)
     except ClubError as error:
-        raise EventError(f"{error}{_advice(members.near_miss(typed, _names(db)))}") from None
+        raise EventError(
+            f"{error}{_did_you_mean(members.near_miss(typed, _all_names(db)))}"
+        ) from None
 
 
-def _named(db: sqlite3.Connection, name: str) -> Member | None:
+def _find_person(db: sqlite3.Connection, name: str) -> Member | None:
+    """Find one of the club's people by name. A house bot's name is refused."""
     player = members.named(db, name)
     if player and is_house_bot(player.id):
         raise EventError(f"{player.name} is one of the club's bots, which the club seats itself.")
     return player
 
 
-def _names(db: sqlite3.Connection) -> list[str]:
+def _all_names(db: sqlite3.Connection) -> list[str]:
     return [player.name for player in members.players(db)]
 
 
 def _no_member(db: sqlite3.Connection, name: str) -> EventError:
-    near = members.near_miss(name, _names(db)) or nearest_name(name, _names(db))
-    return EventError(f"The club has no member {shown(name)}.{_advice(near)}")
+    near = members.near_miss(name, _all_names(db)) or nearest_name(name, _all_names(db))
+    return EventError(f"The club has no member {shown(name)}.{_did_you_mean(near)}")
 
 
-def _advice(near: str | None) -> str:
+def _did_you_mean(near: str | None) -> str:
     return f" Did you mean {near}?" if near else ""

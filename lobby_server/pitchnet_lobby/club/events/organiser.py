@@ -1,4 +1,8 @@
-"""What an organiser can do, from the command line or from a client. Each act is logged."""
+"""Performing an organiser's acts, which come from the lobby's commands or from a client.
+
+`perform` is the one way in. The caller has already checked that the sender may organise. Acts on
+settings go on to `planning.py`, and acts on one game to `results.py`.
+"""
 
 import sqlite3
 import time
@@ -14,36 +18,40 @@ from pitchnet_lobby.club.times import zone_of
 from pitchnet_lobby.settings import LobbySettings
 
 COMMAND_LINE: Final = "command line"
-"""Who is logged for a command. Whoever can run one can already write to the database."""
+"""The name logged for a command's acts. Whoever can run one can already write to the database."""
 
 
 class Done(NamedTuple):
-    """What was done, in a sentence that everyone may read, and any code that only its doer may."""
+    """The report of an act that has been performed."""
 
     text: str
+    """What was done, in a sentence that everyone may read."""
     event: int | None = None
+    """The id of the event that it concerned, if any."""
     code: str = ""
+    """A new member code, which only the organiser may see."""
 
 
 def perform(
     db: sqlite3.Connection, settings: LobbySettings, act: wire.OrganiserAct, who: str
 ) -> Done:
-    """Do an act and log it, or do nothing and raise."""
+    """Perform an act and log it under the name `who`, or change nothing and raise `PitchError`."""
     with transaction(db):
         if isinstance(act, wire.MemberAct):
-            done = _on_member(db, settings, act)
+            done = _perform_member_act(db, settings, act)
         elif isinstance(act, wire.StartSeason):
             done = _start_season(db, act)
         elif isinstance(act, wire.VoidGame):
-            played_for, text = results.void_game(db, act)
-            done = Done(text, played_for)
+            event_id, text = results.void_game(db, act)
+            done = Done(text, event_id)
         elif isinstance(act, wire.Create):
-            number, text = planning.create(db, settings, act)
-            done = Done(text, number)
+            event_id, text = planning.create(db, settings, act)
+            done = Done(text, event_id)
         elif isinstance(act, wire.Delete):
-            done = Done(planning.delete(db, stored.number_of(db, act.event), zone_of(settings)))
+            event_id = stored.number_of(db, act.event)
+            done = Done(planning.delete(db, event_id, zone_of(settings)))
         else:
-            done = _on_event(db, settings, act)
+            done = _perform_event_act(db, settings, act)
         stored.log_act(db, who, done.event, done.text)
     return done
 
@@ -54,7 +62,9 @@ def _start_season(db: sqlite3.Connection, act: wire.StartSeason) -> Done:
     return Done(f"{name} has begun.{earlier}")
 
 
-def _on_member(db: sqlite3.Connection, settings: LobbySettings, act: wire.MemberAct) -> Done:
+def _perform_member_act(
+    db: sqlite3.Connection, settings: LobbySettings, act: wire.MemberAct
+) -> Done:
     match act:
         case wire.InviteMember():
             player, code = members.invite(db, act.name)
@@ -64,7 +74,8 @@ def _on_member(db: sqlite3.Connection, settings: LobbySettings, act: wire.Member
             return Done(f"The old key of {player.name} is shut out.", code=code)
         case wire.Rename():
             player = members.find(db, act.who)
-            return Done(f"{player.name} is now called {members.rename(db, player, act.new_name)}.")
+            new_name = members.rename(db, player, act.new_name)
+            return Done(f"{player.name} is now called {new_name}.")
         case wire.Merge():
             player = members.find(db, act.who)
             into = members.find(db, act.into)
@@ -78,34 +89,38 @@ def _on_member(db: sqlite3.Connection, settings: LobbySettings, act: wire.Member
             player = members.remove(db, who, members.Door(settings))
             return Done(f"{player.name} is no longer a member.")
         case wire.Bar(who, "ban"):
-            return Done(f"{members.ban(db, who).name} is banned.")
-    return Done(f"{members.unban(db, act.who).name} is no longer banned.")
+            player = members.ban(db, who)
+            return Done(f"{player.name} is banned.")
+    player = members.unban(db, act.who)
+    return Done(f"{player.name} is no longer banned.")
 
 
-def _on_event(
+def _perform_event_act(
     db: sqlite3.Connection, settings: LobbySettings, act: wire.Edit | wire.CourseAct | wire.TableAct
 ) -> Done:
-    number = stored.number_of(db, act.event, finished=isinstance(act, wire.Reopen))
+    """Apply an act to an existing event, and then let the event move on as far as it can."""
+    event_id = stored.number_of(db, act.event, finished=isinstance(act, wire.Reopen))
     zone = zone_of(settings)
-    with stored.changing(db, number) as event:
+    with stored.changing(db, event_id) as event:
         was_over = event.state == "finished"
-        may_be_over = wire.Edit | wire.Reopen | wire.SetResult | wire.VoidResult
-        if was_over and not isinstance(act, may_be_over):
+        allowed_when_over = wire.Edit | wire.Reopen | wire.SetResult | wire.VoidResult
+        if was_over and not isinstance(act, allowed_when_over):
             raise EventError(f"{event.name} has finished.")
-        text = _do(db, settings, event, act)
+        text = _change_event(db, settings, event, act)
         if event.state == "playing":
             rounds.advance(event, time.time(), zone)
     if event.state == "finished" and not was_over:
-        text = f"{text.rstrip()} {planning.repeat(db, event, zone)}"
-    return Done(text.rstrip(), number)
+        text = f"{text.rstrip()} {planning.create_next_week(db, event, zone)}"
+    return Done(text.rstrip(), event_id)
 
 
-def _do(
+def _change_event(
     db: sqlite3.Connection,
     settings: LobbySettings,
     event: Event,
     act: wire.Edit | wire.CourseAct | wire.TableAct,
 ) -> str:
+    """Change an event as the act says, and return a sentence about what was done."""
     now = time.time()
     match act:
         case wire.Edit():
@@ -118,7 +133,7 @@ def _do(
         case wire.End():
             return _end(event, now)
         case wire.Reopen():
-            planning.check_room(db)
+            planning.check_event_limit(db)
             return _reopen(event, now)
         case wire.Redraw():
             return _redraw(event, now)
@@ -139,13 +154,15 @@ def _do(
 
 
 def _start(event: Event, now: float) -> str:
+    """Start an event, end its pause, or cut its break short, whichever applies."""
     if event.state == "signing-up":
         _check_enough(event)
         rounds.start(event, now)
         return f"{event.name} has started.{_partnerless(event)}"
     if event.paused_at:
         for _, _, fixture in event.open_fixtures():
-            fixture.ends_at += now - event.paused_at if fixture.ends_at else 0
+            if fixture.ends_at:  # The pause does not count against the time limit.
+                fixture.ends_at += now - event.paused_at
         event.paused_at = 0
         event.next_round_at = min(event.next_round_at, now)
         return f"{event.name} goes on."
@@ -157,32 +174,34 @@ def _start(event: Event, now: float) -> str:
 
 
 def _check_enough(event: Event) -> None:
-    if not rounds.has_enough(event):
-        entered = sum(it.team is not None and it.status != "out" for it in event.entries)
+    if not rounds.has_enough_players(event):
+        entered = sum(entry.team is not None and entry.status != "out" for entry in event.entries)
         needs = counted(event.rules.players, "player")
         raise EventError(f"{event.name} needs {needs}, and has {entered}.{_partnerless(event)}")
 
 
 def _partnerless(event: Event) -> str:
+    """Name the players who have no partner, in a sentence to append, if there are any."""
     names = event.names_of(entry.person for entry in entries.without_partners(event))
     return f" No partner, and so no game yet: {listed(names[:8])}." if names else ""
 
 
 def _end(event: Event, now: float) -> str:
-    left = event.open_fixtures()
-    has_finished_game = bool(left) and any(
-        it.result and it.result.is_played_out for it in event.rounds[-1].tables
+    """Finish an event early, and say what becomes of its unfinished games."""
+    unfinished = event.open_fixtures()
+    has_finished_game = bool(unfinished) and any(
+        fixture.result and fixture.result.is_played_out for fixture in event.rounds[-1].tables
     )
-    if not left:
-        fate = ""
+    if not unfinished:
+        consequence = ""
     elif event.format in ("league", "knockout"):
-        fate = "Games without a result do not count."
+        consequence = "Games without a result do not count."
     elif event.format == "mixer" and has_finished_game:
-        fate = f"Whoever had no finished game in round {len(event.rounds)} gets its mean."
+        consequence = f"Whoever had no finished game in round {len(event.rounds)} gets its mean."
     else:
-        fate = f"Round {len(event.rounds)} was cut short, and does not count."
+        consequence = f"Round {len(event.rounds)} was cut short, and does not count."
     rounds.finish(event, now)
-    return f"{event.name} is ended. {fate}"
+    return f"{event.name} is ended. {consequence}"
 
 
 def _reopen(event: Event, now: float) -> str:
@@ -208,24 +227,28 @@ def _redraw(event: Event, now: float) -> str:
     if not event.rounds:
         raise EventError(f"{event.name} has not been drawn yet.")
     kept = 0 if event.format == "league" else len(event.rounds) - 1
-    what = "The league" if event.format == "league" else f"Round {len(event.rounds)}"
-    if any(it.is_touched for round_ in event.rounds[kept:] for it in round_.tables):
-        raise EventError(f"{what} cannot be drawn again: one of its games has begun.")
+    subject = "The league" if event.format == "league" else f"Round {len(event.rounds)}"
+    if any(fixture.has_been_played for round_ in event.rounds[kept:] for fixture in round_.tables):
+        raise EventError(f"{subject} cannot be drawn again: one of its games has begun.")
     event.nights = [round_.night for round_ in event.rounds if round_.night]
     del event.rounds[kept:]
     event.redraws += 1
     event.next_round_at = now
-    return f"{what} is drawn again{' once the pause is over' if event.paused_at else ''}."
+    return f"{subject} is drawn again{' once the pause is over' if event.paused_at else ''}."
 
 
 def _enter(db: sqlite3.Connection, settings: LobbySettings, event: Event, act: wire.Enter) -> str:
     if not act.players:
         raise EventError("Name the player to sign up.")
-    found = [
-        naming.person_to_enter(db, settings, name, real_cards=act.real_cards, confirm=act.confirm)
-        for name in act.players
-    ]
-    entries.enter_team(event, [player for player, _ in found], real_cards=act.real_cards)
-    names = listed([player.name for player, _ in found])
+    players = []
+    warnings = ""
+    for name in act.players:
+        player, warning = naming.person_to_enter(
+            db, settings, name, real_cards=act.real_cards, confirm=act.confirm
+        )
+        players.append(player)
+        warnings += warning
+    entries.enter_team(event, players, real_cards=act.real_cards)
+    names = listed([player.name for player in players])
     how = ", playing with real cards" if act.real_cards else ""
-    return f"Signed up {names} for {event.name}{how}.{''.join(warning for _, warning in found)}"
+    return f"Signed up {names} for {event.name}{how}.{warnings}"

@@ -1,4 +1,8 @@
-"""Creating, changing and deleting events: their settings, their seeds, and next week's night."""
+"""Creating, editing and deleting events, and creating the next night of a weekly one.
+
+A *plan* is the settings that an organiser's `Create` or `Edit` carries. These functions raise
+`EventError` to refuse one, and return a sentence that tells the organiser what was done.
+"""
 
 import sqlite3
 import time
@@ -19,8 +23,10 @@ from pitchnet_lobby.config import house_rules
 from pitchnet_lobby.settings import LobbySettings
 
 DEFAULT_ROUNDS: Final = 5
+"""The rounds of a mixer or a Swiss whose plan gives no number."""
 MAX_NAME_CHARS: Final = 40
 MAX_UNFINISHED: Final = 30
+"""The most events that a club can have in play or still to come."""
 _DAY_SECONDS: Final = 86_400
 _PLAIN_SETTINGS: Final = (
     "break_seconds",
@@ -30,16 +36,16 @@ _PLAIN_SETTINGS: Final = (
     "weekly",
     "house_bots",
 )
-"""Those that a plan and an event hold in the same form."""
+"""The settings that a plan and an event hold under the same name and in the same form."""
 
 
 def create(db: sqlite3.Connection, settings: LobbySettings, plan: wire.Create) -> tuple[int, str]:
-    """Add an event. Gives its number, and a sentence that says what it is."""
+    """Store a new event, and return its id and a sentence that describes it."""
     if not (find_spec("networkx") and find_spec("openskill")):
         raise EventError(
             "Events need the club extra. In pitchnet's folder, run: pip install '.[club]'"
         )
-    check_room(db)
+    check_event_limit(db)
     event = Event(
         name=_free_name(db, plan.event),
         format="mixer",
@@ -47,30 +53,33 @@ def create(db: sqlite3.Connection, settings: LobbySettings, plan: wire.Create) -
         round_count=DEFAULT_ROUNDS,
         dated=int(time.time()),
     )
-    remark = _apply(db, event, plan, zone_of(settings))
+    remark = _apply_plan(db, event, plan, zone_of(settings))
     stored.add(db, event)
-    return event.id, f"Created {event.name}. {_described(event, zone_of(settings))}{remark}"
+    return event.id, f"Created {event.name}. {_describe(event, zone_of(settings))}{remark}"
 
 
-def check_room(db: sqlite3.Connection) -> None:
+def check_event_limit(db: sqlite3.Connection) -> None:
+    """Raise `EventError` if the club cannot have another unfinished event."""
     if len(stored.unfinished(db)) >= MAX_UNFINISHED:
         raise EventError(f"The club already has {MAX_UNFINISHED} events to play. End one first.")
 
 
 def edit(db: sqlite3.Connection, event: Event, plan: wire.Edit, zone: tzinfo | None) -> str:
-    was_called = event.name
+    """Change an event's name, settings or one league night. The caller stores the event."""
+    old_name = event.name
     moved = ""
     if plan.new_name:
         event.name = _free_name(db, plan.new_name, event)
     if plan.round:
         moved = _move_night(event, plan, zone)
         plan = replace(plan, at=None)
-    remark = _apply(db, event, plan, zone)
-    renamed = f" It is now called {event.name}." if event.name != was_called else ""
-    return f"Changed {was_called}.{renamed} {moved or _described(event, zone)}{remark}"
+    remark = _apply_plan(db, event, plan, zone)
+    renamed = f" It is now called {event.name}." if event.name != old_name else ""
+    return f"Changed {old_name}.{renamed} {moved or _describe(event, zone)}{remark}"
 
 
 def delete(db: sqlite3.Connection, number: int, zone: tzinfo | None) -> str:
+    """Delete the event with this id, unless it has results or games in play."""
     event = stored.get(db, number)
     if any(fixture.result for _, _, fixture in event.fixtures()):
         raise EventError(f"{event.name} has results, so it stays. You can end it, or rename it.")
@@ -80,8 +89,12 @@ def delete(db: sqlite3.Connection, number: int, zone: tzinfo | None) -> str:
     return f"Deleted {wording.dated_name(event, zone)}."
 
 
-def repeat(db: sqlite3.Connection, event: Event, zone: tzinfo | None) -> str:
-    """Create next week's night after a weekly one, which is stored as finished, and say so."""
+def create_next_week(db: sqlite3.Connection, event: Event, zone: tzinfo | None) -> str:
+    """Create the next night of a weekly event that has been stored as finished, and say when it is.
+
+    The new night has the same settings and real-card players. Does nothing, and returns nothing to
+    say, if the event is not weekly or an unfinished event has its name.
+    """
     if not event.weekly or stored.is_name_taken(db, event.name):
         return ""
     when = days_after(event.when, 7, zone)
@@ -106,18 +119,18 @@ def repeat(db: sqlite3.Connection, event: Event, zone: tzinfo | None) -> str:
 
 
 def plan_of(event: Event, zone: tzinfo | None) -> wire.Create:
-    """Give the plan that would create an event like this one."""
+    """Return the plan that would create an event with the same settings as this one."""
     return wire.Create(
-        event.name,
-        event.format,
-        event.rules,
-        event.round_count,
-        f"{local(event.at, zone):%Y-%m-%d %H:%M}" if event.at else "",
+        event=event.name,
+        format=event.format,
+        rules=event.rules,
+        rounds=event.round_count,
+        at=f"{local(event.at, zone):%Y-%m-%d %H:%M}" if event.at else "",
         **{name: getattr(event, name) for name in _PLAIN_SETTINGS},
     )
 
 
-def _described(event: Event, zone: tzinfo | None) -> str:
+def _describe(event: Event, zone: tzinfo | None) -> str:
     if event.state != "signing-up":
         return wording.about(event)
     start = day_and_time(event.at, zone) if event.at else "when an organiser says so"
@@ -125,7 +138,10 @@ def _described(event: Event, zone: tzinfo | None) -> str:
 
 
 def _free_name(db: sqlite3.Connection, typed: str, event: Event | None = None) -> str:
-    """Check a name. One is free again once its event has finished."""
+    """Return a cleaned name for a new event or for `event`, or raise if it cannot be used.
+
+    A name is free again once its event has finished.
+    """
     name = clean_text(typed)
     if not 0 < len(name) <= MAX_NAME_CHARS:
         raise EventError(f"An event's name has 1 to {MAX_NAME_CHARS} characters.")
@@ -137,15 +153,15 @@ def _free_name(db: sqlite3.Connection, typed: str, event: Event | None = None) -
     return name
 
 
-def _apply(
+def _apply_plan(
     db: sqlite3.Connection, event: Event, plan: wire.EventSettings, zone: tzinfo | None
 ) -> str:
-    """Give an event a plan's settings, or raise if they do not suit it. Gives any remark."""
+    """Apply a plan to an event, or raise if it does not suit. Return any remark on the seeding."""
     before = replace(event)
     if plan.like:
-        model = stored.get(db, stored.number_of(db, plan.like))
-        _set(event, replace(plan_of(model, zone), at=None), zone)
-    _set(event, plan, zone)
+        template = stored.get(db, stored.number_of(db, plan.like))
+        _copy_settings(event, replace(plan_of(template, zone), at=None), zone)
+    _copy_settings(event, plan, zone)
     _check_settings(event)
     _check_change(before, event)
     if event.team_size != before.team_size:
@@ -163,13 +179,15 @@ def _apply(
     return ""
 
 
-def _set(event: Event, plan: wire.EventSettings, zone: tzinfo | None) -> None:
+def _copy_settings(event: Event, plan: wire.EventSettings, zone: tzinfo | None) -> None:
+    """Copy the settings that a plan gives. A change of format resets those that no longer apply."""
     if plan.format and plan.format != event.format:
         if {plan.format, event.format} != {"mixer", "swiss"}:
             event.round_count = 0
         event.format = plan.format
         event.house_bots = False
-        event.weekly &= plan.format in ("mixer", "swiss")
+        if plan.format not in ("mixer", "swiss"):
+            event.weekly = False
     event.rules = plan.rules or event.rules
     if plan.rounds is not None:
         event.round_count = plan.rounds
@@ -183,6 +201,7 @@ def _set(event: Event, plan: wire.EventSettings, zone: tzinfo | None) -> None:
 
 
 def _check_settings(event: Event) -> None:
+    """Refuse settings that are out of bounds, or that do not suit the event's format."""
     if event.format != "mixer" and event.rules.sides != 2:
         raise EventError(
             f"These rules make {event.rules.sides} sides, and only a mixer can have more than two."
@@ -201,19 +220,20 @@ def _check_settings(event: Event) -> None:
 
 
 def _check_change(before: Event, event: Event) -> None:
-    """Refuse what would make nonsense of the rounds that have been drawn."""
+    """Refuse a change that would make nonsense of the rounds that have been drawn."""
     if not event.rounds:
         return
 
-    def shape(one: Event) -> tuple[object, ...]:
-        return one.format, one.rules.players, one.rules.sides
+    def format_and_seats(version: Event) -> tuple[object, ...]:
+        return version.format, version.rules.players, version.rules.sides
 
-    def terms(one: Event) -> tuple[object, ...]:
-        return one.rules, one.grace_seconds, bool(one.round_seconds)
+    def table_terms(version: Event) -> tuple[object, ...]:
+        return version.rules, version.grace_seconds, bool(version.round_seconds)
 
-    if shape(event) != shape(before):
+    if format_and_seats(event) != format_and_seats(before):
         raise EventError(f"{event.name} has been drawn, so its format and its seats stay.")
-    if terms(event) != terms(before) and any(it.code for _, _, it in event.open_fixtures()):
+    has_open_table = any(fixture.code for _, _, fixture in event.open_fixtures())
+    if table_terms(event) != table_terms(before) and has_open_table:
         raise EventError(
             "The rules, the grace time and whether there is a time limit can change only while "
             "no table is open. Pause the event, and change them in the break."

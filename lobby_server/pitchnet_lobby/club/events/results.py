@@ -1,4 +1,8 @@
-"""What an organiser can do about one table: a substitute, a forfeit, a result or a void."""
+"""An organiser's acts on one game: seating a substitute, a forfeit, setting a result, and a void.
+
+`organiser.py` calls these inside a transaction. Each returns a sentence that says what was done, or
+raises `EventError` to refuse. All but `void_game` change an event that the caller stores.
+"""
 
 import sqlite3
 from typing import Final
@@ -24,37 +28,40 @@ from pitchnet_lobby.settings import LobbySettings
 
 MAX_REASON_CHARS: Final = 120
 _LONG_GAME: Final = 3
-"""Where the rules set no bound, a score beyond this many times the target is doubted."""
+"""The allowance for a long game: this many times the target score, or this many extra hands."""
 
 
 def substitute(
     db: sqlite3.Connection, settings: LobbySettings, event: Event, act: wire.Substitute
 ) -> str:
+    """Put a substitute in a player's seat for one game, which starts again if it had begun."""
     player = naming.seat_holder(event, act.player)
-    other, warning = naming.person_to_enter(db, settings, act.substitute)
+    stand_in, warning = naming.person_to_enter(db, settings, act.substitute)
     number, table, fixture = _next_game(event, player.id, act.round)
     round_ = event.rounds[number - 1]
-    if any(other.id in it.players for it in round_.tables):
-        raise EventError(f"{other.name} already has a seat in round {number}.")
-    if any(other.id in it.players and it.code for _, _, it in event.open_fixtures()):
-        raise EventError(f"{other.name} is playing at another table.")
-    said = [f"{other.name} plays for {player.name} in round {number}, at table {table}."]
+    if any(stand_in.id in other.players for other in round_.tables):
+        raise EventError(f"{stand_in.name} already has a seat in round {number}.")
+    if any(stand_in.id in other.players and other.code for _, _, other in event.open_fixtures()):
+        raise EventError(f"{stand_in.name} is playing at another table.")
+    sentences = [f"{stand_in.name} plays for {player.name} in round {number}, at table {table}."]
     if fixture.began:
-        said.append("The game starts again.")
-    is_new = event.entry(other.id) is None
-    stand_in = entries.entry_for(event, other)
-    if is_new and not members.keys_of(db, other):  # They come to the table as it is played.
-        stand_in.real_cards = event.needs_real_cards(fixture)
+        sentences.append("The game starts again.")
+    is_new = event.entry(stand_in.id) is None
+    stand_in_entry = entries.find_or_add_entry(event, stand_in)
+    # A newcomer who has no key plays in whichever way this table does.
+    if is_new and not members.keys_of(db, stand_in):
+        stand_in_entry.real_cards = event.needs_real_cards(fixture)
     fixture.result = None
-    substitute_in(event, round_, fixture, player.id, other.id)
+    substitute_in(event, round_, fixture, player.id, stand_in.id)
     entry = event.entry(player.id)
     if event.format in ("mixer", "swiss") and entry and entry.status != "out":
         entry.status = "replaced"
-        said.append(f"{player.name} gets no more games until they come back or sign up again.")
-    return " ".join(said) + warning
+        sentences.append(f"{player.name} gets no more games until they come back or sign up again.")
+    return " ".join(sentences) + warning
 
 
 def forfeit(event: Event, act: wire.ForfeitGame) -> str:
+    """Forfeit one game for a player's side."""
     player = naming.seat_holder(event, act.player)
     number, table, fixture = _next_game(event, player.id, act.round)
     event.forfeit(fixture, [player.id], "forfeited, by an organiser's ruling.")
@@ -62,43 +69,46 @@ def forfeit(event: Event, act: wire.ForfeitGame) -> str:
 
 
 def set_result(db: sqlite3.Connection, event: Event, act: wire.SetResult) -> str:
+    """Enter or correct a fixture's result. A record that it replaces leaves the ladder.
+
+    Raises `DoubtError` for a score that the rules could not give, unless the act confirms it.
+    """
     fixture = _fixture(event, act.round, act.table)
     sides = event.sides_of(fixture)
     scores = act.scores
     if len(scores) != len(sides):
         raise EventError(f"Give {len(sides)} scores, for {wording.versus(event, fixture)}.")
-    winner = scores.index(max(scores)) if scores.count(max(scores)) == 1 else None
-    if act.winner:
-        winner = _side_of(event, fixture, act.winner)
-    is_first = fixture.result is None or fixture.result.how == "forfeit"
-    reason = "" if act.real_cards and is_first and not act.reason else _reason(act.reason)
+    winner = _winning_side(event, fixture, act)
+    is_first_score = fixture.result is None or fixture.result.how == "forfeit"
+    needs_no_reason = act.real_cards and is_first_score
+    reason = "" if needs_no_reason and not act.reason else _checked_reason(act.reason)
     if not act.confirm:
         _check_possible(event.rules, scores)
-    went_through = knockout.goes_through(event, fixture) if event.format == "knockout" else None
+
+    went_through = knockout.advancing_team(event, fixture) if event.format == "knockout" else None
     game = _overrule(db, fixture, reason)
     fixture.result = FixtureResult(
         "real-cards" if act.real_cards else "set", scores, winner, reason, game
     )
-    for entry in event.entries:  # They were at the table after all.
-        is_away = entry.status in ("away", "replaced")
-        if entry.person in fixture.players and is_away and act.real_cards:
-            entry.status = "in"
+    if act.real_cards:
+        _mark_present(event, fixture)
     redrawn = ""
-    if went_through and went_through != knockout.goes_through(event, fixture):
+    if went_through and went_through != knockout.advancing_team(event, fixture):
         redrawn = _undraw_after(event, act.round)
+
     names = (listed(event.names_of(side)) for side in sides)
-    told = "; ".join(f"{side} {score}" for side, score in zip(names, scores, strict=True))
+    scoreline = "; ".join(f"{side} {score}" for side, score in zip(names, scores, strict=True))
     remarks = wording.remarks(event, fixture)
-    return f"Round {act.round}, table {act.table}: {told}. {remarks}{redrawn}"
+    return f"Round {act.round}, table {act.table}: {scoreline}. {remarks}{redrawn}"
 
 
 def void_result(db: sqlite3.Connection, event: Event, act: wire.VoidResult) -> str:
+    """Make a fixture count for nothing, or have it played again."""
     fixture = _fixture(event, act.round, act.table)
-    reason = _reason(act.reason)
+    reason = _checked_reason(act.reason)
     place = f"Round {act.round}, table {act.table}"
-    is_past = event.state == "finished" or (
-        event.format != "league" and act.round < len(event.rounds)
-    )
+    is_earlier_round = event.format != "league" and act.round < len(event.rounds)
+    is_past = event.state == "finished" or is_earlier_round
     if act.replay and is_past:
         raise EventError(f"Round {act.round} is over, so its games cannot be played again.")
     # A knockout cannot go on without a winner.
@@ -107,25 +117,46 @@ def void_result(db: sqlite3.Connection, event: Event, act: wire.VoidResult) -> s
         fixture.call_off()
         fixture.result = None
         return f"{place} will be played again: {reason}"
-    _make_void(event, fixture, reason, _overrule(db, fixture, reason))
+    game = _overrule(db, fixture, reason)
+    _make_void(event, fixture, reason, game)
     return f"{place} is void: {reason}"
 
 
 def void_game(db: sqlite3.Connection, act: wire.VoidGame) -> tuple[int | None, str]:
-    """Take a game off the ladder, and out of any event that it was played for. Gives that event."""
-    reason = _reason(act.reason)
+    """Take a game off the ladder, and void any fixture that it was played for.
+
+    Returns the id of that fixture's event, or None, and the sentence.
+    """
+    reason = _checked_reason(act.reason)
     if not ladder.void(db, act.game, reason):
         raise EventError(f"There is no game {act.game} on the ladder, or it is already void.")
-    done = f"Game {act.game} is void, and the ratings are worked out without it: {reason}"
-    if (found := stored.fixture_of_game(db, act.game)) is None:
-        return None, done
-    with stored.changing(db, found[0].id) as event:
-        _make_void(event, _fixture(event, found[1], found[2]), reason, act.game)
-    return event.id, done
+    sentence = f"Game {act.game} is void, and the ratings are worked out without it: {reason}"
+    played_for = stored.fixture_of_game(db, act.game)
+    if played_for is None:
+        return None, sentence
+    event, number, table, _ = played_for
+    with stored.changing(db, event.id) as changed:
+        _make_void(changed, _fixture(changed, number, table), reason, act.game)
+    return event.id, sentence
+
+
+def _winning_side(event: Event, fixture: Fixture, act: wire.SetResult) -> int | None:
+    """Return the side that the act names as the winner, or else the one with the highest score."""
+    if act.winner:
+        return _side_of(event, fixture, act.winner)
+    highest = max(act.scores)
+    return act.scores.index(highest) if act.scores.count(highest) == 1 else None
+
+
+def _mark_present(event: Event, fixture: Fixture) -> None:
+    """Put a fixture's players back in the draw, since they were at its table after all."""
+    for entry in event.entries:
+        if entry.person in fixture.players and entry.status in ("away", "replaced"):
+            entry.status = "in"
 
 
 def _make_void(event: Event, fixture: Fixture, reason: str, game: int | None) -> None:
-    """In a knockout, whoever went through stays through."""
+    """Set a fixture's result to void. In a knockout, whoever went through stays through."""
     void = FixtureResult("void", reason=reason, game=game)
     if event.format == "knockout" and fixture.result:
         void = replace(void, winner=fixture.result.winner)
@@ -134,32 +165,37 @@ def _make_void(event: Event, fixture: Fixture, reason: str, game: int | None) ->
 
 def _undraw_after(event: Event, number: int) -> str:
     """Drop a knockout's later rounds, now that another team goes through."""
-    later = [found.fixture for found in event.fixtures() if found.round > number]
+    later = [numbered.fixture for numbered in event.fixtures() if numbered.round > number]
     if not later:
         return ""
-    if event.state == "finished" or any(fixture.is_touched for fixture in later):
+    if event.state == "finished" or any(fixture.has_been_played for fixture in later):
         raise EventError("The next round has been played, so the same team must win this game.")
     del event.rounds[number:]
     event.redraws += 1
     return " The next round is drawn again."
 
 
-def _next_game(event: Event, person: int, number: int) -> Numbered:
-    """Find the game that a person has yet to play: the one that is on, or else the first."""
-    games = [
-        found
-        for found in event.fixtures()
-        if person in found.fixture.players
-        and number in (0, found.round)
-        and (event.format == "league" or found.round == len(event.rounds))
-        and (found.fixture.result is None or found.fixture.result.deed == WITHDREW)
-    ]
+def _next_game(event: Event, person: int, round_number: int) -> Numbered:
+    """Find a game that a person has yet to play: the one whose table is open, or else the first.
+
+    A `round_number` other than 0 limits the search to that round. A game that was forfeited only
+    by a withdrawal counts as still to play.
+    """
+    games = []
+    for game in event.fixtures():
+        result = game.fixture.result
+        is_theirs = person in game.fixture.players and round_number in (0, game.round)
+        is_current = event.format == "league" or game.round == len(event.rounds)
+        is_to_play = result is None or result.deed == WITHDREW
+        if is_theirs and is_current and is_to_play:
+            games.append(game)
     if not games:
         raise EventError(f"{event.name_of(person)} has no game waiting in {event.name}.")
-    return max(games, key=lambda found: bool(found.fixture.code))
+    return next((game for game in games if game.fixture.code), games[0])
 
 
 def _fixture(event: Event, number: int, table: int) -> Fixture:
+    """Return the fixture at a table of round `number`, or raise if there is none."""
     if not 1 <= number <= len(event.rounds):
         raise EventError(f"{event.name} has {counted(len(event.rounds), 'round')} so far.")
     tables = event.rounds[number - 1].tables
@@ -169,6 +205,7 @@ def _fixture(event: Event, number: int, table: int) -> Fixture:
 
 
 def _side_of(event: Event, fixture: Fixture, typed: str) -> int:
+    """Return the side of the player with the typed name."""
     names = [members.folded(name) for name in event.names_of(fixture.players)]
     if members.folded(typed) not in names:
         raise EventError(f"{naming.entrant(event, typed).name} is not at that table.")
@@ -176,7 +213,7 @@ def _side_of(event: Event, fixture: Fixture, typed: str) -> int:
 
 
 def _overrule(db: sqlite3.Connection, fixture: Fixture, reason: str) -> int | None:
-    """Stop a table, or take its record off the ladder. Gives the number of that record."""
+    """Take a fixture's record off the ladder and return its number, or else call off its table."""
     game = fixture.result.game if fixture.result else None
     if game:
         ladder.overrule(db, game, reason)
@@ -185,7 +222,8 @@ def _overrule(db: sqlite3.Connection, fixture: Fixture, reason: str) -> int | No
     return game
 
 
-def _reason(typed: str) -> str:
+def _checked_reason(typed: str) -> str:
+    """Return a typed reason as a clean sentence, or raise if it is empty or too long."""
     reason = clean_text(typed, MAX_REASON_CHARS + 1)
     if not 0 < len(reason) <= MAX_REASON_CHARS:
         raise EventError(f"Give a reason, of up to {MAX_REASON_CHARS} characters, for all to see.")
@@ -193,7 +231,7 @@ def _reason(typed: str) -> str:
 
 
 def _check_possible(rules: Rules, scores: tuple[int, ...]) -> None:
-    """Doubt a score that no game under these rules can end with."""
+    """Raise `DoubtError` for a score that no game under these rules is likely to end with."""
     biggest_bid = max(map(rules.worth_of, rules.bids))
     biggest_gain = max(rules.total_points, biggest_bid) + (biggest_bid if rules.set_bonus else 0)
     if rules.hands:

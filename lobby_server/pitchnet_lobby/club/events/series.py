@@ -1,20 +1,23 @@
-"""A season's total over the nights of one name. It is worked out afresh, and never stored."""
+"""The total of a series: the standings of a season's nights of one name, added up.
+
+It is worked out afresh each time, and never stored.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from pitchnet_lobby.club.events.model import Event
-from pitchnet_lobby.club.events.standings import Row, ranked, standings
+from pitchnet_lobby.club.events.standings import Merit, Row, ranked, standings
 
 
 class TotalRow(Row):
-    """A person's or a team's line, added up over the `nights` that count for them."""
+    """A person's or a team's row in a total. `nights` is how many nights count for them."""
 
     nights: int = 0
 
 
 class SeriesTotal(NamedTuple):
-    """The standings of a series, and how many of its nights have results."""
+    """The standings of a series. `nights` is how many of its nights have results."""
 
     name: str
     nights: int
@@ -22,21 +25,32 @@ class SeriesTotal(NamedTuple):
 
 
 def total(events: Sequence[Event], best: int = 0) -> SeriesTotal:
-    """Add up these nights, the oldest first. With `best`, only so many count for each entrant."""
-    kind = events[-1].format
-    nights_of: dict[frozenset[int], list[Row]] = {}
+    """Add up the standings of these events, which are given with the oldest first.
+
+    With `best`, only that many of each entrant's best nights count. A team is the same entrant on
+    two nights if it has the same people. The latest event's format decides the ranking.
+    """
+    latest = events[-1]
+
+    def merit(row: Row) -> Merit:
+        return row.merit(latest.format)
+
+    rows_of_entrant: dict[frozenset[int], list[Row]] = {}
     nights = 0
     for event in events:
         rows = [row for row in standings(event) if row.took_part or row.points or row.games]
-        nights += bool(rows)
+        if rows:
+            nights += 1
         for row in rows:
-            nights_of.setdefault(frozenset(row.people), []).append(row)
-    totals: list[TotalRow] = []
-    for rows in nights_of.values():
-        counted = sorted(rows, key=lambda row: row.merit(kind), reverse=True)[: best or None]
+            rows_of_entrant.setdefault(frozenset(row.people), []).append(row)
+    totals = []
+    for number, rows in enumerate(rows_of_entrant.values(), 1):
+        counted = sorted(rows, key=merit, reverse=True)
+        if best:
+            counted = counted[:best]
         totals.append(
             TotalRow(
-                team=len(totals) + 1,
+                team=number,
                 people=rows[-1].people,
                 players=rows[-1].players,
                 games=sum(row.games for row in counted),
@@ -47,4 +61,4 @@ def total(events: Sequence[Event], best: int = 0) -> SeriesTotal:
                 nights=len(counted),
             )
         )
-    return SeriesTotal(events[-1].name, nights, ranked(totals, lambda row: row.merit(kind)))
+    return SeriesTotal(latest.name, nights, ranked(totals, merit))

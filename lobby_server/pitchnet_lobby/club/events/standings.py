@@ -1,4 +1,7 @@
-"""An event's standings, always worked out afresh from its results."""
+"""An event's standings: each entrant's round scores added up, and then ranked.
+
+They are always worked out afresh from the results. `scoring.py` says what each round is worth.
+"""
 
 from collections.abc import Callable, Iterable
 from itertools import groupby
@@ -13,7 +16,8 @@ from pitchnet_lobby.club.events.model import Event
 from pitchnet_lobby.club.events.scoring import Points, RoundScore, round_scores
 
 Merit: TypeAlias = tuple[Points, ...]
-_CASE_WORDS: Final = {
+"""The key by which rows are ranked. A greater one ranks higher."""
+_CIRCUMSTANCE_WORDS: Final = {
     "sat out": "sat out",
     "void": "void game",
     "cut short": "cut short",
@@ -23,23 +27,27 @@ _CASE_WORDS: Final = {
 
 
 class Row(Struct):
-    """One entrant's line: a person in a mixer, and otherwise a team."""
+    """One entrant's row in the standings: a person's in a mixer, and otherwise a team's."""
 
     team: int
+    """The team's number in the event."""
     people: tuple[int, ...]
+    """The players' ids."""
     players: tuple[str, ...]
+    """The players' names, in the same order."""
     rank: int = 0
     games: int = 0
     wins: Points = 0
     points: Points = 0
     against: Points = 0
+    """The points that their opponents scored."""
     took_part: bool = False
     """Whether they had any round that they did not forfeit."""
     notes: list[str] = []
-    """What the games that they played do not explain."""
+    """Sentences on what their games alone do not explain, such as a round sat out."""
 
     def merit(self, kind: Format) -> Merit:
-        """Give what standings of this format go by. More is better."""
+        """Return the row's ranking key in this format: points then wins, or wins then margin."""
         if kind == "mixer":
             return self.points, self.wins
         return self.wins, self.points - self.against
@@ -49,7 +57,7 @@ R = TypeVar("R", bound=Row)
 
 
 def standings(event: Event) -> list[Row]:
-    """List the best first. Equal standings share a rank."""
+    """Return an event's standings, with the best first. Equal entrants share a rank."""
     rows = {}
     for team, entries in event.teams().items():
         people = tuple(entry.person for entry in entries)
@@ -58,18 +66,18 @@ def standings(event: Event) -> list[Row]:
     for number, round_ in enumerate(event.rounds, 1):
         for entrant, score in round_scores(event, round_):
             if entrant in rows:  # House bots are never ranked.
-                _add(rows[entrant], score, number, event.format)
+                _add_round(rows[entrant], score, number, event.format)
     if event.format == "knockout":
         reached = knockout.rounds_reached(event)
         return ranked(rows.values(), lambda row: (reached.get(row.team, 0),))
     if event.format == "mixer":
         return ranked(rows.values(), lambda row: row.merit("mixer"))
-    among_equals = _own_games(event, rows.values())
-    return ranked(rows.values(), lambda row: (*row.merit(event.format), *among_equals[row.team]))
+    tie_breaks = _head_to_head(event, rows.values())
+    return ranked(rows.values(), lambda row: (*row.merit(event.format), *tie_breaks[row.team]))
 
 
 def ranked(rows: Iterable[R], merit: Callable[[R], Merit]) -> list[R]:
-    """Sort rows with the best first, and give each its rank."""
+    """Sort rows with the greatest merit first, and set each one's rank. Equal rows share a rank."""
     ordered = sorted(rows, key=merit, reverse=True)
     first_place: dict[Merit, int] = {}
     for place, row in enumerate(ordered, 1):
@@ -77,38 +85,56 @@ def ranked(rows: Iterable[R], merit: Callable[[R], Merit]) -> list[R]:
     return ordered
 
 
-def _add(row: Row, score: RoundScore, number: int, kind: Format) -> None:
+def _add_round(row: Row, score: RoundScore, number: int, kind: Format) -> None:
+    """Add the score of round `number` to a row, with a note if its game was not played out."""
     row.games += score.games
     row.wins += score.wins
     row.points += score.points
     row.against += score.against
-    row.took_part |= score.case != "left"
-    if score.case and (kind == "mixer" or score.case != "cut short"):
+    if score.circumstance != "left":
+        row.took_part = True
+    if score.circumstance is None:
+        return
+    if kind == "mixer":
+        worth = points_words(float(score.points))
+    elif score.circumstance == "cut short":
+        return
+    else:
         worth = "a win" if score.wins else "nothing"
-        worth = points_words(float(score.points)) if kind == "mixer" else worth
-        row.notes.append(f"Round {number}: {_CASE_WORDS[score.case]}, {worth}")
+    row.notes.append(f"Round {number}: {_CIRCUMSTANCE_WORDS[score.circumstance]}, {worth}")
 
 
-def _own_games(event: Event, rows: Iterable[Row]) -> dict[int, Merit]:
-    """Give each team's wins and margin against the teams with which it is level."""
-    ordered = sorted(rows, key=lambda row: row.merit(event.format))
-    levels = [list(it) for _, it in groupby(ordered, lambda row: row.merit(event.format))]
-    level_of = {row.team: number for number, level in enumerate(levels) for row in level}
-    merits: dict[int, Merit] = dict.fromkeys(level_of, (0, 0))
+def _head_to_head(event: Event, rows: Iterable[Row]) -> dict[int, Merit]:
+    """Return each team's wins and margin against the teams with which it is level.
+
+    A note is added to the rows of level teams that this tie-break separates.
+    """
+
+    def merit(row: Row) -> Merit:
+        return row.merit(event.format)
+
+    tied_groups = [list(group) for _, group in groupby(sorted(rows, key=merit), merit)]
+    group_of = {row.team: index for index, group in enumerate(tied_groups) for row in group}
+    tie_breaks: dict[int, Merit] = dict.fromkeys(group_of, (0, 0))
     for round_ in event.rounds:
-        meetings = (fixture.teams for fixture in round_.tables if fixture.result)
-        teams = [team for it in meetings if level_of[it[0]] == level_of[it[1]] for team in it]
-        scores = dict(round_scores(event, round_)) if teams else {}
-        for team in teams:
-            wins, margin = merits[team]
+        met_an_equal: list[int] = []
+        for fixture in round_.tables:
+            if fixture.result and group_of[fixture.teams[0]] == group_of[fixture.teams[1]]:
+                met_an_equal.extend(fixture.teams)
+        if not met_an_equal:
+            continue
+        scores = dict(round_scores(event, round_))
+        for team in met_an_equal:
+            wins, margin = tie_breaks[team]
             score = scores.get(team, RoundScore())
-            merits[team] = (wins + score.wins, margin + score.points - score.against)
-    for level in levels:
-        if len({merits[row.team] for row in level}) > 1:
-            for row in level:
+            tie_breaks[team] = (wins + score.wins, margin + score.points - score.against)
+    for group in tied_groups:
+        if len({tie_breaks[row.team] for row in group}) > 1:
+            for row in group:
                 row.notes.append("Level, and parted by their own games")
-    return merits
+    return tie_breaks
 
 
 def as_number(points: Points) -> int | float:
+    """Convert points for JSON or CSV: to an int if they are whole, and otherwise to a float."""
     return int(points) if points.denominator == 1 else float(points)

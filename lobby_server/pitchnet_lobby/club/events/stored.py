@@ -1,8 +1,8 @@
-"""Events in the database, and the log of what organisers have done.
+"""Reading and writing events in the club's database, and the log of organisers' acts.
 
-Each event is one row, read and written whole inside a transaction. So a command and the lobby
-never see half of each other's change, and a kill leaves the event before a step or after it.
-The tables `event_people` and `event_games` are only indexes of those rows.
+Each event is one row, read and written whole inside a transaction. So a command and the lobby never
+see half of each other's change, and a kill leaves the event before a step or after it. The tables
+`event_people` and `event_games` are only indexes of those rows. An event's *number* is its id.
 """
 
 import re
@@ -21,12 +21,12 @@ from pitchnet_lobby.club.events.model import Event, EventError, Fixture
 from pitchnet_lobby.club.members import folded
 
 NUMBERED: Final = re.compile(r"event-([0-9]{1,9})", re.IGNORECASE)
-"""How an event is named by its number."""
+"""Matches `event-N`, which names an event by its number."""
 _decode: Final = msgpack.Decoder(Event).decode
 
 
 class LoggedAct(NamedTuple):
-    """One act of an organiser."""
+    """One entry in the log of acts: who did what and when, and to which event, if any."""
 
     id: int
     time: int
@@ -36,7 +36,7 @@ class LoggedAct(NamedTuple):
 
 
 def add(db: sqlite3.Connection, event: Event) -> None:
-    """Store a new event under the next number. A deleted event's number is never used again."""
+    """Store a new event, and set its `id`. A deleted event's number is never used again."""
     db.execute("UPDATE club SET last_event = last_event + 1")
     (event.id,) = db.execute("SELECT last_event FROM club").fetchone()
     db.execute("INSERT INTO events VALUES (?, '', '', 0, x'', NULL, 0, 0, 0)", (event.id,))
@@ -44,6 +44,7 @@ def add(db: sqlite3.Connection, event: Event) -> None:
 
 
 def delete(db: sqlite3.Connection, number: int) -> None:
+    """Remove an event. Its acts stay in the log."""
     db.execute("UPDATE acts SET event = NULL WHERE event = ?", (number,))
     db.execute("DELETE FROM event_people WHERE event = ?", (number,))
     db.execute("DELETE FROM event_games WHERE event = ?", (number,))
@@ -51,6 +52,7 @@ def delete(db: sqlite3.Connection, number: int) -> None:
 
 
 def _content(event: Event) -> bytes:
+    """Encode an event without the fields that are filled in as it is read."""
     return msgpack.encode(replace(event, names={}, season=0))
 
 
@@ -81,7 +83,7 @@ def _save(db: sqlite3.Connection, event: Event) -> None:
 
 @contextmanager
 def changing(db: sqlite3.Connection, number: int) -> Iterator[Event]:
-    """Store whatever the block does to the event, unless it raises."""
+    """Read an event for a `with` block, and store any change to it unless the block raises."""
     with transaction(db):
         event = get(db, number)
         before = _content(event)
@@ -90,14 +92,17 @@ def changing(db: sqlite3.Connection, number: int) -> Iterator[Event]:
             _save(db, event)
 
 
-def _select(db: sqlite3.Connection, which: str, *values: object) -> list[Event]:
-    """Read events with their people's names. One query does it, so the two always agree."""
+def _select(db: sqlite3.Connection, condition: str, *values: object) -> list[Event]:
+    """Read the events that match an SQL condition, with their people's names.
+
+    One query reads both, so that the two always agree.
+    """
     names = (
         "SELECT group_concat(person || ' ' || players.name, char(10))"
         " FROM event_people JOIN players ON players.id = person WHERE event = events.id"
     )
     events = []
-    query = f"SELECT content, season, ({names}) FROM events WHERE {which}"
+    query = f"SELECT content, season, ({names}) FROM events WHERE {condition}"
     for content, season, lines in db.execute(query, values).fetchall():
         event = _decode(content)
         event.season = season
@@ -109,19 +114,23 @@ def _select(db: sqlite3.Connection, which: str, *values: object) -> list[Event]:
 
 
 def load(db: sqlite3.Connection, number: int) -> Event | None:
+    """Return the event with this number, or None if there is none."""
     return next(iter(_select(db, "id = ?", number)), None)
 
 
 def get(db: sqlite3.Connection, number: int) -> Event:
-    if (event := load(db, number)) is None:
+    """Return the event with this number, or raise `EventError`."""
+    event = load(db, number)
+    if event is None:
         raise EventError(f"The club has no event-{number}.")
     return event
 
 
 def number_of(db: sqlite3.Connection, name: str, *, finished: bool = False) -> int:
-    """Find an event by `event-N`, or else the unfinished one of that name, or else the latest.
+    """Return the number of the event that a typed name or `event-N` means, or raise `EventError`.
 
-    With `finished`, the latest that has finished comes first.
+    A name means the unfinished event of that name, or else the latest. With `finished`, the latest
+    that has finished is preferred.
     """
     if numbered := NUMBERED.fullmatch(name.strip()):
         return get(db, int(numbered[1])).id
@@ -138,17 +147,21 @@ def number_of(db: sqlite3.Connection, name: str, *, finished: bool = False) -> i
 
 
 def is_name_taken(db: sqlite3.Connection, name: str, apart_from: int = 0) -> bool:
-    """Say whether an event of this name has yet to finish."""
+    """Return whether an unfinished event has this name, other than event number `apart_from`."""
     query = "SELECT 1 FROM events WHERE folded_name = ? AND NOT finished AND id != ?"
     return db.execute(query, (folded(name), apart_from)).fetchone() is not None
 
 
 def unfinished(db: sqlite3.Connection) -> list[int]:
+    """List the numbers of the events that have not finished."""
     return [number for (number,) in db.execute("SELECT id FROM events WHERE NOT finished")]
 
 
 def listed_events(db: sqlite3.Connection, finished: int = -1) -> list[Event]:
-    """List those being played, those to come, and this many of the latest that have finished."""
+    """List the events being played, then those to come, and then the latest that have finished.
+
+    `finished` is how many finished ones to list, or -1 for all.
+    """
     coming = sorted(
         _select(db, "NOT finished"),
         key=lambda event: (event.state != "playing", event.format == "league", event.at),
@@ -157,30 +170,32 @@ def listed_events(db: sqlite3.Connection, finished: int = -1) -> list[Event]:
 
 
 def past(db: sqlite3.Connection, limit: int, offset: int = 0) -> list[Event]:
-    """List finished events, the latest first."""
+    """List up to `limit` finished events, the latest first, after skipping `offset` of them."""
     order = "ORDER BY finished_at DESC, id DESC"
     latest = f"SELECT id FROM events WHERE finished {order} LIMIT ? OFFSET ?"
     return _select(db, f"id IN ({latest}) {order}", limit, offset)
 
 
 def count_past(db: sqlite3.Connection) -> int:
+    """Return how many events have finished."""
     return int(db.execute("SELECT count(*) FROM events WHERE finished").fetchone()[0])
 
 
 def of_person(db: sqlite3.Connection, person: int, season: int | None = None) -> list[Event]:
-    """List the events that mention someone, the oldest first."""
+    """List the events that mention someone, in one season or in all, the oldest first."""
     theirs = "SELECT event FROM event_people WHERE person = ?"
-    which = f"id IN ({theirs}) AND season = coalesce(?, season) ORDER BY day, id"
-    return _select(db, which, person, season)
+    condition = f"id IN ({theirs}) AND season = coalesce(?, season) ORDER BY day, id"
+    return _select(db, condition, person, season)
 
 
 def series(db: sqlite3.Connection, name: str, season: int) -> list[Event]:
     """List a season's nights of one name that have started, the oldest first."""
-    which = "folded_name = ? AND season = ? AND started ORDER BY day, id"
-    return _select(db, which, folded(name), season)
+    condition = "folded_name = ? AND season = ? AND started ORDER BY day, id"
+    return _select(db, condition, folded(name), season)
 
 
 def series_names(db: sqlite3.Connection, season: int) -> list[str]:
+    """List the name of each series that has started in a season."""
     query = "SELECT name, max(id) FROM events WHERE season = ? AND started GROUP BY folded_name"
     return [name for name, _ in db.execute(query, (season,))]
 
@@ -195,10 +210,12 @@ def fixture_of_game(db: sqlite3.Connection, game: int) -> tuple[Event, int, int,
 
 
 def log_act(db: sqlite3.Connection, who: str, event: int | None, text: str) -> None:
+    """Add an organiser's act to the log. `text` says what was done."""
     db.execute("INSERT INTO acts VALUES (NULL, ?, ?, ?, ?)", (int(time.time()), who, event, text))
 
 
 def acts(db: sqlite3.Connection, *, event: int | None = None, after: int = 0) -> list[LoggedAct]:
+    """List the logged acts whose ids are above `after`, oldest first, for one event or for all."""
     query = (
         "SELECT * FROM acts WHERE id > :after AND (:event IS NULL OR event = :event) ORDER BY id"
     )

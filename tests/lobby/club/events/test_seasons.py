@@ -90,6 +90,6 @@ def test_only_those_who_went_through_play_on_in_a_knockout(seed):
     for _, _, fixture in event.fixtures():
         assert out.isdisjoint(fixture.teams)
         if fixture.result:
-            out |= set(fixture.teams) - {knockout.goes_through(event, fixture)}
+            out |= set(fixture.teams) - {knockout.advancing_team(event, fixture)}
     if len(out) == len(event.seeds) - 1:
         assert [row.team for row in standings(event) if row.rank == 1] == [*{*event.seeds} - out]
