@@ -1,4 +1,7 @@
-"""A club's house bot: it plays wherever an event seats it, with no screen."""
+"""The client side of a club's house bot, which plays wherever an event seats it.
+
+The lobby runs this as `pitchnet bot --event`, with no screen.
+"""
 
 import asyncio
 import os
@@ -19,17 +22,17 @@ _RETRY_SECONDS: Final = 2.0
 
 
 async def play_for_club(lobby: LobbyAddress, name: str, options: Options) -> None:
-    """Play until the event ends, or until standard input closes because the club has stopped."""
+    """Play in the named event until it ends, or until the club closes standard input."""
     loop = asyncio.get_running_loop()
     playing = asyncio.create_task(_play(lobby, name, options))
 
-    def stop_with_input() -> None:
+    def stop_when_input_closes() -> None:
         while os.read(sys.stdin.fileno(), 1024):
             pass
         with suppress(RuntimeError):  # The loop has closed already.
             loop.call_soon_threadsafe(playing.cancel)
 
-    threading.Thread(target=stop_with_input, daemon=True).start()
+    threading.Thread(target=stop_when_input_closes, daemon=True).start()
     try:
         await asyncio.wait([playing])
     finally:
@@ -39,8 +42,10 @@ async def play_for_club(lobby: LobbyAddress, name: str, options: Options) -> Non
 
 
 async def _play(lobby: LobbyAddress, name: str, options: Options) -> None:
+    """Follow the event, and play at each table that it calls this bot to."""
     async with open_club(lobby, options) as hall:
-        if (event := event_named(await listed_events(hall), name)) is None:
+        event = event_named(await listed_events(hall), name)
+        if event is None:
             raise PitchError(f"This lobby has no event {shown(name)}.")
         attendance = Attendance(hall, lobby, event.id)
         with attendance.following():
@@ -54,7 +59,9 @@ async def _play(lobby: LobbyAddress, name: str, options: Options) -> None:
 
 
 async def _sit(attendance: Attendance, options: Options) -> None:
-    if (call := attendance.call) is None:
+    """Play the game that is called, if any. After an error, wait a little before returning."""
+    call = attendance.call
+    if call is None:
         return
     try:
         async with attendance.seated(call, options) as visit:

@@ -1,4 +1,4 @@
-"""Asking a club about its events and its people."""
+"""Asking a lobby's hall about its club's events and people, and waiting for the answers."""
 
 from typing import TYPE_CHECKING, Final, TypeVar
 
@@ -14,7 +14,7 @@ _ANSWER_SECONDS: Final = 10.0
 
 
 async def ask(hall: "HallClient", question: wire.EventQuestion, kind: type[R]) -> R:
-    """Give the club's reply, which must be of this kind."""
+    """Send a question, and return the club's reply. Raises unless the reply is of this kind."""
     reply = await hall.ask(question)
     if not isinstance(reply, kind):
         raise PitchError("The lobby answered another question than was asked.")
@@ -22,7 +22,7 @@ async def ask(hall: "HallClient", question: wire.EventQuestion, kind: type[R]) -
 
 
 async def listed_events(hall: "HallClient") -> tuple[wire.EventSummary, ...]:
-    """Wait for the events that a hall lists, once it has been asked for them."""
+    """Wait for a hall's list of events, and return it. `AskEvents` must have been sent already."""
     await hall.until(lambda: hall.events.listed or hall.error, _ANSWER_SECONDS)
     if hall.events.listed is None:
         raise hall.error or PitchError("The lobby did not list its events.")
@@ -30,6 +30,9 @@ async def listed_events(hall: "HallClient") -> tuple[wire.EventSummary, ...]:
 
 
 def event_named(events: tuple[wire.EventSummary, ...], name: str) -> wire.EventSummary | None:
-    """Find an event by its name, or as `event-N`."""
+    """Find the first event that has this name in any case, or that `event-N` means."""
     wanted = clean_text(name).casefold()
-    return next((it for it in events if wanted in (it.name.casefold(), f"event-{it.id}")), None)
+    for event in events:
+        if wanted in (event.name.casefold(), f"event-{event.id}"):
+            return event
+    return None

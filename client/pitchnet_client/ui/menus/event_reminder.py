@@ -1,4 +1,8 @@
-"""Reminds a player who is in an event's menus that their own table is waiting."""
+"""Reminding a player who is in an event's menus that their own table is waiting.
+
+A player can step away from a game to the event's screen or the organiser's menus. The game goes on,
+and if they ignore the referee's summons they forfeit it.
+"""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Iterator, Sequence
@@ -16,21 +20,27 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _TICK_SECONDS: Final = 1.0
+"""How often a menu is drawn again while it counts down a summons."""
 
 
 class RemindingDialogs(Dialogs):
-    """Shows the reminder in every menu, and a summons over whatever is being read or typed."""
+    """Wraps a front end's `Dialogs`, adding reminders of the player's game.
+
+    Every menu carries the reminder as its warning, and a summons opens over any box that is being
+    read or typed in. The other methods just pass their calls on.
+    """
 
     def __init__(self, dialogs: Dialogs, attendance: Attendance, way_back: str) -> None:
-        """`way_back` is the sentence that says how to return to the table."""
+        """Wrap `dialogs`. `way_back` is the sentence that says how to return to the table."""
         self._dialogs = dialogs
         self._attendance = attendance
         self._way_back = way_back
-        self._told = ""
+        self._last_state = ""
+        """The state of the game that the player was last shown."""
         self.settings = dialogs.settings
         self.attended = dialogs.attended
 
-    def _state(self) -> str:
+    def _game_state(self) -> str:
         """Say how the player's game stands, or nothing if they have none."""
         session = self._attendance.session
         if session is None or session.snapshot.ending:
@@ -40,7 +50,7 @@ class RemindingDialogs(Dialogs):
         return "It is your turn at the table." if session.snapshot.turn else "Your game is on."
 
     def _reminder(self) -> str:
-        state = self._state()
+        state = self._game_state()
         seconds = self._attendance.seconds_to_move
         if seconds is not None:
             state += f" Move within {countdown(seconds)}, or you forfeit the game."
@@ -48,7 +58,10 @@ class RemindingDialogs(Dialogs):
 
     @contextmanager
     def announcing(self) -> Iterator[None]:
-        """Say the reminder when the game's state changes, as plain mode draws no menu again."""
+        """Announce the reminder whenever the game's state changes, within a `with` block.
+
+        This is for plain mode, which does not draw a menu again.
+        """
         unsubscribe = self._attendance.subscribe(self._announce_change)
         try:
             yield
@@ -56,24 +69,28 @@ class RemindingDialogs(Dialogs):
             unsubscribe()
 
     def _announce_change(self) -> None:
-        state = self._state()
-        if state and state != self._told:
+        state = self._game_state()
+        if state and state != self._last_state:
             self.announce([self._reminder()])
-        self._told = state
+        self._last_state = state
 
     async def choose(
         self, menu: Callable[[], Menu[T]], changed: Changed | None = None, start: str = ""
     ) -> MenuItem[T] | None:
-        """The attendance has all the hall's news, so it stands in for `changed`."""
+        """Show a menu with the reminder added to its warning.
+
+        `changed` is ignored, since the attendance announces all of the hall's news anyway.
+        """
 
         def with_reminder() -> Menu[T]:
             shown = menu()
-            self._told = self._state()
+            self._last_state = self._game_state()
             return replace(shown, warning=f"{self._reminder()} {shown.warning}".strip())
 
         return await self._dialogs.choose(with_reminder, self._changed, start)
 
     async def _changed(self) -> None:
+        """Wait for news, or for the next tick of a countdown."""
         is_counting_down = self._attendance.seconds_to_move is not None
         with suppress(TimeoutError):
             async with asyncio.timeout(_TICK_SECONDS if is_counting_down else None):
@@ -82,12 +99,12 @@ class RemindingDialogs(Dialogs):
     async def ask(
         self, heading: str, question: str, text: str = "", check: Callable[[str], object] = str
     ) -> str | None:
-        return await self._under_summons(self._dialogs.ask(heading, question, text, check))
+        return await self._watching_for_summons(self._dialogs.ask(heading, question, text, check))
 
     async def tell(self, heading: str, paragraphs: Sequence[str]) -> None:
-        await self._under_summons(self._dialogs.tell(heading, paragraphs))
+        await self._watching_for_summons(self._dialogs.tell(heading, paragraphs))
 
-    async def _under_summons(self, box: Awaitable[T]) -> T:
+    async def _watching_for_summons(self, box: Awaitable[T]) -> T:
         """Show a box, which has no room for the reminder, and put any new summons on top of it."""
         if self.settings.plain:
             return await box

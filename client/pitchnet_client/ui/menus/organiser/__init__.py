@@ -1,4 +1,7 @@
-"""An organiser's menus. The lobby checks every act, so these only gather what it needs."""
+"""The menus from which an organiser runs a club and its events.
+
+The lobby checks every act, so these menus only gather what an act needs and send it.
+"""
 
 from pitchnet_client.ui.menus.organiser.forms import Organiser
 from pitchnet_client.ui.menus.organiser.menus import organise_club, organise_event

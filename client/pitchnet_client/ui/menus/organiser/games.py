@@ -1,4 +1,8 @@
-"""An organiser's forms for one event's players and tables."""
+"""An organiser's forms for one event's players and games.
+
+Each public function is one item of the event's menu. It takes the event's id, asks for what its act
+needs, and sends the act.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,47 +19,51 @@ from pitchnet_client.ui.controls.dialogs import Deed, Menu, MenuItem
 from pitchnet_client.ui.menus.club_lists import person_item, pick_person
 from pitchnet_client.ui.menus.organiser.forms import Organiser
 
-_REASON: Final = "The reason, which everyone will see:"
+_REASON_PROMPT: Final = "The reason, which everyone will see:"
 _ALL_OVER: Final = "Every game of this round is over."
+_PLAYER_LABELS: Final = ("Player", "Partner", "Second partner")
+_MOST_ROUNDS_LISTED: Final = 999
 _LOWEST_SCORE: Final = -(10**6)
 
 
 async def sign_up(organiser: Organiser, event: int) -> None:
+    """Sign up a player or a team, who play with computers or with real cards."""
     detail = await organiser.detail(event)
-    size = detail.event.team_size
-    entered = [person.name for person in detail.entrants if size == 1 and not person.note]
+    team_size = detail.event.team_size
+    # With teams, someone who has entered can still be picked, in order to get a partner.
+    entered = [person.name for person in detail.entrants if team_size == 1 and not person.note]
     pick = partial(pick_person, organiser.dialogs, organiser.hall, new="Someone new")
-    if not (first := await pick("Sign up", entered)):
+    first = await pick("Sign up", entered)
+    if not first:
         return
-    known = (await ask(organiser.hall, wire.AskPeople(first), wire.People)).people
-    real_cards = any(person.name == first and person.real_cards for person in known)
+    known = await ask(organiser.hall, wire.AskPeople(first), wire.People)
+    real_cards = any(person.name == first and person.real_cards for person in known.people)
     act = wire.Enter(f"event-{event}", (first,), real_cards)
 
-    async def choose(place: int) -> None:
+    async def choose_player(index: int) -> None:
         nonlocal act
         if name := await pick("Sign up", [*entered, *act.players]):
-            act = replace(act, players=(*act.players[:place], name, *act.players[place + 1 :]))
+            act = replace(act, players=(*act.players[:index], name, *act.players[index + 1 :]))
 
-    async def toggle() -> None:
+    async def toggle_real_cards() -> None:
         nonlocal act
         act = replace(act, real_cards=not act.real_cards)
 
     def fields() -> list[MenuItem[Deed]]:
-        names = [*map(clean_name, act.players), "none: the club finds one"][:size]
-        labels = ["Player", "Partner", "Second partner"]
-        way = "real cards: you enter their results" if act.real_cards else "a computer"
-        return [
-            MenuItem("Plays with", toggle, way, key="r"),
-            *(
-                MenuItem[Deed](labels[at], partial(choose, at), name)
-                for at, name in enumerate(names[:3])
-            ),
+        plays_with = "real cards: you enter their results" if act.real_cards else "a computer"
+        items: list[MenuItem[Deed]] = [
+            MenuItem("Plays with", toggle_real_cards, plays_with, key="r")
         ]
+        names = [*map(clean_name, act.players), "none: the club finds one"][:team_size]
+        for index, (label, name) in enumerate(zip(_PLAYER_LABELS, names, strict=False)):
+            items.append(MenuItem(label, partial(choose_player, index), name))
+        return items
 
     await organiser.fill("Sign someone up", fields, "Sign them up", lambda: act)
 
 
 async def withdraw(organiser: Organiser, event: int) -> None:
+    """Pick an entrant, and take them out of the event."""
     entrants = (await organiser.detail(event)).entrants
     if name := await organiser.pick("Withdraw", [*map(person_item, entrants)]):
         question = f"{clean_name(name)} gets no more games. Their results stand."
@@ -63,6 +71,7 @@ async def withdraw(organiser: Organiser, event: int) -> None:
 
 
 async def substitute(organiser: Organiser, event: int) -> None:
+    """Pick a seat in a game still to be played, and the person who takes it."""
     seat = await _pick_seat(
         organiser, event, "Who gives up a seat?", lambda table: not table.over or table.withdrawn
     )
@@ -81,6 +90,7 @@ async def substitute(organiser: Organiser, event: int) -> None:
 
 
 async def forfeit(organiser: Organiser, event: int) -> None:
+    """Pick a player in a game still to be played, and forfeit it for their side."""
     if seat := await _pick_seat(organiser, event, "Who forfeits?", lambda table: not table.over):
         table, player = seat
         act = wire.ForfeitGame(f"event-{event}", player, table.round)
@@ -90,20 +100,25 @@ async def forfeit(organiser: Organiser, event: int) -> None:
 
 
 async def void(organiser: Organiser, event: int) -> None:
-    if not (table := await _pick_table(organiser, event)):
+    """Pick a game, and make it count for nothing or have it played again."""
+    table = await _pick_table(organiser, event)
+    if table is None:
         return
     ways = [MenuItem("Count nothing", False), MenuItem("Play it again", True)]
-    if (replay := await organiser.pick("Void", ways, _versus(table))) is not None:
+    replay = await organiser.pick("Void", ways, _versus(table))
+    if replay is not None:
         act = partial(wire.VoidResult, f"event-{event}", table.round, table.table, replay=replay)
-        await organiser.send_typed("Void", _REASON, act)
+        await organiser.send_typed("Void", _REASON_PROMPT, act)
 
 
 async def enter_result(organiser: Organiser, event: int) -> None:
+    """Pick a game, and enter or correct its result."""
     if table := await _pick_table(organiser, event):
         await _ResultForm(organiser, event, table).run()
 
 
 async def move_night(organiser: Organiser, event: int) -> None:
+    """Pick a round of a league, and give it a new night."""
     detail = await organiser.detail(event)
     if not detail.nights:
         raise PitchError("This league has no fixed nights. Give it a start time under Settings.")
@@ -129,7 +144,7 @@ async def move_night(organiser: Organiser, event: int) -> None:
 
 
 class _ResultForm:
-    """Asks for each side's score, and then shows it all before it is sent."""
+    """The form for one game's result. It asks for each score, and shows it all before sending."""
 
     def __init__(self, organiser: Organiser, event: int, table: wire.TableNews) -> None:
         self._organiser = organiser
@@ -149,7 +164,7 @@ class _ResultForm:
                 return
         if table.over or not table.real_cards:
             await self._ask_reason()
-        title = f"Round {table.round}, table {table.table}"
+        title = _table_label(table)
         await self._organiser.fill(title, self._fields, "Save the result", lambda: self._act)
 
     def _fields(self) -> list[MenuItem[Deed]]:
@@ -167,6 +182,7 @@ class _ResultForm:
         ]
 
     async def _ask_score(self, side: int) -> bool:
+        """Ask for one side's score, and return whether one was entered."""
         question = f"The score of {team_words(self._table.sides[side])}:"
         score = await self._organiser.number("Result", question, None, _LOWEST_SCORE)
         if score is not None:
@@ -175,7 +191,7 @@ class _ResultForm:
         return score is not None
 
     async def _ask_reason(self) -> None:
-        if reason := await self._organiser.dialogs.ask("Result", _REASON, self._act.reason):
+        if reason := await self._organiser.dialogs.ask("Result", _REASON_PROMPT, self._act.reason):
             self._act = replace(self._act, reason=clean_text(reason))
 
     async def _pick_winner(self) -> None:
@@ -195,45 +211,55 @@ def _versus(table: wire.TableNews) -> str:
 async def _pick_table(
     organiser: Organiser, event: int, is_to_play: Callable[[wire.TableNews], bool] | None = None
 ) -> wire.TableNews | None:
-    """Pick a table of the round in play, or of any other. `is_to_play` narrows the choice."""
-    number = 0
+    """Let the organiser pick a table of the round in play, or of another round.
+
+    With `is_to_play`, only the tables that it accepts are offered.
+    """
+    round_number = 0
     while True:
-        detail = await organiser.detail(event, number)
+        detail = await organiser.detail(event, round_number)
         if not detail.rounds:
             raise PitchError("No round has been drawn yet.")
-        items = [
-            MenuItem[wire.TableNews | None](
-                f"Round {table.round}, table {table.table}",
-                table,
-                f"{clean_text(table.status, 30)}: {' v '.join(map('+'.join, table.sides))}",
-                _versus(table),
-            )
-            for table in map(_cleaned, filter(is_to_play, detail.tables))
-        ]
-        intro = [] if items else [_ALL_OVER]
+        tables = [_cleaned(table) for table in filter(is_to_play, detail.tables)]
+        items = [_table_item(table) for table in tables]
         # Only a league has games to play in more than one round.
         if detail.rounds > 1 and (is_to_play is None or detail.event.format == "league"):
             items.append(MenuItem("Another round", None, key="a"))
         if not items:
             raise PitchError(_ALL_OVER)
-        waiting = (
-            it.label for it in items if it.value and it.value.real_cards and not it.value.over
-        )
-        menu = partial(Menu, "Which game?", items, intro)
-        item = await organiser.dialogs.choose(menu, start=next(waiting, ""))
-        if item is None or item.value:
-            return item.value if item else None
-        rounds = [MenuItem(f"Round {it}", it) for it in range(1, min(detail.rounds, 999) + 1)]
-        number = await organiser.pick("Which round?", rounds) or number
+        # A real-card game waits for an organiser's result, so the selection starts on one.
+        waiting = [table for table in tables if table.real_cards and not table.over]
+        start = _table_label(waiting[0]) if waiting else ""
+        menu = partial(Menu, "Which game?", items, [] if tables else [_ALL_OVER])
+        item = await organiser.dialogs.choose(menu, start=start)
+        if item is None:
+            return None
+        if item.value:
+            return item.value
+        last_round = min(detail.rounds, _MOST_ROUNDS_LISTED)
+        rounds = [MenuItem(f"Round {number}", number) for number in range(1, last_round + 1)]
+        round_number = await organiser.pick("Which round?", rounds) or round_number
+
+
+def _table_label(table: wire.TableNews) -> str:
+    return f"Round {table.round}, table {table.table}"
+
+
+def _table_item(table: wire.TableNews) -> MenuItem[wire.TableNews | None]:
+    sides = " v ".join("+".join(side) for side in table.sides)
+    note = f"{clean_text(table.status, 30)}: {sides}"
+    return MenuItem(_table_label(table), table, note, about=_versus(table))
 
 
 def _cleaned(table: wire.TableNews) -> wire.TableNews:
+    """Return a table with its players' names made safe to show."""
     return replace(table, sides=tuple(tuple(map(clean_name, side)) for side in table.sides))
 
 
 async def _pick_seat(
     organiser: Organiser, event: int, heading: str, is_to_play: Callable[[wire.TableNews], bool]
 ) -> tuple[wire.TableNews, str] | None:
+    """Let the organiser pick a table and then one of its players, and return both."""
     if table := await _pick_table(organiser, event, is_to_play):
         names = [MenuItem(name, name) for side in table.sides for name in side]
         if name := await organiser.pick(heading, names, _versus(table)):

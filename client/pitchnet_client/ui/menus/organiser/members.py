@@ -11,10 +11,13 @@ from pitchnet_client.ui.menus.organiser.forms import Organiser
 
 
 async def organise_members(organiser: Organiser) -> None:
-    await _Members(organiser).run()
+    """Show the Members menu until the organiser leaves it."""
+    await _MembersMenu(organiser).run()
 
 
-class _Members:
+class _MembersMenu:
+    """The Members menu, with a method for each of its items."""
+
     def __init__(self, organiser: Organiser) -> None:
         self._organiser = organiser
         self._pick = partial(pick_person, organiser.dialogs, organiser.hall)
@@ -26,7 +29,7 @@ class _Members:
         await self._organiser.browse(build)
 
     def _menu(self) -> Menu[Deed]:
-        item = self._about_one
+        item = self._item_for_person
         items: list[MenuItem[Deed]] = [
             MenuItem("Invite a new member", self._invite, "get their code", key="i"),
             item("A lost or new computer", self._rekey, "they keep their place and rating", "l"),
@@ -40,22 +43,23 @@ class _Members:
         ]
         return Menu("Members", items)
 
-    def _about_one(
-        self, label: str, deed: Callable[[str], Awaitable[object]], note: str = "", key: str = ""
+    def _item_for_person(
+        self, label: str, action: Callable[[str], Awaitable[object]], note: str = "", key: str = ""
     ) -> MenuItem[Deed]:
+        """Make an item that lets the organiser pick a person, and then runs `action` on them."""
+
         async def pick_and_do() -> None:
             if name := await self._pick(label):
-                await deed(name)
+                await action(name)
 
         return MenuItem(label, pick_and_do, note, key=key)
 
     async def _invite(self) -> None:
         question = "Their name, as the club will show it:"
-        await self._show_code(
-            await self._organiser.send_typed(
-                "Invite", question, lambda it: wire.InviteMember(it[:80])
-            )
+        answer = await self._organiser.send_typed(
+            "Invite", question, lambda name: wire.InviteMember(name[:80])
         )
+        await self._show_code(answer)
 
     async def _rekey(self, name: str) -> None:
         question = (
@@ -66,6 +70,7 @@ class _Members:
         await self._show_code(await self._organiser.send_if_meant(act, "Shut it out", question))
 
     async def _show_code(self, answer: wire.EventAnswer | None) -> None:
+        """Show the member code in an answer, with the command that uses it."""
         if answer:
             code = clean_text(answer.code, 80)
             lines = [

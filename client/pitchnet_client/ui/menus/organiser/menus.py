@@ -1,4 +1,4 @@
-"""The organiser's two menus: for the club, and for one of its events."""
+"""The organiser's two main menus: one for the club, and one for any of its events."""
 
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -13,7 +13,7 @@ from pitchnet.wording.standings import standings_lines, team_words
 from pitchnet.wording.text import clean_text
 from pitchnet_client.ui.controls.dialogs import Deed, Menu, MenuItem
 from pitchnet_client.ui.menus.club_lists import browse_past, event_item, show_total
-from pitchnet_client.ui.menus.organiser import games, plan
+from pitchnet_client.ui.menus.organiser import event_form, games
 from pitchnet_client.ui.menus.organiser.forms import Organiser
 from pitchnet_client.ui.menus.organiser.members import organise_members
 
@@ -25,6 +25,7 @@ _NOT_SEATED: Final = (
 
 
 async def organise_club(organiser: Organiser, rules: Rules) -> None:
+    """Show the club's Organise menu until the organiser leaves. A new event starts from `rules`."""
     hall = organiser.hall
 
     def menu() -> Menu[Deed]:
@@ -35,7 +36,9 @@ async def organise_club(organiser: Organiser, rules: Rules) -> None:
             if event.state != "finished"
         ]
         items: list[MenuItem[Deed]] = [
-            MenuItem("Create an event", partial(plan.create_event, organiser, rules), key="c"),
+            MenuItem(
+                "Create an event", partial(event_form.create_event, organiser, rules), key="c"
+            ),
             *coming,
             _past_item(organiser),
             MenuItem("Members", partial(organise_members, organiser), key="m"),
@@ -54,6 +57,8 @@ async def organise_club(organiser: Organiser, rules: Rules) -> None:
 
 
 async def organise_event(organiser: Organiser, event: int) -> None:
+    """Show the Organise menu of the event with this id, until the organiser leaves it."""
+
     async def build() -> Callable[[], Menu[Deed]]:
         detail = await organiser.detail(event)
         listed = organiser.hall.events.listed
@@ -71,63 +76,72 @@ async def organise_event(organiser: Organiser, event: int) -> None:
 def _latest(
     organiser: Organiser, event: wire.EventSummary, older: wire.Events | None
 ) -> wire.EventSummary:
-    """Give the event from the hall's list, if that is newer than `older` and has it.
+    """Return an event's summary from the hall's list if that is newer than `older`, or `event`.
 
-    The list follows an act by a moment, so the one that was there with `event` may lack that act.
+    `older` is the list as it was when `event` was fetched. The list follows an act by a moment,
+    so that one may lack the latest act.
     """
     listed = organiser.hall.events.listed
     if listed is None or listed is older:
         return event
-    return next((it for it in listed.events if it.id == event.id), event)
+    return next((summary for summary in listed.events if summary.id == event.id), event)
 
 
 def _event_menu(organiser: Organiser, event: wire.EventSummary) -> Menu[Deed]:
+    """Build an event's menu, with just the items that suit its state and its format."""
     name = f"event-{event.id}"
-    is_on = event.state == "playing"
+    is_playing = event.state == "playing"
     is_over = event.state == "finished"
-    is_drawn = is_on or is_over
+    has_started = is_playing or is_over
 
     def form(
         label: str, run: Callable[[Organiser, int], Awaitable[object]], key: str = ""
     ) -> MenuItem[Deed]:
         return MenuItem(label, partial(run, organiser, event.id), key=key)
 
-    def act(label: str, wanted: wire.OrganiserAct, note: str, key: str = "") -> MenuItem[Deed]:
-        return MenuItem(label, partial(organiser.send, wanted), note, key=key)
+    def at_once(label: str, act: wire.OrganiserAct, note: str, key: str = "") -> MenuItem[Deed]:
+        return MenuItem(label, partial(organiser.send, act), note, key=key)
 
-    def grave(label: str, wanted: wire.OrganiserAct, question: str) -> MenuItem[Deed]:
-        return MenuItem(label, partial(organiser.send_if_meant, wanted, label, question))
+    def confirming(label: str, act: wire.OrganiserAct, question: str) -> MenuItem[Deed]:
+        return MenuItem(label, partial(organiser.send_if_meant, act, label, question))
 
-    starting = "end a pause, or cut a break short" if is_on else "now"
-    offered: list[tuple[bool, MenuItem[Deed]]] = [
-        (is_drawn, form("Enter or correct a result", games.enter_result, "r")),
-        (not is_over, act("Start", wire.StartEvent(name), starting, "s")),
-        (not is_over, act("Pause", wire.Pause(name), "begin no more games", "p")),
-        (not is_over, form("Sign someone up", games.sign_up, "u")),
-        (not is_over, form("Withdraw a player", games.withdraw, "w")),
-        (is_on, form("Seat a substitute", games.substitute, "b")),
-        (is_on, form("Forfeit a game", games.forfeit, "f")),
-        (is_drawn, form("Void or replay a game", games.void, "v")),
-        (is_on, grave("Draw again", wire.Redraw(name), "Everyone may get another table.")),
-        (not is_over and event.format == "league", form("Move a night", games.move_night)),
-        (True, form("Settings", plan.edit_event, "e")),
-        (
-            True,
-            MenuItem(
-                "Members", partial(organise_members, organiser), "and lost computers", key="m"
-            ),
-        ),
-        (is_over, form("Standings", _show_standings)),
-        (True, MenuItem("The season's total", partial(_show_total, organiser, event), key="n")),
-        (event.format != "knockout", form("A knockout from the total", plan.create_knockout, "k")),
-        (is_over, form("Another like it", plan.create_like)),
-        (not is_over, _past_item(organiser)),
-        (not is_over, grave("End the event", wire.End(name), "Games in play stop.")),
-        (is_over, act("Reopen", wire.Reopen(name), "undo its end")),
-        (True, form("Delete the event", _delete)),
+    items: list[MenuItem[Deed]] = []
+    if has_started:
+        items.append(form("Enter or correct a result", games.enter_result, key="r"))
+    if not is_over:
+        start_note = "end a pause, or cut a break short" if is_playing else "now"
+        items += [
+            at_once("Start", wire.StartEvent(name), start_note, key="s"),
+            at_once("Pause", wire.Pause(name), "begin no more games", key="p"),
+            form("Sign someone up", games.sign_up, key="u"),
+            form("Withdraw a player", games.withdraw, key="w"),
+        ]
+    if is_playing:
+        items.append(form("Seat a substitute", games.substitute, key="b"))
+        items.append(form("Forfeit a game", games.forfeit, key="f"))
+    if has_started:
+        items.append(form("Void or replay a game", games.void, key="v"))
+    if is_playing:
+        items.append(confirming("Draw again", wire.Redraw(name), "Everyone may get another table."))
+    if event.format == "league" and not is_over:
+        items.append(form("Move a night", games.move_night))
+    items += [
+        form("Settings", event_form.edit_event, key="e"),
+        MenuItem("Members", partial(organise_members, organiser), "and lost computers", key="m"),
     ]
+    if is_over:
+        items.append(form("Standings", _show_standings))
+    items.append(MenuItem("The season's total", partial(_show_total, organiser, event), key="n"))
+    if event.format != "knockout":
+        items.append(form("A knockout from the total", event_form.create_knockout, key="k"))
+    if is_over:
+        items.append(form("Another like it", event_form.create_like))
+        items.append(at_once("Reopen", wire.Reopen(name), "undo its end"))
+    else:
+        items.append(_past_item(organiser))
+        items.append(confirming("End the event", wire.End(name), "Games in play stop."))
+    items.append(form("Delete the event", _delete))
     title = f"Organise {clean_text(event.name, 40)}"
-    items = [item for is_offered, item in offered if is_offered]
     return Menu(title, items, [clean_text(event.status)], aside=clean_text(event.day, 20))
 
 
@@ -149,16 +163,18 @@ async def _show_total(organiser: Organiser, event: wire.EventSummary) -> None:
 
 
 async def _delete(organiser: Organiser, event: int) -> bool:
+    """Delete the event once that is confirmed. Returning True closes its menu."""
     question = "It goes, with its sign-ups. Only an event with no results can be deleted."
     return bool(await organiser.send_if_meant(wire.Delete(f"event-{event}"), "Delete", question))
 
 
 async def _start_season(organiser: Organiser) -> None:
     question = "Ratings and totals start afresh, and that cannot be undone. The season's name:"
-    await organiser.send_typed("Start a season", question, lambda it: wire.StartSeason(it[:80]))
+    await organiser.send_typed("Start a season", question, lambda name: wire.StartSeason(name[:80]))
 
 
 async def _void_game(organiser: Organiser) -> None:
+    """Pick one of the ladder's recent games, or ask for an older one's number, and void it."""
     hall = organiser.hall
     hall.ladder = None
     hall.ask_ladder()

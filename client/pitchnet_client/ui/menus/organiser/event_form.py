@@ -1,4 +1,8 @@
-"""The form with which an event is created or changed."""
+"""The form with which an organiser creates an event or changes its settings.
+
+The form edits a *plan*, which is the `Create` act that holds all of an event's settings. Where a
+function takes an `event`, that is an event's id.
+"""
 
 from typing import Any, Final
 
@@ -19,24 +23,43 @@ _FORMATS: Final[list[MenuItem[wire.Format]]] = [
     MenuItem("Knockout", "knockout", "fixed teams; the losers go out"),
 ]
 _USUAL_ROUNDS: Final = 5
+_USUAL_BREAK_SECONDS: Final = 60
+
+
+def _new_plan(name: str, kind: wire.Format, rules: Rules | None, rounds: int) -> wire.Create:
+    """Return a plan with the usual times, and with no time to start."""
+    return wire.Create(
+        event=name,
+        format=kind,
+        rules=rules,
+        rounds=rounds,
+        at="",
+        break_seconds=_USUAL_BREAK_SECONDS,
+        round_seconds=0,
+        grace_seconds=0,
+        every_days=7,
+    )
 
 
 async def create_event(organiser: Organiser, rules: Rules) -> None:
+    """Ask for a name, and show the form for a new event, starting as a mixer with these rules."""
     if name := await organiser.dialogs.ask("Create an event", "The event's name:"):
-        plan = wire.Create(clean_text(name, 80), "mixer", rules, _USUAL_ROUNDS, "", 60, 0, 0, 7)
-        await _create(organiser, plan)
+        await _create(organiser, _new_plan(clean_text(name, 80), "mixer", rules, _USUAL_ROUNDS))
 
 
 async def create_like(organiser: Organiser, event: int) -> None:
-    await _create(organiser, replace((await organiser.detail(event)).plan, at=""))
+    """Show the form for a new event, filled in with this event's settings except its start."""
+    detail = await organiser.detail(event)
+    await _create(organiser, replace(detail.plan, at=""))
 
 
 async def create_knockout(organiser: Organiser, event: int) -> None:
-    """Offer a knockout with this event's rules, seeded from the total of its series."""
-    model = (await organiser.detail(event)).plan
-    name = clean_text(f"{model.event[:30]} knockout")
-    plan = wire.Create(name, "knockout", model.rules, 0, "", model.break_seconds, 0, 0, 7)
-    await _create(organiser, replace(plan, seeds_from=model.event))
+    """Show the form for a knockout with this event's rules, seeded from its series' total."""
+    source = (await organiser.detail(event)).plan
+    name = clean_text(f"{source.event[:30]} knockout")
+    plan = _new_plan(name, "knockout", source.rules, rounds=0)
+    plan = replace(plan, break_seconds=source.break_seconds, seeds_from=source.event)
+    await _create(organiser, plan)
 
 
 async def _create(organiser: Organiser, plan: wire.Create) -> None:
@@ -45,6 +68,7 @@ async def _create(organiser: Organiser, plan: wire.Create) -> None:
 
 
 async def edit_event(organiser: Organiser, event: int) -> None:
+    """Show the form with an event's settings, and send those that the organiser changes."""
     before = (await organiser.detail(event)).plan
     form = _PlanForm(organiser, before)
 
@@ -52,13 +76,14 @@ async def edit_event(organiser: Organiser, event: int) -> None:
         changed = {
             key: new for key, new in asdict(form.plan).items() if new != getattr(before, key)
         }
-        return wire.Edit(f"event-{event}", new_name=changed.pop("event", ""), **changed)
+        new_name = changed.pop("event", "")
+        return wire.Edit(f"event-{event}", new_name=new_name, **changed)
 
     await organiser.fill("Settings", form.fields, "Save the changes", changes)
 
 
 class _PlanForm:
-    """Holds the plan as it has been filled in so far."""
+    """The form's fields, and in `plan` the settings as they have been filled in so far."""
 
     def __init__(self, organiser: Organiser, plan: wire.Create) -> None:
         self._organiser = organiser
@@ -69,6 +94,7 @@ class _PlanForm:
         self.plan = replace(self.plan, **changes)
 
     def fields(self) -> list[MenuItem[Deed]]:
+        """List an item for each setting that applies to the plan's format."""
         plan = self.plan
         items: list[MenuItem[Deed]] = [
             MenuItem("Name", self._ask_name, clean_text(plan.event, 40)),
@@ -80,36 +106,41 @@ class _PlanForm:
             seeds = clean_text(plan.seeds_from, 40) or "the teams as they are entered"
             items.append(MenuItem("Seeded from", self._pick_seeds, seeds))
         else:
-            items.append(self._number("Rounds", "rounds", "as many as it needs"))
+            items.append(self._number_item("Rounds", "rounds", "as many as it needs"))
         if plan.seeds_from:
-            items.append(self._number("How many qualify", "top", "everyone"))
-            items.append(self._number("Best nights that count", "best", "all"))
+            items.append(self._number_item("How many qualify", "top", "everyone"))
+            items.append(self._number_item("Best nights that count", "best", "all"))
         if plan.format == "league":
-            items.append(self._number("Days between nights", "every_days", ""))
+            items.append(self._number_item("Days between nights", "every_days", ""))
         if plan.format in ("mixer", "swiss"):
-            items.append(self._switch("Every week", "weekly"))
+            items.append(self._switch_item("Every week", "weekly"))
         if plan.format == "mixer":
-            items.append(self._switch("House bots", "house_bots"))
+            items.append(self._switch_item("House bots", "house_bots"))
         return [
             *items,
-            self._number("Minutes for a round", "round_seconds", "no limit", 60),
-            self._number("Seconds of break", "break_seconds", "none"),
-            self._number("Seconds a seat is kept", "grace_seconds", "the lobby's usual"),
+            self._number_item("Minutes for a round", "round_seconds", "no limit", unit=60),
+            self._number_item("Seconds of break", "break_seconds", "none"),
+            self._number_item("Seconds a seat is kept", "grace_seconds", "the lobby's usual"),
         ]
 
-    def _number(self, label: str, field: str, zero: str, unit: int = 1) -> MenuItem[Deed]:
-        """Make the item of a number, for which `zero` says what 0 means if it is allowed."""
+    def _number_item(self, label: str, field: str, zero: str, unit: int = 1) -> MenuItem[Deed]:
+        """Make the item for a numeric field, which is shown and typed in multiples of `unit`.
+
+        `zero` says what 0 means, and is empty if 0 is not allowed.
+        """
         value = getattr(self.plan, field) or 0
 
         async def change() -> None:
             question = f"{label}, or 0 for {zero}:" if zero else f"{label}:"
-            typed = await self._organiser.number(label, question, None, 0 if zero else 1)
+            least = 0 if zero else 1
+            typed = await self._organiser.number(label, question, None, least)
             if typed is not None:
                 self._set(**{field: typed * unit})
 
         return MenuItem(label, change, f"{value / unit:g}" if value else zero)
 
-    def _switch(self, label: str, field: str) -> MenuItem[Deed]:
+    def _switch_item(self, label: str, field: str) -> MenuItem[Deed]:
+        """Make the item that turns a field on and off."""
         is_on = bool(getattr(self.plan, field))
 
         async def toggle() -> None:
@@ -127,6 +158,7 @@ class _PlanForm:
             self._set(at="" if typed.strip().lower() == "none" else clean_text(typed, 80))
 
     async def _pick_format(self) -> None:
+        """Ask for a format, and reset the settings that depend on it."""
         kind = await self._organiser.pick("Format", _FORMATS)
         if kind and kind != self.plan.format:
             is_one_night = kind in ("mixer", "swiss")
@@ -141,7 +173,9 @@ class _PlanForm:
         hall = self._organiser.hall
         listed = hall.events.listed.events if hall.events.listed else ()
         past = (await ask(hall, wire.AskPast(), wire.Past)).events
-        names = dict.fromkeys(it.name for it in (*listed, *past) if it.state != "signing-up")
+        names = dict.fromkeys(
+            event.name for event in (*listed, *past) if event.state != "signing-up"
+        )
         items = [MenuItem(clean_text(name, 40), name, "the season's total") for name in names]
         items.append(MenuItem("The teams as they are entered", ""))
         if (source := await self._organiser.pick("Seeded from", items)) is not None:
