@@ -1,47 +1,30 @@
+"""Which games a running lobby rates, and what its ladder then shows."""
+
 import asyncio
 import csv
 import hashlib
 import io
-import os
 import re
-import signal
-import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
 
-from pitchnet.rules import Rules
 from pitchnet.table import Log, write_record
 from pitchnet.wire.greeting import Person
 from pitchnet.wire.hall import AskLadder, Ladder, Receipt, Upload
 from pitchnet.wire.room import Delivery, RoomSend
 from pitchnet_lobby.club import ladder
-from pitchnet_lobby.club.database import SCHEMA_VERSION, open_database
-from tests.support.club import enter_hall, rated_party, show, submit
+from pitchnet_lobby.club.database import open_database
+from tests.support.club import DUEL, enter_hall, ladder_of, rate_duel, rated_party, show, submit
 from tests.support.lobby import fetch, identity_of, refusal_of, visit
 from tests.support.tables import Party
-
-DUEL = Rules(players=2, teams=False, ranks="TJQKA", deal=3, target=3)
 
 
 @pytest.fixture
 async def club(serve, data):
     return await serve(data=data, ladder=True)
-
-
-async def ladder_of(club):
-    visitor = await visit(club.url, "Onlooker")
-    await visitor.send(AskLadder())
-    return await visitor.expect(Ladder)
-
-
-def rate(data, winner, loser, table):
-    people = tuple(Person(identity_of(name).key, name) for name in (winner, loser))
-    result = ladder.RatedResult(bytes([table]), "Duel", people, (0, 1), (7, -2), (0, 1), "won")
-    with closing(open_database(Path(data))) as db:
-        assert ladder.rate(db, result, b"record")
 
 
 def resealed(content):
@@ -137,15 +120,15 @@ async def test_uploads_are_bounded(serve, data):
 
 
 async def test_a_new_key_keeps_the_rating_and_a_name_does_not_take_it(club, command, data):
-    rate(data, "Ann", "Ben", 1)
+    rate_duel(data, "Ann", "Ben", 1)
     await visit(club.url, "New laptop", member_code=command("members", "rekey", "Ann"))
-    rate(data, "New laptop", "ben", 2)
+    rate_duel(data, "New laptop", "ben", 2)
     standings = (await ladder_of(club)).standings
     assert {row.name: row.games for row in standings} == {"Ann": 2, "Ben": 1, "ben 2": 1}
 
 
 async def test_a_season_starts_afresh_and_keeps_the_last(club, command, data):
-    rate(data, "Ann", "Ben", 1)
+    rate_duel(data, "Ann", "Ben", 1)
     assert (await ladder_of(club)).season == "Season 1"
     command("season", "start", "Spring")
     assert await ladder_of(club) == Ladder("Spring")
@@ -159,7 +142,7 @@ async def test_a_season_starts_afresh_and_keeps_the_last(club, command, data):
 async def test_names_stay_text_on_the_page_and_in_the_csv(serve, command, data):
     club = await serve(data=data, ladder=True, name="<i>Club", motd="<script>")
     command("season", "start", "<u>")
-    rate(data, "<b>=1+1", '=1+1,"é"', 1)
+    rate_duel(data, "<b>=1+1", '=1+1,"é"', 1)
     _, headers, page = await fetch(club.url)
     assert "&lt;b&gt;=1+1" in page
     assert not [tag for tag in ("<b>", "<i>", "<u>", "<script>") if tag in page]
@@ -169,46 +152,6 @@ async def test_names_stay_text_on_the_page_and_in_the_csv(serve, command, data):
         rows = list(csv.DictReader(io.StringIO(text)))
         assert [row["player"] for row in rows] == ["<b>=1+1", '\'=1+1,"é"']
     assert rows[1]["score"] == "-2"
-
-
-async def test_backup_and_restore_while_running(club, command, data, tmp_path):
-    rate(data, "Ann", "Ben", 1)
-    before = await ladder_of(club)
-    command("backup", tmp_path / "backup.db")
-    assert "already there" in command("backup", tmp_path / "backup.db", status=1)
-    rate(data, "Ben", "Ann", 2)
-    after = await ladder_of(club)
-    kept = command("restore", tmp_path / "backup.db").split()[-1].removesuffix(".")
-    assert await ladder_of(club) == before != after
-    command("restore", kept)
-    assert await ladder_of(club) == after
-    assert (await submit((await rated_party(club.url, DUEL)).play()[0])).outcome == "rated"
-
-
-def test_a_bad_backup_changes_nothing_and_a_good_one_mends_damage(command, data, tmp_path):
-    rate(data, "Ann", "Ben", 1)
-    good, bad, standings = tmp_path / "good.db", tmp_path / "bad.db", command("export")
-    command("backup", good)
-    for content in (b"", b"not a database, though long enough", good.read_bytes()[:9000]):
-        bad.write_bytes(content)
-        assert str(bad) in command("restore", bad, status=1)
-    assert command("export") == standings
-    Path(data, "club.db").write_bytes(b"ruined" * 1000)
-    assert "not a sound club database" in command("export", status=1)
-    command("restore", good)
-    assert command("export") == standings
-
-
-def test_a_newer_database_is_refused_and_left_alone(command, data, tmp_path):
-    command("members")
-    command("backup", tmp_path / "old.db")
-    path = Path(data, "club.db")
-    with closing(sqlite3.connect(path)) as db:
-        db.execute(f"PRAGMA user_version = {SCHEMA_VERSION + 1}")
-    content = path.read_bytes()
-    for words in (["members"], ["check"], ["restore", tmp_path / "old.db"]):
-        assert "newer pitchnet" in command(*words, status=1)
-    assert path.read_bytes() == content
 
 
 def test_the_first_season_takes_the_place_of_the_empty_one(command):
@@ -231,23 +174,6 @@ async def test_partners_share_a_rank_and_a_bidder_who_went_out_is_named(club, co
     [game] = (await ladder_of(club)).recent
     assert replace(game, scores=(3, 9)).how_won == "on the last bid"
     assert replace(game, scores=(24, 21)).how_won == ""
-
-
-async def test_a_live_restore_leaves_no_second_copy(club, command, data, tmp_path):
-    command("backup", tmp_path / "backup.db")
-    command("restore", tmp_path / "backup.db")
-    assert Path(data, "club.db-wal").stat().st_size == 0
-
-
-def test_a_killed_backup_leaves_nothing_behind_for_long(command, tmp_path, monkeypatch):
-    command("members", "invite", "Ann")
-    (folder := tmp_path / "backups").mkdir()
-    (stale := folder / "monday.db.pitchnet-partial").write_bytes(b"half a backup")
-    os.utime(stale, (0, 0))
-    with monkeypatch.context() as patch:
-        patch.setattr(Path, "replace", lambda *_: signal.raise_signal(signal.SIGTERM))
-        command("backup", folder / "tuesday.db", status=130)
-    assert list(folder.iterdir()) == []
 
 
 def test_ratings_follow_a_void_as_if_the_game_had_not_been_played(tmp_path):
