@@ -15,7 +15,10 @@ PROJECT = Path(__file__).resolve().parents[1]
 
 
 def build(folder: Path, scratch: Path, python: str) -> None:
-    """`python` has pitchnet installed, with its `program` extra."""
+    """Run PyInstaller, with its working files in `scratch`, and put the program in `folder`.
+
+    `python` is an interpreter that has pitchnet installed with its `program` extra.
+    """
     options = [
         *("--onefile", "--name", "pitchnet", "--noconfirm", "--log-level", "WARN"),
         *("--distpath", folder, "--workpath", scratch, "--specpath", scratch),
@@ -24,7 +27,8 @@ def build(folder: Path, scratch: Path, python: str) -> None:
         # PyInstaller cannot see what these compiled modules import.
         *("--collect-submodules", "zeroconf", "--hidden-import", "_cffi_backend"),
     ]
-    (start := scratch / "start.py").write_text(_START, "utf-8")
+    start = scratch / "start.py"
+    start.write_text(_START, "utf-8")
     subprocess.run([python, "-m", "PyInstaller", *options, start], check=True, cwd=scratch)
 
 
@@ -40,6 +44,7 @@ sys.exit(main())
 
 
 def main() -> None:
+    """Install pitchnet and PyInstaller in a temporary environment, and build the program there."""
     folder = Path(sys.argv[1] if sys.argv[1:] else PROJECT / "dist").resolve()
     with tempfile.TemporaryDirectory() as name:
         tools = Path(name) / "tools"

@@ -1,9 +1,13 @@
-"""The program's entry point. It imports the rest late, so that Ctrl-C is caught from the start."""
+"""The entry point of the `pitchnet-lobby` command."""
 
 import sys
 
 
 def main() -> int:
+    """Run the command, and return its exit status.
+
+    The rest of the program is imported here, so that Ctrl-C during the imports is quiet too.
+    """
     try:
         from pitchnet_lobby import cli
 

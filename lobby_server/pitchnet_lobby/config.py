@@ -1,4 +1,7 @@
-"""Settings from a TOML file, the environment and flags, each overriding the one before."""
+"""Reads and checks the lobby's settings, which `settings.py` defines.
+
+They come from a TOML file, the environment and flags, each overriding the one before.
+"""
 
 import argparse
 import json
@@ -24,9 +27,10 @@ from pitchnet_lobby.settings import DEFAULTS, FIELDS, LobbySettings, read_member
 
 ENVIRONMENT_PREFIX: Final = "PITCHNET_LOBBY_"
 FILE_VERSION: Final = 1
+"""The version of the settings file's format."""
 
 _CONFIG_VARIABLE: Final = f"{ENVIRONMENT_PREFIX}CONFIG"
-_PATHS: Final = ("data", "tls_certificate", "tls_key", "rules")
+_PATH_SETTINGS: Final = ("data", "tls_certificate", "tls_key", "rules")
 
 
 class SettingError(PitchError):
@@ -34,7 +38,10 @@ class SettingError(PitchError):
 
 
 def add_setting_flags(parser: argparse.ArgumentParser, *, listed_in_help: bool) -> None:
-    """Flags that are not given leave no trace, so they may stand before or after a command."""
+    """Add `--config` and a flag for each setting to a parser.
+
+    A flag that is not given sets no attribute, so flags may stand before or after a subcommand.
+    """
     group = parser.add_argument_group("settings")
     group.add_argument(
         "--config",
@@ -50,7 +57,7 @@ def add_setting_flags(parser: argparse.ArgumentParser, *, listed_in_help: bool) 
         elif get_origin(kind) is tuple:
             options["action"] = "append"
         default = getattr(DEFAULTS, name)
-        about = f"{meta.description}{f' Default: {default}.' if default else ''}"
+        about = f"{meta.description} Default: {default}." if default else meta.description
         help_text = about if listed_in_help else argparse.SUPPRESS
         group.add_argument(_flag(name), default=argparse.SUPPRESS, help=help_text, **options)
 
@@ -59,8 +66,8 @@ def _flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
-def sample() -> str:
-    """Write a commented settings file, which changes nothing until a line is uncommented."""
+def sample_config() -> str:
+    """Return a commented settings file, which changes nothing until a line is uncommented."""
     opening = (
         "Settings for pitchnet-lobby, each at its default. Give this file with --config, and try "
         "it with `pitchnet-lobby check`. Each key is also a flag (--max-connections) and a "
@@ -75,23 +82,34 @@ def sample() -> str:
 
 
 def load_settings(flags: Mapping[str, object], environment: Mapping[str, str]) -> LobbySettings:
-    given: list[tuple[str, str, object]] = [
-        (name, name.removeprefix(ENVIRONMENT_PREFIX), raw)
-        for name, raw in environment.items()
-        if name.startswith(ENVIRONMENT_PREFIX) and name != _CONFIG_VARIABLE
-    ]
-    given += [(_flag(name), name, raw) for name, raw in flags.items() if name in FIELDS]
+    """Combine the file, the environment and the flags into checked settings.
+
+    `flags` holds the parsed arguments. A wrong flag or variable raises `UsageError`. A wrong file,
+    or settings that conflict, raise `SettingError`.
+    """
     file = flags.get("config") or environment.get(_CONFIG_VARIABLE)
     values = _read_config(Path(str(file))) if file else {}
-    for source, key, raw in given:
+    for source, key, raw in _overrides(flags, environment):
         try:
             values |= _READER.read([(key, raw)])
         except PitchError as error:
             raise UsageError(f"{source}: {error}") from None
     settings = LobbySettings(**values)
-    for clash in _clashes(settings):
-        raise SettingError(clash)
+    for conflict in _conflicts(settings):
+        raise SettingError(conflict)
     return settings
+
+
+def _overrides(
+    flags: Mapping[str, object], environment: Mapping[str, str]
+) -> Iterator[tuple[str, str, object]]:
+    """Yield each variable and then each flag: what the user typed, the setting, and the value."""
+    for name, text in environment.items():
+        if name.startswith(ENVIRONMENT_PREFIX) and name != _CONFIG_VARIABLE:
+            yield name, name.removeprefix(ENVIRONMENT_PREFIX), text
+    for name, raw in flags.items():
+        if name in FIELDS:
+            yield _flag(name), name, raw
 
 
 def _read_bytes(path: Path) -> bytes:
@@ -103,25 +121,27 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _read_config(path: Path) -> dict[str, Any]:
+    """Read a settings file. Paths in it are taken from the file's own folder."""
     try:
         content = _read_bytes(path)
         if not decode_text(content).strip():  # A failed save must not open a private club.
             raise SettingError("The file is empty. `pitchnet-lobby sample` prints one to edit.")
-        values = _READER.read(_flattened(decode_toml(content)))
+        values = _READER.read(_config_items(decode_toml(content)))
     except PitchError as error:
         raise SettingError(f"{path}: {error}") from None
-    for name in _PATHS:
+    for name in _PATH_SETTINGS:
         if values.get(name) and (name != "rules" or _is_file_name(values[name])):
             values[name] = str(path.parent / values[name])
     return values
 
 
 def _is_file_name(rules: str) -> bool:
+    """Return whether the setting `rules` names a file rather than a preset."""
     return re.search(r"[./\\]", rules) is not None
 
 
-def _flattened(table: dict[str, Any]) -> Iterator[tuple[str, object]]:
-    """A `[rules]` table holds house rules as a rules file does."""
+def _config_items(table: dict[str, Any]) -> Iterator[tuple[str, object]]:
+    """Yield a settings file's keys and values, with a `[rules]` table as `rules` and `rule`."""
     for key, raw in without_version(table.items(), FILE_VERSION):
         if isinstance(raw, dict) and find_name(key, ("rules", "rule")):
             options = read_options(raw.items())
@@ -147,22 +167,25 @@ def _read_file_path(raw: object) -> str:
 
 
 def _read_timezone(raw: object) -> str:
-    if not (typed := read_value(str, raw)):
+    typed = read_value(str, raw)
+    if not typed:
         return ""
     zones = available_timezones()
-    if (zone := find_name(typed, zones)) is None:
-        cities = {zone.rpartition("/")[2]: zone for zone in sorted(zones)}
-        near = cities.get(nearest_name(typed.rpartition("/")[2], cities, 0.8) or "")
-        raise UnfitError(f"a time zone, such as {near or 'America/Chicago'}")
+    zone = find_name(typed, zones)
+    if zone is None:
+        zone_by_city = {name.rpartition("/")[2]: name for name in sorted(zones)}
+        nearest_city = nearest_name(typed.rpartition("/")[2], zone_by_city, 0.8)
+        example = zone_by_city[nearest_city] if nearest_city else "America/Chicago"
+        raise UnfitError(f"a time zone, such as {example}")
     return zone
 
 
-def _read_list(name: str, marks: str, read: Callable[[str], Any], raw: Any) -> tuple[str, ...]:
-    """A list, or one text whose items are parted by any of the `marks`."""
+def _read_list(name: str, separators: str, read: Callable[[str], Any], raw: Any) -> tuple[str, ...]:
+    """Read a list setting, given as a list or as one text. `separators` is a regex class."""
     texts = raw if isinstance(raw, list) else [raw]
     if not all(isinstance(text, str) for text in texts):
         raise UnfitError("a list of texts")
-    items = [item.strip() for text in texts for item in re.split(f"[{marks}]", text)]
+    items = [item.strip() for text in texts for item in re.split(f"[{separators}]", text)]
     try:
         return tuple(read(item) for item in items if item)
     except PitchError as error:
@@ -176,21 +199,34 @@ def _read_network(item: str) -> str:
         raise SettingError(f"{shown(item)} is not an IP address or network.") from None
 
 
-_SPECIAL_KINDS: Final = dict.fromkeys(_PATHS, _read_file_path) | {
+def _check_rule(item: str) -> str:
+    """Check a `KEY=VALUE` change to the rules, and return it as it was written."""
+    read_change(item)
+    return item
+
+
+def _check_member(item: str) -> str:
+    """Check a member's key and name, and return them as they were written."""
+    read_member(item)
+    return item
+
+
+_SPECIAL_READERS: Final = dict.fromkeys(_PATH_SETTINGS, _read_file_path) | {
     "path": _read_url_path,
     "timezone": _read_timezone,
     "hosts": partial(_read_list, "hosts", r";,\s", lambda item: parse_lobby(item).host),
     "trusted_proxies": partial(_read_list, "trusted_proxies", r";,\s", _read_network),
-    # These two are only checked here, and kept as they were written.
-    "rule": partial(_read_list, "rule", r";\n", lambda item: read_change(item) and item),
-    "members": partial(_read_list, "members", r";\n", lambda item: read_member(item) and item),
+    "rule": partial(_read_list, "rule", r";\n", _check_rule),
+    "members": partial(_read_list, "members", r";\n", _check_member),
 }
+"""How to read each setting for which its type alone is not enough."""
 _READER: Final = OptionReader(
-    "setting", SettingError, LobbySettings.__annotations__ | _SPECIAL_KINDS
+    "setting", SettingError, LobbySettings.__annotations__ | _SPECIAL_READERS
 )
 
 
-def _clashes(settings: LobbySettings) -> Iterator[str]:
+def _conflicts(settings: LobbySettings) -> Iterator[str]:
+    """Yield a sentence for each pair of settings that do not fit together."""
     if settings.ladder and not settings.data:
         yield "ladder needs data, the folder for its database."
     if settings.membership == "invitation" and not (settings.data or settings.members):
@@ -204,6 +240,7 @@ def _clashes(settings: LobbySettings) -> Iterator[str]:
 
 
 def house_rules(settings: LobbySettings) -> Rules | None:
+    """Return the rules that the settings `rules` and `rule` give, or None if neither is set."""
     source = settings.rules
     if not source and not settings.rule:
         return None
@@ -213,4 +250,5 @@ def house_rules(settings: LobbySettings) -> Rules | None:
             base = read_rules_file(_read_bytes(Path(source)))
         return read_rules(base, *map(read_change, settings.rule))
     except PitchError as error:
-        raise SettingError(f"rules{f' ({source})' if source else ''}: {error}") from None
+        label = f"rules ({source})" if source else "rules"
+        raise SettingError(f"{label}: {error}") from None

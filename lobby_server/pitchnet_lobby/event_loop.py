@@ -1,4 +1,7 @@
-"""The event loop for a program that listens: a lobby, or a client with its direct links."""
+"""Makes the asyncio event loop for a program that listens: a lobby, or a client.
+
+It exists to work round faults of the standard loops on Windows.
+"""
 
 import asyncio
 import selectors
@@ -6,7 +9,7 @@ import sys
 import time
 from typing import Final
 
-MOST_SOCKETS_AT_ONCE: Final = 500
+MAX_SOCKETS_PER_SELECT: Final = 500
 """Windows's `select` raises an error when it is given more than 512."""
 _LONGEST_WAIT_SECONDS: Final = 0.2
 """On Windows, Ctrl-C is only noticed between two waits."""
@@ -27,16 +30,18 @@ def new_event_loop() -> asyncio.AbstractEventLoop:
 
 
 class WindowsSelector(selectors.SelectSelector):
-    """Watches any number of sockets, so that a crowd of connections cannot end the loop."""
+    """A selector that watches any number of sockets, so that a crowd cannot crash the loop."""
 
     def select(self, timeout: float | None = None) -> _Ready:
+        """Wait briefly for ready sockets. Too many for one `select` are polled in batches."""
         wait = _LONGEST_WAIT_SECONDS if timeout is None else min(timeout, _LONGEST_WAIT_SECONDS)
-        if len(self.get_map()) <= MOST_SOCKETS_AT_ONCE:
+        if len(self.get_map()) <= MAX_SOCKETS_PER_SELECT:
             return super().select(wait)
-        keys, ready = list(self.get_map().values()), _Ready()
-        for start in range(0, len(keys), MOST_SOCKETS_AT_ONCE):
+        keys = list(self.get_map().values())
+        ready: _Ready = []
+        for start in range(0, len(keys), MAX_SOCKETS_PER_SELECT):
             with selectors.SelectSelector() as batch:
-                for key in keys[start : start + MOST_SOCKETS_AT_ONCE]:
+                for key in keys[start : start + MAX_SOCKETS_PER_SELECT]:
                     batch.register(key.fileobj, key.events, key.data)
                 ready += batch.select(0)
         if not ready and wait > 0:

@@ -1,4 +1,4 @@
-"""What a path leads to: the hall, a room, or a page."""
+"""HTTP routing: tells the paths of the hall and rooms from pages, and answers page requests."""
 
 from hashlib import sha256
 from http import HTTPStatus
@@ -16,12 +16,15 @@ from pitchnet_lobby.settings import LobbySettings
 from pitchnet_lobby.tally import log
 
 ROOMS_PATH: Final = room_path("")
+"""What comes before the code in a room's path."""
 
-_NO_PAGES: Final = (
+_NO_PAGES_TEXT: Final = (
     "This is a pitchnet lobby.\n"
     "It has no web pages. To play here, give its address to: pitchnet --lobby ADDRESS"
 )
-_FAULT: Final = "This page cannot be shown just now. Try again, or tell whoever runs the lobby."
+_FAULT_TEXT: Final = (
+    "This page cannot be shown just now. Try again, or tell whoever runs the lobby."
+)
 _PAGE_HEADERS: Final = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; "
     "connect-src 'self'; img-src data:; base-uri 'none'",
@@ -35,17 +38,23 @@ _PAGE_HEADERS: Final = {
 
 
 def local_path(request: Request, settings: LobbySettings) -> str:
-    """The path below the sub-path, which a proxy may strip or leave."""
-    path, prefix = request.path.partition("?")[0], settings.path
+    """Return the request's path without its query, and without the setting `path` in front.
+
+    A proxy may or may not have stripped that sub-path already.
+    """
+    path = request.path.partition("?")[0]
+    prefix = settings.path
     if not prefix or not f"{path}/".startswith(f"{prefix}/"):
         return path
     below = path.removeprefix(prefix)
     # Under a sub-path named /lobby or /table, a path that is already stripped starts with it too.
-    stripped = "Sec-WebSocket-Key" in request.headers and not is_socket_path(below, settings)
-    return path if stripped else below
+    is_websocket = "Sec-WebSocket-Key" in request.headers
+    was_stripped = is_websocket and not is_socket_path(below, settings)
+    return path if was_stripped else below
 
 
 def is_socket_path(path: str, settings: LobbySettings) -> bool:
+    """Return whether the path is a room's, or the hall's in a lobby that has a hall."""
     if path == HALL_PATH:
         return not settings.rooms_only
     return path.startswith(ROOMS_PATH) and is_code(path.removeprefix(ROOMS_PATH))
@@ -54,7 +63,10 @@ def is_socket_path(path: str, settings: LobbySettings) -> bool:
 async def answer_request(
     peer: Peer, request: Request, settings: LobbySettings, hooks: Hooks
 ) -> Response:
-    """Answer a request that is for no WebSocket. A page that the browser has is not sent again."""
+    """Return the response to a plain HTTP request: the health check, a page or an error.
+
+    A page that the browser already has, going by its ETag, is not sent again.
+    """
     page = await _page_for(peer, request, settings, hooks)
     status = page.status
     headers = Headers(_PAGE_HEADERS)
@@ -81,14 +93,15 @@ async def _page_for(
     if not peer.path:
         return _text("", HTTPStatus.MOVED_PERMANENTLY)._replace(location=f"{settings.path}/")
     port = peer.transport.get_extra_info("sockname")[1]
+    query = request.path.partition("?")[2]
     try:
-        page = await hooks.page(PageRequest(peer.path, request.path.partition("?")[2], port))
+        page = await hooks.page(PageRequest(peer.path, query, port))
     except Exception as error:
         log.error("A fault spoilt one page", exc_info=error)
-        return _text(_FAULT, HTTPStatus.INTERNAL_SERVER_ERROR)
+        return _text(_FAULT_TEXT, HTTPStatus.INTERNAL_SERVER_ERROR)
     if page:
         return page
-    return _text(_NO_PAGES, HTTPStatus.OK if peer.path == "/" else HTTPStatus.NOT_FOUND)
+    return _text(_NO_PAGES_TEXT, HTTPStatus.OK if peer.path == "/" else HTTPStatus.NOT_FOUND)
 
 
 def _text(text: str, status: HTTPStatus = HTTPStatus.OK) -> HttpAnswer:

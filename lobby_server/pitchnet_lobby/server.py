@@ -1,4 +1,4 @@
-"""Listening: the one way to run a lobby, for its own command and inside a client."""
+"""Puts a lobby on a listening socket, for `pitchnet-lobby` and inside a host's client alike."""
 
 import asyncio
 import errno
@@ -13,9 +13,9 @@ from websockets.frames import CloseCode
 from pitchnet.errors import PitchError
 from pitchnet_lobby.hooks import Hooks
 from pitchnet_lobby.lobby import Lobby
-from pitchnet_lobby.peer import FAREWELL_SECONDS, GREETING_SECONDS, Peer
+from pitchnet_lobby.peer import CLOSING_SECONDS, GREETING_SECONDS, Peer
 from pitchnet_lobby.settings import DEFAULT_PORT, LobbySettings
-from pitchnet_lobby.tally import KeyedCounts
+from pitchnet_lobby.tally import LobbyStats
 
 _BACKLOG: Final = 1024
 
@@ -29,16 +29,15 @@ class PortInUseError(ListenError):
 
 
 def listen(bind: str, port: int, flag: str = "--port") -> socket.socket:
-    """Open one socket, so that port 0 is one port. With no `bind` it takes IPv4 and IPv6."""
+    """Open a listening socket, or raise `ListenError` with a sentence for the user.
+
+    With an empty `bind`, one socket takes both IPv4 and IPv6, so that port 0 picks a single port.
+    `flag` is the flag that the error suggests for choosing another port.
+    """
     if not 0 <= port <= 65535:
         raise ListenError(f"There is no port {port}: ports go from 0 to 65535.")
     try:
-        if not bind and socket.has_dualstack_ipv6():
-            return socket.create_server(("", port), family=socket.AF_INET6, dualstack_ipv6=True)
-        found = socket.getaddrinfo(bind.strip("[]") or "0.0.0.0", port, type=socket.SOCK_STREAM)
-        family, _, _, _, address = min(found, key=lambda row: row[0] != socket.AF_INET)
-        both = address[0] == "::" and socket.has_dualstack_ipv6()
-        return socket.create_server(address, family=family, dualstack_ipv6=both)
+        return _open_socket(bind, port)
     except (OSError, UnicodeError) as error:
         number = getattr(error, "errno", None)
         if number == errno.EADDRINUSE:
@@ -54,9 +53,19 @@ def listen(bind: str, port: int, flag: str = "--port") -> socket.socket:
         ) from None
 
 
+def _open_socket(bind: str, port: int) -> socket.socket:
+    if not bind and socket.has_dualstack_ipv6():
+        return socket.create_server(("", port), family=socket.AF_INET6, dualstack_ipv6=True)
+    found = socket.getaddrinfo(bind.strip("[]") or "0.0.0.0", port, type=socket.SOCK_STREAM)
+    ipv4_first = sorted(found, key=lambda row: row[0] != socket.AF_INET)
+    family, _, _, _, address = ipv4_first[0]
+    is_dual_stack = address[0] == "::" and socket.has_dualstack_ipv6()
+    return socket.create_server(address, family=family, dualstack_ipv6=is_dual_stack)
+
+
 @asynccontextmanager
 async def serving(lobby: Lobby, tls: ssl.SSLContext | None = None) -> AsyncIterator[int]:
-    """Serve until the block ends, and give the port."""
+    """Accept connections and run the lobby's timers until the block ends. Yield the port."""
     listener = listen(lobby.settings.bind, lobby.settings.port)
     server = await asyncio.get_running_loop().create_server(
         lambda: Peer(lobby),
@@ -65,29 +74,38 @@ async def serving(lobby: Lobby, tls: ssl.SSLContext | None = None) -> AsyncItera
         ssl=tls,
         ssl_handshake_timeout=GREETING_SECONDS if tls else None,
     )
-    clock = asyncio.create_task(lobby.keep_time())
+    ticking = asyncio.create_task(lobby.tick_forever())
     try:
         yield listener.getsockname()[1]
     finally:
-        clock.cancel()
+        ticking.cancel()
         server.close()
-        for peer in list(lobby.peers):
-            peer.close(CloseCode.GOING_AWAY)
-        with suppress(TimeoutError):
-            async with asyncio.timeout(FAREWELL_SECONDS):
-                while lobby.peers:
-                    await asyncio.sleep(0.01)
-        for peer in list(lobby.peers):
-            peer.transport.abort()
+        await _close_all(lobby)
+
+
+async def _close_all(lobby: Lobby) -> None:
+    """Close every connection, and abort those that do not finish closing in time."""
+    for peer in list(lobby.peers):
+        peer.close(CloseCode.GOING_AWAY)
+    with suppress(TimeoutError):
+        async with asyncio.timeout(CLOSING_SECONDS):
+            while lobby.peers:
+                await asyncio.sleep(0.01)
+    for peer in list(lobby.peers):
+        peer.transport.abort()
 
 
 @asynccontextmanager
 async def embedded_lobby(
     bind: str | None, port: int | None, owner: bytes | None = None
 ) -> AsyncIterator[int]:
-    """An open lobby in the running loop, which prints nothing. Gives the port that it got."""
+    """Run an open lobby inside a client until the block ends, and yield its port.
+
+    It stores nothing and prints nothing. `owner` is the key of that client's player, which is told
+    to everyone who enters a room.
+    """
     settings = LobbySettings(bind=bind or "", port=DEFAULT_PORT if port is None else port)
-    lobby = Lobby(settings, None, Hooks(), KeyedCounts())
+    lobby = Lobby(settings, None, Hooks(), LobbyStats())
     lobby.rooms.owner = owner
-    async with serving(lobby) as bound:
-        yield bound
+    async with serving(lobby) as bound_port:
+        yield bound_port

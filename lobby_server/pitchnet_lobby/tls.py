@@ -1,4 +1,4 @@
-"""The certificate of a lobby that serves `wss://` itself."""
+"""Loads the TLS certificate of a lobby that serves `wss://` itself, without a proxy."""
 
 import ssl
 from pathlib import Path
@@ -9,6 +9,7 @@ from pitchnet_lobby.tally import log
 
 
 def tls_context(settings: LobbySettings) -> ssl.SSLContext | None:
+    """Return a server context with the settings' certificate, or None if they name none."""
     if not settings.tls_certificate:
         return None
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -33,6 +34,7 @@ def _load_certificate(context: ssl.SSLContext, settings: LobbySettings) -> None:
 
 
 def reload_certificate(context: ssl.SSLContext, settings: LobbySettings) -> None:
+    """Load a renewed certificate into the context in use. If it is bad, keep the old one."""
     try:
         tls_context(settings)  # A load that fails half-way would spoil the context in use.
         _load_certificate(context, settings)

@@ -1,4 +1,4 @@
-"""Fitting the process to thousands of connections: its loop, threads, open files and collector."""
+"""Tunes the lobby's process for thousands of connections. `run.py` applies each of these."""
 
 import asyncio
 import gc
@@ -11,10 +11,12 @@ from typing import Final
 from pitchnet_lobby.event_loop import new_event_loop
 
 FULL_COLLECTION_SECONDS: Final = 900
-_THREAD_TURN_SECONDS: Final = 0.001
+"""The longest time between two garbage collections that look at every object."""
+_SWITCH_INTERVAL_SECONDS: Final = 0.001
 
 
-def fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:
+def fastest_loop_factory() -> Callable[[], asyncio.AbstractEventLoop]:
+    """Return the function that makes uvloop's event loop, or without uvloop the standard one."""
     try:
         import uvloop
     except ImportError:
@@ -22,13 +24,19 @@ def fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:
     return uvloop.new_event_loop
 
 
-def keep_threads_brief() -> None:
-    """A frame waits for each turn of a thread that makes a page, and Python's turn is 5 ms."""
-    sys.setswitchinterval(_THREAD_TURN_SECONDS)
+def shorten_thread_switch_interval() -> None:
+    """Make Python switch threads every millisecond, rather than every five.
+
+    While another thread makes a page, each frame has to wait for a switch.
+    """
+    sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)
 
 
-def allow_many_files(connections: int) -> None:
-    """The usual limit of 1,024 open files is far below what a lobby can serve."""
+def raise_open_file_limit(connections: int) -> None:
+    """Raise the limit on open files to fit this many connections, as far as the system allows.
+
+    The usual limit of 1,024 is far below what a lobby can serve.
+    """
     if sys.platform != "win32":
         import resource
 
@@ -40,19 +48,21 @@ def allow_many_files(connections: int) -> None:
                 resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
 
 
-async def collect_in_small_steps() -> None:
-    """Set aside what has survived one collection, and look again rarely, or if memory doubles.
+async def collect_garbage_in_small_steps() -> None:
+    """Collect garbage every second, for ever, among only the objects made since the last time.
 
-    Walking the objects of 10,000 connections stops the relay for a third of a second, and finds
-    little: a connection that closes leaves only websockets' own protocol object behind.
+    Survivors are frozen, and are looked at again only rarely, or if memory doubles. Walking the
+    objects of 10,000 connections stops the relay for a third of a second, and finds little: a
+    connection that closes leaves only websockets' own protocol object behind.
     """
-    blocks = 0
+    blocks_after_full = 0
     for second in itertools.count():
-        full = second % FULL_COLLECTION_SECONDS == 0 or sys.getallocatedblocks() > 2 * blocks
+        is_due = second % FULL_COLLECTION_SECONDS == 0
+        full = is_due or sys.getallocatedblocks() > 2 * blocks_after_full
         if full:
             gc.unfreeze()
         gc.collect()
         gc.freeze()
         if full:
-            blocks = sys.getallocatedblocks()
+            blocks_after_full = sys.getallocatedblocks()
         await asyncio.sleep(1)

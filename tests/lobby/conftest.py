@@ -1,3 +1,5 @@
+"""Fixtures that run a lobby, and a club's commands, inside the test's own process."""
+
 from contextlib import AsyncExitStack
 
 import pytest

@@ -1,3 +1,5 @@
+"""Reading and checking the lobby's settings from a file, variables and flags."""
+
 import re
 from pathlib import Path
 
@@ -5,7 +7,7 @@ import pytest
 
 from pitchnet.rules import PRESETS
 from pitchnet_lobby.cli import build_parser, main
-from pitchnet_lobby.config import house_rules, load_settings, sample
+from pitchnet_lobby.config import house_rules, load_settings, sample_config
 from pitchnet_lobby.settings import LobbySettings
 from tests.support.folders import ROOT
 
@@ -125,8 +127,8 @@ def test_check_makes_nothing(command, data):
 
 
 def test_the_shipped_sample_holds_every_default(file):
-    assert (ROOT / "deploy/lobby.toml").read_text() == sample()
-    uncommented = re.sub(r"(?m)^#(?=\w)", "", sample())
+    assert (ROOT / "deploy/lobby.toml").read_text() == sample_config()
+    uncommented = re.sub(r"(?m)^#(?=\w)", "", sample_config())
     assert re.findall(r"(?m)^(\w+) = ", uncommented) == [
         "version",
         *LobbySettings.__struct_fields__,

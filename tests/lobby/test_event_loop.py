@@ -1,3 +1,5 @@
+"""The selector that a listening program uses on Windows."""
+
 import selectors
 import socket
 import time
@@ -8,7 +10,7 @@ from pitchnet_lobby.event_loop import WindowsSelector
 
 
 def test_more_sockets_than_one_select_takes_are_all_watched(monkeypatch):
-    monkeypatch.setattr(event_loop, "MOST_SOCKETS_AT_ONCE", 3)
+    monkeypatch.setattr(event_loop, "MAX_SOCKETS_PER_SELECT", 3)
     one_select = selectors.SelectSelector.select
 
     def limited(self, timeout=None):

@@ -1,3 +1,5 @@
+"""Connecting to a lobby: its routes, the proof of a key, and the protocol's version."""
+
 import asyncio
 import socket
 from typing import get_args

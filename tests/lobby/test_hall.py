@@ -1,3 +1,5 @@
+"""The hall's adverts, listings and quick matches."""
+
 from msgspec.structs import replace
 
 from pitchnet.rules import POINTS, PRESETS, Rules

@@ -9,7 +9,7 @@ import pytest
 from pitchnet.wire.greeting import RefusedError
 from pitchnet.wire.invite import parse_lobby
 from pitchnet_lobby import hosts
-from pitchnet_lobby.club.joining import entry_line
+from pitchnet_lobby.club.joining import sign_up_command
 from pitchnet_lobby.settings import LobbySettings
 from tests.support.lobby import identity_of, refusal_of, visit
 
@@ -67,6 +67,6 @@ def test_the_address_given_out_is_one_that_has_a_route(laptop):
     ],
 )
 def test_a_shell_leaves_the_line_for_players_as_it_is(name, word):
-    line = entry_line(parse_lobby("[fd00::5]:7424"), name, 7)
+    line = sign_up_command(parse_lobby("[fd00::5]:7424"), name, 7)
     words = subprocess.check_output(["sh", "-c", f"printf '%s\\n' {line}"], text=True)
     assert words.splitlines() == ["pitchnet", "event", word, "--lobby", "[fd00::5]:7424"]

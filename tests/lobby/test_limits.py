@@ -1,3 +1,5 @@
+"""The lobby's limits on rates, connections and guessed codes, and its timeouts."""
+
 import asyncio
 import gc
 import sys
@@ -8,7 +10,7 @@ import pytest
 from websockets.asyncio.client import connect
 
 from pitchnet.wire.room import MAX_PAYLOAD_BYTES, Delivery, Left, RoomSend
-from pitchnet_lobby.addresses import Usage, client_address
+from pitchnet_lobby.addresses import AddressUsage, client_address
 from pitchnet_lobby.lobby import Lobby
 from pitchnet_lobby.peer import DEAD_AFTER_SECONDS, GREETING_SECONDS, PING_AFTER_SECONDS
 from tests.support.lobby import refusal_of, visit
@@ -21,7 +23,7 @@ def stopped_clock(monkeypatch):
     async def never(self):
         pass
 
-    monkeypatch.setattr(Lobby, "keep_time", never)
+    monkeypatch.setattr(Lobby, "tick_forever", never)
 
 
 def tick(lobby, seconds):
@@ -133,12 +135,12 @@ async def test_a_guesser_who_holds_rooms_open_is_still_stopped(serve, stopped_cl
 
 
 def test_wrong_invites_are_forgotten_in_a_minute():
-    usage = Usage("address", guesses_per_minute=30)
+    usage = AddressUsage("address", guesses_per_minute=30)
     usage.guesses = 30
     for _ in range(60):
-        assert not usage.unused
+        assert not usage.is_unused
         usage.tick()
-    assert usage.unused
+    assert usage.is_unused
 
 
 async def test_forwarded_addresses_count_only_from_a_trusted_proxy(serve):
@@ -172,9 +174,9 @@ async def test_a_peer_that_stops_reading_is_cut_off_and_holds_up_nobody(serve, s
     for _ in range(2000):
         await ann.send(RoomSend((ben.key,), bytes(MAX_PAYLOAD_BYTES)))
         assert await echoes(ann)
-        if lobby.tally.refusals:
+        if lobby.stats.refusals:
             break
-    assert lobby.tally.refusals == {"stopped-reading": 1}
+    assert lobby.stats.refusals == {"stopped-reading": 1}
     ben.socket.transport.abort()
 
 
@@ -184,12 +186,12 @@ async def test_a_dead_peer_is_noticed_and_a_quiet_one_is_not(serve, stopped_cloc
     ben.socket.transport.pause_reading()
     quiet = lobby.rooms.by_code["oak-1"].members[ann.key]
     for _ in range(DEAD_AFTER_SECONDS // PING_AFTER_SECONDS):
-        assert not lobby.tally.refusals
+        assert not lobby.stats.refusals
         tick(lobby, PING_AFTER_SECONDS)
         while quiet.silent_seconds:  # Until her pong arrives.
             await asyncio.sleep(0.001)
     assert await ann.expect(Left) == Left(ben.key)
-    assert lobby.tally.refusals == {"silent": 1}
+    assert lobby.stats.refusals == {"silent": 1}
     ben.socket.transport.abort()
 
 
@@ -199,7 +201,7 @@ async def test_a_connection_that_never_greets_is_dropped(serve, stopped_clock):
         await link.recv()
         tick(lobby, GREETING_SECONDS + 1)
         await link.wait_closed()
-    assert lobby.tally.refusals == {"no-greeting": 1}
+    assert lobby.stats.refusals == {"no-greeting": 1}
 
 
 async def test_idleness_is_refused_by_the_real_clock(serve):

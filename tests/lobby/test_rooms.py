@@ -1,3 +1,5 @@
+"""Entering rooms, and the forwarding of payloads in them."""
+
 import socket
 
 from websockets.frames import Frame, Opcode

@@ -15,7 +15,7 @@ from pitchnet_lobby.club.database import open_database, transaction
 from pitchnet_lobby.club.events import entries, rounds, stored
 from pitchnet_lobby.club.events.model import Event, FixtureResult
 from pitchnet_lobby.club.ladder import stories
-from pitchnet_lobby.club.ladder.examine import find
+from pitchnet_lobby.club.ladder.examine import verify_record
 from tests.support.lobby import identity_of
 
 DAY = 86_400
@@ -79,15 +79,15 @@ class SampleClub:
             table, rules_title(Rules()), people, sides, (*scores,), ranks, "won"
         )
         game = ladder.rate(self.db, result, b"record")
-        stories.keep(self.db, game, stories.Story(Rules(), [], "won", None))
+        stories.keep(self.db, game, stories.GameTranscript(Rules(), [], "won", None))
         self.db.execute("UPDATE games SET time = ? WHERE id = ?", (when or self.now, game))
         return game
 
     def keep(self, party, names=NAMES):
         """Store a game that was really played, as these people's. Gives its number."""
-        finding = find(party[0].record, None, None)
+        verified = verify_record(party[0].record)
         people = tuple(Person(identity_of(name).key, name) for name in names)
-        result = replace(finding.result, people=people[: len(finding.people)])
-        game = ladder.rate(self.db, result, finding.record)
-        stories.keep(self.db, game, finding.story)
+        result = replace(verified.result, people=people[: len(verified.people)])
+        game = ladder.rate(self.db, result, verified.record)
+        stories.keep(self.db, game, verified.story)
         return game

@@ -1,1 +1,4 @@
-"""What a club adds to the lobby: members, a ladder and a referee. Settings turn each on."""
+"""All that a club adds to a lobby: members, a ladder, events, a web page and their database.
+
+`service.py` plugs these into a running lobby, and `cli/` has the commands that manage them.
+"""

@@ -1,4 +1,7 @@
-"""The club's one SQLite file: its schema and its transactions."""
+"""Opens and checks the club's one SQLite file, and provides its transactions and errors.
+
+The schema is in `migrations.py`.
+"""
 
 import os
 import sqlite3
@@ -14,16 +17,17 @@ from pitchnet_lobby.club.migrations import STEPS
 
 FILE_NAME: Final = "club.db"
 APPLICATION_ID: Final = int.from_bytes(b"Ptch")
+"""The mark in SQLite's header that tells a club's database from another program's."""
 SCHEMA_VERSION: Final = len(STEPS)
-_LOCK_PATIENCE_SECONDS: Final = 30
+_LOCK_TIMEOUT_SECONDS: Final = 30
 
 
 class ClubError(PitchError):
-    """Something that the club's database cannot do."""
+    """A request that the club cannot carry out. Its message is a sentence for the user."""
 
 
 class StorageError(ClubError):
-    """Trouble with the database's file, as against a change that the club refuses."""
+    """A failure of the database's file or disk, as opposed to a change that the club refuses."""
 
 
 class DamagedError(StorageError):
@@ -31,8 +35,8 @@ class DamagedError(StorageError):
 
 
 @contextmanager
-def explained(path: Path) -> Iterator[None]:
-    """Turn what SQLite and the disk raise into a sentence."""
+def explaining_errors(path: Path) -> Iterator[None]:
+    """Turn errors from SQLite and the disk into a `StorageError` that names the file."""
     try:
         yield
     except sqlite3.OperationalError as error:
@@ -46,7 +50,10 @@ def explained(path: Path) -> Iterator[None]:
 
 @contextmanager
 def transaction(db: sqlite3.Connection) -> Iterator[None]:
-    """All or nothing, and on disk when the block ends. Inside another, it is part of that one."""
+    """Run the block as one transaction, which is on disk when the block ends.
+
+    Inside another transaction, the block is simply part of that one.
+    """
     if db.in_transaction:
         yield
         return
@@ -60,15 +67,18 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    """Open a file that exists, by its path: SQLite refuses the URI of a network share."""
+    """Connect to an existing SQLite file, without checking or migrating it.
+
+    It is opened by its path, because SQLite refuses the URI of a network share.
+    """
     path.stat()  # SQLite would make a missing file.
-    db = sqlite3.connect(path.absolute(), timeout=_LOCK_PATIENCE_SECONDS, isolation_level=None)
+    db = sqlite3.connect(path.absolute(), timeout=_LOCK_TIMEOUT_SECONDS, isolation_level=None)
     db.execute("PRAGMA fullfsync = ON")  # On macOS, fsync alone does not flush the drive.
     return db
 
 
-def version_of(db: sqlite3.Connection, path: Path) -> int:
-    """Give the schema's version. Refuses another program's file, and a newer pitchnet's."""
+def schema_version(db: sqlite3.Connection, path: Path) -> int:
+    """Return the schema's version. Raise for another program's file, or a newer pitchnet's."""
     application, version, tables = db.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master)"
         " FROM pragma_application_id, pragma_user_version"
@@ -81,20 +91,20 @@ def version_of(db: sqlite3.Connection, path: Path) -> int:
 
 
 def open_database(folder: Path) -> sqlite3.Connection:
-    """Open it, having made it or brought it up to date if need be."""
+    """Open the club's database in `folder`, creating or migrating it if need be."""
     path = folder / FILE_NAME
-    with explained(path):
+    with explaining_errors(path):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not path.exists():  # Closing a file that SQLite has open would drop its locks.
             path.touch(mode=0o600)
         db = connect(path)
         try:
-            outdated = version_of(db, path) < SCHEMA_VERSION
+            is_outdated = schema_version(db, path) < SCHEMA_VERSION
             _use_wal(db)
             db.execute("PRAGMA synchronous = FULL")
-            db.execute("PRAGMA wal_autocheckpoint = 1")  # So a plain copy lacks nothing.
+            db.execute("PRAGMA wal_autocheckpoint = 1")  # So a plain file copy lacks nothing.
             db.execute("PRAGMA foreign_keys = ON")
-            if outdated:
+            if is_outdated:
                 _migrate(db, path)
         except BaseException:
             db.close()
@@ -103,12 +113,15 @@ def open_database(folder: Path) -> sqlite3.Connection:
 
 
 def referee_of(db: sqlite3.Connection) -> Identity:
-    """Give the club's own key, which signs its rulings."""
+    """Return the club's own key pair, with which its referee signs rulings."""
     return Identity(db.execute("SELECT referee_secret FROM club").fetchone()[0])
 
 
 def _use_wal(db: sqlite3.Connection) -> None:
-    """Readers then never wait. SQLite does not wait for the lock that this one change needs."""
+    """Switch to write-ahead logging, so that readers never wait.
+
+    SQLite does not wait for the lock that this one change needs, so it is retried here.
+    """
     for tries_left in reversed(range(100)):
         try:
             db.execute("PRAGMA journal_mode = WAL")
@@ -122,7 +135,7 @@ def _use_wal(db: sqlite3.Connection) -> None:
 
 def _migrate(db: sqlite3.Connection, path: Path) -> None:
     with transaction(db):
-        version = version_of(db, path)  # Another process may have come first.
+        version = schema_version(db, path)  # Another process may have come first.
         for step in STEPS[version:]:
             step(db)
         db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
@@ -130,20 +143,21 @@ def _migrate(db: sqlite3.Connection, path: Path) -> None:
 
 
 def check_database(folder: Path) -> None:
-    """Say what would stop `open_database`, and change nothing."""
+    """Raise `ClubError` if the database in `folder` could not be used. Nothing is changed."""
     path = folder / FILE_NAME
-    with explained(path):
-        nearest = next(it for it in (path, *path.absolute().parents) if it.exists())
-        if (nearest != path and not nearest.is_dir()) or not os.access(nearest, os.W_OK):
+    with explaining_errors(path):
+        nearest = next(part for part in (path, *path.absolute().parents) if part.exists())
+        is_blocked_by_file = nearest != path and not nearest.is_dir()
+        if is_blocked_by_file or not os.access(nearest, os.W_OK):
             raise ClubError(f"data: this user cannot keep a database in {folder}.")
         if nearest == path:
             with closing(connect(path)) as db:
-                check_sound(db, path)
+                check_integrity(db, path)
 
 
-def check_sound(db: sqlite3.Connection, path: Path) -> int:
-    """Read the whole file for damage, and give its schema's version."""
-    version = version_of(db, path)
+def check_integrity(db: sqlite3.Connection, path: Path) -> int:
+    """Read the whole file, and raise `DamagedError` if it is damaged. Return its schema version."""
+    version = schema_version(db, path)
     if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
         raise DamagedError(f"{path} is damaged.")
     return version

@@ -1,4 +1,4 @@
-"""The ladder and events as CSV, in which a spreadsheet takes no name for a formula."""
+"""Formats the ladder, its games and events' standings as CSV, for commands and the web page."""
 
 import csv
 import io
@@ -18,6 +18,7 @@ from pitchnet_lobby.club.ladder import Season, seat_rows, standings
 
 
 def standings_csv(db: sqlite3.Connection, season: Season) -> str:
+    """Return a season's ladder, with a row for each player."""
     rows = (
         (rank, row.name, row.rating, row.games, row.wins, row.points, row.against)
         for rank, row in ranked(standings(db, season))
@@ -26,6 +27,7 @@ def standings_csv(db: sqlite3.Connection, season: Season) -> str:
 
 
 def event_csv(event: Event) -> str:
+    """Return one event's standings, with a row for each player or team."""
     rows = (
         (
             row.rank,
@@ -39,6 +41,7 @@ def event_csv(event: Event) -> str:
 
 
 def total_csv(total: SeriesTotal) -> str:
+    """Return the standings over a series of nights, with a row for each player or team."""
     rows = (
         (row.rank, " & ".join(row.players), row.nights, *map(_two_places, (row.wins, row.points)))
         for row in total.rows
@@ -51,6 +54,7 @@ def _two_places(points: Points) -> float:
 
 
 def games_csv(db: sqlite3.Connection, season: Season) -> str:
+    """Return a season's rated games, the newest first, with a row for each seat."""
     rows = (
         (game, time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(when)), *rest)
         for game, when, *rest in seat_rows(db, season)
@@ -59,14 +63,18 @@ def games_csv(db: sqlite3.Connection, season: Season) -> str:
 
 
 def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Return a header and rows as CSV, in which a spreadsheet takes no text for a formula."""
     text = io.StringIO()
     text.write(",".join(header) + "\r\n")
     # Quoted, a name stays one cell even where the separator is a semicolon.
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_inert, row) for row in rows)
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        map(_escape_formula, row) for row in rows
+    )
     return text.getvalue()
 
 
-def _inert(cell: object) -> object:
+def _escape_formula(cell: object) -> object:
+    """Put an apostrophe before text that begins as a spreadsheet's formula does."""
     if isinstance(cell, str) and unicodedata.normalize("NFKC", cell).startswith(tuple("=+-@")):
         return f"'{cell}"
     return cell

@@ -1,4 +1,4 @@
-"""The address that a club gives out, and the lines that its players type to take part."""
+"""Works out the address that a club gives its players, and the commands that they type."""
 
 import re
 
@@ -8,7 +8,11 @@ from pitchnet_lobby.settings import LobbySettings
 
 
 def public_address(settings: LobbySettings) -> LobbyAddress:
-    """Work out what players dial. A lobby with a domain name and no certificate has a proxy."""
+    """Return the address that players dial, as far as the settings show it.
+
+    A lobby with no certificate is taken to be behind a TLS proxy on port 443 if its first host is a
+    public domain name, or if it has both hosts and trusted proxies.
+    """
     has_certificate = bool(settings.tls_certificate)
     if not settings.hosts:
         host = own_address() if settings.listens_everywhere else settings.bind.strip("[]")
@@ -21,17 +25,17 @@ def public_address(settings: LobbySettings) -> LobbyAddress:
 
 
 def page_url(address: LobbyAddress) -> str:
-    """Give the address of the club's page, without its last slash."""
+    """Return the http or https URL of the club's page, without a slash at the end."""
     return address.url.replace("ws", "http", 1)
 
 
-def lobby_line(address: LobbyAddress) -> str:
-    """Give the command that opens the club's lobby screen."""
+def lobby_command(address: LobbyAddress) -> str:
+    """Return the command line that opens the club's lobby screen."""
     return f"pitchnet --lobby {_quoted(str(address))}"
 
 
-def entry_line(address: LobbyAddress, name: str, number: int) -> str:
-    """Give the command that signs up for an event.
+def sign_up_command(address: LobbyAddress, name: str, number: int) -> str:
+    """Return the command line that signs up for the event with this name and number.
 
     It must mean the same to sh, cmd and PowerShell, which agree on no way to quote `$`, `%`, `!`
     and the like. An event with such a name goes by its number.

@@ -1,6 +1,7 @@
-"""The database's schema, as the steps that build it. A released step never changes.
+"""The database's schema, as the migration steps that build it. `database.py` runs them.
 
-So the steps read and write plain rows and maps, and use none of the club's classes.
+A step that has been released never changes. The steps therefore read and write plain rows and maps,
+and use none of the club's classes, which may change.
 """
 
 import secrets
@@ -11,7 +12,7 @@ from typing import Any, Final
 
 from msgspec import msgpack
 
-_LADDER: Final = """
+_LADDER_SCHEMA: Final = """
     CREATE TABLE club (referee_secret BLOB NOT NULL);
     CREATE TABLE players (
         id INTEGER PRIMARY KEY,
@@ -64,7 +65,7 @@ _LADDER: Final = """
         PRIMARY KEY (season, player)
     )
 """
-_EVENTS: Final = """
+_EVENTS_SCHEMA: Final = """
     CREATE TABLE events (
         id INTEGER PRIMARY KEY,
         name TEXT NOT NULL,
@@ -85,7 +86,7 @@ _EVENTS: Final = """
     CREATE TABLE stories (game INTEGER PRIMARY KEY REFERENCES games, story BLOB NOT NULL);
     CREATE TABLE page_link (secret TEXT NOT NULL)
 """
-_SEASON: Final = """
+_SEASON_CHANGES: Final = """
     ALTER TABLE club ADD COLUMN last_event INTEGER NOT NULL DEFAULT 0;
     UPDATE club SET last_event = (SELECT coalesce(max(id), 0) FROM events);
     ALTER TABLE players ADD COLUMN expected INTEGER NOT NULL DEFAULT 0;
@@ -121,29 +122,31 @@ _SEASON: Final = """
 """
 
 
-def _run(db: sqlite3.Connection, script: str) -> None:
-    """Run each statement. `executescript` would end the transaction."""
+def _run_script(db: sqlite3.Connection, script: str) -> None:
+    """Run each statement of an SQL script. `executescript` would end the transaction."""
     for statement in script.split(";"):
         db.execute(statement)
 
 
 def _add_ladder(db: sqlite3.Connection) -> None:
-    _run(db, _LADDER)
+    """Make version 1: members, seasons, games and ratings, and the referee's key."""
+    _run_script(db, _LADDER_SCHEMA)
     db.execute("INSERT INTO club VALUES (?)", (secrets.token_bytes(32),))
     db.execute("INSERT INTO seasons VALUES (1, 'Season 1', ?)", (int(time.time()),))
 
 
 def _add_events(db: sqlite3.Connection) -> None:
-    _run(db, _EVENTS)
+    """Make version 2: events, organisers and their acts, void games, and what the page needs."""
+    _run_script(db, _EVENTS_SCHEMA)
 
 
 def _add_season(db: sqlite3.Connection) -> None:
-    """Give each event a date and a season, and ids in place of its people's names."""
-    _run(db, _SEASON)
+    """Make version 3, in which each event has a date and a season, and holds people by id."""
+    _run_script(db, _SEASON_CHANGES)
     for number, content in db.execute("SELECT id, content FROM events").fetchall():
         event = msgpack.decode(content)
         _NamesToIds(db, number).convert(event)
-        _date(db, number, event)
+        _date_event(db, number, event)
         db.execute("UPDATE events SET content = ? WHERE id = ?", (msgpack.encode(event), number))
 
 
@@ -155,6 +158,7 @@ class _NamesToIds:
         self._number = number
 
     def convert(self, event: dict[str, Any]) -> None:
+        """Replace each name in a decoded event with that person's id, in place."""
         for entry in event["entries"]:
             entry["person"] = self._id(entry.pop("name"), real_cards=entry.get("real_cards", False))
         for entry in event["entries"]:
@@ -171,13 +175,15 @@ class _NamesToIds:
                 fixture["replaced"] = [self._ids(pair) for pair in fixture.get("replaced", ())]
 
     def _convert_result(self, result: dict[str, Any], players: list[str]) -> None:
+        """Move who was absent out of a result's reason, and link its game to the event."""
         reason = result.get("reason", "")
         if result["how"] == "forfeit":
             result.update(absent=self._ids(result["absent"]), deed="did not come.", reason="")
         elif result["how"] == "played" and reason != "Time was called.":
             # Only the reason, which begins with their name, said who had walked out.
             named = [name for name in players if reason.startswith(f"{name} ")]
-            if leaver := max(named, key=len, default=None):
+            leaver = max(named, key=len, default=None)
+            if leaver:
                 deed = reason.removeprefix(f"{leaver} ")
                 result.update(absent=[self._id(leaver)], deed=deed, reason="")
         if game := result.get("game"):
@@ -187,6 +193,7 @@ class _NamesToIds:
         return [self._id(name) for name in names]
 
     def _id(self, name: str, *, real_cards: bool = False) -> int:
+        """Return the id for a name, adding a guest if it is new, and link them to the event."""
         folded = unicodedata.normalize("NFKC", name).casefold()
         self._db.execute(
             "INSERT OR IGNORE INTO players VALUES (NULL, ?, ?, 'guest', ?)",
@@ -198,7 +205,7 @@ class _NamesToIds:
         return person
 
 
-def _date(db: sqlite3.Connection, number: int, event: dict[str, Any]) -> None:
+def _date_event(db: sqlite3.Connection, number: int, event: dict[str, Any]) -> None:
     """Work out when an event was held from the times of its games and its organisers' acts."""
     acts = db.execute("SELECT time, text FROM acts WHERE event = ?", (number,)).fetchall()
     query = "SELECT time FROM event_games JOIN games ON id = game WHERE event = ?"

@@ -1,3 +1,5 @@
+"""Reading the times that an organiser types, in the club's time zone."""
+
 from datetime import datetime
 from zoneinfo import ZoneInfo
 

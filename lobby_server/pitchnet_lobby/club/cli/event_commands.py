@@ -1,4 +1,8 @@
-"""The organiser's commands. They work on the database, whether or not the lobby is running."""
+"""Runs the subcommands of `pitchnet-lobby event` that do more than send one organiser's act.
+
+Each public function is one subcommand, whose flags are in `event_arguments.py`. They work on the
+database, whether or not the lobby is running.
+"""
 
 import json
 import os
@@ -15,61 +19,77 @@ from pitchnet.rules.read import all_options, read_rules
 from pitchnet.wording.standings import standings_lines
 from pitchnet.wording.text import counted
 from pitchnet_lobby.club import ladder
-from pitchnet_lobby.club.cli.commands import act_from, note, opened, perform, print_csv
+from pitchnet_lobby.club.cli.common import (
+    act_from_arguments,
+    club_database,
+    perform,
+    print_csv,
+    print_note,
+)
 from pitchnet_lobby.club.events import news, series, stored, wording
 from pitchnet_lobby.club.events.model import Event, Fixture
 from pitchnet_lobby.club.events.standings import Row, as_number, standings
 from pitchnet_lobby.club.export import event_csv, total_csv
-from pitchnet_lobby.club.joining import entry_line, public_address
+from pitchnet_lobby.club.joining import public_address, sign_up_command
 from pitchnet_lobby.club.times import date_of, day_and_time, day_words, zone_of
 from pitchnet_lobby.config import house_rules, load_settings
 from pitchnet_lobby.settings import LobbySettings
 
 
 def create(settings: LobbySettings, args: Namespace) -> None:
-    done = perform(settings, act_from(args, rules=_rules(settings, args, args.like)))
-    line = entry_line(public_address(settings), args.event, done.event or 0)
-    note(f"Players enter with:\n    {line}")
+    """Create an event, and print the command with which players sign up."""
+    rules = _rules_from_flags(settings, args, args.like)
+    done = perform(settings, act_from_arguments(args, rules=rules))
+    line = sign_up_command(public_address(settings), args.event, done.event or 0)
+    print_note(f"Players enter with:\n    {line}")
 
 
 def edit(settings: LobbySettings, args: Namespace) -> None:
-    perform(settings, act_from(args, rules=_rules(settings, args, args.like or args.event)))
+    """Change an event's settings, or move one night of a league."""
+    rules = _rules_from_flags(settings, args, args.like or args.event)
+    perform(settings, act_from_arguments(args, rules=rules))
 
 
-def _rules(settings: LobbySettings, args: Namespace, model: str) -> Rules | None:
-    """Give the rules that the flags ask for, if any.
+def _rules_from_flags(settings: LobbySettings, args: Namespace, base_event: str) -> Rules | None:
+    """Return the rules that `--rules` and `--rule` ask for, or None if neither was given.
 
-    A preset that is named stands alone. Changes alone are made to the rules of the event `model`,
-    or without one to the house rules.
+    The changes in `--rule` are made to `--rules` if that is given, or else to the rules of the
+    event named `base_event`, or else to the house rules.
     """
     changes = settings.rule if "rule" in args else ()
     if "rules" in args:
         return house_rules(replace(settings, rule=changes))
     if not changes:
         return None
-    if model:
-        with opened(settings) as db:
-            rules = stored.get(db, stored.number_of(db, model)).rules
+    if base_event:
+        with club_database(settings) as db:
+            rules = stored.get(db, stored.number_of(db, base_event)).rules
         return read_rules(all_options(rules), *map(read_change, changes))
-    others = {flag: value for flag, value in vars(args).items() if flag != "rule"}
-    return house_rules(replace(settings, rule=load_settings(others, os.environ).rule + changes))
+    # The flag --rule has replaced the club's own changes in `settings`, so read those again.
+    other_flags = {flag: value for flag, value in vars(args).items() if flag != "rule"}
+    club_changes = load_settings(other_flags, os.environ).rule
+    return house_rules(replace(settings, rule=club_changes + changes))
 
 
 def list_events(settings: LobbySettings, args: Namespace) -> None:
+    """Print one line for each event, with its number, date and state."""
     zone = zone_of(settings)
-    with opened(settings) as db:
+    with club_database(settings) as db:
         events = stored.listed_events(db)
     for event in events:
-        label = f"{f'event-{event.id}':9} {date_of(event.when, zone)}  {event.name}"
+        number = f"event-{event.id}"
+        label = f"{number:9} {date_of(event.when, zone)}  {event.name}"
         print(f"{label}: {wording.status(event, zone)} {wording.about(event)}")
     if not events:
-        note("The club has no events yet. Try `pitchnet-lobby event create NAME`.")
+        print_note("The club has no events yet. Try `pitchnet-lobby event create NAME`.")
 
 
 def total(settings: LobbySettings, args: Namespace) -> None:
-    with opened(settings) as db:
+    """Print a season's standings over all nights of one name, as text, JSON or CSV."""
+    with club_database(settings) as db:
         named = stored.get(db, stored.number_of(db, args.event))
         season = ladder.find_season(db, args.season)
+        # An event given as event-N means its own season, unless --season says otherwise.
         is_numbered = stored.NUMBERED.fullmatch(args.event) and not args.season
         nights = stored.series(db, named.name, named.season if is_numbered else season.id)
     summed = series.total(nights, args.best) if nights else series.SeriesTotal(named.name, 0, [])
@@ -87,14 +107,15 @@ def total(settings: LobbySettings, args: Namespace) -> None:
 
 
 def show(settings: LobbySettings, args: Namespace) -> None:
-    with opened(settings) as db:
+    """Print an event's rounds and standings as text or JSON, or only its standings as CSV."""
+    with club_database(settings) as db:
         event = stored.get(db, stored.number_of(db, args.event))
     if args.json:
-        print(json.dumps(_as_json(event, zone_of(settings))))
+        print(json.dumps(_event_as_json(event, zone_of(settings))))
     elif args.csv:
         print_csv(event_csv(event))
     else:
-        print("\n".join(_lines(event, zone_of(settings))))
+        print("\n".join(_event_lines(event, zone_of(settings))))
 
 
 def _row_as_json(row: Row) -> dict[str, Any]:
@@ -108,7 +129,7 @@ def _row_as_json(row: Row) -> dict[str, Any]:
     }
 
 
-def _as_json(event: Event, zone: tzinfo | None) -> dict[str, Any]:
+def _event_as_json(event: Event, zone: tzinfo | None) -> dict[str, Any]:
     def table(fixture: Fixture) -> dict[str, Any]:
         result = fixture.result
         return {
@@ -128,7 +149,7 @@ def _as_json(event: Event, zone: tzinfo | None) -> dict[str, Any]:
         "paused": bool(event.paused_at),
         "rounds": [
             {
-                "tables": [*map(table, round_.tables)],
+                "tables": [table(fixture) for fixture in round_.tables],
                 "sitting_out": event.names_of(round_.sitting_out),
             }
             for round_ in event.rounds
@@ -138,14 +159,15 @@ def _as_json(event: Event, zone: tzinfo | None) -> dict[str, Any]:
     }
 
 
-def _lines(event: Event, zone: tzinfo | None) -> Iterator[str]:
+def _event_lines(event: Event, zone: tzinfo | None) -> Iterator[str]:
     yield f"{event.name}: {wording.status(event, zone)}"
     yield f"It is event-{event.id}, of {day_words(event.when, zone)}. {wording.about(event)}"
     for number, round_ in enumerate(event.rounds, 1):
-        yield f"\nRound {number}{f', {day_and_time(round_.night, zone)}' if round_.night else ''}"
+        night = f", {day_and_time(round_.night, zone)}" if round_.night else ""
+        yield f"\nRound {number}{night}"
         for table, fixture in enumerate(round_.tables, 1):
-            told = f"{wording.versus(event, fixture)}: {wording.outcome(event, fixture)}."
-            yield f"  Table {table}. {told} {wording.remarks(event, fixture)}".rstrip()
+            result = f"{wording.versus(event, fixture)}: {wording.outcome(event, fixture)}."
+            yield f"  Table {table}. {result} {wording.remarks(event, fixture)}".rstrip()
         if round_.sitting_out:
             yield f"  Sitting out: {', '.join(event.names_of(round_.sitting_out))}"
     yield ""
@@ -155,7 +177,8 @@ def _lines(event: Event, zone: tzinfo | None) -> Iterator[str]:
 
 
 def print_log(settings: LobbySettings, args: Namespace) -> None:
-    with opened(settings) as db:
+    """Print what organisers have done, in one event or in the whole club."""
+    with club_database(settings) as db:
         acts = stored.acts(db, event=stored.number_of(db, args.event) if args.event else None)
     for logged in acts:
         print(f"{day_and_time(logged.time, zone_of(settings))}  {logged.who}: {logged.text}")

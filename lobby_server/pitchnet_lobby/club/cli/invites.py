@@ -1,4 +1,4 @@
-"""The commands that hand out member codes."""
+"""Runs `members invite` and `members rekey`, the two commands that print member codes."""
 
 import sqlite3
 from argparse import Namespace
@@ -7,87 +7,96 @@ from pathlib import Path
 from pitchnet.errors import PitchError, UsageError
 from pitchnet.wording.text import counted, listed
 from pitchnet_lobby.club import members
-from pitchnet_lobby.club.cli.commands import note, opened, print_csv
+from pitchnet_lobby.club.cli.common import club_database, print_csv, print_note
 from pitchnet_lobby.club.database import ClubError, transaction
 from pitchnet_lobby.club.events import naming, stored
 from pitchnet_lobby.club.export import to_csv
-from pitchnet_lobby.club.joining import lobby_line, public_address
+from pitchnet_lobby.club.joining import lobby_command, public_address
 from pitchnet_lobby.club.members.member_file import read_member_file
 from pitchnet_lobby.settings import LobbySettings
 
 
 def invite(settings: LobbySettings, args: Namespace) -> None:
-    """Invite all the names or, if one is at fault, none."""
+    """Print a member code for each name, whether typed or in a spreadsheet.
+
+    One typed name gets its code alone, and a list gets CSV. If any name is unfit, nobody is
+    invited.
+    """
     if bool(args.names) == bool(args.sheet):
         raise UsageError("Give the members' names, or a spreadsheet with --from FILE.")
-    names = _listed_in(args) if args.sheet else _checked(args.names)
-    with opened(settings) as db, transaction(db):
-        is_list = len(args.names) != 1
+    names = _names_in_sheet(args) if args.sheet else _checked_names(args.names)
+    is_list = len(args.names) != 1
+    with club_database(settings) as db, transaction(db):
         if is_list:
             names = _yet_to_join(db, names)
-        warnings = [_warning(db, name) for name in names]
-        if not is_list and (question := naming.suggestion(db, names[0])):
+        warnings = [_reuse_warning(db, name) for name in names]
+        question = "" if is_list else naming.suggestion(db, names[0])
+        if question:
             warnings.append(f"{names[0]} is new to the club.{question} `members merge` joins them.")
         # A list is printed again as it grows, which must not spoil the codes that were sent out.
         invited = [members.invite(db, name, keep_earlier=is_list) for name in names]
-    if len(args.names) == 1:
-        _hand_out(settings, *invited[0])
+    if is_list:
+        _print_codes_as_csv(settings, invited)
     else:
-        start = _command_start(settings)
-        rows = [(player.name, code, f"{start} {code}") for player, code in invited]
-        print_csv(to_csv(("name", "code", "command"), rows))
-        count = counted(len(rows), "member")
-        note(f"Invited {count}. A code works once, within {members.CODE_DAYS} days.")
+        _print_code(settings, *invited[0])
     for warning in filter(None, warnings):
-        note(warning)
+        print_note(warning)
     if not settings.hosts:
-        note("If players reach the lobby at another address, put its name in the setting hosts.")
+        print_note(
+            "If players reach the lobby at another address, put its name in the setting hosts."
+        )
     if settings.membership == "open":
-        note('The lobby is open to all until you set membership = "invitation".')
+        print_note('The lobby is open to all until you set membership = "invitation".')
 
 
 def rekey(settings: LobbySettings, args: Namespace) -> None:
-    with opened(settings) as db:
+    """Shut out a member's lost key, and print a code with which a new key becomes theirs."""
+    with club_database(settings) as db:
         player, code = members.rekey(db, args.who)
-    _hand_out(settings, player, code)
-    note("The old key is shut out from now on, and the rating stays.")
-    note("An event's game that is being played with the old key starts again. Others go unrated.")
+    _print_code(settings, player, code)
+    print_note("The old key is shut out from now on, and the rating stays.")
+    print_note(
+        "An event's game that is being played with the old key starts again. Others go unrated."
+    )
 
 
-def _listed_in(args: Namespace) -> list[str]:
+def _names_in_sheet(args: Namespace) -> list[str]:
     path = Path(args.sheet)
     try:
         by_line = read_member_file(path, args.column, args.encoding)
-        return _checked(list(by_line.values()), [f"Line {line}: " for line in by_line])
+        return _checked_names(list(by_line.values()), [f"Line {line}: " for line in by_line])
     except PitchError as error:
         raise ClubError(f"{path}: {error}") from None
 
 
-def _checked(typed: list[str], places: list[str] | None = None) -> list[str]:
+def _checked_names(typed: list[str], prefixes: list[str] | None = None) -> list[str]:
+    """Return the names as the club keeps them. Each one's prefix begins any error about it."""
     names: dict[str, str] = {}
-    for place, text in zip(places or [""] * len(typed), typed, strict=True):
+    for prefix, text in zip(prefixes or [""] * len(typed), typed, strict=True):
         try:
             name = members.checked_name(text)
         except ClubError as error:
-            raise ClubError(f"{place}{error}") from None
+            raise ClubError(f"{prefix}{error}") from None
         if members.folded(name) in names:
-            raise ClubError(f"{place}{name} is there twice. Two people need different names.")
+            raise ClubError(f"{prefix}{name} is there twice. Two people need different names.")
         names[members.folded(name)] = name
     return list(names.values())
 
 
 def _yet_to_join(db: sqlite3.Connection, names: list[str]) -> list[str]:
+    """Return the names without those who are already members or banned, and print those."""
+
     def is_settled(name: str) -> bool:
         player = members.named(db, name)
         return player is not None and (player.status == "banned" or members.has_joined(db, player))
 
     if skipped := list(filter(is_settled, names)):
-        note(f"Skipped, as already a member or banned: {listed(skipped)}.")
+        print_note(f"Skipped, as already a member or banned: {listed(skipped)}.")
     return [name for name in names if name not in skipped]
 
 
-def _warning(db: sqlite3.Connection, name: str) -> str:
-    """Say what becomes of a name under which someone has already played."""
+def _reuse_warning(db: sqlite3.Connection, name: str) -> str:
+    """Return a warning if someone has already played under this name, or else ""."""
     player = members.named(db, name)
     if player and members.keys_of(db, player):
         return (
@@ -100,12 +109,20 @@ def _warning(db: sqlite3.Connection, name: str) -> str:
 
 
 def _command_start(settings: LobbySettings) -> str:
-    return f"{lobby_line(public_address(settings))} --member-code"
+    return f"{lobby_command(public_address(settings))} --member-code"
 
 
-def _hand_out(settings: LobbySettings, player: members.Member, code: str) -> None:
+def _print_codes_as_csv(settings: LobbySettings, invited: list[tuple[members.Member, str]]) -> None:
+    start = _command_start(settings)
+    rows = [(player.name, code, f"{start} {code}") for player, code in invited]
+    print_csv(to_csv(("name", "code", "command"), rows))
+    count = counted(len(rows), "member")
+    print_note(f"Invited {count}. A code works once, within {members.CODE_DAYS} days.")
+
+
+def _print_code(settings: LobbySettings, player: members.Member, code: str) -> None:
     print(code, flush=True)
-    note(
+    print_note(
         f"This code admits {player.name} once, within {members.CODE_DAYS} days:\n"
         f"    {_command_start(settings)} {code}"
     )

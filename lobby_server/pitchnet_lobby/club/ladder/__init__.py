@@ -1,4 +1,7 @@
-"""The ladder: seasons, verified games and ratings, and the referee who takes the records."""
+"""The club's ladder: its seasons, verified games and ratings, and the referee who takes records.
+
+The names here read and write the database. A running lobby also uses `referee.py` and `hall.py`.
+"""
 
 from pitchnet_lobby.club.ladder.games import (
     RatedResult,
@@ -8,11 +11,10 @@ from pitchnet_lobby.club.ladder.games import (
     rate,
     recent_games,
     record_of,
+    record_of_table,
     seat_rows,
-    stored_record,
     void,
     void_reason,
-    voided_games,
 )
 from pitchnet_lobby.club.ladder.ratings import (
     FIRST_RATING,
@@ -37,12 +39,11 @@ __all__ = [
     "rating_history",
     "recent_games",
     "record_of",
+    "record_of_table",
     "seasons",
     "seat_rows",
     "standings",
     "start_season",
-    "stored_record",
     "void",
     "void_reason",
-    "voided_games",
 ]

@@ -1,4 +1,4 @@
-"""Sends the ladder to those in the hall who ask for it."""
+"""Sends the current season's ladder to clients in the hall that ask for it."""
 
 import asyncio
 from contextlib import closing
@@ -7,38 +7,45 @@ from typing import Final
 
 from pitchnet.wire.hall import Ladder
 from pitchnet_lobby.club import ladder
-from pitchnet_lobby.club.database import FILE_NAME, ClubError, explained, open_database
+from pitchnet_lobby.club.database import FILE_NAME, ClubError, explaining_errors, open_database
 from pitchnet_lobby.club.store import Store
 from pitchnet_lobby.peer import Peer
 from pitchnet_lobby.tally import log
 
 STANDINGS_IN_HALL: Final = 300
+"""The most standings that a client is sent."""
 GAMES_IN_HALL: Final = 20
+"""The most recent games that a client is sent."""
 
 
-class HallLadder:
-    """Works the ladder out on a thread, since a long season would hold up every table."""
+class LadderSender:
+    """Answers requests for the ladder, and reads it again only when the database has changed.
+
+    It reads on a thread, since working out a long season would hold up every table.
+    """
 
     def __init__(self, folder: Path, store: Store) -> None:
         self._folder = folder
         self._store = store
-        self._asking: asyncio.Queue[Peer] = asyncio.Queue()
+        self._requests: asyncio.Queue[Peer] = asyncio.Queue()
 
     def ask(self, peer: Peer) -> None:
-        self._asking.put_nowait(peer)
+        """Queue a peer to be sent the ladder."""
+        self._requests.put_nowait(peer)
 
-    async def work(self) -> None:
-        """Answer for as long as the lobby runs. Those who ask together share one reading."""
+    async def run(self) -> None:
+        """Answer the queue until cancelled. Peers that ask together share one reading."""
         answer = Ladder()
-        read_at = -1
+        read_revision = -1
         while True:
-            peers = [await self._asking.get()]
-            peers += [self._asking.get_nowait() for _ in range(self._asking.qsize())]
+            peers = [await self._requests.get()]
+            peers += [self._requests.get_nowait() for _ in range(self._requests.qsize())]
             try:
-                with explained(self._folder / FILE_NAME):
-                    if (revision := self._store.revision()) != read_at:
+                with explaining_errors(self._folder / FILE_NAME):
+                    revision = self._store.revision()
+                    if revision != read_revision:
                         answer = await asyncio.to_thread(self._read)
-                        read_at = revision
+                        read_revision = revision
             except ClubError as error:
                 log.error("%s", error)
             for peer in peers:

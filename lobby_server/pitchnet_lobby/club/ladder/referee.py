@@ -1,11 +1,14 @@
-"""Results and absence at rated tables. The referee is trusted for the clock, never for cards.
+"""The club's referee, who has finished games rated, and forfeits a seat that has stopped playing.
 
-A seat that is kept waiting shows its log, which opens a case against the awaited seats. All seats
-are summoned to show theirs. New entries are passed on, and if the log moves on the case is closed.
-If the time runs out first, all are summoned once more. Only if a waiting seat then shows that the
-table still stands there does the referee sign a forfeit, and the game is rated like any other.
+The referee is trusted for the clock, never for cards. Clients upload a record as a `result`, as a
+`claim` that a seat keeps the table waiting, or as an `answer` to a summons.
 
-Records and rulings pass through one queue, so an answer that came in time always counts.
+A claim opens a case against the awaited seats, and all seats are summoned to upload their logs. New
+entries are passed on, and if the log moves on, the case is closed. If the time runs out first, all
+are summoned once more. Only if a waiting seat then shows that the table still stands at the same
+step does the referee sign a forfeit, and the game is rated like any other.
+
+Records and forfeits pass through one queue, so an answer that came in time always counts.
 """
 
 import asyncio
@@ -25,37 +28,48 @@ from pitchnet.wording.text import clean_name, clean_text
 from pitchnet_lobby.club.database import ClubError
 from pitchnet_lobby.club.ladder import games
 from pitchnet_lobby.club.ladder.countdown import TICK_SECONDS, Countdown
-from pitchnet_lobby.club.ladder.examine import Finding, examine
-from pitchnet_lobby.club.ladder.inbox import Inbox, Parcel
+from pitchnet_lobby.club.ladder.examine import Finding, verify_in_subprocess
+from pitchnet_lobby.club.ladder.uploads import UploadBuffer, UploadedRecord
 from pitchnet_lobby.club.members import Door
 from pitchnet_lobby.club.store import Store
 from pitchnet_lobby.peer import PING_AFTER_SECONDS, Peer
 from pitchnet_lobby.settings import LobbySettings
-from pitchnet_lobby.tally import KeyedCounts, log
+from pitchnet_lobby.tally import LobbyStats, log
 
 _QUIET_SECONDS: Final = PING_AFTER_SECONDS + 2
 """A seat that has been silent for longer has missed a ping."""
 
 _Outcome: TypeAlias = tuple[Literal["rated", "repeated", "refused", "pending", "later"], str]
+"""A receipt's outcome, and its sentence for the player."""
 _REPEATED: Final[_Outcome] = ("repeated", "This game is on the ladder.")
 _LATER: Final[_Outcome] = ("later", "The lobby cannot take the record just now.")
 
 
 class UncountedError(PitchError):
-    """A sound record that does not count here."""
+    """A valid record that does not count at this club. Its message tells the players why."""
 
 
 @dataclass(eq=False)
 class _Case:
-    finding: Finding
-    claim: Parcel
+    """An open claim that some seats keep a table waiting."""
+
+    verified: Finding
+    """The table's log, as far as the referee knows it."""
+    claim: UploadedRecord
     """Kept, so that the case counts against the claimant's share of memory."""
     countdown: Countdown
     summoned_at: float = 0.0
+    """When all seats were last summoned."""
 
     @property
     def awaited(self) -> tuple[bytes, ...]:
-        return tuple(self.finding.people[seat].key for seat in self.finding.awaited)
+        """The keys of the seats that the table waits for."""
+        return tuple(self.verified.people[seat].key for seat in self.verified.awaited)
+
+    def summons(self) -> Summons:
+        """Return the message that asks a seat for its log, with the time that is left."""
+        seconds_left = max(0, math.ceil(self.countdown.left))
+        return Summons(self.verified.table, self.awaited, seconds_left)
 
 
 class Referee:
@@ -65,189 +79,234 @@ class Referee:
         self,
         settings: LobbySettings,
         store: Store,
-        door: Door,
-        tally: KeyedCounts,
-        in_hall: Callable[[bytes], list[Peer]],
-        count: Callable[[sqlite3.Connection, Finding], str],
+        access: Door,
+        stats: LobbyStats,
+        hall_connections: Callable[[bytes], list[Peer]],
+        count_game: Callable[[sqlite3.Connection, Finding], str],
     ) -> None:
-        """`count` stores a finished game, and gives a sentence for its players if it was new."""
-        self._seconds = settings.forfeit_seconds
-        self._count = count
-        self._store, self._door, self._tally, self._in_hall = store, door, tally, in_hall
-        self._inbox = Inbox(settings.max_record_bytes)
+        """Set up the referee, whose `run` must then be started as a task.
+
+        `hall_connections` lists a key's connections to the hall. `count_game` stores a finished
+        game, and returns a sentence for its players, or "" if the game was already stored. It may
+        raise `UncountedError`.
+        """
+        self._forfeit_seconds = settings.forfeit_seconds
+        self._store = store
+        self._access = access
+        self._stats = stats
+        self._hall_connections = hall_connections
+        self._count_game = count_game
+        self._uploads = UploadBuffer(settings.max_record_bytes)
         self._cases: dict[bytes, _Case] = {}
-        self._queue: asyncio.Queue[Parcel | _Case] = asyncio.Queue()
+        """The open cases, by table id."""
+        self._queue: asyncio.Queue[UploadedRecord | _Case] = asyncio.Queue()
+        """Records to verify, and cases whose time is up."""
 
-    def entered(self, peer: Peer) -> None:
+    def entered_hall(self, peer: Peer) -> None:
+        """Summon a peer that has just connected, for each open case at its tables."""
         for case in self._cases.values():
-            if any(person.key == peer.key for person in case.finding.people):
-                self._summon(case, peer)
+            if any(person.key == peer.key for person in case.verified.people):
+                peer.tell(case.summons())
 
-    def left(self, peer: Peer) -> None:
-        self._inbox.abandon(peer)
+    def left_hall(self, peer: Peer) -> None:
+        """Discard whatever a peer that has gone was uploading."""
+        self._uploads.abandon(peer)
 
-    def upload(self, peer: Peer, piece: Upload) -> None:
-        parcel = self._inbox.add(peer, piece)
-        if parcel and parcel.data is None:
-            self._put_off(parcel)
-        elif parcel:
-            self._queue.put_nowait(parcel)
+    def receive_upload(self, peer: Peer, piece: Upload) -> None:
+        """Take one piece of a record, and queue the record once it is whole."""
+        upload = self._uploads.add(peer, piece)
+        if upload and upload.data is None:
+            self._ask_to_retry(upload)
+        elif upload:
+            self._queue.put_nowait(upload)
 
-    async def work(self) -> None:
+    async def run(self) -> None:
+        """Work through the queue of records and due forfeits, one at a time, until cancelled."""
         while True:
             job = await self._queue.get()
             try:
-                await (self._take(job) if isinstance(job, Parcel) else self._rule(job))
+                if isinstance(job, UploadedRecord):
+                    await self._handle_record(job)
+                else:
+                    await self._forfeit(job)
             except Exception as error:
                 expected = isinstance(error, ClubError | OSError)
                 log.error("The ladder could not do its work: %s", error, exc_info=not expected)
-                if isinstance(job, Parcel):
-                    self._put_off(job)
+                if isinstance(job, UploadedRecord):
+                    self._ask_to_retry(job)
                 else:
                     job.countdown.restart()
                     self._summon(job)
-            if isinstance(job, Parcel):
+            if isinstance(job, UploadedRecord):
                 case = self._cases.get(job.table)
                 if case is None or case.claim is not job:
-                    self._inbox.release(job)
+                    self._uploads.release(job)
 
-    def _put_off(self, parcel: Parcel) -> None:
-        """Nobody forfeits for an answer that the referee had no room or no means to hear."""
-        self._reply([parcel.peer], parcel.table, _LATER)
-        case = self._cases.get(parcel.table)
-        if case and parcel.peer.key in case.awaited:
+    def _ask_to_retry(self, upload: UploadedRecord) -> None:
+        """Tell a peer to send its record again later.
+
+        If it is an awaited seat, its time starts again: nobody forfeits because the referee had no
+        room or no means to read an answer.
+        """
+        self._send_receipt([upload.peer], upload.table, _LATER)
+        case = self._cases.get(upload.table)
+        if case and upload.peer.key in case.awaited:
             case.countdown.restart()
 
-    async def _take(self, parcel: Parcel) -> None:
-        peer, table, case = parcel.peer, parcel.table, self._cases.get(parcel.table)
-        rated = games.stored_record(self._store.reader, table)
-        if parcel.purpose == "answer" and not (case or rated):
+    async def _handle_record(self, upload: UploadedRecord) -> None:
+        """Verify an uploaded record, and then rate its game or update its table's case."""
+        peer = upload.peer
+        table = upload.table
+        case = self._cases.get(table)
+        stored = games.record_of_table(self._store.reader, table)
+        if upload.purpose == "answer" and not (case or stored):
             return
-        if rated and parcel.purpose == "result":
-            self._reply([peer], table, _REPEATED)
+        if stored and upload.purpose == "result":
+            self._send_receipt([peer], table, _REPEATED)
             return
-        record, known = bytes(parcel.data or b""), case.finding.record if case else rated
+        record = bytes(upload.data or b"")
+        known = case.verified.record if case else stored
         try:
             if case and record == known:
-                finding = replace(case.finding, gained=(), lacking=())
+                verified = replace(case.verified, new_entries=(), missing_entries=())
             else:
-                finding = await examine(record, known, None)
-            self._check(finding, parcel)
+                verified = await verify_in_subprocess(record, known)
+            self._check_may_submit(verified, upload)
         except PitchError as error:
-            self._reply([peer], table, ("refused", clean_text(str(error), 400)))
+            self._send_receipt([peer], table, ("refused", clean_text(str(error), 400)))
             return
-        self._pass_on([peer], table, finding.lacking)
-        if rated:
-            self._reply([peer], table, _REPEATED)
-        elif finding.result:
-            await self._finish(finding, peer)
+        self._send_entries([peer], table, verified.missing_entries)
+        if stored:
+            self._send_receipt([peer], table, _REPEATED)
+        elif verified.result:
+            await self._finish(verified, peer)
         else:
-            self._follow(finding, parcel)
+            self._handle_unfinished(verified, upload)
 
-    def _check(self, finding: Finding, parcel: Parcel) -> None:
-        if finding.table != parcel.table:
+    def _check_may_submit(self, verified: Finding, upload: UploadedRecord) -> None:
+        """Raise `PitchError` unless a player sent this record of one of the club's games."""
+        if verified.table != upload.table:
             raise PitchError("The record is of another table.")
-        if finding.referee != self._store.referee().key:
+        if verified.referee != self._store.referee().key:
             raise PitchError("That table was not opened as a rated table of this club.")
-        if all(person.key != parcel.peer.key for person in finding.people):
+        if all(person.key != upload.peer.key for person in verified.people):
             raise PitchError("Only a player of that game can send its record.")
-        if not finding.accepted_by_all:
+        if not verified.accepted_by_all:
             raise PitchError("The game never began: not every seat has signed its opening.")
 
-    def _follow(self, finding: Finding, parcel: Parcel) -> None:
-        """Take in a log that is not finished."""
-        table, case = finding.table, self._cases.get(finding.table)
-        self._pass_on(self._seats_of(finding), table, finding.gained)
-        if case and case.finding.after == finding.after:
-            case.finding = finding
-            is_fresh = parcel.begun >= case.summoned_at and parcel.peer.key not in case.awaited
+    def _handle_unfinished(self, verified: Finding, upload: UploadedRecord) -> None:
+        """Open, close or decide a table's case, given a log of its unfinished game."""
+        table = verified.table
+        case = self._cases.get(table)
+        self._send_entries(self._connected_players(verified), table, verified.new_entries)
+        if case and case.verified.log_hash == verified.log_hash:
+            case.verified = verified
+            # Only a waiting seat's log from after the last summons shows that nothing has moved.
+            is_fresh = upload.started_at >= case.summoned_at and upload.peer.key not in case.awaited
             if is_fresh and case.countdown.is_up(monotonic()):
                 self._queue.put_nowait(case)
         else:
-            self._close(table)
-            if parcel.purpose == "claim":
-                case = _Case(finding, parcel, Countdown(self._seconds, monotonic()))
-                self._cases[table] = case
-                self._summon(case)
-                asyncio.get_running_loop().call_later(TICK_SECONDS, self._tick, case)
-        if parcel.purpose == "claim":
-            self._reply([parcel.peer], table, ("pending", "The referee has called the table."))
-        elif parcel.purpose == "result":
-            self._reply([parcel.peer], table, ("refused", "That game is not finished."))
+            self._close_case(table)
+            if upload.purpose == "claim":
+                self._open_case(verified, upload)
+        if upload.purpose == "claim":
+            self._send_receipt(
+                [upload.peer], table, ("pending", "The referee has called the table.")
+            )
+        elif upload.purpose == "result":
+            self._send_receipt([upload.peer], table, ("refused", "That game is not finished."))
+
+    def _open_case(self, verified: Finding, claim: UploadedRecord) -> None:
+        case = _Case(verified, claim, Countdown(self._forfeit_seconds, monotonic()))
+        self._cases[verified.table] = case
+        self._summon(case)
+        asyncio.get_running_loop().call_later(TICK_SECONDS, self._tick, case)
 
     def _tick(self, case: _Case) -> None:
-        """The waiting seats show whether the lobby can hear. With none, the claim has lapsed."""
-        if self._cases.get(case.finding.table) is not case:
+        """Run a case's countdown. The claim lapses once no waiting seat is left in the hall.
+
+        The waiting seats' connections also show whether the lobby can hear the table at all.
+        """
+        if self._cases.get(case.verified.table) is not case:
             return
-        waiting = [peer for peer in self._seats_of(case.finding) if peer.key not in case.awaited]
+        players = self._connected_players(case.verified)
+        waiting = [peer for peer in players if peer.key not in case.awaited]
         if not waiting:
-            self._close(case.finding.table)
+            self._close_case(case.verified.table)
             return
         hearing = any(peer.silent_seconds <= _QUIET_SECONDS for peer in waiting)
         if case.countdown.tick(monotonic(), hearing=hearing):
             self._summon(case)
         asyncio.get_running_loop().call_later(TICK_SECONDS, self._tick, case)
 
-    def _summon(self, case: _Case, newcomer: Peer | None = None) -> None:
-        left = max(0, math.ceil(case.countdown.left))
-        if newcomer is None:
-            case.summoned_at = monotonic()
-        for peer in [newcomer] if newcomer else self._seats_of(case.finding):
-            peer.tell(Summons(case.finding.table, case.awaited, left))
+    def _summon(self, case: _Case) -> None:
+        case.summoned_at = monotonic()
+        for peer in self._connected_players(case.verified):
+            peer.tell(case.summons())
 
-    def _close(self, table: bytes) -> None:
+    def _close_case(self, table: bytes) -> None:
         if case := self._cases.pop(table, None):
-            self._inbox.release(case.claim)
+            self._uploads.release(case.claim)
 
-    async def _rule(self, case: _Case) -> None:
-        known = case.finding
+    async def _forfeit(self, case: _Case) -> None:
+        """Sign a forfeit against the first awaited seat, and finish the game with it."""
+        known = case.verified
         if self._cases.get(known.table) is not case:
             return
-        place = (known.table, known.step, REFEREE, known.after)
-        ruling = Entry.signed(self._store.referee(), *place, Forfeit(known.awaited[0]))
+        forfeit = Forfeit(known.awaited[0])
+        ruling = Entry.signed(
+            self._store.referee(), known.table, known.step, REFEREE, known.log_hash, forfeit
+        )
         try:
-            finding = await examine(known.record, None, ruling)
+            verified = await verify_in_subprocess(known.record, ruling=ruling)
         except PitchError:  # A restored backup has brought another referee's key.
-            self._close(known.table)
+            self._close_case(known.table)
         else:
             if case.countdown.is_up(monotonic()):  # The lobby may have stalled meanwhile.
-                await self._finish(finding, None)
+                await self._finish(verified, None)
 
-    async def _finish(self, finding: Finding, sender: Peer | None) -> None:
-        """Rate first: a forfeit that the seats had seen and the disk had not could be undone."""
-        outcome = await self._rate(finding)
-        seats = self._seats_of(finding)
-        self._pass_on(seats, finding.table, finding.gained)
-        told = set(seats if finding.table in self._cases else ())
-        self._close(finding.table)
-        self._reply(told | {sender} if sender else told, finding.table, outcome)
+    async def _finish(self, verified: Finding, sender: Peer | None) -> None:
+        """Rate a finished game, and then tell its sender, or all its players if it had a case.
 
-    async def _rate(self, finding: Finding) -> _Outcome:
-        if finding.flaw:
-            return "refused", finding.flaw
-        for person in finding.people:
-            if bar := self._door.bar(self._store.reader, person.key):
-                return "refused", f"The game is not rated, since {clean_name(person.name)} {bar}."
+        Rating comes first, because a forfeit that the seats had seen and the disk had not could be
+        undone.
+        """
+        outcome = await self._rate(verified)
+        players = self._connected_players(verified)
+        self._send_entries(players, verified.table, verified.new_entries)
+        recipients = set(players) if verified.table in self._cases else set()
+        if sender:
+            recipients.add(sender)
+        self._close_case(verified.table)
+        self._send_receipt(recipients, verified.table, outcome)
+
+    async def _rate(self, verified: Finding) -> _Outcome:
+        if verified.unrated_reason:
+            return "refused", verified.unrated_reason
+        for person in verified.people:
+            if exclusion := self._access.exclusion(self._store.reader, person.key):
+                name = clean_name(person.name)
+                return "refused", f"The game is not rated, since {name} {exclusion}."
         try:
-            counted = await self._store.write(lambda db: self._count(db, finding))
+            sentence = await self._store.write(lambda db: self._count_game(db, verified))
         except UncountedError as error:
             return "refused", str(error)
-        if not counted:
+        if not sentence:
             return _REPEATED
-        assert finding.result is not None
-        log.info("Rated table %s (%s)", finding.table[:8].hex(), finding.result.ending)
-        return "rated", counted
+        assert verified.result is not None
+        log.info("Rated table %s (%s)", verified.table[:8].hex(), verified.result.ending)
+        return "rated", sentence
 
-    def _seats_of(self, finding: Finding) -> list[Peer]:
-        keys = {person.key for person in finding.people}
-        return [peer for key in keys for peer in self._in_hall(key)]
+    def _connected_players(self, verified: Finding) -> list[Peer]:
+        keys = {person.key for person in verified.people}
+        return [peer for key in keys for peer in self._hall_connections(key)]
 
-    def _pass_on(self, peers: list[Peer], table: bytes, entries: Iterable[bytes]) -> None:
+    def _send_entries(self, peers: list[Peer], table: bytes, entries: Iterable[bytes]) -> None:
         for entry in entries:
             for peer in peers:
                 peer.tell(Evidence(table, entry))
 
-    def _reply(self, peers: Iterable[Peer], table: bytes, outcome: _Outcome) -> None:
-        self._tally.uploads[outcome[0]] += 1
+    def _send_receipt(self, peers: Iterable[Peer], table: bytes, outcome: _Outcome) -> None:
+        self._stats.uploads[outcome[0]] += 1
         for peer in peers:
             peer.tell(Receipt(table, *outcome))

@@ -1,4 +1,4 @@
-"""The club's seasons. Each has its own ratings, and its own total of each series of nights."""
+"""Lists and starts the club's seasons. Each has its own ratings, and its own totals of events."""
 
 import sqlite3
 import time
@@ -12,7 +12,7 @@ MAX_SEASON_CHARS: Final = 40
 
 
 class Season(NamedTuple):
-    """A season, which lasts until the next is started."""
+    """A season, which lasts until the next is started. `started` is in seconds since 1970."""
 
     id: int
     name: str
@@ -20,11 +20,12 @@ class Season(NamedTuple):
 
 
 def seasons(db: sqlite3.Connection) -> list[Season]:
-    """List the seasons. The last is the current one."""
+    """List the seasons, the oldest first. The last is the current one."""
     return [Season(*row) for row in db.execute("SELECT id, name, started FROM seasons ORDER BY id")]
 
 
 def find_season(db: sqlite3.Connection, name: str | None) -> Season:
+    """Return the season with this name, or the current one for None. Raise if there is none."""
     for season in reversed(seasons(db)):
         if name is None or season.name.casefold() == name.strip().casefold():
             return season
@@ -32,7 +33,7 @@ def find_season(db: sqlite3.Connection, name: str | None) -> Season:
 
 
 def start_season(db: sqlite3.Connection, name: str) -> str:
-    """Start a season, to which the events that have yet to start then belong."""
+    """Start a season, and return its name as stored. Events that have yet to start move into it."""
     cleaned = clean_text(name)
     if not 0 < len(cleaned) <= MAX_SEASON_CHARS:
         raise ClubError(f"A season's name has 1 to {MAX_SEASON_CHARS} characters.")

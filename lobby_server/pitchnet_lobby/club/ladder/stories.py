@@ -1,6 +1,8 @@
-"""Keeps each game's hands face up for the page, since to read them from a record is to verify it.
+"""Stores each finished game's hands face up, for the club's page to show.
 
-A story can always be made again from the record, which is done for those of an older version.
+To read the hands from a record is to verify it, which is too slow for a page. So they are cached as
+JSON, in the SQL table `stories`. A transcript can always be made again from the record, and the
+lobby does that for any whose format is out of date.
 """
 
 import sqlite3
@@ -16,27 +18,32 @@ from pitchnet.rules import Rules
 from pitchnet.table import TableState
 
 _VERSION_MARK: Final = b"story 2\n"
+"""What a stored transcript of the present format begins with."""
 
 
 class StoredHand(msgspec.Struct, frozen=True):
-    """A transcript in the notation of sheets."""
+    """One hand, with cards and actions written as in a sheet."""
 
     dealer: int
     held: list[str]
+    """The cards dealt to each seat."""
     stock: str
+    """The cards that were not dealt."""
     actions: list[str]
 
 
-class Story(msgspec.Struct, frozen=True):
-    """A game's audited hands, whose cards every player has been shown. It names nobody."""
+class GameTranscript(msgspec.Struct, frozen=True):
+    """A finished game's audited hands, whose cards every player has seen. It names nobody."""
 
     rules: Rules
     hands: list[StoredHand]
     ending: str
+    """How the game ended, such as `won` or `forfeited`."""
     leaver: int | None
     """The seat that ended the game before it was played out."""
 
     def replay(self) -> Iterator[tuple[Transcript, HandResult]]:
+        """Play the game through the engine, and yield each hand's transcript and result."""
         game = Game.start(self.rules, 0)
         for stored in self.hands:
             layout = Layout(tuple(map(parse_cards, stored.held)), parse_cards(stored.stock))
@@ -48,8 +55,8 @@ class Story(msgspec.Struct, frozen=True):
             yield transcript, game.results[-1]
 
 
-def tell(state: TableState) -> Story | None:
-    """Give the story of a game that has ended."""
+def transcript_of(state: TableState) -> GameTranscript | None:
+    """Return the transcript of a table's game, or None if the game has not ended."""
     if state.ending is None:
         return None
     hands = [
@@ -62,24 +69,26 @@ def tell(state: TableState) -> Story | None:
         for past in state.past
         if past.transcript and past.result
     ]
-    return Story(state.terms.rules, hands, state.ending.kind, state.ending.seat)
+    return GameTranscript(state.terms.rules, hands, state.ending.kind, state.ending.seat)
 
 
-def keep(db: sqlite3.Connection, game: int, story: Story | None) -> None:
-    if story:
-        content = _VERSION_MARK + msgspec.json.encode(story)
+def keep(db: sqlite3.Connection, game: int, transcript: GameTranscript | None) -> None:
+    """Store the transcript of the game with this number, in place of any earlier one."""
+    if transcript:
+        content = _VERSION_MARK + msgspec.json.encode(transcript)
         db.execute("REPLACE INTO stories VALUES (?, ?)", (game, content))
 
 
-def story_of(db: sqlite3.Connection, game: int) -> Story | None:
+def load_transcript(db: sqlite3.Connection, game: int) -> GameTranscript | None:
+    """Return a game's stored transcript, or None if it has none in the present format."""
     row = db.execute("SELECT story FROM stories WHERE game = ?", (game,)).fetchone()
     if row is None or not row[0].startswith(_VERSION_MARK):
         return None
-    return msgspec.json.decode(row[0].removeprefix(_VERSION_MARK), type=Story)
+    return msgspec.json.decode(row[0].removeprefix(_VERSION_MARK), type=GameTranscript)
 
 
-def untold(db: sqlite3.Connection) -> list[int]:
-    """List the games that have no story of this version, the newest first."""
-    told = "SELECT game FROM stories WHERE substr(story, 1, ?) = ?"
-    query = f"SELECT id FROM games WHERE id NOT IN ({told}) ORDER BY id DESC"
+def games_without_transcript(db: sqlite3.Connection) -> list[int]:
+    """List the numbers of the games with no transcript in the present format, the newest first."""
+    up_to_date = "SELECT game FROM stories WHERE substr(story, 1, ?) = ?"
+    query = f"SELECT id FROM games WHERE id NOT IN ({up_to_date}) ORDER BY id DESC"
     return [game for (game,) in db.execute(query, (len(_VERSION_MARK), _VERSION_MARK))]

@@ -1,5 +1,12 @@
-"""The club's people: their names and keys, their codes, and who may come in."""
+"""The club's people: their names and keys, member codes, who may come in, and who organises."""
 
+from pitchnet_lobby.club.members.access import (
+    Door,
+    ban,
+    enrol_listed,
+    remove,
+    unban,
+)
 from pitchnet_lobby.club.members.codes import (
     CODE_DAYS,
     code_expiry,
@@ -8,16 +15,6 @@ from pitchnet_lobby.club.members.codes import (
     invited_by,
     rekey,
     spend_code,
-)
-from pitchnet_lobby.club.members.door import (
-    Door,
-    appoint,
-    ban,
-    enrol_listed,
-    organisers,
-    organisers_keys,
-    remove,
-    unban,
 )
 from pitchnet_lobby.club.members.people import (
     Member,
@@ -36,6 +33,7 @@ from pitchnet_lobby.club.members.people import (
     rename,
     retired_keys,
 )
+from pitchnet_lobby.club.members.roles import appoint, organisers, organisers_keys
 
 __all__ = [
     "CODE_DAYS",

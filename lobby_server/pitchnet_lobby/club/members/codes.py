@@ -1,4 +1,7 @@
-"""Member codes, each of which lets one key in as one person."""
+"""Issues and spends member codes. A code works once, and makes one key a member's.
+
+The database stores only each code's hash.
+"""
 
 import re
 import secrets
@@ -20,10 +23,14 @@ from pitchnet_lobby.club.members.people import (
 )
 
 CODE_DAYS: Final = 14
+"""How long a code works."""
 
 
 def invite(db: sqlite3.Connection, name: str, *, keep_earlier: bool = False) -> tuple[Member, str]:
-    """Make a one-time code for a name. Unless told to keep them, its earlier ones stop working."""
+    """Issue a code for a name, adding that person if need be. Return the person and the code.
+
+    Their earlier codes stop working, unless `keep_earlier` is set.
+    """
     name = checked_name(name)
     with transaction(db):
         player = named(db, name) or create(db, name)
@@ -36,13 +43,13 @@ def invite(db: sqlite3.Connection, name: str, *, keep_earlier: bool = False) -> 
 
 
 def has_joined(db: sqlite3.Connection, player: Member) -> bool:
-    """Say whether someone has spent a code, even if their key has since been lost."""
+    """Return whether a person is a member who has had a key, even one that is now retired."""
     has_had_key = db.execute("SELECT 1 FROM keys WHERE player = ?", (player.id,)).fetchone()
     return player.status == "member" and bool(has_had_key)
 
 
 def rekey(db: sqlite3.Connection, who: str) -> tuple[Member, str]:
-    """Shut the player's keys out at once, and give a code that makes a new key theirs."""
+    """Retire a person's keys at once. Return the person, and a code for their new key."""
     with transaction(db):
         player = find(db, who)
         db.execute("UPDATE keys SET retired = 1 WHERE player = ?", (player.id,))
@@ -50,20 +57,24 @@ def rekey(db: sqlite3.Connection, who: str) -> tuple[Member, str]:
 
 
 def code_expiry(db: sqlite3.Connection, player: Member) -> int | None:
+    """Return when the person's newest unspent code expires, or None if they have none."""
     query = "SELECT max(expires) FROM codes WHERE player = ?"
     expires: int | None = db.execute(query, (player.id,)).fetchone()[0]
     return expires
 
 
 def invited_by(db: sqlite3.Connection, code: str) -> Member | None:
-    """Give the person whom a code is for, if it still works."""
+    """Return the person whom a code invites, or None if it is wrong, spent or expired."""
     query = "SELECT player FROM codes WHERE hash = ? AND expires > ?"
     row = db.execute(query, (_code_hash(code), time.time())).fetchone()
     return by_id(db, row[0]) if row else None
 
 
 def spend_code(db: sqlite3.Connection, invited: Member, key: bytes, holder: Member | None) -> int:
-    """Make the key a member's, and give that member's id. `holder` is whose key it was."""
+    """Use up the invited person's codes to make `key` a member's, and return that member's id.
+
+    `holder` is the person who had this key until now, if anyone.
+    """
     db.execute("DELETE FROM codes WHERE player = ?", (invited.id,))
     keys = keys_of(db, invited)
     if keys and key not in keys:
@@ -75,6 +86,7 @@ def spend_code(db: sqlite3.Connection, invited: Member, key: bytes, holder: Memb
 
 
 def _code_hash(code: str) -> bytes:
+    """Hash a code, ignoring its case, spaces and punctuation."""
     return digest("member-code", re.sub(r"[^a-z0-9]", "", code.lower()).encode())
 
 

@@ -1,4 +1,8 @@
-"""Opens a secretary's list of members, and asks which code page it is in if it is not Unicode."""
+"""Reads the file for `members invite --from`, and settles which encoding it is in.
+
+If the file is not Unicode, the person at the terminal is asked which code page gives the right
+names. `member_list.py` finds the names in the decoded text.
+"""
 
 import codecs
 import sys
@@ -13,29 +17,34 @@ from pitchnet.wording.text import clean_text
 from pitchnet_lobby.club.database import ClubError
 from pitchnet_lobby.club.members.member_list import read_member_list
 
-_WORKBOOK_MARKS: Final = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_UNICODE_MARKS: Final = (codecs.BOM_UTF8, codecs.BOM_LE, codecs.BOM_BE, codecs.BOM_UTF32_BE)
+_WORKBOOK_SIGNATURES: Final = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_BYTE_ORDER_MARKS: Final = (codecs.BOM_UTF8, codecs.BOM_LE, codecs.BOM_BE, codecs.BOM_UTF32_BE)
 _CODE_PAGES: Final = ("windows-1252", "mac-roman", "windows-1250", "windows-1251", "cp850")
 _NAMES_SHOWN: Final = 6
 
 
 def read_member_file(path: Path, heading: str | None, encoding: str | None) -> dict[int, str]:
-    """Give each name by its line. `encoding` is for a file that is not Unicode."""
+    """Return the names in a file, by line number.
+
+    `heading` names their column, if it is not a usual one. `encoding` is used only for a file that
+    is not Unicode.
+    """
     with path.open("rb") as file:
         data = file.read(MAX_FILE_BYTES + 1)
-    if data.startswith(_WORKBOOK_MARKS):
+    if data.startswith(_WORKBOOK_SIGNATURES):
         raise ClubError("This is a workbook. Save it as CSV first.")
-    if len(data) > MAX_FILE_BYTES or _is_unicode(data):
+    if len(data) > MAX_FILE_BYTES or _is_unicode(data):  # `decode_text` refuses a file too large.
         return read_member_list(decode_text(data), heading)
     if encoding:
         return _read_as(data, heading, encoding)
     readings = _readings(data, heading)
-    return readings[_choose(readings)]
+    return readings[_choose_code_page(readings)]
 
 
 def _is_unicode(data: bytes) -> bool:
+    """Return whether the data has a byte-order mark, or is UTF-8 with no NUL inside."""
     with suppress(UnicodeDecodeError):
-        return data.startswith(_UNICODE_MARKS) or "\x00" not in data.decode().rstrip("\x00")
+        return data.startswith(_BYTE_ORDER_MARKS) or "\x00" not in data.decode().rstrip("\x00")
     return False
 
 
@@ -52,7 +61,7 @@ def _read_as(data: bytes, heading: str | None, encoding: str) -> dict[int, str]:
 
 
 def _readings(data: bytes, heading: str | None) -> dict[str, dict[int, str]]:
-    """Read the list in each of the usual code pages, and keep the readings that differ."""
+    """Read the list in each usual code page. Return the distinct results, by code page."""
     readings: dict[str, dict[int, str]] = {}
     fault = PitchError()
     for code_page in _CODE_PAGES:
@@ -68,7 +77,7 @@ def _readings(data: bytes, heading: str | None) -> dict[str, dict[int, str]]:
     return readings
 
 
-def _choose(readings: dict[str, dict[int, str]]) -> str:
+def _choose_code_page(readings: dict[str, dict[int, str]]) -> str:
     """Show the names that depend on the code page, and have the person at the terminal pick."""
     code_pages = list(readings)
     first = readings[code_pages[0]]
@@ -90,7 +99,9 @@ def _choose(readings: dict[str, dict[int, str]]) -> str:
     while True:
         print("Type the right one's number, or Enter if none is: ", end="", file=sys.stderr)
         sys.stderr.flush()
-        if not (answer := sys.stdin.readline().strip()):
+        answer = sys.stdin.readline().strip()
+        if not answer:
             raise ClubError(f"Nobody was invited. {advice}")
-        if 1 <= (chosen := whole_number(answer) or 0) <= len(code_pages):
+        chosen = whole_number(answer) or 0
+        if 1 <= chosen <= len(code_pages):
             return code_pages[chosen - 1]

@@ -1,6 +1,8 @@
-"""The club's people. Each has an id and a name, and over the years any number of keys.
+"""Adds, finds and renames the people in the club's database, whose SQL table is `players`.
 
-Someone who plays only with real cards has no key. House bots have ids below zero.
+Each person has an id and a unique name, and over the years any number of keys. A key that has been
+replaced is kept as *retired*. Someone who plays only with real cards has no key. House bots have
+ids below zero.
 """
 
 import re
@@ -14,41 +16,49 @@ from pitchnet.parsing.typed import nearest_name, shown
 from pitchnet.wording.text import MAX_NAME_CHARS, clean_name
 from pitchnet_lobby.club.database import ClubError
 
-_NEAR_MISS: Final = 0.75
+_NEAR_MISS_SIMILARITY: Final = 0.75
 """How alike two names are when one is probably a slip for the other."""
 
 
 class Member(NamedTuple):
-    """A person whom the club knows. A `guest` has no right to enter a members-only lobby."""
+    """A person whom the club knows, whether or not they are a member now."""
 
     id: int
     name: str
     status: str
+    """`member`, `banned`, or `guest`: known, but with no right to enter a members-only lobby."""
 
 
 def folded(name: str) -> str:
+    """Return the form in which names are compared, which ignores case and Unicode variants."""
     return unicodedata.normalize("NFKC", name).casefold()
 
 
 def named(db: sqlite3.Connection, name: str) -> Member | None:
+    """Return the person with this name, in any case, or None."""
     query = "SELECT id, name, status FROM players WHERE folded_name = ?"
     row = db.execute(query, (folded(name),)).fetchone()
     return Member(*row) if row else None
 
 
 def holder_of(db: sqlite3.Connection, key: bytes) -> Member | None:
+    """Return the person who has this key, even if it is retired, or None."""
     query = "SELECT id, name, status FROM keys JOIN players ON id = player WHERE key = ?"
     row = db.execute(query, (key,)).fetchone()
     return Member(*row) if row else None
 
 
 def by_id(db: sqlite3.Connection, person: int) -> Member | None:
+    """Return the person with this id, or None."""
     row = db.execute("SELECT id, name, status FROM players WHERE id = ?", (person,)).fetchone()
     return Member(*row) if row else None
 
 
 def create(db: sqlite3.Connection, name: str, *, expected: bool = False) -> Member:
-    """Add a person. One who is `expected` is the first new key to come under that name."""
+    """Add a guest who has no key, with a number after the name if it is taken.
+
+    If they are `expected`, the first new key that comes under their name becomes theirs.
+    """
     name = free_name(db, name)
     # Left to itself, SQLite would number on from a house bot.
     (person,) = db.execute("SELECT coalesce(max(id), 0) + 1 FROM players WHERE id > 0").fetchone()
@@ -58,17 +68,21 @@ def create(db: sqlite3.Connection, name: str, *, expected: bool = False) -> Memb
 
 
 def free_name(db: sqlite3.Connection, wanted: str) -> str:
-    """Give the name itself, or with a number after it if it is taken."""
+    """Return the name itself, or with a number after it if it is taken."""
     name = wanted
     number = 1
     while named(db, name):
         number += 1
-        name = f"{wanted[: MAX_NAME_CHARS - len(str(number)) - 1].rstrip()} {number}"
+        suffix = f" {number}"
+        name = wanted[: MAX_NAME_CHARS - len(suffix)].rstrip() + suffix
     return name
 
 
 def enrol(db: sqlite3.Connection, key: bytes, name: str) -> Member:
-    """Give the key's person, made if need be. A namesake is another person."""
+    """Return the person who has this key, first adding them if the key is new.
+
+    A new key with a name that is taken is another person, unless that name's owner is expected.
+    """
     if player := holder_of(db, key):
         return player
     name = clean_name(name)
@@ -81,28 +95,31 @@ def enrol(db: sqlite3.Connection, key: bytes, name: str) -> Member:
 
 
 def retired_keys(db: sqlite3.Connection) -> set[bytes]:
+    """Return every key that has been replaced."""
     return {key for (key,) in db.execute("SELECT key FROM keys WHERE retired")}
 
 
 def keys_of(db: sqlite3.Connection, player: Member) -> list[bytes]:
+    """Return the keys that a person uses now, without their retired ones."""
     rows = db.execute("SELECT key FROM keys WHERE player = ? AND NOT retired", (player.id,))
     return [key for (key,) in rows]
 
 
 def players(db: sqlite3.Connection) -> list[Member]:
+    """List everyone whom the club knows by name, guests and banned people too, but no house bot."""
     rows = db.execute("SELECT id, name, status FROM players WHERE id > 0 ORDER BY folded_name")
     return [Member(*row) for row in rows]
 
 
-def as_key(who: str) -> bytes | None:
+def parse_key(who: str) -> bytes | None:
+    """Return the key that the text spells in hex, or None if it is something else."""
     return bytes.fromhex(who) if re.fullmatch(r"[0-9a-fA-F]{64}", who) else None
 
 
 def find(db: sqlite3.Connection, who: str) -> Member:
-    """Find a person by name, key or fingerprint."""
-    who = _as_typed(who)
-    keys = (key for (key,) in db.execute("SELECT key FROM keys").fetchall())
-    key = as_key(who) or next((key for key in keys if fingerprint(key) == who.lower()), None)
+    """Find a person by name, key or fingerprint, or raise `ClubError` with a suggestion."""
+    who = _tidy_name(who)
+    key = parse_key(who) or _key_with_fingerprint(db, who.lower())
     player = holder_of(db, key) if key else named(db, who)
     if player is None or player.id < 0:
         names = [known.name for known in players(db)]
@@ -110,6 +127,11 @@ def find(db: sqlite3.Connection, who: str) -> Member:
         advice = f"Did you mean {near}?" if near else "See `pitchnet-lobby members list`."
         raise ClubError(f"The club knows nobody as {shown(who)}. {advice}")
     return player
+
+
+def _key_with_fingerprint(db: sqlite3.Connection, wanted: str) -> bytes | None:
+    keys: list[bytes] = [key for (key,) in db.execute("SELECT key FROM keys")]
+    return next((key for key in keys if fingerprint(key) == wanted), None)
 
 
 def near_miss(typed: str, names: Collection[str]) -> str | None:
@@ -120,12 +142,12 @@ def near_miss(typed: str, names: Collection[str]) -> str | None:
         others = set(folded(name).split())
         return bool(words) and (words <= others or others <= words)
 
-    return nearest_name(typed, names, _NEAR_MISS) or next(filter(overlaps, names), None)
+    return nearest_name(typed, names, _NEAR_MISS_SIMILARITY) or next(filter(overlaps, names), None)
 
 
 def checked_name(typed: str) -> str:
-    """The name as the club keeps it, or the reason why it cannot be one."""
-    name = _as_typed(typed)
+    """Return a typed name as the club keeps it, or raise `ClubError` if it cannot be a name."""
+    name = _tidy_name(typed)
     if len(name) > MAX_NAME_CHARS:
         raise ClubError(
             f"{shown(name)} cannot be a name: shorten it to {MAX_NAME_CHARS} characters."
@@ -140,8 +162,11 @@ def checked_name(typed: str) -> str:
     return name
 
 
-def _as_typed(name: str) -> str:
-    """Persian, Indic and emoji text holds invisible joiners. Like every name, it loses them."""
+def _tidy_name(name: str) -> str:
+    """Normalise a typed name's spaces and Unicode, and remove its invisible characters.
+
+    Persian, Indic and emoji text holds invisible joiners, which no name in pitchnet keeps.
+    """
     if re.search("[\ud800-\udfff]", name):
         raise ClubError("That name is not UTF-8. Set your terminal to UTF-8, and type it again.")
     visible = re.sub("[\u200b-\u200f\u061c\u2060\ufe0e\ufe0f\ufeff]", "", name)
@@ -149,7 +174,7 @@ def _as_typed(name: str) -> str:
 
 
 def rename(db: sqlite3.Connection, player: Member, typed: str) -> str:
-    """Change a person's name, and give it as the club keeps it."""
+    """Change a person's name, and return the new name as the club keeps it."""
     name = checked_name(typed)
     holder = named(db, name)
     if holder and holder.id != player.id:

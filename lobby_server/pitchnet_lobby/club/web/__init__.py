@@ -1,1 +1,5 @@
-"""The club's web page. `site` decides who may see it, and `pages` what each path shows."""
+"""The club's web site, which a lobby with a database serves at its own address.
+
+`site.py` decides who may see a page. `pages.py` chooses a template for each path. The other modules
+gather what those templates show.
+"""

@@ -8,16 +8,17 @@ from pitchnet_lobby.club.ladder import FIRST_RATING
 WIDTH: Final = 420
 HEIGHT: Final = 160
 """The size of the plot, without its labels."""
-_STEPS: Final = (10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
-_MOST_STEPS: Final = 4
+_GRID_STEPS: Final = (10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
+_MAX_GRID_STEPS: Final = 4
 
 
 class Chart(NamedTuple):
-    """A line with one point before the first game and one after each, in the plot's own units."""
+    """A line chart of a rating, in SVG coordinates, where y grows downwards."""
 
     points: list[tuple[float, float]]
-    levels: list[tuple[int, float]]
-    """Round ratings, each with the height of its grid line."""
+    """The (x, y) of the rating before the first game, and after each game."""
+    grid_lines: list[tuple[int, float]]
+    """Round ratings, each with the y of its line."""
     first_time: int
     last_time: int
     lowest: int
@@ -27,11 +28,14 @@ class Chart(NamedTuple):
 
 
 def rating_chart(history: list[tuple[int, int, int]]) -> Chart:
-    """`history` has each game's number, its time, and the rating after it."""
+    """Lay out the chart of one or more games, each given as (number, time, rating after it)."""
     ratings = [FIRST_RATING, *(rating for _, _, rating in history)]
     lowest = min(ratings)
     highest = max(ratings)
-    step = next((it for it in _STEPS if highest - lowest <= it * _MOST_STEPS), _STEPS[-1])
+    step = next(
+        (size for size in _GRID_STEPS if highest - lowest <= size * _MAX_GRID_STEPS),
+        _GRID_STEPS[-1],
+    )
     bottom = math.floor(lowest / step) * step
     top = max(math.ceil(highest / step) * step, bottom + step)
 
@@ -42,5 +46,6 @@ def rating_chart(history: list[tuple[int, int, int]]) -> Chart:
         (round(WIDTH * games / len(history), 1), height_of(rating))
         for games, rating in enumerate(ratings)
     ]
-    levels = [(rating, height_of(rating)) for rating in range(bottom, top + 1, step)]
-    return Chart(points, levels, history[0][1], history[-1][1], lowest, highest)
+    grid_lines = [(rating, height_of(rating)) for rating in range(bottom, top + 1, step)]
+    times = [time for _, time, _ in history]
+    return Chart(points, grid_lines, times[0], times[-1], lowest, highest)

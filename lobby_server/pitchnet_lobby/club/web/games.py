@@ -1,4 +1,7 @@
-"""The club's recorded games, as matches for lists."""
+"""Reads the club's recorded games as the `MatchRow`s that its site draws.
+
+A game is known by its number in the database.
+"""
 
 import sqlite3
 from typing import Final
@@ -13,13 +16,16 @@ GAMES_PER_PAGE: Final = 24
 _LATEST_GAMES: Final = 6
 
 
-def latest(db: sqlite3.Connection, season: ladder.Season) -> list[MatchRow]:
+def latest_matches(db: sqlite3.Connection, season: ladder.Season) -> list[MatchRow]:
+    """List a season's last few games, the newest first."""
     return _newest(db, season, _LATEST_GAMES, 0)
 
 
 def season_page(db: sqlite3.Connection, season: ladder.Season, page: int) -> Paged[MatchRow] | None:
+    """Return one page of a season's games, the newest first, or None if there is no such page."""
     (count,) = db.execute("SELECT count(*) FROM games WHERE season = ?", (season.id,)).fetchone()
-    if (span := paged(range(count), page, GAMES_PER_PAGE)) is None:
+    span = paged(range(count), page, GAMES_PER_PAGE)
+    if span is None:
         return None
     matches = _newest(db, season, GAMES_PER_PAGE, (page - 1) * GAMES_PER_PAGE)
     return Paged(matches, page, span.pages)
@@ -34,18 +40,21 @@ def _newest(
 
 
 def counted_match(db: sqlite3.Connection, number: int) -> MatchRow:
-    """Describe a game by the result that counts, which an organiser may have changed."""
+    """Describe a game by the result that counts, which an organiser may have changed or voided."""
     match = recorded_match(db, number)
-    if (reason := ladder.void_reason(db, number)) is None:
+    reason = ladder.void_reason(db, number)
+    if reason is None:
         return match
     if found := stored.fixture_of_game(db, number):
-        return fixture_match(found[0], Numbered(*found[1:]))._replace(time=match.time)
+        event, round_number, table, fixture = found
+        corrected = fixture_match(event, Numbered(round_number, table, fixture))
+        return corrected._replace(time=match.time)
     sides = [Side(side.people) for side in match.sides]
     return match._replace(sides=sides, state="void", remarks=f"Voided by the organiser: {reason}")
 
 
 def recorded_match(db: sqlite3.Connection, number: int) -> MatchRow:
-    """Describe a game as its record has it."""
+    """Describe a game as it was played, whatever an organiser has ruled since."""
     game = ladder.one_game(db, number)
     assert game is not None
     sides = [Side([], score, side in game.winners) for side, score in enumerate(game.scores)]
@@ -57,8 +66,15 @@ def recorded_match(db: sqlite3.Connection, number: int) -> MatchRow:
             remarks = f"{person.name} {game.ending}."
     query = "SELECT id, name FROM event_games JOIN events ON id = event WHERE game = ?"
     event, event_name = db.execute(query, (number,)).fetchone() or (None, "")
-    named = [person for person, _, _ in seats]
-    return MatchRow(sides, game.time, "", remarks, number, event, event_name, named=named)
+    return MatchRow(
+        sides=sides,
+        time=game.time,
+        remarks=remarks,
+        game=number,
+        event=event,
+        event_name=event_name,
+        named=[person for person, _, _ in seats],
+    )
 
 
 def seats_of(db: sqlite3.Connection, number: int) -> list[tuple[NamedPerson, int, bool]]:

@@ -1,4 +1,4 @@
-"""One game hand by hand, with every card that each player was dealt, drew, discarded and played."""
+"""Gathers what the web page of one recorded game shows: its result, and each hand face up."""
 
 import sqlite3
 from typing import Final, NamedTuple
@@ -11,11 +11,11 @@ from pitchnet.rules.labels import POINT_LABELS
 from pitchnet.wording.narration import Narrator, bid_words, in_order
 from pitchnet_lobby.club import ladder
 from pitchnet_lobby.club.events import stored, wording
-from pitchnet_lobby.club.ladder import stories
+from pitchnet_lobby.club.ladder.stories import load_transcript
 from pitchnet_lobby.club.web import games
 from pitchnet_lobby.club.web.matches import MatchRow, NamedPerson, Side
 from pitchnet_lobby.club.web.paging import Paged, paged
-from pitchnet_lobby.club.web.rules import ToldRules, told_rules
+from pitchnet_lobby.club.web.rules import RulesInWords, rules_in_words
 
 _HANDS_PER_PAGE: Final = 20
 
@@ -26,11 +26,11 @@ class Holding(NamedTuple):
     person: NamedPerson
     bids: list[str]
     cards: list[tuple[str, Cards]]
-    """What it was dealt, took and discarded, in that order of time, each after its label."""
+    """The cards that the seat was dealt, took and discarded, in order, each under its label."""
 
 
 class PointRow(NamedTuple):
-    """One point of a hand, with the card that won it, or for Game the pips."""
+    """One point of a hand, such as High, with the card that won it, or for Game the pips."""
 
     label: str
     card: Card | None
@@ -38,36 +38,42 @@ class PointRow(NamedTuple):
     reason: str
 
 
-class ToldHand(NamedTuple):
-    """One hand, face up."""
+class HandReport(NamedTuple):
+    """One hand of a game, with every card that was dealt, drawn, discarded and played."""
 
     number: int
     dealer: NamedPerson
     trump: str | None
     called: Card | None
+    """The card that the bidder called for a partner, if the rules have that."""
     verdict: str
+    """A sentence on whether the bid was made."""
     points: list[tuple[list[NamedPerson], list[PointRow]]]
     """What each camp took, the bidders first. Points that nobody took come last."""
     holdings: list[Holding]
     tricks: tuple[Trick, ...]
     sides: list[Side]
-    """With their scores after this hand."""
+    """The sides, with their scores after this hand."""
 
 
-class ToldGame(NamedTuple):
-    """A game's page. It has no `hands` until the club has read the record."""
+class GameReport(NamedTuple):
+    """All that one game's page shows. `rules` and `hands` are None until its record is read."""
 
     number: int
     counted: MatchRow
+    """The result that counts."""
     recorded: MatchRow
+    """The result as it was played."""
     is_overruled: bool
+    """Whether an organiser has voided or corrected the game."""
     rules_name: str
-    rules: ToldRules | None
+    rules: RulesInWords | None
     seats: list[NamedPerson]
-    hands: Paged[ToldHand] | None
+    hands: Paged[HandReport] | None
 
 
-def told_game(db: sqlite3.Connection, number: int, page: int) -> ToldGame | None:
+def game_report(db: sqlite3.Connection, number: int, page: int) -> GameReport | None:
+    """Gather a game with one page of its hands. Return None if there is no such game or page."""
     row = db.execute("SELECT rules FROM games WHERE id = ?", (number,)).fetchone()
     if row is None:
         return None
@@ -77,51 +83,61 @@ def told_game(db: sqlite3.Connection, number: int, page: int) -> ToldGame | None
         recorded = recorded._replace(
             round_name=wording.round_name(event, round_number), table=table
         )
-    is_overruled = ladder.void_reason(db, number) is not None
-    counted = games.counted_match(db, number)
     seats = [person for person, _, _ in games.seats_of(db, number)]
-    game = ToldGame(number, counted, recorded, is_overruled, row[0], None, seats, None)
-    if (story := stories.story_of(db, number)) is None:
+    game = GameReport(
+        number=number,
+        counted=games.counted_match(db, number),
+        recorded=recorded,
+        is_overruled=ladder.void_reason(db, number) is not None,
+        rules_name=row[0],
+        rules=None,
+        seats=seats,
+        hands=None,
+    )
+    game_transcript = load_transcript(db, number)
+    if game_transcript is None:
         return game
-    if story.leaver is not None:  # Older games' rows do not say who it was.
-        recorded = recorded._replace(remarks=f"{seats[story.leaver].name} {story.ending}.")
-    played = paged(list(enumerate(story.replay(), 1)), page, _HANDS_PER_PAGE)
+    if game_transcript.leaver is not None:  # Older games' rows do not say who it was.
+        leaver = seats[game_transcript.leaver]
+        recorded = recorded._replace(remarks=f"{leaver.name} {game_transcript.ending}.")
+    played = paged(list(enumerate(game_transcript.replay(), 1)), page, _HANDS_PER_PAGE)
     if played is None:
         return None
     hands = [
-        _told_hand(count, transcript, result, seats, recorded.sides)
-        for count, (transcript, result) in played.items
+        _hand_report(hand_number, transcript, result, seats, recorded.sides)
+        for hand_number, (transcript, result) in played.items
     ]
     return game._replace(
         recorded=recorded,
-        rules_name=rules_title(story.rules),
-        rules=told_rules(story.rules),
+        rules_name=rules_title(game_transcript.rules),
+        rules=rules_in_words(game_transcript.rules),
         hands=Paged(hands, page, played.pages),
     )
 
 
-def _told_hand(
+def _hand_report(
     number: int,
     transcript: Transcript,
     result: HandResult,
     seats: list[NamedPerson],
     sides: list[Side],
-) -> ToldHand:
+) -> HandReport:
     hand = result.hand
     narrator = Narrator(hand.rules, [person.name for person in seats])
     holdings = _holdings(hand.rules, transcript, seats)
     for holding in holdings:
         holding.cards[:] = [(label, in_order(cards, hand)) for label, cards in holding.cards]
-    return ToldHand(
-        number,
-        seats[hand.dealer],
-        hand.trump,
-        hand.called,
-        narrator.verdict(result),
-        _points(result, narrator, seats),
-        [holdings[seat] for seat in hand.rules.clockwise_from(hand.rules.left_of(hand.dealer))],
-        hand.tricks,
-        [Side(side.people, score) for side, score in zip(sides, result.scores, strict=True)],
+    bidding_order = hand.rules.clockwise_from(hand.rules.left_of(hand.dealer))
+    return HandReport(
+        number=number,
+        dealer=seats[hand.dealer],
+        trump=hand.trump,
+        called=hand.called,
+        verdict=narrator.verdict(result),
+        points=_points(result, narrator, seats),
+        holdings=[holdings[seat] for seat in bidding_order],
+        tricks=hand.tricks,
+        sides=[Side(side.people, score) for side, score in zip(sides, result.scores, strict=True)],
     )
 
 
@@ -135,8 +151,9 @@ def _points(
     for name, award in result.awards.items():
         worth = POINTS[name].worth
         label = POINT_LABELS[name] + (f" ({worth})" if worth > 1 else "")
-        has_pips = name == "game" and award.side is not None
-        pips = pips_by_side(hand)[award.side or 0] if has_pips else None
+        pips = None
+        if name == "game" and award.side is not None:
+            pips = pips_by_side(hand)[award.side]
         taken[award.side].append(
             PointRow(label, award.card, pips, narrator.reason(hand, name, award))
         )
@@ -165,7 +182,8 @@ def _holdings(rules: Rules, transcript: Transcript, seats: list[NamedPerson]) ->
                 mover.cards.append(("Discarded", cards))
         after = before.after(action)
         for holding, old, new in zip(holdings, before.layout.held, after.layout.held, strict=True):
-            if gained := tuple(card for card in new if card not in old):
+            gained = tuple(card for card in new if card not in old)
+            if gained:
                 holding.cards.append(("Drew" if isinstance(action, Discard) else "Kitty", gained))
         before = after
     return holdings

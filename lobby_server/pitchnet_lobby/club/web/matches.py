@@ -1,21 +1,21 @@
-"""A game or a fixture as the page draws it: each side with its score, and what explains them."""
+"""Defines `MatchRow`, the form in which the club's site draws any one game or fixture."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pitchnet_lobby.club.events import wording
-from pitchnet_lobby.club.events.model import Event, Numbered
+from pitchnet_lobby.club.events.model import Event, Fixture, Numbered
 
 
 class NamedPerson(NamedTuple):
-    """Someone to name. A house bot, whose id is below zero, has no page."""
+    """A person's id and name. The name links to their page, unless the id is 0 or below."""
 
     id: int
     name: str
 
 
 class Side(NamedTuple):
-    """The people who play together, and how they did."""
+    """The people of one side, with their score if they have one, and whether they won."""
 
     people: list[NamedPerson]
     score: int | None = None
@@ -28,53 +28,58 @@ class MatchRow(NamedTuple):
     sides: list[Side]
     time: int
     state: str = ""
-    """A word or two, unless it simply has its scores."""
+    """A label such as `forfeit` or `void`. It is empty for an ordinary finished game."""
     remarks: str = ""
     game: int | None = None
-    """The number of its record."""
+    """The game's number in the database, if it has a record."""
     event: int | None = None
     event_name: str = ""
     round_name: str = ""
     table: int = 0
     named: Sequence[NamedPerson] = ()
-    """Those whom the remarks may name."""
+    """The people whom `remarks` may name, so that their names can be links."""
 
 
 def people_of(event: Event, ids: Iterable[int]) -> list[NamedPerson]:
+    """Return these people of an event, with their names."""
     return [NamedPerson(person, event.name_of(person)) for person in ids]
 
 
 def people_in(event: Event) -> list[NamedPerson]:
-    """List everyone whom an event mentions, but for house bots."""
+    """List everyone whom an event mentions, except house bots."""
     return [NamedPerson(person, name) for person, name in event.names.items()]
 
 
 def fixture_match(event: Event, numbered: Numbered) -> MatchRow:
-    """Describe a fixture by the result that counts, which may have replaced its record's."""
+    """Describe a fixture by the result that counts, which may differ from its game's record."""
     fixture = numbered.fixture
     result = fixture.result
-    sides = [Side(people_of(event, side)) for side in event.sides_of(fixture)]
-    if result is None:
-        state = wording.progress(event, fixture)
-    else:
-        sides = [
-            Side(side.people, result.scores[at] if result.scores else None, at == result.winner)
-            for at, side in enumerate(sides)
-        ]
-        if result.game and result.how in ("set", "real-cards"):
-            state = "corrected"
-        else:
-            state = "forfeit" if result.absent else "void" if result.how == "void" else ""
+    sides = []
+    for number, players in enumerate(event.sides_of(fixture)):
+        score = result.scores[number] if result and result.scores else None
+        won = result is not None and number == result.winner
+        sides.append(Side(people_of(event, players), score, won))
     remarks = wording.remarks(event, fixture)
     return MatchRow(
-        sides,
-        event.rounds[numbered.round - 1].night or event.when,
-        state,
-        remarks,
-        result.game if result else None,
-        event.id,
-        event.name,
-        wording.round_name(event, numbered.round),
-        numbered.table,
-        people_in(event) if remarks else (),
+        sides=sides,
+        time=event.rounds[numbered.round - 1].night or event.when,
+        state=_state(event, fixture),
+        remarks=remarks,
+        game=result.game if result else None,
+        event=event.id,
+        event_name=event.name,
+        round_name=wording.round_name(event, numbered.round),
+        table=numbered.table,
+        named=people_in(event) if remarks else (),
     )
+
+
+def _state(event: Event, fixture: Fixture) -> str:
+    result = fixture.result
+    if result is None:
+        return wording.progress(event, fixture)
+    if result.game and result.how in ("set", "real-cards"):
+        return "corrected"
+    if result.absent:
+        return "forfeit"
+    return "void" if result.how == "void" else ""

@@ -1,4 +1,4 @@
-"""Finds the people whom a sentence names, so that each name can lead to their page."""
+"""Finds the people whom a sentence names, so that the club's site can link each to their page."""
 
 import re
 import sqlite3
@@ -8,7 +8,10 @@ from pitchnet_lobby.club.web.matches import NamedPerson
 
 
 def mentions(text: str, people: Iterable[NamedPerson]) -> list[str | NamedPerson]:
-    """Split a sentence at the whole names in it. The name of someone with no page stays text."""
+    """Split a sentence into plain text and the people whom it names.
+
+    The name of someone who has no page stays text.
+    """
     by_name = {person.name: person for person in people if person.name in text}
     if not by_name:
         return [text]

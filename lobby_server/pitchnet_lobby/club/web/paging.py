@@ -1,5 +1,6 @@
-"""Cuts a long list into pages."""
+"""Cuts a long list into numbered pages, for the club's site."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -17,8 +18,8 @@ class Paged(Generic[T]):
 
 
 def paged(items: Sequence[T], number: int, size: int) -> Paged[T] | None:
-    """Give one page, or None past the last. An empty list has one page."""
-    pages = max(1, -(-len(items) // size))
+    """Return one page of `size` items, or None if there is none. An empty list has one page."""
+    pages = max(1, math.ceil(len(items) / size))
     if not 1 <= number <= pages:
         return None
     return Paged(items[(number - 1) * size : number * size], number, pages)

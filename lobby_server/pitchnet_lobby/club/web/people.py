@@ -1,4 +1,4 @@
-"""One member's season: their rating, their nights, their games and their partners."""
+"""Gathers what a member's web page shows of a season: rating, events, games and partners."""
 
 import sqlite3
 from collections import Counter
@@ -17,24 +17,25 @@ from pitchnet_lobby.club.web.matches import MatchRow, NamedPerson, fixture_match
 from pitchnet_lobby.club.web.paging import Paged, paged
 
 
-class Night(NamedTuple):
-    """An event, and the member's line in its standings."""
+class EventPlacing(NamedTuple):
+    """An event that the member played in, their row of its standings, and how many rows it has."""
 
     event: Event
     row: Row
     entrants: int
 
 
-class Appointment(NamedTuple):
+class NextGame(NamedTuple):
     """An unfinished event in which the member plays, and their next fixture if it is drawn."""
 
     event: Event
     match: MatchRow | None
     night: int
+    """When that is due, in seconds since 1970, or 0."""
 
 
 class Partnership(NamedTuple):
-    """How the member has done with one partner."""
+    """How many games the member has played and won with one partner."""
 
     partner: NamedPerson
     games: int
@@ -42,21 +43,23 @@ class Partnership(NamedTuple):
 
 
 class Profile(NamedTuple):
-    """A member's page. `rank` and `standing` are theirs on the ladder, if they are on it."""
+    """All that a member's page shows for one season."""
 
     person: Member
     season: ladder.Season
     seasons: list[ladder.Season]
+    """Every season in which they took part."""
     rank: int
+    """Their rank on the ladder. If they are not on it, this is 0 and `standing` is None."""
     standing: LadderStanding | None
     chart: Chart | None
-    coming: list[Appointment]
-    nights: list[Night]
+    coming: list[NextGame]
+    placings: list[EventPlacing]
     partners: list[Partnership]
     matches: Paged[MatchRow]
 
 
-def profile(
+def profile_of(
     db: sqlite3.Connection,
     person: Member,
     season_id: int | None,
@@ -64,7 +67,10 @@ def profile(
     zone: tzinfo | None,
     now: float,
 ) -> Profile | None:
-    """Gather a season, by default their latest. Someone who has never taken part has no page."""
+    """Gather a member's season, by default their latest, with one page of their games.
+
+    Return None if they took no part in that season, or if there is no such page.
+    """
     seasons = _seasons_of(db, person.id)
     wanted = [season for season in seasons if season_id in (None, season.id)]
     if not wanted:
@@ -77,23 +83,32 @@ def profile(
         for numbered in event.fixtures()
         if numbered.fixture.result and person.id in numbered.fixture.players
     ]
-    if (matches := _matches(db, person.id, season, results, page)) is None:
+    matches = _matches(db, person.id, season, results, page)
+    if matches is None:
         return None
-    on_ladder = (it for it in ranked(ladder.standings(db, season)) if it[1].name == person.name)
-    rank, standing = next(on_ladder, (0, None))
+    rank, standing = _place_on_ladder(db, season, person)
     history = ladder.rating_history(db, season.id, person.id)
     return Profile(
-        person,
-        season,
-        seasons,
-        rank,
-        standing,
-        rating_chart(history) if standing and history else None,
-        _appointments(db, person.id, zone, now),
-        _nights(events, person.id),
-        _partners(db, person.id, season, results),
-        matches,
+        person=person,
+        season=season,
+        seasons=seasons,
+        rank=rank,
+        standing=standing,
+        chart=rating_chart(history) if standing and history else None,
+        coming=_next_games(db, person.id, zone, now),
+        placings=_placings(events, person.id),
+        partners=_partners(db, person.id, season, results),
+        matches=matches,
     )
+
+
+def _place_on_ladder(
+    db: sqlite3.Connection, season: ladder.Season, person: Member
+) -> tuple[int, LadderStanding | None]:
+    for rank, standing in ranked(ladder.standings(db, season)):
+        if standing.name == person.name:
+            return rank, standing
+    return 0, None
 
 
 def _seasons_of(db: sqlite3.Connection, person: int) -> list[ladder.Season]:
@@ -106,33 +121,35 @@ def _seasons_of(db: sqlite3.Connection, person: int) -> list[ladder.Season]:
     return [season for season in ladder.seasons(db) if season.id in theirs]
 
 
-def _appointments(
+def _next_games(
     db: sqlite3.Connection, person: int, zone: tzinfo | None, now: float
-) -> list[Appointment]:
-    appointments = []
-    for event in stored.listed_events(db, 0):
+) -> list[NextGame]:
+    next_games = []
+    for event in stored.listed_events(db, finished=0):
         entry = event.entry(person)
         if entry is None or entry.status == "out":
             continue
         planned = boards.with_planned_rounds(event, zone)
-        to_play = [
-            Appointment(event, fixture_match(planned, it), planned.rounds[it.round - 1].night)
-            for it in planned.fixtures()
-            if person in it.fixture.players and it.fixture.result is None
-        ]
+        to_play = []
+        for numbered in planned.fixtures():
+            if person in numbered.fixture.players and numbered.fixture.result is None:
+                night = planned.rounds[numbered.round - 1].night
+                to_play.append(NextGame(event, fixture_match(planned, numbered), night))
         # A game that was put off comes after those that have a night ahead.
-        to_play.sort(key=lambda it: 0 < it.night <= now - NIGHT_SECONDS)
-        if to_play or event.state == "signing-up":
-            appointments.append(to_play[0] if to_play else Appointment(event, None, event.when))
-    return sorted(appointments, key=lambda appointment: appointment.night)
+        to_play.sort(key=lambda game: 0 < game.night <= now - NIGHT_SECONDS)
+        if to_play:
+            next_games.append(to_play[0])
+        elif event.state == "signing-up":
+            next_games.append(NextGame(event, None, event.when))
+    return sorted(next_games, key=lambda next_game: next_game.night)
 
 
-def _nights(events: list[Event], person: int) -> list[Night]:
-    nights = []
+def _placings(events: list[Event], person: int) -> list[EventPlacing]:
+    placings = []
     for event in reversed(events):
         rows = boards.ranked_rows(event)
-        nights += [Night(event, row, len(rows)) for row in rows if person in row.people]
-    return nights
+        placings += [EventPlacing(event, row, len(rows)) for row in rows if person in row.people]
+    return placings
 
 
 def _matches(
@@ -142,21 +159,25 @@ def _matches(
     results: list[tuple[Event, Numbered]],
     page: int,
 ) -> Paged[MatchRow] | None:
-    """List their games, the latest first: those with a record, and those of real cards too."""
+    """Return a page of the member's games, the latest first, with or without a record.
+
+    `results` are the member's finished fixtures in the season's events.
+    """
     query = "SELECT time, id FROM seats JOIN games ON id = game WHERE player = ? AND season = ?"
     dated: list[tuple[int, int | MatchRow]] = db.execute(query, (person, season.id)).fetchall()
     recorded_at = {game: time for time, game in dated}
     # A game with no record has only its night's time, so it follows that night's earlier rounds.
-    reached: dict[tuple[int, int], int] = {}
+    last_recorded_at: dict[tuple[int, int], int] = {}
     for event, numbered in results:
         night = (event.id, event.rounds[numbered.round - 1].night)
         if numbered.fixture.result and numbered.fixture.result.game:
-            reached[night] = recorded_at.get(numbered.fixture.result.game, 0)
+            last_recorded_at[night] = recorded_at.get(numbered.fixture.result.game, 0)
         else:
             match = fixture_match(event, numbered)
-            dated.append((max(match.time, reached.get(night, 0)), match))
+            dated.append((max(match.time, last_recorded_at.get(night, 0)), match))
     dated.sort(key=lambda pair: pair[0])
-    if (shown := paged(dated[::-1], page, games.GAMES_PER_PAGE)) is None:
+    shown = paged(dated[::-1], page, games.GAMES_PER_PAGE)
+    if shown is None:
         return None
     matches = [
         game if isinstance(game, MatchRow) else games.counted_match(db, game)
@@ -171,6 +192,7 @@ def _partners(
     season: ladder.Season,
     results: list[tuple[Event, Numbered]],
 ) -> list[Partnership]:
+    """Count games and wins with each partner, from records and from results that were typed in."""
     played: Counter[NamedPerson] = Counter()
     won: Counter[NamedPerson] = Counter()
     recorded = db.execute(
@@ -190,6 +212,7 @@ def _partners(
             side = event.rules.side_of(fixture.players.index(person))
             for partner in people_of(event, set(event.sides_of(fixture)[side]) - {person}):
                 played[partner] += 1
-                won[partner] += side == fixture.result.winner
+                if side == fixture.result.winner:
+                    won[partner] += 1
     partnerships = (Partnership(partner, played[partner], won[partner]) for partner in played)
-    return sorted(partnerships, key=lambda it: (-it.games, -it.wins, it.partner.name))
+    return sorted(partnerships, key=lambda pair: (-pair.games, -pair.wins, pair.partner.name))

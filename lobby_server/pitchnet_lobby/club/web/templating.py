@@ -1,4 +1,4 @@
-"""Sets up the templates, which escape all text, and the words and pictures that they may use."""
+"""Sets up Jinja2 for the club's site, with the values, filters and tests that templates use."""
 
 import time
 from datetime import tzinfo
@@ -19,7 +19,7 @@ from pitchnet_lobby.settings import MAX_MOTD_CHARS, LobbySettings
 
 
 def environment(settings: LobbySettings) -> Environment:
-    """Make the templates' environment for one club."""
+    """Return the Jinja2 environment for one club. It escapes all text."""
     zone = times.zone_of(settings)
     templates = Environment(
         loader=PackageLoader(__package__),
@@ -34,8 +34,8 @@ def environment(settings: LobbySettings) -> Environment:
         motd=clean_text(settings.motd, MAX_MOTD_CHARS),
         has_ladder=settings.ladder,
         is_open=settings.membership == "open",
-        entry_line=joining.entry_line,
-        lobby_line=joining.lobby_line,
+        sign_up_command=joining.sign_up_command,
+        lobby_command=joining.lobby_command,
         suit_names=SUIT_NAMES,
         suit_signs=SUIT_SIGNS,
     )
@@ -57,7 +57,7 @@ def environment(settings: LobbySettings) -> Environment:
 
 
 def _is_due_later(event: Event) -> bool:
-    """Say whether an event has a day ahead but no time, as next week's night can."""
+    """Return whether an event has a day ahead but no time, as next week's night can."""
     return event.state == "signing-up" and not event.at and event.dated > time.time()
 
 
@@ -67,12 +67,13 @@ def _status(event: Event, zone: tzinfo | None) -> str:
 
 
 def _ordinal(number: int) -> str:
-    """`1st`, `12th`, `23rd`."""
+    """Format a number as `1st`, `12th` or `23rd`."""
     is_teen = number % 100 in (11, 12, 13)
-    return f"{number}{'th' if is_teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+    suffix = "th" if is_teen else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{suffix}"
 
 
 @lru_cache(1)
 def _qr_code(url: str) -> str:
-    """Give a picture's `data:` address. It is black on white in any theme, for the cameras."""
+    """Return a URL's QR code as a `data:` address. For cameras, it is always black on white."""
     return str(segno.make_qr(url).svg_data_uri(light="white", omitsize=True))

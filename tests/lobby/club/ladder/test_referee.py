@@ -1,3 +1,5 @@
+"""The referee's handling of claims, answers and forfeits at rated tables."""
+
 import csv
 import io
 import sqlite3
@@ -12,7 +14,7 @@ from pitchnet.wire.hall import Receipt, Summons
 from pitchnet_lobby.club import ladder
 from pitchnet_lobby.club.ladder import referee
 from pitchnet_lobby.club.ladder.countdown import STALL_SECONDS, Countdown
-from pitchnet_lobby.club.ladder.examine import find
+from pitchnet_lobby.club.ladder.examine import verify_record
 from tests.support.clients import eventually
 from tests.support.club import enter_hall, fold_evidence, rated_party, show, submit
 from tests.support.tables import Party, random_action
@@ -142,8 +144,8 @@ def test_a_game_thrown_at_step_0_does_not_count_as_accepted():
     signature = ann.identity.sign("entry", log.table_id, 0, 0, first.after, body)
     for entry in (first, Entry(0, 0, first.after, body, signature)):
         log.add(entry)
-    finding = find(write_record(log), None, None)
-    assert finding.result and not finding.accepted_by_all
+    verified = verify_record(write_record(log))
+    assert verified.result and not verified.accepted_by_all
 
 
 def test_a_quitter_ranks_last_and_cannot_choose_a_winner():
@@ -155,7 +157,7 @@ def test_a_quitter_ranks_last_and_cannot_choose_a_winner():
     (seat,) = log.head.awaited
     place = (log.table_id, log.head.number, REFEREE, log.head.after)
     ruling = Entry.signed(umpire, *place, Forfeit(seat))
-    ranks = list(find(write_record(log), None, ruling).result.ranks)
+    ranks = list(verify_record(write_record(log), ruling=ruling).result.ranks)
     assert (ranks.pop(seat), ranks) == (1, [0, 0])
 
 

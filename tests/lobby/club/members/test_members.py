@@ -1,3 +1,5 @@
+"""Who gets into a club: member codes, removals, bans and listed keys."""
+
 import asyncio
 import time
 from pathlib import Path

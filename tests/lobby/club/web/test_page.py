@@ -185,16 +185,16 @@ def test_every_card_that_is_played_was_dealt_or_taken_and_not_discarded(data, pr
         party[0].table.resign()
         party.play()
     with sample_club(data) as sample:
-        [told, *_] = hands.told_game(sample.db, sample.keep(party), 1).hands.items
+        [report, *_] = hands.game_report(sample.db, sample.keep(party), 1).hands.items
     past = party[0].table.log.state.past[0]
-    assert told.sides[0].score == past.result.scores[0]
-    for holding in told.holdings:
+    assert report.sides[0].score == past.result.scores[0]
+    for holding in report.holdings:
         seat = NAMES.index(holding.person.name)
         thrown = {it for label, cards in holding.cards if label == "Discarded" for it in cards}
         kept = {card for _, cards in holding.cards for card in cards} - thrown
-        assert {dict(trick.plays).get(seat) for trick in told.tricks} - {None} <= kept
+        assert {dict(trick.plays).get(seat) for trick in report.tricks} - {None} <= kept
     discards = [it.cards for it in past.transcript.actions if isinstance(it, Discard) and it.cards]
-    labels = [label for holding in told.holdings for label, _ in holding.cards]
+    labels = [label for holding in report.holdings for label, _ in holding.cards]
     assert labels.count("Discarded") == len(discards) > 0
 
 
@@ -214,7 +214,7 @@ async def test_a_released_clubs_games_are_told_hand_by_hand(serve, data, stored)
     lobby = await serve(data=data, ladder=True)
     with closing(open_database(Path(data))) as db:
         newest = db.execute("SELECT max(id) FROM games").fetchone()[0]
-        await eventually(lambda: stories.story_of(db, newest) is not None)
+        await eventually(lambda: stories.load_transcript(db, newest) is not None)
         record = ladder.record_of(db, newest)
     assert (await raw_answer(lobby, f"GET /game-{newest}.pitch"))[1] == record
     page = (await fetch(f"{lobby.url}/game-{newest}"))[2]

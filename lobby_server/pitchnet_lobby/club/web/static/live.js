@@ -1,4 +1,5 @@
-// Keeps the page up to date in place, and says so when it cannot. The page reads without this.
+// Polls the lobby and updates the page in place, or warns that the page is out of date.
+// Every page can also be read without this script.
 "use strict";
 
 const EVERY_MS = 3000;
@@ -16,10 +17,10 @@ warning.hidden = true;
 document.body.append(warning);
 
 function isCutOff(wall) {
-  return [...wall.querySelectorAll(".bracket")].some((it) => it.scrollWidth > it.clientWidth);
+  return [...wall.querySelectorAll(".bracket")].some((box) => box.scrollWidth > box.clientWidth);
 }
 
-// Makes the wall's type smaller until all of it fits, for more events, players or remarks.
+// Shrinks the type of the wall, which is the front page on a projector, until all of it fits.
 function fitWall() {
   const wall = document.querySelector(".wall");
   for (let percent = 100; wall && percent >= SMALLEST_PERCENT; percent -= 4) {
