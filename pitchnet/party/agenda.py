@@ -44,7 +44,7 @@ class Agenda:
         self.game: PartyGame | None = None
         """The game that this client is at."""
         self.other_games: tuple[PartyGame, ...] = ()
-        """Games that it has left unfinished, or keeps open for a seat that missed the end."""
+        """Games that this client left unfinished, or keeps open for a seat that missed the end."""
         self.wants_seat = True
         self.ready = False
         """Whether the player has asked for the next game."""
@@ -124,9 +124,9 @@ class Agenda:
 
     def call(self, roll: Roll, now: float) -> PartyGame:
         """Return the game that the party should be at, opening a new one if none will do."""
-        mine = self.game
-        if mine and self._is_playing() and not self.is_deserted(mine):
-            return mine
+        own_game = self.game
+        if own_game and self._is_playing() and not self.is_deserted(own_game):
+            return own_game
         game = self._latest_report(roll.game)
         if game.stage == "playing" and not self._has_emptied(game, now):
             return game
@@ -162,19 +162,24 @@ class Agenda:
         if self.game and self.game.code == game.code and self.is_deserted(self.game):
             return True
         others = self._company.here.values()
-        is_mine = any(other.code == game.code and other.seated for other in self.other_games)
+        holds_a_seat = any(other.code == game.code and other.seated for other in self.other_games)
         if any(_is_seated_at(presence, game.code) for presence in others):
             self._empty_since = None
             return False
         if self._empty_since is None:
             self._empty_since = now
         waited = now - self._empty_since >= _EMPTY_GAME_SECONDS
-        return waited or (is_mine and self.is_given_up(game))
+        return waited or (holds_a_seat and self.is_given_up(game))
 
     def _is_done_with(self, finished: PartyGame) -> bool:
         """Return whether the host's own player has stopped reading this game's result."""
-        mine = self.game
-        return self.ready or mine is None or mine.code != finished.code or mine.stage != "over"
+        own_game = self.game
+        return (
+            self.ready
+            or own_game is None
+            or own_game.code != finished.code
+            or own_game.stage != "over"
+        )
 
     def _game_to_resume(self) -> PartyGame | None:
         """Find an unfinished game that all its players hold, or at which one waits for another."""

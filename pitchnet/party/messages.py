@@ -123,7 +123,7 @@ class Presence(Message, frozen=True, tag="standing"):
     game: PartyGame | None = None
     """The game that the sender is at."""
     other_games: Annotated[tuple[PartyGame, ...], Meta(max_length=MAX_OTHER_GAMES)] = ()
-    """Games that it has left unfinished, or keeps open for a seat that missed the end."""
+    """Games that the sender left unfinished, or keeps open for a seat that missed the end."""
     wants_seat: bool = True
     ready: bool = False
     """Whether the player has asked for the next game."""

@@ -141,7 +141,7 @@ class Guest(PeerState):
 
 
 def _creator_of(seating: Seating) -> Player | None:
-    """Return the creator, or None if the seating misfits its rules or names a missing player."""
+    """Return the creator, or None if the seats do not fit the rules or a named seat is empty."""
     seats = seating.seats
     if len(seats) != seating.terms.rules.players:
         return None

@@ -25,7 +25,7 @@ QUIET_SECONDS: Final = 4.0
 """How long no step may be decided before logs are compared. The wait doubles each time."""
 LONGEST_QUIET_SECONDS: Final = 30.0
 _PAGE_BYTES: Final = 40 * 1024
-"""Roughly the most entries that go in one payload."""
+"""Roughly the most bytes of entries that go in one payload."""
 _ENTRY_OVERHEAD_BYTES: Final = 120
 
 
