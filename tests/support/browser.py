@@ -23,7 +23,7 @@ _FLAGS = (
 
 
 class Browser(webdriver.Chrome):
-    """It takes the tests' own certificates, and keeps the page's errors for `get_log`."""
+    """A headless Chromium that accepts the tests' certificates, and keeps errors for `get_log`."""
 
     def __init__(self):
         program = shutil.which("chromium")

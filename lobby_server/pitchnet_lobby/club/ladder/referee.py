@@ -1,4 +1,4 @@
-"""The club's referee, who has finished games rated, and forfeits a seat that has stopped playing.
+"""The club's referee: verifies and rates uploaded games, and forfeits a seat that stops playing.
 
 The referee is trusted for the clock, never for cards. Clients upload a record as a `result`, as a
 `claim` that a seat keeps the table waiting, or as an `answer` to a summons.

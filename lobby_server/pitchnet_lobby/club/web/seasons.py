@@ -22,7 +22,7 @@ class LadderRow(NamedTuple):
     person: NamedPerson
     standing: LadderStanding
     change: int | None
-    """What their last game did to their rating."""
+    """How much their last game changed their rating, or None if that is not yet known."""
 
 
 class Series(NamedTuple):
