@@ -1,4 +1,8 @@
-"""Measurements, each beside its baseline from the same run: `python -m benchmarks`."""
+"""pitchnet's benchmarks. Run them with `python -m benchmarks`; docs/performance.md has results.
+
+A benchmark is a module with a function `measure(quick)` that returns or yields `Figure`s. With
+`quick` it uses small sizes, which show that it works but give rough figures.
+"""
 
 import os
 

@@ -11,20 +11,21 @@ from benchmarks.figure import Figure
 
 
 def benchmark_names() -> list[str]:
+    """Return the names of the modules that define `measure`, without importing them."""
     modules = sorted(Path(__file__).parent.glob("[a-z]*.py"))
     return [path.stem for path in modules if "\ndef measure(" in path.read_text("utf-8")]
 
 
 def describe(figure: Figure) -> str:
+    """Return two lines of text: the figure, then its baseline and the ratio between them."""
+    value = f"{figure.value:.4g} {figure.unit}".rstrip()
+    baseline_value = f"{figure.baseline_value:.4g} {figure.unit}".rstrip()
     ratio = "" if figure.ratio is None else f", ratio {figure.ratio:.2f}"
-    return (
-        f"{figure.what}: {figure.value:.4g} {figure.unit}\n"
-        f"    {figure.baseline}: {figure.baseline_value:.4g} {figure.unit}{ratio}\n"
-        f"    goal: {figure.goal}: {'met' if figure.met else 'NOT MET'}"
-    )
+    return f"{figure.what}: {value}\n    {figure.baseline}: {baseline_value}{ratio}"
 
 
 def main() -> None:
+    """Run the benchmarks that the command line names, or all of them."""
     known = benchmark_names()
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(known)}")

@@ -1,8 +1,8 @@
-"""A large event's next round: drawing it, telling everyone, and what that does to other tables.
+"""Measures the start of a large event's round, and how much it delays the lobby's other tables.
 
 256 players have five rounds behind them, and follow the event while the lobby draws the sixth.
-Meanwhile another process times a frame through a room of the same lobby every 5 ms.
-Last, a lobby holds a league of 64 teams in which nothing happens.
+Meanwhile another process times a frame through a room of the same lobby every 5 ms. The last figure
+is the CPU that a lobby uses while a league of 64 teams is idle.
 """
 
 import asyncio
@@ -14,12 +14,19 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from multiprocessing import get_context
 from pathlib import Path
-from typing import NamedTuple
 
 from websockets.asyncio.client import connect
 
 from benchmarks.figure import Figure
-from benchmarks.lobby_crowd import LOBBY, Crowd, Server, started
+from benchmarks.lobby_crowd import (
+    LOBBY,
+    Crowd,
+    Delay,
+    Server,
+    delay_figures,
+    running_server,
+    worst_delay,
+)
 from pitchnet.identity import Identity, digest
 from pitchnet.rules import Rules
 from pitchnet.wire.codec import encode
@@ -38,25 +45,21 @@ SPAN_SECONDS = 3.0
 """For how long frames are timed before the round is due, and for how long after."""
 
 
-class Delay(NamedTuple):
-    clock_ms: float
-    cpu_ms: float
-    """What the lobby spent while the frame waited. Other programs do not add to it."""
-
-
-def identity_of(name: str) -> Identity:
+def _identity_of(name: str) -> Identity:
     return Identity(digest("benchmark-player", name.encode()))
 
 
-def played_event(kind: Format, names: list[str]) -> tuple[Event, float]:
-    """An event in a long break, and the most CPU time that any of its draws took."""
+def _event_in_a_break(kind: Format, names: list[str]) -> tuple[Event, float]:
+    """Play an event's first rounds. Return the event, and the CPU seconds of its slowest draw."""
     event = Event(name="Large", format=kind, rules=Rules(), round_count=9, state="playing")
     people = [Member(number, name, "guest") for number, name in enumerate(names, 1)]
     for first in range(0, len(names), event.team_size):
         entries.enter_team(event, people[first : first + event.team_size])
-    rng, slowest = random.Random(0), 0.0
+    rng = random.Random(0)
+    slowest = 0.0
     for _ in range(ROUNDS_PLAYED):
-        event.next_round_at, began = 1, time.process_time()
+        event.next_round_at = 1  # Long ago, so the round is due.
+        began = time.process_time()
         rounds.advance(event, time.time(), None)
         slowest = max(slowest, time.process_time() - began)
         for fixture in event.rounds[-1].tables:
@@ -66,12 +69,15 @@ def played_event(kind: Format, names: list[str]) -> tuple[Event, float]:
     return event, slowest
 
 
-async def follow(port: int, name: str, following: asyncio.Event) -> float:
-    """Gives the time at which the player was told their table."""
+async def _follow_event(port: int, name: str, following: asyncio.Event) -> float:
+    """Follow the event as this player, and return the time at which it is told its table.
+
+    `following` is set once the lobby has answered.
+    """
     async with connect(f"ws://127.0.0.1:{port}{HALL_PATH}", proxy=None, compression=None) as link:
         hello = answer_challenge(
             await link.recv(),
-            identity_of(name),
+            _identity_of(name),
             name=name,
             host="127.0.0.1",
             path=HALL_PATH,
@@ -79,7 +85,11 @@ async def follow(port: int, name: str, following: asyncio.Event) -> float:
         await link.send(encode(hello))
         await link.recv()
         await link.send(encode(Follow(1)))
-        while b"fixture-" not in (frame := await link.recv(decode=False)):
+        # Frames are searched and not decoded, to leave the CPU to the lobby.
+        while True:
+            frame = await link.recv(decode=False)
+            if b"fixture-" in frame:
+                break
             if b"place" in frame[:16]:
                 following.set()
         told_at = time.time()
@@ -87,84 +97,87 @@ async def follow(port: int, name: str, following: asyncio.Event) -> float:
         return told_at
 
 
-def cpu_seconds(server: Server) -> float:
-    """Of all its threads."""
-    threads = Path(f"/proc/{server.pid}/task").glob("*/schedstat")
-    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
-
-
-def worst_delays(server: Server, due: float) -> list[Delay]:
-    """The longest that a frame took before the round was due, and after."""
+def _worst_delays(server: Server, due: float) -> list[Delay]:
+    """Return the worst delay of a frame before the round is due, and the worst after."""
 
     async def probe() -> list[Delay]:
-        crowd, worst = Crowd(server), []
+        crowd = Crowd(server)
         sender, receiver = await crowd.seat_table(2)
         await asyncio.sleep(due - SPAN_SECONDS - time.time())
+        worst = []
         for until in (due, due + SPAN_SECONDS):
-            first, work = len(crowd.delays), []
+            delays = []
             while time.time() < until:
-                before = cpu_seconds(server)
-                sender.send([receiver])
-                assert not await crowd.lost()
-                work.append(cpu_seconds(server) - before)
+                delays.append(await crowd.time_frame(sender, receiver))
                 await asyncio.sleep(0.005)
-            worst.append(Delay(1000 * max(crowd.delays[first:]), 1000 * max(work)))
+            worst.append(worst_delay(delays))
         return worst
 
     return asyncio.run(probe())
 
 
-async def next_round(folder: Path, server: Server, names: list[str]) -> tuple[float, list[Delay]]:
-    arrivals = [asyncio.Event() for _ in names]
-    told = asyncio.gather(*map(follow, [server.port] * len(names), names, arrivals))
-    for arrival in arrivals:
-        await arrival.wait()
+async def _time_next_round(
+    folder: Path, server: Server, names: list[str]
+) -> tuple[float, list[Delay]]:
+    """End the break. Return the seconds until all know their table, and the `_worst_delays`."""
+    following = {name: asyncio.Event() for name in names}
+    told_at = asyncio.gather(*(_follow_event(server.port, name, following[name]) for name in names))
+    for name in names:
+        await following[name].wait()
     due = time.time() + 2 * SPAN_SECONDS
     with closing(open_database(folder)) as db, stored.changing(db, 1) as event:
         event.next_round_at = due
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        delays = await asyncio.wrap_future(pool.submit(worst_delays, server, due))
-    return max(await told) - due, delays
+        delays = await asyncio.wrap_future(pool.submit(_worst_delays, server, due))
+    return max(await told_at) - due, delays
 
 
-def idle_share(teams: int, seconds: float) -> float:
-    """Give the percentage of a core that a lobby uses while a league of so many teams waits."""
+def _idle_percent(teams: int, seconds: float) -> float:
+    """Return the percentage of a core that a lobby uses while a league of so many teams waits."""
     with tempfile.TemporaryDirectory() as scratch:
         with closing(open_database(Path(scratch))) as db, transaction(db):
             league = Event(name="Idle", format="league", rules=Rules(), round_count=0)
             for team in range(teams):
-                entries.enter_team(league, [members.create(db, f"{team} {it}") for it in "AB"])
+                pair = [members.create(db, f"{team} {letter}") for letter in "AB"]
+                entries.enter_team(league, pair)
             if teams:
                 league.at = int(time.time())
                 rounds.advance(league, league.at, None)
                 stored.add(db, league)
-        with started([*LOBBY, f"--data={scratch}", "--log-level=error"]) as server:
-            time.sleep(seconds / 2)  # It reads the league once, as it starts.
-            before = cpu_seconds(server)
+        with running_server([*LOBBY, f"--data={scratch}", "--log-level=error"]) as server:
+            time.sleep(seconds / 2)  # The lobby reads the league once, as it starts.
+            before = server.all_threads_cpu_seconds()
             time.sleep(seconds)
-            return 100 * (cpu_seconds(server) - before) / seconds
+            return 100 * (server.all_threads_cpu_seconds() - before) / seconds
+
+
+def _measure_round(kind: Format, names: list[str]) -> Iterator[Figure]:
+    label = f"a {kind} of {len(names)} players"
+    event, draw_seconds = _event_in_a_break(kind, names)
+    _, small_draw_seconds = _event_in_a_break(kind, names[:20])
+    yield Figure(f"drawing {label}", draw_seconds, "s of CPU", "of 20", small_draw_seconds)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        with closing(open_database(folder)) as db, transaction(db):
+            for name in names:
+                members.enrol(db, _identity_of(name).key, name)
+            stored.add(db, event)
+        with running_server([*LOBBY, f"--data={folder}", "--log-level=error"]) as server:
+            seconds_to_tell, (idle, busy) = asyncio.run(_time_next_round(folder, server, names))
+    what = f"from the end of the break until all of {label} know their table"
+    yield Figure(what, seconds_to_tell, "s", "the draw alone", draw_seconds)
+    what = "the slowest frame of another table meanwhile"
+    yield from delay_figures(what, busy, "in the break", idle)
 
 
 def measure(quick: bool) -> Iterator[Figure]:
-    matcher()  # As a lobby does, so that no draw is charged for loading it.
+    """Yield the figures of a mixer's round and a Swiss round, and then of an idle league."""
+    matcher()  # Load it first, as a lobby does, so that no draw is charged for that.
     names = [f"Player {number}" for number in range(32 if quick else 256)]
     for kind in ("mixer", "swiss"):
-        (event, drawing), label = played_event(kind, names), f"a {kind} of {len(names)} players"
-        small = played_event(kind, names[:20])[1]
-        yield Figure(f"drawing {label}", drawing, "s of CPU", "of 20", small, "1 s", drawing <= 1)
-        with tempfile.TemporaryDirectory() as scratch:
-            with closing(open_database(Path(scratch))) as db, transaction(db):
-                for name in names:
-                    members.enrol(db, identity_of(name).key, name)
-                stored.add(db, event)
-            with started([*LOBBY, f"--data={scratch}", "--log-level=error"]) as server:
-                server.greets = True
-                told, (idle, busy) = asyncio.run(next_round(Path(scratch), server, names))
-        what = f"from the end of the break until all of {label} know their table"
-        yield Figure(what, told, "s", "the draw alone", drawing, "2 s", told <= 2)
-        for unit, during, before in zip(("ms", "ms of the lobby's CPU"), busy, idle, strict=True):
-            what = "the slowest frame of another table meanwhile"
-            yield Figure(what, during, unit, "in the break", before, "50 ms", during <= 50)
-    league, bare = (idle_share(teams, 6 if quick else 20) for teams in (64, 0))
+        yield from _measure_round(kind, names)
+    idle_seconds = 6 if quick else 20
+    with_league = _idle_percent(64, idle_seconds)
+    without = _idle_percent(0, idle_seconds)
     what = "a lobby with an idle league of 64 teams"
-    yield Figure(what, league, "% of a core", "with no event", bare, "1%", league < 1)
+    yield Figure(what, with_league, "% of a core", "with no event", without)

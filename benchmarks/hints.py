@@ -1,6 +1,7 @@
-"""How many hints name a card player's idea, in whole games among `normal` bots.
+"""Measures how many hints explain their move by a named idea of card play.
 
-`python -m benchmarks.hints RULES COUNT` prints the hints, each beside its position.
+The positions come from whole games among `normal` bots. To read the hints themselves, each beside
+its position, run `python -m benchmarks.hints PRESET COUNT`.
 """
 
 import random
@@ -19,7 +20,7 @@ from pitchnet_client.bots import hint, make_bot
 _PRESETS = ("family", "ten-point", "call-partner", "pedro")
 
 
-def choices(rules: Rules, seed: int = 1) -> Iterator[View]:
+def _positions_with_a_choice(rules: Rules, seed: int = 1) -> Iterator[View]:
     """Yield, without end, the positions in which seat 0 has a choice."""
     bot = make_bot("normal", seed)
     for number in count():
@@ -36,28 +37,29 @@ def choices(rules: Rules, seed: int = 1) -> Iterator[View]:
             game = game.after(table.hand)
 
 
-def real_hints(rules: Rules, seed: int = 1) -> Iterator[tuple[View, Hint]]:
+def _hints_with_options(rules: Rules, seed: int = 1) -> Iterator[tuple[View, Hint]]:
     """Yield the hints that weighed two moves or more. Most discards have only one worth trying."""
-    for view in choices(rules, seed):
+    for view in _positions_with_a_choice(rules, seed):
         found = hint(view)
         if len(found.options) > 1:
             yield view, found
 
 
-def share_with_an_idea(preset: str, hints: int) -> Figure:
-    found = [each for _, each in islice(real_hints(PRESETS[preset]), hints)]
-    clear = [each for each in found if not each.reason.startswith(CLOSE)]
-    named = sum(bool(each.idea) for each in clear)
-    what = f"of {hints} hints in {preset}, those that name an idea"
-    met = 5 * named >= 4 * len(clear)
-    return Figure(what, named, "hints", "those that are not close", len(clear), "4 in 5", met)
+def _share_with_an_idea(preset: str, hint_count: int) -> Figure:
+    """Count the hints that name an idea, among those whose move is clearly the best."""
+    hints = [found for _, found in islice(_hints_with_options(PRESETS[preset]), hint_count)]
+    clear = [found for found in hints if not found.reason.startswith(CLOSE)]
+    with_an_idea = [found for found in clear if found.idea]
+    what = f"of {hint_count} hints in {preset}, those that name an idea"
+    return Figure(what, len(with_an_idea), "hints", "those that are not close", len(clear))
 
 
 def measure(quick: bool) -> list[Figure]:
-    return [share_with_an_idea(preset, 8 if quick else 200) for preset in _PRESETS]
+    """Return the share of hints that name an idea, for each of a few presets."""
+    return [_share_with_an_idea(preset, 8 if quick else 200) for preset in _PRESETS]
 
 
-def _position(view: View) -> str:
+def _describe_position(view: View) -> str:
     hand = view.hand
     moves = ", ".join(
         f"{seat}:{move_words(action).removeprefix('play ')}"
@@ -69,5 +71,5 @@ def _position(view: View) -> str:
 
 
 if __name__ == "__main__":
-    for position, advice in islice(real_hints(PRESETS[sys.argv[1]]), int(sys.argv[2])):
-        print(f"{_position(position)}\n    {move_words(advice.action)}. {advice.reason}")
+    for position, advice in islice(_hints_with_options(PRESETS[sys.argv[1]]), int(sys.argv[2])):
+        print(f"{_describe_position(position)}\n    {move_words(advice.action)}. {advice.reason}")

@@ -1,6 +1,7 @@
-"""A regular table's tally at 100 and 1,000 full games: verifying, copying a home, and fetching.
+"""Measures a regular table's history at 100 and 1,000 games: verifying, copying and fetching it.
 
-Every figure comes from the real commands. Linux counts the CPU and the bytes written to the disk.
+Every figure comes from running the real commands. Linux counts the CPU and the bytes written to the
+disk.
 """
 
 import json
@@ -23,13 +24,14 @@ from tests.support.stored_games import make_home, records
 _FETCH_SECONDS = 1800
 
 
-class Tallying(NamedTuple):
+class _TallyCost(NamedTuple):
     seconds: float
     cpu_seconds: float
     verified: bool
+    """Whether the command verified the records, and did not find them in its index."""
 
 
-class Fetching(NamedTuple):
+class _FetchCost(NamedTuple):
     seconds: float
     fetched_bytes: int
     written_bytes: int
@@ -44,18 +46,19 @@ def _children_cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def _tally(home: Path, count: int) -> Tallying:
+def _tally(home: Path, count: int) -> _TallyCost:
+    """Run `pitchnet meet --tally` in this home folder, which holds `count` games."""
     began = time.monotonic()
     cpu_before = _children_cpu_seconds()
     command = [*PITCHNET, "meet", "--tally", "--json"]
     done = subprocess.run(command, env=_environment(home), capture_output=True, check=True)
     assert json.loads(done.stdout)["games"] == count
     cpu_seconds = _children_cpu_seconds() - cpu_before
-    return Tallying(time.monotonic() - began, cpu_seconds, b"Verifying" in done.stderr)
+    return _TallyCost(time.monotonic() - began, cpu_seconds, b"Verifying" in done.stderr)
 
 
 def _meet(stack: ExitStack, home: Path) -> subprocess.Popen[bytes]:
-    """Sit in the waiting room, where two of four seats stay empty."""
+    """Start a client that meets at the table. It stays in the waiting room, as seats are empty."""
     command = [*PITCHNET, "meet", "--plain", "--bots", "0", "--name", home.name, *LOOPBACK]
     quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
     process = stack.enter_context(subprocess.Popen(command, env=_environment(home), **quiet))
@@ -63,72 +66,76 @@ def _meet(stack: ExitStack, home: Path) -> subprocess.Popen[bytes]:
     return process
 
 
-def _fetch(giver: Path, taker: Path, count: int) -> Fetching:
+def _fetch(full_home: Path, empty_home: Path, count: int) -> _FetchCost:
+    """Let a new member meet an old one, and wait until the new one has all `count` records."""
     with ExitStack() as stack:
-        _meet(stack, giver)
-        process = _meet(stack, taker)
+        _meet(stack, full_home)
+        newcomer = _meet(stack, empty_home)
         deadline = time.monotonic() + _FETCH_SECONDS
-        while len(fetched := list(taker.glob("records/*.pitch"))) < count:
-            assert process.poll() is None and time.monotonic() < deadline
+        while True:
+            fetched = list(empty_home.glob("records/*.pitch"))
+            if len(fetched) >= count:
+                break
+            assert newcomer.poll() is None and time.monotonic() < deadline
             time.sleep(0.5)
-        counters = dict(map(str.split, Path(f"/proc/{process.pid}/io").read_text().splitlines()))
+        counters = dict(map(str.split, Path(f"/proc/{newcomer.pid}/io").read_text().splitlines()))
     files = [path.stat() for path in fetched]
     seconds = max(file.st_mtime for file in files) - min(file.st_mtime for file in files)
-    return Fetching(seconds, sum(file.st_size for file in files), int(counters["write_bytes:"]))
+    return _FetchCost(seconds, sum(file.st_size for file in files), int(counters["write_bytes:"]))
 
 
-def _run(count: int) -> tuple[Tallying, Tallying, Fetching]:
+def _run(count: int) -> tuple[_TallyCost, _TallyCost, _FetchCost]:
+    """Return the costs of a first tally, of one in a copy of that home, and of a fetch."""
     games = records(count)
     with tempfile.TemporaryDirectory() as name, LobbyProcess() as lobby:
         folder = Path(name)
         place = parse_lobby(lobby.url)
         ann = make_home(folder / "Ann", "Ann", games, place)
         first = _tally(ann, count)
+        if not first.verified:
+            raise RuntimeError("The first tally did not verify the records.")
         copy = shutil.copytree(ann, folder / "copy", copy_function=shutil.copyfile)
         copied = _tally(copy, count)
-        return first, copied, _fetch(ann, make_home(folder / "Cleo", "Cleo", [], place), count)
+        if copied.verified:
+            raise RuntimeError("The tally in a copied home verified the records again.")
+        cleo = make_home(folder / "Cleo", "Cleo", [], place)
+        return first, copied, _fetch(ann, cleo, count)
 
 
 def measure(quick: bool) -> list[Figure]:
-    few, many = (20, 40) if quick else (100, 1000)
+    """Return the costs of a long history, with those of a short one where they should scale."""
+    few = 20 if quick else 100
+    many = 40 if quick else 1000
     few_first, _, few_fetched = _run(few)
     first, copied, fetched = _run(many)
-    most = 1.2 * many / few
-
-    def growth(what: str, value: float, baseline: float) -> Figure:
-        goal = f"{most:g} times or less"
-        return Figure(what, value, "s", f"{few} games", baseline, goal, value <= most * baseline)
-
-    written = fetched.written_bytes / 1e6
-    size = fetched.fetched_bytes / 1e6
     return [
-        growth(f"The CPU to verify {many} games", first.cpu_seconds, few_first.cpu_seconds),
         Figure(
-            f"The wait to verify {many} games",
+            f"the CPU to verify {many} games",
+            first.cpu_seconds,
+            "s",
+            f"{few} games",
+            few_first.cpu_seconds,
+        ),
+        Figure(
+            f"the wait to verify {many} games",
             first.seconds,
             "s",
             "the CPU that it takes",
             first.cpu_seconds,
-            "less, given more than one idle core",
-            first.seconds < first.cpu_seconds,
         ),
         Figure(
-            "The CPU for the first tally in a copy of that home",
+            "the CPU for the first tally in a copy of that home",
             copied.cpu_seconds,
             "s",
             "the CPU to verify",
             first.cpu_seconds,
-            "nothing is verified",
-            first.verified and not copied.verified,
         ),
-        growth(f"Fetching {many} games", fetched.seconds, few_fetched.seconds),
+        Figure(f"fetching {many} games", fetched.seconds, "s", f"{few} games", few_fetched.seconds),
         Figure(
-            "Written to the disk while fetching them",
-            written,
+            "written to the disk while fetching them",
+            fetched.written_bytes / 1e6,
             "MB",
             "the records",
-            size,
-            "under 3 times",
-            size <= written < 3 * size,
+            fetched.fetched_bytes / 1e6,
         ),
     ]

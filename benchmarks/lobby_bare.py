@@ -1,4 +1,8 @@
-"""The lobby's baseline: a bare websockets relay, compression off, on the lobby's event loop."""
+"""A bare WebSocket relay, which is the baseline that `lobby_cost` compares the lobby with.
+
+It is the least that the websockets library allows, with compression off, on the same event loop
+(uvloop) as the lobby. It prints its URL once it listens.
+"""
 
 from collections import defaultdict
 from contextlib import suppress
@@ -11,6 +15,7 @@ rooms: defaultdict[str, set[ServerConnection]] = defaultdict(set)
 
 
 async def relay(connection: ServerConnection) -> None:
+    """Forward each frame of this connection to all the others that asked for the same path."""
     assert connection.request
     room = rooms[connection.request.path]
     room.add(connection)
@@ -21,6 +26,7 @@ async def relay(connection: ServerConnection) -> None:
 
 
 async def main() -> None:
+    """Serve on a free loopback port until the process is killed."""
     async with serve(relay, "127.0.0.1", 0, compression=None) as server:
         print(f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}", flush=True)
         await server.serve_forever()

@@ -1,4 +1,7 @@
-"""Verifying and resuming must take time in proportion to a game's length."""
+"""Measures the CPU to verify and to resume a long game, beside one that is a tenth as long.
+
+A ratio near 10 shows that the cost grows in proportion to a game's length.
+"""
 
 import gc
 import os
@@ -15,12 +18,16 @@ _Job = Callable[[], object]
 
 
 def _jobs(hands: int) -> dict[str, _Job]:
-    """They keep only bytes, as a new process would: the collector walks any tables kept alive."""
+    """Play a game of this many hands, and return the jobs to time on it, by name.
+
+    The jobs hold only bytes, as a new process would, because the garbage collector would walk any
+    table that was kept alive.
+    """
     client = party_after(hands)[1]
     resume = partial(Table, client.identity, client.setup, time.monotonic, os.urandom)
     return {
-        "Verifying": partial(read_record, client.record),
-        "Resuming": partial(resume, client.journal),
+        "verifying": partial(read_record, client.record),
+        "resuming": partial(resume, client.journal),
     }
 
 
@@ -32,18 +39,19 @@ def _cpu_seconds(job: _Job) -> float:
 
 
 def measure(quick: bool) -> list[Figure]:
+    """Return the mean CPU time to verify the long game, and to resume it."""
     hands = 2 if quick else 10
-    short, long = _jobs(hands), _jobs(10 * hands)
+    short_jobs = _jobs(hands)
+    long_jobs = _jobs(10 * hands)
     figures = []
-    for name in short:
+    for name in short_jobs:
+        short_times = []
+        long_times = []
         # Five short runs on either side of each long one, so that drift falls on both alike.
-        baselines, values = [], []
         for _ in range(2 if quick else 7):
-            baselines += [_cpu_seconds(short[name]) for _ in range(5)]
-            values.append(_cpu_seconds(long[name]))
-            baselines += [_cpu_seconds(short[name]) for _ in range(5)]
-        value, baseline = mean(values), mean(baselines)
-        what, against = f"{name} a game of {10 * hands} hands", f"one of {hands}"
-        goal = "11 times or less"
-        figures.append(Figure(what, value, "s", against, baseline, goal, value <= 11 * baseline))
+            short_times += [_cpu_seconds(short_jobs[name]) for _ in range(5)]
+            long_times.append(_cpu_seconds(long_jobs[name]))
+            short_times += [_cpu_seconds(short_jobs[name]) for _ in range(5)]
+        what = f"{name} a game of {10 * hands} hands"
+        figures.append(Figure(what, mean(long_times), "s", f"one of {hands}", mean(short_times)))
     return figures

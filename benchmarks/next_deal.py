@@ -1,7 +1,7 @@
-"""From the last card of a hand until all four players hold their next cards.
+"""Measures the wait from the last card of a hand until all four players hold their next cards.
 
-Four processes play through a lobby, over cables that give any two of them a 100 ms round trip.
-The baseline is the same steps of the same logs on machines that take no time at all.
+Four processes play through a lobby, with a simulated 100 ms round trip between any two of them. The
+baseline is the network time alone: the same steps of the log, on machines that take no time at all.
 """
 
 import asyncio
@@ -27,12 +27,14 @@ from pitchnet_client.session import Options
 from tests.support.cable import Cable
 
 ROUND_TRIP_SECONDS: Final = 0.1
-GOAL_RATIO: Final = 1.2
 _RULES: Final = Rules(target=100)
 
 
-class _Diary(NamedTuple):
-    """By deal number. The monotonic clock is the same for all processes of a machine."""
+class _SeatTimes(NamedTuple):
+    """When one seat got its cards and had its last turn, by deal number, and the game's record.
+
+    The times are from the monotonic clock, which all processes of a machine share.
+    """
 
     dealt_at: dict[int, float]
     last_turn_at: dict[int, float]
@@ -40,43 +42,42 @@ class _Diary(NamedTuple):
 
 
 def measure(quick: bool) -> list[Figure]:
+    """Return the mean wait between two hands."""
     hands = 2 if quick else 12
     with tempfile.TemporaryDirectory() as folder:
-        diaries = asyncio.run(_play(Path(folder), hands))
-    log = read_record(diaries[0].record)
-    taken, needed = [], []
+        seats = asyncio.run(_play(Path(folder), hands))
+    log = read_record(seats[0].record)
+    waits = []
+    network_times = []
     for number in range(hands):
-        last_card_at = max(diary.last_turn_at[number] for diary in diaries)
-        taken.append(max(diary.dealt_at[number + 1] for diary in diaries) - last_card_at)
-        needed.append(_hops_needed(log, number) * ROUND_TRIP_SECONDS / 2)
-    value, baseline = 1000 * statistics.mean(taken), 1000 * statistics.mean(needed)
+        last_card_at = max(seat.last_turn_at[number] for seat in seats)
+        all_dealt_at = max(seat.dealt_at[number + 1] for seat in seats)
+        waits.append(all_dealt_at - last_card_at)
+        network_times.append(_hops_needed(log, number) * ROUND_TRIP_SECONDS / 2)
     return [
         Figure(
             f"last card to next cards in all hands, at a 100 ms round trip (mean of {hands})",
-            value,
+            1000 * statistics.mean(waits),
             "ms",
             "the round trips that the protocol needs",
-            baseline,
-            f"within {GOAL_RATIO} times",
-            value <= GOAL_RATIO * baseline,
+            1000 * statistics.mean(network_times),
         )
     ]
 
 
 def _hops_needed(log: Log, number: int) -> int:
-    """An entry takes one hop to or from the host, and two between guests."""
-    playing = [
-        (deal.number, step.number)
-        for step in log.steps
-        if (deal := step.state.deal) and deal.stage == "act"
-    ]
-    last_card = max(step for deal, step in playing if deal == number)
-    first_bid = min(step for deal, step in playing if deal == number + 1)
-    host, seats = log.opening.creator, range(_RULES.players)
+    """Count the one-way trips from the last card of this deal until all can bid in the next."""
+    last_card = max(_action_steps(log, number))
+    first_bid = min(_action_steps(log, number + 1))
+    host = log.opening.creator
+    seats = range(_RULES.players)
 
     def hops(author: int, reader: int) -> int:
-        return 0 if author == reader else 1 if host in (author, reader) else 2
+        if author == reader:
+            return 0
+        return 1 if host in (author, reader) else 2  # The host passes on the guests' entries.
 
+    # For each seat, how many hops pass before it has every entry so far.
     ready = [0 for _ in seats]
     for step in log.steps[last_card:first_bid]:
         ready = [
@@ -86,7 +87,18 @@ def _hops_needed(log: Log, number: int) -> int:
     return max(ready)
 
 
-async def _play(folder: Path, hands: int) -> list[_Diary]:
+def _action_steps(log: Log, number: int) -> list[int]:
+    """Return the numbers of the steps in which a seat bids or plays in this deal."""
+    numbers = []
+    for step in log.steps:
+        deal = step.state.deal
+        if deal and deal.number == number and deal.stage == "act":
+            numbers.append(step.number)
+    return numbers
+
+
+async def _play(folder: Path, hands: int) -> list[_SeatTimes]:
+    """Run a lobby and four clients, each in a process of its own, for this many hands."""
     loop = asyncio.get_running_loop()
     # A frame crosses its sender's cable and its reader's.
     async with (
@@ -96,31 +108,31 @@ async def _play(folder: Path, hands: int) -> list[_Diary]:
         address = replace(lobby, port=cable.port)
         with ProcessPoolExecutor(_RULES.players, multiprocessing.get_context("spawn")) as pool:
             homes = (folder / str(seat) for seat in range(_RULES.players))
-            seats = (loop.run_in_executor(pool, _seat, home, address, hands) for home in homes)
+            seats = (loop.run_in_executor(pool, _run_seat, home, address, hands) for home in homes)
             return await asyncio.gather(*seats)
 
 
-def _seat(home: Path, lobby: LobbyAddress, hands: int) -> _Diary:
+def _run_seat(home: Path, lobby: LobbyAddress, hands: int) -> _SeatTimes:
     os.environ["PITCHNET_HOME"] = str(home)
-    return asyncio.run(_keep_diary(lobby, hands))
+    return asyncio.run(_play_and_time(lobby, hands))
 
 
-async def _keep_diary(lobby: LobbyAddress, hands: int) -> _Diary:
+async def _play_and_time(lobby: LobbyAddress, hands: int) -> _SeatTimes:
     dealt_at: dict[int, float] = {}
     last_turn_at: dict[int, float] = {}
-    options = Options("Bot", "easy", pace=0, kind="program", discovery=False)
+    options = Options("Bot", "easy", pace=0, kind="program", discovery=False, bind="127.0.0.1")
     async with visiting(QuickMatch(lobby, _RULES), options) as visit:
         session = visit.session
 
-        def note() -> None:
+        def note_times() -> None:
             snapshot = session.snapshot
             if snapshot.view:
                 dealt_at.setdefault(snapshot.deal_number, time.monotonic())
             if snapshot.turn:  # A last card is forced, so it is played at once.
                 last_turn_at[snapshot.deal_number] = time.monotonic()
 
-        session.subscribe(note)
+        session.subscribe(note_times)
         await session.until(lambda: hands in last_turn_at or session.error)
         await asyncio.sleep(1)  # Let the others have their turns before this seat is missed.
         assert session.log is not None
-        return _Diary(dealt_at, last_turn_at, write_record(session.log))
+        return _SeatTimes(dealt_at, last_turn_at, write_record(session.log))

@@ -1,7 +1,7 @@
-"""How soon play goes on once the network is back.
+"""Measures how soon play goes on once the network is back after an outage.
 
-A guest's connection to the lobby is cut on its turn, and it moves. The clock runs from the end of
-the outage until the host has that move. Each trial is a table of its own, with its own length of
+A guest's connection to the lobby is cut on its turn, and it then moves. The clock runs from the end
+of the outage until the host has that move. Each trial is a table of its own, with its own length of
 outage, and the worst trial is the figure.
 """
 
@@ -10,7 +10,7 @@ import statistics
 import tempfile
 import time
 from pathlib import Path
-from typing import Final, Literal
+from typing import Final, Literal, NamedTuple
 
 from msgspec.structs import replace
 
@@ -25,44 +25,59 @@ from pitchnet_client.session import Options
 from tests.support.cable import Cable
 from tests.support.seats import Seat, separate_homes
 
-GOAL_SECONDS: Final = 2.0
 ONE_WAY_SECONDS: Final = 0.025
-_OUTAGES: Final[dict[Literal["reset", "silent"], tuple[str, float, float]]] = {
-    "reset": ("connections were refused for 0 to 8 s", 0.0, 8.0),
-    "silent": ("every packet was lost for 4 to 12 s", 4.0, 12.0),
-}
+
+
+class _Outage(NamedTuple):
+    """A kind of outage. Its trials have lengths that are spread from `shortest` to `longest`."""
+
+    fault: Literal["reset", "silent"]
+    description: str
+    shortest: float
+    longest: float
+
+
+class _TrialTimes(NamedTuple):
+    join_seconds: float
+    resume_seconds: float
+
+
+_OUTAGES: Final = (
+    _Outage("reset", "connections were refused", shortest=0, longest=8),
+    _Outage("silent", "every packet was lost", shortest=4, longest=12),
+)
 
 
 def measure(quick: bool) -> list[Figure]:
+    """Return the worst time to resume after each kind of outage."""
     with separate_homes(), tempfile.TemporaryDirectory() as folder:
         return asyncio.run(_measure(Path(folder), 3 if quick else 20))
 
 
 async def _measure(folder: Path, trials: int) -> list[Figure]:
-    figures = []
     async with own_lobby("127.0.0.1", 0) as lobby:
-        for fault, (story, shortest, longest) in _OUTAGES.items():
-            outages = [shortest + (longest - shortest) * n / trials for n in range(trials)]
-            one_by_one, all_ready = asyncio.Lock(), asyncio.Barrier(trials)
-            results = await asyncio.gather(
-                *(
-                    _trial(folder / f"{fault}-{n}", lobby, fault, seconds, one_by_one, all_ready)
-                    for n, seconds in enumerate(outages)
-                )
-            )
-            worst = max(resumed for _, resumed in results)
-            figures.append(
-                Figure(
-                    f"play resumes after {story} (worst of {trials}, 50 ms round trip)",
-                    worst,
-                    "s",
-                    "joining the table in the first place (median)",
-                    statistics.median(joined for joined, _ in results),
-                    f"within {GOAL_SECONDS:g} s",
-                    worst <= GOAL_SECONDS,
-                )
-            )
-    return figures
+        return [await _measure_outage(folder, lobby, outage, trials) for outage in _OUTAGES]
+
+
+async def _measure_outage(
+    folder: Path, lobby: LobbyAddress, outage: _Outage, trials: int
+) -> Figure:
+    one_by_one = asyncio.Lock()
+    all_ready = asyncio.Barrier(trials)
+    runs = []
+    for number in range(trials):
+        seconds = outage.shortest + (outage.longest - outage.shortest) * number / trials
+        home = folder / f"{outage.fault}-{number}"
+        runs.append(_trial(home, lobby, outage.fault, seconds, one_by_one, all_ready))
+    results = await asyncio.gather(*runs)
+    return Figure(
+        f"play resumes after {outage.description} for {outage.shortest} to {outage.longest} s "
+        f"(worst of {trials}, 50 ms round trip)",
+        max(result.resume_seconds for result in results),
+        "s",
+        "joining the table in the first place (median)",
+        statistics.median(result.join_seconds for result in results),
+    )
 
 
 async def _trial(
@@ -72,10 +87,17 @@ async def _trial(
     outage_seconds: float,
     one_by_one: asyncio.Lock,
     all_ready: asyncio.Barrier,
-) -> tuple[float, float]:
-    """The seconds that it took to join, and to resume."""
-    options = Options("Ann", "easy", pace=0, relay_only=True, discovery=False, auto_start=True)
-    host_seat, guest_seat = Seat(folder / "host"), Seat(folder / "guest")
+) -> _TrialTimes:
+    """Seat a guest, cut its connection on its turn, and time the joining and the recovery.
+
+    The trials run together. They join `one_by_one`, and wait until `all_ready` before the cut, so
+    that no trial's setting up is timed as part of another.
+    """
+    options = Options(
+        "Ann", "easy", pace=0, relay_only=True, discovery=False, bind="127.0.0.1", auto_start=True
+    )
+    host_seat = Seat(folder / "host")
+    guest_seat = Seat(folder / "guest")
     async with Cable(lobby.port, ONE_WAY_SECONDS) as cable:
         await one_by_one.acquire()
         terms = Terms(Rules(target=100))
@@ -104,4 +126,4 @@ async def _trial(
         await host.until(lambda: host.snapshot.hand != turn.view.hand)
         resumed = time.monotonic() - began
         await asyncio.gather(host_seat.interrupt(), guest_seat.interrupt())
-    return joined, resumed
+    return _TrialTimes(joined, resumed)

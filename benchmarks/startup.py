@@ -1,4 +1,4 @@
-"""How long the program takes to start, beside a Python that only imports prompt_toolkit."""
+"""Measures how long pitchnet takes to start, beside a Python that only imports prompt_toolkit."""
 
 import os
 import pty
@@ -19,17 +19,18 @@ _LAST_OF_MENU = b"Quit"
 _PATIENCE_SECONDS = 60
 
 
-def _to_exit(words: list[str], environment: dict[str, str]) -> float:
+def _seconds_to_exit(arguments: list[str], environment: dict[str, str]) -> float:
     start = time.perf_counter()
-    subprocess.run([sys.executable, *words], env=environment, capture_output=True, check=True)
+    subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, check=True)
     return time.perf_counter() - start
 
 
-def _to_menu(environment: dict[str, str]) -> float:
-    """Until the menu's last item reaches a pseudo-terminal."""
+def _seconds_to_menu(environment: dict[str, str]) -> float:
+    """Start pitchnet on a pseudo-terminal, and time it until the menu's last item shows."""
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, 80))
-    start, shown = time.perf_counter(), b""
+    shown = b""
+    start = time.perf_counter()
     command = [sys.executable, *_PITCHNET, "--bind", "127.0.0.1", "--no-discovery"]
     process = subprocess.Popen(command, env=environment, stdin=theirs, stdout=theirs, stderr=theirs)
     try:
@@ -46,31 +47,23 @@ def _to_menu(environment: dict[str, str]) -> float:
 
 
 def measure(quick: bool) -> list[Figure]:
+    """Return the median times to run a short command and to show the menu."""
     with tempfile.TemporaryDirectory() as home:
         (Path(home) / "settings.toml").write_text('version = 1\nname = "Ann"\n')
         environment = {**os.environ, "PITCHNET_HOME": home, "TERM": "xterm-256color"}
         # An installed package has its bytecode.
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
         starts: list[Callable[[], float]] = [
-            lambda: _to_exit(["-c", "import prompt_toolkit"], environment),
-            lambda: _to_exit([*_PITCHNET, "rules", "--json"], environment),
-            lambda: _to_menu(environment),
+            lambda: _seconds_to_exit(["-c", "import prompt_toolkit"], environment),
+            lambda: _seconds_to_exit([*_PITCHNET, "rules", "--json"], environment),
+            lambda: _seconds_to_menu(environment),
         ]
         # They take turns, so that each meets the same load. The first round warms the caches.
         rounds = [[start() for start in starts] for _ in range(4 if quick else 22)][1:]
-    baseline, rules, menu = (1000 * median(seconds) for seconds in zip(*rounds, strict=True))
+    medians_ms = [1000 * median(seconds) for seconds in zip(*rounds, strict=True)]
+    python_ms, rules_ms, menu_ms = medians_ms
+    baseline = "starting Python and importing prompt_toolkit"
     return [
-        Figure(
-            what,
-            milliseconds,
-            "ms",
-            "starting Python and importing prompt_toolkit",
-            baseline,
-            f"within {ratio} times",
-            milliseconds <= ratio * baseline,
-        )
-        for what, milliseconds, ratio in [
-            ("pitchnet rules --json, from start to exit", rules, 1.5),
-            ("pitchnet, from start to the menu on screen", menu, 2),
-        ]
+        Figure("pitchnet rules --json, from start to exit", rules_ms, "ms", baseline, python_ms),
+        Figure("pitchnet, from start to the menu on screen", menu_ms, "ms", baseline, python_ms),
     ]

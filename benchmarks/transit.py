@@ -1,7 +1,9 @@
-"""Through the real transit relay: seating, a move, the loss of the host, and the connections.
+"""Measures play through a real transit relay that runs on this machine.
 
-Every player is a 50 ms round trip from the relay. A guest's move goes to the relay, the host, the
-relay again and another guest, which makes two such round trips.
+The figures are the time to get a seat, the time for a move to travel, the recovery from losing the
+host, and the number of connections. Every player is a simulated 50 ms round trip from the relay. A
+guest's move goes to the relay, the host, the relay again and another guest, which makes two such
+round trips.
 """
 
 import asyncio
@@ -28,9 +30,6 @@ from tests.support.relay_process import RelayProcess
 from tests.support.seats import Seat, separate_homes
 
 ROUND_TRIP_SECONDS: Final = 0.05
-GOAL_SECONDS: Final = 3.0
-GOAL_RATIO: Final = 1.2
-GOAL_RECOVERY_SECONDS: Final = 10.0
 _OPTIONS: Final = Options(
     "Ann", "easy", pace=0.15, discovery=False, bind="127.0.0.1", port=0, auto_start=True
 )
@@ -38,58 +37,65 @@ _OPTIONS: Final = Options(
 
 
 def measure(quick: bool) -> list[Figure]:
+    """Start a local relay, and return the figures of play through it."""
     with separate_homes(), tempfile.TemporaryDirectory() as folder, RelayProcess() as relay:
         return asyncio.run(_measure(Path(folder), relay.port, quick))
 
 
 async def _measure(folder: Path, port: int, quick: bool) -> list[Figure]:
-    trials, moves = (2, 10) if quick else (7, 60)
-    far, near = [], []
+    trials = 2 if quick else 7
+    moves = 10 if quick else 60
     async with Cable(port, ROUND_TRIP_SECONDS / 2) as cable:
         relays = Relays((f"tcp://127.0.0.1:{cable.port}",))
-        for trial in range(trials):
-            # A cable does not delay the opening of a TCP connection, so that round trip is added.
-            far.append(await _seating(folder / f"far-{trial}", relays) + ROUND_TRIP_SECONDS)
-            near.append(await _seating(folder / f"near-{trial}", None))
-        move, bare = map(statistics.median, await _moves(folder, relays, moves))
-    losses = [await _loss_of_host(folder / f"loss-{trial}", port) for trial in range(trials)]
-    recovery = max(seconds for seconds, _ in losses)
-    connections = max(count for _, count in losses)
-    seated, needed = statistics.median(far), 2 * ROUND_TRIP_SECONDS
-    travel = f"from one guest's move to another guest's table (median of {moves})"
-    goal = f"within {GOAL_RATIO} times"
-    baselines = {"the round trips that it needs": needed, "a bare byte on the same path": bare}
+        figures = [await _seating_figure(folder, relays, trials)]
+        figures += await _move_figures(folder, relays, moves)
+    return figures + await _loss_figures(folder, port, trials)
+
+
+async def _seating_figure(folder: Path, relays: Relays, trials: int) -> Figure:
+    relayed = []
+    local = []
+    for trial in range(trials):
+        # A cable does not delay the opening of a TCP connection, so that round trip is added.
+        relayed.append(await _time_seating(folder / f"far-{trial}", relays) + ROUND_TRIP_SECONDS)
+        local.append(await _time_seating(folder / f"near-{trial}", None))
+    return Figure(
+        f"from Enter on `pitchnet join WORDS` to a seat (median of {trials})",
+        statistics.median(relayed),
+        "s",
+        "the same at a table on this machine",
+        statistics.median(local),
+    )
+
+
+async def _move_figures(folder: Path, relays: Relays, moves: int) -> list[Figure]:
+    move_times, bare_times = await _time_moves(folder, relays, moves)
+    move_ms = 1000 * statistics.median(move_times)
+    bare_ms = 1000 * statistics.median(bare_times)
+    what = f"from one guest's move to another guest's table (median of {moves})"
     return [
-        Figure(
-            f"from Enter on `pitchnet join WORDS` to a seat (median of {trials})",
-            seated,
-            "s",
-            "the same at a table on this machine",
-            statistics.median(near),
-            f"within {GOAL_SECONDS:g} s",
-            seated <= GOAL_SECONDS,
-        ),
-        *(
-            Figure(travel, 1e3 * move, "ms", what, 1e3 * base, goal, move <= GOAL_RATIO * base)
-            for what, base in baselines.items()
-        ),
-        Figure(
-            f"from the host's silence to a chat line and a vote at every guest (worst of {trials})",
-            recovery,
-            "s",
-            "the wait before a silent link is given up",
-            QUIET_SECONDS + PATIENCE_SECONDS,
-            f"within {GOAL_RECOVERY_SECONDS:g} s",
-            recovery <= GOAL_RECOVERY_SECONDS,
-        ),
-        Figure(
-            "relay connections of a party", connections, "", "people", 4, "2 each", connections <= 8
-        ),
+        Figure(what, move_ms, "ms", "the round trips that it needs", 2000 * ROUND_TRIP_SECONDS),
+        Figure(what, move_ms, "ms", "a bare byte on the same path", bare_ms),
     ]
 
 
-async def _seating(folder: Path, place: MeetingPlace) -> float:
-    """Time a new process, from its start until it says that it has a seat."""
+async def _loss_figures(folder: Path, port: int, trials: int) -> list[Figure]:
+    losses = [await _time_loss_of_host(folder / f"loss-{trial}", port) for trial in range(trials)]
+    most_connections = max(connections for _, connections in losses)
+    return [
+        Figure(
+            f"from the host's silence to a chat line and a vote at every guest (worst of {trials})",
+            max(seconds for seconds, _ in losses),
+            "s",
+            "the wait before a silent link is given up",
+            QUIET_SECONDS + PATIENCE_SECONDS,
+        ),
+        Figure("relay connections of a party", most_connections, "", "people", 4),
+    ]
+
+
+async def _time_seating(folder: Path, place: MeetingPlace) -> float:
+    """Time a guest's new process, from its start until it says that it has a seat."""
     seat = Seat(folder / "host")
     host = await seat.open(Host(Terms(Rules()), place), _OPTIONS)
     command = ["-m", "pitchnet_client", "join", str(host.invite), "--plain", "--name", "Ben"]
@@ -113,8 +119,11 @@ async def _seating(folder: Path, place: MeetingPlace) -> float:
         await seat.interrupt()
 
 
-async def _moves(folder: Path, relays: Relays, count: int) -> tuple[list[float], list[float]]:
-    """Time moves, and after each a byte that goes as far, since a busy machine delays both."""
+async def _time_moves(folder: Path, relays: Relays, count: int) -> tuple[list[float], list[float]]:
+    """Return the times of moves between guests, and of bare bytes that travel as far.
+
+    A byte is timed after each move, so that a busy machine delays both alike.
+    """
     seats = [Seat(folder / name) for name in ("ann", "ben", "cleo")]
     terms = Terms(Rules(target=100))
     host = await seats[0].open(Host(terms, relays, bots=1), _OPTIONS)
@@ -132,37 +141,42 @@ async def _moves(folder: Path, relays: Relays, count: int) -> tuple[list[float],
             other = watching.session
             turn = mover.snapshot.turn
             if turn and turn.view.forced is None and other.snapshot.hand == turn.view.hand:
-                action, hand = make_bot("easy").choose(turn.view), turn.view.hand
+                hand = turn.view.hand
+                action = make_bot("easy").choose(turn.view)
                 began = time.monotonic()
                 moving.run(mover.act, turn, action)
                 await other.until(lambda other=other, hand=hand: other.snapshot.hand != hand)
                 times.append(time.monotonic() - began)
-                bare.append(await _bare_trip(relays.urls[0]))
+                bare.append(await _time_bare_byte(relays.urls[0]))
     await asyncio.gather(*(seat.interrupt() for seat in seats))
     return times, bare
 
 
-async def _loss_of_host(folder: Path, port: int) -> tuple[float, int]:
-    """Time the others' recovery from a host that falls silent. Give the connections before it too.
+async def _time_loss_of_host(folder: Path, port: int) -> tuple[float, int]:
+    """Return the seconds to recover from a silent host, and the connections open before that.
 
     The host's own request stays at the relay, as it does when a computer loses its power.
     """
     seats = [Seat(folder / name) for name in ("ann", "ben", "cleo", "dev")]
     one_way = ROUND_TRIP_SECONDS / 2
-    async with Cable(port, one_way) as hosts_line, Cable(port, one_way) as line:
-        far, near = (Relays((f"tcp://127.0.0.1:{it.port}",)) for it in (hosts_line, line))
-        host = await seats[0].open(Host(Terms(Rules(), grace_seconds=0), far), _OPTIONS)
-        invite = Invite(host.roll.invite, near)
+    async with Cable(port, one_way) as hosts_line, Cable(port, one_way) as guests_line:
+        hosts_relays = Relays((f"tcp://127.0.0.1:{hosts_line.port}",))
+        guests_relays = Relays((f"tcp://127.0.0.1:{guests_line.port}",))
+        host = await seats[0].open(Host(Terms(Rules(), grace_seconds=0), hosts_relays), _OPTIONS)
+        invite = Invite(host.roll.invite, guests_relays)
         guests = [await seat.open(Join(invite), _OPTIONS) for seat in seats[1:]]
         for seat in seats[1:]:
             seat.autoplay()
         for visit in guests:
             await visit.session.until(lambda visit=visit: visit.session.snapshot.view)
-        await host.session.until(
-            lambda: (turn := host.session.snapshot.turn) and not turn.view.forced
-        )
+
+        def host_has_a_choice() -> bool:
+            turn = host.session.snapshot.turn
+            return turn is not None and turn.view.forced is None
+
+        await host.session.until(host_has_a_choice)
         await asyncio.sleep(1)
-        connections = hosts_line.connections + line.connections
+        connections = hosts_line.connections + guests_line.connections
         hosts_line.cut("silent")
         began = time.monotonic()
         voter = guests[-1]
@@ -171,15 +185,19 @@ async def _loss_of_host(folder: Path, port: int) -> tuple[float, int]:
         while not voter.venue.connected:
             await asyncio.sleep(0.01)
         seats[-1].run(voter.session.do, lambda table: table.vote(Motion(0)))
-        while not all(it.party.chat.lines and it.session.snapshot.proposals for it in guests):
+        while not all(
+            guest.party.chat.lines and guest.session.snapshot.proposals for guest in guests
+        ):
             await asyncio.sleep(0.01)
         seconds = time.monotonic() - began
         await asyncio.gather(*(seat.interrupt() for seat in seats))
     return seconds, connections
 
 
-async def _bare_trip(url: str) -> float:
-    ends, token = [await open_stream(url) for _ in range(2)], os.urandom(32).hex()
+async def _time_bare_byte(url: str) -> float:
+    """Time one byte through the relay and back, which is the path of a move between guests."""
+    ends = [await open_stream(url) for _ in range(2)]
+    token = os.urandom(32).hex()
     for end, side in zip(ends, (new_side(), GUEST_SIDE), strict=True):
         end.write(f"please relay {token} for side {side}\n".encode())
     await asyncio.gather(*(end.read(len("ok\n")) for end in ends))
