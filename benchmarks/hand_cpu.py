@@ -125,7 +125,7 @@ def _total(hands: int) -> Figure:
 def _breakdown(hands: int) -> Iterator[Figure]:
     """Yield one seat's CPU for each kind of work in a hand.
 
-    These are other hands than those of `_total`, because timing every call adds to the total.
+    This is a separate run from that of `_total`, because timing every call adds to the total.
     """
     meter = _Meter()
     work_ms: defaultdict[str, list[float]] = defaultdict(list)
