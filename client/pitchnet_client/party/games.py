@@ -201,14 +201,16 @@ class Games:
         session.subscribe(self._on_change)
         if links:
             session.spawn(check_keys(session))
-        if self._venue.has_hall and self._venue.site.lobby and journal:
+        if self._venue.has_hall and self._venue.location.lobby and journal:
             caller = Caller(self._identity, self._party.name, options.member_code)
-            session.spawn(attend_referee(session, session.ladder, self._venue.site.lobby, caller))
+            session.spawn(
+                attend_referee(session, session.ladder, self._venue.location.lobby, caller)
+            )
         return OpenGame(game, session, channel)
 
     def _plan(self, setup: Setup, roll: Roll, options: Options) -> GamePlan:
         return GamePlan(
-            **asdict(self._venue.site),
+            **asdict(self._venue.location),
             key=self._identity.key,
             setup=setup,
             level=options.level if options.level in LEVELS else None,

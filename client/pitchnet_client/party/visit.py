@@ -31,13 +31,15 @@ from pitchnet_client.session.plan import PartyLocation
 from pitchnet_client.storage.chat import save_chat
 from pitchnet_client.storage.home import journal_path
 from pitchnet_client.storage.windows import WindowLocks
-from pitchnet_client.venues import Route, Venue
+from pitchnet_client.venues import RoomName, Route, Venue
 
 _TICK_SECONDS: Final = 0.25
 _SETTLE_SECONDS: Final = 8.0
 """How long a player stays for a regular table's records, or for the others to have them."""
 _GOODBYE_SECONDS: Final = 1.5
 """How long a player stays for the others to hear that they are going."""
+
+_MAX_RIVALS: Final = 3
 
 _STARTED_AT: Final = time.time() - time.monotonic()
 
@@ -119,7 +121,7 @@ class Visit(TaskOwner):
 
     @property
     def site(self) -> PartyLocation:
-        return self.venue.site
+        return self.venue.location
 
     @property
     def log(self) -> Log | None:
@@ -304,12 +306,33 @@ class Visit(TaskOwner):
         secret = company.table_secret
         if roll is None:
             return Route(self.entry_code, table_secret=secret, barred=company.barred)
-        doors = [roll.invite] if roll.invite != roll.home else []
-        doors += [meeting_code(secret)] if secret else []
-        welcome = frozenset(company.welcome)
+        entry_codes = []
+        if roll.invite != roll.home:
+            entry_codes.append(roll.invite)
+        if secret:
+            entry_codes.append(meeting_code(secret))
         return Route(
-            roll.home, tuple(doors), self.party.leader, roll, welcome, company.barred, secret
+            home=roll.home,
+            entry_codes=tuple(entry_codes),
+            leader=self.party.leader,
+            roll=roll,
+            welcome=frozenset(company.welcome),
+            barred=company.barred,
+            table_secret=secret,
+            rival_homes=self._rival_homes(),
         )
+
+    def _rival_homes(self) -> tuple[RoomName, ...]:
+        """Return the home room of each member in reach who hosts a party founded apart from ours."""
+        company = self.party.company
+        if not (self.party.hosting and company.table_secret):
+            return ()
+        homes = []
+        for key in sorted(company.standings):
+            their_roll = company.claim_of(key)
+            if their_roll and their_roll.home != self.roll.home and company.is_member(key):
+                homes.append(RoomName(key, their_roll.home))
+        return tuple(homes[:_MAX_RIVALS])
 
     def _advert(self) -> Advert | None:
         snapshot = self.session.snapshot

@@ -1,25 +1,28 @@
-"""The places at which a party can be: offline, on a LAN, at a lobby, or at transit relays.
+"""Venues: the ways in which the people of a party reach each other.
 
-Each gives the party its links, its invite and its advert. The network's modules are imported late,
-so that a practice game starts without them.
+There are four: offline (`venue`), on a LAN (`lan`), at a lobby (`lobby`) and through transit relays
+(`relay`). Each keeps the party's connections up, words its invite and advertises its table.
+`open_venue` picks the right one. It imports the network's modules late, so that a practice game
+starts without them.
 """
 
 from pitchnet.wire.greeting import Intent
 from pitchnet_client.net.links import Caller
 from pitchnet_client.session.plan import PartyLocation
-from pitchnet_client.venues.venue import Route, Venue
+from pitchnet_client.venues.venue import RoomName, Route, Venue
 
-__all__ = ["Route", "Venue", "open_venue"]
+__all__ = ["RoomName", "Route", "Venue", "open_venue"]
 
 
 async def open_venue(
-    site: PartyLocation, caller: Caller, code: str, intent: Intent | None, *, listens: bool
+    location: PartyLocation, caller: Caller, code: str, intent: Intent | None, *, listens: bool
 ) -> Venue:
-    """Go to a site. With an `intent`, reach `code` now or raise; otherwise do so in the background.
+    """Open the venue for a location.
 
-    `listens` is whether this client may let others dial it, should it come to host.
+    With an `intent`, reach the room of `code` now or raise. With none, connect in the background.
+    `listens` says whether other players may dial this client, should it come to host.
     """
-    venue = _venue_at(site, caller, listens)
+    venue = _venue_for(location, caller, listens)
     try:
         return await venue.open(code, intent)
     except BaseException:
@@ -27,17 +30,17 @@ async def open_venue(
         raise
 
 
-def _venue_at(site: PartyLocation, caller: Caller, listens: bool) -> Venue:
-    if site.relays:
+def _venue_for(location: PartyLocation, caller: Caller, listens: bool) -> Venue:
+    if location.relays:
         from pitchnet_client.venues.relay import RelayVenue
 
-        return RelayVenue(site, caller)
-    if site.embedded:
+        return RelayVenue(location, caller)
+    if location.embedded:
         from pitchnet_client.venues.lan import LanVenue
 
-        return LanVenue(site, caller, listens=listens)
-    if site.lobby:
+        return LanVenue(location, caller, listens=listens)
+    if location.lobby:
         from pitchnet_client.venues.lobby import LobbyVenue
 
-        return LobbyVenue(site, caller, listens=listens)
-    return Venue(site)
+        return LobbyVenue(location, caller, listens=listens)
+    return Venue(location)

@@ -1,4 +1,8 @@
-"""What is remembered of the places played at, and what is said before a relay's first use."""
+"""What the settings remember about the places at which the player has played.
+
+They hold the kind of place and the lobby to offer next time, and the transit relays whose privacy
+notice has been shown.
+"""
 
 from contextlib import suppress
 from typing import Final
@@ -15,18 +19,21 @@ from pitchnet.wording.text import listed
 from pitchnet_client.net.addresses import is_nearby
 from pitchnet_client.storage.settings import Settings, load_settings, remember
 
-_MOST_REMEMBERED: Final = 8
+_MAX_REMEMBERED_RELAYS: Final = 8
 
 
 def place_settings(place: MeetingPlace, settings: Settings) -> dict[str, str]:
-    """Give the changes that make the next table start at the place of this one."""
+    """Return the settings to save after hosting, so that the next table opens at the same place."""
     if isinstance(place, LobbyAddress):
         return {"place": "lobby", "lobby": str(place)}
-    return {"place": "internet" if place else "lan" if settings.lobby else "lobby"}
+    if place:
+        return {"place": "internet"}
+    # With no lobby set, the default place of "lobby" already means the LAN.
+    return {"place": "lan" if settings.lobby else "lobby"}
 
 
 def guest_settings(place: MeetingPlace, settings: Settings) -> dict[str, str]:
-    """Give the changes that spare a guest from typing the address of an invite's lobby again."""
+    """Return the settings to save after joining, so that the lobby need not be typed again."""
     if not (isinstance(place, LobbyAddress) and is_nearby(place.host)):
         return place_settings(place, settings)
     # This may be no more than a neighbour's own table, so it displaces no lobby and no place.
@@ -38,15 +45,12 @@ def guest_settings(place: MeetingPlace, settings: Settings) -> dict[str, str]:
 
 
 def first_use_sentence(relays: Relays) -> str:
-    """Say whose the new relays are and what they see. It is empty if none of them is new."""
-    known = load_settings()[0].relays_explained.split()
-    owners = [
-        "the magic-wormhole project's public relay"
-        if url == DEFAULT_RELAY
-        else f"the relay of whoever runs {url}"
-        for url in relays.urls
-        if url not in known
-    ]
+    """Return the privacy notice for relays that the player has not yet used, or "" if none is new.
+
+    It says whose the relays are, and what they can see.
+    """
+    explained = _explained_urls()
+    owners = [_describe_relay(url) for url in relays.urls if url not in explained]
     if not owners:
         return ""
     return (
@@ -56,5 +60,17 @@ def first_use_sentence(relays: Relays) -> str:
 
 
 def note_explained(relays: Relays) -> None:
-    urls = dict.fromkeys([*relays.urls, *load_settings()[0].relays_explained.split()])
-    remember(relays_explained=" ".join(list(urls)[:_MOST_REMEMBERED]))
+    """Save in the settings that these relays' privacy notice has been shown."""
+    newest_first = list(dict.fromkeys([*relays.urls, *_explained_urls()]))
+    remember(relays_explained=" ".join(newest_first[:_MAX_REMEMBERED_RELAYS]))
+
+
+def _explained_urls() -> list[str]:
+    settings, _ = load_settings()
+    return settings.relays_explained.split()
+
+
+def _describe_relay(url: str) -> str:
+    if url == DEFAULT_RELAY:
+        return "the magic-wormhole project's public relay"
+    return f"the relay of whoever runs {url}"

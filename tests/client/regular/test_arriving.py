@@ -1,12 +1,18 @@
 """The members of a regular table find each other, settle on a host and get their seats."""
 
+import asyncio
+
 import pytest
 
 from pitchnet.errors import PitchError
 from pitchnet.party import succession
 from pitchnet.table import Terms
 from pitchnet_client.net.embedded import own_lobby
+from pitchnet_client.party import arrival, visit
 from pitchnet_client.party.requests import Host
+from pitchnet_client.regular.meeting import meeting_code
+from pitchnet_client.storage.home import home_path
+from pitchnet_client.venues import rooms
 from tests.support.clients import Player, eventually
 from tests.support.regular import (
     DUEL,
@@ -74,6 +80,25 @@ async def test_a_table_that_is_hosted_and_one_that_is_met_at_become_one(friends,
     await meet(ben)
     await ann.open(Host(Terms(DUEL), lobby, keep="Family"), ann.options(auto_start=True))
     assert (await one_game(friends, players)).opening.regular == table_of(ann).charter.id
+
+
+async def test_two_pairs_who_met_apart_become_one_party(friends, place, monkeypatch):
+    ann, ben, cleo, dev = players = [friends.player() for _ in range(4)]
+    found(players, place, TINY)
+    homes_apart = {cleo.home, dev.home}
+
+    def code_while_apart(secret):
+        return meeting_code(secret + b"apart" if home_path() in homes_apart else secret)
+
+    monkeypatch.setattr(arrival, "meeting_code", code_while_apart)
+    monkeypatch.setattr(visit, "meeting_code", code_while_apart)
+    monkeypatch.setattr(rooms, "_UNNEEDED_ROOM_SECONDS", 0.5)
+    await asyncio.gather(come_in_turn(ann, ben), come_in_turn(cleo, dev))
+    # Once the guests are in their home rooms alone, neither host can see the other's guest.
+    await eventually(lambda: len(ben.visit.venue._rooms) == len(dev.visit.venue._rooms) == 1)
+    homes_apart.clear()
+    await in_one_party(players)
+    await one_game(friends, players)
 
 
 async def test_meeting_does_not_return_to_a_waiting_room_that_has_closed(friends, lobby):

@@ -1,4 +1,4 @@
-"""The two ways to a tunnel: offering a room at the relays, and seeking whoever offers one."""
+"""Gets tunnels from the transit relays: a host waits with `Gateway`, and a guest calls `seek`."""
 
 import asyncio
 import logging
@@ -8,73 +8,93 @@ from typing import Final
 
 from pitchnet.identity import Identity
 from pitchnet.wire.room import MAX_ROOM_MEMBERS
-from pitchnet_client.net.transit.relay import FAILURES, GUEST_SIDE, Relay, new_side
+from pitchnet_client.net.transit.relay import CONNECTION_ERRORS, GUEST_SIDE, Relay, new_side
 from pitchnet_client.net.transit.streams import Stream
 from pitchnet_client.net.transit.tunnel import Tunnel, shake_hands, token_of
 from pitchnet_client.runtime.observable import Observable
 
 _MAX_TUNNELS: Final = 2 * MAX_ROOM_MEMBERS
+_QUICK_FAILURE_SECONDS: Final = 0.1
+"""A tunnel that ends within this time counts as a bad pairing."""
 _NEXT_RELAY_SECONDS: Final = 0.5
+"""How long a guest waits at the relays so far before it asks at one more."""
 _ASK_AGAIN_SECONDS: Final = 1.0
-"""A dead host's request stays at the relay, so a guest asks again while a handshake is slow."""
+"""How long a guest waits for a handshake before it also asks the relay again.
+
+A dead host's request stays at the relay, so the first pairing may lead nowhere.
+"""
 
 _log: Final = logging.getLogger(__name__)
 
 
 class Gateway(Observable):
-    """Waits at the relays, and gives each tunnel that comes about a task of its own."""
+    """A host's end of the relays. It waits there for guests, and runs a task for each tunnel."""
 
     def __init__(self, relays: Sequence[Relay], identity: Identity) -> None:
         super().__init__()
         self.relays = relays
         self.waiting_at: set[tuple[Relay, str]] = set()
-        """Each relay and token at which a request stands."""
+        """Each relay and token at which a request is waiting for a guest."""
         self._identity = identity
-        self._tunnels: set[asyncio.Task[None]] = set()
+        self._tunnel_tasks: set[asyncio.Task[None]] = set()
         self._side = new_side()
-        self._silences = 0
+        self._silent_tunnels = 0
+        """How many tunnels have ended by falling silent."""
 
     async def serve(self, secret: bytes, use: Callable[[Tunnel], Awaitable[None]]) -> None:
-        """Wait until cancelled. The tunnels stay up, so that they outlast a game."""
+        """Wait at every relay for those who know `secret`, and call `use` with each one's tunnel.
 
-        async def accept(stream: Stream) -> bool:
-            if len(self._tunnels) >= _MAX_TUNNELS:
-                await stream.close()
-                return False
-            self._tunnels.add(task := asyncio.create_task(self._carry(stream, secret, use)))
-            task.add_done_callback(self._tunnels.discard)
-            # The next guest waits for no handshake, but one that fails at once slows the dialling.
-            await asyncio.wait([task], timeout=0.1)
-            return not task.done()
-
+        It runs until cancelled. The tunnels then stay up, until `close`.
+        """
         token = token_of(secret)
+        accept = partial(self._accept, secret, use)
         try:
             while True:
-                silences = self._silences
-                async with asyncio.TaskGroup() as group:
-                    waits = [
-                        group.create_task(
-                            relay.keep_pairing(
-                                token, self._side, accept, partial(self._note, relay, token)
-                            )
-                        )
-                        for relay in self.relays
-                    ]
-                    await self.until(lambda: self._silences != silences)  # noqa: B023
-                    for wait in waits:
-                        wait.cancel()
+                await self._wait_until_a_tunnel_falls_silent(token, accept)
         finally:
             for relay in self.relays:
-                self._note(relay, token, False)
+                self._set_waiting(relay, token, False)
 
-    def _note(self, relay: Relay, token: str, waiting: bool) -> None:
-        if waiting:
+    async def _wait_until_a_tunnel_falls_silent(
+        self, token: str, accept: Callable[[Stream], Awaitable[bool]]
+    ) -> None:
+        """Keep a request at each relay, and withdraw them all when a tunnel falls silent.
+
+        This machine's address may then have changed, which kills the waiting connections too.
+        """
+        silent_before = self._silent_tunnels
+        async with asyncio.TaskGroup() as group:
+            tasks = []
+            for relay in self.relays:
+                on_waiting = partial(self._set_waiting, relay, token)
+                pairing = relay.keep_pairing(token, self._side, accept, on_waiting)
+                tasks.append(group.create_task(pairing))
+            await self.until(lambda: self._silent_tunnels != silent_before)
+            for task in tasks:
+                task.cancel()
+
+    def _set_waiting(self, relay: Relay, token: str, is_waiting: bool) -> None:
+        if is_waiting:
             self.waiting_at.add((relay, token))
         else:
             self.waiting_at.discard((relay, token))
         self.announce()
 
-    async def _carry(
+    async def _accept(
+        self, secret: bytes, use: Callable[[Tunnel], Awaitable[None]], stream: Stream
+    ) -> bool:
+        """Start a tunnel on a new pairing, and return whether the pairing seems a good one."""
+        if len(self._tunnel_tasks) >= _MAX_TUNNELS:
+            await stream.close()
+            return False
+        task = asyncio.create_task(self._run_tunnel(stream, secret, use))
+        self._tunnel_tasks.add(task)
+        task.add_done_callback(self._tunnel_tasks.discard)
+        # The next guest waits for no handshake, but one that fails at once slows the dialling.
+        await asyncio.wait([task], timeout=_QUICK_FAILURE_SECONDS)
+        return not task.done()
+
+    async def _run_tunnel(
         self, stream: Stream, secret: bytes, use: Callable[[Tunnel], Awaitable[None]]
     ) -> None:
         try:
@@ -83,54 +103,56 @@ class Gateway(Observable):
                 await use(tunnel)
             finally:
                 if tunnel.fell_silent:
-                    # If this machine's address has changed, its waiting connections are dead too.
-                    self._silences += 1
+                    self._silent_tunnels += 1
                     self.announce()
                 await tunnel.hang_up()
-        except FAILURES as error:
+        except CONNECTION_ERRORS as error:
             _log.info("A tunnel ended: %s", type(error).__name__)
 
     async def close(self, seconds: float = 0.0) -> None:
         """End the tunnels, after they have had `seconds` to end by themselves."""
-        if self._tunnels:
-            await asyncio.wait(self._tunnels, timeout=seconds)
-        for tunnel in self._tunnels:
-            tunnel.cancel()
-        await asyncio.gather(*self._tunnels, return_exceptions=True)
+        if self._tunnel_tasks:
+            await asyncio.wait(self._tunnel_tasks, timeout=seconds)
+        for task in self._tunnel_tasks:
+            task.cancel()
+        await asyncio.gather(*self._tunnel_tasks, return_exceptions=True)
 
 
 async def seek(relays: Sequence[Relay], identity: Identity, secret: bytes) -> Tunnel:
-    """Wait as a guest at each relay, beginning with the first, for as long as it takes."""
-    reached = asyncio.Future[Tunnel]()
-    waits: list[asyncio.Task[object]] = []
+    """Return a tunnel to a host who knows `secret`, however long that takes.
 
-    async def greet(stream: Stream) -> bool:
+    It asks as a guest at the first relay, and then at one more every half second.
+    """
+    first_tunnel = asyncio.Future[Tunnel]()
+    tasks: set[asyncio.Task[object]] = set()
+
+    async def make_tunnel(stream: Stream) -> bool:
         try:
             tunnel = await shake_hands(stream, identity, secret, offers=False)
-        except FAILURES as error:
+        except CONNECTION_ERRORS as error:
             _log.info("A handshake failed: %s", type(error).__name__)
             return False
-        if reached.done():
+        if first_tunnel.done():
             await tunnel.hang_up()
         else:
-            reached.set_result(tunnel)
+            first_tunnel.set_result(tunnel)
         return True
 
-    async def call(stream: Stream) -> bool:
-        greeting = asyncio.create_task(greet(stream))
-        waits[:] = [*(wait for wait in waits if not wait.done()), greeting]
-        await asyncio.wait([greeting], timeout=_ASK_AGAIN_SECONDS)
-        return greeting.done() and greeting.result()
+    async def try_pairing(stream: Stream) -> bool:
+        handshake = asyncio.create_task(make_tunnel(stream))
+        tasks.add(handshake)
+        handshake.add_done_callback(tasks.discard)
+        await asyncio.wait([handshake], timeout=_ASK_AGAIN_SECONDS)
+        return handshake.done() and handshake.result()
 
     try:
         for relay in relays:
-            waits.append(
-                asyncio.create_task(relay.keep_pairing(token_of(secret), GUEST_SIDE, call))
-            )
-            await asyncio.wait([reached], timeout=_NEXT_RELAY_SECONDS)
-            if reached.done():
+            pairing = relay.keep_pairing(token_of(secret), GUEST_SIDE, try_pairing)
+            tasks.add(asyncio.create_task(pairing))
+            await asyncio.wait([first_tunnel], timeout=_NEXT_RELAY_SECONDS)
+            if first_tunnel.done():
                 break
-        return await reached
+        return await first_tunnel
     finally:
-        for wait in waits:
-            wait.cancel()
+        for task in tasks:
+            task.cancel()

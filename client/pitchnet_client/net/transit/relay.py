@@ -1,4 +1,8 @@
-"""One transit relay, which joins two connections that give the same token from different sides."""
+"""Talks to a transit relay: asks it for a partner, and checks that it works.
+
+A relay joins two connections that give the same *token* and different *sides*. That is a *pairing*,
+after which it only passes bytes between the two.
+"""
 
 import asyncio
 import logging
@@ -6,8 +10,8 @@ import secrets
 import socket
 import ssl
 import time
-from collections.abc import Callable, Coroutine, Sequence
-from typing import Any, Final
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Final
 
 from websockets import InvalidHandshake, InvalidProxy, ProxyError, WebSocketException
 
@@ -17,12 +21,23 @@ from pitchnet_client.net.sockets import backoff
 from pitchnet_client.net.transit.streams import Stream, open_stream
 
 GUEST_SIDE: Final = "1" * 16
-"""All guests give one side, or the relay would join them to each other. Each host draws its own."""
+"""The side that every guest gives, so that the relay never joins two guests."""
 ANSWER_SECONDS: Final = 5.0
-FAILURES: Final = (OSError, EOFError, ImportError, ValueError, WebSocketException, WireError)
+"""How long a relay, or the far end of a pairing, is given to answer."""
+CONNECTION_ERRORS: Final = (
+    OSError,
+    EOFError,
+    ImportError,
+    ValueError,
+    WebSocketException,
+    WireError,
+)
+"""All that dialling a relay, or talking through one, may raise when it fails."""
 _LONGEST_BACKOFF_SECONDS: Final = 5.0
 _STEADY_SECONDS: Final = 5.0
+"""A request that waited this long before it was dropped shows that the relay works."""
 _PROBATION_SECONDS: Final = 1.0
+"""How long a relay that has just failed must keep a request before it counts as up."""
 _NO_RELAY: Final = "is not a transit relay"
 _PAIRED: Final = b"ok\n"
 
@@ -30,29 +45,30 @@ _log: Final = logging.getLogger(__name__)
 
 
 def new_side() -> str:
+    """Draw a side for a host. Each host has its own, so two hosts can be paired."""
     return secrets.token_hex(8)
 
 
 class Relay:
-    """A relay at one URL, which is dialled once at a time."""
+    """The transit relay at one URL. A client makes one new connection to it at a time."""
 
     def __init__(self, url: str) -> None:
         self.url = url
         self._dialling = asyncio.Lock()
 
     async def _ask(self, token: str, side: str) -> Stream:
+        """Connect, and send the request for a partner."""
         async with self._dialling, asyncio.timeout(ANSWER_SECONDS):
             stream = await open_stream(self.url)
         stream.write(f"please relay {token} for side {side}\n".encode())
         return stream
 
     async def _pair(
-        self, token: str, side: str, on_waiting: Callable[[bool], object], trusted: bool
+        self, token: str, side: str, on_waiting: Callable[[bool], object], has_just_failed: bool
     ) -> Stream:
         """Wait, for as long as it takes, to be joined to the other side."""
         stream = await self._ask(token, side)
-        # A relay that has just failed counts as up only once it has kept a request for a while.
-        seconds = 0 if trusted else _PROBATION_SECONDS
+        seconds = _PROBATION_SECONDS if has_just_failed else 0
         timer = asyncio.get_running_loop().call_later(seconds, on_waiting, True)
         try:
             if await stream.read(len(_PAIRED)) != _PAIRED:
@@ -68,36 +84,40 @@ class Relay:
         self,
         token: str,
         side: str,
-        use: Callable[[Stream], Coroutine[Any, Any, bool]],
+        use: Callable[[Stream], Awaitable[bool]],
         on_waiting: Callable[[bool], object] = lambda waiting: None,
     ) -> None:
-        """Give each pairing to `use`, which says whether it was a good one, until cancelled.
+        """Ask for one pairing after another, and pass each to `use`, until cancelled.
 
-        A pairing drops all others who wait on that token, so being dropped is usual. `on_waiting`
-        is told when a request stands at the relay, and when the relay seems to be down.
+        `use` returns whether the pairing was a good one; after a bad one the pauses grow. A pairing
+        drops all others who wait on that token, so being dropped is usual. `on_waiting` is called
+        with True when a request is waiting at the relay, and with False when the relay seems down.
         """
-        pauses, good = backoff(_LONGEST_BACKOFF_SECONDS), True
+        pauses = backoff(_LONGEST_BACKOFF_SECONDS)
+        went_well = True
         while True:
             began = time.monotonic()
             try:
-                good = await use(await self._pair(token, side, on_waiting, good))
+                stream = await self._pair(token, side, on_waiting, not went_well)
+                went_well = await use(stream)
             except ConnectionResetError:
-                good = time.monotonic() - began > _STEADY_SECONDS
-            except FAILURES as error:
+                went_well = time.monotonic() - began > _STEADY_SECONDS
+            except CONNECTION_ERRORS as error:
                 _log.info("A transit relay failed: %s", type(error).__name__)
-                good = False
-            if good:
+                went_well = False
+            if went_well:
                 pauses = backoff(_LONGEST_BACKOFF_SECONDS)
             else:
                 on_waiting(False)
             await asyncio.sleep(next(pauses))
 
-    async def fault(self) -> str:
-        """Say what is wrong with the relay, if anything.
+    async def find_fault(self) -> str:
+        """Test the relay. Return words that say what is wrong with it, or "" if it works.
 
         A relay says nothing until it has two sides, so this client takes both sides of a token.
         """
-        token, proof = secrets.token_hex(32), secrets.token_bytes(16)
+        token = secrets.token_hex(32)
+        proof = secrets.token_bytes(16)
         ends: list[Stream] = []
         try:
             async with asyncio.timeout(ANSWER_SECONDS):
@@ -108,7 +128,7 @@ class Relay:
                     if await ends[1].read(len(_PAIRED + proof)) == _PAIRED + proof:
                         return ""
             return _NO_RELAY
-        except FAILURES as error:
+        except CONNECTION_ERRORS as error:
             return _cause(error)
         finally:
             await asyncio.gather(*(end.close(0) for end in ends))
@@ -130,8 +150,8 @@ def _cause(error: Exception) -> str:
 
 
 async def check_relays(relays: Sequence[Relay]) -> None:
-    """Return as soon as one of them works, or raise an error that names the other ways to play."""
-    checks = [asyncio.create_task(relay.fault()) for relay in relays]
+    """Test the relays, and return as soon as one works. If none does, raise `UnreachableError`."""
+    checks = [asyncio.create_task(relay.find_fault()) for relay in relays]
     try:
         for check in asyncio.as_completed(checks):
             if not await check:

@@ -1,4 +1,7 @@
-"""A room of another player's own lobby, as both ends of a tunnel carry it."""
+"""Carries a guest's connection to a room of the host's own lobby through a tunnel.
+
+The guest's end is `TunnelledRoom`, and the host's end is `lead_to_room`.
+"""
 
 import asyncio
 from collections.abc import Callable
@@ -14,16 +17,18 @@ from pitchnet_client.net.links import Caller
 from pitchnet_client.net.lobby import LobbyConnection, UnreachableError
 from pitchnet_client.net.room import RoomLinks
 from pitchnet_client.net.sockets import Socket, dial
-from pitchnet_client.net.transit.relay import ANSWER_SECONDS, FAILURES
+from pitchnet_client.net.transit.relay import ANSWER_SECONDS, CONNECTION_ERRORS
 from pitchnet_client.net.transit.tunnel import Tunnel
 
 _NOWHERE: Final = LobbyAddress("", 0)
-"""A guest never learns where the lobby is."""
+"""Stands in for the address of the host's lobby, which a guest never learns."""
 
 _decode_person: Final = Decoder[Person](Person)
 
 
 class _TunnelledConnection(LobbyConnection[wire.FromRoom]):
+    """A lobby connection that uses one tunnel, and does not dial again when that ends."""
+
     def __init__(self, tunnel: Tunnel, code: str, caller: Caller) -> None:
         super().__init__(_NOWHERE, wire.room_path(code), caller, wire.decode_from_room)
         self._tunnel = tunnel
@@ -41,7 +46,10 @@ class _TunnelledConnection(LobbyConnection[wire.FromRoom]):
 
 
 class TunnelledRoom(RoomLinks):
-    """The guest's end. It lasts as long as its tunnel, since the next may lead to someone else."""
+    """A guest's links through the room at the far end of a tunnel.
+
+    They end with the tunnel, since the next tunnel may lead to another host.
+    """
 
     def __init__(self, tunnel: Tunnel, code: str, caller: Caller) -> None:
         super().__init__(_NOWHERE, code, caller)
@@ -68,7 +76,8 @@ async def lead_to_room(tunnel: Tunnel, own_lobby: LobbyAddress, code: str) -> No
 
 
 async def _pump(source: Socket, target: Socket) -> None:
-    with suppress(*FAILURES):
+    """Copy frames from one socket to another, until the first ends."""
+    with suppress(*CONNECTION_ERRORS):
         async for frame in source.frames():
             if isinstance(frame, bytes):
                 target.push(frame)

@@ -1,4 +1,4 @@
-"""A connection to a transit relay as a stream of bytes, over TCP or over a WebSocket."""
+"""Connects to a transit relay by TCP or by WebSocket, and hides which behind one `Stream`."""
 
 import asyncio
 import socket
@@ -27,6 +27,8 @@ _KEEPALIVE: Final = {
 
 
 class Stream(ABC):
+    """A connection as a stream of bytes. Reading raises `ConnectionError` once it has closed."""
+
     def __init__(self) -> None:
         self._buffer = bytearray()
 
@@ -37,27 +39,32 @@ class Stream(ABC):
         return bytes(self._buffer[:count])
 
     async def read(self, count: int) -> bytes:
+        """Wait for exactly `count` bytes, and return them."""
         data = await self.peek(count)
         del self._buffer[:count]
         return data
 
     @abstractmethod
     async def _receive(self) -> bytes:
-        """Give more bytes, or raise `ConnectionError`."""
+        """Wait for more bytes and return them, or raise `ConnectionError`."""
 
     @abstractmethod
-    def write(self, data: bytes) -> None: ...
+    def write(self, data: bytes) -> None:
+        """Send without waiting. On a closed connection the bytes are lost."""
 
     @abstractmethod
     async def close(self, seconds: float = _CLOSE_SECONDS) -> None:
-        """Close, and give what was written that long to arrive."""
+        """Close the connection, after allowing what was written `seconds` to arrive."""
 
 
 class _TcpStream(Stream):
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         super().__init__()
-        self._reader, self._writer, self._closed = reader, writer, False
-        # A connection that waits for its partner may send nothing, so only these show its death.
+        self._reader = reader
+        self._writer = writer
+        self._closed = False
+        # A connection that waits for its partner may send nothing, so only keep-alive
+        # probes can show that it has died.
         link = writer.get_extra_info("socket")
         with suppress(OSError):
             link.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
@@ -109,12 +116,13 @@ class _WebSocketStream(Stream):
 
 
 async def open_stream(url: str) -> Stream:
+    """Connect to the relay at a `tcp://`, `ws://` or `wss://` URL."""
     parts = urlsplit(url)
     if parts.scheme == "tcp":
-        ends = await asyncio.open_connection(
+        reader, writer = await asyncio.open_connection(
             parts.hostname, parts.port, happy_eyeballs_delay=NEXT_ADDRESS_SECONDS
         )
-        return _TcpStream(*ends)
+        return _TcpStream(reader, writer)
     connection = await connect_websocket(
         url,
         tls_context() if parts.scheme == "wss" else None,

@@ -1,4 +1,8 @@
-"""An encrypted connection through a relay, between two players who share a secret."""
+"""The tunnel: an encrypted connection through a transit relay, between two who know an invite.
+
+The invite's words give a *secret*. From that come the token by which the relay pairs the two, and
+the key that hides their handshake from the relay.
+"""
 
 import asyncio
 import os
@@ -17,61 +21,74 @@ from pitchnet_client.net.transit.streams import Stream
 _LENGTH_BYTES: Final = 4
 _KEY_BYTES: Final = 32
 _MAX_FRAME_BYTES: Final = MAX_FRAME_BYTES + 64
-_DATA, _PING, _PONG = b"\0", b"\1", b"\2"
+# The first byte of each decrypted frame is one of these.
+_DATA: Final = b"\0"
+_PING: Final = b"\1"
+_PONG: Final = b"\2"
 _HASH_PASSES: Final = 3
 _HASH_BYTES: Final = 64 * 2**20
 
 
 async def secret_of(code: str) -> bytes:
-    """Hash an invite's words slowly, since the relay could otherwise guess them from the token."""
+    """Derive the secret from an invite's words.
+
+    The hash is slow, since the relay could otherwise guess the words from the token.
+    """
     salt = digest("transit-salt")[: argon2id.SALTBYTES]
     return await asyncio.to_thread(argon2id.kdf, 32, code.encode(), salt, _HASH_PASSES, _HASH_BYTES)
 
 
 def token_of(secret: bytes) -> str:
+    """Derive the token that both ends show the relay in order to be paired."""
     return digest("transit-token", secret).hex()
 
 
 class Tunnel(Socket):
-    """`peer` is the key that the far end has proven. Whoever `answered` offers the room."""
+    """A socket whose frames travel encrypted through a relay. `shake_hands` makes one."""
 
     def __init__(self, stream: Stream, cipher: Cipher, peer: bytes, *, answered: bool) -> None:
         super().__init__()
         self.peer = peer
+        """The key that the far end has proven to hold."""
         self.answered = answered
-        self._stream, self._cipher = stream, cipher
+        """Whether this end answered the handshake, and so is the one that offers the room."""
+        self._stream = stream
+        self._cipher = cipher
         self._pong: asyncio.Future[object] | None = None
-        self._challenge = b""
+        self._ping_body = b""
 
     async def recv(self) -> bytes:
+        """Wait for the next message, and deal with any pings and pongs that come first."""
         while True:
             frame = self._cipher.open(await _read_frame(self._stream))
-            kind, body = frame[:1], frame[1:]
+            kind = frame[:1]
+            body = frame[1:]
             if kind == _DATA:
                 return body
             if kind == _PING and self._may_write(len(frame)):
-                self._seal(_PONG + body)
-            elif kind == _PONG and self._pong and body == self._challenge:
+                self._write_sealed(_PONG + body)
+            elif kind == _PONG and self._pong and body == self._ping_body:
                 self._pong.set_result(None)
                 self._pong = None
 
     def _send(self, frame: bytes) -> None:
-        self._seal(_DATA + frame)
+        self._write_sealed(_DATA + frame)
 
     async def _ping(self) -> asyncio.Future[object]:
-        self._pong, self._challenge = asyncio.Future(), os.urandom(4)
-        self._seal(_PING + self._challenge)
+        self._pong = asyncio.Future()
+        self._ping_body = os.urandom(4)
+        self._write_sealed(_PING + self._ping_body)
         return self._pong
 
     async def _close(self) -> None:
         await self._stream.close()
 
-    def _seal(self, frame: bytes) -> None:
+    def _write_sealed(self, frame: bytes) -> None:
         _write_frame(self._stream, self._cipher.seal(frame))
 
 
 async def shake_hands(stream: Stream, identity: Identity, secret: bytes, *, offers: bool) -> Tunnel:
-    """Make a tunnel of a new pairing, or close it and raise.
+    """Make a tunnel on a stream that the relay has just paired, or close the stream and raise.
 
     An end that `offers` a room begins with its key, and a guest then calls that key. If both ends
     offer one, the random nonces of those first frames decide which calls. Two hosts go on being
@@ -92,13 +109,15 @@ async def shake_hands(stream: Stream, identity: Identity, secret: bytes, *, offe
             own_offer = lock(key, identity.key)
             if offers:
                 _write_frame(stream, own_offer)
-            locked = await _read_frame(stream)
-            frame = unlock(key, locked)
+            locked_frame = await _read_frame(stream)
+            frame = unlock(key, locked_frame)
             is_offer = len(frame) == _KEY_BYTES
-            if not offers or (is_offer and own_offer > locked):
+            if not offers or (is_offer and own_offer > locked_frame):
                 write(handshake.call(frame))
-                return Tunnel(stream, handshake.finish(frame, await read()), frame, answered=False)
-            guest, reply, cipher = handshake.answer(await read() if is_offer else frame)
+                cipher = handshake.finish(frame, await read())
+                return Tunnel(stream, cipher, frame, answered=False)
+            call = await read() if is_offer else frame
+            guest, reply, cipher = handshake.answer(call)
             write(reply)
             return Tunnel(stream, cipher, guest, answered=True)
     except BaseException:

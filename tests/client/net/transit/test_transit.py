@@ -272,5 +272,5 @@ async def test_a_websocket_relay_is_reached_through_a_web_proxy(relay, monkeypat
             monkeypatch.delenv(name)
         monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}")
         monkeypatch.setenv("socks_proxy", "socks5://127.0.0.1:1")  # Set for some other program.
-        assert await Relay("ws://relay.invalid:80").fault() == ""
+        assert await Relay("ws://relay.invalid:80").find_fault() == ""
     assert len(asked) == 2 and asked[0].startswith(b"CONNECT relay.invalid")

@@ -1,4 +1,8 @@
-"""What a party shows its LAN by multicast DNS, and what a regular table looks for there."""
+"""Announces a party on the LAN by multicast DNS, and finds a regular table's other hosts there.
+
+There are two announcements. The *table* is public, and lets anyone nearby join. The *sign* is a
+leader's key, encrypted so that only the members of its regular table can read it.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,23 +17,28 @@ from pitchnet_client.net.nearby import Nearby, NearbyTable
 from pitchnet_client.runtime.observable import Observable
 
 
-class Neighbours(Observable):
-    """Its three tasks touch the network only once they have something to show or to look for."""
+class LanDiscovery(Observable):
+    """Holds what a `LanVenue` announces and has found.
 
-    def __init__(self, bind: str | None, me: bytes, notify: Callable[[str], None]) -> None:
+    The venue runs the three coroutines as tasks. Each touches the network only once `set_table`
+    or `set_meeting` has given it something to announce or to look for.
+    """
+
+    def __init__(self, bind: str | None, own_key: bytes, notify: Callable[[str], None]) -> None:
         super().__init__()
         self._bind = bind
-        self._me = me
+        self._own_key = own_key
         self._notify = notify
         self._table: NearbyTable | None = None
         self._sign: NearbyTable | None = None
-        self._meeting: tuple[bytes, int | None, bool] = (b"", None, False)
+        self._meeting_arguments: tuple[bytes, int | None, bool] | None = None
+        """Those of the last call of `set_meeting`."""
         self._sign_key = b""
-        self._looking = False
+        self._is_looking = False
         self._nearby = Nearby()
 
-    def show_table(self, advert: Advert | None, invite: Invite | None, host_name: str) -> None:
-        """Announce a table to anyone who looks, or with None withdraw it."""
+    def set_table(self, advert: Advert | None, invite: Invite | None, host_name: str) -> None:
+        """Set the table that is announced to anyone who looks. None withdraws it."""
         table = None
         if advert and invite:
             title = rules_title(advert.rules)
@@ -38,34 +47,41 @@ class Neighbours(Observable):
             self._table = table
             self.announce()
 
-    def meet(self, secret: bytes, port: int | None, *, looking: bool) -> None:
-        """Show a regular table's members that we lead on `port`, and look for others who lead."""
-        if not secret or (secret, port, looking) == self._meeting:
+    def set_meeting(self, secret: bytes, port: int | None, *, looking: bool) -> None:
+        """Set what is announced and sought for the regular table with this secret.
+
+        With a `port`, a sign says that this client leads there. With `looking`, it seeks others'.
+        """
+        arguments = (secret, port, looking)
+        if not secret or arguments == self._meeting_arguments:
             return
-        self._meeting = (secret, port, looking)
+        self._meeting_arguments = arguments
         self._sign_key = digest("meeting-key", secret)
-        self._looking = looking
+        self._is_looking = looking
         self._sign = None
         if port:
             invite = Invite("", LobbyAddress("", port))
-            self._sign = NearbyTable(invite, "", "", 0, False, lock(self._sign_key, self._me))
+            locked_key = lock(self._sign_key, self._own_key)
+            self._sign = NearbyTable(invite, "", "", 0, False, locked_key)
         self.announce()
 
     @property
     def leaders(self) -> dict[bytes, LobbyAddress]:
-        """The others who show this regular table's sign, each with their lobby."""
+        """By key, the lobby of each other member who shows this regular table's sign."""
         found = {}
         for table in self._nearby.signs:
-            with suppress(WireError):  # It is another regular table's.
+            with suppress(WireError):  # The sign is another regular table's.
                 key = unlock(self._sign_key, table.sign)
-                if key != self._me and isinstance(table.invite.lobby, LobbyAddress):
+                if key != self._own_key and isinstance(table.invite.lobby, LobbyAddress):
                     found[key] = table.invite.lobby
         return found
 
     async def announce_table(self) -> None:
+        """Keep the table's announcement up to date, until cancelled."""
         await self._keep_announcing(lambda: self._table)
 
     async def announce_sign(self) -> None:
+        """Keep the sign's announcement up to date, until cancelled."""
         await self._keep_announcing(lambda: self._sign)
 
     async def _keep_announcing(self, wanted: Callable[[], NearbyTable | None]) -> None:
@@ -82,9 +98,11 @@ class Neighbours(Observable):
             self._notify(f"{error} Guests need the invite.")
 
     async def look_for_signs(self) -> None:
-        await self.until(lambda: self._looking)
+        """Gather the signs on the LAN for `leaders`, until cancelled."""
+        await self.until(lambda: self._is_looking)
         from pitchnet_client.net.discovery import DiscoveryError, browse
 
         with suppress(DiscoveryError):  # Announcing fails too, and says so.
-            async with browse(self._bind) as self._nearby:
+            async with browse(self._bind) as nearby:
+                self._nearby = nearby
                 await self.until(lambda: False)
