@@ -2,7 +2,8 @@
 
 A regular table is a group that plays together again and again, and keeps a tally. Each member has a
 copy of the charter and of the games' records. When members meet, they merge their charters
-(`Holdings`) and fetch the records that they lack (`Want` and `Piece`).
+(`Holdings`) and fetch the records that they lack (`Want` and `Piece`). Friends at any other table
+use those two messages as well, after comparing how their past games ended (`Endings`).
 """
 
 from collections.abc import Iterable, Mapping
@@ -24,6 +25,8 @@ MAX_KEYS: Final = 128
 MAX_FIRST_GAMES: Final = 64
 MAX_LISTED_GAMES: Final = 4000
 """The most records that one `Holdings` message lists."""
+MAX_COMPARED_GAMES: Final = 64
+"""The most games that one `Endings` message lists."""
 GAME_TAG_BYTES: Final = 8
 """The size of a tag, which is the short name by which members list and ask for a record."""
 GAME_ID_BYTES: Final = 6
@@ -233,6 +236,15 @@ class Holdings(Message, frozen=True):
     """Whether the sender is still reading its records, so that `games` is not yet complete."""
 
 
+class Endings(Message, frozen=True):
+    """Which ending the sender holds of each of the latest games that it and the receiver played."""
+
+    games: Annotated[bytes, Meta(max_length=MAX_COMPARED_GAMES * GAME_TAG_BYTES)]
+    """The tag of each record, end to end."""
+    ask: bool
+    """Whether the sender wants the receiver's `Endings` in return."""
+
+
 class Want(Message, frozen=True):
     """Asks for the piece of a record that begins at `offset`."""
 
@@ -255,5 +267,5 @@ class NoRoom(Message, frozen=True):
     table_name: Name
 
 
-MemberMessage: TypeAlias = Holdings | Want | Piece | NoRoom
+MemberMessage: TypeAlias = Holdings | Endings | Want | Piece | NoRoom
 decode_member_message: Final = Decoder[MemberMessage](MemberMessage)

@@ -66,6 +66,16 @@ def read_history(key: bytes, progress: Progress = lambda *_: None) -> History:
             else:
                 summaries[path.name] = found
                 add_to_index(key, [IndexedFile(path.name, stamp, found.digest)], [found])
+    return _history_of(summaries, faults)
+
+
+def read_indexed_history(key: bytes) -> History:
+    """Return the history at once, without the records that would first have to be verified."""
+    summaries, _ = _look_up(key)
+    return _history_of(summaries, [])
+
+
+def _history_of(summaries: dict[str, RecordSummary], faults: list[str]) -> History:
     games = _one_game_per_table(summaries)
     results = {}
     for game in games:

@@ -16,7 +16,7 @@ from typing import Any, Final, NamedTuple
 from websockets import Server, ServerConnection, WebSocketException, serve
 
 from pitchnet.errors import WireError
-from pitchnet.table.peer.mailbox import Allowance
+from pitchnet.table.peer.rate_limit import Allowance
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet_client.net.addresses import is_loopback, may_dial, one_address, parse_ip
 from pitchnet_client.net.cipher import (

@@ -1,4 +1,9 @@
-"""An evening at a table: `visiting` takes a request, and its `Visit` gives each game in turn."""
+"""A player's stay in a party, from asking for a table to going home.
+
+A command or a menu makes a request (`requests`), and `visiting` (`arrival`) turns it into a `Visit`
+(`visit`). The visit opens a session for each game (`games`), and shares the venue's connections
+among them (`channel`).
+"""
 
 from pitchnet_client.party.arrival import give_up, visiting
 from pitchnet_client.party.visit import Visit

@@ -1,4 +1,7 @@
-"""From a request to a visit. Leaving the block leaves the party, and raises the visit's error."""
+"""Turns a request, such as to host or to join, into a running `Visit`.
+
+This is the one path by which every command and menu comes to a table.
+"""
 
 import os
 from collections.abc import AsyncIterator, Sequence
@@ -23,9 +26,9 @@ from pitchnet_client.bots import DEFAULT_LEVEL
 from pitchnet_client.history.records import has_finished_record
 from pitchnet_client.net.links import Caller
 from pitchnet_client.party import requests
-from pitchnet_client.party.games import Wishes
+from pitchnet_client.party.games import GamePreferences
 from pitchnet_client.party.looking import open_hall, referee_of, seek_match
-from pitchnet_client.party.stored import StoredGame, moved_site, stored_game, stored_games
+from pitchnet_client.party.stored import StoredGame, current_location, stored_game, stored_games
 from pitchnet_client.party.visit import Visit, party_clock
 from pitchnet_client.regular.founding import table_to_keep
 from pitchnet_client.regular.meeting import meeting_code
@@ -38,7 +41,7 @@ from pitchnet_client.storage.windows import WindowLocks
 from pitchnet_client.venues import open_venue
 from pitchnet_client.venues.places import first_use_sentence, note_explained
 
-MUSTER_SECONDS: Final = 45.0
+MATCH_WAIT_SECONDS: Final = 45.0
 """How long matched players wait for each other before they seek again."""
 LOOK_SECONDS: Final = 1.5
 """How long a regular table's player looks for the others before opening a table for them."""
@@ -47,13 +50,17 @@ ANSWER_SECONDS: Final = 30.0
 _ARRIVAL_SECONDS: Final = 1.0
 """A lobby that answers within this is never shown as being reconnected to."""
 _GOODBYE_SECONDS: Final = 3.0
-_CODE_DRAWS: Final = 5
-_NO_WISHES: Final = Wishes()
+"""How long someone who gives up a game looks for players who still wait at it."""
+_MAX_CODE_DRAWS: Final = 5
+_NO_PREFERENCES: Final = GamePreferences()
 
 
 @asynccontextmanager
 async def visiting(request: requests.VisitRequest, options: Options) -> AsyncIterator[Visit]:
-    """Come to a table, and give the visit once it has a game."""
+    """Come to a table, and yield the visit once it has a game.
+
+    Leaving the block leaves the party, and raises the visit's error if it has one.
+    """
     async with AsyncExitStack() as stack:
         visit = await _Arrival(options, stack).arrive(request)
         if visit.venue.is_online:
@@ -65,7 +72,10 @@ async def visiting(request: requests.VisitRequest, options: Options) -> AsyncIte
 
 
 async def give_up(game: UnfinishedGame, options: Options) -> Path | None:
-    """Abandon a game, and first tell any who still wait at its table. Give its record, if any."""
+    """Abandon an unfinished game, after telling any who still wait at its table.
+
+    Return the path of its record, if it has one.
+    """
     if game.started and game.invite and not game.problem:
         with suppress(PitchError):
             async with visiting(requests.Resume(game), options) as visit:
@@ -79,7 +89,7 @@ async def give_up(game: UnfinishedGame, options: Options) -> Path | None:
 
 
 class _Arrival:
-    """Opens what a request needs, all of which `stack` closes."""
+    """Carries out one request. All that it opens is pushed on `stack`, which closes it."""
 
     def __init__(self, options: Options, stack: AsyncExitStack) -> None:
         self._options = options
@@ -88,6 +98,7 @@ class _Arrival:
         self._locks = stack.enter_context(WindowLocks())
 
     async def arrive(self, request: requests.VisitRequest) -> Visit:
+        """Return a started visit for the request, or raise a `PitchError` that says why not."""
         match request:
             case requests.Practice():
                 return await self._practise(request)
@@ -96,7 +107,9 @@ class _Arrival:
             case requests.Join():
                 return await self._join(request)
             case requests.Watch(invite):
-                return await self._ask_to_come_in(invite, self._site(invite.lobby), watches=True)
+                return await self._ask_to_come_in(
+                    invite, self._location_for(invite.lobby), watches=True
+                )
             case requests.Resume():
                 return await self._resume(request)
             case requests.Meet():
@@ -128,7 +141,9 @@ class _Arrival:
             terms = replace(terms, rules=table.charter.terms.rules)
             self._locks.hold(table.charter.id.hex())
         _check_bots(request.bots, terms)
-        visit = await self._open_under_new_code(self._site(place, direct=not request.public))
+        visit = await self._open_under_new_code(
+            self._location_for(place, direct=not request.public)
+        )
         if table:
             visit.meeting.adopt(table)
         self._found(visit, terms, request.bots, public=request.public)
@@ -136,6 +151,7 @@ class _Arrival:
         return visit
 
     async def _terms_for(self, request: requests.Host) -> Terms:
+        """Return the terms to host under, with the club's rules and referee if they are asked."""
         terms = request.terms
         lobby = request.place if isinstance(request.place, LobbyAddress) else None
         if request.rated and (lobby is None or request.bots or terms.open_hands):
@@ -149,18 +165,19 @@ class _Arrival:
             referee = referee_of(hall.welcome, lobby) if request.rated else None
         return replace(terms, rules=rules, referee=referee)
 
-    async def _open_under_new_code(self, site: PartyLocation) -> Visit:
-        for _ in range(_CODE_DRAWS):
+    async def _open_under_new_code(self, location: PartyLocation) -> Visit:
+        for _ in range(_MAX_CODE_DRAWS):
             try:
-                return await self._open(site, site.draw_code(), "open")
+                return await self._open(location, location.draw_code(), "open")
             except RefusedError as error:
                 if error.refused.reason != RefusalCode.CODE_TAKEN:
                     raise
-        raise PitchError(f"The lobby at {site.lobby} says that every code is taken.")
+        raise PitchError(f"The lobby at {location.lobby} says that every code is taken.")
 
     def _found(
         self, visit: Visit, terms: Terms, bots: int, *, public: bool = False, code: str = ""
     ) -> None:
+        """Found a party that this client hosts, with bots in the last seats of its first game."""
         me = self._identity.key
         code = code or visit.entry_code
         empty = terms.rules.players - 1 - bots
@@ -182,6 +199,7 @@ class _Arrival:
     # Parties that are there already
 
     async def _join(self, request: requests.Join) -> Visit:
+        """Join by an invite, or resume if the invite leads to one of the player's own games."""
         invite = request.invite
         games = (game for game in unfinished_games() if invite.code in game.codes)
         game = next(games, None)
@@ -191,27 +209,29 @@ class _Arrival:
         if game and game.terms and not has_moved:
             return await self._resume(requests.Resume(game, self._options.level, invite.lobby))
         self._locks.hold(invite.code)
-        site = self._site(invite.lobby, direct=True)
-        return await self._ask_to_come_in(invite, site, Wishes(rules=request.rules))
+        location = self._location_for(invite.lobby, direct=True)
+        return await self._ask_to_come_in(invite, location, GamePreferences(rules=request.rules))
 
     async def _ask_to_come_in(
         self,
         invite: Invite,
-        site: PartyLocation,
-        wishes: Wishes = _NO_WISHES,
+        location: PartyLocation,
+        preferences: GamePreferences = _NO_PREFERENCES,
         *,
         watches: bool = False,
     ) -> Visit:
+        """Enter an invite's room, and wait until its host lets this player in."""
         held = [] if watches else stored_games(self._identity, code=invite.code)
         role: Role | None = "watcher" if watches else None
-        visit = await self._open(site, invite.code, "join", wishes, held, role, invite.code)
+        visit = await self._open(
+            location, invite.code, "join", preferences, held=held, role=role, invite=invite.code
+        )
         visit.start()
         if not await visit.until(lambda: visit.has_game or visit.error, ANSWER_SECONDS):
-            is_over = visit.party.roll is not None and visit.roll.game.stage == "over"
+            if visit.party.roll and visit.roll.game.stage == "over":
+                raise PitchError("That table's game is over, and its host has not started another.")
             raise PitchError(
-                "That table's game is over, and its host has not started another."
-                if is_over
-                else f"Nobody at {invite} answered. Ask the host whether that is still the invite."
+                f"Nobody at {invite} answered. Ask the host whether that is still the invite."
             )
         return visit
 
@@ -221,24 +241,28 @@ class _Arrival:
         level = request.level or plan.level or DEFAULT_LEVEL
         self._options = replace(self._options, name=plan.setup.name, level=level)
         roll = stored.roll
-        site = moved_site(plan, request.place, self._options)
+        location = current_location(plan, request.place, self._options)
         table = table_with_id(roll.regular)
-        if site.place:
+        if location.place:
             self._locks.hold(roll.home)
         others = stored_games(
             self._identity, code=roll.home, regular=roll.regular, but=request.game
         )
-        wishes = Wishes(stays=plan.setup.or_watch)
-        visit = await self._open(site, roll.home, None, wishes, [stored, *others])
+        preferences = GamePreferences(watches_if_no_seat=plan.setup.or_watch)
+        visit = await self._open(location, roll.home, None, preferences, held=[stored, *others])
         if table and self._identity.key in table.charter.keys:
             visit.meeting.adopt(table)
-        (visit.party.rejoin if visit.venue.is_online else visit.party.found)(roll)
+        if visit.venue.is_online:
+            visit.party.rejoin(roll)
+        else:
+            visit.party.found(roll)
         if not (request.level or plan.level):
             visit.notify(f"The {level} bot plays, since --level exec:COMMAND was not repeated.")
         visit.start()
         return visit
 
     async def _meet(self, request: requests.Meet) -> Visit:
+        """Look for a regular table's members, and found a party for them if none is there."""
         table = request.table
         charter = table.charter
         self._locks.hold(charter.id.hex())
@@ -247,10 +271,11 @@ class _Arrival:
             members = len(charter.people)
             bots = max(0, charter.terms.rules.players - members) if members > 1 else 0
         _check_bots(bots, charter.terms)
-        site = self._site(table.place, direct=True)
+        location = self._location_for(table.place, direct=True)
         held = stored_games(self._identity, regular=charter.id)
         code = meeting_code(charter.secret)
-        visit = await self._open(site, code, "return", Wishes(stays=True), held)
+        preferences = GamePreferences(watches_if_no_seat=True)
+        visit = await self._open(location, code, "return", preferences, held=held)
         visit.meeting.adopt(table)
         for stored in held:
             # A member who missed that game's end now fetches its record instead.
@@ -265,7 +290,7 @@ class _Arrival:
         else:
             await visit.until(lambda: visit.party.roll or visit.error, LOOK_SECONDS)
         if visit.party.roll is None:
-            self._found(visit, charter.terms, bots, code=site.draw_code())
+            self._found(visit, charter.terms, bots, code=location.draw_code())
             visit.do()
         await visit.until(lambda: visit.has_game or visit.error)
         return visit
@@ -273,6 +298,7 @@ class _Arrival:
     # Tables whose players a lobby has chosen
 
     async def _quick_match(self, request: requests.QuickMatch) -> Visit:
+        """Seek players at a lobby until a matched table starts its game."""
         while True:
             async with open_hall(request.lobby, self._options) as hall:
                 referee = referee_of(hall.welcome, request.lobby) if request.rated else None
@@ -282,7 +308,7 @@ class _Arrival:
             if any(match.code in game.codes for game in unfinished_games()):
                 raise PitchError(f"The lobby at {request.lobby.url} named a table that is in use.")
             visit = await self._sit_as_called(request.lobby, match.code, terms, keys, keys[0])
-            if await visit.until(lambda: visit.error or visit.session.log, MUSTER_SECONDS):  # noqa: B023
+            if await _wait_for_start(visit):
                 return visit
             visit.session.abandon()
             await visit.close()
@@ -298,7 +324,10 @@ class _Arrival:
     async def _sit_as_called(
         self, lobby: LobbyAddress, code: str, terms: Terms, keys: Sequence[bytes], host: bytes
     ) -> Visit:
-        """Every player works out the same roll, so nobody waits for the host to show it."""
+        """Sit at a table whose players a lobby has named, by seat, in `keys`.
+
+        Every player works out the same roll, so nobody waits for the host to show it.
+        """
         me = self._identity.key
         if me not in keys or not len(set(keys)) == len(keys) == terms.rules.players:
             raise PitchError("The lobby matched players who do not fit the table.")
@@ -306,45 +335,55 @@ class _Arrival:
         people = tuple(RollEntry(key, "", "player", place) for place, key in enumerate(in_order))
         game = PartyGame(code, host, terms, tuple(keys))
         roll = Roll(host, code, code, people, game, terms, seats_only=True)
-        wishes = Wishes(rules=terms.rules, first_starts_itself=True)
-        visit = await self._open(self._site(lobby), code, None, wishes, fixed=True)
-        (visit.party.found if host == me else visit.party.rejoin)(roll)
+        preferences = GamePreferences(rules=terms.rules, first_starts_itself=True)
+        visit = await self._open(self._location_for(lobby), code, None, preferences, fixed=True)
+        if host == me:
+            visit.party.found(roll)
+        else:
+            visit.party.rejoin(roll)
         visit.start()
         return visit
 
     # What all have in common
 
-    def _site(self, place: MeetingPlace, *, direct: bool = False) -> PartyLocation:
+    def _location_for(self, place: MeetingPlace, *, direct: bool = False) -> PartyLocation:
+        """Combine a place with the player's network flags. `direct` allows direct links."""
         options = self._options
-        site = PartyLocation(discovery=options.discovery, bind=options.bind, port=options.port or 0)
+        location = PartyLocation(
+            discovery=options.discovery, bind=options.bind, port=options.port or 0
+        )
         if isinstance(place, Relays):
-            return replace(site, relays=options.complete(place))
+            return replace(location, relays=options.complete(place))
         if place is None:
             own = None if options.port is None else LobbyAddress("", options.port)
-            return replace(site, embedded=True, lobby=own)
-        return replace(site, lobby=place, direct=direct and not options.relay_only)
+            return replace(location, embedded=True, lobby=own)
+        return replace(location, lobby=place, direct=direct and not options.relay_only)
 
     async def _open(
         self,
-        site: PartyLocation,
+        location: PartyLocation,
         code: str,
         intent: Intent | None,
-        wishes: Wishes = _NO_WISHES,
+        preferences: GamePreferences = _NO_PREFERENCES,
+        *,
         held: Sequence[StoredGame] = (),
         role: Role | None = None,
         invite: str = "",
-        *,
         fixed: bool = False,
     ) -> Visit:
-        """Reach a site, and make a visit that is yet to start. `held` is the party's journals."""
+        """Open the venue, and return a visit that is yet to be started.
+
+        `held` is the player's unfinished games with this party. `fixed` says that a lobby has
+        settled the first game.
+        """
         options = self._options
-        if role is None:
-            role = "person" if options.attended else "player"
-            role = "program" if options.kind == "program" else role
-        unread = self._explain(site.relays) if site.relays and intent else ""
+        role = role or _role_for(options)
+        privacy_notice = (
+            self._show_privacy_notice(location.relays) if location.relays and intent else ""
+        )
         caller = Caller(self._identity, options.name, options.member_code)
         listens = role != "watcher" and not (options.relay_only and intent == "join")
-        venue = await open_venue(site, caller, code, intent, listens=listens)
+        venue = await open_venue(location, caller, code, intent, listens=listens)
         chat: Sequence[ChatLine] = held[0].chat if held else ()
         party = Party(
             self._identity,
@@ -358,19 +397,31 @@ class _Arrival:
         )
         party.address = venue.address
         party.agenda.wants_seat = role != "watcher"
-        visit = Visit(self._identity, options, party, venue, code, wishes, self._locks)
+        visit = Visit(self._identity, options, party, venue, code, preferences, self._locks)
         self._stack.push_async_callback(visit.close)
-        visit.games.stored = {it.game.code: it.game for it in held}
-        if unread:
-            visit.notify(unread)
+        visit.games.stored = {stored.game.code: stored.game for stored in held}
+        if privacy_notice:
+            visit.notify(privacy_notice)
         return visit
 
-    def _explain(self, relays: Relays) -> str:
-        """Say what new relays see before they are dialled. Give it back if it may go unread."""
-        if not (sentence := first_use_sentence(relays)):
+    def _show_privacy_notice(self, relays: Relays) -> str:
+        """Show new relays' privacy notice before dialling. Return it if it must be shown again."""
+        sentence = first_use_sentence(relays)
+        if not sentence:
             return ""
         note_explained(relays)
         return "" if self._options.explain(sentence) else sentence
+
+
+def _role_for(options: Options) -> Role:
+    if options.kind == "program":
+        return "program"
+    return "person" if options.attended else "player"
+
+
+async def _wait_for_start(visit: Visit) -> bool:
+    """Wait until a matched game starts or the visit fails. Return False if time runs out first."""
+    return await visit.until(lambda: visit.error or visit.session.log, MATCH_WAIT_SECONDS)
 
 
 def _check_bots(bots: int, terms: Terms) -> None:

@@ -1,4 +1,4 @@
-"""The games of one evening: opening each, and what becomes of it when the party moves on."""
+"""The games of one visit: opening a session for each, and closing it when the party moves on."""
 
 import time
 from collections.abc import Callable
@@ -29,52 +29,58 @@ from pitchnet_client.storage.home import journal_path
 from pitchnet_client.storage.journal import Journal
 from pitchnet_client.venues import Venue
 
-_MAX_EARLIER: Final = 40
-"""So that a plan fits in a frame."""
+_MAX_EARLIER_RESULTS: Final = 40
+"""Each journal's plan holds the earlier results, and must fit in one frame."""
 _MAX_FINISHED_OPEN: Final = 3
 
 
 @dataclass(frozen=True)
-class Wishes:
-    """What a request asks of every game of the evening."""
+class GamePreferences:
+    """What the request that began a visit asks of each of its games."""
 
     rules: Rules | None = None
     """The only rules that the player will sit down to."""
-    stays: bool = False
-    """Follow a game in which there is no seat, though nobody is at the keyboard."""
+    watches_if_no_seat: bool = False
+    """Whether to watch a game that has no free seat, though nobody is at the keyboard."""
     first_starts_itself: bool = False
+    """Whether the first game starts as soon as its table is full."""
 
 
 @dataclass(eq=False)
 class OpenGame:
-    """A session, with what the party said of its game when it was opened."""
+    """A game for which this client has a running session."""
 
     called: PartyGame
+    """How the party described the game when the session was opened."""
     session: Session
     channel: Channel
-    told: object = None
-    """Who the session was last told is in reach and belongs."""
-    known_names: dict[bytes, str] | None = None
+    last_links_state: object = None
+    """Who was in reach and who belonged, when the session was last told."""
+    last_known_names: dict[bytes, str] | None = None
     """The regular table's names that the session was last given."""
-    _result: tuple[bytes, GameResult | None] = (b"", None)
+    _result: GameResult | None = None
+    _result_head: bytes = b""
+    """The hash of the log for which `_result` was worked out."""
 
     @property
     def result(self) -> GameResult | None:
-        """Give the result, worked out once for each way that the log has ended."""
+        """The game's result, or None until it is over."""
         log = self.session.log
         if log is None or log.state.ending is None:
             return None
-        if self._result[0] != log.head.after:
-            self._result = (log.head.after, result_of(log))
-        return self._result[1]
+        if self._result_head != log.head.after:
+            self._result_head = log.head.after
+            self._result = result_of(log)
+        return self._result
 
     @property
     def account(self) -> PartyGame:
+        """The game's stage and seats as they are now, in the form in which the party is told."""
         return game_at(self.called, self.session.snapshot)
 
 
 class Games:
-    """The current game, the finished ones that are kept open, and the unfinished ones on disk."""
+    """All of one visit's games: the current one, finished ones kept open, and those on disk."""
 
     def __init__(
         self,
@@ -82,84 +88,97 @@ class Games:
         identity: Identity,
         party: Party,
         venue: Venue,
-        wishes: Wishes,
+        preferences: GamePreferences,
         on_change: Callable[[], None],
     ) -> None:
+        """Begin with no game. `owner` runs closing sessions; any session calls `on_change`."""
         self.current: OpenGame | None = None
+        """The game that the player is at."""
         self.finished: list[OpenGame] = []
-        """Those whose end some seat may have missed. It gets that end when it comes back."""
+        """Finished games, newest first, kept open so that a seat that missed the end can get it."""
         self.stored: dict[str, PartyGame] = {}
         """By code, this party's games that are not open, of which this client has a journal."""
         self.earlier: tuple[GameResult, ...] = ()
         """The results of the games before the current one."""
+        self._corrections: dict[bytes, GameResult] = {}
+        """By table id, the endings from other players that count in place of this client's."""
         self._owner = owner
         self._identity = identity
         self._party = party
         self._venue = venue
-        self._wishes = wishes
+        self._preferences = preferences
         self._on_change = on_change
 
     @property
     def open_games(self) -> list[OpenGame]:
+        """The games that have a session, the current one first."""
         return [self.current, *self.finished] if self.current else self.finished
 
     @property
     def others(self) -> list[PartyGame]:
-        """Give the games that this client holds besides the current one."""
+        """The games that this client holds besides the current one, open or on disk."""
         return [*(game.account for game in self.finished), *self.stored.values()]
 
     @property
     def results(self) -> tuple[GameResult, ...]:
-        """Give the results of the evening, the current game's too once it is over."""
+        """The results of the evening, with the current game's once it is over."""
         result = self.current.result if self.current else None
-        return (*self.earlier, result) if result else self.earlier
+        if result is None:
+            return self.earlier
+        return (*self.earlier, self._corrected(result))
+
+    def correct(self, result: GameResult) -> None:
+        """Count another player's ending of a game in place of the one that this client saw."""
+        self._corrections[result.table] = result
+        self.earlier = tuple(self._corrected(earlier) for earlier in self.earlier)
+
+    def _corrected(self, result: GameResult) -> GameResult:
+        correction = self._corrections.get(result.table)
+        return correction if correction and correction.corrects(result) else result
 
     # Opening a game
 
     def move_to(self, game: PartyGame, options: Options) -> None:
-        """Leave the current game for this one."""
-        assert self._party.roll is not None
-        last = self.current
-        setup = self._setup(game, self._party.roll, options)
-        self.earlier = self.results[-_MAX_EARLIER:]
-        if last:
-            self._put_away(last, game)
-        if kept := next((it for it in self.finished if it.called.code == game.code), None):
-            self.finished.remove(kept)
-            kept.channel.is_current = True
-            self.current = kept
-        else:
-            self.current = self._open(game, setup, options)
+        """Leave the current game, if there is one, and make `game` the current one."""
+        setup = self._setup_for(game, options)
+        self.earlier = self.results[-_MAX_EARLIER_RESULTS:]
+        if self.current:
+            self._put_away(self.current, game)
+        self.current = self._take_from_finished(game.code) or self._open(game, setup, options)
         self.stored.pop(game.code, None)
-        session = self.current.session
-        table_id = session.log.table_id if session.log else None
-        self.earlier = tuple(result for result in self.earlier if result.table != table_id)
+        if log := self.current.session.log:
+            self.earlier = tuple(result for result in self.earlier if result.table != log.table_id)
         self._reopen_finished(options)
 
+    def _take_from_finished(self, code: str) -> OpenGame | None:
+        for game in self.finished:
+            if game.called.code == code:
+                self.finished.remove(game)
+                game.channel.is_current = True
+                return game
+        return None
+
     def _reopen_finished(self, options: Options) -> None:
-        """Open again each game whose end an earlier run still owed to some seat."""
-        assert self._party.roll is not None
-        for game in [game for game in self.stored.values() if game.stage == "over"]:
+        """Open again each finished game whose end some seat still lacked when this client quit."""
+        for game in list(self.stored.values()):
+            if game.stage != "over":
+                continue
             del self.stored[game.code]
-            with suppress(PitchError):  # Another window has it.
-                setup = self._setup(game, self._party.roll, options)
-                reopened = self._open(game, setup, options)
+            with suppress(PitchError):  # Another window has the journal open.
+                reopened = self._open(game, self._setup_for(game, options), options)
                 reopened.channel.is_current = False
                 self.finished.append(reopened)
 
-    def _setup(self, game: PartyGame, roll: Roll, options: Options) -> Setup:
+    @property
+    def _roll(self) -> Roll:
+        assert self._party.roll is not None
+        return self._party.roll
+
+    def _setup_for(self, game: PartyGame, options: Options) -> Setup:
+        """Work out how this client comes to a game: as its creator, as a player or to watch."""
         party = self._party
-        opened = party.agenda.opened
-        hosting = None
-        if opened and opened.code == game.code and game.stage == "waiting":
-            hosting = Hosting(
-                opened.terms,
-                int(time.time()),
-                bot_seats=tuple(seat for seat, key in enumerate(opened.seats) if key == BOT),
-                reserved=tuple(key or None for key in opened.seats),
-                auto_start=options.auto_start or self._starts_itself(opened),
-                regular=roll.regular,
-            )
+        hosting = self._hosting_for(game, options)
+        is_person_among_friends = party.role == "person" and not self._roll.public
         return Setup(
             game.code,
             party.name,
@@ -167,32 +186,48 @@ class Games:
             hosting,
             watching=not party.agenda.wants_seat and hosting is None,
             expected_host=game.creator,
-            expected_rules=self._wishes.rules if hosting is None else None,
-            or_watch=self._wishes.stays or (party.role == "person" and not roll.public),
+            expected_rules=self._preferences.rules if hosting is None else None,
+            or_watch=self._preferences.watches_if_no_seat or is_person_among_friends,
+        )
+
+    def _hosting_for(self, game: PartyGame, options: Options) -> Hosting | None:
+        """Return the waiting room's arrangements, if this client has just opened the game."""
+        opened = self._party.agenda.opened
+        if opened is None or opened.code != game.code or game.stage != "waiting":
+            return None
+        return Hosting(
+            opened.terms,
+            int(time.time()),
+            bot_seats=tuple(seat for seat, key in enumerate(opened.seats) if key == BOT),
+            reserved=tuple(key or None for key in opened.seats),
+            auto_start=options.auto_start or self._starts_itself(opened),
+            regular=self._roll.regular,
         )
 
     def _starts_itself(self, game: PartyGame) -> bool:
-        """A rematch starts once everyone is in, unless it has terms that they should first see."""
+        """Check whether a new game starts as soon as everyone is in.
+
+        A practice game does, and so does a rematch, unless it has new terms for people to read.
+        """
         if not self._venue.is_online:
             return True
         if self.current is None:
-            return self._wishes.first_starts_itself
+            return self._preferences.first_starts_itself
         last = self.current.account
         return last.stage == "over" and last.terms == game.terms
 
     def _open(self, game: PartyGame, setup: Setup, options: Options) -> OpenGame:
-        roll = self._party.roll
-        assert roll is not None
+        """Start a session for a game, from its journal if there is one."""
         journal = None if self._party.role == "watcher" else Journal(journal_path(game.code))
         channel = Channel(self._venue, game.code)
+        links = channel if self._venue.is_online else None
         notes: list[bytes] = []
         try:
             if journal and journal.exists:
                 plan, notes = reopen(journal, self._identity)
                 self.earlier = self.earlier or plan.earlier
             else:
-                plan = self._plan(setup, roll, options)
-            links = channel if self._venue.is_online else None
+                plan = self._new_plan(setup, options)
             session = Session(self._identity, plan, options, journal, notes, links)
         except BaseException:
             if journal:
@@ -201,59 +236,61 @@ class Games:
         session.subscribe(self._on_change)
         if links:
             session.spawn(check_keys(session))
-        if self._venue.has_hall and self._venue.location.lobby and journal:
+        lobby = self._venue.location.lobby
+        if self._venue.has_hall and lobby and journal:
             caller = Caller(self._identity, self._party.name, options.member_code)
-            session.spawn(
-                attend_referee(session, session.ladder, self._venue.location.lobby, caller)
-            )
+            session.spawn(attend_referee(session, session.ladder, lobby, caller))
         return OpenGame(game, session, channel)
 
-    def _plan(self, setup: Setup, roll: Roll, options: Options) -> GamePlan:
+    def _new_plan(self, setup: Setup, options: Options) -> GamePlan:
         return GamePlan(
             **asdict(self._venue.location),
             key=self._identity.key,
             setup=setup,
             level=options.level if options.level in LEVELS else None,
-            roll=roll,
-            regular=roll.regular,
+            roll=self._roll,
+            regular=self._roll.regular,
             earlier=self.earlier,
         )
 
     # Leaving a game behind
 
-    def _put_away(self, last: OpenGame, successor: PartyGame) -> None:
-        session = last.session
-        account = last.account
-        last.channel.is_current = False
+    def _put_away(self, game: OpenGame, next_game: PartyGame) -> None:
+        """Keep the game that the player is leaving open if it is over, and else close it."""
+        session = game.session
+        account = game.account
+        game.channel.is_current = False
         if account.stage == "over" and session.had_seat and session.links:
-            self.finished.insert(0, last)
+            self.finished.insert(0, game)
             return
         # Unless its creator has moved on too, a full table may have started with our seat in it.
-        if account.stage == "waiting" and successor.creator == account.creator:
+        if account.stage == "waiting" and next_game.creator == account.creator:
             session.abandoned = True
         if session.end.resumable and session.has_journal:
             self.stored[account.code] = replace(account, seated=self._party.key in account.players)
-        self._close(last)
+        self._close(game)
 
     def tidy(self) -> None:
         """Close each finished game that nobody needs any more, and drop journals of no more use."""
-        # A vote that a seat brings back can still change how a finished game ended.
-        latest = {result.table: result for game in self.finished if (result := game.result)}
-        self.earlier = tuple(latest.get(result.table, result) for result in self.earlier)
-        for place, game in enumerate(list(self.finished)):
-            session = game.session
-            assert session.log is not None
-            roster = session.log.state.roster
-            were_all_there = roster.ever_seated == game.account.players
-            is_needed = session.end.resumable or not (session.snapshot.settled and were_all_there)
-            if place >= _MAX_FINISHED_OPEN or not is_needed or not session.snapshot.ending:
+        self._refresh_earlier_results()
+        for index, game in enumerate(list(self.finished)):
+            if index >= _MAX_FINISHED_OPEN or not _is_still_needed(game):
                 self.finished.remove(game)
                 self._close(game)
-            elif not session.end.resumable:
-                session.drop_journal()
+            elif not game.session.end.resumable:
+                game.session.drop_journal()
         if self.current and self.current.session.had_seat:
-            for code in [code for code, game in self.stored.items() if game.stage == "waiting"]:
-                self.discard(code)
+            for stored in list(self.stored.values()):
+                if stored.stage == "waiting":
+                    self.discard(stored.code)
+
+    def _refresh_earlier_results(self) -> None:
+        """Take each open game's result anew, since a returning seat's vote can change its end."""
+        latest = {}
+        for game in self.finished:
+            if result := game.result:
+                latest[result.table] = self._corrected(result)
+        self.earlier = tuple(latest.get(result.table, result) for result in self.earlier)
 
     def discard(self, code: str) -> None:
         """Delete the journal of a stored game, unless another window has opened it."""
@@ -266,6 +303,7 @@ class Games:
         self._owner.spawn(game.session.close())
 
     async def close(self) -> None:
+        """Stop every session at once, and then wait for each to close."""
         for game in self.open_games:
             game.session.shut()
         for game in self.open_games:
@@ -274,34 +312,42 @@ class Games:
     # Keeping the tables up to date
 
     def update_links(self, *, resync: bool) -> None:
-        """Tell each open table who is in reach and who belongs, if that has changed."""
+        """Tell each open game who is in reach and who belongs, if that has changed.
+
+        With `resync`, frames may have been lost, so each game also tells the others all again.
+        """
         party = self._party
-        roll = party.roll
-        people = frozenset(person.key for person in roll.people) if roll else frozenset()
-        members = frozenset() if roll is None or roll.public else people
+        members: frozenset[bytes] = frozenset()
+        if party.roll and not party.roll.public:
+            members = frozenset(person.key for person in party.roll.people)
         barred = party.company.barred
         for game in self.open_games:
             present = party.keys_at(game.called.code)
             state = (present, members, barred, self._venue.connected, self._venue.direct)
-            if state != game.told or resync:
-                game.told = state
+            if state != game.last_links_state or resync:
+                game.last_links_state = state
                 game.channel.present = present
                 game.session.do(lambda table: table.set_party(members, barred))
                 game.session.links_changed(resync=resync)
         self._release_seats()
 
     def update_names(self, names: dict[bytes, str]) -> None:
-        """Give the current table a regular table's names, which any member's word may change."""
+        """Give the current game the names of a regular table's members, if they have changed."""
         current = self.current
-        if current and names != current.known_names:
-            current.known_names = names
+        if current and names != current.last_known_names:
+            current.last_known_names = names
             current.session.do(lambda table: table.set_known_names(names))
 
     def _release_seats(self) -> None:
-        """Stop keeping a seat for someone who has left the party. A lobby's match keeps all."""
-        current = self.current
-        hosting = current.session.plan.setup.hosting if current else None
-        if not (current and hosting) or current.session.log or self._party.agenda.is_fixed:
+        """Free the seats that our waiting room keeps for people who have left the party.
+
+        A table whose players a lobby has chosen keeps all its seats.
+        """
+        if self.current is None or self._party.agenda.is_fixed:
+            return
+        session = self.current.session
+        hosting = session.plan.setup.hosting
+        if hosting is None or session.log:
             return
         staying = {self._party.key, *self._party.company.here}
         gone = [key for key in hosting.reserved if key and key not in staying]
@@ -311,4 +357,14 @@ class Games:
                 table.waiting_room.release(key)
 
         if gone:
-            current.session.do(release)
+            session.do(release)
+
+
+def _is_still_needed(game: OpenGame) -> bool:
+    """Check whether anyone who had a seat in a finished game, or the ladder, may lack its end."""
+    session = game.session
+    assert session.log is not None
+    if session.snapshot.ending is None:
+        return False
+    all_stayed_to_the_end = session.log.state.roster.ever_seated == game.account.players
+    return session.end.resumable or not (session.snapshot.settled and all_stayed_to_the_end)

@@ -1,4 +1,4 @@
-"""Looking for a table: in a lobby's hall, or on the LAN."""
+"""Looks for a table to join: in a lobby's hall, by quick match, or on the LAN."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 @asynccontextmanager
 async def open_hall(lobby: LobbyAddress, options: Options) -> AsyncIterator["HallClient"]:
-    """Enter a lobby's hall now, or raise, and stay there until the block ends."""
+    """Connect to a lobby's hall now, or raise, and stay connected until the block ends."""
     from pitchnet_client.net.hall import HallClient
 
     hall = HallClient(lobby, Caller(load_identity(), options.name, options.member_code))
@@ -32,7 +32,7 @@ async def open_hall(lobby: LobbyAddress, options: Options) -> AsyncIterator["Hal
 
 @asynccontextmanager
 async def open_nearby(options: Options) -> AsyncIterator[Nearby]:
-    """Gather the tables on the LAN. With discovery off it finds nothing."""
+    """Yield a list of the LAN's tables that keeps itself up to date. Discovery off finds none."""
     if not options.discovery:
         yield Nearby()
         return
@@ -43,20 +43,21 @@ async def open_nearby(options: Options) -> AsyncIterator[Nearby]:
 
 
 def referee_of(welcome: Welcome, lobby: LobbyAddress) -> bytes:
+    """Return the key of a lobby's referee, or raise a `PitchError` if it rates no games."""
     if welcome.referee is None:
         raise PitchError(f"The lobby at {lobby.url} keeps no ladder, so it cannot rate a game.")
     return welcome.referee
 
 
 async def seek_match(hall: "HallClient", request: QuickMatch) -> Matched:
-    """Wait until the lobby has enough players for a table."""
+    """Ask for a quick match, and return it once the lobby has enough players for a table."""
     hall.wish(Seek(request.rules, request.rated))
-    told = None
+    reported_pool = None
     while hall.match is None:
         if hall.error:
             raise hall.error
-        if hall.pool and hall.pool != told:
-            told = hall.pool
-            request.on_waiting(told)
+        if hall.pool and hall.pool != reported_pool:
+            reported_pool = hall.pool
+            request.on_waiting(hall.pool)
         await hall.changed()
     return hall.match

@@ -16,7 +16,10 @@ from pitchnet_client.venues import Venue
 
 
 class PartyNews:
-    """Compares the party with how it last stood. How it stands on arrival is no news."""
+    """Compares the party with how it last stood, and calls `notify` with a sentence for a change.
+
+    How the party stands when the player arrives is not news.
+    """
 
     def __init__(
         self,
@@ -32,80 +35,100 @@ class PartyNews:
         self._meeting = meeting
         self._notify = notify
         self._names: dict[bytes, str] = {}
-        self._roll: Roll | None = None
-        self._terms: Terms | None = None
-        self._greeted: set[bytes] = set()
-        self._results_told = 0
+        """The name of everyone who has been on the roll, even if they are no longer."""
+        self._last_roll: Roll | None = None
+        self._last_terms: Terms | None = None
+        self._known_arrivals: set[bytes] = set()
+        self._results_reported = 0
 
-    def follow(self, roll: Roll, snapshot: Snapshot) -> None:
+    def update(self, roll: Roll, snapshot: Snapshot) -> None:
+        """Report what has changed since the last call. `snapshot` is of the current game."""
         self._names |= shown_names(roll, snapshot, self._meeting.names)
-        before = self._roll
-        self._tell_of_series()
+        self._report_series()
         if not self._party.has_host:
             return
-        self._roll = roll
+        before = self._last_roll
+        self._last_roll = roll
         if before is None:
             table = self._meeting.table
-            self._terms = table.charter.terms if table else roll.terms
-            self._greeted = {person.key for person in roll.people}
+            self._last_terms = table.charter.terms if table else roll.terms
+            self._known_arrivals = {person.key for person in roll.people}
         elif self._venue.is_online:
-            self._tell_of_removals(before, roll)
-            self._tell_of_host(before, roll)
-            self._tell_of_arrivals(roll, snapshot)
-        self._tell_of_rules(roll.terms)
+            self._report_removals(before, roll)
+            self._report_new_host(before, roll)
+            self._report_arrivals(roll, snapshot)
+        self._report_new_rules(roll.terms)
 
-    def _tell_of_series(self) -> None:
+    def _report_series(self) -> None:
+        """Say how the evening's games stand, each time that the player moves on from one."""
         earlier = self._games.earlier
-        if len(earlier) > self._results_told:
+        if len(earlier) > self._results_reported:
             self._notify(series_line(earlier))
-        self._results_told = len(earlier)
+        self._results_reported = len(earlier)
 
-    def _tell_of_host(self, before: Roll, roll: Roll) -> None:
-        if before.host == roll.host or self._party.agenda.is_fixed:
+    def _report_new_host(self, before: Roll, roll: Roll) -> None:
+        party = self._party
+        if before.host == roll.host or party.agenda.is_fixed:
             return
-        is_me = roll.host == self._party.key
-        news = (
-            "You are now the host." if is_me else f"{self._names.get(roll.host)} is now the host."
-        )
-        if before.host not in self._party.company.here and before.host != self._party.key:
-            news = f"{self._names.get(before.host)} has gone. {news}"
+        sentences = []
+        if before.host != party.key and before.host not in party.company.here:
+            sentences.append(f"{self._names.get(before.host)} has gone.")
+        is_me = roll.host == party.key
+        if is_me:
+            sentences.append("You are now the host.")
+        else:
+            sentences.append(f"{self._names.get(roll.host)} is now the host.")
         if is_me and self._venue.address:
-            news += f" Newcomers join with {self._venue.invite(roll.invite)}"
-        self._notify(news, ring=is_me, holds=lambda: self._roll and self._roll.host == roll.host)
+            sentences.append(f"Newcomers join with {self._venue.invite(roll.invite)}")
+        self._notify(
+            " ".join(sentences),
+            ring=is_me,
+            holds=lambda: self._last_roll and self._last_roll.host == roll.host,
+        )
 
-    def _tell_of_removals(self, before: Roll, roll: Roll) -> None:
+    def _report_removals(self, before: Roll, roll: Roll) -> None:
         keys = [key for key in roll.removed if key not in before.removed and before.person(key)]
-        if keys:
-            names = listed([self._names[key] for key in keys])
-            who = "You" if self._party.hosting else self._names.get(roll.host)
-            self._notify(
-                f"{who} removed {names}. The new invite is {self._venue.invite(roll.invite)}"
-            )
+        if not keys:
+            return
+        names = listed([self._names[key] for key in keys])
+        who = "You" if self._party.hosting else self._names.get(roll.host)
+        self._notify(f"{who} removed {names}. The new invite is {self._venue.invite(roll.invite)}")
 
-    def _tell_of_arrivals(self, roll: Roll, snapshot: Snapshot) -> None:
-        """An ordinary waiting room shows an arrival by the seat that they take."""
-        here = self._party.company.here
-        self._greeted -= {key for key, it in self._party.company.standings.items() if it.leaving}
-        arrivals = [key for key in here if key not in self._greeted]
-        self._greeted.update(arrivals)
+    def _report_arrivals(self, roll: Roll, snapshot: Snapshot) -> None:
+        company = self._party.company
+        for key, presence in company.standings.items():
+            if presence.leaving:
+                self._known_arrivals.discard(key)
+        arrivals = [key for key in company.here if key not in self._known_arrivals]
+        self._known_arrivals.update(arrivals)
         if self._meeting.table is None:
-            has_room = snapshot.stage == "waiting" and None in snapshot.seats
-            seated = {seat.key for seat in snapshot.seats if seat}
-            staying = (key for key in arrivals if here[key].role == "person" and key not in seated)
-            arrivals = [] if has_room or roll.seats_only else list(staying)
-        if arrivals:
-            names = listed([self._names[key] for key in arrivals])
-            self._notify(
-                f"{names} {'has' if len(arrivals) == 1 else 'have'} arrived.",
-                ring=True,
-                holds=lambda: all(key in self._party.company.here for key in arrivals),
-            )
+            arrivals = self._not_shown_by_a_seat(arrivals, roll, snapshot)
+        if not arrivals:
+            return
+        names = listed([self._names[key] for key in arrivals])
+        verb = "has" if len(arrivals) == 1 else "have"
+        self._notify(
+            f"{names} {verb} arrived.",
+            ring=True,
+            holds=lambda: all(key in company.here for key in arrivals),
+        )
 
-    def _tell_of_rules(self, terms: Terms) -> None:
-        before = self._terms
-        self._terms = terms
+    def _not_shown_by_a_seat(
+        self, arrivals: list[bytes], roll: Roll, snapshot: Snapshot
+    ) -> list[bytes]:
+        """Return the people who stay without a seat. Any other arrival shows by sitting down."""
+        has_free_seat = snapshot.stage == "waiting" and None in snapshot.seats
+        if has_free_seat or roll.seats_only:
+            return []
+        here = self._party.company.here
+        seated = {seat.key for seat in snapshot.seats if seat}
+        return [key for key in arrivals if here[key].role == "person" and key not in seated]
+
+    def _report_new_rules(self, terms: Terms) -> None:
+        before = self._last_terms
+        self._last_terms = terms
         if before and before.rules != terms.rules:
             self._notify(
                 f"The rules have changed to {rules_title(terms.rules)} ({origin(terms.rules)}).",
-                holds=lambda: self._terms == terms,
+                holds=lambda: self._last_terms == terms,
             )

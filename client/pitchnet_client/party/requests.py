@@ -1,4 +1,4 @@
-"""The ways in which a player can ask to come to a table."""
+"""The ways in which a player can ask to come to a table. `visiting` takes any of them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,30 +15,32 @@ from pitchnet_client.storage.regular_tables import RegularTable
 
 @dataclass(frozen=True)
 class Practice:
-    """To play against bots, offline."""
+    """A request to play against bots, offline."""
 
     rules: Rules
     open_hands: bool = False
+    """Whether the bots' cards are shown."""
 
 
 @dataclass(frozen=True)
 class Host:
-    """To open a table. With no `place` it is on this network."""
+    """A request to open a table. With no `place` it is on the LAN."""
 
     terms: Terms
     place: MeetingPlace = None
     bots: int = 0
     public: bool = False
+    """Whether the table is listed in the lobby's hall, for anyone to join."""
     rated: bool = False
     house_rules: bool = False
-    """The rules of a club, or of the kept table, come before those of `terms`."""
+    """Whether the club's rules, or the regular table's, replace those of `terms`."""
     keep: str | None = None
-    """The name of a regular table to found."""
+    """The name of the regular table to host, which is founded if the player has none so named."""
 
 
 @dataclass(frozen=True)
 class Join:
-    """To sit at an invite's table, or go back to an unfinished game there."""
+    """A request to sit at an invite's table, or go back to an unfinished game there."""
 
     invite: Invite
     rules: Rules | None = None
@@ -47,24 +49,25 @@ class Join:
 
 @dataclass(frozen=True)
 class Watch:
-    """To look on in silence."""
+    """A request to watch the games at an invite's table, with no seat and no chat."""
 
     invite: Invite
 
 
 @dataclass(frozen=True)
 class Resume:
-    """To return to an unfinished game, under the name and with the bots that it began with."""
+    """A request to return to an unfinished game, under the name that it began with."""
 
     game: UnfinishedGame
     level: str | None = None
+    """The level of this client's bots. With None it is as the game began."""
     place: MeetingPlace = None
     """Where the table is now, if it has moved."""
 
 
 @dataclass(frozen=True)
 class Meet:
-    """To find the others at a regular table, and host if nobody is there yet."""
+    """A request to find the others at a regular table, and to host if nobody is there yet."""
 
     table: RegularTable
     bots: int | None = None
@@ -73,17 +76,21 @@ class Meet:
 
 @dataclass(frozen=True)
 class QuickMatch:
-    """To play with whoever else asks a lobby for the same rules. Arriving waits for the start."""
+    """A request to play with whoever else asks a lobby for the same rules.
+
+    `visiting` then yields only once the game has started.
+    """
 
     lobby: LobbyAddress
     rules: Rules | None = None
     rated: bool = False
     on_waiting: Callable[[Pool], object] = lambda pool: None
+    """Called whenever the number of players who are waiting changes."""
 
 
 @dataclass(frozen=True)
 class PlayFixture:
-    """To take the seat that a club's event has called the player to, or return to it."""
+    """A request to take the seat to which a club's event calls the player, or to return to it."""
 
     lobby: LobbyAddress
     call: TableCall

@@ -1,4 +1,4 @@
-"""Reads from a journal what is needed to go back to its party."""
+"""Reads from the journal of an unfinished game what a client needs to go back to its party."""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -29,7 +29,7 @@ class StoredGame(NamedTuple):
 
 
 def stored_game(file: UnfinishedGame) -> StoredGame:
-    """Read how a game was called, or raise a `JournalError` that says why it cannot go on."""
+    """Read a journal's game and party, or raise a `JournalError` that says why it cannot go on."""
     plan = file.plan
     if plan is None or not file.path.exists():
         raise JournalError(file.problem or "That game has finished, or was abandoned.")
@@ -37,19 +37,22 @@ def stored_game(file: UnfinishedGame) -> StoredGame:
     chat, latest_roll = load_chat(file.path)
     # Even one that has not started may have done so since, with a seat for this journal.
     game = replace(first_roll.game, stage="playing" if file.started else "waiting", seated=True)
-    return StoredGame(
-        plan, game, replace(latest_roll or first_roll, game=game), chat, file.table_id
-    )
+    roll = replace(latest_roll or first_roll, game=game)
+    return StoredGame(plan, game, roll, chat, file.table_id)
 
 
 def stored_games(
     identity: Identity, *, code: str = "", regular: bytes = b"", but: UnfinishedGame | None = None
 ) -> list[StoredGame]:
-    """Give the games of the party with that invite, or of that regular table, the newest first."""
+    """Return the unfinished games of one party, the newest first, leaving out `but`.
+
+    The party is the one with the invite `code`, or that of the regular table whose id is `regular`.
+    """
     found = []
     for file in unfinished_games():
-        is_ours = code in file.codes or (regular and file.regular == regular)
-        if is_ours and not (but and but.code == file.code):
+        is_of_the_table = regular and file.regular == regular
+        is_left_out = but and but.code == file.code
+        if (code in file.codes or is_of_the_table) and not is_left_out:
             with suppress(PitchError):  # The menu's Resume says what is wrong with it.
                 stored = stored_game(file)
                 game = game_at(stored.game, stored_table(file, identity).snapshot())
@@ -82,9 +85,12 @@ def _roll_of(file: UnfinishedGame, plan: GamePlan) -> Roll:
     )
 
 
-def moved_site(plan: GamePlan, place: MeetingPlace, options: Options) -> PartyLocation:
-    """Give a journal's site under today's flags. `place` is where the table is now, if it moved."""
-    site = PartyLocation(
+def current_location(plan: GamePlan, place: MeetingPlace, options: Options) -> PartyLocation:
+    """Return where a journal's party is now, under the network flags that the player now gives.
+
+    `place` is where the player says that the table has moved to, if anywhere.
+    """
+    location = PartyLocation(
         lobby=plan.lobby,
         relays=plan.relays,
         embedded=plan.embedded,
@@ -94,13 +100,13 @@ def moved_site(plan: GamePlan, place: MeetingPlace, options: Options) -> PartyLo
         bind=options.bind or plan.bind,
         port=options.port or plan.port,
     )
-    if site.relays:
+    if location.relays:
         has_moved = isinstance(place, Relays) and place.urls
-        return replace(site, relays=place) if has_moved else site
-    if site.embedded and options.port:
-        site = replace(site, lobby=LobbyAddress("", options.port))
-    if not (isinstance(place, LobbyAddress) and site.place):
-        return site
-    if site.entrance:
-        return replace(site, entrance=replace(site.entrance, lobby=place))
-    return site if site.embedded else replace(site, lobby=place)
+        return replace(location, relays=place) if has_moved else location
+    if location.embedded and options.port:
+        location = replace(location, lobby=LobbyAddress("", options.port))
+    if not (isinstance(place, LobbyAddress) and location.place):
+        return location
+    if location.entrance:
+        return replace(location, entrance=replace(location.entrance, lobby=place))
+    return location if location.embedded else replace(location, lobby=place)

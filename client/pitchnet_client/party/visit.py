@@ -1,4 +1,8 @@
-"""Drives one `Party` on the event loop: its venue, its games and its clock."""
+"""`Visit`: one player's stay in a party, which drives the `Party` on the event loop.
+
+The `Party` does no I/O. After each input the visit sends what the party has to send, moves the
+player to the game that the party wants, and tells the venue whom to connect to.
+"""
 
 import asyncio
 import time
@@ -7,7 +11,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from pitchnet.errors import PitchError
+from pitchnet.errors import PitchError, WireError
 from pitchnet.identity import Identity
 from pitchnet.party.lineup import Partners
 from pitchnet.party.messages import Roll
@@ -15,13 +19,16 @@ from pitchnet.party.names import shown_names
 from pitchnet.party.party import Party
 from pitchnet.rules import Rules
 from pitchnet.table import Log
+from pitchnet.table.charter import decode_member_message
+from pitchnet.table.peer.mailbox import PeerFault
 from pitchnet.wire.hall import Advert
 from pitchnet.wire.invite import Invite
 from pitchnet.wording.text import clean_name
 from pitchnet_client.history.results import GameResult
 from pitchnet_client.party.channel import GAME_PREFIX_BYTES, PARTY_PREFIX
-from pitchnet_client.party.games import Games, Wishes
-from pitchnet_client.party.interrupted import Interrupted
+from pitchnet_client.party.endings import EndingComparison
+from pitchnet_client.party.games import GamePreferences, Games
+from pitchnet_client.party.interrupted import InterruptedGames
 from pitchnet_client.party.news import PartyNews
 from pitchnet_client.regular.meeting import RegularMeeting, meeting_code
 from pitchnet_client.runtime.task_owner import TaskOwner
@@ -34,23 +41,24 @@ from pitchnet_client.storage.windows import WindowLocks
 from pitchnet_client.venues import RoomName, Route, Venue
 
 _TICK_SECONDS: Final = 0.25
-_SETTLE_SECONDS: Final = 8.0
-"""How long a player stays for a regular table's records, or for the others to have them."""
+_RECORD_EXCHANGE_SECONDS: Final = 8.0
+"""How long a leaving player stays for a regular table's records, or for the others to have them."""
 _GOODBYE_SECONDS: Final = 1.5
 """How long a player stays for the others to hear that they are going."""
 
 _MAX_RIVALS: Final = 3
+"""How many rival hosts' home rooms a host enters at a time."""
 
-_STARTED_AT: Final = time.time() - time.monotonic()
+_WALL_CLOCK_OFFSET: Final = time.time() - time.monotonic()
 
 
 def party_clock() -> float:
-    """Give the seconds since 1970, by a clock that is never set back."""
-    return _STARTED_AT + time.monotonic()
+    """Return the seconds since 1970, by a clock that is never set back."""
+    return _WALL_CLOCK_OFFSET + time.monotonic()
 
 
 class Visit(TaskOwner):
-    """One player's stay in a party. It goes from game to game, and announces each change.
+    """One player's stay in a party. It goes from game to game, and tells subscribers of changes.
 
     Read `session` only once `has_game` is true, as it is when `visiting` has given the visit.
     """
@@ -62,7 +70,7 @@ class Visit(TaskOwner):
         party: Party,
         venue: Venue,
         entry_code: str,
-        wishes: Wishes,
+        preferences: GamePreferences,
         locks: WindowLocks,
     ) -> None:
         super().__init__()
@@ -70,23 +78,27 @@ class Visit(TaskOwner):
         self.party = party
         self.venue = venue
         self.locks = locks
-        self.games = Games(self, identity, party, venue, wishes, self._game_changed)
+        self.games = Games(self, identity, party, venue, preferences, self._game_changed)
         self.meeting = RegularMeeting(self)
         self.has_left = False
-        """The player has asked to go."""
-        self._options = options
+        """Whether the player has asked to go."""
         self.entry_code = entry_code
+        """The code by which the player came. The venue uses it until there is a roll."""
+        self._options = options
+        self._endings = EndingComparison(self, self.games.correct)
         self._news = PartyNews(party, self.games, venue, self.meeting, self.notify)
-        self._interrupted = Interrupted(self.games, party, self.meeting, self.notify)
+        self._interrupted = InterruptedGames(self.games, party, self.meeting, self.notify)
         self._faults = PeerFaults()
         self._early_notices: list[Notice] = []
-        self._is_settling = False
-        self._is_stale = False
+        """The notices from before there was a game at which to show them."""
+        self._is_updating = False
+        self._needs_update = False
         self._needs_resync = False
-        self._announced: object = None
-        self._saved: object = None
+        self._last_announced: object = None
+        self._last_saved: object = None
 
     def start(self) -> None:
+        """Start the venue and the clock, and go to the party's game if it has one yet."""
         self.venue.subscribe(self._venue_changed)
         self.venue.start(self)
         self.do()
@@ -112,6 +124,7 @@ class Visit(TaskOwner):
 
     @property
     def invite(self) -> Invite | None:
+        """What a newcomer types to join. A practice game has none."""
         return self.venue.invite(self.roll.invite)
 
     @property
@@ -120,23 +133,26 @@ class Visit(TaskOwner):
         return shown_names(self.roll, self.session.snapshot, self.meeting.names)
 
     @property
-    def site(self) -> PartyLocation:
+    def location(self) -> PartyLocation:
         return self.venue.location
 
     @property
     def log(self) -> Log | None:
+        """The current game's log, once that game has started."""
         return self.session.log if self.has_game else None
 
     @property
     def results(self) -> tuple[GameResult, ...]:
+        """The results of the evening's finished games, the oldest first."""
         return self.games.results
 
     @property
     def is_over(self) -> bool:
+        """Whether the player has left or abandoned the game, or the visit has failed."""
         return self.has_left or self.stopped or self.session.abandoned
 
     async def each_game(self) -> AsyncIterator[Session]:
-        """Give the current game each time that it is asked, until the visit is over."""
+        """Yield the current game's session each time that it is asked, until the visit is over."""
         yield self.session
         while not self.is_over:
             yield self.session
@@ -144,22 +160,25 @@ class Visit(TaskOwner):
     # What the player does
 
     def do(self, call: Callable[[Party], object] = lambda party: None) -> None:
-        """Call the party, and then bring the links and the games into line with it."""
+        """Run `call` on the party, and then update the connections and the games to match it.
+
+        If an update is already under way, that update runs once more instead.
+        """
         if self.stopped:
             return
         call(self.party)
-        self._is_stale = True
-        if self._is_settling:
+        self._needs_update = True
+        if self._is_updating:
             return
-        self._is_settling = True
+        self._is_updating = True
         try:
-            while self._is_stale and not self.stopped:
-                self._is_stale = False
-                self._settle()
+            while self._needs_update and not self.stopped:
+                self._needs_update = False
+                self._update()
         except PitchError as error:
             self.fail(error)
         finally:
-            self._is_settling = False
+            self._is_updating = False
 
     def ask_for_next_game(self, partners: Partners = "same") -> None:
         """Go on to the next game. Only the host's choice of partners has any effect."""
@@ -170,6 +189,7 @@ class Visit(TaskOwner):
         self.do()
 
     def want_seat(self, wanted: bool) -> None:
+        """Say whether the player wants a seat in the next game, or sits out."""
         self.party.agenda.wants_seat = wanted
         self.do()
 
@@ -179,14 +199,17 @@ class Visit(TaskOwner):
         self.meeting.set_rules(rules)
 
     def remove(self, key: bytes) -> None:
-        self.do(lambda party: party.remove(key, self.site.draw_code()))
+        """Send someone away from the party and change its invite. Only the host may."""
+        self.do(lambda party: party.remove(key, self.location.draw_code()))
 
     def rename(self, name: str) -> None:
+        """Change the player's name, in the current game and in the party."""
         self.session.do(lambda table: table.rename(name))
         self.party.name = clean_name(name)
         self.do()
 
     def leave(self) -> None:
+        """Note that the player is going, which ends `each_game`."""
         self.has_left = True
         self.announce()
 
@@ -198,7 +221,7 @@ class Visit(TaskOwner):
         holds: Callable[[], object] = lambda: True,
         ring: bool = False,
     ) -> None:
-        """Tell the player something, at whichever game they are or next come to."""
+        """Show a notice at the current game, or else at the first. `Notice` explains the rest."""
         if self.has_game:
             self.session.notify(text, warning=warning, holds=holds, ring=ring)
         else:
@@ -207,6 +230,7 @@ class Visit(TaskOwner):
     # What the venue and the games call
 
     def receive(self, sender: bytes, payload: bytes) -> None:
+        """Pass a peer's payload to the party or to an open game, as its prefix says."""
         if payload.startswith(PARTY_PREFIX):
             self.do(lambda party: party.receive(sender, payload.removeprefix(PARTY_PREFIX)))
         for game in self.games.open_games:
@@ -214,6 +238,7 @@ class Visit(TaskOwner):
                 game.session.receive(sender, payload[GAME_PREFIX_BYTES:])
 
     def links_changed(self, *, resync: bool) -> None:
+        """Tell the party who is in reach now. `resync` says that frames may have been lost."""
         self._needs_resync |= resync
         self.do(lambda party: party.set_present(self.venue.present, connected=self.venue.connected))
 
@@ -223,11 +248,11 @@ class Visit(TaskOwner):
 
     def _game_changed(self) -> None:
         current = self.games.current
-        if self.stopped:
+        if self.stopped or current is None:
             return
-        if current and current.session.error:
+        if current.session.error:
             self.fail(current.session.error)
-        elif current and (current.account != self.party.agenda.game or current.session.abandoned):
+        elif current.account != self.party.agenda.game or current.session.abandoned:
             self.do()
 
     async def _keep_time(self) -> None:
@@ -236,50 +261,60 @@ class Visit(TaskOwner):
             self.do()
 
     def stop(self) -> None:
+        """Stop the visit's tasks, and pass any error on to the current game's session."""
         was_running = not self.stopped
         super().stop()
         if was_running and self.error and self.has_game:
             self.session.fail(self.error)
 
-    # Keeping everything in line
+    # Updating after each change
 
-    def _settle(self) -> None:
-        party = self.party
-        games = self.games
+    def _update(self) -> None:
+        """Run the party once, and then bring the games, the venue and the news into line."""
         resync = self._needs_resync
         self._needs_resync = False
         self._run_party(resync)
-        wanted = party.wanted_game
-        current = games.current
-        is_staying = not (self.has_left or (current and current.session.abandoned))
-        if wanted and is_staying and (current is None or wanted.code != current.called.code):
-            games.move_to(wanted, self._current_options())
-            games.update_names(self.meeting.names)
-            self.session.notices += self._early_notices
-            self._early_notices = []
-            self.session.refresh()
-            self._is_stale = True  # The others must hear where we are before our table knocks.
+        if self._move_to_wanted_game():
+            self._needs_update = True  # The others must hear where we are before our table knocks.
             return
         if self.venue.is_online:
-            games.update_links(resync=resync)
-        games.tidy()
+            self.games.update_links(resync=resync)
+        self.games.tidy()
         self.venue.follow(self._route())
         if self.has_game:
-            self.venue.advertise(self._advert(), party.name)
+            self.venue.advertise(self._advert(), self.party.name)
             self.meeting.follow()
-            games.update_names(self.meeting.names)
-        if self.has_game and not self._is_stale:  # News must go to the game that we end up at.
-            self._interrupted.follow()
-            self._news.follow(self.roll, self.session.snapshot)
+            self._endings.update(self._peers_to_compare_endings_with())
+            self.games.update_names(self.meeting.names)
+        if self.has_game and not self._needs_update:  # News must go to the game that we end up at.
+            self._interrupted.update()
+            self._news.update(self.roll, self.session.snapshot)
             self._save_chat()
         self._announce_changes()
 
+    def _move_to_wanted_game(self) -> bool:
+        """Go to the game that the party wants this player at. Return whether that was a move."""
+        wanted = self.party.wanted_game
+        current = self.games.current
+        if wanted is None or self.has_left:
+            return False
+        if current and (current.session.abandoned or current.called.code == wanted.code):
+            return False
+        self.games.move_to(wanted, self._current_options())
+        self.games.update_names(self.meeting.names)
+        self.session.notices += self._early_notices
+        self._early_notices = []
+        self.session.refresh()
+        return True
+
     def _run_party(self, resync: bool) -> None:
+        """Tell the party how the games stand, and carry out what it puts out."""
         party = self.party
         current = self.games.current
         if resync:
             party.resync()
             self.meeting.resync()
+            self._endings.resync()
         party.address = self.venue.address
         party.follow(current.account if current else None, self.games.others)
         output = party.drain()
@@ -288,7 +323,7 @@ class Visit(TaskOwner):
         for peer, fault in output.faults:
             self._faults.report(peer, fault)
         for peer, data in output.private:
-            self.meeting.hear(peer, data)
+            self._receive_private(peer, data)
         if party.refusal:
             if current:
                 current.session.abandon()
@@ -296,7 +331,24 @@ class Visit(TaskOwner):
         if party.roll and party.role != "watcher" and self.venue.is_online:
             self.locks.hold(party.roll.home)
 
+    def _receive_private(self, peer: bytes, data: bytes) -> None:
+        try:
+            message = decode_member_message(data)
+        except WireError:
+            self._faults.report(peer, PeerFault.MALFORMED)
+            return
+        self.meeting.hear(peer, message)
+        self._endings.receive(peer, message)
+        self.announce()
+
+    def _peers_to_compare_endings_with(self) -> frozenset[bytes]:
+        """Return the friends who are here, but for a regular table's members, who compare more."""
+        if self.roll.seats_only or self.party.role == "watcher":
+            return frozenset()
+        return frozenset(self.party.company.here) - self.meeting.here
+
     def _current_options(self) -> Options:
+        """Return the options for the next game, with the pace that the player last chose."""
         pace = self.session.mover.pace if self.has_game else self._options.pace
         return replace(self._options, pace=pace)
 
@@ -323,7 +375,7 @@ class Visit(TaskOwner):
         )
 
     def _rival_homes(self) -> tuple[RoomName, ...]:
-        """Return the home room of each member in reach who hosts a party founded apart from ours."""
+        """Return the home room of each member in reach who hosts a party founded apart."""
         company = self.party.company
         if not (self.party.hosting and company.table_secret):
             return ()
@@ -335,6 +387,7 @@ class Visit(TaskOwner):
         return tuple(homes[:_MAX_RIVALS])
 
     def _advert(self) -> Advert | None:
+        """Return what strangers may be told of the table, if this client hosts it."""
         snapshot = self.session.snapshot
         if not self.party.hosting or snapshot.terms is None:
             return None
@@ -356,11 +409,12 @@ class Visit(TaskOwner):
         roll = self.roll
         lines = tuple(self.party.chat.lines)
         state = (current.called.code, lines, roll.host, roll.home, roll.invite, roll.people)
-        if state != self._saved and current.session.has_journal:
-            self._saved = state
+        if state != self._last_saved and current.session.has_journal:
+            self._last_saved = state
             save_chat(journal_path(current.called.code), lines, roll)
 
     def _announce_changes(self) -> None:
+        """Tell the subscribers if anything that a screen shows of the party has changed."""
         party = self.party
         state = (
             self.games.current,
@@ -375,11 +429,11 @@ class Visit(TaskOwner):
             tuple(party.chat.lines),
             self.venue.carried,
         )
-        if state != self._announced or (self.has_game and self.session.abandoned):
-            self._announced = state
+        if state != self._last_announced or (self.has_game and self.session.abandoned):
+            self._last_announced = state
             self.announce()
 
-    # The one way out
+    # Leaving
 
     async def finish(self) -> None:
         """Stay for as long as the others need this client, say goodbye, and raise any error."""
@@ -387,7 +441,7 @@ class Visit(TaskOwner):
         session = self.session
         await session.end.linger()
         if session.snapshot.ending:
-            await self.until(lambda: self.stopped or self.meeting.settled, _SETTLE_SECONDS)
+            await self.until(lambda: self.stopped or self.meeting.settled, _RECORD_EXCHANGE_SECONDS)
         self.do(Party.leave)
         await self.until(lambda: self.stopped or not self._is_awaited(), _GOODBYE_SECONDS)
         if self.error:
@@ -399,15 +453,17 @@ class Visit(TaskOwner):
         return not self.party.hosting and self.key in self.roll.game.players
 
     def _is_awaited(self) -> bool:
-        """Say whether the host has yet to empty our seat, or others to finish through our lobby."""
+        """Check if the host has yet to empty our seat, or others to finish through our lobby."""
         if self.session.snapshot.stage == "waiting":
             return self.party.has_host and self._has_waiting_seat()
-        standings = self.party.company.standings
-        carried = (standings[key] for key in self.venue.carried if key in standings)
-        are_going = any(standing.role != "person" for standing in carried)
-        return are_going and self.session.snapshot.ending is not None
+        presences = self.party.company.standings
+        carried = (presences[key] for key in self.venue.carried if key in presences)
+        # A person may stay on and take over, but any other client goes once its game is over.
+        are_about_to_go = any(presence.role != "person" for presence in carried)
+        return are_about_to_go and self.session.snapshot.ending is not None
 
     async def close(self) -> None:
+        """Leave the party at once, and close the games and the venue."""
         self.has_left = True
         self.do(Party.leave)
         try:

@@ -1,37 +1,27 @@
 """Reads a regular table's games from the history, and fetches missing ones from other members.
 
 Each member works out the tally from the game records that they hold. When members meet, each
-offers the others a list of *tags*. A tag is a short name for one ending of one game, and begins
-with the game's *short id*, the first `GAME_ID_BYTES` of its id. A member who lacks an offered
-record asks for it a piece at a time, with `Want` messages that are answered by `Piece` messages,
-and verifies it before saving it.
+offers the others a list of *tags*, each a short name for one ending of one game. A member who lacks
+an offered record downloads it (`transfer.py`), and verifies it before saving it.
 """
 
 import asyncio
 import logging
-import time
 from collections import defaultdict, deque
 from collections.abc import Callable
 from concurrent.futures import Executor
-from contextlib import suppress
-from typing import Final, NamedTuple
+from typing import Final
 
 from pitchnet.errors import PitchError, os_error_words
 from pitchnet.identity import fingerprint
 from pitchnet.table.charter import (
-    GAME_ID_BYTES,
-    GAME_TAG_BYTES,
-    PIECE_BYTES,
     Charter,
     Piece,
     Want,
 )
-from pitchnet.table.peer.mailbox import Allowance
-from pitchnet.wire.codec import encode
-from pitchnet_client.history.games import PastGame
 from pitchnet_client.history.index import note_wanted
 from pitchnet_client.history.reading import read_history_aside
-from pitchnet_client.history.records import record_path, store_record
+from pitchnet_client.history.records import store_record
 from pitchnet_client.history.results import GameResult
 from pitchnet_client.history.summary import verified_summary
 from pitchnet_client.history.tally import (
@@ -43,25 +33,18 @@ from pitchnet_client.history.tally import (
     tag_of,
 )
 from pitchnet_client.regular.driver import PartyDriver
+from pitchnet_client.regular.transfer import (
+    CORRECTED_REMARK,
+    FinishedGame,
+    RecordTransfer,
+    finished_games,
+    short_id,
+    split_tags,
+)
 from pitchnet_client.runtime.workers import process_pool, worker_count
-from pitchnet_client.storage.reading import read_stored
 
-MAX_FETCHED_BYTES: Final = 4 * 2**20
-"""The size of the largest record that is fetched or served."""
 _MAX_FAILURES: Final = 20
 """Once this many of a peer's records have failed, that peer is asked for no more in this visit."""
-_PIECE_TIMEOUT_SECONDS: Final = 10.0
-_PIECES_PER_SECOND: Final = 20
-_CORRECTED_REMARK: Final = (
-    "A game ended in two ways while you were apart. The other ending now counts."
-)
-
-
-class _StoredGame(NamedTuple):
-    """A finished game in this player's history."""
-
-    game: PastGame
-    result: GameResult
 
 
 class CatchUp:
@@ -84,7 +67,7 @@ class CatchUp:
         """Whether records are being verified or fetched, so that the tally is incomplete."""
         self._was_corrected = False
         """Whether a fetched ending of a game has overruled the one that this player held."""
-        self._stored: dict[bytes, _StoredGame] = {}
+        self._stored: dict[bytes, FinishedGame] = {}
         """Every finished game in the history, by short id."""
         self._offers: dict[bytes, list[bytes]] = {}
         """By peer, the offered tags that have yet to be dealt with, the oldest first."""
@@ -93,12 +76,7 @@ class CatchUp:
         self._failed_tags: defaultdict[bytes, set[bytes]] = defaultdict(set)
         """By peer, the tags whose records did not arrive or were refused."""
         self._is_fetching = False
-        self._request: tuple[bytes, Want] | None = None
-        """The peer who was last asked for a piece, and what was asked."""
-        self._reply: Piece | None = None
-        """The answer to `_request`, once it has come."""
-        self._next_request_at = 0.0
-        self._serving_limit = Allowance(burst=50, per_second=2 * _PIECES_PER_SECOND)
+        self._transfer = RecordTransfer(driver)
 
     @property
     def tags(self) -> bytes:
@@ -135,7 +113,7 @@ class CatchUp:
         log = self._driver.log
         current_id = log.table_id if log else None
         return any(
-            game.table != current_id and _short_id(game.table) not in peers_ids
+            game.table != current_id and short_id(game.table) not in peers_ids
             for game in self._games_to_offer
         )
 
@@ -143,31 +121,19 @@ class CatchUp:
 
     def receive_offer(self, peer: bytes, joined_tags: bytes) -> None:
         """Note which games `peer` holds, so that `run` fetches any that this player lacks."""
-        starts = range(0, len(joined_tags), GAME_TAG_BYTES)
-        tags = [joined_tags[start : start + GAME_TAG_BYTES] for start in reversed(starts)]
+        tags = split_tags(joined_tags)[::-1]
         self._offers[peer] = tags
-        self._ids_held_by[peer] = frozenset(_short_id(tag) for tag in tags)
+        self._ids_held_by[peer] = frozenset(short_id(tag) for tag in tags)
 
     def receive_want(self, peer: bytes, want: Want) -> None:
         """Send `peer` the piece of a record that it asks for, if the game is one of the table's."""
-        stored = self._stored.get(_short_id(want.game))
-        if stored is None or not counts_for(self._charter(), stored.result):
-            return
-        if not self._serving_limit.allows(peer, time.monotonic()):
-            return
-        with suppress(OSError):
-            record = read_stored(record_path(stored.game), MAX_FETCHED_BYTES)
-            data = record[want.offset : want.offset + PIECE_BYTES]
-            self._send(peer, Piece(want.game, want.offset, data))
+        stored = self._stored.get(short_id(want.game))
+        if stored and counts_for(self._charter(), stored.result):
+            self._transfer.serve(peer, want, stored)
 
     def receive_piece(self, peer: bytes, piece: Piece) -> None:
-        """Accept a piece of a record, if it is the piece that was last asked for."""
-        if self._request == (peer, Want(piece.game, piece.offset)):
-            self._reply = piece
-
-    def _send(self, peer: bytes, message: Want | Piece) -> None:
-        data = encode(message)
-        self._driver.do(lambda party: party.send_private(peer, data))
+        """Pass a piece of a record to the download that is waiting for it."""
+        self._transfer.receive_piece(peer, piece)
 
     # Counting
 
@@ -201,16 +167,13 @@ class CatchUp:
             self._driver.key, lambda done, count: self._report_progress("verifying", done, count)
         )
         charter = self._charter()
-        self._stored = {}
-        for game in history.games:
-            if result := history.results.get(game.file):
-                self._stored[_short_id(result.table)] = _StoredGame(game, result)
+        self._stored = finished_games(history)
         self.games = games_of(charter, history)
         self.has_read_history = True
         self._is_counting = False
         self.remarks = tuple(gaps(charter, history))
         if self._was_corrected:
-            self.remarks += (_CORRECTED_REMARK,)
+            self.remarks += (CORRECTED_REMARK,)
         self._driver.announce()
 
     def _report_progress(self, activity: str, done: int, count: int) -> None:
@@ -250,13 +213,13 @@ class CatchUp:
         log = self._driver.log
         own_game_id = None
         if log and self._driver.key in log.state.roster.ever_seated:
-            own_game_id = _short_id(log.table_id)
+            own_game_id = short_id(log.table_id)
         held = {tag_of(stored.result) for stored in self._stored.values()}
         unwanted = held | self._failed_tags[peer]
         return [
             tag
             for tag in dict.fromkeys(offered)
-            if tag not in unwanted and _short_id(tag) != own_game_id
+            if tag not in unwanted and short_id(tag) != own_game_id
         ]
 
     async def _fetch_records(self, peer: bytes, tags: list[bytes], pool: Executor | None) -> None:
@@ -268,7 +231,7 @@ class CatchUp:
                 if has_left or len(self._failed_tags[peer]) >= _MAX_FAILURES:
                     break
                 self._report_progress("fetching", done, len(tags))
-                record = await self._download(peer, tag)
+                record = await self._transfer.download(peer, tag)
                 task = asyncio.create_task(self._verify_and_save(peer, tag, record, pool))
                 verifying.append(task)
                 if len(verifying) > worker_count(len(tags)):
@@ -278,28 +241,6 @@ class CatchUp:
         finally:
             for task in verifying:
                 task.cancel()
-
-    async def _download(self, peer: bytes, tag: bytes) -> bytes:
-        """Return as much of a record as `peer` sends. A record that is cut off will not verify."""
-        record = b""
-        while len(record) < MAX_FETCHED_BYTES:
-            piece = await self._request_piece(peer, Want(tag, len(record)))
-            if piece is None:
-                break
-            record += piece.data
-            if len(piece.data) < PIECE_BYTES:
-                break
-        return record
-
-    async def _request_piece(self, peer: bytes, want: Want) -> Piece | None:
-        """Ask for one piece, no faster than `peer` will serve. Return None if none comes."""
-        await asyncio.sleep(self._next_request_at - time.monotonic())
-        self._next_request_at = time.monotonic() + 1 / _PIECES_PER_SECOND
-        self._request = (peer, want)
-        self._reply = None
-        self._send(peer, want)
-        await self._driver.until(lambda: self._reply, _PIECE_TIMEOUT_SECONDS)
-        return self._reply
 
     async def _verify_and_save(
         self, peer: bytes, tag: bytes, record: bytes, pool: Executor | None
@@ -325,18 +266,14 @@ class CatchUp:
         loop = asyncio.get_running_loop()
         summary = await loop.run_in_executor(pool, verified_summary, record, key)
         result = summary.result
-        if result is None or _short_id(result.table) != _short_id(tag):
+        if result is None or short_id(result.table) != short_id(tag):
             return False
         if not counts_for(self._charter(), result):
             return False
-        stored = self._stored.get(_short_id(tag))
+        stored = self._stored.get(short_id(tag))
         if stored is None:
             await asyncio.to_thread(store_record, record, summary, key)
         elif result.corrects(stored.result):
             await asyncio.to_thread(store_record, record, summary, key, beside=True)
             self._was_corrected = True
         return True
-
-
-def _short_id(id_or_tag: bytes) -> bytes:
-    return id_or_tag[:GAME_ID_BYTES]

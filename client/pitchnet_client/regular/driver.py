@@ -16,7 +16,7 @@ from pitchnet_client.storage.windows import WindowLocks
 
 
 class PartyDriver(Protocol):
-    """The members of a `Visit` that `RegularMeeting` and `CatchUp` use."""
+    """The members of a `Visit` that a meeting, and an exchange of records, use."""
 
     key: bytes
     """This player's public key."""
@@ -25,7 +25,7 @@ class PartyDriver(Protocol):
     """The locks that keep the player's other windows away from this table."""
 
     @property
-    def site(self) -> PartyLocation:
+    def location(self) -> PartyLocation:
         """Where the party meets."""
 
     @property

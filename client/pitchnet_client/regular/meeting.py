@@ -10,7 +10,7 @@ import time
 
 from msgspec.structs import replace
 
-from pitchnet.errors import PitchError, WireError, os_error_words
+from pitchnet.errors import PitchError, os_error_words
 from pitchnet.identity import digest
 from pitchnet.rules import Rules
 from pitchnet.table import Player
@@ -18,12 +18,11 @@ from pitchnet.table.charter import (
     Charter,
     CharterMember,
     Holdings,
+    MemberMessage,
     NoRoom,
     Piece,
     Want,
-    decode_member_message,
 )
-from pitchnet.table.peer.mailbox import PeerFault
 from pitchnet.wire.codec import encode
 from pitchnet.wire.invite import derived_code
 from pitchnet_client.history.results import GameResult
@@ -32,7 +31,6 @@ from pitchnet_client.regular.catch_up import CatchUp
 from pitchnet_client.regular.driver import PartyDriver
 from pitchnet_client.regular.founding import found_table
 from pitchnet_client.regular.members import left_out_notice, namesake_notice, no_room_notice
-from pitchnet_client.session.driver import PeerFaults
 from pitchnet_client.storage.regular_tables import (
     RegularTable,
     new_table,
@@ -58,7 +56,6 @@ class RegularMeeting:
         self.table: RegularTable | None = None
         self.catch_up = CatchUp(driver, lambda: self._charter)
         self._driver = driver
-        self._faults = PeerFaults()
         self._pending_holdings: dict[bytes, Holdings] = {}
         """Each peer's latest holdings, kept until this client knows that the peer is a member."""
         self._heard_from: set[bytes] = set()
@@ -137,7 +134,7 @@ class RegularMeeting:
         driver = self._driver
         roll = driver.party.roll
         assert roll is not None
-        place = None if driver.site.on_lan else driver.site.place
+        place = None if driver.location.on_lan else driver.location.place
         founder = CharterMember(driver.key, driver.party.name)
         table = found_table(name, founder, roll.terms, place)
         charter = replace(
@@ -167,13 +164,8 @@ class RegularMeeting:
 
     # What the others say
 
-    def hear(self, peer: bytes, data: bytes) -> None:
+    def hear(self, peer: bytes, message: MemberMessage) -> None:
         """Handle a private message from `peer`. Holdings wait for the next call of `follow`."""
-        try:
-            message = decode_member_message(data)
-        except WireError:
-            self._faults.report(peer, PeerFault.MALFORMED)
-            return
         match message:
             case Holdings():
                 self._pending_holdings[peer] = message
@@ -183,7 +175,6 @@ class RegularMeeting:
                 self.catch_up.receive_piece(peer, message)
             case NoRoom():
                 self._receive_no_room(message)
-        self._driver.announce()
 
     def _receive_no_room(self, message: NoRoom) -> None:
         """Tell the player once that the table is full, though each member says so at each game."""
@@ -263,7 +254,7 @@ class RegularMeeting:
         """Add the table whose charter `peer` has sent to this player's own, and say so."""
         driver = self._driver
         # The place is the one at which this client met the table, never one that a peer names.
-        place = None if charter.on_lan else driver.site.place
+        place = None if charter.on_lan else driver.location.place
         try:
             table = table_with_id(charter.id) or new_table(charter, place)
             self.adopt(table)

@@ -21,7 +21,6 @@ from pitchnet.table.peer.messages import (
     decode_content,
 )
 from pitchnet.table.peer.notes import Note
-from pitchnet.table.peer.rate_limit import Allowance as Allowance
 from pitchnet.wire.codec import encode
 
 

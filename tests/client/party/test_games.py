@@ -46,7 +46,7 @@ async def test_the_longest_waiter_hosts_a_quick_match_and_nobody_links_directly(
 
 async def test_a_match_that_does_not_turn_up_is_sought_again(lobby, friends, monkeypatch):
     rules, counts = replace(QUICK, players=2, teams=False), []
-    monkeypatch.setattr(arriving, "MUSTER_SECONDS", 0.2)
+    monkeypatch.setattr(arriving, "MATCH_WAIT_SECONDS", 0.2)
     ghost, ann, ben = await visit(lobby.url, "Ghost"), friends.player(), friends.player()
     await ghost.send(Seek(rules))
     seeking = QuickMatch(lobby, rules, on_waiting=counts.append)
@@ -54,7 +54,7 @@ async def test_a_match_that_does_not_turn_up_is_sought_again(lobby, friends, mon
     await ghost.expect(Matched)
     counts.clear()
     await eventually(lambda: counts)
-    monkeypatch.setattr(arriving, "MUSTER_SECONDS", 60)
+    monkeypatch.setattr(arriving, "MATCH_WAIT_SECONDS", 60)
     await ghost.close()
     await asyncio.gather(arrival, ben.open(QuickMatch(lobby, rules), ben.options()))
     assert set(ann.snapshot.names) == {"Ann", "Ben"} and len(ann.games) == 1

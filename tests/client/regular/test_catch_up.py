@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from pitchnet.table import Motion
 from pitchnet_client.history import reading
-from pitchnet_client.regular import catch_up
+from pitchnet_client.regular import transfer
 from tests.support.clients import eventually
 from tests.support.lobby import PATIENCE_SECONDS
 from tests.support.plain import Transcribed
@@ -30,8 +30,8 @@ async def test_a_record_that_does_not_verify_is_not_counted(friends, lobby, monk
     await meet_for_a_game(friends, [ann, ben])
     record = ann.session.end.record_path.read_bytes()
     (forged := ann.home / "forged").write_bytes(record[:-200] + bytes(8) + record[-192:])
-    monkeypatch.setattr(catch_up, "record_path", lambda game: forged)
-    monkeypatch.setattr("pitchnet_client.party.visit._SETTLE_SECONDS", 0.1)
+    monkeypatch.setattr(transfer, "record_path", lambda game: forged)
+    monkeypatch.setattr("pitchnet_client.party.visit._RECORD_EXCHANGE_SECONDS", 0.1)
     await asyncio.gather(meet(ann), meet(cleo))
     await eventually(lambda: "listed a record that could not be fetched" in caplog.text)
     await one_game(friends, [ann, cleo])

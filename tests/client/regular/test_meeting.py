@@ -12,7 +12,7 @@ from pitchnet.table.charter import MAX_MEMBERS, CharterMember, Holdings
 from pitchnet.wire.codec import encode
 from pitchnet_client.party import arrival
 from pitchnet_client.party.requests import Host
-from pitchnet_client.regular import catch_up
+from pitchnet_client.regular import transfer
 from pitchnet_client.regular.members import set_dropped, set_same_player
 from pitchnet_client.storage.known_keys import KnownKeys
 from pitchnet_client.storage.regular_tables import read_tables, save_table
@@ -36,7 +36,7 @@ from tests.support.regular import (
 async def test_three_evenings_with_another_host_all_at_once_and_a_fifth(
     friends, place, monkeypatch
 ):
-    monkeypatch.setattr(catch_up, "PIECE_BYTES", 3000)  # So that each record comes in several.
+    monkeypatch.setattr(transfer, "PIECE_BYTES", 3000)  # So that each record comes in several.
     await friends.sit_down(place, TINY)
     ann, ben, cleo, dev = friends.seated
     await friends.finish()

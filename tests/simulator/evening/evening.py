@@ -7,7 +7,6 @@ from itertools import combinations
 from pitchnet.identity import Identity
 from pitchnet.party.party import REFUSALS
 from pitchnet.table import read_record
-from pitchnet.table.log.entries import Ballot
 from pitchnet_client.history.results import result_of
 from tests.simulator.evening.computer import Computer
 from tests.simulator.evening.people import EveningPeople
@@ -106,14 +105,27 @@ class Evening:
         )
 
     def fetch_records(self, computer):
-        """Stand in for a regular table's catching up, by which members copy each other's games."""
+        """Stand in for the exchange of records.
+
+        A regular table's members copy all each other's games. Any other two people only compare
+        the endings of the games that they both played.
+        """
         for other in self.computers:
-            if other.key in computer.visit.party.company.here:
-                for code, record in other.records.items():
-                    held = computer.records.setdefault(code, record)
-                    if held != record and _result(record).corrects(_result(held)):
-                        self.world.happened("records: corrected by another member's", computer.name)
-                        computer.records[code] = record
+            if other.key not in computer.visit.party.company.here:
+                continue
+            for code, record in other.records.items():
+                if self.plan.regular:
+                    computer.records.setdefault(code, record)
+                held = computer.records.get(code, record)
+                if held == record or not _result(record).corrects(_result(held)):
+                    continue
+                both_played = all(
+                    {computer.key, other.key}.issubset(_result(ending).witnesses)
+                    for ending in (held, record)
+                )
+                if self.plan.regular or both_played:
+                    self.world.happened("records: corrected by another's", computer.name)
+                    computer.records[code] = record
 
     def check_leaving(self, computer, game):
         """The party must not take a player from a game at which all its other players sit."""
@@ -253,24 +265,10 @@ class Evening:
             counts["table: move taken back"] += sum(len(hand.taken_back) for hand in past)
         for first, second in combinations(self._present(), 2):
             for code in first.records.keys() & second.records.keys():
-                records = first.records[code], second.records[code]
-                if records[0] != records[1]:
-                    detail = f"{first.name} and {second.name} differ on {code}"
-                    # Only a regular table's members compare games that they have closed.
-                    is_open = all(it.visit.has_open(code) for it in (first, second))
-                    demand(not (self.plan.regular or is_open), "agreement", detail)
-                    demand(_parted_by_a_vote(*map(read_record, records)), "agreement", detail)
-                    counts["records: parted by a vote"] += 1
+                detail = f"{first.name} and {second.name} differ on {code}"
+                demand(first.records[code] == second.records[code], "agreement", detail)
 
 
 @lru_cache(64)
 def _result(record):
     return result_of(read_record(record))
-
-
-def _parted_by_a_vote(first, second):
-    for ours, theirs in zip(first.steps[1:], second.steps[1:], strict=False):
-        if ours.after != theirs.after:
-            decisions = (log.steps[ours.number - 1].decision for log in (first, second))
-            return any(isinstance(it.statements[0].body, Ballot) for it in decisions)
-    return False

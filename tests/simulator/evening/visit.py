@@ -104,9 +104,6 @@ class Visit:
     def open_games(self):
         return [self.current, *self.finished] if self.current else self.finished
 
-    def has_open(self, code):
-        return any(game.code == code for game in self.open_games)
-
     def send(self, prefix, sends):
         for send in sends:
             self._evening.may_kill("while sending")
@@ -260,8 +257,7 @@ class Visit:
 
     def _settle_interrupted(self):
         """Close each stored game that ended without this player, or that the others gave up."""
-        if self._evening.plan.regular:
-            self._evening.fetch_records(self.computer)
+        self._evening.fetch_records(self.computer)
         ended = self.computer.records
         for code, game in list(self.stored.items()):
             if game.stage == "playing" and (code in ended or self.party.agenda.is_given_up(game)):
