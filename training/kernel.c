@@ -6,6 +6,7 @@
 
 enum { MAX_WIDTH = 1024, OPTIONS = 64, BLOCK = 32, ONE = 1 << 11, LARGEST_SUM = 0x3FFF };
 
+/* positive() returns one bit for each of BLOCK sums, which is set if the sum is above zero. */
 #ifdef __AVX512BW__
 typedef __m512i Vector;
 #define OP(name) _mm512_##name##_epi16
@@ -23,6 +24,7 @@ static inline uint32_t positive(const Vector *block) {
 
 enum { LANES = sizeof(Vector) / sizeof(int16_t), MOST_VECTORS = 8 };
 
+/* A layer's inputs that are not zero: their rows in the weights, and their values. */
 typedef struct {
     int count;
     int rows[MAX_WIDTH + 1];
@@ -50,6 +52,7 @@ static inline void sum_rows(const int16_t *weights, int width, const Active *act
     SUM_BY(8) SUM_BY(6) SUM_BY(4) SUM_BY(3) SUM_BY(2) SUM_BY(1)
 }
 
+/* Apply ReLU to a layer's sums, and list the positive ones as the next layer's inputs. */
 static inline int find_active(const int16_t *sums, int width, Active *active) {
     int count = 0;
     for (int start = 0; start < width; start += 2 * BLOCK) {
@@ -74,20 +77,27 @@ void rate_options(int layers, const int *sizes, const int16_t **weights, int wor
     for (int64_t hand = 0; hand < hands; hand++) {
         int count = 0;
         for (int64_t word = 0; word < word_count; word++)
-            for (uint64_t set = words[word * hands + hand]; set; set &= set - 1, count++)
-                active.rows[count] = 64 * word + __builtin_ctzll(set), active.scales[count] = ONE;
+            for (uint64_t set = words[word * hands + hand]; set; set &= set - 1, count++) {
+                active.rows[count] = 64 * word + __builtin_ctzll(set);
+                active.scales[count] = ONE;
+            }
         for (int layer = 0; layer < layers; layer++) {
             if (layer) count = find_active(sums, sizes[layer], &active);
-            active.rows[count] = sizes[layer], active.scales[count] = ONE;
+            active.rows[count] = sizes[layer]; /* The biases are one more input, always 1. */
+            active.scales[count] = ONE;
             active.count = count + 1;
             sum_rows(weights[layer], sizes[layer + 1], &active, sums);
         }
         int top = INT32_MIN;
         for (uint64_t set = options[hand]; set; set &= set - 1) {
-            int option = __builtin_ctzll(set), value = sums[option];
+            int option = __builtin_ctzll(set);
+            int value = sums[option];
             for (int64_t trait = 0; trait < trait_count; trait++)
                 value += sums[OPTIONS + trait] * (traits[trait * hands + hand] >> option & 1);
-            if (value > top) top = value, best[hand] = option;
+            if (value > top) {
+                top = value;
+                best[hand] = option;
+            }
             if (values) values[hand * OPTIONS + option] = value / 1024.0f;
         }
     }

@@ -1,4 +1,7 @@
-"""A network whose choices are made by kernel.c, where that can be built."""
+"""Runs a network's forward pass in C (kernel.c), to speed up self-play.
+
+The C file is compiled on first use. Where that fails, the numpy network does the work instead.
+"""
 
 import ctypes
 import subprocess
@@ -10,18 +13,21 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from pitchnet.bots.neural.inputs.context import NetworkInput
-from pitchnet.bots.neural.inputs.observe import OPTIONS
+from pitchnet.bots.neural.arrays import Floats, Ints
+from pitchnet.bots.neural.inputs.network_input import OPTION_COUNT, NetworkInput
 from pitchnet.bots.neural.network import Network
-from pitchnet.bots.neural.simulator.bits import Floats, Ints
 
 LARGEST_WEIGHT = 1.99
+"""Weights must lie within plus or minus this, to fit the kernel's 16-bit fixed point."""
+_FRACTION_BITS = 14
 _BLOCK = 32
+"""Each layer's outputs are padded to a multiple of this."""
+_ALIGNMENT_BYTES = 64
 
 
 @cache
 def load_kernel() -> ctypes.CDLL | None:
-    """None without a C compiler, or on a processor without AVX2."""
+    """Compile and load kernel.c. Return None without a C compiler, or without AVX2."""
     source = Path(__file__).with_suffix(".c")
     with tempfile.TemporaryDirectory() as folder:
         library = f"{folder}/kernel.so"
@@ -34,38 +40,56 @@ def load_kernel() -> ctypes.CDLL | None:
 
 
 def _fixed_point(layer: Floats) -> NDArray[np.int16]:
-    room = np.empty(layer.size + 32, np.int16)
-    aligned = room[-room.ctypes.data % 64 // 2 :][: layer.size]
-    aligned[:] = np.rint(layer.clip(-LARGEST_WEIGHT, LARGEST_WEIGHT) * (1 << 14)).ravel()
+    """Convert a layer to a flat array of fixed-point weights, aligned for vector loads."""
+    buffer = np.empty(layer.size + _ALIGNMENT_BYTES // 2, np.int16)
+    offset_bytes = -buffer.ctypes.data % _ALIGNMENT_BYTES
+    aligned = buffer[offset_bytes // 2 :][: layer.size]
+    clipped = layer.clip(-LARGEST_WEIGHT, LARGEST_WEIGHT)
+    aligned[:] = np.rint(clipped * (1 << _FRACTION_BITS)).ravel()
     return aligned
 
 
 class CompiledNetwork(Network):
+    """A `Network` that uses the C kernel where it can. Its values differ slightly, by rounding."""
+
     def __init__(self, layers: Sequence[Floats]) -> None:
         super().__init__(layers)
         padded = [np.pad(layer, ((0, 0), (0, -layer.shape[1] % _BLOCK))) for layer in self.layers]
+        # Keeping these arrays keeps alive the memory that `_weights` points to.
         self._fixed = [_fixed_point(layer) for layer in padded]
+        addresses = [layer.ctypes.data for layer in self._fixed]
+        self._weights = (ctypes.c_void_p * len(addresses))(*addresses)
         sizes = [len(layer) - 1 for layer in padded] + [padded[-1].shape[1]]
         self._sizes = (ctypes.c_int * len(sizes))(*sizes)
-        self._weights = (ctypes.c_void_p * len(layers))(*(f.ctypes.data for f in self._fixed))
 
-    def values(self, question: NetworkInput) -> Floats:
+    def values(self, decision: NetworkInput) -> Floats:
+        """Return every option's value, with shape (hands, 64). An illegal option's is -inf."""
         if (kernel := load_kernel()) is None:
-            return super().values(question)
-        values = np.full((len(question.options), OPTIONS), -np.inf, np.float32)
-        self._run(kernel, question, values.ctypes.data)
+            return super().values(decision)
+        values = np.full((len(decision.options), OPTION_COUNT), -np.inf, np.float32)
+        self._run(kernel, decision, values.ctypes.data)
         return values
 
-    def best(self, question: NetworkInput) -> Ints:
+    def best_options(self, decision: NetworkInput) -> Ints:
+        """Return the legal option with the highest value in each hand."""
         if (kernel := load_kernel()) is None:
-            return super().best(question)
-        return self._run(kernel, question, None)
+            return super().best_options(decision)
+        return self._run(kernel, decision, None)
 
-    def _run(self, kernel: ctypes.CDLL, question: NetworkInput, values: int | None) -> Ints:
-        best = np.empty_like(question.options)
-        inputs = question.words, question.traits, question.options
-        arrays = [*map(np.ascontiguousarray, inputs), best]
-        counts = len(question.words), len(question.traits), len(best)
-        pointers = map(ctypes.c_void_p, [*(array.ctypes.data for array in arrays), values])
-        kernel.rate_options(len(self.layers), self._sizes, self._weights, *counts, *pointers)
+    def _run(self, kernel: ctypes.CDLL, decision: NetworkInput, values_address: int | None) -> Ints:
+        """Return each hand's best option, and write the values if there is an address for them."""
+        features = np.ascontiguousarray(decision.features)
+        traits = np.ascontiguousarray(decision.traits)
+        options = np.ascontiguousarray(decision.options)
+        best = np.empty_like(options)
+        kernel.rate_options(
+            len(self.layers),
+            self._sizes,
+            self._weights,
+            len(features),
+            len(traits),
+            len(options),
+            *(ctypes.c_void_p(array.ctypes.data) for array in (features, traits, options, best)),
+            ctypes.c_void_p(values_address),
+        )
         return best

@@ -1,4 +1,7 @@
-"""How long, and how, each brain is trained."""
+"""The recipes by which the brains are trained: their stages, rules and hyperparameters.
+
+A brain is one file of weights. It has a sharp and a casual style, each a pair of networks.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -6,31 +9,37 @@ from dataclasses import dataclass, field, replace
 from numpy.random import Generator
 
 from pitchnet.rules import Rules
-from training import tables
-from training.learner import Course
-from training.selfplay import Mix
+from training import rule_sets
+from training.learner import Hyperparameters
+from training.selfplay import HandMix
 
 
 @dataclass(frozen=True)
 class Stage:
-    """It trains one style, going on from the stage before if that trained the same."""
+    """One run of training for one style. It goes on from that style's weights, if it has any."""
 
     style: str
+    """`sharp`, which learns by self-play, or `casual`, which learns by imitation."""
     rounds: int
     deals: int
-    """In each round, all under one set of rules."""
-    auction: Course
-    play: Course
-    mix: Mix = field(default_factory=Mix)
-    fade: float = 1
-    """The share of the pace that is lost by the last round."""
-    kept: float = 0
+    """The deals in each round, which are all under one set of rules."""
+    auction: Hyperparameters
+    """The settings for the style's auction network."""
+    play: Hyperparameters
+    """The settings for the style's play network."""
+    mix: HandMix = field(default_factory=HandMix)
+    rate_decay: float = 1
+    """The share of the learning rate that is lost by the last round."""
+    start_share: float = 0
     """The share of the starting weights in the final ones. Each has noise that the other lacks."""
 
 
 @dataclass(frozen=True)
 class Recipe:
-    table: Callable[[Generator], Rules]
+    """Everything that decides how one brain is trained."""
+
+    draw_rules: Callable[[Generator], Rules]
+    """Picks the rules for each round."""
     stages: Sequence[Stage]
     mastered: Sequence[Rules] = ()
     """The rules under which `normal` may then trust the brain with no search."""
@@ -39,69 +48,104 @@ class Recipe:
 
 
 def _casual(rounds: int, deals: int) -> Stage:
-    auction = Course((64, 64), batch=256, reuse=6, memory=200_000, pace=0.003, decay=0.05)
-    play = Course((128, 64), batch=1024, reuse=6, memory=400_000, pace=0.003, decay=0.05)
+    auction = Hyperparameters(
+        hidden=(64, 64),
+        batch_size=256,
+        reuse=6,
+        buffer_size=200_000,
+        learning_rate=0.003,
+        weight_decay=0.05,
+    )
+    play = replace(auction, hidden=(128, 64), batch_size=1024, buffer_size=400_000)
     return Stage("casual", rounds, deals, auction, play)
 
 
-def _sharp(rounds: int, deals: int, pace: float, decay: float) -> Stage:
-    gentler = min(decay / 2, 0.125)
-    auction = Course((128, 128, 64), 1024, reuse=3, memory=400_000, pace=pace, decay=gentler)
-    play = Course((256, 128, 64), 4096, reuse=3, memory=2_000_000, pace=pace, decay=decay)
+def _sharp(rounds: int, deals: int, rate: float, decay: float) -> Stage:
+    auction = Hyperparameters(
+        hidden=(128, 128, 64),
+        batch_size=1024,
+        reuse=3,
+        buffer_size=400_000,
+        learning_rate=rate,
+        weight_decay=min(decay / 2, 0.125),
+    )
+    play = Hyperparameters(
+        hidden=(256, 128, 64),
+        batch_size=4096,
+        reuse=3,
+        buffer_size=2_000_000,
+        learning_rate=rate,
+        weight_decay=decay,
+    )
     return Stage("sharp", rounds, deals, auction, play)
 
 
-def _among_folk(rounds: int, pace: float, folk: float) -> Stage:
-    """For a brain that already bids well."""
-    auction = Course((128, 128, 64), 1024, 2, memory=400_000, pace=pace * 4 / 7, decay=0.08)
-    play = Course((256, 128, 64), 4096, reuse=2, memory=2_000_000, pace=pace, decay=0.25)
-    return Stage("sharp", rounds, 4096, auction, play, Mix(0.85, folk, auctions=0.3))
+def _against_habits(rounds: int, rate: float) -> Stage:
+    """Return a stage that works mostly on card play, for a brain that already bids well."""
+    stage = _sharp(rounds, 4096, rate, decay=0.25)
+    return replace(
+        stage,
+        auction=replace(stage.auction, reuse=2, learning_rate=rate * 4 / 7, weight_decay=0.08),
+        play=replace(stage.play, reuse=2),
+        mix=HandMix(casual=0.85, habits=0.55, auctions=0.3),
+    )
 
 
 RECIPES = {
     "four-point": Recipe(
-        tables.four_point,
-        [
-            _casual(100, 100),
-            replace(_sharp(700, 4096, pace=0.0014, decay=0.15), fade=7 / 12),
-            replace(_sharp(540, 4096, pace=0.0006, decay=0.45), mix=Mix(casual=0.85)),
-            replace(_among_folk(650, pace=0.0007, folk=0.55), fade=13 / 30, kept=0.5),
-            _among_folk(540, pace=0.0004, folk=0.55),
-            replace(_casual(120, 250), mix=Mix(folk=0.6)),
+        draw_rules=rule_sets.draw_four_point,
+        stages=[
+            _casual(rounds=100, deals=100),
+            replace(_sharp(rounds=700, deals=4096, rate=0.0014, decay=0.15), rate_decay=7 / 12),
+            replace(
+                _sharp(rounds=540, deals=4096, rate=0.0006, decay=0.45), mix=HandMix(casual=0.85)
+            ),
+            replace(_against_habits(rounds=650, rate=0.0007), rate_decay=13 / 30, start_share=0.5),
+            _against_habits(rounds=540, rate=0.0004),
+            replace(_casual(rounds=120, deals=250), mix=HandMix(habits=0.6)),
         ],
-        tables.FOUR_POINT,
+        mastered=rule_sets.FOUR_POINT,
     ),
     "ten-point": Recipe(
-        tables.ten_point,
-        [_casual(50, 100), _sharp(500, 2048, 0.0025, 0.25), _sharp(900, 2048, 0.0012, 0.25)],
-        tables.TEN_POINT,
+        draw_rules=rule_sets.draw_ten_point,
+        stages=[
+            _casual(rounds=50, deals=100),
+            _sharp(rounds=500, deals=2048, rate=0.0025, decay=0.25),
+            _sharp(rounds=900, deals=2048, rate=0.0012, decay=0.25),
+        ],
+        mastered=rule_sets.TEN_POINT,
     ),
     "general": Recipe(
-        tables.general,
-        [
-            _casual(250, 40),
-            _sharp(800, 1024, 0.0025, 0.25),
-            _casual(80, 40),
-            _sharp(800, 1024, 0.0014, 0.25),
+        draw_rules=rule_sets.draw_general,
+        stages=[
+            _casual(rounds=250, deals=40),
+            _sharp(rounds=800, deals=1024, rate=0.0025, decay=0.25),
+            _casual(rounds=80, deals=40),
+            _sharp(rounds=800, deals=1024, rate=0.0014, decay=0.25),
         ],
-        # With so many hidden hands, a search as small as `normal`'s showed no gain.
-        tables.SIX_SEATS,
+        # With so many hidden hands, a search as small as `normal`'s brings no measurable gain.
+        mastered=rule_sets.SIX_SEATS,
     ),
     "called": Recipe(
-        tables.called,
-        [_casual(25, 100), _sharp(250, 2048, 0.002, 0.25), _sharp(300, 2048, 0.0012, 0.25)],
-        tables.CALLED,
-        "ten-point",
+        draw_rules=rule_sets.draw_called,
+        stages=[
+            _casual(rounds=25, deals=100),
+            _sharp(rounds=250, deals=2048, rate=0.002, decay=0.25),
+            _sharp(rounds=300, deals=2048, rate=0.0012, decay=0.25),
+        ],
+        mastered=rule_sets.CALLED,
+        start="ten-point",
     ),
     "pedro": Recipe(
-        tables.pedro,
-        [
-            _casual(25, 100),
-            _sharp(80, 1536, 0.002, 0.25),
-            _sharp(200, 1536, 0.0016, 0.25),
-            _sharp(550, 1536, 0.0012, 0.25),
+        draw_rules=rule_sets.draw_pedro,
+        stages=[
+            _casual(rounds=25, deals=100),
+            _sharp(rounds=80, deals=1536, rate=0.002, decay=0.25),
+            _sharp(rounds=200, deals=1536, rate=0.0016, decay=0.25),
+            _sharp(rounds=550, deals=1536, rate=0.0012, decay=0.25),
         ],
-        tables.PEDRO,
-        "general",
+        mastered=rule_sets.PEDRO,
+        start="general",
     ),
 }
+"""Each brain's recipe by name. A brain comes after the one that it starts from."""

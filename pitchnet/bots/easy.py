@@ -1,18 +1,25 @@
-"""The `easy` level: rules of thumb that work under any rules."""
+"""The `easy` level: rules of thumb that work under any rules, with no network and no search.
+
+It bids on an estimate of the points that its best suit would take, and plays the card with the best
+rough expected gain. The hints use its choice as the obvious move, and training imitates it.
+"""
+
+from typing import Final
 
 from pitchnet.actions import MOON, Action, Bid, Call, Discard, Misdeal, NameTrump, Out, Pass, Play
-from pitchnet.bots.blunders import mended
-from pitchnet.bots.reading import Reading, point_worth
+from pitchnet.bots.blunders import correct_blunder
+from pitchnet.bots.card_reading import CardReading, point_worth
 from pitchnet.cards import SUITS, Card
 from pitchnet.engine import Cards, Trumps, View, playable, trumps_for
 from pitchnet.rules import POINTS, Rules
 
-_BID_MARGIN = 0.08
-"""The share of the expected points kept in hand when bidding."""
+_BID_MARGIN: Final = 0.08
+"""The share of the expected points that is held back for safety when bidding."""
 
 
 def choose(view: View) -> Action:
-    return mended(view, _by_rule_of_thumb(view))
+    """Return the move of `easy` for the seat on turn. A view always gets the same move."""
+    return correct_blunder(view, _by_rule_of_thumb(view))
 
 
 def _by_rule_of_thumb(view: View) -> Action:
@@ -22,14 +29,14 @@ def _by_rule_of_thumb(view: View) -> Action:
         case "trump":
             return NameTrump(best_suit(view))
         case "call":
-            return Call(_best_missing(view.hand.trumps, view.cards))
+            return Call(_best_missing_trump(view.hand.trumps, view.cards))
         case "discard":
             return _discard(view)
     return _play(view)
 
 
 def best_suit(view: View) -> str:
-    """The suit that this seat would most like as trumps."""
+    """Return the suit that this seat would most like as trumps, of those that it could make."""
     suits = [
         suit
         for suit in SUITS
@@ -38,111 +45,126 @@ def best_suit(view: View) -> str:
     return max(suits, key=lambda suit: expected_points(view, suit))
 
 
-def _best_missing(trumps: Trumps, cards: Cards) -> Card:
+def _best_missing_trump(trumps: Trumps, cards: Cards) -> Card:
     return next((card for card in reversed(trumps.order) if card not in cards), trumps.order[-1])
 
 
-def _partners(rules: Rules) -> int:
-    """How many partners a pitcher expects."""
+def _partner_count(rules: Rules) -> int:
+    """Return how many partners a pitcher expects."""
     return 1 if rules.partner == "called" else rules.players // rules.sides - 1
 
 
 def expected_points(view: View, suit: str) -> float:
-    """About what this seat's side would take if it pitched this suit."""
-    rules, trumps = view.rules, trumps_for(view.rules, suit)
-    mine = [card for card in trumps.order if card in view.cards]
-    if not mine:
+    """Estimate the points that this seat's side would take if it pitched this suit."""
+    rules = view.rules
+    trumps = trumps_for(rules, suit)
+    held = [card for card in trumps.order if card in view.cards]
+    if not held:
         return 0.0
-    if rules.partner == "called":
-        mine = sorted({*mine, _best_missing(trumps, view.cards)}, key=trumps.power)
-    theirs, partners = _shares(view)
-    above = len(trumps.order) - 1 - trumps.order.index(mine[-1])
-    high = _ours_first(above, theirs, partners)
-    rivals = (len(trumps.order) - len(mine)) * theirs / (rules.players - 1 - _partners(rules))
-    honours = sum(card in mine for card in trumps.order[-3:])
-    length = len(mine) + (len(trumps.order) - len(mine)) * _drawn_share(view)
-    control = 0.3 + 0.1 * (length - rivals) + 0.08 * honours + 0.12 * high
-    control += 0.08 * min(_partners(rules), 1)
-    control = min(0.95, max(0.1, control))
-    kept = min(0.97, control + 0.06 * len(mine))
+    if rules.partner == "called":  # The called card is as good as held.
+        held = sorted({*held, _best_missing_trump(trumps, view.cards)}, key=trumps.power)
+    with_opponents, with_us = _unseen_trump_chances(view)
 
-    def captured(held: bool) -> float:
-        return kept if held else partners * min(1.0, control + 0.2) + theirs * control * 0.6
+    higher_count = len(trumps.order) - 1 - trumps.order.index(held[-1])
+    has_high = _chance_first_is_ours(higher_count, with_opponents, with_us)
+    lowest = trumps.low_among(held)
+    lower_count = len(trumps.lows) if lowest is None else trumps.lows.index(lowest)
+    has_low = _chance_first_is_ours(lower_count, with_opponents, with_us)
 
-    lowest = trumps.low_among(mine)
-    below = len(trumps.lows) if lowest is None else trumps.lows.index(lowest)
-    low = _ours_first(below, theirs, partners)
-    chances = {
-        "high": high,
-        "low": low if rules.low == "held" else low * kept + (1 - low) * control * 0.7,
-        "game": min(0.95, control + 0.08),
-    }
+    control = _control(view, trumps, held, has_high, with_opponents)
+    saves_own_card = min(0.97, control + 0.06 * len(held))
+    takes_unseen_card = with_us * min(1.0, control + 0.2) + with_opponents * control * 0.6
+    chances = {"high": has_high, "low": has_low, "game": min(0.95, control + 0.08)}
+    if rules.low != "held":
+        chances["low"] = has_low * saves_own_card + (1 - has_low) * control * 0.7
     for name, card in trumps.point_cards.items():
-        chances[name] = 1.0 if card == mine[-1] and not above else captured(card in mine)
+        if card == held[-1] and not higher_count:
+            chances[name] = 1.0
+        else:
+            chances[name] = saves_own_card if card in held else takes_unseen_card
     return sum(POINTS[name].worth * chances[name] for name in rules.points)
 
 
-def _drawn_share(view: View) -> float:
-    """The chance that the pitcher draws one given unseen trump."""
+def _control(
+    view: View, trumps: Trumps, held: list[Card], has_high: float, with_opponents: float
+) -> float:
+    """Estimate the chance that the pitcher's side wins a contested trick, with these trumps."""
+    partners = _partner_count(view.rules)
+    missing = len(trumps.order) - len(held)
+    opponents_length = missing * with_opponents / (view.rules.players - 1 - partners)
+    own_length = len(held) + missing * _draw_chance(view)
+    honours = sum(card in held for card in trumps.order[-3:])
+    control = 0.3 + 0.1 * (own_length - opponents_length) + 0.08 * honours + 0.12 * has_high
+    if partners:
+        control += 0.08
+    return min(0.95, max(0.1, control))
+
+
+def _draw_chance(view: View) -> float:
+    """Estimate the chance that the pitcher draws one given unseen trump."""
     rules = view.rules
     unseen = len(rules.deck) - rules.deal
-    if rules.exchange == "refill" or (rules.exchange == "rob" and view.seat == view.hand.dealer):
+    robs_the_stock = rules.exchange == "rob" and view.seat == view.hand.dealer
+    if rules.exchange == "refill" or robs_the_stock:
         return max(0, view.hand.stock - 4 * (rules.players - 1)) / unseen
     to_come = {"draw": rules.deal / 2, "rob": 3}.get(rules.exchange, rules.kitty)
     return max(0, to_come + rules.deal - len(view.cards)) / unseen
 
 
-def _shares(view: View) -> tuple[float, float]:
-    """The chances that one unseen trump is played by an opponent, and by this side."""
+def _unseen_trump_chances(view: View) -> tuple[float, float]:
+    """Estimate the chances that one unseen trump is played by an opponent, and by this side."""
     rules = view.rules
-    seen_by_each = rules.deal + {"draw": 0.7 * rules.deal, "refill": 4, "rob": 4}.get(
-        rules.exchange, 0
-    )
-    each = min(seen_by_each / (len(rules.deck) - rules.deal), 1 / (rules.players - 1))
-    partners = _partners(rules)
-    return each * (rules.players - 1 - partners), each * partners + _drawn_share(view)
+    drawn = {"draw": 0.7 * rules.deal, "refill": 4, "rob": 4}.get(rules.exchange, 0)
+    per_seat = min((rules.deal + drawn) / (len(rules.deck) - rules.deal), 1 / (rules.players - 1))
+    partners = _partner_count(rules)
+    opponents = rules.players - 1 - partners
+    return per_seat * opponents, per_seat * partners + _draw_chance(view)
 
 
-def _ours_first(cards: int, theirs: float, ours: float) -> float:
-    """The chance that the first of these unseen cards to be in play is ours, or that none is."""
-    none = max(0.0, 1 - theirs - ours) ** cards
-    return none + (1 - none) * ours / (ours + theirs)
+def _chance_first_is_ours(count: int, with_opponents: float, with_us: float) -> float:
+    """Return the chance that no opponent has the first of `count` unseen cards to be in play."""
+    none_in_play = max(0.0, 1 - with_opponents - with_us) ** count
+    return none_in_play + (1 - none_in_play) * with_us / (with_us + with_opponents)
 
 
 def must_end_redeals(view: View) -> bool:
-    """Whether a dealer to whom all have passed should bid, merely to get a hand played.
+    """Check whether a dealer to whom all have passed should bid, merely to get a hand played.
 
-    Where nobody dares the lowest bid, redeals would never end. The deck's last card is the signal.
+    Where nobody dares the lowest bid, redeals would never end. So the dealer bids whenever it holds
+    the last card of the unshuffled deck, which serves as a coin toss that needs no randomness.
     """
     hand = view.hand
-    last_word = hand.phase == "bid" and view.seat == hand.dealer and hand.auction.high is None
-    return last_word and view.rules.all_pass == "redeal" and view.rules.deck[-1] in view.cards
+    all_passed = hand.phase == "bid" and view.seat == hand.dealer and hand.auction.high is None
+    return all_passed and view.rules.all_pass == "redeal" and view.rules.deck[-1] in view.cards
 
 
 def claims_misdeal(view: View) -> bool:
-    """A hand bad enough for a misdeal is thrown in, unless a partner has the bid."""
+    """Check whether a bot claims a misdeal. It does when it may, unless a partner has the bid."""
     return Misdeal() in view.legal and view.hand.auction.bidder not in view.partners
 
 
 def _bid(view: View) -> Action:
-    rules, auction, legal = view.rules, view.hand.auction, view.legal
+    rules = view.rules
+    auction = view.hand.auction
+    legal = view.legal
     bids = [bid.value for bid in legal if isinstance(bid, Bid)]
     if not bids:
         return Pass()
+    lowest = bids[0]
     if Pass() not in legal or must_end_redeals(view):
-        return Bid(bids[0])
+        return Bid(lowest)
     worth = expected_points(view, best_suit(view)) * (1 - _BID_MARGIN)
     if auction.bidder is not None and auction.high is not None:
-        side = rules.side_of(auction.bidder)
+        score_if_made = view.scores[rules.side_of(auction.bidder)] + auction.high
         if auction.bidder in view.partners:
             worth -= 0.25 * rules.total_points
-        elif view.scores[side] + auction.high >= rules.target and not rules.hands:
+        elif score_if_made >= rules.target and not rules.hands:
             worth += 0.2 * rules.total_points
-    if bids[0] == MOON or bids[0] > worth + 0.25:
+    if lowest == MOON or lowest > worth + 0.25:
         return Pass()
     if rules.auction == "open" or view.seat == auction.dealer:
-        return Bid(bids[0])
-    return Bid(max(bids[0], min(int(worth), rules.total_points)))
+        return Bid(lowest)
+    return Bid(max(lowest, min(int(worth), rules.total_points)))
 
 
 def _discard(view: View) -> Discard:
@@ -150,17 +172,14 @@ def _discard(view: View) -> Discard:
     trumps = trumps_for(view.rules, view.hand.trump or best_suit(view))
 
     def value(card: Card) -> tuple[bool, int, int]:
-        return (
-            card in trumps,
-            point_worth(trumps, card) or card in trumps.precious,
-            trumps.power(card),
-        )
+        points = point_worth(trumps, card) or int(card in trumps.precious)
+        return card in trumps, points, trumps.power(card)
 
-    spare = sorted(choice.may, key=value)
+    worst_first = sorted(choice.may, key=value)
     count = choice.least
     if view.rules.exchange == "draw":
-        count = sum(card not in trumps for card in spare)
-    return Discard((*choice.must, *spare[: count - len(choice.must)]))
+        count = sum(card not in trumps for card in worst_first)
+    return Discard((*choice.must, *worst_first[: count - len(choice.must)]))
 
 
 def _play(view: View) -> Action:
@@ -170,53 +189,56 @@ def _play(view: View) -> Action:
         return Out()
     if len(cards) == 1:
         return Play(cards[0])
-    reading = Reading(view, trumps_for(view.rules, hand.trump or best_suit(view)))
+    reading = CardReading(view, trumps_for(view.rules, hand.trump or best_suit(view)))
     if hand.trump is None:
         cards = tuple(card for card in cards if card.suit == reading.trumps.suit)
     if hand.trick:
-        return Play(max(cards, key=lambda card: _gain(reading, card)))
+        return Play(max(cards, key=lambda card: _value_of_following(reading, card)))
     return Play(_lead(reading, cards))
 
 
-def _lead(reading: Reading, cards: Cards) -> Card:
+def _lead(reading: CardReading, cards: Cards) -> Card:
     trumps = reading.trumps
-    mine = [card for card in cards if card in trumps]
-    pitching = reading.is_ours(reading.hand.pitcher)
-    drawing = any(seat not in reading.without_trumps for seat in reading.opponents_to_play)
+    held_trumps = trumps.among(cards)
     called = reading.called_to_come
-    if mine and called is not None and not reading.unseen_above(called):
+    if held_trumps and called is not None and not reading.unseen_above(called):
         # The partner must play the called card, which will take whatever is led.
-        return max(mine, key=lambda card: (reading.stake(card), -trumps.power(card)))
-    if mine and drawing:
-        top = max(mine, key=trumps.power)
-        above = reading.unseen_above(top)
-        if not above or (pitching and above <= 2 and not point_worth(trumps, top)):
+        return max(held_trumps, key=lambda card: (reading.stake(card), -trumps.power(card)))
+    can_draw_trumps = any(seat not in reading.without_trumps for seat in reading.opponents_to_play)
+    if held_trumps and can_draw_trumps:
+        top = max(held_trumps, key=trumps.power)
+        higher_count = reading.unseen_above(top)
+        is_pitching = reading.is_ours(reading.hand.pitcher)
+        is_worth_risking = is_pitching and higher_count <= 2 and not point_worth(trumps, top)
+        if not higher_count or is_worth_risking:
             return top
-
-    def value(card: Card) -> float:
-        chance = reading.holds_up(card)
-        return (2 * chance - 1) * reading.stake(card) + 0.1 * chance - _use(reading, card)
-
-    return max(cards, key=value)
+    return max(cards, key=lambda card: _value_of_leading(reading, card))
 
 
-def _gain(reading: Reading, card: Card) -> float:
-    """About how many points following with this card wins, less what it could do later."""
+def _value_of_leading(reading: CardReading, card: Card) -> float:
+    """Estimate the points that leading this card wins, less what it could do later."""
+    chance = reading.chance_unbeaten(card)
+    return (2 * chance - 1) * reading.stake(card) + 0.1 * chance - _value_if_kept(reading, card)
+
+
+def _value_of_following(reading: CardReading, card: Card) -> float:
+    """Estimate the points that following with this card wins, less what it could do later."""
     seat, best = reading.best_with(card)
     if reading.is_ours(seat):
-        chance = reading.holds_up(best)
+        chance = reading.chance_unbeaten(best)
     else:
         partner_to_play = len(reading.others_to_play) > len(reading.opponents_to_play)
-        beatable = best not in reading.trumps or reading.unseen_above(best) > 0
-        chance = 0.25 * (partner_to_play and beatable)
+        is_beatable = best not in reading.trumps or reading.unseen_above(best) > 0
+        chance = 0.25 if partner_to_play and is_beatable else 0.0
     on_table = sum(reading.stake(other) for _, other in reading.hand.trick)
     to_come = 0.12 * len(reading.opponents_to_play)
-    return (2 * chance - 1) * (on_table + reading.stake(card) + to_come) - _use(reading, card)
+    at_stake = on_table + reading.stake(card) + to_come
+    return (2 * chance - 1) * at_stake - _value_if_kept(reading, card)
 
 
-def _use(reading: Reading, card: Card) -> float:
-    """What a card may yet be worth if it is kept."""
+def _value_if_kept(reading: CardReading, card: Card) -> float:
+    """Estimate the points that a card may yet win if it is not played now."""
     if card not in reading.trumps:
         return 0.004 * reading.trumps.power(card)
-    above = reading.unseen_above(card)
-    return 0.3 + 0.4 * 0.7**above + reading.stake(card) * (0.25 + 0.75 * 0.6**above)
+    higher_count = reading.unseen_above(card)
+    return 0.3 + 0.4 * 0.7**higher_count + reading.stake(card) * (0.25 + 0.75 * 0.6**higher_count)

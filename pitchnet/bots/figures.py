@@ -1,4 +1,4 @@
-"""Every option's figures, in words."""
+"""Puts the figures of a hint's moves into words, for the `figures` command and the coach."""
 
 from collections.abc import Sequence
 from typing import Final
@@ -8,20 +8,25 @@ from pitchnet.bots.advice import WeighedMove
 from pitchnet.rules.labels import POINT_LABELS
 from pitchnet.wording.narration import move_words
 
-_KEY: Final = (
+_LEGEND: Final = (
     "Each move's worth is what your side gains in this hand, less what the others gain, on "
     "average over many deals that fit."
 )
-_LATE_KEY: Final = "This near the end, it mostly counts your chance of winning the game."
+_LATE_LEGEND: Final = "This near the end, it mostly counts your chance of winning the game."
 
 
 def figures(options: Sequence[WeighedMove]) -> list[str]:
-    """A line for each option, and then a key. Points that no option affects are left out."""
-    live = [
-        name for name in options[0].points if len({round(o.points[name], 2) for o in options}) > 1
-    ]
-    key = _KEY if options[0].wins is None else f"{_KEY} {_LATE_KEY}"
-    return [*(_line(option, live) for option in options), key]
+    """Return a line of text for each move, and a last line that explains them.
+
+    A point such as High or Low is left out if its chance is the same after every move.
+    """
+
+    def varies(point: str) -> bool:
+        return len({round(option.points[point], 2) for option in options}) > 1
+
+    points = [name for name in options[0].points if varies(name)]
+    legend = _LEGEND if options[0].wins is None else f"{_LEGEND} {_LATE_LEGEND}"
+    return [*(_line(option, points) for option in options), legend]
 
 
 def _line(option: WeighedMove, points: Sequence[str]) -> str:

@@ -1,4 +1,8 @@
-"""The bot protocol: a view as one line of JSON, and an action in reply."""
+"""The bot protocol, by which pitchnet asks another program for a move.
+
+A request is one seat's view as a line of JSON, and the answer is a line that holds an action. Both
+ends are here, as pitchnet can also be the program that answers. docs/bots.md lists the keys.
+"""
 
 import codecs
 import json
@@ -20,6 +24,8 @@ T = TypeVar("T")
 
 
 class _Request(Struct):
+    """The keys of a request that are read. Their names are fixed by the protocol."""
+
     rules: msgspec.Raw
     seat: int
     dealer: int
@@ -27,6 +33,7 @@ class _Request(Struct):
     cards: list[str]
     actions: list[tuple[int, str]]
     played: Annotated[int, Meta(ge=0, le=10**9)] = 0
+    """How many hands were scored before this one."""
 
 
 class _Answer(Struct):
@@ -34,36 +41,44 @@ class _Answer(Struct):
 
 
 def write_request(view: View) -> bytes:
-    def known(seat: int, action: Action) -> Action:
-        mine = seat == view.seat and isinstance(action, Discard)
-        return Discard(view.discarded) if mine else action
+    """Encode the view of a seat on turn as a request, ending in a newline."""
 
-    return _line(
+    def as_seen(seat: int, action: Action) -> Action:
+        is_own_discard = seat == view.seat and isinstance(action, Discard)
+        return Discard(view.discarded) if is_own_discard else action
+
+    return _json_line(
         rules=msgspec.to_builtins(view.rules),
         seat=view.seat,
         dealer=view.hand.dealer,
         scores=view.scores,
         played=view.hands_played,
         cards=[str(card) for card in view.cards],
-        actions=[[seat, str(known(seat, action))] for seat, action in view.hand.actions],
+        actions=[[seat, str(as_seen(seat, action))] for seat, action in view.hand.actions],
         legal=[str(action) for action in view.legal],
     )
 
 
 def write_answer(action: Action) -> bytes:
-    return _line(action=str(action))
+    """Encode a bot's move as an answer, ending in a newline."""
+    return _json_line(action=str(action))
 
 
 def write_error(message: str) -> bytes:
-    return _line(error=message)
+    """Encode the line that is sent in place of an answer when a request is bad."""
+    return _json_line(error=message)
 
 
 def read_answer(line: bytes) -> Action:
+    """Decode an answer, or raise `NotationError`. The action may still be illegal."""
     return parse_action(_decode(line, _Answer, 'an answer like {"action": "pass"}').action)
 
 
 def read_request(line: bytes) -> View:
-    """The view that a request describes. Its `legal` is not needed: the engine knows."""
+    """Decode a request into the view that it describes, or raise `NotationError`.
+
+    The request's `legal` is ignored, since the engine works the legal actions out.
+    """
     request = _decode(line, _Request, "a request")
     rules = _read_rules(bytes(request.rules))
     if not (0 <= request.seat < rules.players and 0 <= request.dealer < rules.players):
@@ -91,7 +106,8 @@ def read_request(line: bytes) -> View:
 def _check_view(view: View) -> None:
     if not view.on_turn:
         raise NotationError(f"After these actions it is not the turn of seat {view.seat}.")
-    if len(view.cards) != (count := view.hand.counts[view.seat]):
+    count = view.hand.counts[view.seat]
+    if len(view.cards) != count:
         raise NotationError(f"Seat {view.seat} should hold {count} cards, not {len(view.cards)}.")
     known = [*view.cards, *view.discarded, *view.hand.played]
     for card in known:
@@ -103,12 +119,13 @@ def _check_view(view: View) -> None:
 
 @lru_cache(maxsize=16)
 def _read_rules(text: bytes) -> Rules:
+    """Decode a request's rules, ignoring any option that this release does not know."""
     options = _decode(text, dict[str, Any], "a set of rules")
     known = ("preset", *Rules.__struct_fields__)
     return read_rules({name: value for name, value in options.items() if name in known})
 
 
-def _line(**fields: object) -> bytes:
+def _json_line(**fields: object) -> bytes:
     return json.dumps(fields).encode() + b"\n"
 
 

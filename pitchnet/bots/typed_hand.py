@@ -1,4 +1,8 @@
-"""A hand held at a real table, as its player types it in, and the advice on it."""
+"""Advice on bidding a hand of real cards: reads what the player typed, and formats the hint.
+
+`pitchnet advise` and its menu use this. The functions that read text raise `NotationError`, with a
+sentence for the player.
+"""
 
 import re
 from typing import Any
@@ -6,7 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from pitchnet.actions import MOON, Bid, Pass, parse_action
-from pitchnet.bots.advice import Hint
+from pitchnet.bots.advice import Hint, WeighedMove
 from pitchnet.bots.figures import figures
 from pitchnet.cards import SUIT_NAMES, parse_cards
 from pitchnet.engine import Cards, Hand, View
@@ -18,6 +22,7 @@ from pitchnet.wording.text import counted
 
 
 def read_cards(rules: Rules, text: str) -> Cards:
+    """Parse the player's cards, which must be one whole deal from the deck of these rules."""
     cards = parse_cards(text)
     for card in cards:
         if not rules.in_deck(card):
@@ -31,7 +36,10 @@ def read_cards(rules: Rules, text: str) -> Cards:
 
 
 def read_bids(rules: Rules, text: str) -> Hand:
-    """The hand after these bids, such as `pass, 2`, which begin at the dealer's left."""
+    """Parse the bids so far, such as `pass, 2`, and return the hand after them.
+
+    The bids begin at the dealer's left, which is seat 0, and must leave the auction unfinished.
+    """
     hand = Hand.start(rules, rules.players - 1)
     for word in re.findall(r"[^\s,;]+", text.lower()):
         if word in ("bid", "none"):
@@ -48,8 +56,12 @@ def read_bids(rules: Rules, text: str) -> Hand:
 
 
 def read_scores(rules: Rules, text: str) -> tuple[int, ...]:
-    """The player's own side first, then the others clockwise. `7-5` is 7 to 5."""
-    words = re.findall(r"[^\s,;:]+", re.sub(r"(?<=\d)-| to ", " ", text)) or ["0"] * rules.sides
+    """Parse the scores: the player's own side first, then the others clockwise.
+
+    `7-5` is 7 to 5, and an empty text is no score.
+    """
+    spaced = re.sub(r"(?<=\d)-| to ", " ", text)  # A dash after a digit is not a minus sign.
+    words = re.findall(r"[^\s,;:]+", spaced) or ["0"] * rules.sides
     if len(words) != rules.sides or not all(re.fullmatch(r"-?[0-9]{1,5}", word) for word in words):
         example = " ".join(map(str, range(rules.sides + 1, 1, -1)))
         raise NotationError(f"Give {rules.sides} scores, your own first, like: {example}.")
@@ -57,18 +69,24 @@ def read_scores(rules: Rules, text: str) -> tuple[int, ...]:
 
 
 def typed_view(rules: Rules, cards: str, bids: str, scores: str, hands_played: int = 0) -> View:
-    hand, from_own = read_bids(rules, bids), read_scores(rules, scores)
-    by_side = tuple(from_own[(side - hand.turn) % rules.sides] for side in range(rules.sides))
+    """Build the view of the player whose turn it is to bid, from the three typed texts."""
+    hand = read_bids(rules, bids)
+    own_first = read_scores(rules, scores)
+    by_side = tuple(own_first[(side - hand.turn) % rules.sides] for side in range(rules.sides))
     return View(hand, hand.turn, by_side, read_cards(rules, cards), (), hands_played)
 
 
 def _in_order(hint: Hint) -> Hint:
-    """With the pass first, and then the bids from the lowest."""
-    options = sorted(hint.options, key=lambda o: o.action.value if isinstance(o.action, Bid) else 0)
-    return replace(hint, options=tuple(options))
+    """Return the hint with the pass first among its options, and then the bids from the lowest."""
+
+    def bid_value(option: WeighedMove) -> int:
+        return option.action.value if isinstance(option.action, Bid) else 0
+
+    return replace(hint, options=tuple(sorted(hint.options, key=bid_value)))
 
 
 def advice_lines(hint: Hint) -> list[str]:
+    """Format a hint as lines of text: the advice, the best trump and each bid's figures."""
     lines = [f"Advice: {move_words(hint.action)}. {hint.reason}"]
     if hint.trump:
         lines.append(f"Best trump: {SUIT_NAMES[hint.trump]}.")
@@ -76,12 +94,14 @@ def advice_lines(hint: Hint) -> list[str]:
 
 
 def advice_json(hint: Hint) -> dict[str, Any]:
+    """Format a hint as the object that `pitchnet advise --json` prints."""
     options = _in_order(hint).options
+    passing = next((option for option in options if option.action == Pass()), None)
     return {
         "action": str(hint.action),
         "reason": hint.reason,
         "trump": hint.trump,
-        "pass": next((round(o.worth, 2) for o in options if o.action == Pass()), None),
+        "pass": None if passing is None else round(passing.worth, 2),
         "bids": [
             {
                 "bid": "moon" if option.action.value == MOON else option.action.value,

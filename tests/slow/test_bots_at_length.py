@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from pitchnet.bots.manners import MOON_BID
+from pitchnet.bots.moon import MOON_BID
 from pitchnet.engine import OpenHand
 from pitchnet.rules import PRESETS
 from pitchnet_client.bots import hint, make_bot

@@ -1,4 +1,12 @@
-"""Bots by name, hints and the coach."""
+"""The client's access to bots, hints and the coach. The thinking itself is in `pitchnet.bots`.
+
+levels    makes a bot from a level's name, and gives hints and reviews
+brains    loads the networks' weights
+program   runs another program as a bot
+stdio     lets another program use pitchnet as a bot
+arena     plays one bot against another, on duplicate deals
+match     spreads an arena's deals over several processes
+"""
 
 from pitchnet.bots import Hint, Remark
 from pitchnet_client.bots.levels import (

@@ -1,4 +1,8 @@
-"""Bot against bot, on duplicate deals: each deal is played again with the bots' seats changed."""
+"""Measures one bot against another, for `pitchnet arena` and the benchmarks.
+
+The deals are *duplicate*: each is played once with the first bot on each side, and the second bot
+in every other seat, so that the luck of the cards cancels out.
+"""
 
 import math
 import random
@@ -23,6 +27,7 @@ class RandomBot(Bot):
         self._seed = seed
 
     def choose(self, view: View) -> Action:
+        """Return a random legal action, which is always the same for one seed and position."""
         rng = random.Random(f"{self._seed} {view.cards} {len(view.hand.actions)}")
         if view.hand.phase == "discard":
             choice = view.discard_choice
@@ -33,19 +38,27 @@ class RandomBot(Bot):
 
 @dataclass(frozen=True)
 class Mean:
+    """The mean of some results, with its standard error."""
+
     value: float
     error: float | None
-    """The standard error, which one result alone does not have."""
+    """The standard error, or None if there was only one result."""
 
     @classmethod
     def of(cls, results: Sequence[float]) -> "Mean":
-        error = statistics.stdev(results) / math.sqrt(len(results)) if results[1:] else None
+        """Return the mean of one or more results."""
+        error = statistics.stdev(results) / math.sqrt(len(results)) if len(results) > 1 else None
         return cls(statistics.fmean(results), error)
 
 
 def duplicate_deal(rules: Rules, first: Bot, second: Bot, seed: int, number: int) -> float:
-    """The first bot's net points a hand on this deal, at no score, from each side in turn."""
-    game, net = Game.start(rules, number % rules.players), 0.0
+    """Play one deal from each side in turn, and return the first bot's mean net points.
+
+    `seed` and `number` fix the deal, which starts at no score. Net points are a side's score less
+    the mean score of the other sides.
+    """
+    game = Game.start(rules, number % rules.players)
+    net = 0.0
     for side in range(rules.sides):
         bots = _seated(rules, first, second, side)
         hand = play_hand(game, bots, random.Random(f"deal {seed} {number}"))
@@ -58,14 +71,21 @@ def duplicate_deal(rules: Rules, first: Bot, second: Bot, seed: int, number: int
 
 
 def duplicate_game(rules: Rules, first: Bot, second: Bot, seed: int, number: int) -> float:
-    """The first bot's share of the wins over this run of deals, from each side in turn."""
+    """Play a whole game from each side in turn, and return the first bot's share of the wins.
+
+    `seed` and `number` fix the sequence of deals.
+    """
     wins = 0.0
     for side in range(rules.sides):
-        bots, rng = _seated(rules, first, second, side), random.Random(f"game {seed} {number}")
+        bots = _seated(rules, first, second, side)
+        rng = random.Random(f"game {seed} {number}")
         game = Game.start(rules, number % rules.players)
         while game.winner is None and len(game.results) < rules.hands + MOST_DEALS:
             game = game.after(play_hand(game, bots, rng))
-        wins += 1 / rules.sides if game.winner is None else game.winner == side
+        if game.winner is None:
+            wins += 1 / rules.sides
+        elif game.winner == side:
+            wins += 1
     return wins / rules.sides
 
 
@@ -75,10 +95,11 @@ def _seated(rules: Rules, first: Bot, second: Bot, side: int) -> list[Bot]:
 
 def play_hand(game: Game, bots: Sequence[Bot], rng: random.Random) -> Hand:
     """Deal the game's next hand, and have these bots, by seat, play it out."""
-    rules, deck = game.rules, game.rules.deck
-    layout = deal_out(rules, game.dealer, rng.sample(deck, len(deck)))
-    table = OpenHand.start(rules, game.dealer, layout)
-    while table.hand.phase != "over":
-        seat = table.hand.turn
-        table = table.after(bots[seat].choose(table.view(seat, game.scores, game.hands_played)))
-    return table.hand
+    rules = game.rules
+    layout = deal_out(rules, game.dealer, rng.sample(rules.deck, len(rules.deck)))
+    state = OpenHand.start(rules, game.dealer, layout)
+    while state.hand.phase != "over":
+        seat = state.hand.turn
+        view = state.view(seat, game.scores, game.hands_played)
+        state = state.after(bots[seat].choose(view))
+    return state.hand

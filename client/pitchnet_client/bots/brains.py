@@ -1,4 +1,8 @@
-"""The networks' weights, which ship in the package as plain arrays."""
+"""Loads the networks' weights, and builds the neural player and the coach from them.
+
+A *brain* is one file of weights, which ships in this package as plain arrays. Importing this module
+imports numpy, which is slow, so `levels` does so only when a network is first needed.
+"""
 
 import os
 import warnings
@@ -26,6 +30,7 @@ warnings.filterwarnings("ignore", ".*encountered in matmul", RuntimeWarning)
 
 @cache
 def load_brain(name: str) -> Brain:
+    """Load the brain with this name, once. Raise `BotError` if its file is missing or damaged."""
     path = resources.files("pitchnet_client.bots") / "weights" / f"{name}.npz"
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
@@ -38,8 +43,10 @@ def load_brain(name: str) -> Brain:
 
 
 def player_for(rules: Rules, seed: int) -> NeuralPlayer:
+    """Return the player of the `normal` and `expert` levels, with the brain for these rules."""
     return NeuralPlayer(load_brain(brain_name(rules)), seed)
 
 
 def coach_for(rules: Rules) -> Coach:
+    """Return the coach for these rules. Its seed is fixed, so its advice is repeatable."""
     return Coach(Adviser(player_for(rules, 0)))

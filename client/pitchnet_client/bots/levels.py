@@ -1,4 +1,8 @@
-"""From a level's name to a bot."""
+"""Makes a bot from the name of a level, and gives the client its hints and coaching.
+
+A level is `easy`, `normal`, `expert`, or `exec:COMMAND` for another program. Numpy and the weights
+are loaded only when a network first has to think.
+"""
 
 import secrets
 from typing import TYPE_CHECKING, Final, Protocol
@@ -19,8 +23,10 @@ EXEC_PREFIX: Final = "exec:"
 
 
 class Bot(Protocol):
+    """A player that is a program. One bot can play any number of seats."""
+
     def choose(self, view: View) -> Action:
-        """A legal action for a seat on turn. It blocks, and may be called from any thread."""
+        """Return a legal action for the seat on turn. This blocks, and any thread may call it."""
 
     def close(self) -> None:
         """End the bot's program, if it has one."""
@@ -39,9 +45,12 @@ def _coach(rules: Rules) -> "Coach":
     return coach_for(rules)
 
 
-class _BuiltIn(Bot):
+class _BuiltInBot(Bot):
+    """A bot of one of `LEVELS`."""
+
     def __init__(self, level: str, seed: int) -> None:
-        self._level, self._seed = level, seed
+        self._level = level
+        self._seed = seed
 
     def choose(self, view: View) -> Action:
         if self._level == "easy":
@@ -51,32 +60,39 @@ class _BuiltIn(Bot):
 
 
 def check_level(level: str) -> str:
-    """The level as `make_bot` takes it. Raises `BotError` if there is none such."""
+    """Return the level in its standard spelling, or raise `BotError` if there is no such level."""
     if level.startswith(EXEC_PREFIX):
         return level
-    if (name := level.strip().lower()) in LEVELS:
+    name = level.strip().lower()
+    if name in LEVELS:
         return name
     raise BotError(f"{level[:30]!r} is not a level. Choose {', '.join(LEVELS)} or exec:COMMAND.")
 
 
 def make_bot(level: str, seed: int | None = None) -> Bot:
-    """A bot of this level. `exec:` runs a program, so never pass a level from a peer or a file."""
+    """Make a bot of this level. With no seed, it gets a random one.
+
+    `exec:` runs a program, so never pass a level that came from a peer or a file.
+    """
     level = check_level(level)
     if level.startswith(EXEC_PREFIX):
         return BotProgram(level.removeprefix(EXEC_PREFIX))
-    return _BuiltIn(level, secrets.randbits(64) if seed is None else seed)
+    return _BuiltInBot(level, secrets.randbits(64) if seed is None else seed)
 
 
 def hint(view: View) -> Hint:
-    """The best move that search finds, and why. The same view always gets the same hint."""
+    """Return the best move that search finds, and why. The same view always gets the same hint."""
     return _coach(view.rules).adviser.hint(view)
 
 
 def explain(view: View, played: Action) -> MoveVerdict:
-    """The case for this move, or for one that was better."""
+    """Judge the move played in this view: give the reason for it, or for one that was better."""
     return _coach(view.rules).explain(view, played)
 
 
 def review(game: Game, transcript: Transcript, seat: int) -> list[Remark]:
-    """What the coach says of one seat's moves in the next hand of this game, in order."""
+    """Return the coach's remarks on one seat's moves in a hand, in order.
+
+    `transcript` is the hand, and `game` is the game as it stood before that hand.
+    """
     return _coach(game.rules).review(game, transcript, seat)

@@ -1,4 +1,4 @@
-"""Spreads an arena's deals over several processes."""
+"""Runs a match between two bots for `pitchnet arena`, spread over several processes."""
 
 import multiprocessing
 import signal
@@ -16,32 +16,44 @@ from pitchnet_client.bots.levels import Bot, make_bot
 from pitchnet_client.bots.program import BotError
 
 RANDOM: Final = "random"
+"""The name of the level that plays at random, which only the arena has."""
 
 
 @dataclass(frozen=True)
 class BotMatch:
+    """A series of duplicate deals or games between two levels of bot."""
+
     rules: Rules
     first: str
+    """The level of the bot whose results are measured."""
     second: str
+    """The level of its opponent."""
     count: int
+    """How many deals are played, or how many games if `whole_games` is set."""
     whole_games: bool
     seed: int
 
     def results(self, jobs: int) -> Generator[float, None, None]:
-        """The first bot's result in each deal or game. `jobs` changes only their order."""
+        """Play the match in `jobs` processes, and yield the first bot's result each time.
+
+        A result is its net points in a deal, or its share of the wins in a game. `jobs` changes
+        only the order of the results.
+        """
         jobs = min(jobs, self.count)
         if jobs == 1:
-            yield from self._share(0, 1)
+            yield from self._play_share(0, 1)
             return
-        context, workers, pipes = multiprocessing.get_context("spawn"), [], []
+        context = multiprocessing.get_context("spawn")
+        workers = []
+        pipes = []
         try:
             for job in range(jobs):
-                ours, theirs = context.Pipe(duplex=False)
-                worker = context.Process(target=self._work, args=(job, jobs, theirs), daemon=True)
-                with theirs:
+                receiver, sender = context.Pipe(duplex=False)
+                worker = context.Process(target=self._work, args=(job, jobs, sender), daemon=True)
+                with sender:
                     worker.start()
                 workers.append(worker)
-                pipes.append(ours)
+                pipes.append(receiver)
             yield from _collect(list(pipes))
         finally:
             for worker, pipe in zip(workers, pipes, strict=True):
@@ -49,7 +61,8 @@ class BotMatch:
                 worker.join()
                 pipe.close()
 
-    def _share(self, job: int, jobs: int) -> Iterator[float]:
+    def _play_share(self, job: int, jobs: int) -> Iterator[float]:
+        """Play every `jobs`-th deal or game, starting from number `job`."""
         play = duplicate_game if self.whole_games else duplicate_deal
         with closing(self._bot(self.first)) as first, closing(self._bot(self.second)) as second:
             for number in range(job, self.count, jobs):
@@ -59,11 +72,12 @@ class BotMatch:
         return RandomBot(self.seed) if level == RANDOM else make_bot(level, self.seed)
 
     def _work(self, job: int, jobs: int, pipe: Connection) -> None:
+        """Run in a worker process: send each result, and then None, or else an error's text."""
         # Leaving by an exception closes the bots, and so ends their programs.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         with suppress(KeyboardInterrupt, BrokenPipeError):
             try:
-                for result in self._share(job, jobs):
+                for result in self._play_share(job, jobs):
                     pipe.send(result)
                 pipe.send(None)
             except PitchError as error:
@@ -73,6 +87,7 @@ class BotMatch:
 
 
 def _collect(pipes: list[Connection]) -> Iterator[float]:
+    """Yield the workers' results as they arrive, and raise `BotError` if a worker fails."""
     while pipes:
         for pipe in cast(list[Connection], wait(pipes)):
             try:

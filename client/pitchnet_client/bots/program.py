@@ -1,4 +1,7 @@
-"""Another program as a bot: `exec:COMMAND`."""
+"""Runs another program as a bot, for the level `exec:COMMAND`.
+
+The program gets a line of JSON on its standard input for each move, and answers with one line.
+"""
 
 import os
 import queue
@@ -17,22 +20,24 @@ from pitchnet.errors import PitchError
 from pitchnet.wording.text import clean_text
 
 ANSWER_SECONDS: Final = 30.0
+"""How long a program may take over each answer."""
 _EXIT_SECONDS: Final = 1.0
 _KEPT_ERROR_BYTES: Final = 2000
 
 
 class BotError(PitchError):
-    """A bot that does not exist, or that failed to give a legal action."""
+    """Raised for a bot that does not exist, or that failed to give a legal action."""
 
 
 @contextmanager
-def _own_libraries() -> Iterator[dict[str, str]]:
-    """Give the environment in which to start a program, so that it loads its own libraries.
+def _child_environment() -> Iterator[dict[str, str]]:
+    """Yield the environment in which to start a program, so that it loads its own libraries.
 
     The built pitchnet searches the folder that it unpacked itself to first, and a child would too.
     """
     environment = dict(os.environ)
-    if (unpacked := getattr(sys, "_MEIPASS", None)) is None:
+    unpacked = getattr(sys, "_MEIPASS", None)  # PyInstaller sets this in the built program.
+    if unpacked is None:
         yield environment
         return
     environment["PYINSTALLER_RESET_ENVIRONMENT"] = "1"  # The bot may be a built program too.
@@ -55,7 +60,7 @@ def _set_dll_folder(folder: str | None) -> None:
 
 
 class BotProgram:
-    """Runs the command, with no shell, and asks it over the bot protocol."""
+    """A bot that is a child process. Making one starts the command, with no shell."""
 
     def __init__(self, command: str, answer_seconds: float = ANSWER_SECONDS) -> None:
         self._name = f"The bot `{clean_text(command, 80)}`"
@@ -63,7 +68,7 @@ class BotProgram:
         if not command.strip():
             raise BotError("exec: needs a command after it, as in exec:./my-bot.")
         try:
-            with _own_libraries() as environment:
+            with _child_environment() as environment:
                 self._process = subprocess.Popen(
                     command if os.name == "nt" else shlex.split(command),
                     stdin=subprocess.PIPE,
@@ -74,20 +79,23 @@ class BotProgram:
         except (OSError, ValueError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise BotError(f"{self._name} could not be started: {cause}.") from None
-        self._one_at_a_time = threading.Lock()
+        self._lock = threading.Lock()
         self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        """Lines to send to the program. None closes its input."""
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._errors = b""
+        """Lines from the program. An empty one means that no more will come."""
+        self._last_error_line = b""
         # Pipes cannot be read with a time limit on every system, so threads do the waiting.
         pipes = self._process.stdin, self._process.stdout
         threading.Thread(target=self._relay_requests, args=pipes, daemon=True).start()
-        self._listener = threading.Thread(
-            target=self._keep_errors, args=(self._process.stderr,), daemon=True
+        self._error_reader = threading.Thread(
+            target=self._read_errors, args=(self._process.stderr,), daemon=True
         )
-        self._listener.start()
+        self._error_reader.start()
 
     def choose(self, view: View) -> Action:
-        with self._one_at_a_time:
+        """Ask the program for a move. Raise `BotError` if it hangs, exits or answers illegally."""
+        with self._lock:
             self._requests.put(write_request(view))
             try:
                 line = self._answers.get(timeout=self._answer_seconds)
@@ -98,7 +106,7 @@ class BotProgram:
                     "It must end each answer with a newline, and flush its output."
                 ) from None
             if not line:
-                self._answers.put(b"")
+                self._answers.put(b"")  # Later calls must fail at once too.
                 raise BotError(self._describe_exit())
         try:
             action = read_answer(line)
@@ -112,6 +120,7 @@ class BotProgram:
         return action
 
     def close(self) -> None:
+        """Close the program's input, and kill the program if it does not then exit."""
         self._requests.put(None)
         self._answers.put(b"")
         try:
@@ -128,12 +137,12 @@ class BotProgram:
                 self._answers.put(stdout.readline(MAX_LINE_BYTES))
         self._answers.put(b"")
 
-    def _keep_errors(self, stderr: IO[bytes]) -> None:
+    def _read_errors(self, stderr: IO[bytes]) -> None:
         """Keep the program's last error line, which may say why it failed, off the screen."""
         with stderr:
             while line := stderr.readline(_KEPT_ERROR_BYTES):
                 if line.strip():
-                    self._errors = line
+                    self._last_error_line = line
 
     def _describe_exit(self) -> str:
         try:
@@ -141,6 +150,7 @@ class BotProgram:
         except subprocess.TimeoutExpired:
             ending = "closed its output"
         self.close()
-        self._listener.join(_EXIT_SECONDS)
-        last = clean_text(self._errors.decode(errors="replace"))
-        return f"{self._name} {ending} before it answered." + (f" It said: {last}" if last else "")
+        self._error_reader.join(_EXIT_SECONDS)
+        last = clean_text(self._last_error_line.decode(errors="replace"))
+        said = f" It said: {last}" if last else ""
+        return f"{self._name} {ending} before it answered.{said}"

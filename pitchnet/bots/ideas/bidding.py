@@ -1,4 +1,8 @@
-"""The ideas of the auction."""
+"""The ideas that explain why one bid, or a pass, is better than another, for hints and the coach.
+
+Each function compares the two moves' figures from their rollouts, which are imagined endings of
+the hand. Throughout, `suit` is the suit that the seat would make trumps.
+"""
 
 from collections.abc import Iterator
 from typing import Final
@@ -7,7 +11,7 @@ from pitchnet.actions import MOON, Bid, Pass
 from pitchnet.bots.advice import WeighedMove
 from pitchnet.bots.blunders import has_last_word
 from pitchnet.bots.ideas.idea import NOTICEABLE, Idea, Lesson, how_often
-from pitchnet.bots.manners import VERY_LIKELY, is_last_hope
+from pitchnet.bots.moon import VERY_LIKELY, is_last_hope
 from pitchnet.cards import SUIT_NAMES
 from pitchnet.engine import View, trumps_for
 from pitchnet.wording.narration import pretty_cards
@@ -19,14 +23,16 @@ _SOUND: Final = 0.6
 _HOPELESS: Final = 0.45
 """Below this chance, the weakness of the cards is the first reason to pass."""
 _SAFE: Final = 0.85
+"""A bid that is made less often than this risks a set."""
 _OFTEN_SET: Final = 0.35
+"""Passing to set the opponents is an idea only if it raises the chance of that by this much."""
 _MOST_CARDS_NAMED: Final = 4
 
 
 def bidding_ideas(
     view: View, better: WeighedMove, worse: WeighedMove, suit: str | None
 ) -> Iterator[Idea]:
-    """Yield the ideas that fit, the most telling first."""
+    """Yield the ideas that explain why `better` beat `worse`, the most telling first."""
     match better.action, worse.action:
         case Bid(value), _ if value == MOON:
             yield from _for_the_moon(view, better, worse, suit)
@@ -35,7 +41,7 @@ def bidding_ideas(
                 words = "Shoot the moon only when it is nearly sure."
                 yield Idea(Lesson.MOON, words, chance_of_making(worse, suit))
         case Bid(), Pass():
-            yield from _at_the_finish(view, better, worse)
+            yield from _for_bidding_near_the_end(view, better, worse)
             yield from _for_bidding(view, better, worse, suit)
         case Pass(), Bid(value):
             yield from _for_passing(view, better, worse, value, suit)
@@ -46,12 +52,12 @@ def bidding_ideas(
 
 
 def chance_of_making(bid: WeighedMove, suit: str | None) -> str:
-    """`A bid of 3 in spades is made 56% of the time.`"""
+    """Describe a bid's chance: `a bid of 3 in spades is made 56% of the time.`"""
     where = f" in {SUIT_NAMES[suit]}" if suit else ""
-    return f"{_named(bid)}{where} is made {how_often(bid.made)}."
+    return f"{_bid_name(bid)}{where} is made {how_often(bid.made)}."
 
 
-def _named(bid: WeighedMove) -> str:
+def _bid_name(bid: WeighedMove) -> str:
     assert isinstance(bid.action, Bid)
     return "the moon" if bid.action.value == MOON else f"a bid of {bid.action.value}"
 
@@ -62,31 +68,31 @@ def _for_the_moon(
     chance = chance_of_making(moon, suit)
     if moon.made >= VERY_LIKELY:
         yield Idea(Lesson.MOON, "Shoot the moon: it is nearly sure.", chance)
-    elif is_last_hope(view, moon, [other]) and _opponent_is_near(view):
+    elif is_last_hope(view, moon, [other]) and _opponent_can_go_out(view):
         yield Idea(Lesson.MOON, "They are about to go out, and only the moon can save you.", chance)
 
 
-def _is_near(view: View, side: int) -> bool:
-    """Whether this side could reach the target with the points of one hand."""
+def _can_go_out(view: View, side: int) -> bool:
+    """Check whether this side could reach the target with the points of one hand."""
     rules = view.rules
     return not rules.hands and view.scores[side] + rules.total_points >= rules.target
 
 
-def _opponent_is_near(view: View) -> bool:
-    return any(_is_near(view, side) for side in view.rules.sides_from(view.seat)[1:])
+def _opponent_can_go_out(view: View) -> bool:
+    return any(_can_go_out(view, side) for side in view.rules.sides_from(view.seat)[1:])
 
 
-def _at_the_finish(view: View, bid: WeighedMove, passing: WeighedMove) -> Iterator[Idea]:
+def _for_bidding_near_the_end(view: View, bid: WeighedMove, passing: WeighedMove) -> Iterator[Idea]:
     stopped = passing.they_go_out - bid.they_go_out
     gained = bid.we_go_out - passing.we_go_out
-    if gained >= max(stopped, _CLEAR) and _is_near(view, view.rules.side_of(view.seat)):
+    if gained >= max(stopped, _CLEAR) and _can_go_out(view, view.rules.side_of(view.seat)):
         yield Idea(
             Lesson.GO_OUT,
             "Bid to go out: this hand can win the game.",
             f"It does so {how_often(bid.we_go_out)} if you bid, and {passing.we_go_out:.0%} "
             "if you pass.",
         )
-    if stopped >= _CLEAR and _opponent_is_near(view):
+    if stopped >= _CLEAR and _opponent_can_go_out(view):
         yield Idea(
             Lesson.STOP_THEM,
             "Bid to stop them going out.",
@@ -99,7 +105,7 @@ def _for_bidding(
     view: View, bid: WeighedMove, passing: WeighedMove, suit: str | None
 ) -> Iterator[Idea]:
     chance = chance_of_making(bid, suit)
-    held = _holding(view, suit) if suit else ""
+    held = _trumps_in_words(view, suit) if suit else ""
     if suit and held and bid.made >= _SOUND:
         words = f"Your {SUIT_NAMES[suit]} are worth a bid, with {held}."
         yield Idea(Lesson.BID_A_GOOD_SUIT, words, chance)
@@ -114,8 +120,8 @@ def _opponent_has_the_bid(view: View) -> bool:
     return bidder is not None and bidder not in view.partners
 
 
-def _holding(view: View, suit: str) -> str:
-    """The cards that would be trumps, from the top: `A♠ K♠ J♠ 9♠ and 2 more`."""
+def _trumps_in_words(view: View, suit: str) -> str:
+    """List the cards that would be trumps, from the top: `A♠ K♠ J♠ 9♠ and 2 more`."""
     order = trumps_for(view.rules, suit).order
     cards = [card for card in reversed(order) if card in view.cards]
     more = len(cards) - _MOST_CARDS_NAMED
@@ -161,9 +167,8 @@ def _weakness(view: View, value: int, suit: str | None) -> str:
     if not any(card.rank in ("A", "K") for card in trumps):
         return f", with no ace or king of {SUIT_NAMES[suit]}"
     if len(trumps) <= 2:
-        return (
-            f", with only {'one trump' if len(trumps) == 1 else 'two trumps'} in {SUIT_NAMES[suit]}"
-        )
+        count = "one trump" if len(trumps) == 1 else "two trumps"
+        return f", with only {count} in {SUIT_NAMES[suit]}"
     return ""
 
 
@@ -181,7 +186,8 @@ def _for_the_lower_bid(view: View, lower: WeighedMove, higher: WeighedMove) -> I
     else:
         words = "Bid no more than you can make."
     figure = (
-        f"{_named(lower)} is made {how_often(lower.made)}; {_named(higher)}, {higher.made:.0%}."
+        f"{_bid_name(lower)} is made {how_often(lower.made)}; "
+        f"{_bid_name(higher)}, {higher.made:.0%}."
     )
     yield Idea(Lesson.BID_LOW, words, figure)
 
@@ -193,8 +199,8 @@ def _for_the_higher_bid(
         yield Idea(
             Lesson.BID_HIGH,
             "Bid high enough to keep the bid.",
-            f"{_named(lower)} is outbid {how_often(1 - lower.own_bid)}; "
-            f"{_named(higher)}, {1 - higher.own_bid:.0%}.",
+            f"{_bid_name(lower)} is outbid {how_often(1 - lower.own_bid)}; "
+            f"{_bid_name(higher)}, {1 - higher.own_bid:.0%}.",
         )
     if higher.made >= _SOUND and view.rules.pitcher_scores == "bid":
         words = "Bid all that you can make: only the bid is scored."

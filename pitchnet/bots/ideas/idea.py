@@ -1,4 +1,8 @@
-"""The lessons that a hint can teach, and the figures that support them."""
+"""The lessons that a hint can teach, and the sentences of figures that support them.
+
+The functions compare a better move with a worse one, by what happened in their rollouts, which are
+imagined endings of the hand. A sentence may start in lower case, and `reasons` capitalises it.
+"""
 
 from enum import StrEnum
 from typing import Final, NamedTuple
@@ -52,7 +56,9 @@ class Idea(NamedTuple):
 
     lesson: Lesson
     words: str
+    """The advice, such as `Draw their trumps.`"""
     figure: str
+    """A sentence with the chances that support the advice."""
 
 
 class Gain(NamedTuple):
@@ -61,12 +67,17 @@ class Gain(NamedTuple):
     point: str
     """The name of a point, or "" for the bid."""
     words: str
+    """What is gained, such as `win Low`."""
     better: float
+    """The chance after the better move."""
     worse: float
+    """The chance after the worse move."""
     weight: float
+    """How many points the thing is worth."""
 
     @property
     def points(self) -> float:
+        """The points that the better move gains this way, on average."""
         return (self.better - self.worse) * self.weight
 
 
@@ -82,7 +93,7 @@ def point_gains(better: WeighedMove, worse: WeighedMove) -> list[Gain]:
 
 
 def main_figure(view: View, better: WeighedMove, worse: WeighedMove) -> str:
-    """Tell the largest gain, whether of a point or of the bid, or else the gain in all."""
+    """Describe the largest gain, whether of a point or of the bid, or else that in net points."""
     stake = min(view.hand.auction.high or 0, view.rules.total_points) / 2
     if view.hand.pitcher in (view.seat, *view.partners):
         bid = Gain("", "make the bid", better.made, worse.made, stake)
@@ -92,12 +103,12 @@ def main_figure(view: View, better: WeighedMove, worse: WeighedMove) -> str:
     if bid.better - bid.worse >= NOTICEABLE:
         gains.append(bid)
     if not gains:
-        return gain_in_all(view, better, worse)
-    return figure(view, better, worse, max(gains, key=lambda gain: gain.points))
+        return net_points_figure(view, better, worse)
+    return gain_figure(view, better, worse, max(gains, key=lambda gain: gain.points))
 
 
-def figure(view: View, better: WeighedMove, worse: WeighedMove, gain: Gain) -> str:
-    """`With 7♣ you win Game 31% of the time; with 10♣, 9%.`"""
+def gain_figure(view: View, better: WeighedMove, worse: WeighedMove, gain: Gain) -> str:
+    """Describe one gain: `with 7♣ you win Game 31% of the time; with 10♣, 9%.`"""
     way = "with" if isinstance(better.action, Play) else "by"
     first = move_name(view, better.action, worse.action)
     second = move_name(view, worse.action, better.action)
@@ -107,18 +118,23 @@ def figure(view: View, better: WeighedMove, worse: WeighedMove, gain: Gain) -> s
     )
 
 
-def gain_in_all(view: View, better: WeighedMove, worse: WeighedMove) -> str:
+def net_points_figure(view: View, better: WeighedMove, worse: WeighedMove) -> str:
+    """Describe the gain in net points: `7♣ does 0.4 points better than 10♣.`"""
     first = move_name(view, better.action, worse.action)
     second = move_name(view, worse.action, better.action)
     return f"{first} does {better.worth - worse.worth:.1f} points better than {second}."
 
 
 def how_often(chance: float) -> str:
+    """Put a chance into words: `31% of the time`."""
     return f"{chance:.0%} of the time"
 
 
 def move_name(view: View, action: Action, other: Action) -> str:
-    """Name a move as the subject of a sentence that sets it against the other."""
+    """Name a move as the subject of a sentence, such as `passing` or `keeping A♦`.
+
+    A discard is named by how it differs from the `other` one.
+    """
     match action, other:
         case Play(card), _:
             return card.pretty
@@ -133,7 +149,8 @@ def move_name(view: View, action: Action, other: Action) -> str:
         case Discard(thrown), Discard(instead):
             kept = [card for card in instead if card not in thrown]
             extra = [card for card in thrown if card not in instead]
-            verb, cards = ("keeping", kept) if kept else ("discarding", extra or list(thrown))
+            verb = "keeping" if kept else "discarding"
+            cards = kept or extra or list(thrown)
             more = f" and {len(cards) - 2} more" if len(cards) > 2 else ""
             return f"{verb} {pretty_cards(cards[:2]) or 'nothing'}{more}"
     return move_words(action)

@@ -1,17 +1,14 @@
-"""The `normal` and `expert` levels. Importing anything in here imports numpy.
+"""The `normal` and `expert` levels, the hints and the coach. Every module here imports numpy.
 
-bits, hands    the rules again, for thousands of hands at once (tested against the engine)
-stakes         what an outcome is worth, given the score
-observe        what the seat on turn knows, as a network's input: auction_view and play_view,
-               built from context, fields, traits, signs and discards
-network        rates options
-brain          the networks for one family of rules, and playing hands out with them
-position       between the engine's terms and the simulator's
-likelihood     how well a guess at a seat's cards explains what it did
-beliefs        deals that fit what a seat has seen
-search         rollouts over those deals
-player         the moves of the two levels
-evidence       what happened in each option's rollouts
-adviser        hints, from that evidence
-coach          mistakes, good moves and bad luck in a finished hand
+Each entry of this map uses only those above it.
+
+arrays       names for the types of numpy array
+simulator/   the rules of Pitch again, for playing thousands of hands at once
+inputs/      a seat's knowledge encoded as features for a network, and its options
+network      a small neural network that gives each option a value
+brain        the four networks for one family of rules, used as a policy that plays hands out
+search/      sampling the hidden cards, and comparing moves by rollouts over those deals
+player       the moves of `normal` and `expert`
+adviser      hints: every move's figures, and the reason for the best one
+coach        mistakes, good moves and bad luck in a finished hand
 """

@@ -1,99 +1,117 @@
 # mypy: warn-return-any=False
-"""The networks that rate a seat's options."""
+"""A small neural network that gives a value to each option of a decision, in numpy.
+
+The inputs are binary features. There is one output for each of the 64 options, and then one for
+each trait that a card can have. An option's value is its own output plus those of its traits.
+Training shares the functions after the class.
+"""
 
 from collections.abc import Sequence
+from typing import Final
 
 import numpy as np
 
-from pitchnet.bots.neural.inputs.context import NetworkInput
-from pitchnet.bots.neural.inputs.observe import OPTIONS
+from pitchnet.bots.neural.arrays import Bools, Floats, Ints
+from pitchnet.bots.neural.inputs.network_input import OPTION_COUNT, NetworkInput
 from pitchnet.bots.neural.simulator import bits
-from pitchnet.bots.neural.simulator.bits import Floats, Ints
 from pitchnet.rules import Rules
 
-_ROWS_IN_CACHE = 512
-_MIXER = 0x5851F42D4C957F2D
+_CHUNK_ROWS: Final = 512
+"""A batch is run this many hands at a time, which fit in the processor's cache."""
+_HASH_MULTIPLIER: Final = 0x5851F42D4C957F2D
 
 
 class Network:
-    """Layers with ReLU between them. The last row of each matrix is its bias."""
+    """A multilayer perceptron with ReLU activations.
+
+    Each layer is a matrix of shape (inputs + 1, outputs), whose last row is the bias.
+    """
 
     def __init__(self, layers: Sequence[Floats]) -> None:
         self.layers = [layer.astype(np.float32) for layer in layers]
 
-    def values(self, question: NetworkInput) -> Floats:
-        """For each hand, a row of every option's value: -inf if it is illegal."""
-        rows, options = question.legal()
-        values = np.full((len(question.options), OPTIONS), -np.inf, np.float32)
-        values[rows, options] = self.rate(question, rows, options)
+    def values(self, decision: NetworkInput) -> Floats:
+        """Return every option's value, with shape (hands, 64). An illegal option's is -inf."""
+        rows, options = decision.legal()
+        values = np.full((len(decision.options), OPTION_COUNT), -np.inf, np.float32)
+        values[rows, options] = self.rate(decision, rows, options)
         return values
 
-    def rate(self, question: NetworkInput, rows: Ints, options: Ints) -> Floats:
-        """The value of each of these options, in each of these hands."""
-        has = traits_of(question.traits, rows, options)
-        if len(question.options) == 1:
+    def rate(self, decision: NetworkInput, rows: Ints, options: Ints) -> Floats:
+        """Return the value of each `options[i]` in the hand `rows[i]`."""
+        traits = trait_flags(decision.traits, rows, options)
+        if len(decision.options) == 1:
             first = self.layers[0]
-            sums = first[set_bits(question.words)].sum(axis=0, keepdims=True) + first[-1]
-            return add_traits(self._onward(sums), rows, options, has)
-        words, column = _distinct(question.words)
-        return add_traits(self._outputs(words), column[rows], options, has)
+            sums = first[set_bits(decision.features)].sum(axis=0, keepdims=True) + first[-1]
+            return option_values(self._later_layers(sums), rows, options, traits)
+        features, distinct_row = _distinct(decision.features)
+        return option_values(self._forward(features), distinct_row[rows], options, traits)
 
-    def best(self, question: NetworkInput) -> Ints:
-        return self.values(question).argmax(axis=1).astype(np.int64)
+    def best_options(self, decision: NetworkInput) -> Ints:
+        """Return the legal option with the highest value in each hand."""
+        return self.values(decision).argmax(axis=1).astype(np.int64)
 
-    def _outputs(self, words: Ints) -> Floats:
-        # An input that is the same in every column needs no multiplying.
-        always = np.bitwise_and.reduce(words, axis=1)
-        varying = set_bits(np.bitwise_or.reduce(words, axis=1) & ~always)
+    def _forward(self, features: Ints) -> Floats:
+        """Run the network on features of shape (words, hands), and return (hands, outputs)."""
+        # A feature that is the same in every hand needs no multiplying, and joins the bias.
+        always_set = np.bitwise_and.reduce(features, axis=1)
+        varying = set_bits(np.bitwise_or.reduce(features, axis=1) & ~always_set)
         first = self.layers[0]
-        weights, bias = first[varying], first[-1] + first[set_bits(always)].sum(axis=0)
-        inputs = unpack(words, varying)
-        parts = []
-        for start in range(0, len(inputs), _ROWS_IN_CACHE):
-            flow = inputs[start : start + _ROWS_IN_CACHE].astype(np.float32) @ weights
-            flow += bias
-            parts.append(self._onward(flow))
-        return np.concatenate(parts)
+        weights = first[varying]
+        bias = first[-1] + first[set_bits(always_set)].sum(axis=0)
+        inputs = unpack_features(features, varying)
+        outputs = []
+        for start in range(0, len(inputs), _CHUNK_ROWS):
+            sums = inputs[start : start + _CHUNK_ROWS].astype(np.float32) @ weights
+            sums += bias
+            outputs.append(self._later_layers(sums))
+        return np.concatenate(outputs)
 
-    def _onward(self, flow: Floats) -> Floats:
-        """From the first layer's sums to the outputs."""
+    def _later_layers(self, sums: Floats) -> Floats:
+        """Return the outputs, given the first layer's sums, which this overwrites."""
         for layer in self.layers[1:]:
-            flow = np.maximum(flow, 0, out=flow) @ layer[:-1]
-            flow += layer[-1]
-        return flow
+            sums = np.maximum(sums, 0, out=sums) @ layer[:-1]
+            sums += layer[-1]
+        return sums
 
 
-def _distinct(words: Ints) -> tuple[Ints, Ints]:
-    """The columns that differ, and where each went. In a search, many hands look the same."""
-    digests = np.zeros_like(words[0])
-    for word in words:
-        digests = (digests ^ digests >> 29 ^ word) * _MIXER
-    _, firsts, column = np.unique(digests, return_index=True, return_inverse=True)
-    return words.take(firsts, 1), column
+def _distinct(features: Ints) -> tuple[Ints, Ints]:
+    """Return the distinct columns, and each original column's index among them.
+
+    In a search, many hands look the same to the seat on turn.
+    """
+    hashes = np.zeros_like(features[0])
+    for word in features:
+        hashes = (hashes ^ (hashes >> 29) ^ word) * _HASH_MULTIPLIER
+    _, firsts, indices = np.unique(hashes, return_index=True, return_inverse=True)
+    return features.take(firsts, 1), indices
 
 
-def traits_of(traits: Ints, rows: Ints, options: Ints) -> Floats:
-    """For each of these options, a row of 0 or 1 by trait."""
-    return (traits.take(rows, 1) >> options & 1).astype(np.float32).T
+def trait_flags(traits: Ints, rows: Ints, options: Ints) -> Floats:
+    """Return, for each `options[i]` in the hand `rows[i]`, a row with 0 or 1 for each trait."""
+    return ((traits.take(rows, 1) >> options) & 1).astype(np.float32).T
 
 
-def add_traits(outputs: Floats, rows: Ints, options: Ints, has: Floats) -> Floats:
-    """An option is worth its own output, and that of each trait that it has."""
-    of_traits = outputs[rows, OPTIONS : OPTIONS + has.shape[1]]
-    return outputs[rows, options] + np.einsum("ij,ij->i", of_traits, has)
+def option_values(outputs: Floats, rows: Ints, options: Ints, traits: Floats) -> Floats:
+    """Add each option's own output to those of its traits, which `trait_flags` gives."""
+    trait_outputs = outputs[rows, OPTION_COUNT : OPTION_COUNT + traits.shape[1]]
+    return outputs[rows, options] + np.einsum("ij,ij->i", trait_outputs, traits)
 
 
 def set_bits(words: Ints) -> Ints:
-    return np.flatnonzero(bits.spread(words))
+    """Return the numbers of the features that are set in one hand's words."""
+    return np.flatnonzero(bits.to_flags(words))
 
 
-def unpack(words: Ints, inputs: Ints) -> bits.Bools:
-    """For each column of words, a row of these inputs."""
-    octets = np.ascontiguousarray(words, "<i8").view(np.uint8).reshape(len(words), -1, 8)
-    rows = octets.transpose(0, 2, 1).reshape(8 * len(words), -1)[inputs >> 3]
-    return (rows & (1 << (inputs & 7)).astype(np.uint8)[:, None] != 0).T
+def unpack_features(features: Ints, wanted: Ints) -> Bools:
+    """Unpack the features with these numbers, from (words, hands) to (hands, len(wanted))."""
+    word_count = len(features)
+    octets = np.ascontiguousarray(features, "<i8").view(np.uint8).reshape(word_count, -1, 8)
+    wanted_octets = octets.transpose(0, 2, 1).reshape(8 * word_count, -1)[wanted >> 3]
+    bit_in_octet = (1 << (wanted & 7)).astype(np.uint8)[:, None]
+    return (wanted_octets & bit_in_octet != 0).T
 
 
 def value_unit(rules: Rules) -> float:
-    """The points in one unit of a network's output, which so has one scale under all rules."""
+    """Return the points that a value of 1 stands for, which gives all games one scale."""
     return rules.total_points / 4

@@ -1,3 +1,5 @@
+"""`pitchnet arena`: duplicate deals, whole games, several processes and its refusals."""
+
 import json
 import sys
 

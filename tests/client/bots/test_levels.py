@@ -1,3 +1,5 @@
+"""Every level plays legally, sees no hidden card, and loads its weights only when needed."""
+
 import random
 import subprocess
 import sys
@@ -9,13 +11,13 @@ from msgspec.structs import replace
 
 from pitchnet.actions import Pass
 from pitchnet.bots.brain_choice import brain_name
-from pitchnet.bots.neural.simulator.stakes import payoffs
+from pitchnet.bots.neural.simulator.payoffs import payoffs
 from pitchnet.rules import PRESETS, Rules
 from pitchnet_client.bots import LEVELS, BotError, brains, check_level, make_bot
 from pitchnet_client.bots.arena import Mean, duplicate_deal
 from tests.support.bots import holding, views_on_turn
 from tests.support.rules import random_hand, random_rules
-from training.selfplay import random_hands
+from training.batches import random_hands
 
 ODD_RULES = [
     Rules(players=2, teams=False, deal=26),
@@ -29,7 +31,7 @@ def test_network_and_search_act_legally_however_the_others_play(rules):
     rng, player = random.Random(1), brains.player_for(rules, 1)
     scores = tuple(rng.randint(-5, rules.target - 1) for _ in range(rules.sides))
     views = [v for v in views_on_turn(random_hand(rules, 1, rng)[1], scores) if not v.forced]
-    for view in views if player.brain.knows(rules) else views[:1]:
+    for view in views if player.brain.has_mastered(rules) else views[:1]:
         view.check(player.normal(view))
     for view in {view.hand.phase: view for view in rng.sample(views, len(views))}.values():
         view.check(player.expert(view, turns=300))
@@ -40,9 +42,9 @@ def with_hidden_cards_swapped(hands):
     seats, turn = np.arange(hands.rules.players)[:, None], hands.turn
     following = (seats + 1 + ((seats + 1 - turn) % len(seats) == 0)) % len(seats)
     source = np.where(seats == turn, seats, following)
-    held, thrown = (np.take_along_axis(pile, source, 0) for pile in (hands.held, hands.thrown))
+    held, thrown = (np.take_along_axis(pile, source, 0) for pile in (hands.held, hands.discarded))
     casual = hands.casual ^ (1 << len(seats)) - 1 ^ 1 << turn
-    return replace(hands, held=held, thrown=thrown, stock=hands.stock[:, ::-1], casual=casual)
+    return replace(hands, held=held, discarded=thrown, stock=hands.stock[:, ::-1], casual=casual)
 
 
 def moves_that_change_with_hidden_cards(choose, rules):

@@ -1,3 +1,5 @@
+"""The bot protocol from both ends: running a bot program, and `pitchnet bot --stdio`."""
+
 import io
 import json
 import random

@@ -1,3 +1,5 @@
+"""The `easy` level is legal under any rules, and follows its rules of thumb."""
+
 import random
 
 import pytest

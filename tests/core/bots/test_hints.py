@@ -1,3 +1,5 @@
+"""A hint's move, figures and reason, and the conventions that the bots follow."""
+
 import random
 import re
 

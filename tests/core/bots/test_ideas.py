@@ -18,8 +18,8 @@ from tests.support.rules import any_action, random_hand, random_rules
 
 PITCHED = "bid 2, pass, pass, pass"
 CHANCES = (
-    "made trick partners_trick haul trumps_drawn own_bid partners_bid others_bid others_set "
-    "we_go_out they_go_out"
+    "made trick partners_trick trick_points trumps_drawn own_bid partners_bid others_bid "
+    "others_set we_go_out they_go_out"
 )
 
 
@@ -78,7 +78,7 @@ def test_the_idea_follows_the_point_that_separates_the_cards():
     level = dict.fromkeys(view.rules.points, 0.2)
 
     def words(worse, **gains):
-        better = WeighedMove(parse_action("play 8S"), 1, points=level | gains, haul=0.5)
+        better = WeighedMove(parse_action("play 8S"), 1, points=level | gains, trick_points=0.5)
         idea = idea_for(view, better, WeighedMove(parse_action(f"play {worse}"), 0, points=level))
         return idea and idea.words
 

@@ -82,7 +82,7 @@ def test_it_gambles_in_the_last_of_a_fixed_number_of_hands(level):
 
 def test_a_brain_is_trusted_only_with_the_rules_that_it_was_trained_on():
     def known(rules):
-        return player_for(rules, 1).brain.knows(rules)
+        return player_for(rules, 1).brain.has_mastered(rules)
 
     assert known(Rules()) and known(Rules(target=50)) and known(PRESETS["ten-point"])
     for change in {"hands": 8}, {"kitty": 1}, {"defenders_score": False}, {"lose_at": -5}:

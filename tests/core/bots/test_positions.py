@@ -6,8 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from pitchnet.actions import parse_action
-from pitchnet.bots.blunders import better_moves, mended, without_blunders
-from pitchnet.bots.manners import MOON_BID
+from pitchnet.bots.blunders import better_moves, correct_blunder, without_blunders
+from pitchnet.bots.moon import MOON_BID
 from pitchnet.bots.neural.adviser import Adviser
 from pitchnet.rules.read import read_rules
 from pitchnet_client.bots import hint, make_bot
@@ -84,7 +84,7 @@ def test_no_level_and_no_hint_makes_a_move_that_is_never_right(name):
     rules, cards, after, scores, wrong, right = BLUNDERS[name]
     view = holding(cards, after, rules, scores)
     player = player_for(view.rules, 1)
-    assert {mended(view, move) for move in moves(wrong)} <= set(moves(right))
+    assert {correct_blunder(view, move) for move in moves(wrong)} <= set(moves(right))
     assert make_bot("easy").choose(view) not in moves(wrong)
     assert player.normal(view) in moves(right)
     assert player.expert(view, turns=3000) in moves(right)
@@ -124,7 +124,7 @@ def test_what_replaces_a_blunder_is_legal_under_any_rules():
     for _ in range(150):
         rules = random_rules(rng)
         for view in views_on_turn(random_hand(rules, 0, rng)[1], (0,) * rules.sides):
-            assert {mended(view, move) for move in view.legal} <= set(view.legal)
+            assert {correct_blunder(view, move) for move in view.legal} <= set(view.legal)
 
 
 class TestTheMoon:

@@ -1,19 +1,15 @@
-"""What the seat on turn knows, as bits for a network, and the options that it chooses among.
+"""The entry point that turns a batch of simulated hands into a network's input.
 
-Nothing here reads another seat's cards. Suits that differ only in name are sorted, so that a
-network learns each situation once. Any change here, but for a new input in a spare bit, needs new
-weights.
+The input holds only what the seat on turn knows, and never another seat's cards. Suits that differ
+only in name are sorted, so that a network learns each situation once.
 """
 
-from typing import Final
-
-from pitchnet.bots.neural.inputs.auction_view import auction_question
-from pitchnet.bots.neural.inputs.context import NetworkInput
-from pitchnet.bots.neural.inputs.play_view import play_question
-from pitchnet.bots.neural.simulator.hands import Hands
-
-OPTIONS: Final = 64
+from pitchnet.bots.neural.inputs.auction import auction_input
+from pitchnet.bots.neural.inputs.network_input import NetworkInput
+from pitchnet.bots.neural.inputs.play import play_input
+from pitchnet.bots.neural.simulator.hands import HandBatch
 
 
-def observe(hands: Hands) -> NetworkInput:
-    return auction_question(hands) if hands.in_auction else play_question(hands)
+def observe(hands: HandBatch) -> NetworkInput:
+    """Return the features and legal options of the seat on turn, in each hand."""
+    return auction_input(hands) if hands.in_auction else play_input(hands)

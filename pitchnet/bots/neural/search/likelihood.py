@@ -1,8 +1,9 @@
 # mypy: warn-return-any=False
-"""How well a guess at a seat's cards explains what that seat did.
+"""Weighs guesses at another seat's cards by how well they explain what that seat did.
 
-No seat is trusted to play like the network. Each is taken to be sharp, loose, casual or random, as
-its own moves suggest.
+No seat is trusted to play like the bot. It may be any of four kinds of player: sharp, sharp but
+careless, casual or random. Each kind has a prior chance, and picks moves by a softmax over a
+network's values. A guess's weight is the chance of the seat's real moves, summed over the kinds.
 """
 
 from typing import Final
@@ -12,59 +13,73 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pitchnet.actions import Action, Discard, Out, Play
-from pitchnet.bots.manners import MOON_BID
+from pitchnet.bots.moon import MOON_BID
+from pitchnet.bots.neural.arrays import Floats, Ints
 from pitchnet.bots.neural.brain import Brain
-from pitchnet.bots.neural.inputs.auction_view import without_moon
+from pitchnet.bots.neural.inputs.auction import without_moon
 from pitchnet.bots.neural.inputs.observe import observe
-from pitchnet.bots.neural.simulator.bits import Floats, Ints, slots_for
-from pitchnet.bots.neural.simulator.hands import Hands
-from pitchnet.bots.neural.simulator.position import position, to_move
+from pitchnet.bots.neural.simulator.convert import to_batch, to_move
+from pitchnet.bots.neural.simulator.hands import HandBatch
+from pitchnet.bots.neural.simulator.slots import slots_for
 from pitchnet.engine import Hand, View
 
-# By kind of player: sharp, loose, casual, random.
-_PARTNER_KINDS: Final = np.array([0.73, 0.16, 0.1, 0.01])
-_OPPONENT_KINDS: Final = np.array([0.35, 0.17, 0.47, 0.01])
+# Each of these arrays is by kind of player: sharp, careless, casual, random.
+_PARTNER_PRIOR: Final = np.array([0.73, 0.16, 0.1, 0.01])
+_OPPONENT_PRIOR: Final = np.array([0.35, 0.17, 0.47, 0.01])
 _PLAYED_OUT_AS_CASUAL: Final = np.array([0, 0.5, 1, 1])
-_SLIPS: Final = np.array([0.01, 0.05, 0.04, 1])[:, None]
-"""How often each kind of player picks a move at random."""
-_CARD_CARELESSNESS: Final = np.array([0.02, 0.1, 0.22, 1])[:, None]
+"""How often a rollout plays each kind in the casual style."""
+_RANDOM_MOVE_CHANCE: Final = np.array([0.01, 0.05, 0.04, 1])[:, None]
+_CARD_TEMPERATURE: Final = np.array([0.02, 0.1, 0.22, 1])[:, None]
 """The gap in value that makes an option e times less likely."""
-_AUCTION_CARELESSNESS: Final = np.array([0.08, 0.3, 0.22, 1])[:, None]
+_AUCTION_TEMPERATURE: Final = np.array([0.08, 0.3, 0.22, 1])[:, None]
+
 _MOST_CARDS_WEIGHED: Final = 12
+"""Only the latest cards played are weighed. This many are shared among the other seats."""
 
 
-class Fit(Struct, frozen=True):
-    """How well each guess explains a seat's moves."""
+class GuessWeights(Struct, frozen=True):
+    """How well each guess at one seat's cards explains its moves, with one entry for each guess."""
 
     weight: Floats
+    """The likelihood, scaled so that the best guess has 1."""
     casual: Floats
     """The chance that the seat plays by rule of thumb, if this guess is right."""
 
 
-def fit_of(brain: Brain, view: View, seat: int, held: Ints, dealt: Ints, kitty: Ints) -> Fit:
-    """Weigh guesses at what the seat holds now, was dealt and took as a kitty, by card number."""
+def weigh_guesses(
+    brain: Brain, view: View, seat: int, held: Ints, dealt: Ints, kitty: Ints
+) -> GuessWeights:
+    """Weigh guesses at what the seat holds now, was dealt, and took as a kitty.
+
+    Each of the three arrays has one mask of cards, by card number, for each guess.
+    """
     rules = view.rules
-    partner = seat in view.partners
-    by_kind = np.tile((_PARTNER_KINDS if partner else _OPPONENT_KINDS)[:, None], len(held))
+    prior = _PARTNER_PRIOR if seat in view.partners else _OPPONENT_PRIOR
+    by_kind = np.tile(prior[:, None], len(held))  # (kinds, guesses)
     cards_to_weigh = _MOST_CARDS_WEIGHED // (rules.players - 1)
-    for before, action in reversed(_history(view.hand, seat)):
-        blind = View(before, seat, view.scores, (), (), view.hands_played)
+    # Going backwards, each card played is put back into the guessed hand.
+    for before, action in reversed(_informative_actions(view.hand, seat)):
+        public_view = View(before, seat, view.scores, (), (), view.hands_played)
         if isinstance(action, Play):
-            held = held | 1 << action.card
+            held = held | (1 << action.card)
             if cards_to_weigh > 0:
-                by_kind *= _likelihood(brain, position(blind, action.card.suit), held, action)
+                position = to_batch(public_view, action.card.suit)
+                by_kind *= _action_chances(brain, position, held, action)
             cards_to_weigh -= 1
         if before.trump is None or before.phase == "call":
-            has_kitty = before.counts[seat] > rules.deal
-            # Where the lead makes trumps after a kitty, the discard has been made.
-            cards = held if before.phase == "play" else dealt | kitty * has_kitty
-            by_kind *= _likelihood(brain, position(blind), cards, action)
+            if before.phase == "play":  # The lead makes trumps, after any discard for a kitty.
+                cards = held
+            elif before.counts[seat] > rules.deal:
+                cards = dealt | kitty
+            else:
+                cards = dealt
+            by_kind *= _action_chances(brain, to_batch(public_view), cards, action)
     weight = by_kind.sum(axis=0)
-    return Fit(weight / weight.max(), _PLAYED_OUT_AS_CASUAL @ by_kind / weight)
+    return GuessWeights(weight / weight.max(), _PLAYED_OUT_AS_CASUAL @ by_kind / weight)
 
 
-def _history(hand: Hand, seat: int) -> list[tuple[Hand, Action]]:
-    """This seat's telling actions, each with the hand as it stood before."""
+def _informative_actions(hand: Hand, seat: int) -> list[tuple[Hand, Action]]:
+    """List the choices of this seat that all could see, each with the hand as it stood before."""
     before = Hand.start(hand.rules, hand.dealer)
     found: list[tuple[Hand, Action]] = []
     for actor, action in hand.actions:
@@ -74,21 +89,26 @@ def _history(hand: Hand, seat: int) -> list[tuple[Hand, Action]]:
     return found
 
 
-def _likelihood(brain: Brain, then: Hands, cards: Ints, action: Action) -> Floats:
-    """By kind of player, the chance of this action with each of these holdings."""
-    move, hands = to_move(then, action), then.select(np.zeros_like(cards))
-    carelessness = _CARD_CARELESSNESS if then.phase == "play" else _AUCTION_CARELESSNESS
-    if not then.in_auction:
-        cards = slots_for(then.rules).place(cards, hands.suit)
-    question = observe(replace(hands, held=np.tile(cards, (then.rules.players, 1))))
+def _action_chances(brain: Brain, position: HandBatch, holdings: Ints, action: Action) -> Floats:
+    """Return the chance of this action in a batch of one hand. Shape: (kinds, holdings)."""
+    rules = position.rules
+    hands = position.select(np.zeros_like(holdings))
+    if not position.in_auction:
+        holdings = slots_for(rules).from_cards(holdings, hands.trump_suit)
+    decision = observe(replace(hands, held=np.tile(holdings, (rules.players, 1))))
     if action != MOON_BID:
-        question = without_moon(hands, question)
-    rows, options = question.legal()
-    sharp, casual = (style.network(hands).rate(question, rows, options) for style in brain.styles)
-    values = np.array([sharp, sharp, casual, 0 * sharp])
-    firsts = np.searchsorted(rows, np.arange(len(cards)))
-    gaps = np.maximum.reduceat(values, firsts, 1)[:, rows] - values
-    urges = np.exp(-np.minimum(gaps / carelessness, 30))
-    chosen = question.moves(rows, options) == move
-    on_purpose = np.add.reduceat(urges * chosen, firsts, 1) / np.add.reduceat(urges, firsts, 1)
-    return on_purpose + _SLIPS * (1 / np.bincount(rows) - on_purpose)
+        decision = without_moon(hands, decision)
+
+    # The legal options of all the holdings lie end to end, and `starts` marks each holding's first.
+    rows, options = decision.legal()
+    starts = np.searchsorted(rows, np.arange(len(holdings)))
+    sharp = brain.sharp.network_for(hands).rate(decision, rows, options)
+    casual = brain.casual.network_for(hands).rate(decision, rows, options)
+    values = np.array([sharp, sharp, casual, np.zeros_like(sharp)])
+    gaps = np.maximum.reduceat(values, starts, 1)[:, rows] - values
+    temperature = _CARD_TEMPERATURE if position.phase == "play" else _AUCTION_TEMPERATURE
+    odds = np.exp(-np.minimum(gaps / temperature, 30))
+    was_chosen = decision.moves_for(rows, options) == to_move(position, action)
+    on_purpose = np.add.reduceat(odds * was_chosen, starts, 1) / np.add.reduceat(odds, starts, 1)
+    at_random = 1 / np.bincount(rows)
+    return on_purpose + _RANDOM_MOVE_CHANCE * (at_random - on_purpose)

@@ -1,3 +1,5 @@
+"""The coach's remarks and verdicts on moves that were made."""
+
 import re
 
 import pytest

@@ -8,8 +8,10 @@ from msgspec.structs import replace
 
 from pitchnet.actions import Discard, Misdeal, NameTrump, Out, Pass
 from pitchnet.bots.neural.inputs.observe import observe
-from pitchnet.bots.neural.simulator import bits, stakes
-from pitchnet.bots.neural.simulator.position import position, to_action, to_move
+from pitchnet.bots.neural.simulator import bits
+from pitchnet.bots.neural.simulator.convert import to_action, to_batch, to_move
+from pitchnet.bots.neural.simulator.hands import NOBODY
+from pitchnet.bots.neural.simulator.scoring import score_hands
 from pitchnet.cards import SUITS, Card
 from pitchnet.engine import Layout, OpenHand, score_hand
 from pitchnet.rules import PRESETS, Rules
@@ -49,18 +51,18 @@ def open_hand(rules, deck):
 
 def follow(table, scores, one, move):
     """The engine's hand after the simulator's move, having checked what the simulator offered."""
-    hand, question = table.hand, observe(one)
-    options = np.array(bits.bits_of(int(question.options[0])), np.int64)
-    moves = observe(one.select(np.zeros_like(options))).move(options)
+    hand, decision = table.hand, observe(one)
+    options = np.array(bits.bits_of(int(decision.options[0])), np.int64)
+    moves = observe(one.select(np.zeros_like(options))).to_moves(options)
     offered = {to_action(one, int(move)) for move in moves}
     if hand.phase == "over" or hand.turn != one.turn[0] or (one.phase == "bid" != hand.phase):
         assert offered in ({Pass()}, {Out()}) or hand.auction.bidder is None
         return table
     view = table.view(hand.turn, scores, int(one.hands_played[0]))
-    suit = None if one.phase in ("bid", "trump") else SUITS[one.suit[0]]
-    rebuilt = observe(position(view, suit))
-    assert (rebuilt.words == question.words).all(), "the input depends on more than the view"
-    assert (rebuilt.traits == question.traits).all()
+    suit = None if one.phase in ("bid", "trump") else SUITS[one.trump_suit[0]]
+    rebuilt = observe(to_batch(view, suit))
+    assert (rebuilt.features == decision.features).all(), "the input depends on more than the view"
+    assert (rebuilt.traits == decision.traits).all()
     if one.phase == "trump" and hand.phase != "trump":
         assert offered == {NameTrump(card.suit) for card in view.cards}
         return table
@@ -89,24 +91,24 @@ def test_random_hands_go_as_in_the_engine(number):
     tables = [open_hand(rules, deck) for deck in decks.T]
     before = [tuple(column) for column in scores.T.tolist()]
     while hands.phase != "over":
-        question = observe(hands)
+        decision = observe(hands)
         urge = rng.random((DEALS, 64)) + 0.4 * (np.arange(64) == 0) * (hands.phase == "bid")
-        moves = question.move((urge * bits.spread(question.options)).argmax(axis=1))
+        moves = decision.to_moves((urge * bits.to_flags(decision.options)).argmax(axis=1))
         for row, move in enumerate(moves.tolist()):
             tables[row] = follow(tables[row], before[row], hands.select(np.array([row])), move)
         hands = hands.after(moves)
-    outcome = stakes.outcome(hands)
+    outcome = score_hands(hands)
     for row, table in enumerate(tables):
         assert table.hand.phase == "over"
         result = score_hand(table.hand, before[row], played[row])
         assert tuple(outcome.scores[:, row]) == result.scores
         assert outcome.made[row] == result.made
-        assert outcome.winner[row] == (stakes.NOBODY if result.winner is None else result.winner)
+        assert outcome.winner[row] == (NOBODY if result.winner is None else result.winner)
 
 
 def test_only_trumps_that_no_unseen_card_beats_have_the_trait_of_the_best():
     def with_trait(trait, view):
-        hands = position(view)
+        hands = to_batch(view)
         found = bits.bits_of(int(observe(hands).traits[trait, 0]))
         return {str(to_action(hands, 1 << slot).card) for slot in found}
 

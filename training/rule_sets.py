@@ -1,4 +1,8 @@
-"""The rules under which each brain is trained."""
+"""The sets of rules under which each brain is trained.
+
+The lists hold the presets that a brain masters, and each `draw_` function picks the rules for one
+round of that brain's training.
+"""
 
 from collections.abc import Sequence
 from typing import Any, TypeVar
@@ -31,6 +35,7 @@ _HOUSE_OPTIONS: dict[str, Sequence[Any]] = {
     "win": ("bidder-first", "made-bid", "highest"),
     "jokers": ("ranked", "ranked", "first-played", "lowest"),
 }
+"""The values that each house option is drawn from. A value that is repeated is more likely."""
 
 
 def _presets(names: str) -> list[Rules]:
@@ -48,12 +53,12 @@ def _pick(choices: Sequence[T], rng: Generator) -> T:
     return choices[int(rng.integers(len(choices)))]
 
 
-def _varied(base: Rules, chance: float, rng: Generator, **fixed: Sequence[Any]) -> Rules:
-    """`base` with each house option drawn afresh at this chance, until the rules work."""
+def _varied(base: Rules, chance: float, rng: Generator, **extra_options: Sequence[Any]) -> Rules:
+    """Return `base` with each house option drawn afresh at this chance, retrying until it works."""
     while True:
         options = {
             option: _pick(values, rng)
-            for option, values in (_HOUSE_OPTIONS | fixed).items()
+            for option, values in (_HOUSE_OPTIONS | extra_options).items()
             if rng.random() < chance
         }
         try:
@@ -63,7 +68,7 @@ def _varied(base: Rules, chance: float, rng: Generator, **fixed: Sequence[Any]) 
 
 
 def any_rules(rng: Generator) -> Rules:
-    """Workable rules with every option drawn at random."""
+    """Return workable rules in which every house option, the deck and the points are random."""
     extras = [name for name in POINTS if name not in Rules().points]
 
     def points() -> tuple[str, ...]:
@@ -86,33 +91,41 @@ def any_rules(rng: Generator) -> Rules:
     )
 
 
-def four_point(rng: Generator) -> Rules:
-    if (lot := rng.random()) < 0.66:
+def draw_four_point(rng: Generator) -> Rules:
+    """Pick mostly `family`, sometimes another four-point preset, and seldom house rules."""
+    roll = rng.random()
+    if roll < 0.66:
         return PRESETS["family"]
-    if lot < 0.93:
+    if roll < 0.93:
         return _pick([*FOUR_POINT[1:], *_presets("classic kitty")], rng)
     return _varied(PRESETS[_pick(("family", "classic"), rng)], 0.35, rng)
 
 
-def ten_point(rng: Generator) -> Rules:
+def draw_ten_point(rng: Generator) -> Rules:
+    """Pick `ten-point`, or one of the presets that add or drop a few of its points."""
     others = ("seven-point", "eleven-point", "thirteen-point")
     return PRESETS["ten-point" if rng.random() < 0.55 else _pick(others, rng)]
 
 
-def called(rng: Generator) -> Rules:
+def draw_called(rng: Generator) -> Rules:
+    """Return `call-partner`, the only preset of its family."""
     return CALLED[0]
 
 
-def pedro(rng: Generator) -> Rules:
+def draw_pedro(rng: Generator) -> Rules:
+    """Pick `pedro` half the time, and otherwise one of its two relatives."""
     return PRESETS[_pick(("pedro", "pedro", "pidro", "nine-five"), rng)]
 
 
-def general(rng: Generator) -> Rules:
-    if (lot := rng.random()) < 0.8:
+def draw_general(rng: Generator) -> Rules:
+    """Pick mostly a preset that no other brain plays, and otherwise random rules."""
+    roll = rng.random()
+    if roll < 0.8:
         return _pick(_presets("smear six-point nine-point five-point") + SIX_SEATS, rng)
-    if lot < 0.9:
+    if roll < 0.9:
         base = _pick(list(PRESETS.values()), rng)
-        while (rules := _varied(base, 0.25, rng, players=(2, 3, 5, 6), teams=(False,))) == base:
-            pass
+        rules = base
+        while rules == base:
+            rules = _varied(base, 0.25, rng, players=(2, 3, 5, 6), teams=(False,))
         return rules
     return any_rules(rng)

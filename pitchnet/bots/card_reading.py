@@ -1,34 +1,46 @@
-"""What a careful player can tell from one seat's view, once trump is known."""
+"""Card reading: what a careful player can deduce from one seat's view, once trump is known.
+
+The `easy` level, the check for blunders and the hints' ideas all reason from these facts.
+"""
 
 from functools import cached_property
-from typing import Literal
+from typing import Final, Literal
 
-from pitchnet.cards import Card
+from pitchnet.cards import RANKS, Card
 from pitchnet.engine import Cards, Trumps, View
 from pitchnet.rules import POINTS
 
-PIPS_A_POINT = 16
+PIPS_PER_POINT: Final = 16
 """About how many pips swing the point for Game."""
 
 
 def unseen_cards(view: View) -> list[Card]:
+    """List the cards that this seat does not hold, did not discard and has not seen played."""
     seen = {*view.cards, *view.discarded, *view.hand.played}
     return [card for card in view.rules.deck if card not in seen]
 
 
 def point_worth(trumps: Trumps, card: Card) -> int:
-    """The points that this card always carries."""
-    return sum(POINTS[name].worth for name, its in trumps.point_cards.items() if its == card)
+    """Return the points that this card always carries, which leaves out High, Low and Game."""
+    names = [name for name, point_card in trumps.point_cards.items() if point_card == card]
+    return sum(POINTS[name].worth for name in names)
 
 
-class Reading:
-    """Which trumps are still out, who has none, and what each card is likely to do."""
+class CardReading:
+    """One seat's deductions: which trumps are still out, who has none, and what a card may do.
+
+    `trumps` is given apart from the view, since a first lead may have yet to make its suit trumps.
+    """
 
     def __init__(self, view: View, trumps: Trumps) -> None:
-        self.view, self.hand, self.rules, self.trumps = view, view.hand, view.rules, trumps
+        self.view = view
+        self.hand = view.hand
+        self.rules = view.rules
+        self.trumps = trumps
 
     @cached_property
     def unseen_trumps(self) -> Cards:
+        """The trumps that this seat has not seen, lowest first."""
         seen = {*self.view.cards, *self.view.discarded, *self.hand.played}
         return tuple(card for card in self.trumps.order if card not in seen)
 
@@ -47,7 +59,7 @@ class Reading:
         return seats
 
     def without_suit(self, suit: str) -> set[int]:
-        """The seats that have thrown another plain suit when this plain suit was led."""
+        """Return the seats that have thrown another plain suit when this plain suit was led."""
         suit_of = self.trumps.suit_of
         return {
             seat
@@ -59,13 +71,14 @@ class Reading:
 
     @cached_property
     def others_to_play(self) -> list[int]:
+        """The other seats that have yet to play to this trick, in order."""
         done = self.hand.out.union(seat for seat, _ in self.hand.trick)
         others = self.rules.clockwise_from(self.view.seat)[1:]
         return [seat for seat in others if seat not in done and self.hand.counts[seat]]
 
     @cached_property
     def opponents_to_play(self) -> list[int]:
-        """Those still to play who may be opponents, for all that this seat knows."""
+        """The seats still to play that may be opponents, for all that this seat knows."""
         return [seat for seat in self.others_to_play if seat not in self.view.partners]
 
     @cached_property
@@ -80,33 +93,33 @@ class Reading:
         return None if self.hand.camps_known else self.hand.called
 
     def is_ours(self, seat: int) -> bool:
-        """Whether a seat that has bid, or played to this trick, is in this seat's camp."""
+        """Check whether a seat that has bid, or played to this trick, is in this seat's camp."""
         return self.hand.camp_of(seat) == self.hand.camp_of(self.view.seat)
 
     def is_lowest(self, card: Card) -> bool:
-        """Whether whoever takes this card takes Low, unless a lower trump turns up."""
+        """Check whether taking this card wins Low, unless a lower trump turns up."""
         return "low" in self.rules.points and self.rules.low == "taken" and card == self.low_so_far
 
     def may_be_low(self, card: Card) -> bool:
-        """Whether whoever takes this card may well take Low with it."""
+        """Check whether this card is the lowest trump so far, with few unseen ones below it."""
         return self.is_lowest(card) and self._unseen_below(card) <= 4
 
     def is_top(self, card: Card) -> bool:
-        """Whether this is a trump that no unseen card can beat once it is played."""
+        """Check whether this is a trump that no unseen card can beat once it is played."""
         return card in self.trumps and not self.unseen_above(card)
 
     def _unseen_below(self, card: Card) -> int:
-        """How many unseen trumps would take Low away from this one."""
+        """Count the unseen trumps that would take Low away from this one."""
         lows = self.trumps.lows
         return sum(other in self.unseen_trumps for other in lows[: lows.index(card)])
 
     def unseen_above(self, card: Card) -> int:
-        """How many unseen trumps could beat this card once it is played."""
+        """Count the unseen trumps that could beat this card once it is played."""
         return sum(self.trumps.beats(other, card) for other in self.unseen_trumps)
 
     def stake(self, card: Card) -> float:
-        """About how many points go to whoever takes this card."""
-        stake = card.pips / PIPS_A_POINT if "game" in self.rules.points else 0.0
+        """Estimate the points that go to whoever takes this card, with a share of Low and Game."""
+        stake = card.pips / PIPS_PER_POINT if "game" in self.rules.points else 0.0
         if card in self.trumps:
             stake += point_worth(self.trumps, card)
             if self.may_be_low(card):
@@ -114,16 +127,17 @@ class Reading:
         return stake
 
     def wins_so_far(self, card: Card) -> bool:
+        """Check whether this card would beat all those already in the trick."""
         return self.best_with(card)[1] == card
 
     def best_with(self, card: Card) -> tuple[int, Card]:
-        """The seat and the card that head the trick once this card is added."""
+        """Return the seat and the card that are winning the trick once this card is added."""
         seats = {played: seat for seat, played in (*self.hand.trick, (self.view.seat, card))}
         best = self.trumps.best(seats, self.hand.led or self.trumps.suit_of(card))
         return seats[best], best
 
     def sure_taker(self, card: Card) -> Literal["ours", "theirs"] | None:
-        """Which camp takes the trick if this card is played, or None if that is still open."""
+        """Return which camp takes the trick if this card is played, or None if that is open."""
         if not self.hand.camps_known:
             return None
         seat, best = self.best_with(card)
@@ -133,21 +147,24 @@ class Reading:
             return None
         return "ours" if ours else "theirs"
 
-    def holds_up(self, card: Card) -> float:
-        """A rough chance that no opponent still to play beats this card."""
+    def chance_unbeaten(self, card: Card) -> float:
+        """Estimate the chance that no opponent still to play beats this card."""
         called = self.called_to_come
         if called is not None and self.trumps.beats(called, card):
             return 0.05
         chance = 1.0
         for seat in self.opponents_to_play:
             may_trump = seat not in self.without_trumps
-            share = min(0.6, self.hand.counts[seat] * self._trump_density)
+            holds_given_trump = min(0.6, self.hand.counts[seat] * self._trump_density)
+            lacks_given_trump = 1 - holds_given_trump if may_trump else 1.0
             if card in self.trumps:
-                chance *= (1 - share * may_trump) ** self.unseen_above(card)
+                chance *= lacks_given_trump ** self.unseen_above(card)
             else:
-                ruff = 0.5 if self.rules.follow == "suit-or-trump" else 0.3
-                chance *= 1 - ruff * may_trump * (1 - (1 - share) ** len(self.unseen_trumps))
-                chance *= 0.88 ** (12 - self.trumps.power(card))
+                has_a_trump = 1 - lacks_given_trump ** len(self.unseen_trumps)
+                would_trump = 0.5 if self.rules.follow == "suit-or-trump" else 0.3
+                chance *= 1 - would_trump * has_a_trump
+                ranks_above = len(RANKS) - 1 - self.trumps.power(card)
+                chance *= 0.88**ranks_above
         return chance
 
     @cached_property

@@ -1,16 +1,16 @@
-"""The rule-of-thumb players that the networks train against, and what is read into their cards."""
+"""The players with habits that the networks train against, and the tells in played cards."""
 
 import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from pitchnet.bots.neural.simulator import bits, signs
-from pitchnet.bots.neural.simulator.position import position, to_action
+from pitchnet.bots.neural.simulator import bits, tells
+from pitchnet.bots.neural.simulator.convert import to_action, to_batch
 from pitchnet.rules import PRESETS
 from pitchnet_client.bots.brains import load_brain
 from tests.support.bots import holding
-from training.folk import Crowd, Habit, folk_cards, random_habits
-from training.selfplay import random_hands
+from training.batches import random_hands
+from training.habits import Habit, HabitBrain, habit_cards, random_habits
 
 PITCHED = "bid 2, pass, pass, pass"
 
@@ -20,9 +20,9 @@ def test_every_mix_of_habits_plays_one_legal_card(preset):
     rng, brain = np.random.default_rng(1), load_brain("four-point")
     hands = replace(random_hands(PRESETS[preset], 300, rng), casual=15 | random_habits(300, 1, rng))
     while hands.phase != "over":
-        moves = Crowd(brain.sharp, brain.casual).moves(hands)
+        moves = HabitBrain(brain.sharp, brain.casual).moves(hands)
         if hands.phase == "play":
-            assert (moves == folk_cards(hands)).all()
+            assert (moves == habit_cards(hands)).all()
             assert (bits.count(moves & hands.playable()) == 1).all()
         hands = hands.after(moves)
 
@@ -38,9 +38,9 @@ def test_every_mix_of_habits_plays_one_legal_card(preset):
     ],
 )
 def test_a_habit_changes_the_card(cards, played, habit, without, with_it):
-    hands = position(holding(cards, PITCHED + "".join(f", play {c}" for c in played.split())))
+    hands = to_batch(holding(cards, PITCHED + "".join(f", play {c}" for c in played.split())))
     for habits, card in (0, without), (1 << habit, with_it):
-        move = folk_cards(replace(hands, casual=np.array([habits])))
+        move = habit_cards(replace(hands, casual=np.array([habits])))
         assert str(to_action(hands, int(move[0]))) == f"play {card}"
 
 
@@ -50,10 +50,10 @@ def test_a_card_is_remembered_with_the_moment_at_which_it_was_played():
     small, honour, ten, trump = range(4)
     assert [
         {divmod(bit, 4) for bit in bits.bits_of(int(shown) >> bits.FIRST_TRUMP)}
-        for shown in position(view).signs[:, 0]
+        for shown in to_batch(view).tells[:, 0]
     ] == [
-        {(signs.LED, small)},
-        {(signs.LOST, trump)},
-        {(signs.GIVEN, trump), (signs.LOST, honour)},
-        {(signs.LOST, trump), (signs.GIVEN, ten)},
+        {(tells.LED, small)},
+        {(tells.LOST, trump)},
+        {(tells.GIVEN, trump), (tells.LOST, honour)},
+        {(tells.LOST, trump), (tells.GIVEN, ten)},
     ]

@@ -1,11 +1,14 @@
+"""The deals that search samples fit the view, and follow from what the other seats did."""
+
 import random
 
 import numpy as np
 import pytest
 
-from pitchnet.bots.neural.search.beliefs import sample_deals
+from pitchnet.bots.neural.search.sampling import sample_deals
 from pitchnet.bots.neural.simulator import bits
-from pitchnet.bots.neural.simulator.position import batch_seat, position
+from pitchnet.bots.neural.simulator.convert import batch_seat, to_batch
+from pitchnet.bots.neural.simulator.slots import slots_for
 from pitchnet.cards import parse_card
 from pitchnet.engine import OpenHand
 from pitchnet.rules import PRESETS
@@ -29,11 +32,11 @@ def test_sampled_deals_are_whole_deals_that_fit_the_view(preset):
     rules = PRESETS[preset]
     _, states = random_hand(rules, 2, random.Random(3))
     for view in views_on_turn(states, (0,) * rules.sides)[1::5]:
-        deals, known = deals_for(view, 100), position(view)
-        assert (deals.mine == known.mine).all()
+        deals, known = deals_for(view, 100), to_batch(view)
+        assert (deals.own_cards == known.own_cards).all()
         for seat, count in enumerate(view.hand.counts):
             assert (bits.count(deals.held[batch_seat(view.hand, seat)]) == count).all()
-        piles = np.concatenate([deals.held, deals.played, deals.thrown])
+        piles = np.concatenate([deals.held, deals.played, deals.discarded])
         assert (piles.sum(axis=0) == np.bitwise_or.reduce(piles, axis=0)).all()
         assert not (deals.held & known.voids).any()
 
@@ -84,6 +87,6 @@ def test_a_pitcher_who_takes_the_stock_is_given_as_many_trumps_as_it_really_has(
 def test_a_pitcher_with_too_many_trumps_is_not_thought_to_discard_a_point():
     before = "bid moon, pass, pass, pass, pass, trump S, call KS, discard ? ? ? ? ? ? ? ?"
     deals = deals_for(holding("9S 7H 8D 6D 4C 7C 5H 9H 2D QC", before, "call-partner"), 300)
-    thrown, precious = deals.thrown[0], bits.slots_for(deals.rules).precious
+    thrown, precious = deals.discarded[0], slots_for(deals.rules).precious
     assert (thrown & bits.TRUMPS).any()
     assert not (thrown & precious)[bits.count(deals.held[0] & precious) < 5].any()
