@@ -12,7 +12,10 @@ from tests.support.lobby import PATIENCE_SECONDS
 
 
 class Transcribed(Lines):
-    """Keeps what is said. Given `piped` text it reads that, and otherwise what is `type`d."""
+    """Plain mode's `Lines`, which keeps all output in `text`.
+
+    Its input is the `piped` text if there is any, and otherwise what the test passes to `type`.
+    """
 
     def __init__(self, piped=None):
         self._typed = queue.SimpleQueue()
@@ -39,18 +42,20 @@ class Transcribed(Lines):
         self._typed.put(b"")
 
     async def hears(self, wanted):
-        """Wait for this to be said after whatever was last waited for. Gives all in between."""
+        """Wait for this to be said after whatever was last waited for. Return all in between."""
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
-                while (found := self.text.find(wanted, self._heard)) < 0:
+                while wanted not in self.text[self._heard :]:
                     self._spoke.clear()
                     await self._spoke.wait()
         except TimeoutError:
             raise AssertionError(f"{wanted!r} was not said:\n{self.text[-3000:]}") from None
-        start, self._heard = self._heard, found + len(wanted)
+        start = self._heard
+        self._heard = self.text.index(wanted, start) + len(wanted)
         return self.text[start : self._heard]
 
     async def answers(self, line, wanted):
+        """Type a line, and return what is said up to and including `wanted`."""
         self._heard = len(self.text)
         self.type(line)
         return await self.hears(wanted)

@@ -19,7 +19,7 @@ _OPENED_AT = 1_750_000_000
 
 
 def seed_deals(patch):
-    """`patch` is `setattr`, or one that is undone after the test."""
+    """Fix the deals and the bots' choices. `patch` is `setattr`, or `monkeypatch.setattr`."""
     seed = os.environ.get("TEST_SEED", "0")
     patch(os, "urandom", random.Random(f"deals {seed}").randbytes)
     patch(secrets, "randbits", random.Random(f"bots {seed}").getrandbits)

@@ -14,6 +14,7 @@ from pitchnet.party.agenda import game_at
 from pitchnet.party.messages import PartyGame, Roll
 from pitchnet.party.names import shown_names
 from pitchnet.party.party import Party as PureParty
+from pitchnet.rules import Rules
 from pitchnet.wire.invite import parse_invite
 from pitchnet_client.party import Visit
 from pitchnet_client.runtime.observable import Observable
@@ -26,12 +27,22 @@ from pitchnet_client.ui.screen.table import run_table
 from pitchnet_client.ui.screen.table.talk import Talk
 from tests.support.lobby import PATIENCE_SECONDS
 
+LONG = Rules(ranks="9TJQKA", deal=4, target=30)
+"""Short hands, in a game that outlasts a test."""
+
 
 def sensibly(view, _):
+    """Choose a move as the easy bot does. Pass it to `Party.play` or `Party.move`."""
     return choose(view)
 
 
+def flat(text):
+    """Return a screen's text as one line without frames, so that wrapping does not matter."""
+    return " ".join(text.replace("│", " ").split())
+
+
 def has_choice(party, phase, index=0):
+    """Return whether this client is on turn in this phase, with more than one legal move."""
     turn = party[index].snapshot.turn
     return turn and turn.view.hand.phase == phase and turn.view.forced is None
 
@@ -41,14 +52,15 @@ def hand_of(party):
 
 
 class PartySession(Observable):
-    """What the screens use of a `Session`. It makes no moves, and keeps the party's time."""
+    """Stands in for a `Session`. It makes no moves, and goes by the party's clock."""
 
     error = None
     abandoned = False
 
     def __init__(self, party, index, pace):
         super().__init__()
-        self.party, self.client = party, party[index]
+        self.party = party
+        self.client = party[index]
         self.key = self.client.key
         self.snapshot = self.client.snapshot
         self.link = LinkStatus("relay", 0.0)
@@ -73,7 +85,7 @@ class PartySession(Observable):
 
 
 def parties_of(tables):
-    """Give each client's real `Party`, once they have all told each other how they stand."""
+    """Return each client's real `Party` by its key, once they have all exchanged their news."""
     if not hasattr(tables, "parties"):
         tables.parties = {}
     host = next(client for client in tables.clients if client.setup.hosting)
@@ -104,19 +116,21 @@ def parties_of(tables):
 
 
 def exchange(parties, online):
+    """Deliver the parties' messages among the `online` keys, until none is left."""
     for key, party in parties.items():
         party.set_present(online if key in online else (), connected=False)
-    while sends := [(key, send) for key, it in parties.items() for send in it.drain().sends]:
+    while sends := [(key, send) for key, party in parties.items() for send in party.drain().sends]:
         for sender, send in sends:
             parties[send.to[0]].receive(sender, send.data)
 
 
 def chat_at(tables, index):
+    """Return the text of each line of chat that this client has."""
     return [line.text for line in parties_of(tables)[tables[index].key].chat.lines]
 
 
 class PartyVisit(Observable):
-    """What the screens use of a `Visit`. It stays at its one game."""
+    """Stands in for a `Visit` that stays at its one game."""
 
     results = ()
     invite = parse_invite("maple-otter-42@cards.example.org")
@@ -151,24 +165,30 @@ class PartyVisit(Observable):
 
 
 class Seat:
+    """One player's table screen, which a test looks at and types into."""
+
     def __init__(self, visit, shell, size):
-        self.visit, self.session, self.shell, self.size = visit, visit.session, shell, size
+        self.visit = visit
+        self.session = visit.session
+        self.shell = shell
+        self.size = size
         self.task = asyncio.create_task(run_table(Controls(visit), Talk()))
 
     async def settle(self):
+        """Deliver all that is in flight, and let the screen's tasks run."""
         self.session.do(lambda _: None)
         for _ in range(5):
             await asyncio.sleep(0)
 
     async def look(self):
-        """The screen, once it has taken in all that the party did."""
+        """Return the screen as text, once it has taken in all that the party did."""
         await self.settle()
         self.canvas = Canvas(*self.size)
         self.shell.paint(self.canvas)
         return str(self.canvas)
 
     async def press(self, *keys):
-        """Each is a deliberate press, never a double one."""
+        """Press each key deliberately, never as a double press, and return the screen."""
         for key in keys:
             await self.look()
             self.shell.press("c-@")
@@ -176,24 +196,27 @@ class Seat:
         return await self.look()
 
     def type(self, text, pause=0):
-        """As a typist or a paste gives it, with this many seconds before each key."""
+        """Send text as a typist or a paste does, with `pause` seconds before each key."""
         for char in text:
             self.session.party.now += pause
             self.shell.press({" ": "space", "\n": "enter"}.get(char, char))
 
     async def until(self, wanted):
+        """Wait for this text to show, and return the screen."""
         async with asyncio.timeout(PATIENCE_SECONDS):
             while wanted not in (text := await self.look()):
                 await asyncio.sleep(0.01)
         return text
 
     def close_dialogs(self):
+        """Close every dialog, and the chat's field."""
         for screen in [*self.shell._stack][1:]:
             self.shell.remove(screen)
         for screen in self.shell._stack:
-            screen.talk.typing = None
+            screen.chat.field = None
 
     async def click(self, text):
+        """Click the lowest place that shows this text, and return the screen."""
         rows = (await self.look()).splitlines()
         y = max(y for y, row in enumerate(rows) if text in row)
         self.shell.press("c-@")
@@ -203,6 +226,7 @@ class Seat:
 
 @asynccontextmanager
 async def seated(party, index=0, size=(80, 24), **settings):
+    """Open the table screen of the party's client `index`, and yield it as a `Seat`."""
     with create_pipe_input() as keyboard, create_app_session(keyboard, DummyOutput()):
         async with terminal(Settings(**{"pace": 0, **settings})) as shell:
             shell.app.invalidate = lambda: None  # `look` does the drawing.

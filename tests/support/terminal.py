@@ -44,8 +44,10 @@ KEYS = {
     "pagedown": "\x1b[6~",
     **{f"c-{letter}": chr(ord(letter) - 96) for letter in "acdeklnuw"},
 }
-_FRAME_START, _FRAME_END = "\x1b[?2026h", "\x1b[?2026l"
+_FRAME_START = "\x1b[?2026h"
+_FRAME_END = "\x1b[?2026l"
 _FULL_SCREEN = "\x1b[?1049h"
+# The terminal modes that a program must leave as it found them: `l` is off, and `h` is on.
 _MODES = {"1049": "l", "1000": "l", "1003": "l", "1006": "l", "2004": "l", "25": "h", "7": "h"}
 _INHERITED = ("NO_COLOR", "COLORTERM", "COLUMNS", "LINES", "LC_ALL", "LC_CTYPE")
 
@@ -96,6 +98,7 @@ class Terminal:
         self.close()
 
     def close(self):
+        """Kill the program, and close the pseudo-terminal."""
         if self._master is not None:
             self.process.kill()
             self.process.wait()
@@ -108,7 +111,8 @@ class Terminal:
 
     @property
     def lines(self):
-        columns, buffer = range(self.screen.columns), self.screen.buffer
+        columns = range(self.screen.columns)
+        buffer = self.screen.buffer
         return ["".join([buffer[y][x].data for x in columns]) for y in range(self.screen.lines)]
 
     @property
@@ -131,7 +135,7 @@ class Terminal:
         return got
 
     def wait_until(self, condition, what="the condition"):
-        """Give `condition(text)` once it is true."""
+        """Wait until `condition(text)` is true of the screen's text, and return its value."""
         deadline = time.monotonic() + PATIENCE_SECONDS
         while True:
             ended = self.process.poll() is not None
@@ -144,7 +148,7 @@ class Terminal:
             self.read(0.2)
 
     def wait_for(self, *wanted):
-        """Wait until all of these strings or compiled patterns show at once. Gives the text."""
+        """Wait until all of these strings or compiled patterns show at once. Return the text."""
 
         def shows(text):
             return all(w in text if isinstance(w, str) else w.search(text) for w in wanted)
@@ -179,7 +183,7 @@ class Terminal:
         self.send(f"\x1b[200~{text}\x1b[201~")
 
     def find(self, text, last=False):
-        """(x, y) in cells, of the first or last place that shows this."""
+        """Return the (x, y), in cells, of the first or last place that shows this text."""
         rows = [(y, line) for y, line in enumerate(self.lines) if text in line]
         assert rows, f"{text!r} is not on the screen:\n{self.text}"
         y, _ = rows[-1 if last else 0]
@@ -187,7 +191,7 @@ class Terminal:
         return next(x for x, c in enumerate(row) if c and "".join(row[x:]).startswith(text)), y
 
     def cell(self, text, last=False):
-        """pyte's `Char` (fg, bg, bold, reverse...) at the start of this text."""
+        """Return pyte's `Char` (fg, bg, bold, reverse...) at the start of this text."""
         x, y = self.find(text, last)
         return self.screen.buffer[y][x]
 
@@ -196,6 +200,7 @@ class Terminal:
         self._deliberately("click", f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
 
     def resize(self, columns, lines):
+        """Resize the window, and tell the program."""
         self.read()
         self.screen.resize(lines, columns)
         self._set_size(columns, lines)
@@ -205,6 +210,7 @@ class Terminal:
         fcntl.ioctl(self._slave, termios.TIOCSWINSZ, struct.pack("HHHH", lines, columns, 0, 0))
 
     def wait_exit(self):
+        """Wait for the program to exit, and return its exit status."""
         deadline = time.monotonic() + PATIENCE_SECONDS
         while self.process.poll() is None:
             assert time.monotonic() < deadline, f"The program did not exit:\n{self.text}"

@@ -111,8 +111,8 @@ async def test_a_removed_stranger_cannot_come_back_and_the_new_invite_works(frie
     ben, mal = await friends.add(), await friends.add("Mal")
     with pytest.raises(PitchError, match="Only the host"):
         command(ben, "remove Mal")
-    pick = next(item for item in command(ann, "remove").items if item.label == "Mal")
-    assert [item.label for item in pick.value().items] == ["No, go back", "Yes: remove Mal"]
+    pick = next(item for item in command(ann, "remove").options if item.label == "Mal")
+    assert [item.label for item in pick.choose().options] == ["No, go back", "Yes: remove Mal"]
     assert not ann.visit.roll.removed
     command(ann, "remove mal")
     await eventually(lambda: mal.visit.error)

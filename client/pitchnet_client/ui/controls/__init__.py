@@ -1,5 +1,7 @@
-"""What a player at a table may do and is told, for both front ends.
+"""What a player at a table may do and is told, shared by the full screen and plain mode.
 
-`commands.py` has the one table of commands, and `facts.py` the one account of the table's state.
-A front end reads keys, runs commands on a `Controls`, and draws the frozen `Status` that it gives.
+A front end reads the player's input, runs commands on a `Controls`, and draws the frozen `Status`
+that it gets from there. Which key runs which command is the front end's business.
+
+`commands.py` lists every command, and `facts.py` everything that is worth telling the player.
 """

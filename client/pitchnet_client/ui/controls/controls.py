@@ -1,10 +1,13 @@
-"""A front end's only way to a visit: its `Status`, and the deeds that the commands name."""
+"""A front end's only way to a visit: it reads a `Status` here, and acts through these methods.
+
+Most of the methods are handlers of the commands in `commands.py`. The other handlers are in
+`hosting.py`, `voting.py` and `teaching.py`.
+"""
 
 import asyncio
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import partial
-from typing import TypeAlias, TypeVar
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -14,7 +17,7 @@ from pitchnet.errors import IllegalActionError
 from pitchnet.parsing.typed import find_name, shown, suggestion
 from pitchnet.party.chat import ChatLine
 from pitchnet.party.lineup import Partners
-from pitchnet.table import Motion, Table, Turn
+from pitchnet.table import Table, Turn
 from pitchnet.wording.text import clean_name, listed
 from pitchnet_client import bots
 from pitchnet_client.party import Visit
@@ -26,31 +29,36 @@ from pitchnet_client.storage.settings import (
     remember,
     save_settings,
 )
-from pitchnet_client.ui.controls.dialogs import Menu, MenuItem
 from pitchnet_client.ui.controls.evening import EveningReader
 from pitchnet_client.ui.controls.event_table import EventTable
-from pitchnet_client.ui.controls.facts import motion_words, proposal_words, take_back_words
+from pitchnet_client.ui.controls.replies import Reply, TextReply
 from pitchnet_client.ui.controls.status import Status
 
 T = TypeVar("T")
-Question: TypeAlias = Menu[Callable[[], str | None]]
-"""Each item's value is a deed, and its `id` is the line that picks it in plain mode."""
 
 
 class Controls:
-    """A deed that may not be done raises a `PitchError` that says why."""
+    """One player's view of a visit, and the actions that they can take in it.
+
+    An action that is not allowed raises a `PitchError` that says why.
+    """
 
     def __init__(self, visit: Visit, event: EventTable | None = None) -> None:
+        """Start at the visit's present game. Pass `event` if the game is part of a club's event."""
         self.visit = visit
         self.session = visit.session
         """The game on the screen. The visit may have gone on to the next."""
         self.has_left = False
+        """The player has asked to leave the table."""
         self.wants_rules_editor = False
+        """The player has asked for the rules editor, which whoever runs the front end opens."""
         self._event = event
-        self._evenings = EveningReader(visit)
+        self._evening_reader = EveningReader(visit)
         self._muted: set[bytes] = set()
-        self._all_muted = self._peeking = False
-        self._hinted: tuple[bytes, Hint] | None = None
+        self._all_muted = False
+        self._peeking = False
+        self._hint_cache: tuple[bytes, Hint] | None = None
+        """The latest hint, after the token of the turn that it is for."""
 
     def turn_to(self, session: Session) -> None:
         """Show this game from now on. Open hands stay open from one practice game to the next."""
@@ -61,7 +69,9 @@ class Controls:
 
     @property
     def status(self) -> Status:
-        session, snapshot = self.session, self.session.snapshot
+        """Everything that a front end shows, as it is at this moment."""
+        session = self.session
+        snapshot = session.snapshot
         if snapshot.hand and snapshot.practice:  # Between hands no cards show whether it is on.
             self._peeking = snapshot.open_cards is not None
         if self._all_muted:
@@ -71,7 +81,7 @@ class Controls:
             now=session.now(),
             link=session.link,
             invite=self.visit.invite,
-            said=self._chat(),
+            all_chat=self._chat(),
             notices=tuple(session.notices),
             muted=frozenset(self._muted - {session.key}),
             pace=session.mover.pace,
@@ -81,42 +91,47 @@ class Controls:
             summons=session.ladder.summons,
             event=self._event.status if self._event else None,
             record_path=session.end.record_path,
-            evening=self._evenings.evening,
+            evening=self._evening_reader.evening,
             may_hand_over=session.leaving.may_hand_over,
             leaving=session.leaving.begun,
         )
 
     def _chat(self) -> tuple[ChatLine, ...]:
-        """Give the chat, each line under the name by which its author is known now."""
+        """Return the chat, each line under the name by which its author is known now."""
         lines = self.visit.party.chat.lines
         names = self.visit.names if lines else {}
         return tuple(replace(line, name=names.get(line.key, line.name)) for line in lines)
 
     @property
     def notices(self) -> list[Notice]:
+        """The game's notices so far, without the cost of building a whole `status`."""
         return self.session.notices
 
     @contextmanager
-    def following(self, callback: Callable[[], object]) -> Iterator[None]:
-        """Call back after each change to the status."""
-        from_game = self.session.subscribe(callback)
-        from_party = self.visit.subscribe(callback)
+    def subscribed(self, callback: Callable[[], object]) -> Iterator[None]:
+        """Call `callback` after each change to the status, for as long as the block runs."""
+        unsubscribe_from_game = self.session.subscribe(callback)
+        unsubscribe_from_visit = self.visit.subscribe(callback)
         try:
             yield
         finally:
-            from_game()
-            from_party()
+            unsubscribe_from_game()
+            unsubscribe_from_visit()
 
     @property
-    def done(self) -> bool:
+    def should_close(self) -> bool:
         """Whether this game's screen should close: for the next game, a menu, or for good."""
         has_moved_on = self.visit.is_over or self.visit.session is not self.session
         return self.has_left or self.wants_rules_editor or has_moved_on
 
+    # Coming and going
+
     def leave(self) -> None:
+        """Close the table's screen. An unfinished game can be resumed."""
         self.has_left = True
 
     def open_rules_editor(self) -> None:
+        """Close the table's screen so that the rules editor can be shown."""
         self.wants_rules_editor = True
 
     def organise(self) -> None:
@@ -126,51 +141,73 @@ class Controls:
         self.leave()
 
     def abandon(self, typed: str) -> None:
+        """Leave for good: after a bot has finished the hand if it can, or at once for `now`."""
         if self.session.leaving.may_hand_over and typed.lower() != "now":
             self.session.leaving.after_hand()
         else:
             self.session.leaving.at_once()
 
+    def resign(self) -> None:
+        """Lose the game for the player's side, at the player's next turn."""
+        self.session.do(Table.resign)
+
     def rematch(self, partners: Partners = "same") -> None:
+        """Ask for another game with the same people."""
         self.visit.ask_for_next_game(partners)
 
-    def sit(self) -> str:
-        """Ask for a bot's seat, or else for one in the next game."""
+    def sit(self) -> Reply:
+        """Ask for a bot's seat, or else for a seat in the next game."""
         if self.session.snapshot.ending:
             self.visit.ask_for_next_game()
-            return ""
+            return None
         self.visit.want_seat(True)
         self.session.do(Table.ask_for_seat)
         snapshot = self.session.snapshot
-        has_seat_in_sight = snapshot.may_sit or snapshot.stage != "playing"
-        return (
-            "" if has_seat_in_sight else "No bot has a seat, so you are in line for the next game."
-        )
+        if snapshot.stage == "playing" and not snapshot.may_sit:
+            return TextReply("No bot has a seat, so you are in line for the next game.")
+        return None
 
     def stand_up(self) -> None:
+        """Hand the player's seat to a bot after this hand, and stay to watch."""
         self.session.do(Table.give_up_seat)
         self.visit.want_seat(False)
 
-    def keep(self, name: str) -> str:
+    def come_back(self) -> Reply:
+        """Stop autoplay, and ask for the player's seat back if it was given up or voted away."""
+        snapshot = self.session.snapshot
+        self.session.mover.autoplay = False
+        if snapshot.giving_up_seat or snapshot.owed_seat is not None:
+            self.session.do(Table.ask_for_seat)
+            self.visit.want_seat(True)
+        return None if snapshot.me is None else TextReply("You are playing.")
+
+    def accept_open_hands(self) -> None:
+        """Agree to play at a table where everyone sees every card."""
+        self.session.do(Table.accept_open_hands)
+
+    def keep_table(self, name: str) -> Reply:
+        """Make the party a regular table with this name."""
         if not name:
             raise IllegalActionError("Give the table a name, as in: keep Family")
         self.visit.meeting.keep(name)
-        kept = "Kept. It is now first in the menu of each player who is still here."
+        text = "Kept. It is now first in the menu of each player who is still here."
         if unseated := [guest.name for guest in self.status.evening.unseated]:
-            return f"{kept} {listed(unseated)} will get it by playing a game."
-        return kept
+            text += f" {listed(unseated)} will get it by playing a game."
+        return TextReply(text)
 
-    def rename(self, name: str) -> str:
+    def rename(self, name: str) -> Reply:
+        """Change the player's name, here and in their settings."""
         if not name:
             raise IllegalActionError("Type your name, as in: name Ann")
         self.visit.rename(name)
         remember(name=clean_name(name))
-        return f"You are now {clean_name(name)}."
+        return TextReply(f"You are now {clean_name(name)}.")
 
     # Moves
 
     @property
     def turn(self) -> Turn:
+        """The player's turn. If they have none, this raises `IllegalActionError` to say why."""
         snapshot = self.session.snapshot
         if snapshot.turn:
             return snapshot.turn
@@ -181,172 +218,106 @@ class Controls:
         raise IllegalActionError(reason)
 
     def act(self, turn: Turn, action: Action) -> None:
+        """Make the player's move for this turn."""
         self.session.do(lambda table: table.act(turn.token, action))
 
-    def hold(self, held: bool) -> None:
-        """Keep automatic moves back while the player is shown a trick or a summary."""
+    def hold_automatic_moves(self, held: bool) -> None:
+        """Pause or resume automatic moves, so that the player can look at a trick or a summary."""
         self.session.mover.held = held
 
     async def hint(self, turn: Turn) -> Hint:
         """Work out a hint, and tell the table that one was taken."""
         if not self.session.snapshot.practice:
             self.session.do(Table.announce_hint)
-        if self._hinted is None or self._hinted[0] != turn.token:
-            self._hinted = (turn.token, await asyncio.to_thread(bots.hint, turn.view))
-        return self._hinted[1]
+        if self._hint_cache is None or self._hint_cache[0] != turn.token:
+            self._hint_cache = (turn.token, await asyncio.to_thread(bots.hint, turn.view))
+        return self._hint_cache[1]
 
-    async def auto(self) -> None:
-        """Answer whatever is being asked."""
+    async def answer_for_player(self) -> None:
+        """Do what is due: leave a finished game, accept open hands, or make the hinted move."""
         status = self.status
         if status.snapshot.ending:
             self.leave()
         elif status.consent_due:
-            self.session.do(Table.accept_open_hands)
+            self.accept_open_hands()
         elif not status.allows_hints:  # This must not bring a stronger player to the seat.
             self.session.mover.act_for_player(self.turn, easy.choose(self.turn.view))
         else:
             turn = self.turn
-            self.session.mover.act_for_player(turn, (await self.hint(turn)).action)
+            hint = await self.hint(turn)
+            self.session.mover.act_for_player(turn, hint.action)
 
     def play_out(self) -> None:
-        """With no other seat left, the order of the cards changes nothing."""
+        """Play the player's remaining cards. With every other seat out, any order will do."""
         for _ in self.turn.view.cards:
-            if self.status.alone:
+            if self.status.others_are_out:
                 self.act(self.turn, easy.choose(self.turn.view))
 
+    def undo(self) -> None:
+        """Undo the player's last move in a practice game."""
+        self.session.do(Table.undo)
+
     def take_back(self) -> None:
-        """Undo at once in practice, and elsewhere ask the other people."""
+        """Undo the last move at once in a practice game, and elsewhere ask the other people."""
         self.session.do(Table.undo if self.session.snapshot.can_undo else Table.ask_to_take_back)
 
-    def toggle_autoplay(self) -> str:
-        self.session.mover.autoplay = on = not self.session.mover.autoplay
-        return "" if on else "You are playing."
+    def toggle_autoplay(self) -> Reply:
+        """Let a bot make the player's moves, or stop it."""
+        autoplay = not self.session.mover.autoplay
+        self.session.mover.autoplay = autoplay
+        return None if autoplay else TextReply("You are playing.")
 
-    def come_back(self) -> str:
-        snapshot, self.session.mover.autoplay = self.session.snapshot, False
-        if snapshot.giving_up_seat or snapshot.owed_seat is not None:
-            self.session.do(Table.ask_for_seat)
-            self.visit.want_seat(True)
-        return "" if snapshot.me is None else "You are playing."
+    def toggle_peeking(self) -> Reply:
+        """Show or hide the bots' cards in a practice game."""
+        peeking = not self.status.peeking
+        self._peeking = peeking
+        self.session.do(lambda table: table.peek(peeking))
+        return None if peeking else TextReply("The other hands are hidden again.")
 
-    def toggle_peeking(self) -> str:
-        self._peeking = on = not self.status.peeking
-        self.session.do(lambda table: table.peek(on))
-        return "" if on else "The other hands are hidden again."
-
-    def set_pace(self, typed: str) -> str:
-        self.session.mover.pace = pace = read_setting("pace", typed)[1]
+    def set_pace(self, typed: str) -> Reply:
+        """Set how long a bot's move takes, by name or in seconds, and save that if possible."""
+        _, pace = read_setting("pace", typed)
+        self.session.mover.pace = pace
         with suppress(SettingsError, OSError):
             save_settings(pace=pace)
         name = pace_name(pace)
-        return f"Pace: {name}." if isinstance(name, str) else f"Pace: {pace:g} s a move."
+        return TextReply(f"Pace: {name}." if isinstance(name, str) else f"Pace: {pace:g} s a move.")
 
     # Chat
 
     def say(self, text: str) -> None:
+        """Send a line of chat to the party."""
         if not text:
             raise IllegalActionError("Type what to say, as in: say well played")
         self.visit.do(lambda party: party.say(text))
 
-    def mute(self, name: str) -> str:
-        self._muted |= {self._key_of(name)} if name else set()
-        self._all_muted |= not name
-        return "Muted. Type unmute to hear them again."
+    def mute(self, name: str) -> Reply:
+        """Hide the chat of the named person or, with no name, of everyone, latecomers too."""
+        if name:
+            self._muted.add(self._key_of(name))
+        else:
+            self._all_muted = True
+        return TextReply("Muted. Type unmute to hear them again.")
 
-    def unmute(self, name: str) -> str:
-        self._muted = set(self.status.muted) - {self._key_of(name)} if name else set()
+    def unmute(self, name: str) -> Reply:
+        """Show the chat of the named person again or, with no name, of everyone."""
+        if name:
+            self._muted = set(self.status.muted) - {self._key_of(name)}
+        else:
+            self._muted = set()
         self._all_muted = False
-        return "Unmuted."
+        return TextReply("Unmuted.")
 
     def toggle_muted(self, key: bytes) -> None:
+        """Mute or unmute the person who has this public key."""
         self._muted ^= {key}
 
     def _key_of(self, name: str) -> bytes:
         return find_named(name, {known: key for key, known in self.visit.names.items()})
 
-    # Votes
-
-    def agree(self) -> str:
-        """Back the open vote, or with none allow the take-back."""
-        motions = self.status.unanswered
-        return self.cast(motions[0]) if motions else self._answer_take_back(agrees=True)
-
-    def decline(self) -> str:
-        """Turn down the open vote, or with none refuse or withdraw a take-back."""
-        status = self.status
-        if not status.unanswered and (status.take_back_to_answer or status.asking_to_take_back):
-            return self._answer_take_back(agrees=False)
-        return self.cast(None)
-
-    def _answer_take_back(self, *, agrees: bool) -> str:
-        self.session.do(lambda table: table.answer_take_back(agrees=agrees))
-        return ""
-
-    def cast(self, motion: Motion | None) -> str:
-        """Propose or back a motion, or with None turn down those that are open."""
-        if motion or self.status.unanswered:
-            self.session.do(lambda table: table.vote(motion))
-        return "" if motion else "You go on waiting."
-
-    def vote(self, typed: str) -> str | Question:
-        """`bot [NAME]`, `end [NAME]`, `seat NEWCOMER [for NAME]` or `wait`; or else the choices."""
-        status, snapshot = self.status, self.session.snapshot
-        kind, _, name = typed.partition(" ")
-        late = {snapshot.names[wait.seat]: wait.seat for wait in status.votable}
-        if (kind := kind.lower()) == "wait":
-            return self.decline()
-        if not kind and not status.unanswered and (request := status.take_back_to_answer):
-            answers: list[MenuItem[Callable[[], str | None]]] = [
-                MenuItem("Allow it", partial(self._answer_take_back, agrees=True), id="agree"),
-                MenuItem(
-                    "The move stands", partial(self._answer_take_back, agrees=False), id="wait"
-                ),
-            ]
-            return Menu("Take it back?", answers, [take_back_words(snapshot, request)])
-        if kind not in ("bot", "end", "seat") or not late:
-            return self._ballot(status)
-        if kind != "seat":
-            against = find_named(name, late) if name else status.votable[0].seat
-            return self.cast(Motion(against, end=kind == "end"))
-        offers = {clean_name(player.name): player for player in snapshot.newcomers}
-        motions = {
-            f"{taker} for {owner}": Motion(seat, newcomer=player)
-            for taker, player in offers.items()
-            for owner, seat in late.items()
-        }
-        if taker := find_name(name, offers):
-            if len(late) > 1:
-                ways = listed([f"vote seat {taker} for {owner}" for owner in late], "or")
-                raise IllegalActionError(f"Say whose seat: {ways}.")
-            name = f"{taker} for {next(iter(late))}"
-        return self.cast(find_named(name, motions))
-
-    def _ballot(self, status: Status) -> Question:
-        snapshot = status.snapshot
-        motions = dict.fromkeys(status.unanswered, "agree")
-        for wait in status.votable:
-            owner = snapshot.names[wait.seat]
-            for player in snapshot.newcomers[:4]:
-                taker = clean_name(player.name)
-                motions[Motion(wait.seat, newcomer=player)] = f"vote seat {taker} for {owner}"
-            motions[Motion(wait.seat)] = f"vote bot {owner}"
-            motions[Motion(wait.seat, end=True)] = f"vote end {owner}"
-        items: list[MenuItem[Callable[[], str | None]]] = []
-        for motion, typed in [(None, "wait"), *motions.items()]:
-            words = motion_words(snapshot, motion) if motion else "keep waiting"
-            items.append(
-                MenuItem(words[0].upper() + words[1:], partial(self.cast, motion), id=typed)
-            )
-        text = "A vote carries only if all the other people at the table agree."
-        if snapshot.proposals:
-            text = proposal_words(snapshot, snapshot.proposals[0])
-        elif status.invite:
-            text += f" A newcomer asks for the seat by joining {status.invite}"
-        return Menu("Vote", items, [text])
-
 
 def find_named(typed: str, named: Mapping[str, T]) -> T:
-    """Give what the typed name stands for, or raise an error that suggests the nearest."""
+    """Return the value for the name that was typed, or raise an error that suggests the nearest."""
     if name := find_name(typed, named):
         return named[name]
     advice = suggestion(typed, named) if named else "There is nobody to choose."

@@ -1,4 +1,4 @@
-"""What the audit of a finished hand brought to light."""
+"""Which cards each seat had in a finished hand, as the hand's audit revealed them."""
 
 from pitchnet.actions import Discard
 from pitchnet.cards import Card
@@ -8,15 +8,19 @@ from pitchnet.wording.narration import in_order
 
 
 def cards_of(past: PastHand, seat: int) -> dict[str, Cards]:
-    """What the seat was `dealt`, and what it `drew` and `threw`, if it did."""
+    """Return the seat's cards under the keys `dealt`, `drew` and `threw`, omitting any with none.
+
+    The hand must have been audited.
+    """
     assert past.transcript is not None
     position = OpenHand.start(past.hand.rules, past.transcript.dealer, past.transcript.layout)
-    dealt = position.layout.held[seat]
-    held, thrown = set(dealt), set[Card]()
+    dealt = set(position.layout.held[seat])
+    ever_held = set(dealt)
+    thrown: set[Card] = set()
     for action in past.transcript.actions:
         if isinstance(action, Discard) and position.hand.turn == seat:
             thrown.update(action.cards)
         position = position.after(action)
-        held.update(position.layout.held[seat])
-    groups = {"dealt": set(dealt), "drew": held.difference(dealt), "threw": thrown}
+        ever_held.update(position.layout.held[seat])
+    groups = {"dealt": dealt, "drew": ever_held - dealt, "threw": thrown}
     return {verb: in_order([*cards], past.hand) for verb, cards in groups.items() if cards}

@@ -1,4 +1,7 @@
-"""What a player is told of more than this one game: who is there, the next game, and the tally."""
+"""The party as a front end shows it: who is there, the next game, and the tally of games won.
+
+This is the part of a `Status` that goes beyond the one game on the screen.
+"""
 
 import time
 from dataclasses import dataclass
@@ -18,58 +21,75 @@ class Attendee(NamedTuple):
     seated: bool
     wants_seat: bool
     ready: bool
-    """They have asked for the next game."""
+    """Whether they have asked for the next game."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Evening:
-    """The party, as the player's screen shows it."""
+    """The state of the party at one moment, from the player's point of view."""
 
     others: tuple[Attendee, ...] = ()
     """Everyone else who is in reach, in order of arrival. Silent watchers are not among them."""
     me: Attendee | None = None
     """The player, unless they are a silent watcher."""
     watchers: int = 0
+    """How many silent watchers there are: people who only look on, and see no chat."""
     host: str = ""
     """The host's name, while there is one in reach."""
     hosting: bool = False
-    belongs: bool = False
-    """The player may have a seat in the next game, as a silent watcher may not."""
+    """Whether the player is the party's host."""
+    may_play_next: bool = False
+    """Whether the player may have a seat in the next game, as a silent watcher may not."""
     may_talk: bool = False
     wants_seat: bool = False
     ready: bool = False
-    """The player has asked for the next game."""
+    """Whether the player has asked for the next game."""
     next_is_open: bool = False
-    """The party has gone on to another game than the one that the player is at."""
+    """Whether the party has gone on to another game than the one that the player is at."""
     next_rules: Rules | None = None
-    regular: str = ""
+    regular_name: str = ""
     """The name of the regular table, if this is one."""
-    arrivals: str = ""
-    """Who of its players is here, and who is not."""
+    attendance: str = ""
+    """A sentence that says which of the regular table's players are here, and which are not."""
     brief_tally: tuple[str, ...] = ()
+    """A few lines on the games won so far, for the waiting room and the end of a game."""
     full_tally: tuple[str, ...] = ()
+    """A regular table's whole tally, as lines."""
     may_keep: bool = False
+    """Whether the player may make this party a regular table now."""
 
     @property
     def unseated(self) -> list[Attendee]:
+        """The other people who have no seat."""
         return [guest for guest in self.others if not guest.seated]
 
     @property
     def all_unseated(self) -> list[Attendee]:
         """Everyone without a seat. The player comes first, so that no long list hides them."""
-        return [self.me, *self.unseated] if self.me and not self.me.seated else self.unseated
+        if self.me and not self.me.seated:
+            return [self.me, *self.unseated]
+        return self.unseated
+
+
+class _TallyLines(NamedTuple):
+    brief: tuple[str, ...] = ()
+    full: tuple[str, ...] = ()
 
 
 class EveningReader:
-    """A tally may cover years of games, so it is worked out again only when it may differ."""
+    """Builds the `Evening` of a visit.
+
+    A tally may cover years of games, so it is cached until something that it rests on changes.
+    """
 
     def __init__(self, visit: Visit) -> None:
         self._visit = visit
-        self._tallies: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
-        self._occasion: object = None
+        self._tally = _TallyLines()
+        self._tally_inputs: object = None
 
     @property
     def evening(self) -> Evening:
+        """The party as it is now."""
         visit = self._visit
         party = visit.party
         roll = visit.roll
@@ -84,46 +104,53 @@ class EveningReader:
         if name := names.get(visit.key):
             agenda = party.agenda
             me = Attendee(visit.key, name, visit.key in seated, agenda.wants_seat, agenda.ready)
-        brief, full = self._tally_lines()
+        tally = self._cached_tally()
         table = visit.meeting.table
         return Evening(
             others=others,
             me=me,
-            watchers=sum(it.role == "watcher" for it in party.company.welcome.values()),
+            watchers=sum(guest.role == "watcher" for guest in party.company.welcome.values()),
             host=names.get(roll.host, "") if party.has_host else "",
             hosting=party.hosting,
-            belongs=party.role != "watcher" and (visit.key in seated or not roll.public),
+            may_play_next=party.role != "watcher" and (visit.key in seated or not roll.public),
             may_talk=visit.key in party.talkers,
             wants_seat=party.agenda.wants_seat,
             ready=party.agenda.ready,
             next_is_open=roll.game.code != session.plan.setup.code and roll.game.stage != "over",
             next_rules=roll.terms.rules,
-            regular=table.name if table else "",
-            arrivals=self._arrivals(),
-            brief_tally=brief,
-            full_tally=full,
+            regular_name=table.name if table else "",
+            attendance=self._attendance(),
+            brief_tally=tally.brief,
+            full_tally=tally.full,
             may_keep=visit.meeting.may_keep,
         )
 
-    def _tally_lines(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    def _cached_tally(self) -> _TallyLines:
+        meeting = self._visit.meeting
+        catch_up = meeting.catch_up
+        inputs = (meeting.table, catch_up.games, catch_up.remarks, self._visit.results)
+        if inputs != self._tally_inputs:
+            self._tally_inputs = inputs
+            self._tally = self._work_out_tally()
+        return self._tally
+
+    def _work_out_tally(self) -> _TallyLines:
         meeting = self._visit.meeting
         results = self._visit.results
-        occasion = (meeting.table, meeting.catch_up.games, meeting.catch_up.remarks, results)
-        if occasion != self._occasion:
-            self._occasion = occasion
-            series = (series_line(results),) if self._visit.games.earlier else ()
-            self._tallies = (series, ())
-            if meeting.table:
-                # The tally says the same, or more if tonight began before this visit.
-                is_whole = len(results) >= len(tonight(meeting.games, time.time()))
-                series = series if has_same_sides(results) and is_whole else ()
-                brief, full = meeting.catch_up.tally_lines(meeting.games, time.time())
-                self._tallies = ((*series, *brief), tuple(full))
-        return self._tallies
+        series = (series_line(results),) if self._visit.games.earlier else ()
+        if not meeting.table:
+            return _TallyLines(brief=series)
+        # The tally says the same as the series, or more if tonight began before this visit.
+        covers_tonight = len(results) >= len(tonight(meeting.games, time.time()))
+        if not (has_same_sides(results) and covers_tonight):
+            series = ()
+        brief, full = meeting.catch_up.tally_lines(meeting.games, time.time())
+        return _TallyLines(brief=(*series, *brief), full=tuple(full))
 
-    def _arrivals(self) -> str:
+    def _attendance(self) -> str:
         meeting = self._visit.meeting
-        if (table := meeting.table) is None:
+        table = meeting.table
+        if table is None:
             return ""
         charter = table.charter
         me = charter.person(self._visit.key)

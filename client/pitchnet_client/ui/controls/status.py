@@ -1,4 +1,4 @@
-"""Where the player stands at one moment: the frozen view that a front end draws."""
+"""The frozen view of a table that a front end draws, and the questions that it answers."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,41 +18,53 @@ from pitchnet_client.ui.controls.event_table import EventStatus
 
 @dataclass(frozen=True, kw_only=True)
 class Status:
+    """All that one player's front end knows at one moment: the game, the party and the link."""
+
     snapshot: Snapshot
+    """The game, as this client may know it."""
     now: float
+    """The time by the session's clock, which the other times here also go by."""
     link: LinkStatus
     invite: Invite | None
     notices: tuple[Notice, ...]
-    said: tuple[ChatLine, ...]
-    """All the chat, that of the muted too."""
+    all_chat: tuple[ChatLine, ...]
+    """Every line of chat, including those of muted people."""
     muted: frozenset[bytes]
+    """The public keys of the people whose chat is hidden."""
     pace: float
+    """The seconds that a bot's move takes."""
     autoplay: bool
+    """Whether a bot is making the player's moves."""
     peeking: bool
-    """The player has opened the bots' hands."""
+    """Whether the player has opened the bots' hands."""
     deadline: float | None
     """When the turn timer will move for the player."""
     summons: Summoned | None
+    """The referee's call to a late player to move or forfeit, while there is one."""
     event: EventStatus | None
+    """The club's event that the game is part of, if any."""
     record_path: Path | None
+    """Where the finished game's record was saved."""
     evening: Evening
     may_hand_over: bool
-    """Leaving for good would first finish the hand, and give the seat to a bot."""
+    """Whether leaving for good would first have a bot finish the hand and take the seat."""
     leaving: bool
-    """The player has begun to do that."""
+    """Whether the player is leaving in that way, and is only waiting for the hand to end."""
 
     @property
     def terms(self) -> Terms:
-        """Ask only once the host has shown them."""
+        """The table's terms. Ask for them only once the host has shown them."""
         assert self.snapshot.terms is not None
         return self.snapshot.terms
 
     @property
     def at_relays(self) -> bool:
+        """Whether the party meets through transit relays, with no lobby server."""
         return self.invite is not None and isinstance(self.invite.lobby, Relays)
 
     @property
     def rated(self) -> bool:
+        """Whether the table has a referee, as a ladder game or an event's game has."""
         return bool(self.snapshot.terms and self.snapshot.terms.rated)
 
     @property
@@ -60,18 +72,18 @@ class Status:
         return bool(self.snapshot.terms and self.snapshot.terms.allows_hints)
 
     @property
-    def fixture(self) -> bool:
+    def is_fixture(self) -> bool:
         """Whether this is a table of a club's event, whose seats and games the club settles."""
         return bool(self.invite and self.invite.code.startswith(FIXTURE_PREFIX))
 
     @property
-    def refereed_table(self) -> str:
-        """Name a table that has a referee. An event's game may stay off the ladder."""
-        return "an event's table" if self.fixture else "a rated table"
+    def refereed_table_words(self) -> str:
+        """What to call this table if it has a referee. An event's game may stay off the ladder."""
+        return "an event's table" if self.is_fixture else "a rated table"
 
     @property
-    def standing_by(self) -> list[Attendee]:
-        """List those who have no seat, but for any who is just about to take an empty one."""
+    def people_without_seats(self) -> list[Attendee]:
+        """The people who have no seat, leaving out any who are just about to take an empty one."""
         is_full = all(self.snapshot.seats)
         return [guest for guest in self.evening.all_unseated if is_full or not guest.wants_seat]
 
@@ -81,12 +93,13 @@ class Status:
 
     @property
     def playing(self) -> bool:
+        """Whether the player has a seat in a game that is under way."""
         return self.seated and self.snapshot.stage == "playing"
 
     @property
     def may_rematch(self) -> bool:
         """Whether the player can go on to the next game, as someone without a seat can too."""
-        return self.evening.belongs and not self.fixture
+        return self.evening.may_play_next and not self.is_fixture
 
     @property
     def chooses_partners(self) -> bool:
@@ -96,34 +109,41 @@ class Status:
 
     @property
     def may_set_rules(self) -> bool:
+        """Whether the player hosts, and no game is under way, so that they can change the rules."""
         is_between_games = self.snapshot.stage in ("waiting", "over")
-        return self.evening.hosting and is_between_games and not self.fixture
+        return self.evening.hosting and is_between_games and not self.is_fixture
 
     @property
     def has_unsent_chat(self) -> bool:
         """Whether the player has said something while nobody was in reach to hear it."""
-        return not self.evening.others and any(line.unsent for line in self.said)
+        return not self.evening.others and any(line.unsent for line in self.all_chat)
 
     @property
-    def arranging(self) -> bool:
-        """Whether the player is the host of a waiting room."""
+    def arranges_seats(self) -> bool:
+        """Whether the player is the host of a waiting room, and so arranges its seats."""
         snapshot = self.snapshot
         hosting = self.seated and snapshot.me == snapshot.host
-        return hosting and snapshot.stage == "waiting" and not self.fixture
+        return hosting and snapshot.stage == "waiting" and not self.is_fixture
 
     @property
-    def choice(self) -> Turn | None:
-        """The player's turn, unless the session will take it."""
+    def turn_to_choose(self) -> Turn | None:
+        """The player's turn, unless the move will be made for them: it is forced, or autoplayed."""
         turn = self.snapshot.turn
-        return turn if turn and turn.view.forced is None and not self.autoplay else None
+        if turn is None or turn.view.forced is not None or self.autoplay:
+            return None
+        return turn
 
     @property
-    def alone(self) -> bool:
-        """Whether it is the player's choice of a card, and no other seat will play again."""
-        if (turn := self.choice) is None or (hand := turn.view.hand).phase != "play":
+    def others_are_out(self) -> bool:
+        """Whether the player is to choose a lead, and no other seat will play again this hand."""
+        turn = self.turn_to_choose
+        if turn is None:
+            return False
+        hand = turn.view.hand
+        if hand.phase != "play" or hand.trick:
             return False
         others = hand.rules.clockwise_from(hand.turn)[1:]
-        return not hand.trick and all(seat in hand.out or not hand.counts[seat] for seat in others)
+        return all(seat in hand.out or not hand.counts[seat] for seat in others)
 
     @property
     def consent_due(self) -> bool:
@@ -132,28 +152,33 @@ class Status:
 
     @property
     def votable(self) -> list[Wait]:
-        """The seats that the player may call a vote on."""
+        """The waits that have lasted so long that the player may call a vote on the late seat."""
         waits = self.snapshot.waits
         return [wait for wait in waits if wait.vote_at is not None and self.now >= wait.vote_at]
 
     @property
-    def unanswered(self) -> list[Motion]:
+    def unanswered_motions(self) -> list[Motion]:
         """What others have proposed, and the player has yet to vote on."""
-        return [p.motion for p in self.snapshot.proposals if self.snapshot.me in p.undecided]
+        proposals = self.snapshot.proposals
+        return [proposal.motion for proposal in proposals if self.snapshot.me in proposal.undecided]
 
     @property
     def take_back_to_answer(self) -> TakeBackRequest | None:
-        """Another player's request, which this one has yet to allow or refuse."""
-        open_requests = (it for it in self.snapshot.take_backs if it.is_open)
-        return next((it for it in open_requests if self.snapshot.me in it.undecided), None)
+        """Another player's request to take back a move, which this one has yet to answer."""
+        for request in self.snapshot.take_backs:
+            if request.is_open and self.snapshot.me in request.undecided:
+                return request
+        return None
 
     @property
     def asking_to_take_back(self) -> bool:
-        return any(it.is_open and it.seat == self.snapshot.me for it in self.snapshot.take_backs)
+        """Whether the player's own request to take back a move is open."""
+        requests = self.snapshot.take_backs
+        return any(request.is_open and request.seat == self.snapshot.me for request in requests)
 
     @property
     def absences(self) -> dict[int, float]:
-        """By seat, the seconds for which it has been away."""
+        """For each seat that is away, how many seconds it has been away."""
         return {
             number: self.now - seat.away_since
             for number, seat in enumerate(self.snapshot.seats)
@@ -162,7 +187,7 @@ class Status:
 
     @property
     def people(self) -> dict[bytes, str]:
-        """By key, the name of each who has a seat, and then of each who is here without one."""
+        """Each person's name by their public key: first those with a seat, then those without."""
         seated = {
             seat.key: seat.name for seat in self.snapshot.seats if seat and seat.kind != "bot"
         }
@@ -170,16 +195,18 @@ class Status:
 
     @property
     def chat(self) -> list[ChatLine]:
-        return [line for line in self.said if line.key not in self.muted]
+        """The chat without the lines of muted people."""
+        return [line for line in self.all_chat if line.key not in self.muted]
 
     @property
     def terms_words(self) -> str:
+        """The table's terms apart from the rules, as a few sentences."""
         terms = self.terms
         timer = f"A bot moves for you after {counted(terms.turn_seconds, 'second')}."
         grace = counted(terms.grace_seconds, "second")
         hints = "The table sees who takes hints." if terms.hints else "No hints."
         friendly = f"Not rated. {hints} After {grace} away, the others may vote."
-        kind = "Refereed" if self.fixture else "Rated"
+        kind = "Refereed" if self.is_fixture else "Rated"
         sentences = [
             "Open hands: everyone sees every card." if terms.open_hands else "",
             f"{kind}: no hints, and staying away forfeits." if terms.rated else friendly,
@@ -196,4 +223,5 @@ class Status:
 
 
 def notice_words(notice: Notice) -> str:
+    """Return a notice as it is shown, with "Warning:" in front if it is one."""
     return f"Warning: {notice.text}" if notice.warning else notice.text

@@ -1,7 +1,6 @@
-"""The commands that teach: a hint's figures, and why a bot made a move."""
+"""The commands that teach: the figures behind a hint, and why a bot made a move."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from functools import partial
 
 from pitchnet.actions import Call, Play
@@ -15,41 +14,49 @@ from pitchnet.table import Snapshot
 from pitchnet.wording.narration import in_order, move_words, pretty_cards
 from pitchnet_client import bots
 from pitchnet_client.ui.controls.controls import Controls
-from pitchnet_client.ui.controls.dialogs import Menu, MenuItem
+from pitchnet_client.ui.controls.replies import (
+    PageReply,
+    PendingReply,
+    QuestionReply,
+    Reply,
+    ReplyOption,
+)
 
-_Answer = Callable[[], Awaitable[list[str]]]
 
-
-async def hint_figures(controls: Controls) -> list[str]:
+async def hint_figures(controls: Controls) -> PageReply:
+    """Take a hint, and return what it measured of every move that the player could make."""
     hint = await controls.hint(controls.turn)
-    return figures(hint.options) if hint.options else [hint.reason]
+    return PageReply(figures(hint.options) if hint.options else [hint.reason])
 
 
-async def ask_why(controls: Controls, typed: str) -> Menu[_Answer] | list[str]:
-    """Explain the move with this number or card, or else offer the moves."""
+def explain_bot_move(controls: Controls, typed: str) -> Reply:
+    """Explain a bot's move in the last hand, named by its number or card. With none, ask which."""
     snapshot = controls.status.snapshot
-    moves = _bots_moves(snapshot)
+    moves = _bot_choices(snapshot)
     if not moves:
         raise IllegalActionError("No bot had a choice to make in the last hand.")
     if typed:
-        return await _explain(snapshot, _named(moves, typed))
-    items: list[MenuItem[_Answer]] = [
-        MenuItem(_label(snapshot, move), partial(_explain, snapshot, move), id=f"why {number}")
-        for number, move in enumerate(moves, start=1)
-    ]
-    return Menu("Why?", items, ["Which of the bots' choices in the last hand?"])
+        return _start_explaining(snapshot, _find_move(moves, typed))
+    options = []
+    for number, move in enumerate(moves, start=1):
+        explain = partial(_start_explaining, snapshot, move)
+        options.append(ReplyOption(_label(snapshot, move), explain, f"why {number}"))
+    return QuestionReply("Why?", "Which of the bots' choices in the last hand?", options)
 
 
-def _bots_moves(snapshot: Snapshot) -> list[MadeMove]:
-    """The choices that bots made in the last hand whose cards have all been shown."""
-    for past, game, transcript in list(audited_hands(snapshot.past))[-1:]:
-        choices = [move for move in moves_of(game, transcript) if move.view.forced is None]
-        return [move for move in choices if move.view.seat not in past.roster.humans]
-    return []
+def _bot_choices(snapshot: Snapshot) -> list[MadeMove]:
+    """Return the moves that bots chose, and were not forced into, in the last audited hand."""
+    hands = list(audited_hands(snapshot.past))
+    if not hands:
+        return []
+    past, game, transcript = hands[-1]
+    choices = [move for move in moves_of(game, transcript) if move.view.forced is None]
+    return [move for move in choices if move.view.seat not in past.roster.humans]
 
 
-def _named(moves: list[MadeMove], typed: str) -> MadeMove:
-    if (number := whole_number(typed)) is not None:
+def _find_move(moves: list[MadeMove], typed: str) -> MadeMove:
+    number = whole_number(typed)
+    if number is not None:
         found = moves[number - 1 : number] if number > 0 else []
     else:
         card = parse_card(typed)
@@ -66,15 +73,15 @@ def _label(snapshot: Snapshot, move: MadeMove) -> str:
     return f"{snapshot.names_in(past)[move.view.seat]}: {move_words(move.action)}{when}"
 
 
-async def _explain(snapshot: Snapshot, move: MadeMove) -> list[str]:
+def _start_explaining(snapshot: Snapshot, move: MadeMove) -> PendingReply:
+    return PendingReply(_explain(snapshot, move))
+
+
+async def _explain(snapshot: Snapshot, move: MadeMove) -> PageReply:
     view = move.view
     verdict = await asyncio.to_thread(bots.explain, view, move.action)
     held = pretty_cards(in_order(view.cards, view.hand))
-    table = pretty_cards([card for _, card in view.hand.trick])
-    position = f"It held {held}, and the trick was {table}." if table else f"It held {held}."
-    return [
-        f"{_label(snapshot, move)}. {position}",
-        f"In its place: {verdict.reason}",
-        "",
-        *verdict.figures,
-    ]
+    trick = pretty_cards([card for _, card in view.hand.trick])
+    position = f"It held {held}, and the trick was {trick}." if trick else f"It held {held}."
+    opening = f"{_label(snapshot, move)}. {position}"
+    return PageReply([opening, f"In its place: {verdict.reason}", "", *verdict.figures])

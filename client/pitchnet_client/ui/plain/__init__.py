@@ -1,1 +1,4 @@
-"""The program as lines that only ever append: for screen readers, pipes and simple terminals."""
+"""Plain mode: the front end that only prints lines, for screen readers, pipes and simple terminals.
+
+`game.py` runs a table, `dialogs.py` the menus, and `lines.py` does the reading and printing.
+"""

@@ -1,4 +1,4 @@
-"""Menus and their questions as numbered lines."""
+"""Plain mode's `Dialogs`: it prints menus as numbered lines, and reads typed answers."""
 
 import asyncio
 from collections.abc import Callable, Coroutine, Sequence
@@ -15,96 +15,125 @@ if TYPE_CHECKING:
     from pitchnet.sheet import Sheet
 
 T = TypeVar("T")
-_BACK: Final = ("back", "quit", "q", "cancel")
-_PAGE: Final = 30
+_BACK_WORDS: Final = ("back", "quit", "q", "cancel")
+_ITEMS_PER_PAGE: Final = 30
 _QUICK_SECONDS: Final = 2.0
+"""Work that ends within this time is not offered for cancelling."""
 
 
 class PlainDialogs(Dialogs):
+    """Shows menus and asks questions as lines. If the input ends, it raises `NoAnswerError`."""
+
     def __init__(self, settings: Settings, lines: Lines | None = None) -> None:
         self.settings = settings
         self._lines = lines or Lines(ascii=settings.ascii)
         self.attended = self._lines.keyboard.attended
-        self._before: Menu[Any] | None = None
+        self._last_menu: Menu[Any] | None = None
 
     def restyle(self, settings: Settings) -> None:
-        self.settings, self._lines.ascii = settings, settings.ascii
+        """Use these settings from now on."""
+        self.settings = settings
+        self._lines.ascii = settings.ascii
 
     def announce(self, lines: Sequence[str]) -> None:
+        """Print news that needs no answer."""
         self._lines.prose(*lines)
 
     async def choose(
         self, menu: Callable[[], Menu[T]], changed: Changed | None = None, start: str = ""
     ) -> MenuItem[T] | None:
-        """A number means what it meant when it was listed, whatever has changed since."""
-        listed, first = menu(), 0
-        if changes := self._changes(listed):
+        """List the menu, and read lines until one names an item, or says to go back.
+
+        A number means what it meant when it was listed, so `changed` and `start` are not used.
+        """
+        listed = menu()
+        first = 0
+        if changes := self._changed_rows(listed):
             self._lines.prose(*changes, "Enter lists the whole menu.")
         else:
             self._list(listed, first)
-        self._before = listed
-        while (line := await self._answer()).lower() not in _BACK:
-            item = _named(line.lstrip("? "), listed.items)
+        self._last_menu = listed
+        while True:
+            line = await self._answer()
+            word = line.lower()
+            if word in _BACK_WORDS:
+                return None
+            item = _find_item(line.lstrip("? "), listed.items)
             if item and line.startswith("?"):
                 self._lines.prose(f"{item.label}: {item.about or item.note}")
             elif item:
                 return item
-            elif line.lower() == "more":
-                first = first + _PAGE if first + _PAGE < len(listed.items) else 0
+            elif word == "more":
+                first = (
+                    first + _ITEMS_PER_PAGE if first + _ITEMS_PER_PAGE < len(listed.items) else 0
+                )
                 self._list(listed, first)
-            elif line.lower() in ("", "?", "help"):
-                listed, first = menu(), 0
+            elif word in ("", "?", "help"):
+                listed = menu()
+                first = 0
                 self._list(listed, first)
             else:
-                self._lines.say(f"{shown(line)} is not on this menu. {_how(listed)}")
-        return None
+                self._lines.say(f"{shown(line)} is not on this menu. {_instructions(listed)}")
 
     async def _answer(self) -> str:
-        if (line := await self._lines.keyboard.line()) is None:
+        line = await self._lines.keyboard.line()
+        if line is None:
             raise NoAnswerError
         return line
 
-    def _changes(self, menu: Menu[T]) -> list[str]:
-        """What is new in the menu that was just shown: nobody wants to hear all of it again."""
-        before = self._before
-        if before is None or [i.label for i in before.items] != [i.label for i in menu.items]:
+    def _changed_rows(self, menu: Menu[T]) -> list[str]:
+        """Return what is new, if this is the last menu again. Nobody wants to hear all of it."""
+        before = self._last_menu
+        if before is None or _labels(before) != _labels(menu):
             return []
-        old = _rows(before)
-        changed = [row for row in _rows(menu) if row not in old]
+        old_rows = _rows(before)
+        changed = [row for row in _rows(menu) if row not in old_rows]
         return [*changed, menu.warning] if changed and menu.warning else changed
 
     def _list(self, menu: Menu[T], first: int) -> None:
+        """Print the menu, with one page of its items, from the one with index `first`."""
         self._lines.say("", f"{menu.title} ({menu.aside})" if menu.aside else menu.title)
         self._lines.prose(*menu.intro, *filter(None, [menu.warning]))
         if menu.panel:
-            self._lines.prose(f"{menu.panel[0]}: {', '.join(menu.panel[1]) or 'nobody'}.")
+            heading, names = menu.panel
+            self._lines.prose(f"{heading}: {', '.join(names) or 'nobody'}.")
+        page = slice(first, first + _ITEMS_PER_PAGE)
         rows: list[str] = []
-        for item, row in list(zip(menu.items, _rows(menu), strict=True))[first : first + _PAGE]:
-            rows += [f"{item.heading}:", row] if item.heading else [row]
-        more = ["Type more for the rest."] if first + _PAGE < len(menu.items) else []
-        self._lines.say(*rows, *more, _how(menu))
+        for item, row in zip(menu.items[page], _rows(menu)[page], strict=True):
+            if item.heading:
+                rows.append(f"{item.heading}:")
+            rows.append(row)
+        if page.stop < len(menu.items):
+            rows.append("Type more for the rest.")
+        self._lines.say(*rows, _instructions(menu))
 
     async def ask(
         self, heading: str, question: str, text: str = "", check: Callable[[str], object] = str
     ) -> str | None:
+        """Ask for a line until `check` accepts one. An empty line keeps `text`, or goes back."""
         otherwise = f"Enter alone keeps {text}" if text else "Enter alone goes back"
         self._lines.prose(f"{question} ({otherwise}.)")
-        while (line := await self._answer()).lower() != "back" and (line or text):
+        while True:
+            line = await self._answer()
+            answer = line or text
+            if line.lower() == "back" or not answer:
+                return None
             try:
-                check(line or text)
+                check(answer)
             except PitchError as error:
                 self._lines.prose(f"{error} Try again, or type back.")
             else:
-                return line or text
-        return None
+                return answer
 
     async def tell(self, heading: str, paragraphs: Sequence[str]) -> None:
+        """Print the paragraphs under their heading."""
         self._lines.say(f"{heading}:")
         self._lines.prose(*paragraphs)
 
     async def wait(
         self, heading: str, work: Callable[[Callable[[str], None]], Coroutine[Any, Any, T]]
     ) -> T | None:
+        """Run the work and print its progress. If it is slow, a person may cancel it with Enter."""
         keyboard = self._lines.keyboard
         working = asyncio.create_task(work(self._lines.say))
         tasks: list[asyncio.Task[Any]] = [working]
@@ -125,14 +154,20 @@ class PlainDialogs(Dialogs):
             await asyncio.wait(tasks)
 
     async def replay(self, sheet: "Sheet", title: str, seat: int | None) -> None:
+        """Let the player step through a game by typing."""
         from pitchnet_client.ui.plain.replay import step_replay
 
         await step_replay(self._lines, sheet, title, seat)
 
     async def learn(self) -> None:
+        """Run the tutorial."""
         from pitchnet_client.ui.plain.learn import teach
 
         await teach(self._lines)
+
+
+def _labels(menu: Menu[T]) -> list[str]:
+    return [item.label for item in menu.items]
 
 
 def _rows(menu: Menu[T]) -> list[str]:
@@ -142,16 +177,21 @@ def _rows(menu: Menu[T]) -> list[str]:
     ]
 
 
-def _how(menu: Menu[T]) -> str:
+def _instructions(menu: Menu[T]) -> str:
     leave = "quit" if menu.home else "back"
     return f"Type a number or a name. ?2 explains item 2, Enter lists again, {leave} leaves."
 
 
-def _named(typed: str, items: Sequence[MenuItem[T]]) -> MenuItem[T] | None:
-    """By its number, its letter, its label, or a start that only its label has."""
-    word = fold(typed)
-    if (number := whole_number(typed.rstrip("."))) is not None:
+def _find_item(typed: str, items: Sequence[MenuItem[T]]) -> MenuItem[T] | None:
+    """Find an item by its number, its letter, its label, or a start that only its label has."""
+    number = whole_number(typed.rstrip("."))
+    if number is not None:
         return items[number - 1] if 1 <= number <= len(items) else None
-    exact = [item for item in items if word and word in (item.key, fold(item.label))]
-    begun = exact[:1] or [item for item in items if word and fold(item.label).startswith(word)]
-    return begun[0] if len(begun) == 1 else None
+    word = fold(typed)
+    if not word:
+        return None
+    for item in items:
+        if word in (item.key, fold(item.label)):
+            return item
+    matches = [item for item in items if fold(item.label).startswith(word)]
+    return matches[0] if len(matches) == 1 else None

@@ -1,4 +1,4 @@
-"""The tutorial as lines."""
+"""The tutorial in plain mode: it prints each page of `learn/tutor.py`, and reads the moves."""
 
 from typing import Final
 
@@ -7,7 +7,13 @@ from pitchnet.wording.narration import move_words
 from pitchnet_client.learn.tutor import NARRATOR, TutorialPage, pages
 from pitchnet_client.runtime.errors import InputError
 from pitchnet_client.ui.plain.lines import Lines
-from pitchnet_client.ui.plain.moves import held, holdings, question, read_move, standing
+from pitchnet_client.ui.plain.moves import (
+    card_names,
+    holding_lines,
+    position_words,
+    read_move,
+    turn_question,
+)
 
 _HELP: Final = (
     "Type a move such as pass, bid 2 or play 10S (or just 10S). Or type hint, auto to be shown "
@@ -16,15 +22,16 @@ _HELP: Final = (
 
 
 class _Quit(Exception):
-    pass
+    """The learner has asked to leave the tutorial."""
 
 
 async def teach(lines: Lines) -> None:
-    """A person presses Enter between pages. A pipe is asked only for moves."""
-    lesson, scene = pages(), None
+    """Run the tutorial. A person presses Enter between pages; a pipe is asked only for moves."""
+    lesson = pages()
+    scene = None
     lines.prose(_HELP)
     try:
-        for page, following in zip(lesson, [*lesson[1:], None], strict=True):
+        for page in lesson:
             if page.scene is not scene:
                 scene = page.scene
                 lines.say("", f"{scene.title}. {NARRATOR.seat(scene.dealer)} dealt.", *_cards(page))
@@ -34,7 +41,7 @@ async def teach(lines: Lines) -> None:
                 lines.prose(*NARRATOR.result(page.result))
             if page.question:
                 await _await_answer(lines, page)
-            elif following and lines.keyboard.attended:
+            elif page is not lesson[-1] and lines.keyboard.attended:
                 lines.say("(Enter goes on.)")
                 await _next_line(lines, page)
     except _Quit:
@@ -43,10 +50,14 @@ async def teach(lines: Lines) -> None:
 
 
 async def _await_answer(lines: Lines, page: TutorialPage) -> None:
-    view, answer = page.view, page.answer
+    """Ask for a move until the learner makes the one that the page teaches."""
+    view = page.view
+    answer = page.answer
     assert answer is not None
     while True:
-        lines.say(f"You hold {held(view.hand, view.cards)}.", f"Your turn: {question(view)}")
+        lines.say(
+            f"You hold {card_names(view.hand, view.cards)}.", f"Your turn: {turn_question(view)}"
+        )
         line = await _next_line(lines, page)
         try:
             if line == "hint":
@@ -63,15 +74,16 @@ async def _await_answer(lines: Lines, page: TutorialPage) -> None:
 
 
 async def _next_line(lines: Lines, page: TutorialPage) -> str:
+    """Return the next typed line in lower case, after dealing with `quit` and `cards`."""
     while (line := await lines.keyboard.line()) is not None:
         if line.lower() in ("quit", "q", "exit"):
             raise _Quit
         if line.lower() != "cards":
             return line.lower()
-        lines.say(*_cards(page), standing(NARRATOR, page.open.hand))
+        lines.say(*_cards(page), position_words(NARRATOR, page.open.hand))
     raise InputError("The input ended before the lesson did.")
 
 
 def _cards(page: TutorialPage) -> list[str]:
     cards = page.open.layout.held
-    return holdings(NARRATOR, page.open.hand, cards if page.hands_open else cards[:1])
+    return holding_lines(NARRATOR, page.open.hand, cards if page.hands_open else cards[:1])

@@ -1,4 +1,7 @@
-"""A seat's turn as words: what it holds, what it is asked, and what its answer means."""
+"""Plain mode's wording of a hand and a turn, and its reading of a typed move.
+
+The game, the replay and the tutorial share these.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,17 +15,20 @@ from pitchnet.wording.narration import Narrator, bid_words, in_order, move_words
 from pitchnet.wording.text import listed
 
 
-def held(hand: Hand, cards: Sequence[Card]) -> str:
+def card_names(hand: Hand, cards: Sequence[Card]) -> str:
+    """Return the names of these cards in the order of a hand, or "no cards"."""
     return pretty_cards(in_order(cards, hand)) or "no cards"
 
 
-def holdings(narrator: Narrator, hand: Hand, cards: Sequence[Sequence[Card]]) -> list[str]:
-    return [f"  {narrator.seat(seat)}: {held(hand, own)}" for seat, own in enumerate(cards)]
+def holding_lines(narrator: Narrator, hand: Hand, cards: Sequence[Sequence[Card]]) -> list[str]:
+    """Return a line for each seat that lists its cards. `cards` is indexed by seat."""
+    return [f"  {narrator.seat(seat)}: {card_names(hand, own)}" for seat, own in enumerate(cards)]
 
 
-def standing(narrator: Narrator, hand: Hand) -> str:
-    """The bid, the trump, any called card and the cards on the table."""
-    auction, parts = hand.auction, []
+def position_words(narrator: Narrator, hand: Hand) -> str:
+    """Describe the bid, the trump, any called card and the cards on the table."""
+    auction = hand.auction
+    parts = []
     if auction.high is None:
         parts.append("Nobody has bid.")
     else:
@@ -32,16 +38,17 @@ def standing(narrator: Narrator, hand: Hand) -> str:
     if hand.called is not None:
         parts.append(narrator.partnership(hand))
     if hand.trick:
-        parts.append(f"On the table: {plays(narrator, hand.trick)}.")
+        parts.append(f"On the table: {trick_words(narrator, hand.trick)}.")
     return " ".join(parts)
 
 
-def plays(narrator: Narrator, trick: Sequence[tuple[int, Card]]) -> str:
+def trick_words(narrator: Narrator, trick: Sequence[tuple[int, Card]]) -> str:
+    """Return who played what in a trick: `Ben A♠, you 2♠`."""
     return ", ".join(f"{narrator.seat(seat, capital=False)} {card.pretty}" for seat, card in trick)
 
 
-def question(view: View) -> str:
-    """What a seat on turn may do, after "Your turn: "."""
+def turn_question(view: View) -> str:
+    """Return what the seat on turn may do, as the words that follow "Your turn: "."""
     hand = view.hand
     if hand.phase == "bid":
         stuck = "as the stuck dealer, " if hand.auction.is_stuck(hand.rules) else ""
@@ -49,7 +56,7 @@ def question(view: View) -> str:
     if hand.phase == "trump":
         return "name trump: trump C, trump D, trump H or trump S."
     if hand.phase == "call":
-        trumps = held(hand, hand.trumps.order)
+        trumps = card_names(hand, hand.trumps.order)
         return f"call a trump, whose holder will be your partner: {trumps}."
     if hand.phase == "discard":
         return _discard_question(view)
@@ -64,22 +71,21 @@ def question(view: View) -> str:
 
 
 def _discard_question(view: View) -> str:
-    choice, hand = view.discard_choice, view.hand
+    choice = view.discard_choice
+    hand = view.hand
     if choice.least < choice.most:
-        but = (
-            f" but {hand.called.pretty}"
-            if hand.called is not None and hand.called in view.cards
-            else ""
-        )
+        but = ""
+        if hand.called is not None and hand.called in view.cards:
+            but = f" but {hand.called.pretty}"
         return f"type discard and any cards{but} to exchange, or discard alone to keep them all."
-    parts = [held(hand, choice.must)] if choice.must else []
+    parts = [card_names(hand, choice.must)] if choice.must else []
     if choice.may:
-        parts.append(f"{choice.least - len(choice.must)} of {held(hand, choice.may)}")
+        parts.append(f"{choice.least - len(choice.must)} of {card_names(hand, choice.may)}")
     return f"discard {', and '.join(parts) or 'nothing'}."
 
 
 def read_move(line: str, phase: str) -> Action:
-    """An action, whose verb may be left out: `3`, `spades`, `10s` or `2c 9d`."""
+    """Parse a typed move, whose verb may be left out in its phase: `3`, `spades` or `2c 9d`."""
     verb = "play" if phase == "over" else phase
     if line.strip():
         with suppress(NotationError):
@@ -88,6 +94,7 @@ def read_move(line: str, phase: str) -> Action:
 
 
 def hint_lines(hint: Hint) -> list[str]:
+    """Return a hint's move and reason and, for a bid, the chance of making each bid."""
     lines = [f"Hint: {move_words(hint.action)}. {hint.reason}"]
     chances = [f"{Bid(bid)}, {chance:.0%}" for bid, chance in hint.chances.items()]
     return [*lines, f"The chance of making each: {'; '.join(chances)}."] if chances else lines

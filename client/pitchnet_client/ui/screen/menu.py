@@ -1,4 +1,4 @@
-"""Menus and their questions on the full screen."""
+"""The full screen's `Dialogs`: it shows the menus and questions that `ui/menus/` builds."""
 
 from collections.abc import Callable, Coroutine, Sequence
 from typing import TYPE_CHECKING, Any, Final, TypeVar
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Final, TypeVar
 from pitchnet.errors import PitchError
 from pitchnet_client.storage.settings import Settings
 from pitchnet_client.ui.controls.dialogs import Changed, Dialogs, Menu, MenuItem
-from pitchnet_client.ui.screen.boxes import Prompt, TextBox, draw_dialog
+from pitchnet_client.ui.screen.boxes import DIALOG_WIDTH, InputBox, TextBox, draw_dialog
 from pitchnet_client.ui.screen.canvas import Canvas
 from pitchnet_client.ui.screen.shell import Screen, Terminal, show
 from pitchnet_client.ui.screen.spans import Line, padded, width_of, wrap
@@ -22,6 +22,7 @@ _PANEL_WIDTH: Final = 22
 _MOST_INTRO_LINES: Final = 4
 _MOST_ABOUT_LINES: Final = 3
 _TEXT_WIDTH: Final = 76
+# Each point's name, a card that could win it, and that card's style.
 _BANNER: Final = (
     ("High", "A♠", "spades"),
     ("Low", "2♠", "spades"),
@@ -31,29 +32,38 @@ _BANNER: Final = (
 
 
 class MenuScreen(Screen[MenuItem[T] | None]):
-    def __init__(self, menu: Callable[[], Menu[T]], changed: Changed | None, start: str) -> None:
-        self._build, self._changed = menu, changed
-        self._choices = Choices([], lambda index: self.finish(self._menu.items[index]))
-        self._take(menu(), start)
+    """Shows one `Menu`. Its result is the chosen item, or None if the player goes back."""
 
-    def _take(self, menu: Menu[T], selected: str) -> None:
+    def __init__(self, menu: Callable[[], Menu[T]], changed: Changed | None, start: str) -> None:
+        """Build the menu, and select `start`. The arguments are those of `Dialogs.choose`."""
+        self._build_menu = menu
+        self._wait_for_change = changed
+        self._choices = Choices([], lambda index: self.finish(self._menu.items[index]))
+        self._set_menu(menu(), start)
+
+    def _set_menu(self, menu: Menu[T], selected_id: str) -> None:
         self._menu = menu
+        widest = max((width_of(item.label) for item in menu.items), default=0)
+        label_width = min(widest, _WIDEST_LABEL)
+        has_keys = any(item.key for item in menu.items)
+        self._choices.rows = [_row(item, label_width, has_keys=has_keys) for item in menu.items]
+        self._choices.headings = {
+            index: item.heading for index, item in enumerate(menu.items) if item.heading
+        }
         ids = [item.id or item.label for item in menu.items]
-        width = min(max((width_of(item.label) for item in menu.items), default=0), _WIDEST_LABEL)
-        keyed = any(item.key for item in menu.items)
-        self._choices.rows = [_row(item, width, keyed=keyed) for item in menu.items]
-        self._choices.headings = {at: it.heading for at, it in enumerate(menu.items) if it.heading}
-        if selected in ids:
-            self._choices.index = ids.index(selected)
+        if selected_id in ids:
+            self._choices.index = ids.index(selected_id)
 
     async def work(self) -> None:
-        while self._changed:
-            await self._changed()
+        """Rebuild the menu whenever it may have changed, keeping the same item selected."""
+        while self._wait_for_change:
+            await self._wait_for_change()
             selected = self._menu.items[self._choices.index]
-            self._take(self._build(), selected.id or selected.label)
+            self._set_menu(self._build_menu(), selected.id or selected.label)
             self.refresh()
 
     def key(self, key: str) -> None:
+        """Pick an item by its letter, go back, show the help, or pass the key to the list."""
         if item := next((item for item in self._menu.items if item.key == key.lower()), None):
             self.finish(item)
         elif key in ("escape", "q") and not self._menu.home:
@@ -64,6 +74,7 @@ class MenuScreen(Screen[MenuItem[T] | None]):
             self._choices.key("enter" if key == "space" else key)
 
     def draw(self, canvas: Canvas) -> None:
+        """Draw the list of items, and round it whatever else the menu has."""
         menu = self._menu
         leave = ("q", "quit") if menu.home else ("Esc", "back")
         keys = [("↑↓", "choose"), ("Enter", "select"), leave, ("?", "help")]
@@ -84,22 +95,25 @@ class MenuScreen(Screen[MenuItem[T] | None]):
         self._choices.draw(body)
 
     def _draw_intro(self, canvas: Canvas) -> int:
+        """Draw the intro and the warning. Return the rows used, with a blank one after any text."""
         lines = [line for text in self._menu.intro for line in wrap(text, canvas.width)]
-        y = canvas.lines(0, lines[:_MOST_INTRO_LINES])
+        y = canvas.write_lines(0, lines[:_MOST_INTRO_LINES])
         if self._menu.warning:
-            y = canvas.lines(y, wrap(self._menu.warning, canvas.width)[:_MOST_INTRO_LINES], "bad")
-        return y + bool(y)
+            y = canvas.write_lines(
+                y, wrap(self._menu.warning, canvas.width)[:_MOST_INTRO_LINES], "bad"
+            )
+        return y + 1 if y else 0
 
     def _draw_about(self, canvas: Canvas) -> int:
-        """Draw what the selected item is, under the list. Gives the rows left for the list."""
-        items, index = self._menu.items, self._choices.index
+        """Describe the selected item, under the list. Return the rows left for the list."""
+        items = self._menu.items
         if not any(item.about for item in items):
             return canvas.height
-        wanted = max(len(items), len(self._menu.panel[1]) + 2 if self._menu.panel else 0)
-        room = min(wanted, canvas.height - _MOST_ABOUT_LINES - 1)
-        canvas.write(0, room, "─" * canvas.width, "frame")
-        canvas.part(2, room + 1).paragraph(0, items[index].about)
-        return room
+        panel_rows = len(self._menu.panel[1]) + 2 if self._menu.panel else 0
+        list_rows = min(max(len(items), panel_rows), canvas.height - _MOST_ABOUT_LINES - 1)
+        canvas.write(0, list_rows, "─" * canvas.width, "frame")
+        canvas.part(2, list_rows + 1).write_paragraph(0, items[self._choices.index].about)
+        return list_rows
 
 
 _HELP: Final = (
@@ -112,8 +126,8 @@ _HELP: Final = (
 )
 
 
-def _row(item: MenuItem[T], width: int, *, keyed: bool) -> Line:
-    key = [("key", f"{item.key or ' '}  ")] if keyed else []
+def _row(item: MenuItem[T], width: int, *, has_keys: bool) -> Line:
+    key = [("key", f"{item.key or ' '}  ")] if has_keys else []
     if not item.note:
         return [*key, ("bold", item.label)]
     label = [("bold", text) for _, text in padded(item.label, width)]
@@ -121,22 +135,23 @@ def _row(item: MenuItem[T], width: int, *, keyed: bool) -> Line:
 
 
 def _draw_banner(canvas: Canvas) -> int:
+    """Draw a card for each of the four points, above the first menu. Return the rows used."""
     felt = canvas.part(0, 0, None, 5).filled("felt").centred(8 * len(_BANNER) - 1, 5)
     for index, (point, card, suit) in enumerate(_BANNER):
         place = felt.part(8 * index, 0, 7)
         face = place.part(1, 1, 5, 3).filled("card")
-        face.box(style="edge").right(0, card, suit)
-        place.centre(4, point, "accent")
+        face.box(style="edge").write_right(0, card, suit)
+        place.write_centred(4, point, "accent")
     return 6
 
 
 def _draw_log(canvas: Canvas, log: Sequence[str]) -> int:
-    """Draw its latest lines at the foot. Gives the rows left above them."""
+    """Draw the log's latest lines at the foot. Return the rows left above them."""
     rows = canvas.height // 4
     lines = [line for text in log[-rows:] for line in wrap(text, canvas.width)][-rows:]
     room = canvas.height - rows - 1
     canvas.write(0, room, "─" * canvas.width, "frame")
-    canvas.lines(room + 1, lines)
+    canvas.write_lines(room + 1, lines)
     return room
 
 
@@ -144,18 +159,22 @@ def _draw_panel(canvas: Canvas, heading: str, lines: Sequence[str]) -> None:
     inside = canvas.box(heading).inset(1)
     if len(lines) > inside.height:
         lines = [*lines[: inside.height - 1], "and more"]
-    inside.lines(0, lines)
+    inside.write_lines(0, lines)
 
 
-class _Waiting(Screen[T | PitchError | OSError | None]):
-    """A refusal comes back as the result, since an exception in a screen ends the program."""
+class _ProgressBox(Screen[T | PitchError | OSError | None]):
+    """A dialog that shows the progress of some work, which Escape cancels.
+
+    An error comes back as the result, since an exception in a screen ends the program.
+    """
 
     overlay = True
 
     def __init__(
         self, heading: str, work: Callable[[Callable[[str], None]], Coroutine[Any, Any, T]]
     ) -> None:
-        self._heading, self._work = heading, work
+        self._heading = heading
+        self._work = work
         self._progress = "One moment…"
 
     async def work(self) -> None:
@@ -169,9 +188,10 @@ class _Waiting(Screen[T | PitchError | OSError | None]):
         self.refresh()
 
     def draw(self, canvas: Canvas) -> None:
-        lines = wrap(self._progress, 60)
-        keys = [("Esc", "cancel")]
-        draw_dialog(canvas, self._heading, (60, len(lines)), keys, self.key).lines(0, lines)
+        lines = wrap(self._progress, DIALOG_WIDTH)
+        size = (DIALOG_WIDTH, len(lines))
+        inside = draw_dialog(canvas, self._heading, size, [("Esc", "cancel")], self.key)
+        inside.write_lines(0, lines)
 
     def key(self, key: str) -> None:
         if key == "escape":
@@ -179,39 +199,51 @@ class _Waiting(Screen[T | PitchError | OSError | None]):
 
 
 class ScreenDialogs(Dialogs):
+    """Shows each menu and question as a screen on the terminal, which must already be held."""
+
     def __init__(self, terminal: Terminal) -> None:
-        self._terminal, self.settings = terminal, terminal.settings
+        self._terminal = terminal
+        self.settings = terminal.settings
 
     def restyle(self, settings: Settings) -> None:
-        self.settings = self._terminal.settings = settings
+        """Use these settings from now on, and change the terminal's look to match."""
+        self.settings = settings
+        self._terminal.settings = settings
 
     async def choose(
         self, menu: Callable[[], Menu[T]], changed: Changed | None = None, start: str = ""
     ) -> MenuItem[T] | None:
+        """Show the menu, and return the chosen item."""
         return await show(MenuScreen(menu, changed, start))
 
     async def ask(
         self, heading: str, question: str, text: str = "", check: Callable[[str], object] = str
     ) -> str | None:
-        return await show(Prompt(heading, question, text, check=check))
+        """Ask for a line of text in a box."""
+        return await show(InputBox(heading, question, text, check=check))
 
     async def tell(self, heading: str, paragraphs: Sequence[str]) -> None:
-        await show(TextBox(heading, paragraphs, _TEXT_WIDTH if len(paragraphs) > 3 else 60))
+        """Show text in a box, until the player closes it."""
+        width = _TEXT_WIDTH if len(paragraphs) > 3 else DIALOG_WIDTH
+        await show(TextBox(heading, paragraphs, width))
 
     async def wait(
         self, heading: str, work: Callable[[Callable[[str], None]], Coroutine[Any, Any, T]]
     ) -> T | None:
-        result = await show(_Waiting(heading, work))
+        """Run the work behind a box that shows its progress. Return None if it is cancelled."""
+        result = await show(_ProgressBox(heading, work))
         if isinstance(result, PitchError | OSError):
             raise result
         return result
 
     async def replay(self, sheet: "Sheet", title: str, seat: int | None) -> None:
+        """Show a game in the replay screen."""
         from pitchnet_client.ui.screen.replay import ReplayScreen
 
         await show(ReplayScreen(sheet, title, seat))
 
     async def learn(self) -> None:
+        """Run the tutorial."""
         from pitchnet_client.ui.screen.learn import LessonScreen
 
         await show(LessonScreen())

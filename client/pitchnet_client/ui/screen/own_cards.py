@@ -1,84 +1,118 @@
-"""The bottom seat's cards, fanned out, and the buttons of its choice."""
+"""Draws the bottom seat's cards, fanned out, and the buttons for a move that is not a card.
+
+A card's size is always given as (width, height).
+"""
 
 from functools import partial
 from itertools import accumulate
+from typing import Final, NamedTuple
 
 from pitchnet.actions import Bid, NameTrump, Play
 from pitchnet.cards import Card
 from pitchnet.engine import Cards, Hand
 from pitchnet_client.ui.screen.canvas import Canvas
-from pitchnet_client.ui.screen.cards import draw_card, inked
+from pitchnet_client.ui.screen.cards import CardLook, colour_cards, draw_card
 from pitchnet_client.ui.screen.picker import Picker
 from pitchnet_client.ui.screen.spans import width_of
 
-
-def _offsets(cards: Cards, card_width: int, room: int) -> list[int] | None:
-    """Where each card starts, overlapping as little as fits. Every card's name stays in sight."""
-    for step in range(card_width + 1, 2, -1):
-        steps = [max(step, len(card.pretty) + 1) for card in cards[:-1]]
-        if (span := sum(steps) + card_width) <= room:
-            return list(accumulate(steps, initial=(room - span) // 2))
-    return None
+_SMALL_CARD: Final = (5, 3)
+_NAME_ONLY: Final = (3, 1)
+_ROWS_FOR_MANY_CARDS: Final = 8
 
 
-def rows_needed(cards: Cards, size: tuple[int, int], room: int) -> int:
-    """The height of `draw_own_cards`."""
-    return size[1] + 2 if _offsets(cards, size[0], room) else 8
+class _Fan(NamedTuple):
+    card_size: tuple[int, int]
+    rows: list[list[tuple[Card, int]]]
+    """Each row's cards, with the `x` of each."""
+
+
+def rows_needed(cards: Cards, card_size: tuple[int, int], width: int) -> int:
+    """Return the height of the canvas that `draw_own_cards` needs, if it has this width."""
+    fits_in_one_row = _offsets(cards, card_size[0], width) is not None
+    return card_size[1] + 2 if fits_in_one_row else _ROWS_FOR_MANY_CARDS
 
 
 def draw_own_cards(
-    canvas: Canvas, hand: Hand, cards: Cards, size: tuple[int, int], picker: Picker | None
+    canvas: Canvas, hand: Hand, cards: Cards, card_size: tuple[int, int], picker: Picker | None
 ) -> None:
-    """Cards that may be played stand higher than the rest."""
+    """Draw the cards, in a smaller size if they do not fit in one row.
+
+    While `picker` is choosing among them, each card can be clicked and has its key under it, and
+    those that may be played stand higher than the rest.
+    """
     if picker and picker.buttons:
         picker = None
-    size, rows = _arranged(cards, size, canvas.width)
-    for number, row in enumerate(rows):
-        top = number * (size[1] + 1)
+    fan = _arrange(cards, card_size, canvas.width)
+    width, height = fan.card_size
+    lift = 1 if len(fan.rows) == 1 else 0  # Only a single row has room to raise a card.
+    for number, row in enumerate(fan.rows):
+        top = number * (height + 1)
         for card, x in row:
-            lowered = len(rows) == 1 and not _stands_out(card, picker)
-            draw_card(canvas.part(x, top + lowered, *size), card, hand, _state(card, picker))
-            if size[1] == 1 and hand.trump and card in hand.trumps:
+            y = top if _is_raised(card, picker) else top + lift
+            draw_card(canvas.part(x, y, width, height), card, hand, _look(card, picker))
+            if height == 1 and hand.trump and card in hand.trumps:
                 canvas.write(x + len(card.pretty), top, "★")
             if picker:
-                under = top + size[1] + (len(rows) == 1)
-                _draw_mark(canvas.part(x, under, 4, 1), card, picker)
-                whole = canvas.part(x, top, size[0], under - top + 1)
-                whole.on_click(partial(picker.click, Play(card)))
+                _draw_mark(canvas.part(x, top + lift + height, 4, 1), card, picker)
+                with_mark = canvas.part(x, top, width, lift + height + 1)
+                with_mark.on_click(partial(picker.click, Play(card)))
 
 
-def _arranged(
-    cards: Cards, size: tuple[int, int], room: int
-) -> tuple[tuple[int, int], list[list[tuple[Card, int]]]]:
-    """The size of a card, and rows of (card, x): one row, else two, else a grid of bare names."""
+def _offsets(cards: Cards, card_width: int, width: int) -> list[int] | None:
+    """Return each card's `x` in a centred row, overlapping as little as possible.
+
+    Return None if the row cannot fit with every card's name in sight.
+    """
+    for step in range(card_width + 1, 2, -1):
+        steps = [max(step, len(card.pretty) + 1) for card in cards[:-1]]
+        row_width = sum(steps) + card_width
+        if row_width <= width:
+            return list(accumulate(steps, initial=(width - row_width) // 2))
+    return None
+
+
+def _arrange(cards: Cards, card_size: tuple[int, int], width: int) -> _Fan:
+    """Lay the cards out in one row, else in two rows of small cards, else as a grid of names."""
+    if offsets := _offsets(cards, card_size[0], width):
+        return _Fan(card_size, [list(zip(cards, offsets, strict=True))])
     half = (len(cards) + 1) // 2
-    for shape, rows in ((size, [cards]), ((5, 3), [cards[:half], cards[half:]])):
-        starts = [_offsets(row, shape[0], room) for row in rows]
-        if all(starts):
-            pairs = zip(rows, starts, strict=True)
-            return shape, [list(zip(row, xs or (), strict=True)) for row, xs in pairs]
-    across = room // 4
-    grid = (cards[start : start + across] for start in range(0, len(cards), across))
-    return (3, 1), [[(card, 4 * column) for column, card in enumerate(row)] for row in grid]
+    upper = _offsets(cards[:half], _SMALL_CARD[0], width)
+    lower = _offsets(cards[half:], _SMALL_CARD[0], width)
+    if upper and lower:
+        placed = list(zip(cards, upper + lower, strict=True))
+        return _Fan(_SMALL_CARD, [placed[:half], placed[half:]])
+    stride = _NAME_ONLY[0] + 1
+    per_row = width // stride
+    rows = []
+    for start in range(0, len(cards), per_row):
+        row = cards[start : start + per_row]
+        rows.append([(card, stride * column) for column, card in enumerate(row)])
+    return _Fan(_NAME_ONLY, rows)
 
 
-def _stands_out(card: Card, picker: Picker | None) -> bool:
-    return picker is not None and card in (picker.marked if picker.discarding else picker.free)
+def _is_raised(card: Card, picker: Picker | None) -> bool:
+    if picker is None:
+        return False
+    return card in (picker.marked if picker.discarding else picker.selectable)
 
 
-def _state(card: Card, picker: Picker | None) -> str:
+def _look(card: Card, picker: Picker | None) -> CardLook:
     if picker is None:
         return ""
     if card == picker.cursor:
         return "chosen"
-    idle = card in picker.marked if picker.discarding else card not in picker.free
-    return "idle" if idle else ""
+    is_idle = card in picker.marked if picker.discarding else card not in picker.selectable
+    return "idle" if is_idle else ""
 
 
 def _draw_mark(canvas: Canvas, card: Card, picker: Picker) -> None:
-    """Under a card: its number key if it may be chosen, and a cross if it is to be discarded."""
-    mark = str(picker.cards.index(card) + 1) if card in picker.free else ""
-    mark = "✗" if card in picker.marked else mark
+    """Draw a cross for a card that is to be discarded, or else the number key that chooses it."""
+    if card in picker.marked:
+        mark = "✗"
+    elif card in picker.selectable:
+        mark = str(picker.cards.index(card) + 1)
+    else:
+        mark = ""
     if card == picker.cursor:
         canvas.write(0, 0, f"▸{mark}", "key")
     else:
@@ -86,32 +120,52 @@ def _draw_mark(canvas: Canvas, card: Card, picker: Picker) -> None:
 
 
 def draw_buttons(canvas: Canvas, picker: Picker) -> None:
-    """A row, with any chances under it. If it is too long, the part round the selected one."""
+    """Draw the picker's buttons in a row, and under each any hinted chance or number key.
+
+    If the row is too long, only the part round the selected button is drawn.
+    """
     buttons = [picker.action] if picker.discarding and picker.action else list(picker.buttons)
-    at = buttons.index(picker.action) if picker.action in buttons else 0
+    selected = buttons.index(picker.action) if picker.action in buttons else 0
+    room = canvas.width - 2
     labels = [picker.label(button) for button in buttons]
-
-    def span(shown: list[str]) -> int:
-        return sum(width_of(label) + 3 for label in shown) - 1
-
-    if span(labels) + 2 * len(labels) <= canvas.width - 2:
-        labels = [f" {label} " for label in labels]
-    first, last = 0, len(labels)
-    while span(labels[first:last]) > canvas.width - 2:
-        first, last = (first + 1, last) if at - first >= last - at else (first, last - 1)
-    x = (canvas.width - span(labels[first:last])) // 2
-    canvas.write(x - 1, 0, "…" if first else "")
-    for button, label in zip(buttons[first:last], labels[first:last], strict=True):
-        place = canvas.part(x, 0, width_of(label) + 2, 1)
+    padded_labels = [f" {label} " for label in labels]
+    if _row_width(padded_labels) <= room:
+        labels = padded_labels
+    first, end = _visible_range(labels, selected, room)
+    x = (canvas.width - _row_width(labels[first:end])) // 2
+    if first > 0:
+        canvas.write(x - 1, 0, "…")
+    for index in range(first, end):
+        button = buttons[index]
+        label = labels[index]
+        area = canvas.part(x, 0, width_of(label) + 2, 1)
         if button == picker.action:
-            place.write(0, 0, f"▸{label}◂", "selected")
+            area.write(0, 0, f"▸{label}◂", "selected")
         else:
-            place.write(0, 0, inked(f"[{label}]", "bold"))
-        place.on_click(partial(picker.click, button))
+            area.write(0, 0, colour_cards(f"[{label}]", "bold"))
+        area.on_click(partial(picker.click, button))
         if isinstance(button, Bid) and button.value in picker.chances:
             chance = f"{picker.chances[button.value]:.0%}"
-            canvas.write(x + (place.width - len(chance) + 1) // 2, 1, chance, "accent")
+            canvas.write(x + (area.width - len(chance) + 1) // 2, 1, chance, "accent")
         elif isinstance(button, NameTrump):
-            canvas.write(x + place.width // 2, 1, str(buttons.index(button) + 1), "key")
-        x += place.width + 1
-    canvas.write(x - 1, 0, "…" if last < len(labels) else "")
+            canvas.write(x + area.width // 2, 1, str(index + 1), "key")
+        x += area.width + 1
+    if end < len(labels):
+        canvas.write(x - 1, 0, "…")
+
+
+def _row_width(labels: list[str]) -> int:
+    """Return the width of these buttons, with their brackets and the spaces between them."""
+    return sum(width_of(label) + 3 for label in labels) - 1
+
+
+def _visible_range(labels: list[str], selected: int, room: int) -> tuple[int, int]:
+    """Return the slice of buttons that fits, dropping those furthest from the selected one."""
+    first = 0
+    end = len(labels)
+    while _row_width(labels[first:end]) > room:
+        if selected - first >= end - selected:
+            first += 1
+        else:
+            end -= 1
+    return first, end

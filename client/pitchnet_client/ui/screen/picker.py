@@ -1,4 +1,4 @@
-"""From keys and clicks to one legal action: a bid, a trump, a call, a discard or a card.
+"""Turns keys and clicks into one legal action: a bid, a trump, a call, a discard or a card.
 
 Only Enter or a click makes a move; every other key selects. That is what lets a digit be both a
 place in the hand (`3`) and the start of a card (`3h`). A suit letter is a suit straight after a
@@ -15,6 +15,7 @@ from pitchnet.engine import Cards, View, playable
 from pitchnet.errors import IllegalActionError
 from pitchnet.wording.narration import in_order
 from pitchnet.wording.text import counted
+from pitchnet_client.ui.screen.widgets import KeyHint
 
 _RANK_KEYS: Final = (*"23456789", "10", *"jqka")
 _SUIT_KEYS: Final = {key: suit for suit, sign in SUIT_SIGNS.items() for key in (suit.lower(), sign)}
@@ -24,41 +25,56 @@ _STEPS: Final = {"left": -1, "s-tab": -1, "right": 1, "tab": 1}
 
 
 class Picker:
-    """For the seat on turn in `view`. `on_action` gets only legal actions."""
+    """The move that a player is choosing on one turn. It keeps the selection, and draws nothing."""
 
     def __init__(
         self, view: View, on_action: Callable[[Action], object], *, confirm: bool = False
     ) -> None:
+        """Start choosing for the seat on turn in `view`.
+
+        `on_action` is called with the chosen move, which is always legal. With `confirm`, a move
+        must be submitted twice.
+        """
         self.view = view
         self.cards = in_order(view.cards, view.hand)
+        """The player's cards, from left to right."""
         self.chances: Mapping[int, float] = {}
-        """Of making each bid, to show under its button."""
+        """By bid, a hint's chance of making it, to show under its button."""
         self.refusal = ""
         """Why the last try was not allowed."""
-        self.typed = ""
         self.confirming: Action | None = None
-        self._on_action, self._confirm = on_action, confirm
+        """The move that has been submitted once, and waits for its second Enter."""
         self.marked: set[Card] = set()
         """The cards to be discarded."""
-        self.free: Cards = ()
+        self.selectable: Cards = ()
         """The cards that may be played, or marked and unmarked."""
         self.buttons: tuple[Action, ...] = ()
+        """The legal moves, where the choice is not among the player's cards."""
         if self.discarding:
             self.marked = _cheapest_discard(view)
-            self.free = tuple(card for card in self.cards if card in view.discard_choice.may)
+            self.selectable = tuple(card for card in self.cards if card in view.discard_choice.may)
         else:
-            self.free = tuple(card for card in self.cards if Play(card) in view.legal)
-            self.buttons = () if self.free else view.legal
-        self._options: tuple[Action, ...] = self.buttons or tuple(map(Play, self.free))
-        self.selected: Action | None = next(iter(self._options), None)
-        """While discarding, a `Play` stands for the card under the cursor."""
-        if view.hand.phase == "call":
-            own = [Call(card) for card in view.cards]
-            self.selected = next((call for call in self.buttons if call not in own), self.selected)
-        elif view.hand.trump is None and view.hand.phase in ("trump", "play"):
+            self.selectable = tuple(card for card in self.cards if Play(card) in view.legal)
+            self.buttons = () if self.selectable else view.legal
+        self._options: tuple[Action, ...] = self.buttons or tuple(map(Play, self.selectable))
+        self.selected = self._first_selection()
+        """The selected button or card. While discarding, a `Play` is the card under the cursor."""
+        self._typed = ""
+        """The rank or number that was just typed, which the next key may complete."""
+        self._on_action = on_action
+        self._confirm = confirm
+
+    def _first_selection(self) -> Action | None:
+        hand = self.view.hand
+        first = next(iter(self._options), None)
+        if hand.phase == "call":
+            own = [Call(card) for card in self.view.cards]
+            return next((call for call in self.buttons if call not in own), first)
+        if hand.trump is None and hand.phase in ("trump", "play"):
             # A hasty Enter should not make trump of a suit that the pitcher never meant.
             best = _top_of_longest_suit(self.cards)
-            self.selected = NameTrump(best.suit or "S") if self.buttons else Play(best)
+            return NameTrump(best.suit or "S") if self.buttons else Play(best)
+        return first
 
     @property
     def discarding(self) -> bool:
@@ -66,17 +82,18 @@ class Picker:
 
     @property
     def cursor(self) -> Card | None:
+        """The selected card, if a card is selected."""
         return self.selected.card if isinstance(self.selected, Play) else None
 
     @property
     def action(self) -> Action | None:
-        """What Enter would do."""
+        """The move that Enter would make."""
         if self.discarding:
             return Discard(tuple(card for card in self.cards if card in self.marked))
         return self.selected
 
     def select(self, action: Action) -> None:
-        """Make ready this move, as a hint does."""
+        """Select this move without making it, as a hint does."""
         self._clear()
         if isinstance(action, Discard):
             self.marked = set(action.cards)
@@ -84,21 +101,22 @@ class Picker:
             self.selected = action
 
     def key(self, key: str) -> bool:
-        """Whether the key was for the picker."""
-        key, typed = key.lower(), self.typed
+        """Handle a key, and return whether it meant anything to the picker."""
+        key = key.lower()
         if key == "enter":
-            self.submit()
+            self._submit()
             return True
-        busy = bool(typed or self.confirming)
+        typed = self._typed
+        was_part_way = bool(typed or self.confirming)
         self._clear()
         if key in _STEPS and self._options:
             self._step(_STEPS[key])
         elif key in ("home", "end") and self._options:
-            self.selected = self._options[-(key == "end")]
+            self.selected = self._options[0 if key == "home" else -1]
         elif key in ("space", "up", "down") and self.discarding and self.cursor is not None:
-            self._toggle(self.cursor)
+            self._toggle_mark(self.cursor)
         elif key in ("escape", "backspace"):
-            return busy
+            return was_part_way
         elif self.view.hand.phase == "bid":
             return self._type_bid(typed, key)
         elif self.view.hand.phase == "trump":
@@ -110,29 +128,34 @@ class Picker:
         return True
 
     def click(self, target: Action) -> None:
-        """A button, or a card as a `Play`."""
-        if self.discarding and isinstance(target, Play):
+        """Handle a click on a button, or on a card, which is passed as a `Play`."""
+        if not self.discarding:
+            self.selected = target
+            self._submit()
+        elif isinstance(target, Play):
             self._clear()
             self.selected = target
-            self._toggle(target.card)
+            self._toggle_mark(target.card)
         else:
-            self.selected = self.selected if self.discarding else target
-            self.submit()
+            self._submit()
 
-    def submit(self) -> None:
-        action, confirmed = self.action, self.confirming
+    def _submit(self) -> None:
+        action = self.action
         if action is None:
-            self.refusal, self.typed = self.refusal or "Choose with the arrow keys first.", ""
+            self.refusal = self.refusal or "Choose with the arrow keys first."
+            self._typed = ""
             return
+        is_confirmed = action == self.confirming
         self._clear()
-        if not self._allows(action):
+        if not self._check(action):
             return
-        if self._confirm and action != confirmed:
+        if self._confirm and not is_confirmed:
             self.confirming = action
         else:
             self._on_action(action)
 
-    def _allows(self, action: Action) -> bool:
+    def _check(self, action: Action) -> bool:
+        """Return whether the move is legal. If it is not, put the reason in `refusal`."""
         try:
             self.view.check(action)
         except IllegalActionError as error:
@@ -141,17 +164,19 @@ class Picker:
         return True
 
     def _clear(self) -> None:
-        self.typed, self.refusal, self.confirming = "", "", None
+        self._typed = ""
+        self.refusal = ""
+        self.confirming = None
 
     def _step(self, step: int) -> None:
         options = self._options
         if self.selected in options:
             self.selected = options[(options.index(self.selected) + step) % len(options)]
         else:
-            self.selected = options[-(step < 0)]
+            self.selected = options[0 if step > 0 else -1]
 
-    def _toggle(self, card: Card) -> None:
-        if card in self.free:
+    def _toggle_mark(self, card: Card) -> None:
+        if card in self.selectable:
             self.marked ^= {card}
         elif card == self.view.hand.called:
             self.refusal = f"You must keep {card.pretty}, the called card."
@@ -162,16 +187,18 @@ class Picker:
             )
 
     def _type_bid(self, typed: str, key: str) -> bool:
+        rules = self.view.rules
+        may_claim_misdeal = Misdeal() in self.buttons
         if key.isascii() and key.isdigit():
-            longer = typed and int(typed + key) in self.view.rules.bids and len(typed) == 1
-            self.typed = typed + key if longer else key
-            self.selected = Bid(int(self.typed))
+            is_second_digit = len(typed) == 1 and int(typed + key) in rules.bids
+            self._typed = typed + key if is_second_digit else key
+            self.selected = Bid(int(self._typed))
         elif key == "p":
             self.selected = Pass()
-        elif key == "m" and Misdeal() in self.buttons and self.selected != Misdeal():
+        elif key == "m" and may_claim_misdeal and self.selected != Misdeal():
             self.selected = Misdeal()
-        elif key == "m" and (self.view.rules.moon or Misdeal() in self.buttons):
-            self.selected = Bid(MOON) if self.view.rules.moon else Misdeal()
+        elif key == "m" and (rules.moon or may_claim_misdeal):
+            self.selected = Bid(MOON) if rules.moon else Misdeal()
         else:
             return False
         return True
@@ -182,65 +209,78 @@ class Picker:
         return key in _TRUMP_KEYS
 
     def _type_call(self, typed: str, key: str) -> bool:
-        """A rank selects that trump. Typed again it selects the off card, or for `j` a joker."""
         rank = "10" if key in ("1", "0") else key
         if typed in _RANK_KEYS and key in _SUIT_KEYS:
             self.selected = Call(parse_card(typed + key))
-            self._allows(self.selected)
+            self._check(self.selected)
         elif rank in _RANK_KEYS:
-            order = reversed(self.view.hand.trumps.order)
-            letter = rank.upper().replace("10", "T")
-            calls: list[Action | None] = [Call(c) for c in order if (c.rank or "J") == letter]
-            again = typed == rank and self.selected in calls[:-1]
-            place = calls.index(self.selected) + 1 if again else 0
-            self.typed, self.selected = rank, calls[place] if calls else None
+            self.selected = self._call_of_rank(rank, again=typed == rank)
+            self._typed = rank
         else:
             return False
         return True
 
+    def _call_of_rank(self, rank: str, *, again: bool) -> Action | None:
+        """Return the highest trump of a rank or, if the rank is typed again, the next one down.
+
+        The next is the off card, and after the jacks come the jokers.
+        """
+        letter = rank.upper().replace("10", "T")
+        trumps = reversed(self.view.hand.trumps.order)
+        calls: list[Action] = [Call(card) for card in trumps if (card.rank or "J") == letter]
+        if again and self.selected in calls[:-1]:
+            return calls[calls.index(self.selected) + 1]
+        return calls[0] if calls else None
+
     def _type_card(self, typed: str, key: str) -> bool:
+        jokers = [card for card in self.cards if not card.rank]
         if typed in _RANK_KEYS and key in _SUIT_KEYS:
-            self._name(parse_card(typed + key))
-        elif typed == key == "j" and (jokers := [card for card in self.cards if not card.rank]):
-            self._name(jokers[self.cursor == jokers[0] and len(jokers) > 1])
-            self.typed = key
+            self._select_named(parse_card(typed + key))
+        elif typed == key == "j" and jokers:
+            wants_other = len(jokers) > 1 and self.cursor == jokers[0]
+            self._select_named(jokers[1] if wants_other else jokers[0])
+            self._typed = key
         elif key.isascii() and key.isdigit():
-            longer = typed.isdigit() and 10 <= int(typed + key) <= max(10, len(self.cards))
-            self.typed = typed + key if longer else key
-            place = int(self.typed)
+            highest = max(10, len(self.cards))  # 10 is also a rank.
+            is_second_digit = typed.isdigit() and 10 <= int(typed + key) <= highest
+            self._typed = typed + key if is_second_digit else key
+            place = int(self._typed)
             self.selected = Play(self.cards[place - 1]) if 0 < place <= len(self.cards) else None
         elif key == "q" and not any(card.rank == "Q" for card in self.cards):
-            return False  # It is more likely a wish to quit.
+            return False  # The player more likely means to quit.
         elif key in _RANK_KEYS:
-            self.typed = key
-            matches = [card for card in self.free if card.rank == key.upper()]
+            self._typed = key
+            matches = [card for card in self.selectable if card.rank == key.upper()]
             self.selected = Play(matches[0]) if len(matches) == 1 else None
         else:
             return False
         return True
 
-    def _name(self, card: Card) -> None:
+    def _select_named(self, card: Card) -> None:
         if card not in self.cards:
-            self.selected, self.refusal = None, f"You do not hold {card.pretty}."
+            self.selected = None
+            self.refusal = f"You do not hold {card.pretty}."
             return
         self.selected = Play(card)
         if self.discarding:
-            self._toggle(card)
+            self._toggle_mark(card)
         else:
-            self._allows(self.selected)
+            self._check(self.selected)
 
     # What to show
 
     def label(self, action: Action) -> str:
+        """Return the words on this move's button."""
         match action:
             case Bid(value):
                 smudge = " smudge" if value > self.view.rules.total_points else ""
                 return "Moon" if value == MOON else f"{value}{smudge}"
             case NameTrump(suit):
                 return f"{SUIT_SIGNS[suit]} {SUIT_NAMES[suit]}"
-            case Discard(cards) if len(cards) < (least := self.view.discard_choice.least):
-                return f"Marked {len(cards)} of {least}"
             case Discard(cards):
+                least = self.view.discard_choice.least
+                if len(cards) < least:
+                    return f"Marked {len(cards)} of {least}"
                 return f"Discard {counted(len(cards), 'card')}" if cards else "Keep all"
             case Play(card):
                 return f"Play {card.pretty}"
@@ -251,39 +291,46 @@ class Picker:
 
     @property
     def question(self) -> str:
-        """What is being asked, as the end of `Your turn: `."""
-        view, hand = self.view, self.view.hand
-        if hand.phase == "bid":
-            return _bid_question(view)
-        if hand.phase == "trump":
+        """What the player is asked to do, as the words that follow `Your turn`."""
+        phase = self.view.hand.phase
+        if phase == "bid":
+            return _bid_question(self.view)
+        if phase == "trump":
             return "name the trump suit."
-        if hand.phase == "call":
-            if isinstance(self.selected, Call) and self.selected.card in view.cards:
+        if phase == "call":
+            if isinstance(self.selected, Call) and self.selected.card in self.view.cards:
                 return f"call a partner. You hold {self.selected.card.pretty}, so you play alone."
             return "call a trump. Whoever holds it is your partner."
-        if self.discarding:
-            choice = view.discard_choice
-            if choice.least < choice.most:
-                return "mark any cards to discard, and draw as many."
-            short = choice.least - len(self.marked)
-            state = f"mark {short} more" if short > 0 else f"unmark {-short}"
-            return (
-                f"discard {choice.least} ({state})."
-                if short
-                else f"discard the {choice.least} marked ✗, or mark others."
-            )
-        if not self.free:
+        return self._discard_question() if self.discarding else self._play_question()
+
+    def _discard_question(self) -> str:
+        choice = self.view.discard_choice
+        if choice.least < choice.most:
+            return "mark any cards to discard, and draw as many."
+        missing = choice.least - len(self.marked)
+        if missing > 0:
+            return f"discard {choice.least} (mark {missing} more)."
+        if missing < 0:
+            return f"discard {choice.least} (unmark {-missing})."
+        return f"discard the {choice.least} marked ✗, or mark others."
+
+    def _play_question(self) -> str:
+        hand = self.view.hand
+        if not self.selectable:
             return "you have no trump left, so you are out."
         if hand.trump is None:
-            if (card := self.cursor) is None:
+            card = self.cursor
+            if card is None:
                 return "lead any card. Its suit becomes trump."
             return f"lead any card. {card.pretty} makes {SUIT_NAMES[card.suit]} trump."
-        duty = playable(hand, view.cards)[1]
-        return f"{duty}." if duty else f"{'play' if hand.trick else 'lead'} any card."
+        _, duty = playable(hand, self.view.cards)
+        if duty:
+            return f"{duty}."
+        return "play any card." if hand.trick else "lead any card."
 
     @property
-    def keys(self) -> list[tuple[str, str]]:
-        """For `draw_keys`."""
+    def key_hints(self) -> list[KeyHint]:
+        """The picker's keys and what each does now, for the row of keys."""
         if self.confirming:
             return [("Enter", "confirm"), ("Esc", "think again")]
         if self.discarding:
@@ -294,16 +341,19 @@ class Picker:
 
 
 def _cheapest_discard(view: View) -> set[Card]:
-    """The fewest cards that the rules ask for, lowest first. It goes by rank, and is no advice."""
-    choice, trumps = view.discard_choice, view.hand.trumps if view.hand.trump else None
+    """Return the smallest legal discard, of the lowest cards. It goes by rank, and is no advice."""
+    choice = view.discard_choice
+    # Each sort is stable, so the last one counts most.
     spare = sorted(choice.may, key=lambda card: (not card.rank, card % len(RANKS)))
-    if trumps:
+    if view.hand.trump:
+        trumps = view.hand.trumps
         spare.sort(key=lambda card: trumps.power(card) if card in trumps else -inf)
         spare.sort(key=lambda card: card in trumps.precious)
     else:  # The longest suit is the likeliest trump.
         longest = _top_of_longest_suit(view.cards).suit
         spare.sort(key=lambda card: card.suit == longest)
-    return {*choice.must, *spare[: max(0, choice.least - len(choice.must))]}
+    still_needed = max(0, choice.least - len(choice.must))
+    return {*choice.must, *spare[:still_needed]}
 
 
 def _top_of_longest_suit(cards: Cards) -> Card:

@@ -1,7 +1,7 @@
-"""The shell that runs every screen.
+"""Runs the full screen: a stack of `Screen`s, of which the top one gets the keys.
 
     async with terminal(settings):
-        choice = await show(Menu())
+        choice = await show(SomeScreen())
 
 The terminal is held for the whole block, so one screen follows another without a flicker, and
 it is restored however the block ends. Ctrl-C, SIGTERM and an exception in a screen all cancel
@@ -28,7 +28,7 @@ from pitchnet_client.storage.settings import Settings
 from pitchnet_client.ui.screen.canvas import Canvas
 from pitchnet_client.ui.screen.keyboard import LAYOUT_ADVICE, as_command, is_foreign
 from pitchnet_client.ui.screen.spans import wrap
-from pitchnet_client.ui.screen.surface import application
+from pitchnet_client.ui.screen.surface import build_application
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -36,44 +36,56 @@ R = TypeVar("R")
 MIN_WIDTH: Final = 80
 MIN_HEIGHT: Final = 24
 DOUBLE_PRESS_SECONDS: Final = 0.3
+"""The same key again within this time, after it did something final, is a slip and is ignored."""
 _KEY_REPEAT_SECONDS: Final = 0.045
+"""A key that is held down repeats sooner than this."""
 _THREAD_SWITCH_SECONDS: Final = 0.0005
 """Each read and write of a frame waits this long for a thinking bot to give up the interpreter."""
 _DECIDING_KEYS: Final = ("enter", "space", "click", *"0123456789")
-_SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
+"""If one of these changes the screen, a second press of it must not land on the new screen."""
+_SAVE_TITLE: Final = "\x1b[22;0t"
+_RESTORE_TITLE: Final = "\x1b[23;0t"
 
 _current: ContextVar["Terminal"] = ContextVar("terminal")
 
 
 class Screen(Generic[T]):
-    """Override `draw` and `key`, and call `finish` with what `show` should give."""
+    """The base of every page and dialog. `T` is the type of its result.
+
+    A subclass overrides `draw` and `key`, and calls `finish` with the result that `show` returns.
+    """
 
     title = "pitchnet"
     """The window's title while this is on top."""
     overlay = False
-    """Drawn over the screen below, as a dialog is."""
+    """Whether it is drawn over the screen below, as a dialog is."""
 
     terminal: "Terminal"
     """Set while the screen is shown."""
 
     def takes_text(self) -> bool:
-        """Whether letters come as they were typed. If not, they come as `as_command` reads them."""
+        """Return whether letters should come as they were typed, and not through `as_command`."""
         return False
 
     def draw(self, canvas: Canvas) -> None:
         """Draw everything. It is called after each key and click, and after `refresh`."""
 
     def key(self, key: str) -> None:
-        """A character, or `enter`, `escape`, `space`, `tab`, `s-tab`, `backspace`, `delete`, `up`,
-        `down`, `left`, `right`, `home`, `end`, `pageup`, `pagedown`, `wheel-up`, `c-u`, `f1`..."""
+        """Handle a key press.
+
+        `key` is a character, or a name: `enter`, `escape`, `space`, `tab`, `s-tab`, `backspace`,
+        `delete`, `up`, `down`, `left`, `right`, `home`, `end`, `pageup`, `pagedown`, `wheel-up`,
+        `c-u`, `f1` and so on.
+        """
 
     def paste(self, text: str) -> None:
-        """Pasted text, as one clean line. It never counts as keys."""
+        """Handle pasted text, which comes as one clean line and never as keys."""
 
     async def work(self) -> None:
-        """Runs while the screen is shown, and is cancelled when it finishes."""
+        """Do any background work. It starts as the screen opens, and is cancelled as it closes."""
 
     def finish(self, result: T) -> None:
+        """Close this screen with a result."""
         self.terminal.close(self, result)
 
     def open(self, screen: "Screen[R]", then: Callable[[R], object] | None = None) -> None:
@@ -81,7 +93,7 @@ class Screen(Generic[T]):
         self.terminal.push(screen, then)
 
     def spawn(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
-        """Like `work`: it ends with the screen, and its exception ends the program."""
+        """Start a task that ends with the screen. An exception in it ends the program."""
         return self.terminal.spawn(self, work)
 
     def refresh(self, delay: float = 0) -> None:
@@ -90,11 +102,14 @@ class Screen(Generic[T]):
 
 
 class Terminal:
+    """The held terminal. It keeps the stack of screens, draws them, and routes input to them."""
+
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         """Assign to it to change the look at once."""
-        self.app = application(self)
+        self.app = build_application(self)
         self.failure: BaseException | None = None
+        """The exception that is ending the `terminal` block, once there is one."""
         self._owner = asyncio.current_task()
         self._stack: dict[Screen[Any], Callable[[Any], object] | None] = {}
         """From the bottom up, each screen and what takes its result."""
@@ -102,16 +117,22 @@ class Terminal:
         self._drawn: list[Screen[Any]] = []
         self._timer: asyncio.TimerHandle | None = None
         self._title = ""
-        self._too_small = self._guarding = self._wrong_layout = False
-        self._last_key, self._double_until = "", 0.0
+        self._too_small = False
+        self._wrong_layout = False
+        self._ignoring_repeats = False
+        self._last_key = ""
+        self._repeat_until = 0.0
+        """Until this time, `_last_key` again counts as a double press."""
 
     def push(self, screen: Screen[T], then: Callable[[T], object] | None) -> None:
+        """Put a screen on top and start its work. `then` is called with its result."""
         screen.terminal = self
         self._stack[screen] = then
         self.spawn(screen, screen.work())
         self._changed_screen()
 
     def close(self, screen: Screen[T], result: T) -> None:
+        """Take a screen away, and those above it, and pass on its result."""
         then = self._stack.get(screen)
         self.remove(screen)
         if then:
@@ -132,6 +153,7 @@ class Terminal:
         self.refresh()
 
     def spawn(self, screen: Screen[Any], work: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
+        """Start a task that is cancelled when this screen closes."""
         task = asyncio.create_task(work)
         self._tasks[task] = screen
         task.add_done_callback(self._task_done)
@@ -139,24 +161,27 @@ class Terminal:
 
     def _task_done(self, task: asyncio.Task[object]) -> None:
         del self._tasks[task]
-        if not task.cancelled() and (error := task.exception()):
+        error = None if task.cancelled() else task.exception()
+        if error:
             self.fail(error)
         self.refresh()
 
     def fail(self, error: BaseException) -> None:
+        """End the `terminal` block, which then raises this error. Only the first error counts."""
         if self.failure is None and self._owner:
             self.failure = error
             self._owner.cancel()
 
     @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        """prompt_toolkit would print a handler's exception and carry on."""
+    def _failing_on_error(self) -> Iterator[None]:
+        """Make an exception end the program, where prompt_toolkit would print it and carry on."""
         try:
             yield
         except Exception as error:
             self.fail(error)
 
     def refresh(self, delay: float = 0) -> None:
+        """Draw again, now or after this many seconds. Of several delays, the shortest is kept."""
         loop = asyncio.get_running_loop()
         if delay <= 0:
             self.app.invalidate()
@@ -170,10 +195,11 @@ class Terminal:
         self.app.invalidate()
 
     def ignore_double_press(self) -> None:
-        """The last key or click did something final: drop it if it comes again at once."""
-        self._guarding = True
+        """Drop the last key or click if it comes again at once. Call it after something final."""
+        self._ignoring_repeats = True
 
     def ring(self) -> None:
+        """Ring the bell, if the settings allow it."""
         if self.settings.bell:
             self.app.output.bell()
 
@@ -182,7 +208,10 @@ class Terminal:
         self.app.output.write_raw(f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\x07")
 
     def suspend(self, *, whole_job: bool) -> None:
-        """Give the terminal back to the shell, stop, and take it again after `fg`."""
+        """Return the terminal to the user's shell, stop, and take it again after `fg`.
+
+        With `whole_job` the whole process group stops, as it does for Ctrl-Z.
+        """
         if sys.platform != "win32":
 
             def stop() -> None:
@@ -193,15 +222,16 @@ class Terminal:
             run_in_terminal(stop)
 
     def reclaim(self) -> None:
-        """After a stop that could not be caught, the shell has reset the terminal's modes."""
+        """Set the terminal's modes again, which a shell resets after a stop that was not caught."""
         if self.app.is_running:
             self.app.input.raw_mode().__enter__()  # The application restores the modes as it ends.
             self.app.renderer.clear()
             self.refresh()
 
-    # What the surface calls
+    # The methods of `ScreenProgram`, which `surface.py` calls
 
     def paint(self, canvas: Canvas) -> None:
+        """Draw one frame: the topmost full screen, and any dialogs over it."""
         self._too_small = canvas.width < MIN_WIDTH or canvas.height < MIN_HEIGHT
         if self._too_small:
             _draw_too_small(canvas)
@@ -210,18 +240,23 @@ class Terminal:
         self._drawn = [screen for screen in self._drawn if not screen.overlay]
         for screen in self._stack:
             self._drawn = [*self._drawn, screen] if screen.overlay else [screen]
-        with self._reporting():
+        with self._failing_on_error():
             for screen in self._drawn:
                 if screen.overlay:
                     canvas.fade()
                 screen.draw(canvas)
             if self._wrong_layout:
                 canvas.part(0, canvas.height - 1).filled().write(1, 0, LAYOUT_ADVICE, "warn")
-            if self._drawn and (title := self._drawn[0].title) != self._title:
-                self._title = title
-                self.app.output.set_title(clean_text(title))
+            if self._drawn and self._drawn[0].title != self._title:
+                self._title = self._drawn[0].title
+                self.app.output.set_title(clean_text(self._title))
+
+    @property
+    def _top(self) -> Screen[Any]:
+        return next(reversed(self._stack))
 
     def press(self, key: str) -> None:
+        """Handle Ctrl-C, Ctrl-Z and Ctrl-L, and pass any other key to the top screen."""
         if key in ("c-c", "<sigint>"):
             self.fail(KeyboardInterrupt())
         elif key == "c-z":
@@ -229,29 +264,35 @@ class Terminal:
         elif key == "c-l":
             self.app.renderer.clear()
         elif self._accepts(key):
-            top = [*self._stack][-1]
+            top = self._top
             key = key if top.takes_text() else as_command(key)
             self._wrong_layout = is_foreign(key) and not top.takes_text()
-            with self._reporting():
+            with self._failing_on_error():
                 top.key(key)
 
     def paste(self, text: str) -> None:
+        """Pass pasted text to the top screen, as one clean line."""
         if self._accepts("paste"):
-            with self._reporting():
-                [*self._stack][-1].paste(clean_text(text, 1000))
+            with self._failing_on_error():
+                self._top.paste(clean_text(text, 1000))
 
     def click(self, action: Callable[[], object]) -> None:
-        if self._accepts("click") and self._drawn[-1:] == [*self._stack][-1:]:
-            with self._reporting():
+        """Run the action of what was clicked, unless the top screen has yet to be drawn."""
+        if self._accepts("click") and self._drawn[-1:] == [self._top]:
+            with self._failing_on_error():
                 action()
 
     def _accepts(self, key: str) -> bool:
+        """Note a key, click or paste, and return whether a screen should get it."""
         now = time.monotonic()
-        self._guarding &= key == self._last_key and now < self._double_until
+        is_repeat = key == self._last_key and now < self._repeat_until
+        if not is_repeat:
+            self._ignoring_repeats = False
         # A key that is held down stays ignored, but one that is tapped again and again does not.
-        span = _KEY_REPEAT_SECONDS if self._guarding else DOUBLE_PRESS_SECONDS
-        self._last_key, self._double_until = key, max(self._double_until, now + span)
-        return bool(self._stack) and not (self._guarding or self._too_small or self.failure)
+        seconds = _KEY_REPEAT_SECONDS if self._ignoring_repeats else DOUBLE_PRESS_SECONDS
+        self._last_key = key
+        self._repeat_until = max(self._repeat_until, now + seconds)
+        return bool(self._stack) and not (self._ignoring_repeats or self._too_small or self.failure)
 
 
 def _draw_too_small(canvas: Canvas) -> None:
@@ -261,12 +302,12 @@ def _draw_too_small(canvas: Canvas) -> None:
         min(canvas.width, 44),
     )
     for y, line in enumerate(lines, start=max(0, (canvas.height - len(lines)) // 2)):
-        canvas.centre(y, line)
+        canvas.write_centred(y, line)
 
 
 @asynccontextmanager
 async def terminal(settings: Settings) -> AsyncIterator[Terminal]:
-    """Hold the terminal. Inside another such block it gives the same one, as it is."""
+    """Take over the terminal for the length of the block. A nested block shares the outer one's."""
     if held := _current.get(None):
         yield held
         return
@@ -289,6 +330,7 @@ async def terminal(settings: Settings) -> AsyncIterator[Terminal]:
 
 @contextmanager
 def _catching_signals(shell: Terminal) -> Iterator[None]:
+    """End the block cleanly on a signal to stop, and handle the shell's job control."""
     loop = asyncio.get_running_loop()
 
     def stop(number: int, _: object) -> None:
@@ -317,7 +359,9 @@ def _catching_signals(shell: Terminal) -> Iterator[None]:
 
 @asynccontextmanager
 async def _running(shell: Terminal) -> AsyncIterator[None]:
-    app, started = shell.app, asyncio.Event()
+    """Run the prompt_toolkit application for the length of the block."""
+    app = shell.app
+    started = asyncio.Event()
 
     async def run() -> None:
         try:
@@ -346,7 +390,7 @@ async def _running(shell: Terminal) -> AsyncIterator[None]:
 
 
 async def show(screen: Screen[T]) -> T:
-    """Put a screen on top until it finishes. Call it inside `terminal`."""
+    """Put a screen on top until it finishes, and return its result. Call it inside `terminal`."""
     shell = _current.get()
     result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
     shell.push(screen, lambda value: None if result.done() else result.set_result(value))

@@ -1,4 +1,7 @@
-"""Styled text, measured in terminal cells."""
+"""Styled text, and functions that measure, cut, pad and wrap it.
+
+Every width is in terminal cells, of which a wide character takes two and a combining mark none.
+"""
 
 import re
 import unicodedata
@@ -12,29 +15,41 @@ Span: TypeAlias = tuple[str, str]
 """(style, text). A style is names from `theme`, set apart by spaces."""
 Line: TypeAlias = list[Span]
 Text: TypeAlias = str | Sequence[Span | str]
+"""Anything that can be drawn: a plain string, or a mix of spans and plain strings."""
 
 _LEFT_TO_RIGHT_MARK: Final = "\u200e"
 _VARIATION_SELECTORS: Final = frozenset("\ufe0e\ufe0f")
 
 
 def spans(text: Text, style: str = "") -> Line:
+    """Return the text as a list of spans, with `style` added to each."""
     parts = [text] if isinstance(text, str) else text
-    return [
-        (style, part) if isinstance(part, str) else (f"{style} {part[0]}".strip(), part[1])
-        for part in parts
-    ]
+    line: Line = []
+    for part in parts:
+        if isinstance(part, str):
+            line.append((style, part))
+        else:
+            own_style, words = part
+            line.append((f"{style} {own_style}".strip(), words))
+    return line
 
 
 def joined(texts: Iterable[Text], separator: Text = " ") -> Line:
+    """Join texts into one line, as `str.join` does."""
     line: Line = []
     for text in texts:
-        line += spans(separator) + spans(text) if line else spans(text)
+        if line:
+            line += spans(separator)
+        line += spans(text)
     return line
 
 
 @lru_cache(maxsize=4096)
 def cells(text: str) -> tuple[str, ...]:
-    """What goes in each cell: a character with its marks, then "" if it is a wide one."""
+    """Split text into cells: a character with its combining marks, then "" if it is a wide one.
+
+    Control characters are dropped.
+    """
     found: list[str] = []
     base = -1
     for char in text:
@@ -58,30 +73,34 @@ def _reads_backwards(char: str) -> bool:
 
 
 def width_of(text: Text) -> int:
+    """Return how many cells the text takes."""
     if isinstance(text, str):
         return len(cells(text))
     return sum([len(cells(part if isinstance(part, str) else part[1])) for part in text])
 
 
-def head(text: str, width: int) -> str:
-    """As much of the start as fits."""
+def _head(text: str, width: int) -> str:
+    """Return as much of the start of the text as fits."""
     parts = cells(text)
     if len(parts) <= width:
         return text
     end = max(width, 0)
-    return "".join(parts[: end - (parts[end] == "")])
+    if parts[end] == "":  # The cut would split a wide character.
+        end -= 1
+    return "".join(parts[:end])
 
 
 def shortened(text: str, width: int) -> str:
+    """Return a plain string, cut with an ellipsis if it is wider than `width`."""
     return text if len(cells(text)) <= width else _cut(text, width)
 
 
 def _cut(text: str, width: int) -> str:
-    return head(text, width - 1) + "…" if width > 0 else ""
+    return _head(text, width - 1) + "…" if width > 0 else ""
 
 
 def fitted(text: Text, width: int) -> Line:
-    """The text, cut with an ellipsis if it is wider than this."""
+    """Return styled text as a line, cut with an ellipsis if it is wider than `width`."""
     line = spans(text)
     if width_of(line) <= width:
         return line
@@ -95,6 +114,7 @@ def fitted(text: Text, width: int) -> Line:
 
 
 def padded(text: Text, width: int, align: str = "left") -> Line:
+    """Return the text cut or padded to exactly `width`. `align` is `left`, `centre` or `right`."""
     line = fitted(text, width)
     spare = width - width_of(line)
     before = {"left": 0, "centre": spare // 2, "right": spare}[align]
@@ -102,36 +122,44 @@ def padded(text: Text, width: int, align: str = "left") -> Line:
 
 
 def wrap(text: Text, width: int, indent: int = 0) -> list[Line]:
-    """Break at spaces and at newlines. A line that carries on is indented."""
-    lines: list[Line] = [[]]
-    used, fresh = 0, True
+    """Break text into lines of at most `width`, at spaces and at newlines.
+
+    A line that carries on from the one before is indented. A word too long for a line is split.
+    """
     width = max(width, indent + 2)
+    lines: list[Line] = [[]]
+    used = 0
+    starts_paragraph = True
     for word in _words(spans(text)):
-        size, first = width_of(word), word[0][1][0]
-        if first == "\n":
+        size = width_of(word)
+        _, first_part = word[0]
+        overflows = used + size > width
+        if first_part == "\n":
             lines.append([])
-            used, fresh = 0, True
+            used = 0
+            starts_paragraph = True
             continue
-        if first == " " and used + size > width:
-            used = width
+        if first_part.startswith(" ") and overflows:
+            used = width  # Drop the spaces, and make the next word start a line.
             continue
-        if used + size > width and not fresh and size <= width - indent:
+        if overflows and not starts_paragraph and size <= width - indent:
             lines.append([("", " " * indent)])
             used = indent
         for style, part in word:
             while used + len(cells(part)) > width:
-                start = head(part, width - used)
+                start = _head(part, width - used)
                 lines[-1].append((style, start))
                 lines.append([("", " " * indent)])
-                part, used = "".join(cells(part)[len(cells(start)) :]), indent
+                part = "".join(cells(part)[len(cells(start)) :])
+                used = indent
             lines[-1].append((style, part))
             used += len(cells(part))
-        fresh = False
+        starts_paragraph = False
     return lines
 
 
 def _words(line: Line) -> list[Line]:
-    """Runs of spaces, newlines, and words, which may change style in the middle."""
+    """Split a line into runs of spaces, newlines, and words. A word may span several styles."""
     words: list[Line] = []
     in_word = False
     for style, part in line:

@@ -1,4 +1,4 @@
-"""Where a `Canvas` meets prompt_toolkit: cells go out, and keys and clicks come in."""
+"""Connects a `Canvas` to prompt_toolkit: cells go out, and keys and clicks come in."""
 
 import locale
 import os
@@ -44,20 +44,32 @@ _NOT_KEYS: Final = (
 )
 _WHEEL: Final = {MouseEventType.SCROLL_UP: "wheel-up", MouseEventType.SCROLL_DOWN: "wheel-down"}
 _ESCAPE_SECONDS: Final = 0.05
+"""How long to wait for the rest of an escape sequence before taking it for the Escape key."""
 # A terminal that knows these shows each frame whole; any other ignores them.
-_FRAME_START, _FRAME_END = "\x1b[?2026h", "\x1b[?2026l"
+_FRAME_START: Final = "\x1b[?2026h"
+_FRAME_END: Final = "\x1b[?2026l"
 
 
 class ScreenProgram(Protocol):
+    """What draws the frames and takes the input. `shell.Terminal` implements it."""
+
     settings: Settings
 
-    def paint(self, canvas: Canvas) -> None: ...
-    def press(self, key: str) -> None: ...
-    def paste(self, text: str) -> None: ...
-    def click(self, action: Callable[[], object]) -> None: ...
+    def paint(self, canvas: Canvas) -> None:
+        """Draw one frame on a blank canvas of the window's size."""
+
+    def press(self, key: str) -> None:
+        """Handle a key or a turn of the mouse wheel."""
+
+    def paste(self, text: str) -> None:
+        """Handle pasted text."""
+
+    def click(self, action: Callable[[], object]) -> None:
+        """Handle a click, given the action that the last frame had for that spot."""
 
 
-def application(program: ScreenProgram) -> Application[None]:
+def build_application(program: ScreenProgram) -> Application[None]:
+    """Build a full-screen prompt_toolkit application that shows the program, and feeds it input."""
     depth = theme.colour_depth()
     surface = _Surface(program)
     app: Application[None] = Application(
@@ -86,33 +98,36 @@ def _end_frame(app: Application[None]) -> None:
     app.output.flush()
 
 
-def _joined(text: str) -> str:
-    """On Windows an emoji arrives as two surrogates."""
+def _join_surrogates(text: str) -> str:
+    """Join surrogate pairs into characters. On Windows an emoji arrives as two surrogates."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _bindings(program: ScreenProgram) -> KeyBindings:
-    half = ""
+    high_surrogate = ""
 
     def press(event: KeyPressEvent) -> None:
-        nonlocal half
+        nonlocal high_surrogate
         key = event.key_sequence[0].key
         name = key.value if isinstance(key, Keys) else key
         if "\ud800" <= name <= "\udbff":
-            half = name
+            high_surrogate = name
+            return
+        if "\udc00" <= name <= "\udfff":
+            name = high_surrogate + name
+        high_surrogate = ""
+        name = _join_surrogates(name)
+        if is_paste_key(name):
+            program.paste(clipboard_text())
         else:
-            name, half = _joined(half + name if "\udc00" <= name <= "\udfff" else name), ""
-            if is_paste_key(name):
-                program.paste(clipboard_text())
-            else:
-                program.press(_KEY_NAMES.get(name, name))
+            program.press(_KEY_NAMES.get(name, name))
 
     bindings = KeyBindings()
     for key in Keys:
         if key not in _NOT_KEYS:
             bindings.add(key, eager=True)(press)
     bindings.add(Keys.Any)(press)
-    bindings.add(Keys.BracketedPaste)(lambda event: program.paste(_joined(event.data)))
+    bindings.add(Keys.BracketedPaste)(lambda event: program.paste(_join_surrogates(event.data)))
     return bindings
 
 
@@ -126,7 +141,7 @@ def _char(cell: str, style: str, ascii_signs: bool, encoding: str) -> Char:
 def _row(
     cells: tuple[str, ...], styles: tuple[str, ...], ascii_signs: bool, encoding: str
 ) -> dict[int, Char]:
-    """Most rows are the same from one frame to the next."""
+    """Convert a row of cells, by column. It is cached, as most rows are the same in each frame."""
     row: dict[int, Char] = {}
     for x, (cell, style) in enumerate(zip(cells, styles, strict=True)):
         if not cell and row[x - 1].width == 1:
@@ -154,12 +169,14 @@ class _Surface(Window):
         erase_bg: bool,
         z_index: int | None,
     ) -> None:
-        self._canvas = canvas = Canvas(write_position.width, write_position.height)
+        canvas = Canvas(write_position.width, write_position.height)
+        self._canvas = canvas
         self._program.paint(canvas)
         lacks_signs = not "♠".encode(self.encoding, "ignore")
-        look = (self._program.settings.ascii or lacks_signs, self.encoding)
+        ascii_signs = self._program.settings.ascii or lacks_signs
         for y, (chars, styles) in enumerate(zip(canvas.chars, canvas.styles, strict=True)):
-            screen.data_buffer[y].update(_row(tuple(chars), tuple(styles), *look))
+            row = _row(tuple(chars), tuple(styles), ascii_signs, self.encoding)
+            screen.data_buffer[y].update(row)
         screen.height = canvas.height
         screen.show_cursor = canvas.cursor is not None
         screen.set_cursor_position(self, Point(*canvas.cursor or (0, 0)))
@@ -167,11 +184,12 @@ class _Surface(Window):
 
     def _mouse(self, event: MouseEvent) -> Any:
         pressed = event.event_type == MouseEventType.MOUSE_DOWN and event.button == MouseButton.LEFT
+        action = self._canvas.target_at(*event.position) if pressed else None
         if event.event_type in _WHEEL:
             self._program.press(_WHEEL[event.event_type])
         elif is_paste_click(event):
             self._program.paste(clipboard_text())
-        elif pressed and (action := self._canvas.target_at(*event.position)):
+        elif action:
             self._program.click(action)
         else:
             return NotImplemented  # No redraw for a mouse that only moves.

@@ -1,4 +1,7 @@
-"""Colours by role, and what becomes of them and of the signs on a lesser terminal.
+"""The colours of each named style, and the fallbacks for terminals with fewer colours or signs.
+
+A style is named for its role, such as `warn`. A key of several names, such as `felt warn`, applies
+to text that has them all.
 
 Text on the terminal's own background uses only colours that read on both white and black. Felt,
 cards and bars bring their own background. No style says anything that the text does not.
@@ -66,8 +69,8 @@ _MANY_COLOURS: Final = _SIXTEEN_COLOURS | {
     "bar": "bg:#303030 #eeeeee noreverse",
     "felt": "bg:#005f00 #ffffff",
     **{
-        f"{ground} {role}": colour
-        for ground in ("felt", "bar")
+        f"{background} {role}": colour
+        for background in ("felt", "bar")
         for role, colour in {
             "accent": "#ffd75f",
             "key": "#ffd75f",
@@ -101,8 +104,8 @@ _FOUR_COLOUR_DECK: Final = {
     ColorDepth.DEPTH_8_BIT: {
         "diamonds": "#0087ff",
         "clubs": "#008700",
-        **{f"{ground} diamonds": "#afd7ff" for ground in ("felt", "bar")},
-        **{f"{ground} clubs": "#87ff87" for ground in ("felt", "bar")},
+        **{f"{background} diamonds": "#afd7ff" for background in ("felt", "bar")},
+        **{f"{background} clubs": "#87ff87" for background in ("felt", "bar")},
         "card diamonds": "#0000d7",
         "card clubs": "#008700",
     },
@@ -123,27 +126,32 @@ _IN_ASCII: Final = {
 
 
 def colour_depth() -> ColorDepth:
+    """Guess from the environment how many colours the terminal has: none, 16 or 256."""
     term = os.environ.get("TERM", "")
     if os.environ.get("NO_COLOR"):
         return ColorDepth.DEPTH_1_BIT
-    few = term in _PLAIN_TERMINALS or term.endswith(("-16color", "-color"))
-    if few and not os.environ.get("COLORTERM"):
+    has_few_colours = term in _PLAIN_TERMINALS or term.endswith(("-16color", "-color"))
+    if has_few_colours and not os.environ.get("COLORTERM"):
         return ColorDepth.DEPTH_4_BIT
     return ColorDepth.DEPTH_8_BIT
 
 
 @lru_cache
 def style_sheet(depth: ColorDepth, four_colour: bool) -> Style:
+    """Return the styles for a colour depth. `four_colour` makes diamonds blue and clubs green."""
     sheets = {ColorDepth.DEPTH_1_BIT: _NO_COLOURS, ColorDepth.DEPTH_4_BIT: _SIXTEEN_COLOURS}
     deck = _FOUR_COLOUR_DECK.get(depth, {}) if four_colour else {}
     rules = sheets.get(depth, _MANY_COLOURS) | deck
-    # Later rules win: a role on its ground beats the bare role, and a card beats its ground.
+    # Later rules win: `felt warn` beats the bare `warn`, and a card beats the felt under it.
     ordered = sorted(rules.items(), key=lambda rule: (rule[0].count(" "), "card" in rule[0]))
     return Style(ordered)
 
 
 def printable(cell: str, ascii_signs: bool, encoding: str) -> str:
-    """One cell as this terminal can show it."""
+    """Return one cell as a terminal with this encoding can show it, or else `?`.
+
+    With `ascii_signs`, suits and lines become ASCII even if the encoding has them.
+    """
     if ascii_signs and cell in _IN_ASCII:
         return _IN_ASCII[cell]
     for form in (cell, cell[:1]):

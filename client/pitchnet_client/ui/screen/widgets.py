@@ -1,26 +1,33 @@
-"""Parts of a screen. Each has `draw(canvas)`, and `key(key)`, which says if it used the key."""
+"""Reusable parts of a screen: the title bar and row of keys, a list, a text field, scrolling text.
+
+Each class has `draw(canvas)`, and `key(key)`, which returns whether it used the key.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Final
+from typing import Final, TypeAlias
 
 from pitchnet_client.ui.screen.canvas import Canvas
 from pitchnet_client.ui.screen.spans import Line, Text, padded, spans, width_of, wrap
 
+KeyHint: TypeAlias = tuple[str, str]
+"""An entry in the row of keys: the key's label and what it does, such as ("Esc", "back")."""
+
 _KEY_OF_LABEL: Final = {"Enter": "enter", "Esc": "escape", "Space": "space", "Tab": "tab"}
+_WHEEL_LINES: Final = 3
 
 
-def keys_width(keys: Sequence[tuple[str, str]]) -> int:
-    """Give the columns that a row of these keys takes."""
+def keys_width(keys: Sequence[KeyHint]) -> int:
+    """Return how many columns a row of these keys takes."""
     return sum(width_of(" ".join(key)) + 3 for key in keys) - 2
 
 
 def draw_keys(
-    canvas: Canvas, y: int, keys: Sequence[tuple[str, str]], press: Callable[[str], object]
+    canvas: Canvas, y: int, keys: Sequence[KeyHint], press: Callable[[str], object]
 ) -> None:
-    """A row such as `Enter play · ? help`, which also takes clicks.
+    """Draw a row such as `Enter play · ? help`. A click on an entry calls `press` with its key.
 
-    Where it is too long, entries go from before the last one.
+    If the row is too long, entries are dropped from its end, but the very last one stays.
     """
     shown = list(keys)
     while len(shown) > 1 and keys_width(shown) > canvas.width:
@@ -37,13 +44,16 @@ def draw_keys(
 def draw_page(
     canvas: Canvas,
     title: Text,
-    keys: Sequence[tuple[str, str]],
+    keys: Sequence[KeyHint],
     press: Callable[[str], object],
     aside: Text = "",
 ) -> Canvas:
-    """A title bar above and a row of keys below. Gives the space between."""
+    """Draw a title bar at the top and a row of keys at the foot, and return the space between.
+
+    `aside` goes at the right of the title bar.
+    """
     bar = canvas.part(0, 0, None, 1).filled("bar").inset(1)
-    bar.right(0, aside)
+    bar.write_right(0, aside)
     bar.part(0, 0, bar.width - width_of(aside) - 1).write(0, 0, title, "bold")
     draw_keys(canvas, canvas.height - 1, keys, press)
     return canvas.inset(0, 1)
@@ -59,7 +69,7 @@ def _draw_scrollbar(canvas: Canvas, top: int, total: int) -> None:
 
 
 def _step(key: str, page: int, whole: int) -> int | None:
-    """How far a key moves down a list."""
+    """Return how many rows a key moves down a list of `whole` rows, or None if it does not move."""
     steps = {"down": 1, "wheel-down": 1, "pagedown": page, "end": whole}
     steps |= {"up": -1, "wheel-up": -1, "pageup": -page, "home": -whole}
     return steps.get(key)
@@ -80,6 +90,7 @@ class Choices:
 
     @property
     def index(self) -> int:
+        """The index of the selected row, which always lies within the list."""
         return max(0, min(self._index, len(self.rows) - 1))
 
     @index.setter
@@ -87,6 +98,7 @@ class Choices:
         self._index = index
 
     def key(self, key: str) -> bool:
+        """Move the selection or pick the selected row. Return whether the key was used."""
         if key == "enter" and self.rows:
             self._on_pick(self.index)
         elif key in ("up", "down") and self.rows:
@@ -98,14 +110,17 @@ class Choices:
         return True
 
     def draw(self, canvas: Canvas, *, focused: bool = True) -> None:
-        self._height = height = canvas.height
-        lines: list[int | str] = []
+        """Draw the rows, scrolled to show the selected one, which is highlighted if `focused`."""
+        height = canvas.height
+        self._height = height
+        lines: list[int | str] = []  # A row's index, or a heading.
         for index in range(len(self.rows)):
-            lines += [self.headings[index], index] if index in self.headings else [index]
-        at = lines.index(self.index) if lines else 0
-        lowest = max(0, min(at - (self.index in self.headings), len(lines) - height))
-        self._top = max(min(self._top, lowest), at - height + 1)
-        width = canvas.width - (len(lines) > height)
+            if index in self.headings:
+                lines.append(self.headings[index])
+            lines.append(index)
+        self._scroll_to_selection(lines, height)
+        has_scrollbar = len(lines) > height
+        width = canvas.width - 1 if has_scrollbar else canvas.width
         for y, line in enumerate(lines[self._top : self._top + height]):
             if isinstance(line, str):
                 canvas.write(0, y, line, "accent")
@@ -118,6 +133,14 @@ class Choices:
             canvas.part(0, y, width, 1).on_click(partial(self._pick, line))
         _draw_scrollbar(canvas, self._top, len(lines))
 
+    def _scroll_to_selection(self, lines: list[int | str], height: int) -> None:
+        """Scroll as little as will show the selected row, and any heading that it has."""
+        selected_line = lines.index(self.index) if lines else 0
+        first_wanted = selected_line - 1 if self.index in self.headings else selected_line
+        max_top = max(0, min(first_wanted, len(lines) - height))
+        min_top = selected_line - height + 1
+        self._top = max(min(self._top, max_top), min_top)
+
     def _pick(self, index: int) -> None:
         if index < len(self.rows):
             self.index = index
@@ -125,7 +148,7 @@ class Choices:
 
 
 class TextField:
-    """One line of typing. Any text that it starts with is selected, so typing replaces it."""
+    """A line being typed. Any text that it starts with is selected, so typing replaces it."""
 
     def __init__(self, text: str = "", limit: int = 200) -> None:
         self.text = text
@@ -135,19 +158,23 @@ class TextField:
         """How many characters follow the cursor."""
 
     def insert(self, new: str) -> None:
+        """Insert text at the cursor, as far as the field's limit allows."""
         if self._selected:
-            self.text, self._selected = "", False
+            self.text = ""
+            self._selected = False
         before, after = self._halves
         self.text = before + new[: max(0, self._limit - len(self.text))] + after
 
     @property
     def _halves(self) -> tuple[str, str]:
+        """The text before the cursor, and the text after it."""
         at = max(0, len(self.text) - self._after)
         return self.text[:at], self.text[at:]
 
     def key(self, key: str) -> bool:
+        """Type a character, move the cursor or delete. Return whether the key was used."""
         before, after = self._halves
-        edits = {
+        halves_after_key = {
             "backspace": (before[:-1], after),
             "delete": (before, after[1:]),
             "left": (before[:-1], before[-1:] + after),
@@ -158,9 +185,11 @@ class TextField:
             **dict.fromkeys(("home", "c-a"), ("", self.text)),
             **dict.fromkeys(("end", "c-e"), (self.text, "")),
         }
-        if key in edits:
+        if key in halves_after_key:
+            before, after = halves_after_key[key]
+            self.text = before + after
+            self._after = len(after)
             self._selected = False
-            self.text, self._after = "".join(edits[key]), len(edits[key][1])
         elif key == "space" or len(key) == 1:
             self.insert(" " if key == "space" else key)
         else:
@@ -168,6 +197,7 @@ class TextField:
         return True
 
     def draw(self, canvas: Canvas) -> None:
+        """Draw the field on the canvas's first row, scrolled sideways to show the cursor."""
         before, after = self._halves
         while before and width_of(before) >= canvas.width - 1:
             before = before[1:]
@@ -185,27 +215,42 @@ class ScrollText:
     ) -> None:
         self.paragraphs = paragraphs
         """Assign to it at any time."""
-        self._follow = self._at_end = follow
+        self._follow = follow
+        self._at_end = follow
         self._indent = indent
-        self._top = self._last_top = self._height = 0
-        self._wrapped: tuple[int, list[Text], list[Line]] = (0, [], [])
+        self._top = 0
+        self._max_top = 0
+        self._height = 0
+        self._wrapped: list[Line] = []
+        self._wrapped_for: tuple[int, list[Text]] = (0, [])
+        """The width and the paragraphs that `_wrapped` was made from."""
 
     def lines(self, width: int) -> list[Line]:
-        if self._wrapped[:2] != (width, list(self.paragraphs)):
-            lines = [line for text in self.paragraphs for line in wrap(text, width, self._indent)]
-            self._wrapped = (width, list(self.paragraphs), lines)
-        return self._wrapped[2]
+        """Return the paragraphs wrapped to this width."""
+        wanted = (width, list(self.paragraphs))
+        if wanted != self._wrapped_for:
+            self._wrapped_for = wanted
+            self._wrapped = [
+                line for text in self.paragraphs for line in wrap(text, width, self._indent)
+            ]
+        return self._wrapped
 
     def key(self, key: str) -> bool:
-        step = _step(key, max(1, self._height - 1), self._last_top)
-        if step is not None:
-            self._top = max(0, min(self._top + step * (3 if "wheel" in key else 1), self._last_top))
-            self._at_end = self._follow and self._top == self._last_top
-        return step is not None
+        """Scroll, and return whether the key was one that scrolls."""
+        step = _step(key, max(1, self._height - 1), self._max_top)
+        if step is None:
+            return False
+        if "wheel" in key:
+            step *= _WHEEL_LINES
+        self._top = max(0, min(self._top + step, self._max_top))
+        self._at_end = self._follow and self._top == self._max_top
+        return True
 
     def draw(self, canvas: Canvas) -> None:
+        """Draw the lines that are in view, and a scrollbar if there are more."""
         lines = self.lines(canvas.width - 2)
-        self._height, self._last_top = canvas.height, max(0, len(lines) - canvas.height)
-        self._top = self._last_top if self._at_end else min(self._top, self._last_top)
-        canvas.lines(0, lines[self._top : self._top + canvas.height])
+        self._height = canvas.height
+        self._max_top = max(0, len(lines) - canvas.height)
+        self._top = self._max_top if self._at_end else min(self._top, self._max_top)
+        canvas.write_lines(0, lines[self._top : self._top + canvas.height])
         _draw_scrollbar(canvas, self._top, len(lines))

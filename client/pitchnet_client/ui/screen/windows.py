@@ -13,7 +13,7 @@ def _is_windows() -> bool:
 
 
 def fit_windows_console(output: Output) -> None:
-    """Have the output give the window's whole width. By itself it calls 80 columns 79."""
+    """On Windows, make the output report the window's whole width. It calls 80 columns 79."""
     reported_size = output.get_size
 
     def true_size() -> Size:
@@ -28,17 +28,21 @@ def fit_windows_console(output: Output) -> None:
 
 
 def is_paste_key(key: str) -> bool:
-    """The classic console pastes nothing while it tracks the mouse, and passes the key on."""
+    """Check for a key that should paste on Windows.
+
+    The classic console pastes nothing while it tracks the mouse, and passes the key on instead.
+    """
     return _is_windows() and key in ("c-v", "s-insert")
 
 
 def is_paste_click(event: MouseEvent) -> bool:
+    """Check for a right click on Windows, which should paste."""
     is_press = event.event_type == MouseEventType.MOUSE_DOWN
     return _is_windows() and is_press and event.button == MouseButton.RIGHT
 
 
 def clipboard_text() -> str:
-    """Give the text on the clipboard, or "" if there is none or another program holds it."""
+    """Return the text on the clipboard, or "" if there is none or another program holds it."""
     import pyperclip  # It is installed only on Windows.
 
     try:

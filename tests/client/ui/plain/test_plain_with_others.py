@@ -10,7 +10,7 @@ from pitchnet_client.storage.settings import load_settings
 from pitchnet_client.ui.controls import facts
 from pitchnet_client.ui.controls.controls import Controls
 from pitchnet_client.ui.plain.commentary import Commentary
-from pitchnet_client.ui.screen.table.layout import link_words
+from pitchnet_client.ui.screen.table.layout import link_label
 from tests.support.cheats import cheating, on_mask
 from tests.support.clients import QUICK
 from tests.support.plain import Transcribed
@@ -101,7 +101,7 @@ async def test_nobody_on_a_lan_is_told_of_a_lobby_or_a_relay(friends):
     await friends.sit_down(None, PAIR)
     for player in friends.seated:
         await seated(player).hears("Connected on this network.")
-        assert link_words(Controls(player.visit).status) == [("dim", "LAN link")]
+        assert link_label(Controls(player.visit).status) == [("dim", "LAN link")]
 
 
 async def test_the_link_an_absence_and_a_warning_are_told(friends, lobby):

@@ -5,7 +5,7 @@ import sys
 
 from pitchnet.errors import PitchError
 from pitchnet_client.storage.settings import Settings
-from pitchnet_client.ui.screen.boxes import Ask, Prompt, TextBox
+from pitchnet_client.ui.screen.boxes import ChoiceBox, InputBox, TextBox
 from pitchnet_client.ui.screen.shell import Screen, show, terminal
 from pitchnet_client.ui.screen.widgets import Choices, draw_page
 
@@ -38,8 +38,8 @@ class Sample(Screen):
     def key(self, key):
         dialogs = {
             "n": TextBox("Long", [f"line {n}" for n in range(60)]),
-            "a": Ask("Sure?", "Really?", [("No", False), ("Yes", True)]),
-            "p": Prompt("Name", "Who?", check=no_blank),
+            "a": ChoiceBox("Sure?", "Really?", [("No", False), ("Yes", True)]),
+            "p": InputBox("Name", "Who?", check=no_blank),
         }
         if key in dialogs:
             self.open(dialogs[key], self.told.append)

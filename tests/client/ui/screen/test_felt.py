@@ -1,3 +1,5 @@
+"""The felt and the panels round it, drawn from hands of every preset and of random rules."""
+
 import random
 import re
 
@@ -33,8 +35,8 @@ def drawn(position, size=(80, 24), seats=None):
         picker=Picker(view, print) if view.on_turn else None,
     )
     canvas = Canvas(*size)
-    spaces = draw_table(canvas, scene, [], print)
-    felt = "\n".join("".join(row[: spaces.felt.width]) for row in canvas.chars)
+    areas = draw_table(canvas, scene, [], print)
+    felt = "\n".join("".join(row[: areas.felt.width]) for row in canvas.chars)
     return scene, canvas, felt
 
 

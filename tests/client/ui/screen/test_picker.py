@@ -1,3 +1,5 @@
+"""Keys become one legal move."""
+
 import random
 
 import pytest

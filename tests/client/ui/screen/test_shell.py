@@ -1,3 +1,5 @@
+"""The shell, its dialogs and its widgets, in a sample program on a pseudo-terminal."""
+
 import os
 import re
 import signal

@@ -1,3 +1,5 @@
+"""Styled text is measured, cut and wrapped in terminal cells."""
+
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -1,4 +1,8 @@
-"""The full-screen waiting room and table."""
+"""The full screen at a table: first the waiting room, and then the game.
+
+`waiting.py` and `game.py` are the two screens, and `base.py` is what they share. `shortcuts.py`
+says which key runs which command.
+"""
 
 from pitchnet_client.ui.controls.controls import Controls
 from pitchnet_client.ui.screen.shell import show
@@ -7,9 +11,9 @@ from pitchnet_client.ui.screen.table.talk import Talk
 from pitchnet_client.ui.screen.table.waiting import WaitingScreen
 
 
-async def run_table(controls: Controls, talk: Talk) -> None:
+async def run_table(controls: Controls, chat: Talk) -> None:
     """Show one game until the player is done with it. Call it inside `shell.terminal`."""
     if controls.status.snapshot.game is None:
-        await show(WaitingScreen(controls, talk))
-    if not controls.done:
-        await show(GameScreen(controls, talk))
+        await show(WaitingScreen(controls, chat))
+    if not controls.should_close:
+        await show(GameScreen(controls, chat))

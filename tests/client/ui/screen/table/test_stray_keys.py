@@ -10,10 +10,9 @@ from pitchnet.bots.easy import choose
 from pitchnet.rules import Rules
 from pitchnet.rules.read import read_rules
 from pitchnet.table import Motion
-from tests.support.table_screen import chat_at, hand_of, has_choice, seated, sensibly
+from tests.support.table_screen import LONG, chat_at, hand_of, has_choice, seated, sensibly
 from tests.support.tables import Party
 
-LONG = Rules(ranks="9TJQKA", deal=4, target=30)
 DRAW = read_rules({"preset": "draw", "ranks": "9TJQKA", "deal": 3, "target": 30})
 ALPHABETS = (
     "abcdefghijklmnopqrstuvwxyz",

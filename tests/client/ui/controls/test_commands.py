@@ -3,17 +3,18 @@
 import pytest
 
 from pitchnet.errors import IllegalActionError
-from pitchnet.rules import Rules
-from pitchnet_client.ui.controls.commands import COMMANDS, Command
+from pitchnet_client.ui.controls.command import Command
+from pitchnet_client.ui.controls.commands import COMMANDS
 from pitchnet_client.ui.controls.controls import Controls
 from pitchnet_client.ui.controls.facts import facts
+from pitchnet_client.ui.controls.replies import PageReply
 from pitchnet_client.ui.plain.enquiries import ANSWERS
 from pitchnet_client.ui.plain.game import ALIASES
+from pitchnet_client.ui.screen.table.shortcuts import GAME_SHORTCUTS, Shortcut
 from tests.support.plain import Transcribed
-from tests.support.table_screen import PartyVisit, has_choice, seated
+from tests.support.table_screen import LONG, PartyVisit, has_choice, seated
 from tests.support.tables import Party
 
-LONG = Rules(ranks="9TJQKA", deal=4, target=30)
 RELEASED_WORDS = """
     hint auto cards last points score deal rules who keys invite say mute unmute undo open pace
     autoplay standup back vote agree wait accept bot bots remove swap start resign abandon rematch
@@ -27,18 +28,21 @@ def controls_of(party, index=0):
 
 def test_every_released_word_is_a_command_that_plain_mode_can_carry_out():
     assert {ALIASES.get(word, word) for word in RELEASED_WORDS.split()} <= {*COMMANDS}
-    assert {name for name, command in COMMANDS.items() if not command.does} == {*ANSWERS, "hint"}
+    enquiries = {name for name, command in COMMANDS.items() if not command.has_handler}
+    assert enquiries == {*ANSWERS, "hint"}
 
 
-def test_no_key_has_two_commands():
-    for keys in zip(*((c.key, c.room_key) for c in COMMANDS.values()), strict=True):
-        taken = [key.split()[0] for key in keys if key]
-        assert len(taken) == len(set(taken))
+def test_a_handler_takes_text_exactly_if_its_command_has_arguments():
+    for command in COMMANDS.values():
+        assert bool(command.arguments) == bool(command.text_handler)
+        assert not (command.handler and command.text_handler)
 
 
-async def test_one_new_row_is_a_word_a_key_and_a_menu_item(monkeypatch):
-    row = Command("tea", "a break", lambda _: ["Milk, no sugar."], key="z tea", menu="Tea break")
-    monkeypatch.setitem(COMMANDS, "tea", row)
+async def test_a_new_command_is_a_word_a_menu_item_and_with_a_shortcut_a_key(monkeypatch):
+    reply = PageReply(["Milk, no sugar."])
+    tea = Command(name="tea", summary="a break", handler=lambda _: reply, menu_label="Tea break")
+    monkeypatch.setitem(COMMANDS, "tea", tea)
+    monkeypatch.setitem(GAME_SHORTCUTS, "tea", Shortcut(key="z", label="tea"))
     party = Party(LONG)
     lines = Transcribed().play(PartyVisit(party, 0, pace=0))
     await lines.answers("help", "tea: a break")
@@ -76,7 +80,8 @@ def test_a_vote_for_a_newcomer_chooses_among_the_awaited_seats():
     controls, vote = controls_of(party, me), COMMANDS["vote"]
     with pytest.raises(IllegalActionError, match=f"Eve for {first} or vote seat Eve for {second}"):
         vote.run(controls, "seat eve")
-    assert f"vote seat Eve for {second}" in [item.id for item in vote.run(controls).items]
+    offered = [option.command_line for option in vote.run(controls).options]
+    assert f"vote seat Eve for {second}" in offered
     vote.run(controls, f"seat eve for {second.lower()}")
     (proposal,) = party[witness].snapshot.proposals
     assert (proposal.motion.against, proposal.motion.newcomer.name) == (max(away), "Eve")

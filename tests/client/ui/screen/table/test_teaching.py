@@ -1,10 +1,8 @@
 """A hint's figures and the bots' reasons, on the full screen."""
 
 from pitchnet.rules import Rules
-from tests.support.table_screen import has_choice, seated, sensibly
+from tests.support.table_screen import LONG, has_choice, seated, sensibly
 from tests.support.tables import Party
-
-LONG = Rules(ranks="9TJQKA", deal=4, target=30)
 
 
 async def test_the_figures_wait_until_the_hand_that_they_are_for_is_shown():
