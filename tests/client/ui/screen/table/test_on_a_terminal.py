@@ -39,11 +39,15 @@ def answer(terminal, *keys):
     terminal.wait_until(lambda text: text != before, "the move")
 
 
+def accept_selection(terminal, what):
+    if what == "play":  # Enter alone is ignored just after a trick has gone.
+        answer(terminal, "right")
+    answer(terminal, "enter")
+
+
 def play_until(terminal, wanted):
     while not wanted(what := asked(terminal)):
-        if what == "play":  # Enter alone is ignored just after a trick has gone.
-            answer(terminal, "right")
-        answer(terminal, "enter")
+        accept_selection(terminal, what)
 
 
 def own_cards(terminal):
@@ -73,10 +77,14 @@ def test_a_hand_from_the_bid_to_the_summary(home, preset, size, seats):
 
 def test_naming_trump_discarding_and_playing_by_key_name_and_mouse(home):
     rules = ("--rules", "draw", "--rule", "min_bid=5", "--rule", "steal=false")
-    with practice(home, *rules, "--rule", "target=99") as terminal:
+    # If the pitcher had to lead trump, a lone trump would be led for them, with no click.
+    with practice(home, *rules, "--rule", "first_lead=any", "--rule", "target=99") as terminal:
         # Nobody can top a smudge, so whoever bids it is the pitcher.
         while (what := asked(terminal)) != "name":
-            answer(terminal, "5" if what == "pass" else "enter")
+            if what == "pass":
+                answer(terminal, "5")
+            else:
+                accept_selection(terminal, what)
         terminal.press("d", "enter")
         terminal.wait_for("Trump ♦ diamonds", "Keep all")
         first, *kept = own_cards(terminal)
@@ -89,11 +97,11 @@ def test_naming_trump_discarding_and_playing_by_key_name_and_mouse(home):
         terminal.wait_gone("Enter discard")
         asked(terminal)
         held = own_cards(terminal)
-        assert all(card in terminal.text for card in kept)
+        assert len(held) == 6 and set(kept) <= set(held)
         assert not {first, second} & set(held)
         terminal.type(second)
         terminal.wait_for(f"You do not hold {second}.")
-        terminal.click(held[0])  # Trumps come first, and the pitcher leads one.
+        terminal.click(held[0])
         terminal.wait_until(lambda _: held[0] not in own_cards(terminal), "the card to go")
 
 
