@@ -75,6 +75,7 @@ class PartySession(Observable):
         return self.party.now
 
     def do(self, call):
+        """Call the table, deliver all that follows, and tell the subscribers."""
         call(self.client.table)
         self.party.settle()
         self.snapshot = self.client.snapshot
@@ -89,7 +90,8 @@ def parties_of(tables):
     if not hasattr(tables, "parties"):
         tables.parties = {}
     host = next(client for client in tables.clients if client.setup.hosting)
-    terms, code = host.setup.hosting.terms, host.setup.code
+    terms = host.setup.hosting.terms
+    code = host.setup.code
     called = PartyGame(code, host.key, terms, (None,) * terms.rules.players)
     online = [client.key for client in tables.clients if client.online]
     everyone = [client.key for client in tables.clients]
