@@ -47,6 +47,11 @@ class GameResult(Struct, frozen=True):
         """
         return self.has_cheat, (*self.rulings, (math.inf,))
 
+    def had_player(self, key: bytes) -> bool:
+        """Check whether this key signed anything in the game, or was the last person in a seat."""
+        last_holders = [holder for side in self.sides for holder, _ in side]
+        return key in self.witnesses or key in last_holders
+
     def corrects(self, held: "GameResult") -> bool:
         """Check whether this ending, from another member, should replace the one already `held`.
 

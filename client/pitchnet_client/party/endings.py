@@ -78,9 +78,10 @@ class EndingComparison:
         """Handle a private message from `peer`, if it is one that concerns a comparison."""
         match message:
             case Endings():
-                self._offers[peer] = split_tags(message.games)
-                if message.ask:
+                tags = split_tags(message.games)
+                if message.ask or tags != self._offers.get(peer):
                     self._up_to_date.discard(peer)
+                self._offers[peer] = tags
             case Want() if peer in self._peers:
                 if game := self._games_played_with(peer).get(short_id(message.game)):
                     self._transfer.serve(peer, message, game)
@@ -88,11 +89,15 @@ class EndingComparison:
                 self._transfer.receive_piece(peer, message)
 
     def _games_played_with(self, peer: bytes) -> dict[bytes, FinishedGame]:
-        """Return the latest games in which both this player and `peer` signed, by short id."""
-        both = {self._driver.key, peer}
+        """Return this player's latest games that `peer` played in or has offered, by short id.
+
+        Someone who sat down late may be in only their own ending of a game.
+        """
+        offered_ids = {short_id(tag) for tag in self._offers.get(peer, ())}
         shared: dict[bytes, FinishedGame] = {}
         for game_id, game in self._games.items():
-            if len(shared) < MAX_COMPARED_GAMES and both.issubset(game.result.witnesses):
+            is_shared = game_id in offered_ids or game.result.had_player(peer)
+            if is_shared and len(shared) < MAX_COMPARED_GAMES:
                 shared[game_id] = game
         return shared
 
@@ -104,7 +109,7 @@ class EndingComparison:
                 continue
             for tag in self._offers[peer]:
                 held = self._games.get(short_id(tag))
-                if held is None or tag in fetched or peer not in held.result.witnesses:
+                if held is None or tag in fetched:
                     continue
                 # Nothing overrules a game that needed no vote.
                 if held.result.rulings and tag != tag_of(held.result):

@@ -21,7 +21,6 @@ from pitchnet.rules import Rules
 from pitchnet.table import Log
 from pitchnet.table.charter import decode_member_message
 from pitchnet.table.peer.mailbox import PeerFault
-from pitchnet.wire.hall import Advert
 from pitchnet.wire.invite import Invite
 from pitchnet.wording.text import clean_name
 from pitchnet_client.history.results import GameResult
@@ -30,7 +29,8 @@ from pitchnet_client.party.endings import EndingComparison
 from pitchnet_client.party.games import GamePreferences, Games
 from pitchnet_client.party.interrupted import InterruptedGames
 from pitchnet_client.party.news import PartyNews
-from pitchnet_client.regular.meeting import RegularMeeting, meeting_code
+from pitchnet_client.party.routing import advert_for, route_for
+from pitchnet_client.regular.meeting import RegularMeeting
 from pitchnet_client.runtime.task_owner import TaskOwner
 from pitchnet_client.session import Notice, Options, Session
 from pitchnet_client.session.driver import PeerFaults
@@ -38,7 +38,7 @@ from pitchnet_client.session.plan import PartyLocation
 from pitchnet_client.storage.chat import save_chat
 from pitchnet_client.storage.home import journal_path
 from pitchnet_client.storage.windows import WindowLocks
-from pitchnet_client.venues import RoomName, Route, Venue
+from pitchnet_client.venues import Venue
 
 _TICK_SECONDS: Final = 0.25
 _RECORD_EXCHANGE_SECONDS: Final = 8.0
@@ -46,8 +46,6 @@ _RECORD_EXCHANGE_SECONDS: Final = 8.0
 _GOODBYE_SECONDS: Final = 1.5
 """How long a player stays for the others to hear that they are going."""
 
-_MAX_RIVALS: Final = 3
-"""How many rival hosts' home rooms a host enters at a time."""
 
 _WALL_CLOCK_OFFSET: Final = time.time() - time.monotonic()
 
@@ -280,9 +278,10 @@ class Visit(TaskOwner):
         if self.venue.is_online:
             self.games.update_links(resync=resync)
         self.games.tidy()
-        self.venue.follow(self._route())
+        self.venue.follow(route_for(self.party, self.entry_code))
         if self.has_game:
-            self.venue.advertise(self._advert(), self.party.name)
+            advert = advert_for(self.party, self.session.snapshot)
+            self.venue.advertise(advert, self.party.name)
             self.meeting.follow()
             self._endings.update(self._peers_to_compare_endings_with())
             self.games.update_names(self.meeting.names)
@@ -351,55 +350,6 @@ class Visit(TaskOwner):
         """Return the options for the next game, with the pace that the player last chose."""
         pace = self.session.mover.pace if self.has_game else self._options.pace
         return replace(self._options, pace=pace)
-
-    def _route(self) -> Route:
-        company = self.party.company
-        roll = company.roll
-        secret = company.table_secret
-        if roll is None:
-            return Route(self.entry_code, table_secret=secret, barred=company.barred)
-        entry_codes = []
-        if roll.invite != roll.home:
-            entry_codes.append(roll.invite)
-        if secret:
-            entry_codes.append(meeting_code(secret))
-        return Route(
-            home=roll.home,
-            entry_codes=tuple(entry_codes),
-            leader=self.party.leader,
-            roll=roll,
-            welcome=frozenset(company.welcome),
-            barred=company.barred,
-            table_secret=secret,
-            rival_homes=self._rival_homes(),
-        )
-
-    def _rival_homes(self) -> tuple[RoomName, ...]:
-        """Return the home room of each member in reach who hosts a party founded apart."""
-        company = self.party.company
-        if not (self.party.hosting and company.table_secret):
-            return ()
-        homes = []
-        for key in sorted(company.standings):
-            their_roll = company.claim_of(key)
-            if their_roll and their_roll.home != self.roll.home and company.is_member(key):
-                homes.append(RoomName(key, their_roll.home))
-        return tuple(homes[:_MAX_RIVALS])
-
-    def _advert(self) -> Advert | None:
-        """Return what strangers may be told of the table, if this client hosts it."""
-        snapshot = self.session.snapshot
-        if not self.party.hosting or snapshot.terms is None:
-            return None
-        return Advert(
-            self.roll.invite,
-            snapshot.terms.rules,
-            players=tuple(seat.name for seat in snapshot.seats if seat),
-            free_seats=snapshot.seats.count(None),
-            started=snapshot.stage != "waiting",
-            rated=snapshot.terms.rated,
-            watchable=snapshot.terms.spectators,
-        )
 
     def _save_chat(self) -> None:
         """Keep the chat and the roll beside the journal, for a client that has to resume."""

@@ -10,6 +10,7 @@ from pitchnet.table import Motion
 from pitchnet.table.charter import Endings, Piece, Want
 from pitchnet.wire.codec import encode
 from pitchnet_client.history.reading import read_history
+from pitchnet_client.history.results import GameResult
 from pitchnet_client.history.tally import tag_of
 from pitchnet_client.party.endings import EndingComparison
 from pitchnet_client.regular import transfer
@@ -59,6 +60,19 @@ async def test_the_higher_ending_comes_to_count_and_no_record_is_lost(friends, l
     assert [path.read_bytes() for path in paths] == records
 
 
+@pytest.mark.parametrize("who_knows", [0, 1])
+async def test_it_is_enough_that_one_ending_has_both_players(
+    friends, lobby, parted, monkeypatch, who_knows
+):
+    lower, higher = parted
+    agreed = result_held_by(higher)
+    known_player = key_of(parted[1 - who_knows])
+    monkeypatch.setattr(GameResult, "had_player", lambda result, key: key == known_player)
+    await meet_again(friends, lobby, parted)
+    await lower.until(lambda _: "ended in two ways" in lower.notices)
+    assert result_held_by(lower) == agreed
+
+
 async def test_a_forged_ending_changes_nothing(friends, lobby, parted, monkeypatch, caplog):
     lower, higher = parted
     before = result_held_by(lower)
@@ -88,7 +102,7 @@ async def test_someone_who_did_not_play_is_told_nothing_of_the_game(
     await meet_again(friends, lobby, parted)
     await lower.until(lambda _: "ended in two ways" in lower.notices)
     outsider = friends[0]
-    for message in (Endings(tag, ask=True), Want(tag, 0)):
+    for message in (Endings(bytes(len(tag)), ask=True), Want(tag, 0)):
         data = encode(message)
         outsider.run(outsider.visit.do, partial(Party.send_private, to=key_of(higher), data=data))
     # Chat follows the same path, so any answer has come by the time that the reply does.

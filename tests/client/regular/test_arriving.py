@@ -8,7 +8,7 @@ from pitchnet.errors import PitchError
 from pitchnet.party import succession
 from pitchnet.table import Terms
 from pitchnet_client.net.embedded import own_lobby
-from pitchnet_client.party import arrival, visit
+from pitchnet_client.party import arrival, routing
 from pitchnet_client.party.requests import Host
 from pitchnet_client.regular.meeting import meeting_code
 from pitchnet_client.storage.home import home_path
@@ -91,7 +91,7 @@ async def test_two_pairs_who_met_apart_become_one_party(friends, place, monkeypa
         return meeting_code(secret + b"apart" if home_path() in homes_apart else secret)
 
     monkeypatch.setattr(arrival, "meeting_code", code_while_apart)
-    monkeypatch.setattr(visit, "meeting_code", code_while_apart)
+    monkeypatch.setattr(routing, "meeting_code", code_while_apart)
     monkeypatch.setattr(rooms, "_UNNEEDED_ROOM_SECONDS", 0.5)
     await asyncio.gather(come_in_turn(ann, ben), come_in_turn(cleo, dev))
     # Once the guests are in their home rooms alone, neither host can see the other's guest.

@@ -119,11 +119,9 @@ class Evening:
                 held = computer.records.get(code, record)
                 if held == record or not _result(record).corrects(_result(held)):
                     continue
-                both_played = all(
-                    {computer.key, other.key}.issubset(_result(ending).witnesses)
-                    for ending in (held, record)
-                )
-                if self.plan.regular or both_played:
+                is_offered = _result(record).had_player(computer.key)
+                is_offered_in_reply = _result(held).had_player(other.key)
+                if self.plan.regular or is_offered or is_offered_in_reply:
                     self.world.happened("records: corrected by another's", computer.name)
                     computer.records[code] = record
 
