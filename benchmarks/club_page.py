@@ -25,7 +25,7 @@ from benchmarks.lobby_crowd import (
 )
 from pitchnet.rules import Rules
 from tests.support.sample_club import NAMES, sample_club
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 NIGHTS = 50
 
@@ -48,7 +48,7 @@ def _fill_club(folder: Path, games: int) -> list[str]:
             night = club.event("Tuesday", days=-7 * week, rounds=5)
             club.play(night)
         club.event("Tuesday", days=1)
-        recorded_game = club.keep(Party(Rules(hands=10)).play())
+        recorded_game = club.keep(TableGroup(Rules(hands=10)).play())
         # Games are numbered from 1, so that game's number is also how many there are so far.
         for _ in range(games - recorded_game):
             club.rate(rng.sample(NAMES, 4), (12, rng.randrange(12)))

@@ -100,7 +100,7 @@ class _Deal:
 
 def _cost(view: View, better: Action, played: Action, turns: int = 10 * HINT_TURNS) -> float:
     """Return how many points worse `played` is than `better`, by deep rollouts by default."""
-    return Adviser(player_for(RULES, 1), turns).duel(view, better, played).lead
+    return Adviser(player_for(RULES, 1), turns).compare(view, better, played).margin
 
 
 def _test_planted_mistake(number: int) -> list[bool]:
@@ -114,7 +114,7 @@ def _test_planted_mistake(number: int) -> list[bool]:
     # Deep rollouts are slow, so a few first set aside the moves that plainly cost little.
     if _cost(view, sound, played, HINT_TURNS // 6) < 0.7 or _cost(view, sound, played) < 1:
         return []
-    return [coach.mistake(coach.adviser.study(view), 0, played) is not None]
+    return [coach.find_mistake(coach.adviser.analyse(view), 0, played) is not None]
 
 
 def _test_marks(number: int) -> list[bool]:
@@ -125,7 +125,7 @@ def _test_marks(number: int) -> list[bool]:
     for table in deal.positions(1):
         view = _view(table)
         played = deal.move(table)
-        if remark := coach.mistake(coach.adviser.study(view), 0, played):
+        if remark := coach.find_mistake(coach.adviser.analyse(view), 0, played):
             holds_up.append(_cost(view, remark.better, played) >= _HOLDS_UP)
     return holds_up
 
@@ -145,7 +145,7 @@ def _test_forecasts(number: int) -> list[_Forecast]:
     if phase == "bid":
         trials = list(islice(deal.same_auctions(table), _TRIALS_OF_A_BID))
     forecasts: list[_Forecast] = []
-    for option in coach_for(RULES).adviser.study(_view(table)).options:
+    for option in coach_for(RULES).adviser.analyse(_view(table)).options:
         for trial in trials:
             ended = deal.play_out(trial.after(option.action))
             forecasts += _compare(option, trial.hand, ended)

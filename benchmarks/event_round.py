@@ -36,7 +36,7 @@ from pitchnet.wire.hall import HALL_PATH
 from pitchnet_lobby.club import members
 from pitchnet_lobby.club.database import open_database, transaction
 from pitchnet_lobby.club.events import entries, rounds, stored
-from pitchnet_lobby.club.events.matching import matcher
+from pitchnet_lobby.club.events.matching import load_networkx
 from pitchnet_lobby.club.events.model import Event, FixtureResult
 from pitchnet_lobby.club.members import Member
 
@@ -172,7 +172,7 @@ def _measure_round(kind: Format, names: list[str]) -> Iterator[Figure]:
 
 def measure(quick: bool) -> Iterator[Figure]:
     """Yield the figures of a mixer's round and a Swiss round, and then of an idle league."""
-    matcher()  # Load it first, as a lobby does, so that no draw is charged for that.
+    load_networkx()  # Load it first, as a lobby does, so that no draw is charged for that.
     names = [f"Player {number}" for number in range(32 if quick else 256)]
     for kind in ("mixer", "swiss"):
         yield from _measure_round(kind, names)

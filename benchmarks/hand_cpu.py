@@ -16,9 +16,9 @@ from unittest import mock
 from nacl import bindings
 
 from benchmarks.figure import Figure
-from benchmarks.tables import party_after, play_until
+from benchmarks.tables import play_until, tables_after
 from pitchnet.table import Table
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 _SEATS = 4
 _MULTIPLICATIONS_TIMED = 250
@@ -79,7 +79,7 @@ class _Meter:
         return call
 
 
-def _metered_party(meter: _Meter) -> Party:
+def _metered_tables(meter: _Meter) -> TableGroup:
     """Return four clients that report to the meter, and have played one hand to warm up."""
 
     class MeteredTable(Table):
@@ -87,18 +87,18 @@ def _metered_party(meter: _Meter) -> Party:
         drain = meter.timed(Table.drain)
         act = meter.timed(Table.act)
 
-    return party_after(1, classes=dict.fromkeys(range(_SEATS), MeteredTable))
+    return tables_after(1, classes=dict.fromkeys(range(_SEATS), MeteredTable))
 
 
 def _play_hands(meter: _Meter, hands: int) -> Iterator[None]:
     """Play this many hands, and yield after each with only that hand on the meter."""
-    party = _metered_party(meter)
+    tables = _metered_tables(meter)
     for played in range(2, 2 + hands):
         meter.reset()
-        for client in party.clients:
+        for client in tables.clients:
             # A seat opens its new cards when it first looks at them.
             meter.timed(Table.snapshot)(client.table)
-        play_until(party, played)
+        play_until(tables, played)
         yield
 
 

@@ -11,10 +11,10 @@ from itertools import count, islice
 
 from benchmarks.figure import Figure
 from pitchnet.bots import Hint
-from pitchnet.bots.reasons import CLOSE
+from pitchnet.bots.reasons import CLOSE_CALL_PREFIX
 from pitchnet.engine import Game, OpenHand, View, deal_out
 from pitchnet.rules import PRESETS, Rules
-from pitchnet.wording.narration import in_order, move_words, pretty_cards
+from pitchnet.wording.narration import move_words, pretty_cards, sort_for_display
 from pitchnet_client.bots import hint, make_bot
 
 _PRESETS = ("family", "ten-point", "call-partner", "pedro")
@@ -48,7 +48,7 @@ def _hints_with_options(rules: Rules, seed: int = 1) -> Iterator[tuple[View, Hin
 def _share_with_an_idea(preset: str, hint_count: int) -> Figure:
     """Count the hints that name an idea, among those whose move is clearly the best."""
     hints = [found for _, found in islice(_hints_with_options(PRESETS[preset]), hint_count)]
-    clear = [found for found in hints if not found.reason.startswith(CLOSE)]
+    clear = [found for found in hints if not found.reason.startswith(CLOSE_CALL_PREFIX)]
     with_an_idea = [found for found in clear if found.idea]
     what = f"of {hint_count} hints in {preset}, those that name an idea"
     return Figure(what, len(with_an_idea), "hints", "those that are not close", len(clear))
@@ -66,7 +66,7 @@ def _describe_position(view: View) -> str:
         for seat, action in hand.actions
         if not str(action).startswith("discard")
     )
-    held = pretty_cards(in_order(view.cards, hand))
+    held = pretty_cards(sort_for_display(view.cards, hand))
     return f"Scores {view.scores}. Seat 0 holds {held}. So far: {moves or 'nothing'}."
 
 

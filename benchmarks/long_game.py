@@ -11,7 +11,7 @@ from functools import partial
 from statistics import mean
 
 from benchmarks.figure import Figure
-from benchmarks.tables import party_after
+from benchmarks.tables import tables_after
 from pitchnet.table import Table, read_record
 
 _Job = Callable[[], object]
@@ -23,7 +23,7 @@ def _jobs(hands: int) -> dict[str, _Job]:
     The jobs hold only bytes, as a new process would, because the garbage collector would walk any
     table that was kept alive.
     """
-    client = party_after(hands)[1]
+    client = tables_after(hands)[1]
     resume = partial(Table, client.identity, client.setup, time.monotonic, os.urandom)
     return {
         "verifying": partial(read_record, client.record),

@@ -1,14 +1,14 @@
 """Games played in memory, for benchmarks of the table logic."""
 
 from pitchnet.rules import Rules
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 
-def party_after(hands: int, **options: object) -> Party:
+def tables_after(hands: int, **options: object) -> TableGroup:
     """Return four clients that have played this many hands of `family`, in an endless game."""
-    return play_until(Party(Rules(target=10_000), **options), hands)
+    return play_until(TableGroup(Rules(target=10_000), **options), hands)
 
 
-def play_until(party: Party, hands: int) -> Party:
-    """Play on until the game has this many finished hands in all, and return the party."""
-    return party.play(until=lambda: len(party[0].table.log.state.past) == hands)
+def play_until(tables: TableGroup, hands: int) -> TableGroup:
+    """Play on until the game has this many finished hands in all, and return the tables."""
+    return tables.play(until=lambda: len(tables[0].table.log.state.past) == hands)

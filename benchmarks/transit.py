@@ -180,11 +180,11 @@ async def _time_loss_of_host(folder: Path, port: int) -> tuple[float, int]:
         hosts_line.cut("silent")
         began = time.monotonic()
         voter = guests[-1]
-        seats[-1].run(voter.do, lambda party: party.say("Is Ann still there?"))
+        seats[-1].run(voter.call_party, lambda party: party.say("Is Ann still there?"))
         await voter.session.until(lambda: voter.session.snapshot.seats[0].away_since)
         while not voter.venue.connected:
             await asyncio.sleep(0.01)
-        seats[-1].run(voter.session.do, lambda table: table.vote(Motion(0)))
+        seats[-1].run(voter.session.call_table, lambda table: table.vote(Motion(0)))
         while not all(
             guest.party.chat.lines and guest.session.snapshot.proposals for guest in guests
         ):

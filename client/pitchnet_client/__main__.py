@@ -9,9 +9,9 @@ import sys
 def main() -> int:
     """Run the command line and return its exit status, which is 130 after Ctrl-C."""
     try:
-        from pitchnet_client.runtime.interrupts import take_ctrl_c
+        from pitchnet_client.runtime.interrupts import install_ctrl_c_handler
 
-        take_ctrl_c()
+        install_ctrl_c_handler()
         from pitchnet_client import cli
 
         return cli.main()

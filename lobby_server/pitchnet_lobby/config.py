@@ -17,8 +17,8 @@ from zoneinfo import available_timezones
 
 from pitchnet.errors import PitchError, UsageError
 from pitchnet.parsing.decoding import BACKSLASH_HINT, MAX_FILE_BYTES, decode_text, decode_toml
-from pitchnet.parsing.options import OptionReader, UnfitError, read_value, without_version
-from pitchnet.parsing.typed import find_name, nearest_name, shown
+from pitchnet.parsing.options import OptionReader, WrongValueError, read_value, without_version
+from pitchnet.parsing.typed import describe_value, find_name, nearest_name
 from pitchnet.rules import Rules
 from pitchnet.rules.file import read_change, read_rules_file
 from pitchnet.rules.read import format_value, read_options, read_rules
@@ -155,14 +155,16 @@ def _config_items(table: dict[str, Any]) -> Iterator[tuple[str, object]]:
 def _read_url_path(raw: object) -> str:
     path = read_value(str, raw).strip("/")
     if not re.fullmatch(r"[\w.~/-]*", path, re.ASCII):
-        raise UnfitError("like /pitch")
+        raise WrongValueError("like /pitch")
     return f"/{path}" if path else ""
 
 
 def _read_file_path(raw: object) -> str:
     path: str = read_value(str, raw)
     if re.search(r"[\b\t\n\f\r]", path):  # In double quotes, the \t of C:\temp is a tab.
-        raise SettingError(f"The path {shown(path)} holds a control character. {BACKSLASH_HINT}")
+        raise SettingError(
+            f"The path {describe_value(path)} holds a control character. {BACKSLASH_HINT}"
+        )
     return os.path.expanduser(path)  # noqa: PTH111 (a Path would turn "" into ".")
 
 
@@ -176,7 +178,7 @@ def _read_timezone(raw: object) -> str:
         zone_by_city = {name.rpartition("/")[2]: name for name in sorted(zones)}
         nearest_city = nearest_name(typed.rpartition("/")[2], zone_by_city, 0.8)
         example = zone_by_city[nearest_city] if nearest_city else "America/Chicago"
-        raise UnfitError(f"a time zone, such as {example}")
+        raise WrongValueError(f"a time zone, such as {example}")
     return zone
 
 
@@ -184,7 +186,7 @@ def _read_list(name: str, separators: str, read: Callable[[str], Any], raw: Any)
     """Read a list setting, given as a list or as one text. `separators` is a regex class."""
     texts = raw if isinstance(raw, list) else [raw]
     if not all(isinstance(text, str) for text in texts):
-        raise UnfitError("a list of texts")
+        raise WrongValueError("a list of texts")
     items = [item.strip() for text in texts for item in re.split(f"[{separators}]", text)]
     try:
         return tuple(read(item) for item in items if item)
@@ -196,7 +198,7 @@ def _read_network(item: str) -> str:
     try:
         return str(ip_network(item, strict=False))
     except ValueError:
-        raise SettingError(f"{shown(item)} is not an IP address or network.") from None
+        raise SettingError(f"{describe_value(item)} is not an IP address or network.") from None
 
 
 def _check_rule(item: str) -> str:

@@ -74,7 +74,7 @@ class Hall:
             referee=self._hooks.referee_key(),
             member=self._hooks.member_name(peer.key),
         )
-        peer.tell(self._hooks.amend_welcome(welcome))
+        peer.send(self._hooks.amend_welcome(welcome))
         self._hooks.entered_hall(peer)
         self._listing_changed()
 
@@ -90,7 +90,7 @@ class Hall:
                 self._advertise(peer, table)
             case wire.Browse():
                 self._subscribers.add(peer)
-                peer.push(self._listing_frame())
+                peer.send_frame(self._listing_frame())
             case wire.Seek():
                 self._join_pool(peer, self._pool_for(message))
             case wire.Unseek():
@@ -158,7 +158,7 @@ class Hall:
         elif peers:
             waiting = wire.Waiting(wire.Pool(pool.rules, pool.rated, len(peers)))
             for peer in peers:
-                peer.tell(waiting)
+                peer.send(waiting)
         else:
             del self._pools[pool]
         self._listing_changed()
@@ -171,7 +171,7 @@ class Hall:
         matched = wire.Matched(code, pool.rules, people, pool.rated)
         for peer in peers:
             del self._seekers[peer.key]
-            peer.tell(matched)
+            peer.send(matched)
 
     # The listing
 
@@ -185,7 +185,7 @@ class Hall:
     def _send_listing(self) -> None:
         self._listing_timer = None
         for peer in self._subscribers:
-            peer.push(self._listing_frame())
+            peer.send_frame(self._listing_frame())
 
     def _listing_frame(self) -> bytes:
         if not self._cached_listing:

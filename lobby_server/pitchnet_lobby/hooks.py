@@ -68,16 +68,16 @@ class Hooks:
 
     def send_ladder(self, peer: Peer) -> None:
         """Answer a peer that asks for the ladder."""
-        peer.tell(Ladder())
+        peer.send(Ladder())
 
     def receive_upload(self, peer: Peer, piece: Upload) -> None:
         """Take one piece of a game's record that a peer sends to the referee."""
         if piece.last:
-            peer.tell(Receipt(piece.table, "refused", "This lobby keeps no ladder."))
+            peer.send(Receipt(piece.table, "refused", "This lobby keeps no ladder."))
 
     def receive_event_message(self, peer: Peer, message: ToEvents) -> None:
         """Handle a peer's message about the club's events."""
         if isinstance(message, AskEvents):
-            peer.tell(Events(()))
+            peer.send(Events(()))
         elif isinstance(message, EventRequest):
-            peer.tell(EventAnswer(False, "This lobby holds no events."))
+            peer.send(EventAnswer(False, "This lobby holds no events."))

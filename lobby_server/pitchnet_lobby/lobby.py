@@ -27,11 +27,11 @@ from pitchnet_lobby.addresses import AddressUsage, client_address, is_trusted_pr
 from pitchnet_lobby.hall import Hall
 from pitchnet_lobby.hooks import Hooks
 from pitchnet_lobby.hosts import check_host
+from pitchnet_lobby.monitoring import LobbyStats, log
 from pitchnet_lobby.peer import Peer
 from pitchnet_lobby.rooms import Rooms
 from pitchnet_lobby.routes import ROOMS_PATH, answer_request, is_socket_path, local_path
 from pitchnet_lobby.settings import MAX_MOTD_CHARS, LobbySettings
-from pitchnet_lobby.tally import LobbyStats, log
 
 SHARED_BUFFERS: Final = 16
 """All peers together may have this many times `send_buffer_bytes` waiting to be sent."""
@@ -115,7 +115,7 @@ class Lobby:
             crowded = "Your address has as many connections as this lobby allows."
             peer.refuse(refusal(RefusalCode.LIMIT, crowded))
         else:
-            peer.tell(LobbyChallenge(PROTOCOL_VERSION, peer.nonce))
+            peer.send(LobbyChallenge(PROTOCOL_VERSION, peer.nonce))
 
     def greet(self, peer: Peer, hello: bytes | str) -> None:
         """Start a task that checks the peer's hello, and then admits or refuses the peer."""

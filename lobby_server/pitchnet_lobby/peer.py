@@ -23,8 +23,8 @@ from pitchnet.errors import WireError
 from pitchnet.wire.codec import Message, UnknownMessageError, encode
 from pitchnet.wire.greeting import Person, RefusalCode, RefusedError, refusal
 from pitchnet_lobby.addresses import AddressUsage
+from pitchnet_lobby.monitoring import LobbyStats, log
 from pitchnet_lobby.settings import LobbySettings
-from pitchnet_lobby.tally import LobbyStats, log
 
 PING_AFTER_SECONDS: Final = 5
 """A peer is pinged each time that it has sent nothing for this long."""
@@ -240,11 +240,11 @@ class Peer(asyncio.Protocol):
             self._write_protocol_data()
             self.transport.resume_reading()
 
-    def tell(self, message: Message) -> None:
+    def send(self, message: Message) -> None:
         """Encode a message and queue it for sending."""
-        self.push(wire_frame(message))
+        self.send_frame(wire_frame(message))
 
-    def push(self, frame: bytes) -> None:
+    def send_frame(self, frame: bytes) -> None:
         """Queue a frame that `wire_frame` made. All frames of one loop turn go in one write."""
         if not self._outbox:
             self._loop.call_soon(self._flush)
@@ -280,7 +280,7 @@ class Peer(asyncio.Protocol):
         if self.is_closing:
             return
         self.manager.stats.count_refusal(self.usage.address, error.refused.reason)
-        self.tell(error.refused)
+        self.send(error.refused)
         self.close(CloseCode.POLICY_VIOLATION, error.refused.reason)
 
     def refuse_for(self, error: Exception) -> None:

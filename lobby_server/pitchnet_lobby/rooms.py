@@ -11,9 +11,9 @@ from pitchnet.wire.codec import Message
 from pitchnet.wire.greeting import Hello, RefusalCode, RefusedError, refusal
 from pitchnet.wire.room import MAX_ROOM_MEMBERS, Arrived, Delivery, Entered, Left, decode_to_room
 from pitchnet_lobby.addresses import AddressUsage
+from pitchnet_lobby.monitoring import LobbyStats
 from pitchnet_lobby.peer import Peer, wire_frame
 from pitchnet_lobby.settings import LobbySettings
-from pitchnet_lobby.tally import LobbyStats
 
 MAX_KNOWN_KEYS: Final = 2 * MAX_ROOM_MEMBERS
 """How many past members a room remembers."""
@@ -61,7 +61,7 @@ class Room:
             stale.refuse(replaced_refusal())
             self._broadcast(Left(peer.key))
         present = tuple(member.person for member in self.members.values())
-        peer.tell(Entered(present, self._rooms.owner))
+        peer.send(Entered(present, self._rooms.owner))
         self._broadcast(Arrived(peer.key, peer.person.name))
         self.members[peer.key] = peer
         peer.enter(self)
@@ -77,7 +77,7 @@ class Room:
             member = self.members.get(key)
             if member is not None:
                 member.idle_seconds = 0
-                member.push(delivery)
+                member.send_frame(delivery)
                 stats.frames += 1
                 stats.payload_bytes += len(message.payload)
 
@@ -94,7 +94,7 @@ class Room:
     def _broadcast(self, message: Message) -> None:
         frame = wire_frame(message)
         for member in self.members.values():
-            member.push(frame)
+            member.send_frame(frame)
 
 
 class Rooms:

@@ -11,9 +11,9 @@ from pitchnet.wire.hall import HALL_PATH
 from pitchnet.wire.invite import is_code
 from pitchnet.wire.room import room_path
 from pitchnet_lobby.hooks import Hooks, HttpAnswer, PageRequest
+from pitchnet_lobby.monitoring import log
 from pitchnet_lobby.peer import Peer
 from pitchnet_lobby.settings import LobbySettings
-from pitchnet_lobby.tally import log
 
 ROOMS_PATH: Final = room_path("")
 """What comes before the code in a room's path."""

@@ -11,15 +11,15 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
-from pitchnet.parsing.typed import shown
+from pitchnet.parsing.typed import describe_value
 from pitchnet.rules import rules_title
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet_lobby.config import SettingError, house_rules
 from pitchnet_lobby.hooks import Hooks
 from pitchnet_lobby.lobby import Lobby
+from pitchnet_lobby.monitoring import LobbyStats, log
 from pitchnet_lobby.server import ListenError, listen, serving
 from pitchnet_lobby.settings import LobbySettings
-from pitchnet_lobby.tally import LobbyStats, log
 from pitchnet_lobby.tls import reload_certificate, tls_context
 from pitchnet_lobby.tuning import (
     collect_garbage_in_small_steps,
@@ -124,5 +124,5 @@ def _check_addresses(settings: LobbySettings) -> None:
                 listen(address, 0).close()
             except ListenError:
                 raise SettingError(
-                    f"{name}: {shown(address)} is not an address of this machine."
+                    f"{name}: {describe_value(address)} is not an address of this machine."
                 ) from None

@@ -13,9 +13,9 @@ from websockets.frames import CloseCode
 from pitchnet.errors import PitchError
 from pitchnet_lobby.hooks import Hooks
 from pitchnet_lobby.lobby import Lobby
+from pitchnet_lobby.monitoring import LobbyStats
 from pitchnet_lobby.peer import CLOSING_SECONDS, GREETING_SECONDS, Peer
 from pitchnet_lobby.settings import DEFAULT_PORT, LobbySettings
-from pitchnet_lobby.tally import LobbyStats
 
 _BACKLOG: Final = 1024
 

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from pitchnet.errors import PitchError
 from pitchnet.identity import fingerprint
-from pitchnet.parsing.typed import shown
+from pitchnet.parsing.typed import describe_value
 from pitchnet.wire.codec import MAX_FRAME_BYTES
 from pitchnet.wording.text import clean_name
 
@@ -218,7 +218,7 @@ def read_member(line: str) -> tuple[bytes, str]:
     """Parse one item of the setting `members`, and return the member's key and name."""
     match = re.fullmatch(r"([0-9a-fA-F]{64})(?:\s+(.*))?", line.strip())
     if not match:
-        raise PitchError(f"{shown(line)} is not a key of 64 hex digits and then a name.")
+        raise PitchError(f"{describe_value(line)} is not a key of 64 hex digits and then a name.")
     key = bytes.fromhex(match[1])
     return key, clean_name(match[2] or placeholder_name(key))
 

@@ -4,8 +4,8 @@ import ssl
 from pathlib import Path
 
 from pitchnet_lobby.config import SettingError
+from pitchnet_lobby.monitoring import log
 from pitchnet_lobby.settings import LobbySettings
-from pitchnet_lobby.tally import log
 
 
 def tls_context(settings: LobbySettings) -> ssl.SSLContext | None:

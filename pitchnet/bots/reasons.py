@@ -19,7 +19,7 @@ from pitchnet.wording.text import counted
 
 MOST_CHARS: Final = 144
 """The longest reason, which is what fits in two lines of an 80-column screen."""
-CLOSE: Final = "It is close:"
+CLOSE_CALL_PREFIX: Final = "It is close:"
 """How a reason begins when no move that was tried is clearly worse."""
 _CLOSE_SHARE: Final = 0.02
 """Moves are close if they differ by less than this share of a hand's points."""
@@ -154,9 +154,9 @@ def _close_call(
     other = _main_alternative(others)
     name, other_name = _names(view, chosen, other)
     if len(others) > 1 and isinstance(chosen.action, Play):
-        yield f"{CLOSE} any card that you may play does about as well as {name}."
+        yield f"{CLOSE_CALL_PREFIX} any card that you may play does about as well as {name}."
     else:
-        yield f"{CLOSE} {other_name} does about as well as {name}."
+        yield f"{CLOSE_CALL_PREFIX} {other_name} does about as well as {name}."
     if view.hand.phase == "bid":
         yield chance_of_making(other if chosen.action == Pass() else chosen, suit)
 

@@ -15,7 +15,7 @@ from pitchnet.bots.figures import figures
 from pitchnet.cards import SUIT_NAMES, parse_cards
 from pitchnet.engine import Cards, Hand, View
 from pitchnet.errors import IllegalActionError, NotationError
-from pitchnet.parsing.typed import shown
+from pitchnet.parsing.typed import describe_value
 from pitchnet.rules import Rules
 from pitchnet.wording.narration import move_words
 from pitchnet.wording.text import counted
@@ -45,7 +45,9 @@ def read_bids(rules: Rules, text: str) -> Hand:
         if word in ("bid", "none"):
             continue
         if word not in ("pass", "p", "moon") and not re.fullmatch(r"[0-9]{1,2}", word):
-            raise NotationError(f"{shown(word)} is not a bid. Write the bids so far like: pass 2.")
+            raise NotationError(
+                f"{describe_value(word)} is not a bid. Write the bids so far like: pass 2."
+            )
         try:
             hand = hand.after(Pass() if word[0] == "p" else parse_action(f"bid {word}"))
         except IllegalActionError as error:

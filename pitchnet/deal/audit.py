@@ -13,10 +13,10 @@ from msgspec import Struct
 
 from pitchnet.actions import Action, Discard, Misdeal, Play
 from pitchnet.cards import Card
+from pitchnet.deal.bodies import Act, Challenge, Commit, Drop, Mask, PublishedBody, Shares, TakeBack
 from pitchnet.deal.group import ORDER, times_base
 from pitchnet.deal.public import Deal, public_action
 from pitchnet.deal.seed import HandSecrets
-from pitchnet.deal.steps import Act, Challenge, Commit, Drop, Mask, PublishedBody, Shares, TakeBack
 from pitchnet.engine import (
     Cards,
     Hand,

@@ -5,9 +5,9 @@ from typing import Final
 from pitchnet.actions import Action, Discard, Play
 from pitchnet.cards import HIDDEN, Card
 from pitchnet.deal import group
+from pitchnet.deal.bodies import Act, Challenge, Commit, DealBody, Drop, Mask, Reveal, Shares
 from pitchnet.deal.public import Deal
 from pitchnet.deal.seed import HandSecrets
-from pitchnet.deal.steps import Act, Challenge, Commit, DealBody, Drop, Mask, Reveal, Shares
 from pitchnet.engine import Cards, View
 
 _BLINDS_PER_SLICE: Final = 18

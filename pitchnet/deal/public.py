@@ -21,9 +21,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pitchnet.actions import Action, Call, Discard, Play, parse_action
-from pitchnet.deal.group import POINT_BYTES, split_points
-from pitchnet.deal.seed import HandSecrets
-from pitchnet.deal.steps import (
+from pitchnet.deal.bodies import (
     Act,
     Challenge,
     Commit,
@@ -35,6 +33,8 @@ from pitchnet.deal.steps import (
     Shares,
     TakeBack,
 )
+from pitchnet.deal.group import POINT_BYTES, split_points
+from pitchnet.deal.seed import HandSecrets
 from pitchnet.engine import Hand, Layout, deal_out
 from pitchnet.errors import IllegalActionError
 from pitchnet.rules import Rules

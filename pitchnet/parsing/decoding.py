@@ -13,7 +13,7 @@ from collections.abc import Callable
 from typing import Any, Final
 
 from pitchnet.errors import PitchError
-from pitchnet.parsing.typed import shown
+from pitchnet.parsing.typed import describe_value
 
 MAX_FILE_BYTES: Final = 10_000_000
 MAX_TOML_CHARS: Final = 100_000
@@ -160,7 +160,7 @@ def _dict_of_unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table = dict(pairs)
     if len(table) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise DecodeError(f"The key {shown(key)} is given twice.")
+        raise DecodeError(f"The key {describe_value(key)} is given twice.")
     return table
 
 

@@ -11,10 +11,10 @@ from msgspec import Meta
 
 from pitchnet.errors import PitchError
 from pitchnet.parsing.typed import (
+    describe_value,
     find_name,
     nearest_name,
     read_name,
-    shown,
     whole_number,
     yes_or_no,
 )
@@ -24,7 +24,7 @@ _DEFAULT_MAX_NUMBER: Final = 2**40
 _DEFAULT_MAX_CHARS: Final = 4096
 
 
-class UnfitError(PitchError):
+class WrongValueError(PitchError):
     """A value is of the wrong kind or out of range.
 
     The message is only a phrase for what it must be, such as `a whole number`. `OptionReader` makes
@@ -72,15 +72,17 @@ class OptionReader:
         name = read_name(key, self._kinds, self._noun)
         try:
             return name, read_value(self._kinds[name], typed)
-        except UnfitError as wanted:
+        except WrongValueError as wanted:
             choices = [word for word in get_args(self._kinds[name]) if isinstance(word, str)]
             near = nearest_name(typed, choices)
             advice = f" Did you mean {near}?" if near else ""
-            raise PitchError(f"{name} must be {wanted}, not {shown(typed)}.{advice}") from None
+            raise PitchError(
+                f"{name} must be {wanted}, not {describe_value(typed)}.{advice}"
+            ) from None
 
 
 def read_value(kind: Any, typed: object) -> Any:
-    """Convert a typed value to the given kind, or raise `UnfitError`.
+    """Convert a typed value to the given kind, or raise `WrongValueError`.
 
     A kind is `bool`, `int`, `str` or a `Literal`, which may be `Annotated` with the bounds of a
     `msgspec.Meta`. It may also be a function, which is called to read the value.
@@ -102,7 +104,7 @@ def read_value(kind: Any, typed: object) -> Any:
 def _read_bool(typed: object) -> bool:
     value = yes_or_no(typed)
     if value is None:
-        raise UnfitError("true or false")
+        raise WrongValueError("true or false")
     return value
 
 
@@ -110,11 +112,11 @@ def _read_int(typed: object, bounds: Meta) -> int:
     value = whole_number(typed)
     if bounds.ge is None:
         if value is None:
-            raise UnfitError("a whole number")
+            raise WrongValueError("a whole number")
         return value
     if value is None or not bounds.ge <= value <= (bounds.le or _DEFAULT_MAX_NUMBER):
         upper_end = f"to {bounds.le}" if bounds.le else "up"
-        raise UnfitError(f"a whole number from {bounds.ge} {upper_end}")
+        raise WrongValueError(f"a whole number from {bounds.ge} {upper_end}")
     return value
 
 
@@ -124,14 +126,14 @@ def _read_str(typed: object, bounds: Meta) -> str:
     text_or_number = typed if isinstance(typed, str) else whole_number(typed)
     text = str(text_or_number).strip()
     if text_or_number is None or "\0" in text or len(text) > longest:
-        raise UnfitError(f"text of at most {longest} characters")
+        raise WrongValueError(f"text of at most {longest} characters")
     return text
 
 
 def _read_choice(typed: object, choices: Sequence[str]) -> str:
     choice = find_name(typed, choices)
     if choice is None:
-        raise UnfitError(listed(choices, "or"))
+        raise WrongValueError(listed(choices, "or"))
     return choice
 
 
@@ -152,7 +154,7 @@ def without_version(
         if version is not None and version > known:
             raise NewerFileError("The file was saved by a newer pitchnet. Upgrade to use it.")
         if version != known:
-            raise PitchError(f"{key} must be {known}, not {shown(typed)}.")
+            raise PitchError(f"{key} must be {known}, not {describe_value(typed)}.")
     return other_pairs
 
 

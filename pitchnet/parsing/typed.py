@@ -32,7 +32,7 @@ _YES: Final = ("true", "yes", "y", "on", "1")
 _NO: Final = ("false", "no", "n", "off", "0")
 
 
-def fold(name: str) -> str:
+def normalise_name(name: str) -> str:
     """Normalise a name for comparison, ignoring its case, spaces, hyphens and underscores.
 
     `Min Bid`, `min-bid` and `min_bid` all give the same result. So do `10-point` and `ten-point`,
@@ -48,8 +48,8 @@ def find_name(typed: object, names: Collection[str]) -> str | None:
     """Return the one of `names` that was typed, in any spelling of it, or None."""
     if not isinstance(typed, str):
         return None
-    folded = fold(typed)
-    return next((name for name in names if fold(name) == folded), None)
+    folded = normalise_name(typed)
+    return next((name for name in names if normalise_name(name) == folded), None)
 
 
 def read_name(typed: object, names: Collection[str], noun: str) -> str:
@@ -58,18 +58,18 @@ def read_name(typed: object, names: Collection[str], noun: str) -> str:
     `noun` says in that message what the names are of, such as "preset".
     """
     if (name := find_name(typed, names)) is None:
-        raise PitchError(f"Unknown {noun} {shown(typed)}. {suggestion(typed, names)}")
+        raise PitchError(f"Unknown {noun} {describe_value(typed)}. {suggestion(typed, names)}")
     return name
 
 
-def nearest_name(typed: object, names: Collection[str], likeness: float = 0.6) -> str | None:
+def nearest_name(typed: object, names: Collection[str], cutoff: float = 0.6) -> str | None:
     """Return the one of `names` that is most like what was typed, or None if none is close.
 
-    `likeness` is the least similarity that counts as close, from 0 to 1.
+    `cutoff` is the least similarity that counts as close, from 0 to 1.
     """
-    by_normalised = {fold(name): name for name in names}
-    word = fold(typed) if isinstance(typed, str) else ""
-    near = difflib.get_close_matches(word, by_normalised, 1, likeness)
+    by_normalised = {normalise_name(name): name for name in names}
+    word = normalise_name(typed) if isinstance(typed, str) else ""
+    near = difflib.get_close_matches(word, by_normalised, 1, cutoff)
     return by_normalised[near[0]] if near else None
 
 
@@ -101,7 +101,7 @@ def yes_or_no(value: object) -> bool | None:
     return None
 
 
-def shown(value: object) -> str:
+def describe_value(value: object) -> str:
     """Describe a typed value briefly and safely, for use in an error message."""
     if isinstance(value, str):
         more = "..." if len(value.strip()) > _SHOWN_CHARS else ""

@@ -5,7 +5,7 @@ games themselves are ordinary tables (`pitchnet.table`). docs/party-protocol.md 
 
 party        `Party`: one client's whole part. Start here
 messages     what the people tell each other, including the host's `Roll`
-post         encrypts and decrypts those messages, and gathers the output
+mailbox      encrypts and decrypts those messages, and gathers the output
 company      who is in reach, and which of them belong
 succession   who hosts, and when another takes over
 roll         adding a person to the roll, and removing one

@@ -149,7 +149,7 @@ class Agenda:
             return own
         started = []
         for key, presence in self._company.here.items():
-            report = presence.account_of(game.code)
+            report = presence.report_of(game.code)
             if report and report.seated and report.stage != "waiting" and key in report.players:
                 started.append(replace(game, seats=report.seats, stage=report.stage))
         # A room that this client has opened, and still keeps, cannot have started without it.
@@ -235,7 +235,7 @@ def _unfinished_by_code(games: Iterable[PartyGame | None]) -> dict[str, PartyGam
 
 def _holds(presence: Presence, code: str) -> bool:
     """Return whether that client can play this game on, has its end, or has yet to see it start."""
-    game = presence.account_of(code)
+    game = presence.report_of(code)
     return game is not None and (game.seated or game.stage != "playing")
 
 

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from pitchnet.errors import WireError
 from pitchnet.identity import is_signed
+from pitchnet.party.mailbox import PartyMailbox
 from pitchnet.party.messages import Heard, Said
-from pitchnet.party.post import Post
-from pitchnet.table.peer.rate_limit import Allowance
+from pitchnet.table.peer.rate_limit import RateLimiter
 from pitchnet.wording.text import clean_text
 
 _KEPT_LINES: Final = 200
@@ -50,21 +50,21 @@ class Conversation:
     `Roll.home`, which each line's signature covers.
     """
 
-    def __init__(self, post: Post, earlier: Iterable[ChatLine] = ()) -> None:
+    def __init__(self, mailbox: PartyMailbox, earlier: Iterable[ChatLine] = ()) -> None:
         self.lines: deque[ChatLine] = deque(earlier, maxlen=_KEPT_LINES)
         """The latest lines, the oldest first."""
-        self._post = post
+        self._mailbox = mailbox
         self._known_ids = deque((line.key + line.id for line in self.lines), maxlen=_REMEMBERED_IDS)
         self._deliveries: deque[_Delivery] = deque(maxlen=_KEPT_LINES)
-        self._rate_limit = Allowance(burst=10, per_second=1)
+        self._rate_limit = RateLimiter(burst=10, per_second=1)
 
     def say(self, text: str, names: Mapping[bytes, str]) -> None:
         """Add a line from the player, and queue it for everyone else who may talk."""
-        me = self._post.identity.key
+        me = self._mailbox.identity.key
         text = clean_text(text)
         if not text or me not in names:
             return
-        line = self._add(me, names[me], text, self._post.random(8), unsent=len(names) > 1)
+        line = self._add(me, names[me], text, self._mailbox.random(8), unsent=len(names) > 1)
         self._queue(line, names)
 
     def queue_unsent(self, listeners: Collection[bytes]) -> None:
@@ -83,9 +83,9 @@ class Conversation:
     ) -> bool:
         """Take another's line, and return whether it is new. One that is not taken comes again."""
         if said.author + said.id in self._known_ids:
-            self._post.send(sender, Heard(said.id))
+            self._mailbox.send(sender, Heard(said.id))
             return False
-        me = self._post.identity.key
+        me = self._mailbox.identity.key
         may_both_talk = said.author in names and me in names
         if not (may_both_talk and me in said.to):
             return False
@@ -93,7 +93,7 @@ class Conversation:
             raise WireError("A line of chat is not signed by its author.")
         if not self._rate_limit.allows(said.author, now):
             return False
-        self._post.send(sender, Heard(said.id))
+        self._mailbox.send(sender, Heard(said.id))
         text = clean_text(said.text)
         if text:
             self._add(said.author, names[said.author], text, said.id)
@@ -101,7 +101,7 @@ class Conversation:
 
     def relay(self, said: Said, now: float) -> None:
         """Queue another's line for its recipients, since two guests may have no other link."""
-        to = set(said.to) - {self._post.identity.key, said.author}
+        to = set(said.to) - {self._mailbox.identity.key, said.author}
         self._deliveries.append(_Delivery(said, sorted(to), now))
 
     def receive_receipt(self, sender: bytes, heard: Heard) -> None:
@@ -123,11 +123,11 @@ class Conversation:
             for delivery in waiting[:_LINES_AT_ONCE]:
                 if now >= delivery.due[key]:
                     delivery.due[key] = now + _RESEND_SECONDS
-                    self._post.send(key, self._signed(delivery.said, home))
+                    self._mailbox.send(key, self._signed(delivery.said, home))
 
     def _signed(self, said: Said, home: str) -> Said:
         """Sign our own line as it leaves, since the party may have merged since it was typed."""
-        identity = self._post.identity
+        identity = self._mailbox.identity
         if said.author != identity.key:
             return said
         return replace(said, signature=identity.sign("chat", *_signed_parts(said, home)))

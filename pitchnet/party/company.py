@@ -28,7 +28,7 @@ class Company:
         """This client's copy of the roll. None until it has been let in."""
         self.hosting = False
         """Whether this client is the host."""
-        self.standings: dict[bytes, Presence] = {}
+        self.presences: dict[bytes, Presence] = {}
         """The latest presence of each key that is in reach, whether or not it belongs."""
         self.table_secret = b""
         """The secret of the regular table that is meeting. Its members belong when they come."""
@@ -47,7 +47,7 @@ class Company:
 
     def knows(self, key: bytes, password: bytes) -> bool:
         """Return whether this key has shown that it knows the password."""
-        presence = self.standings.get(key)
+        presence = self.presences.get(key)
         return bool(password and presence and pass_for(password, key) in presence.passes)
 
     def is_member(self, key: bytes) -> bool:
@@ -77,7 +77,7 @@ class Company:
     @property
     def welcome(self) -> dict[bytes, Presence]:
         """The presence of each peer that `is_welcome`."""
-        return {key: presence for key, presence in self.standings.items() if self.is_welcome(key)}
+        return {key: presence for key, presence in self.presences.items() if self.is_welcome(key)}
 
     @property
     def here(self) -> dict[bytes, Presence]:
@@ -86,14 +86,14 @@ class Company:
         barred = self.barred
         here = {}
         for person in people:
-            presence = self.standings.get(person.key)
+            presence = self.presences.get(person.key)
             if presence and not presence.leaving and person.key not in barred:
                 here[person.key] = presence
         return here
 
     def claim_of(self, key: bytes) -> Roll | None:
         """Return this key's roll, if it is in reach and acts as a host."""
-        presence = self.standings.get(key)
+        presence = self.presences.get(key)
         if presence is None or presence.leaving or not presence.hosting:
             return None
         return presence.roll if presence.roll and presence.roll.host == key else None
@@ -110,7 +110,7 @@ class Company:
         """Return whether some third person who is in reach follows this host."""
         return any(
             presence.roll is not None and presence.roll.host == host
-            for key, presence in self.standings.items()
+            for key, presence in self.presences.items()
             if key != host and presence.role != "watcher" and self.has_a_say(key)
         )
 

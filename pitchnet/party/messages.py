@@ -130,7 +130,7 @@ class Presence(Message, frozen=True, tag="standing"):
     leaving: bool = False
     """Whether the sender is leaving the party."""
 
-    def account_of(self, code: str) -> PartyGame | None:
+    def report_of(self, code: str) -> PartyGame | None:
         """Return what the sender says of the game with that code, or None if it lacks it."""
         games = (self.game, *self.other_games)
         return next((game for game in games if game and game.code == code), None)

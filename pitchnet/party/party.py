@@ -20,13 +20,13 @@ from pitchnet.party import messages
 from pitchnet.party.agenda import Agenda
 from pitchnet.party.chat import ChatLine, Conversation
 from pitchnet.party.company import Company, pass_for
+from pitchnet.party.mailbox import PartyMailbox, PartyOutput
 from pitchnet.party.messages import Address, PartyGame, Presence, Role, Roll, RollEntry
-from pitchnet.party.post import PartyOutput, Post
 from pitchnet.party.roll import with_person, without_person
 from pitchnet.party.succession import Succession
 from pitchnet.table import Terms
 from pitchnet.table.peer.mailbox import PeerFault
-from pitchnet.table.peer.rate_limit import Allowance
+from pitchnet.table.peer.rate_limit import RateLimiter
 from pitchnet.wording.text import clean_name
 
 _RESEND_SECONDS: Final = 10.0
@@ -78,8 +78,8 @@ class Party:
         """Who is in reach, and which of them belong."""
         self.agenda = Agenda(self.company, random, fixed=fixed)
         """This client's games, and what its player wants next."""
-        self._post = Post(identity, random)
-        self.chat = Conversation(self._post, chat)
+        self._mailbox = PartyMailbox(identity, random)
+        self.chat = Conversation(self._mailbox, chat)
         self._clock = clock
         self._random = random
         self._invite = invite
@@ -88,7 +88,7 @@ class Party:
         self._presence_number = 0
         self._last_sent: dict[bytes, Presence | messages.PartyRefusal] = {}
         self._resend_at = clock() + _RESEND_SECONDS
-        self._rate_limit = Allowance(burst=200, per_second=60)
+        self._rate_limit = RateLimiter(burst=200, per_second=60)
         self._leaving = False
         self._succession = Succession(self.company, clock, role, has_invite=bool(invite))
 
@@ -165,9 +165,9 @@ class Party:
     def set_present(self, keys: Iterable[bytes], *, connected: bool) -> None:
         """Note who is in reach. `connected` is whether anyone who came would be."""
         present = frozenset(keys) - {self.key}
-        self._post.present = present
-        presences = self.company.standings
-        self.company.standings = {
+        self._mailbox.present = present
+        presences = self.company.presences
+        self.company.presences = {
             key: presence for key, presence in presences.items() if key in present
         }
         self._last_sent = {key: sent for key, sent in self._last_sent.items() if key in present}
@@ -179,18 +179,18 @@ class Party:
 
     def receive(self, sender: bytes, data: bytes) -> None:
         """Take a payload from a peer. One that is malformed or forged changes nothing."""
-        if sender in self._post.present and self._rate_limit.allows(sender, self._clock()):
+        if sender in self._mailbox.present and self._rate_limit.allows(sender, self._clock()):
             try:
-                self._receive_message(sender, self._post.open(sender, data))
+                self._receive_message(sender, self._mailbox.open(sender, data))
             except PitchError:
-                self._post.output.faults.append((sender, PeerFault.MALFORMED))
+                self._mailbox.output.faults.append((sender, PeerFault.MALFORMED))
 
     def _receive_message(self, sender: bytes, message: messages.PartyMessage) -> None:
         match message:
             case Presence():
                 self._receive_presence(sender, message)
             case messages.PartyRefusal(run, reason) if run == self._run:
-                if self._succession.may_refuse(sender, self._post.present):
+                if self._succession.may_refuse(sender, self._mailbox.present):
                     self.refusal = REFUSALS[reason]
             case messages.Said() if self.roll and sender in self.talkers:
                 now = self._clock()
@@ -202,10 +202,10 @@ class Party:
             case messages.Heard():
                 self.chat.receive_receipt(sender, message)
             case messages.Private(data) if self.company.is_member(sender):
-                self._post.output.private.append((sender, data))
+                self._mailbox.output.private.append((sender, data))
 
     def _receive_presence(self, sender: bytes, presence: Presence) -> None:
-        presences = self.company.standings
+        presences = self.company.presences
         last = presences.get(sender)
         if last is None and len(presences) >= _MAX_PRESENCES:
             return
@@ -228,12 +228,12 @@ class Party:
             self._update_roll()
         self._send_presence()
         if self.roll:
-            listeners = self.talkers & self.company.standings.keys()
+            listeners = self.talkers & self.company.presences.keys()
             self.chat.deliver(listeners, self.roll.home, self._clock())
-        return self._post.drain()
+        return self._mailbox.drain()
 
     def _settle_host(self) -> None:
-        self._succession.settle(self._post.present)
+        self._succession.settle(self._mailbox.present)
         roll = self.roll
         if roll is None:
             return
@@ -245,7 +245,7 @@ class Party:
 
     def _take_over(self, roll: Roll) -> None:
         roll = replace(roll, host=self.key)
-        self._succession.begin(with_person(roll, self.own_entry(), self._post.present))
+        self._succession.begin(with_person(roll, self.own_entry(), self._mailbox.present))
 
     # What the host does
 
@@ -253,12 +253,12 @@ class Party:
         """Add whoever asks to stay to the roll, and call the party to a game."""
         company = self.company
         assert company.roll is not None
-        company.roll = with_person(company.roll, self.own_entry(), self._post.present)
+        company.roll = with_person(company.roll, self.own_entry(), self._mailbox.present)
         for key, presence in company.welcome.items():
             if _asks_to_stay(presence):
                 name = clean_name(presence.name)
                 entry = RollEntry(key, name, presence.role, self._milliseconds(), presence.address)
-                company.roll = with_person(company.roll, entry, self._post.present)
+                company.roll = with_person(company.roll, entry, self._mailbox.present)
         game = self.agenda.call(company.roll, self._clock())
         company.roll = replace(company.roll, game=replace(game, seated=False))
 
@@ -283,7 +283,7 @@ class Party:
         if self._clock() >= self._resend_at:
             self._resend_at = self._clock() + _RESEND_SECONDS
             self._last_sent.clear()
-        for key in sorted(self._post.present):
+        for key in sorted(self._mailbox.present):
             message = self._message_for(key)
             if message is None or self._last_sent.get(key) == message:
                 continue
@@ -291,12 +291,12 @@ class Party:
             if isinstance(message, Presence):
                 self._presence_number += 1
                 message = replace(message, number=self._presence_number)
-            self._post.send(key, message)
+            self._mailbox.send(key, message)
 
     def _message_for(self, key: bytes) -> Presence | messages.PartyRefusal | None:
         """Return what to tell this peer: a refusal, our passes alone, or our whole presence."""
         company = self.company
-        theirs = company.standings.get(key)
+        theirs = company.presences.get(key)
         # Not only the host says so, since one who comes back may not know who hosts by now.
         if self.has_host and theirs:
             reason = self._objection(key, theirs)
@@ -350,7 +350,7 @@ class Party:
 
     def send_private(self, to: bytes, data: bytes) -> None:
         """Send bytes to one key, if it is in reach. They come out in its `PartyOutput.private`."""
-        self._post.send(to, messages.Private(data))
+        self._mailbox.send(to, messages.Private(data))
 
     def set_terms(self, terms: Terms) -> None:
         """Set the terms of the next game. A waiting room is opened anew under them."""

@@ -101,7 +101,7 @@ class Succession:
     def _claims(self) -> list[Roll]:
         """Return the roll of each host in reach that this client could accept."""
         company = self._company
-        keys = filter(company.has_a_say, sorted(company.standings))
+        keys = filter(company.has_a_say, sorted(company.presences))
         return [roll for roll in map(company.claim_of, keys) if roll]
 
     def _has_lasted(self, claim: Roll) -> bool:
@@ -123,12 +123,12 @@ class Succession:
         company = self._company
         if company.roll is None and self._has_invite and not self._claims():
             # On a LAN an old invite leads to a former host, whose roll says where the others are.
-            rolls = (presence.roll for presence in company.standings.values() if presence.roll)
+            rolls = (presence.roll for presence in company.presences.values() if presence.roll)
             company.roll = next(rolls, None)
         if company.roll and company.roll.host not in company.barred:
             if roll := company.claim_of(company.roll.host):
                 return roll
-            presence = company.standings.get(company.roll.host)
+            presence = company.presences.get(company.roll.host)
             if self.has_host and presence and presence.roll and not presence.leaving:
                 company.roll = presence.roll  # Our host has given way, and we go where it goes.
         return self._choose_new_host(present)
@@ -144,7 +144,7 @@ class Succession:
                 return roll
         # One who has just come cannot know the line, but hears everyone out before it chooses.
         has_heard_all = all(
-            key in company.standings and company.standings[key].whole for key in present
+            key in company.presences and company.presences[key].whole for key in present
         )
         may_take_any = self._is_new or company.me not in company.successors
         for roll in claims:

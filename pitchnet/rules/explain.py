@@ -120,7 +120,7 @@ def endless_warning(rules: Rules) -> str:
     return ""
 
 
-def origin(rules: Rules) -> str:
+def preset_and_changes(rules: Rules) -> str:
     """Name the rules by their nearest preset: `classic`, or `classic with target=15`."""
     preset, changes = nearest_preset(rules)
     changed = ", ".join(f"{name}={format_value(value)}" for name, value in changes.items())

@@ -9,7 +9,7 @@ from typing import Any, Final
 from pitchnet.errors import RulesError
 from pitchnet.parsing.decoding import decode_json, decode_text, decode_toml
 from pitchnet.parsing.options import without_version, write_options
-from pitchnet.parsing.typed import fold, shown
+from pitchnet.parsing.typed import describe_value, normalise_name
 from pitchnet.rules.options import Rules
 from pitchnet.rules.read import read_options, short_options
 
@@ -28,7 +28,7 @@ def read_rules_file(data: bytes) -> dict[str, Any]:
     document = decode_json(data) if is_json else decode_toml(data)
     pairs: list[tuple[str, object]] = []
     for key, value in document.items():
-        is_table = fold(key) == "rules" and isinstance(value, dict)
+        is_table = normalise_name(key) == "rules" and isinstance(value, dict)
         pairs += value.items() if is_table else [(key, value)]
     if not pairs:
         raise RulesError('The file is empty. Write a line like preset = "classic" or target = 21.')
@@ -44,5 +44,5 @@ def read_change(change: str) -> dict[str, Any]:
     """Read one `KEY=VALUE`, such as `target=21`, as a dict of one option."""
     key, equals, value = change.partition("=")
     if not equals:
-        raise RulesError(f"--rule takes KEY=VALUE, as in target=21, not {shown(change)}.")
+        raise RulesError(f"--rule takes KEY=VALUE, as in target=21, not {describe_value(change)}.")
     return read_options([(key, value.strip().strip("\"'"))])

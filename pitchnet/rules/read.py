@@ -12,8 +12,8 @@ from msgspec.structs import asdict
 
 from pitchnet.cards import RANKS
 from pitchnet.errors import RulesError
-from pitchnet.parsing.options import OptionReader, UnfitError
-from pitchnet.parsing.typed import read_name, shown
+from pitchnet.parsing.options import OptionReader, WrongValueError
+from pitchnet.parsing.typed import describe_value, read_name
 from pitchnet.rules.options import POINTS, Rules
 from pitchnet.rules.presets import DEFAULT_PRESET, PRESETS, nearest_preset
 
@@ -66,7 +66,7 @@ def _read_points(typed_value: object) -> tuple[str, ...]:
         joined = re.sub(r"(?i)(?<=\boff)\s+|\s+(?=joker)", "_", words)
         typed_value = re.findall(r"[^\s,;]+", joined)
     if not isinstance(typed_value, list | tuple):
-        raise UnfitError("a list like high, low, jack, game")
+        raise WrongValueError("a list like high, low, jack, game")
     names = [read_name(word, POINTS, "point") for word in typed_value[:_LONGEST_LIST]]
     return tuple(sorted(names, key=list(POINTS).index))
 
@@ -74,11 +74,11 @@ def _read_points(typed_value: object) -> tuple[str, ...]:
 def _read_ranks(typed_value: object) -> str:
     """Read a list of ranks, or one string of them, and return their letters from low to high."""
     parts = typed_value[:_LONGEST_LIST] if isinstance(typed_value, list | tuple) else [typed_value]
-    text = " ".join(part if isinstance(part, str) else shown(part) for part in parts)
+    text = " ".join(part if isinstance(part, str) else describe_value(part) for part in parts)
     letters = text[:_LONGEST_LIST].upper().replace("10", "T")
     ranks = re.sub(r"""[\s,;\[\]"']""", "", letters)
     if set(ranks) - set(RANKS):
-        raise RulesError(f"ranks must be some of {RANKS}, not {shown(text)}.")
+        raise RulesError(f"ranks must be some of {RANKS}, not {describe_value(text)}.")
     return "".join(sorted(ranks, key=RANKS.index))
 
 

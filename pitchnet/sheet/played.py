@@ -48,7 +48,7 @@ def result_of(state: TableState) -> dict[str, Any]:
     return result
 
 
-def left_out(state: TableState) -> list[str]:
+def omission_notes(state: TableState) -> list[str]:
     """Return sentences about what the game's sheet omits: void hands, or an early end."""
     notes = []
     if void := _count_void_hands(state):

@@ -13,7 +13,7 @@ from pitchnet.engine import Layout
 from pitchnet.errors import NotationError, PitchError
 from pitchnet.parsing.decoding import decode_json
 from pitchnet.parsing.options import without_version
-from pitchnet.parsing.typed import fold, nearest_name, shown, whole_number
+from pitchnet.parsing.typed import describe_value, nearest_name, normalise_name, whole_number
 from pitchnet.rules import Rules
 from pitchnet.rules.read import read_rules
 from pitchnet.sheet.replay import Replay
@@ -64,7 +64,7 @@ def replay_file(data: bytes) -> Replay:
 def _read_document(document: object) -> dict[str, object]:
     """Check that the document is an object of a version that we know, and return its fields."""
     if not isinstance(document, dict):
-        raise NotationError(f"A sheet is a JSON object, not {shown(document)}.")
+        raise NotationError(f"A sheet is a JSON object, not {describe_value(document)}.")
     if len(document) <= _MOST_KEYS:
         without_version(document.items(), SHEET_VERSION, "sheet")
     return _read_fields(document, _SHEET_KEYS)
@@ -79,29 +79,29 @@ def _read_fields(typed: dict[str, object], known_keys: tuple[str, ...]) -> dict[
         raise NotationError(f"An object has more than {_MOST_KEYS} keys.")
     fields: dict[str, object] = {}
     for key, value in typed.items():
-        name = fold(key)
+        name = normalise_name(key)
         first_value = fields.setdefault(name, value)
         if first_value is not value and name in known_keys:
-            raise NotationError(f"The key {shown(key)} is given twice.")
+            raise NotationError(f"The key {describe_value(key)} is given twice.")
     missing = [key for key in known_keys if key not in fields]
     for key in fields:
         if key in known_keys:
             continue
         if intended := nearest_name(key, missing, _MISSPELLING_LIKENESS):
-            raise NotationError(f"Unknown key {shown(key)}. Did you mean {intended}?")
+            raise NotationError(f"Unknown key {describe_value(key)}. Did you mean {intended}?")
     return {key: value for key, value in fields.items() if value is not None}
 
 
 def _describe_found(fields: dict[str, object], key: str) -> str:
     """Return the end of a refusal, which says what the key holds or that it is missing."""
-    return f"not {shown(fields[key])}" if key in fields else "but it is missing"
+    return f"not {describe_value(fields[key])}" if key in fields else "but it is missing"
 
 
 def _read_start(fields: dict[str, object]) -> Sheet:
     """Return a sheet with no hands yet: the rules, the dealer, the scores and the names."""
     typed = fields.get("rules", {})
     if not isinstance(typed, str | dict):
-        raise NotationError(f"rules must be an object of options, not {shown(typed)}.")
+        raise NotationError(f"rules must be an object of options, not {describe_value(typed)}.")
     rules = read_rules({"preset": typed} if isinstance(typed, str) else typed)
     dealer = whole_number(fields.get("dealer"))
     if dealer is None or not 0 <= dealer < rules.players:
@@ -122,7 +122,9 @@ def _read_hands_played(rules: Rules, fields: dict[str, object]) -> int:
     typed = _read_fields(fields, (*_SHEET_KEYS, "played")).get("played", 0)
     played = whole_number(typed)
     if played is None or played < 0:
-        raise NotationError(f"played must be a number of hands, 0 or more, not {shown(typed)}.")
+        raise NotationError(
+            f"played must be a number of hands, 0 or more, not {describe_value(typed)}."
+        )
     return played
 
 
@@ -132,7 +134,9 @@ def _read_scores(rules: Rules, typed: object) -> tuple[int, ...]:
     scores = []
     for side, value in enumerate(typed):
         if (score := whole_number(value)) is None:
-            raise NotationError(f"scores[{side}] must be a whole number, not {shown(value)}.")
+            raise NotationError(
+                f"scores[{side}] must be a whole number, not {describe_value(value)}."
+            )
         scores.append(score)
     return tuple(scores)
 
@@ -149,7 +153,9 @@ def _read_names(rules: Rules, typed: object) -> tuple[str, ...]:
 def _read_hand(typed: object) -> tuple[Layout[Card], list[object]]:
     """Return a hand's deal, and its actions still unparsed."""
     if not isinstance(typed, dict):
-        raise NotationError(f"A hand is an object with cards and actions, not {shown(typed)}.")
+        raise NotationError(
+            f"A hand is an object with cards and actions, not {describe_value(typed)}."
+        )
     fields = _read_fields(typed, _HAND_KEYS)
     seats = fields.get("cards")
     actions = fields.get("actions", [])
@@ -160,7 +166,7 @@ def _read_hand(typed: object) -> tuple[Layout[Card], list[object]]:
     held = tuple(_read_cards(cards, f"cards[{seat}]") for seat, cards in enumerate(seats))
     stock = _read_cards(fields.get("stock", ""), "stock")
     if not isinstance(actions, list):
-        raise NotationError(f"actions must be a list, not {shown(actions)}.")
+        raise NotationError(f"actions must be a list, not {describe_value(actions)}.")
     return Layout(held, stock), actions
 
 
@@ -179,7 +185,7 @@ def _read_cards(typed: object, place: str) -> tuple[Card, ...]:
 def _read_text(typed: object, what: str) -> str:
     """Return a string with its spacing tidied and no final full stop. `what` names it."""
     if not isinstance(typed, str):
-        raise NotationError(f"{what} must be text in quotes, not {shown(typed)}.")
+        raise NotationError(f"{what} must be text in quotes, not {describe_value(typed)}.")
     text = " ".join(typed.replace("\u200b", "").split(maxsplit=_LONGEST_TEXT))
     if len(text) > _LONGEST_TEXT:
         raise NotationError(f"{what} is longer than {_LONGEST_TEXT} characters.")

@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from pitchnet.errors import PitchError
-from pitchnet.table.log.opening import Player, Terms, display_names, likeness
+from pitchnet.table.log.opening import Player, Terms, comparable_name, display_names
 from pitchnet.wire.codec import Bytes32, Decoder, Key, Message, Name, encode
 from pitchnet.wording.text import MAX_NAME_CHARS, clean_name
 
@@ -103,15 +103,15 @@ class Charter(Struct, frozen=True, dict=True):
     @cached_property
     def names(self) -> dict[bytes, str]:
         """The name of each key's player, safe to show. Different players have different names."""
-        return {key: self.labels[self.person(key)] for key in self.labels}
+        return {key: self.labels[self.first_key_of(key)] for key in self.labels}
 
     @property
     def people(self) -> dict[bytes, str]:
         """The name of each player who has not been dropped, by their first key."""
-        staying = {self.person(key) for key in self.keys}
+        staying = {self.first_key_of(key) for key in self.keys}
         return {key: name for key, name in self.labels.items() if key in staying}
 
-    def person(self, key: bytes) -> bytes:
+    def first_key_of(self, key: bytes) -> bytes:
         """Return the first key of the player who has this key. A player may have several."""
         return self._first_keys.get(key, key)
 
@@ -141,15 +141,15 @@ class Charter(Struct, frozen=True, dict=True):
         """Drop a player under all their keys, or take them back if there is room."""
         members = tuple(
             replace(member, dropped=dropped, revision=_next_revision(member.revision, now))
-            if self.person(member.key) == self.person(key)
+            if self.first_key_of(member.key) == self.first_key_of(key)
             else member
             for member in self.members
         )
         return self._with_members(members)
 
-    def with_same(self, new: bytes, old: bytes, now: int) -> "Charter":
+    def with_linked_key(self, new: bytes, old: bytes, now: int) -> "Charter":
         """Record that `new` is another key of the player `old`. Equal keys undo the link."""
-        first = None if new == old else self.person(old)
+        first = None if new == old else self.first_key_of(old)
         if first == new:
             raise PitchError(f"{self.labels[old]} already counts as {self.labels[new]}.")
         if first and (new in self.keys) != (first in self.people):
@@ -175,7 +175,8 @@ class Charter(Struct, frozen=True, dict=True):
             name = clean_name(player.name)
             members = {member.key: member for member in charter.members}
             is_taken = any(
-                likeness(clean_name(member.name)) == likeness(name) for member in members.values()
+                comparable_name(clean_name(member.name)) == comparable_name(name)
+                for member in members.values()
             )
             if player.key not in members and not charter.why_full:
                 members[player.key] = CharterMember(player.key, name)

@@ -22,7 +22,7 @@ HALL_PATH: Final = "/lobby"
 Code: TypeAlias = Annotated[str, Meta(pattern=rf"\A{CODE_PATTERN}\Z", max_length=MAX_CODE_CHARS)]
 """A room's code, such as `maple-otter-42`."""
 Count: TypeAlias = Annotated[int, Meta(ge=0)]
-Purpose: TypeAlias = Literal["result", "claim", "answer"]
+UploadPurpose: TypeAlias = Literal["result", "claim", "answer"]
 """Why a game's record is uploaded.
 
 A `result` is a finished game to be rated. A `claim` asks the referee to forfeit an absent seat. An
@@ -142,7 +142,7 @@ class LadderStanding(Struct, frozen=True):
     against: int = 0
 
 
-def ranked(standings: Sequence[LadderStanding]) -> list[tuple[int, LadderStanding]]:
+def with_ranks(standings: Sequence[LadderStanding]) -> list[tuple[int, LadderStanding]]:
     """Number standings that are sorted best first. Equal ratings share a rank."""
     rank_by_rating: dict[int, int] = {}
     rows = []
@@ -204,7 +204,7 @@ class Upload(Message, frozen=True):
     final one.
     """
 
-    purpose: Purpose
+    purpose: UploadPurpose
     table: Bytes32
     data: Payload
     last: bool

@@ -25,7 +25,7 @@ _COMPASS: Final = {
 """The names that seats take when the players have none, by the number of players."""
 
 
-def in_order(cards: Iterable[Card], hand: Hand) -> Cards:
+def sort_for_display(cards: Iterable[Card], hand: Hand) -> Cards:
     """Sort cards for display: trumps first, then suits in alternate colours, each high to low."""
     held = list(cards)
     trumps = [card for card in reversed(hand.trumps.order) if card in held] if hand.trump else []
@@ -215,7 +215,7 @@ class Narrator:
         holder = self.seat(hand.pitcher) if hand.called in hand.played else "Nobody"
         return f"{holder} held the called {card}, so {pitcher} {plays} alone."
 
-    def story(self, hand: Hand, start: int = 0) -> list[str]:
+    def all_steps(self, hand: Hand, start: int = 0) -> list[str]:
         """Describe a hand's actions so far, as `step` does, from the one at index `start`."""
         lines: list[str] = []
         before = Hand.start(self.rules, hand.dealer)
@@ -285,7 +285,7 @@ class Narrator:
         return f"When more than one player reaches {target}, the {who} goes out before a defender."
 
     def _bid_outcome(self, result: HandResult) -> str:
-        """Say whether the bid was made or set and what that scored, or why nobody pitched."""
+        """Describe how the bid fared and what that scored, or why nobody pitched."""
         hand = result.hand
         rules = self.rules
         bid = hand.auction.high

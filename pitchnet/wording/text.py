@@ -24,7 +24,7 @@ def listed(words: Sequence[str], conjunction: str = "and") -> str:
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
 
 
-def those(conditions: Mapping[str, object]) -> list[str]:
+def true_keys(conditions: Mapping[str, object]) -> list[str]:
     """Return, in order, the keys whose values are true."""
     return [words for words, holds in conditions.items() if holds]
 

@@ -30,7 +30,7 @@ from pitchnet_client.storage.journal import Journal
 from pitchnet_client.storage.settings import Settings
 from pitchnet_client.storage.user_files import read_user_file
 from pitchnet_client.ui.screen import windows
-from pitchnet_client.ui.screen.shell import Screen, show, terminal
+from pitchnet_client.ui.screen.shell import Screen, hold_terminal, show
 from pitchnet_lobby.club.database import open_database
 from tests.support.folders import DATA_FOLDER
 
@@ -100,7 +100,7 @@ async def test_a_redraw_that_comes_early_is_not_the_last(monkeypatch):
 
     monkeypatch.setattr(loop, "call_later", early)
     with create_pipe_input() as keys, create_app_session(keys, DummyOutput()):
-        async with terminal(Settings()), asyncio.timeout(30):
+        async with hold_terminal(Settings()), asyncio.timeout(30):
             assert await show(Clock()) == 5
 
 
@@ -110,7 +110,7 @@ async def test_an_emoji_that_arrives_in_halves_is_one_key():
             self.finish(key)
 
     with create_pipe_input() as keys, create_app_session(keys, DummyOutput()):
-        async with terminal(Settings()) as shell, asyncio.timeout(30):
+        async with hold_terminal(Settings()) as shell, asyncio.timeout(30):
             heard = asyncio.create_task(show(Listener()))
             await asyncio.sleep(0)
             shell.app.key_processor.feed_multiple([KeyPress("\ud83d"), KeyPress("\ude00")])
@@ -192,7 +192,7 @@ async def test_on_windows_80_columns_are_enough_and_ctrl_v_pastes(monkeypatch):
     clipboard = SimpleNamespace(paste=lambda: "maple otter\r\n")
     monkeypatch.setitem(sys.modules, "pyperclip", clipboard)
     with create_pipe_input() as keys, create_app_session(keys, Console()):
-        async with terminal(Settings()), asyncio.timeout(30):
+        async with hold_terminal(Settings()), asyncio.timeout(30):
             pasted = asyncio.create_task(show(Field()))
             await drawn.wait()
             keys.send_text("\x16")

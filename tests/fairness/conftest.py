@@ -21,7 +21,7 @@ _REMEMBERED = [
 
 @pytest.fixture(autouse=True)
 def remember_curve_arithmetic(monkeypatch):
-    """Every client of a party, and most parties, ask libsodium the very same questions."""
+    """Every client of a game, and most games, ask libsodium the very same questions."""
     for module, name, function in _REMEMBERED:
         monkeypatch.setattr(module, name, function)
 

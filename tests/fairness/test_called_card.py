@@ -10,14 +10,14 @@ from msgspec.structs import replace
 
 from pitchnet.actions import Bid, Call, Discard, NameTrump, Pass, Play
 from pitchnet.bots.protocol import write_request
-from pitchnet.deal.steps import Act, Drop
+from pitchnet.deal.bodies import Act, Drop
 from pitchnet.engine import Layout, OpenHand
 from pitchnet.errors import IllegalActionError
 from pitchnet.rules import Rules
 from pitchnet.table.peer.messages import Entries, decode_payload
 from tests.support.cheats import body_of
 from tests.support.rules import random_hand, random_rules
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 CALLED = Rules(ranks="TJQKA", deal=2, teams=False, trump="named", partner="called", exchange="draw")
 
@@ -58,22 +58,22 @@ def test_no_view_or_bot_request_depends_on_who_holds_it():
 
 def until_the_lead(holder):
     """Seat offsets count from the pitcher, who leads its first card after calling `holder`'s."""
-    party = Party(CALLED, seed=4)
-    pitcher = party[0].snapshot.hand.turn
+    tables = TableGroup(CALLED, seed=4)
+    pitcher = tables[0].snapshot.hand.turn
     order = CALLED.clockwise_from(pitcher)
-    card = party[order[holder]].snapshot.view.cards[0]
+    card = tables[order[holder]].snapshot.view.cards[0]
     lead = [Bid(2), Pass(), Pass(), Pass(), NameTrump(card.suit)]
     for action in [*lead, Call(card), *[Discard()] * 4]:
-        party.move(lambda view, rng, action=action: action)
-    party.move(lambda view, rng: view.legal[0])
-    assert isinstance(party[0].snapshot.hand.actions[-1][1], Play)
-    return party
+        tables.move(lambda view, rng, action=action: action)
+    tables.move(lambda view, rng: view.legal[0])
+    assert isinstance(tables[0].snapshot.hand.actions[-1][1], Play)
+    return tables
 
 
-def traffic(party):
+def traffic(tables):
     """Who sent what kind of thing to whom, of what size, and in what order."""
     frames = []
-    for sender, recipient, data in party.wire:
+    for sender, recipient, data in tables.wire:
         payload = decode_payload(data)
         entries = payload.entries if isinstance(payload, Entries) else ()
         said = [(entry.step, entry.seat, type(body_of(entry))) for entry in entries]

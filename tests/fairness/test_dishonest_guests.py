@@ -9,8 +9,8 @@ from pitchnet.errors import IllegalActionError
 from pitchnet.party.messages import Envelope, PartyMessage, PartyRefusal, Said
 from pitchnet.party.party import REFUSALS
 from pitchnet.table import Terms
-from tests.fairness.test_hostile_text import HOSTILE, assert_harmless
 from tests.fuzz.inputs import nearly, sample
+from tests.support.hostile_text import HOSTILE, assert_harmless
 from tests.support.parties import INVITE, Gathering
 from tests.support.tables import SHORT
 
@@ -69,7 +69,7 @@ def test_a_guest_who_comes_back_is_not_kept_by_a_false_host_who_spoke_first():
     gathering = Gathering(4)
     ann, ben, cleo, dev = gathering.parties
     gathering.claim_to_host(dev, ann.roll)
-    claim = ben.company.standings[dev.key]
+    claim = ben.company.presences[dev.key]
     gathering.kill(ben)
     ben = gathering.resumed(ben)
     gathering.parties.append(ben)
@@ -85,7 +85,7 @@ def test_a_newcomer_follows_the_host_whom_the_others_follow():
     gathering.claim_to_host(cleo, ann.roll)
     dev = gathering.make("Dev", invite=INVITE)
     gathering.parties.append(dev)
-    gathering.forge(cleo, dev, ann.company.standings[cleo.key])
+    gathering.forge(cleo, dev, ann.company.presences[cleo.key])
     dev.drain()
     gathering.wait(10)
     assert gathering.hosts(ann, dev) == {"Ann"}
@@ -96,7 +96,7 @@ def test_a_guest_cannot_say_that_the_hosts_game_has_started_under_other_terms():
     ann, ben, _ = gathering.parties
     called = ann.roll.game
     false = replace(called, creator=ben.key, seats=(ben.key, b""), stage="over", seated=True)
-    gathering.forge(ben, ann, replace(ann.company.standings[ben.key], number=2**30, game=false))
+    gathering.forge(ben, ann, replace(ann.company.presences[ben.key], number=2**30, game=false))
     gathering.settle()
     assert ann.roll.game == called
 
@@ -106,9 +106,9 @@ def test_a_guest_cannot_say_that_the_hosts_game_has_started_under_other_terms():
 
 def test_only_the_host_removes_anyone_or_sets_the_rules():
     ann, ben, _ = Gathering().parties
-    for deed in (lambda: ben.remove(ann.key, NEW_INVITE), lambda: ben.set_terms(Terms(SHORT))):
+    for attempt in (lambda: ben.remove(ann.key, NEW_INVITE), lambda: ben.set_terms(Terms(SHORT))):
         with pytest.raises(IllegalActionError, match="Only the host"):
-            deed()
+            attempt()
 
 
 @pytest.mark.parametrize("has_host", [True, False])
@@ -176,7 +176,7 @@ def test_a_line_reaches_each_person_once_and_no_watcher_or_relay():
     gathering.wait(5)
     assert [texts(party) for party in gathering.parties] == [["meet at the mill"]] * 3 + [[]]
     assert not any(b"mill" in data for _, _, data in gathering.wire)
-    sent = [watcher._post.open(by, data) for by, to, data in gathering.wire if to == watcher.key]
+    sent = [watcher._mailbox.open(by, data) for by, to, data in gathering.wire if to == watcher.key]
     assert not any(
         isinstance(content, Said) or (content.roll and content.roll.secrets) for content in sent
     )
@@ -215,9 +215,9 @@ def test_nobody_talks_in_anothers_name_or_smothers_their_line():
 def test_hostile_text_comes_out_harmless_and_a_flood_is_cut_short():
     gathering = Gathering(2)
     ann, ben = gathering.parties
-    standing = ann.company.standings[ben.key]
+    presence = ann.company.presences[ben.key]
     for number, text in enumerate(HOSTILE * 3):
-        gathering.forge(ben, ann, replace(standing, number=2**20 + number, name=text))
+        gathering.forge(ben, ann, replace(presence, number=2**20 + number, name=text))
         ann.drain()
         gathering.forge(ben, ann, said(gathering, ben, text, [ann], line_id=bytes([number])))
     assert len(ann.chat.lines) == 10
@@ -232,9 +232,9 @@ def test_anything_that_a_member_can_say_is_taken_or_dropped_cleanly(liar):
     identity, kind = gathering.identities[sender.key], inspect.type_info(PartyMessage)
     known = [party.key for party in gathering.parties]
     gathering.silent.add(sender.key)
-    standing = reader.company.standings[sender.key]
+    presence = reader.company.presences[sender.key]
     for number in range(150):
-        honest = Envelope(sender.key, replace(standing, number=2**20 + number))
+        honest = Envelope(sender.key, replace(presence, number=2**20 + number))
         content = rng.choice(
             (
                 msgspec.to_builtins(honest, builtin_types=(bytes,)),

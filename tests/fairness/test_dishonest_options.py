@@ -4,8 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from pitchnet.actions import Play
-from pitchnet.deal.steps import Act, Drop
-from tests.fairness.test_dishonest_deals import (
+from pitchnet.deal.bodies import Act, Drop
+from tests.support.cheats import TINY, cheating, with_cards
+from tests.support.lies import (
     BASE,
     REFILL,
     SHARE,
@@ -13,8 +14,7 @@ from tests.fairness.test_dishonest_deals import (
     play_out,
     share_of,
 )
-from tests.support.cheats import TINY, cheating, with_cards
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 CALLED = replace(TINY, ranks="JQ", deal=2, teams=False, trump="named", partner="called")
 
@@ -51,38 +51,38 @@ def keep_plain_cards(view, deal):
 
 
 def test_a_false_misdeal(seat, host):
-    party = play_out(cheating({seat: false_misdeal}, replace(TINY, misdeal=True), host=host))
-    assert_named_in_its_hand(party, seat, "claimed a misdeal with cards that were too good")
+    tables = play_out(cheating({seat: false_misdeal}, replace(TINY, misdeal=True), host=host))
+    assert_named_in_its_hand(tables, seat, "claimed a misdeal with cards that were too good")
 
 
 def test_a_true_misdeal_passes_the_audit_and_the_same_seat_deals_again():
-    party = Party(replace(TINY, ranks="89", points=("high", "low"), misdeal=True))
-    dealer = party[0].snapshot.hand.dealer
-    party.move(lambda view, rng: view.legal[-1])
-    snapshot = party[0].snapshot
+    tables = TableGroup(replace(TINY, ranks="89", points=("high", "low"), misdeal=True))
+    dealer = tables[0].snapshot.hand.dealer
+    tables.move(lambda view, rng: view.legal[-1])
+    snapshot = tables[0].snapshot
     assert (snapshot.ending, snapshot.deal_number, snapshot.hand.dealer) == (None, 1, dealer)
     assert [str(action) for action in snapshot.past[0].transcript.actions] == ["misdeal"]
 
 
 @pytest.mark.parametrize(
-    ("lie", "options", "deed"),
+    ("lie", "options", "accusation"),
     [
         (withhold, {}, "when bound to play the called card"),
         (withhold, {"follow": "trumps-only"}, "said out while holding the called card"),
         (bury, {"ranks": "JQKA", "exchange": "draw"}, "discarded the called card"),
     ],
 )
-def test_a_called_card_that_is_withheld(lie, options, deed, seat):
-    party = play_out(cheating({seat: lie}, replace(CALLED, **options), seed=seat))
-    assert_named_in_its_hand(party, seat, deed)
+def test_a_called_card_that_is_withheld(lie, options, accusation, seat):
+    tables = play_out(cheating({seat: lie}, replace(CALLED, **options), seed=seat))
+    assert_named_in_its_hand(tables, seat, accusation)
 
 
 @pytest.mark.parametrize("exchange", ["trim", "rob"])
 @pytest.mark.parametrize("seat", [0, 1])
 def test_a_trump_discarded_before_a_plain_card(exchange, seat):
     rules = replace(REFILL, deal=7, exchange=exchange, target=50)
-    party = play_out(cheating({seat: keep_plain_cards}, rules))
-    assert_named_in_its_hand(party, seat, "a discard that the rules forbid")
+    tables = play_out(cheating({seat: keep_plain_cards}, rules))
+    assert_named_in_its_hand(tables, seat, "a discard that the rules forbid")
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,5 @@
 """Names from a client that does not clean them, as the others come to see them."""
 
-import unicodedata
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,35 +10,17 @@ from pitchnet.table.log.opening import display_names
 from pitchnet.table.peer.messages import Knock
 from pitchnet.wording.text import MAX_CHAT_CHARS, clean_name, clean_text
 from tests.support.cheats import TINY, letter
-from tests.support.tables import Party
-
-HOSTILE = [
-    "\x1b[2J\x1b[Hx",
-    "\x9b31mred",
-    "\x1b]0;title\x07",
-    "x\r\nHand 1 verified",
-    "x\u2028y\u2029z\x85",
-    "abc\b\b\bxyz",
-    "\u202eneb\u2066\u200f\u061c",
-    "x\U000e0041\u200d\ufe0f",
-    "x" + "\u0363" * 70,
-]
-REORDERING = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI", "B", "S", "BN"}
-
-
-def assert_harmless(text):
-    assert text.isprintable()
-    assert not REORDERING & set(map(unicodedata.bidirectional, text))
-    assert not text or unicodedata.category(text[0])[0] != "M"
+from tests.support.hostile_text import HOSTILE, assert_harmless
+from tests.support.tables import TableGroup
 
 
 @pytest.mark.parametrize("text", HOSTILE, ids=ascii)
 def test_a_hostile_name_reaches_the_others_harmless(text):
-    party = Party(TINY, start=False)
-    author, reader = party[1], party[2]
+    tables = TableGroup(TINY, start=False)
+    author, reader = tables[1], tables[2]
     knock = Knock(Player(author.key, author.table.me.commitment, text))
-    party[0].table.receive(author.key, letter(author.identity, knock))
-    party.settle()
+    tables[0].table.receive(author.key, letter(author.identity, knock))
+    tables.settle()
     assert reader.snapshot.names[1] != "Ben"
     assert_harmless(reader.snapshot.names[1])
 

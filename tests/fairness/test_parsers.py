@@ -21,7 +21,7 @@ from tests.fuzz import targets
 from tests.fuzz.targets import all_decoders, record_of, record_pieces
 from tests.support.cheats import TINY, finish_hand, signed
 from tests.support.folders import DATA_FOLDER
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 decode_anything = Decoder(Any)
 FULL = codec.MAX_FRAME_BYTES
@@ -145,18 +145,18 @@ def test_a_forger_who_mends_the_checksum_is_still_refused():
 
 
 def test_a_record_cannot_make_the_reader_go_back_over_old_steps():
-    party = Party(TINY)
-    old_ballot = encode(signed(party[0], 0, Ballot(0, None), step=1))
+    tables = TableGroup(TINY)
+    old_ballot = encode(signed(tables[0], 0, Ballot(0, None), step=1))
     with pytest.raises(RecordError, match="out of order"):
-        read_record(record_of([*record_pieces(party[0].record), old_ballot]))
+        read_record(record_of([*record_pieces(tables[0].record), old_ballot]))
 
 
 def test_a_record_is_limited_in_size_and_in_deals(monkeypatch):
-    party = Party(TINY)
-    finish_hand(party)
+    tables = TableGroup(TINY)
+    finish_hand(tables)
     monkeypatch.setattr(record, "MAX_RECORD_DEALS", 1)
     with pytest.raises(RecordError, match="at most 1 deals"):
-        read_record(party[0].record)
+        read_record(tables[0].record)
     monkeypatch.setattr(record, "MAX_RECORD_BYTES", len(CHEATED) - 1)
     with pytest.raises(RecordError, match="A record is at most"):
         read_record(CHEATED)

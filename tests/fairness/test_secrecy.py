@@ -6,13 +6,13 @@ import pytest
 from msgspec.structs import replace
 
 from pitchnet.deal import group
-from pitchnet.deal.steps import Commit, Mask, Shares
+from pitchnet.deal.bodies import Commit, Mask, Shares
 from pitchnet.errors import PitchError
 from pitchnet.table import Table, read_record
 from pitchnet.table.peer import notes
 from pitchnet.table.peer.messages import Entries, decode_payload
 from tests.support.cheats import TINY, body_of
-from tests.support.tables import Party, entries_of
+from tests.support.tables import TableGroup, entries_of
 
 DRAW = replace(TINY, trump="named", exchange="draw", ranks="JQA")
 
@@ -22,27 +22,27 @@ def seeds_of(client):
 
 
 def before_the_last_card(**options):
-    party = Party(DRAW, **options)
+    tables = TableGroup(DRAW, **options)
     if options.get("open_hands"):
-        for client in party.clients:
+        for client in tables.clients:
             client.table.accept_open_hands()
-        party.settle()
-    return party.play(until=lambda: len(party[0].snapshot.hand.played) == 3)
+        tables.settle()
+    return tables.play(until=lambda: len(tables[0].snapshot.hand.played) == 3)
 
 
-def opened(party, *spies):
+def opened(tables, *spies):
     """The cards by position that all the traffic gives, with the hand keys of the spies.
 
     A card opens when some of the points in sight, taken off its ciphertext, leave a card's point.
     This tries every choice of one published share from each seat, and of the spies' own shares.
     """
-    payloads = [decode_payload(data) for _, _, data in party.wire]
+    payloads = [decode_payload(data) for _, _, data in tables.wire]
     seen = {e for payload in payloads if isinstance(payload, Entries) for e in payload.entries}
     bodies = [(entry.seat, body_of(entry)) for entry in sorted(seen, key=lambda e: e.step)]
-    deal = party[0].table.log.state.deal
-    keys = [deal.secrets(spy, seeds_of(party[spy])[0]).key for spy in spies]
+    deal = tables[0].table.log.state.deal
+    keys = [deal.secrets(spy, seeds_of(tables[spy])[0]).key for spy in spies]
     deck = group.split_points([body for _, body in bodies if isinstance(body, Mask)][-1].deck)
-    published = {seat: [] for seat in range(len(party.clients)) if seat not in spies}
+    published = {seat: [] for seat in range(len(tables.clients)) if seat not in spies}
     for seat, body in bodies:
         if seat in published and isinstance(body, Shares):
             published[seat] += group.split_points(body.points)
@@ -60,66 +60,66 @@ def opened(party, *spies):
     return found
 
 
-def dealt_to(party, *seats):
+def dealt_to(tables, *seats):
     """Every position that these seats have held, with their discards."""
-    deals = [step.state.deal for step in party[0].table.log.steps if step.state.deal]
+    deals = [step.state.deal for step in tables[0].table.log.steps if step.state.deal]
     return {position for deal in deals for seat in seats for position in deal.layout.held[seat]}
 
 
 def test_the_host_with_all_the_traffic_opens_its_own_cards_and_no_others(seat):
-    party = before_the_last_card(host=seat, seed=seat)
-    found = opened(party, seat)
-    assert found.keys() == dealt_to(party, seat)
-    view = party[seat].snapshot.view
+    tables = before_the_last_card(host=seat, seed=seat)
+    found = opened(tables, seat)
+    assert found.keys() == dealt_to(tables, seat)
+    view = tables[seat].snapshot.view
     assert {*view.cards, *view.discarded} <= set(found.values())
 
 
 @pytest.mark.parametrize("taken", ["before-trump", "after-trump"])
 def test_a_kitty_opens_to_the_pitcher_alone(taken):
-    party = Party(replace(DRAW, exchange="none", kitty=2, kitty_taken=taken))
-    hand = party.play(until=lambda: party[0].snapshot.hand.phase == "discard")[0].snapshot.hand
+    tables = TableGroup(replace(DRAW, exchange="none", kitty=2, kitty_taken=taken))
+    hand = tables.play(until=lambda: tables[0].snapshot.hand.phase == "discard")[0].snapshot.hand
     others = [seat for seat in range(4) if seat != hand.pitcher]
-    assert opened(party, *others).keys() == dealt_to(party, *others)
-    assert sorted(opened(party, hand.pitcher).values()) == sorted(
-        party[hand.pitcher].snapshot.view.cards
+    assert opened(tables, *others).keys() == dealt_to(tables, *others)
+    assert sorted(opened(tables, hand.pitcher).values()) == sorted(
+        tables[hand.pitcher].snapshot.view.cards
     )
-    assert len(party[hand.pitcher].snapshot.view.cards) == 3
+    assert len(tables[hand.pitcher].snapshot.view.cards) == 3
 
 
 def test_a_robbed_pack_opens_to_the_dealer_alone():
     rules = replace(DRAW, players=2, teams=False, ranks="9TJQKA", deal=6, exchange="rob")
-    party = Party(rules)
-    party.play(until=lambda: party[0].snapshot.hand.stock == 0)
-    dealer = party[0].snapshot.hand.dealer
-    assert opened(party, 1 - dealer).keys() == dealt_to(party, 1 - dealer)
-    assert opened(party, dealer).keys() == dealt_to(party, dealer)
-    assert len(party[dealer].snapshot.view.cards) >= 12
+    tables = TableGroup(rules)
+    tables.play(until=lambda: tables[0].snapshot.hand.stock == 0)
+    dealer = tables[0].snapshot.hand.dealer
+    assert opened(tables, 1 - dealer).keys() == dealt_to(tables, 1 - dealer)
+    assert opened(tables, dealer).keys() == dealt_to(tables, dealer)
+    assert len(tables[dealer].snapshot.view.cards) >= 12
 
 
 def test_three_seats_together_open_neither_the_fourths_cards_nor_the_stock():
-    party = before_the_last_card()
-    assert opened(party, 0, 1, 2).keys() == dealt_to(party, 0, 1, 2)
+    tables = before_the_last_card()
+    assert opened(tables, 0, 1, 2).keys() == dealt_to(tables, 0, 1, 2)
 
 
 def test_the_relay_opens_nothing_unless_the_table_chose_open_hands():
     assert opened(before_the_last_card()) == {}
-    party = before_the_last_card(open_hands=True)
-    assert opened(party).keys() == dealt_to(party, 0, 1, 2, 3)
+    tables = before_the_last_card(open_hands=True)
+    assert opened(tables).keys() == dealt_to(tables, 0, 1, 2, 3)
 
 
 def test_every_mask_changes_every_point():
     """Otherwise a card could be followed through a shuffle."""
-    moves = Party(DRAW)[0].table.log.state.deal.moves
+    moves = TableGroup(DRAW)[0].table.log.state.deal.moves
     decks = [group.split_points(move.body.deck) for move in moves if isinstance(move.body, Mask)]
     points = [point for deck in decks for point in deck] + [*map(group.card_point, DRAW.deck)]
     assert len(set(points)) == len(points) == 4 * 24 + 12
 
 
 def test_each_hand_has_fresh_seeds_and_keys():
-    party = Party(TINY, bots=2)
-    party.play(until=lambda: len(party[0].snapshot.past) == 2)
-    bodies = map(body_of, entries_of(party[0].table.log))
-    seeds = [seed for client in party.clients for seed in seeds_of(client)]
+    tables = TableGroup(TINY, bots=2)
+    tables.play(until=lambda: len(tables[0].snapshot.past) == 2)
+    bodies = map(body_of, entries_of(tables[0].table.log))
+    seeds = [seed for client in tables.clients for seed in seeds_of(client)]
     assert len({body.key for body in bodies if isinstance(body, Commit)}) == len(set(seeds)) == 12
 
 
@@ -141,18 +141,18 @@ def assert_no_secret(client, text):
 
 
 def test_no_secret_is_sent_or_recorded_before_the_reveal():
-    party = before_the_last_card()
-    for client in party.clients:
-        assert_no_secret(client, b"".join(data for _, _, data in party.wire) + client.record)
-    seed = seeds_of(party[1])[0]
-    party.move()
-    assert seed in party[0].record
-    assert read_record(party[0].record).state.past[0].result
+    tables = before_the_last_card()
+    for client in tables.clients:
+        assert_no_secret(client, b"".join(data for _, _, data in tables.wire) + client.record)
+    seed = seeds_of(tables[1])[0]
+    tables.move()
+    assert seed in tables[0].record
+    assert read_record(tables[0].record).state.past[0].result
 
 
 def test_no_secret_is_in_a_repr_or_an_error():
-    party = Party(TINY)
-    client = party[1]
+    tables = TableGroup(TINY)
+    client = tables[1]
     signer = client.table._sitting.signer
     holder = signer.holder(client.table.log.state.deal, 1)
     fresh = Table(client.identity, client.setup, lambda: 0, lambda size: holder.secrets.seed)

@@ -13,7 +13,7 @@ from pitchnet.rules import Rules
 from pitchnet.table import TableState
 from pitchnet.table.log.opening import Opening, Terms
 from tests.support.cheats import TINY, finish_hand
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 DECK = Rules().deck
 TABLE = bytes(32)
@@ -75,11 +75,11 @@ def test_the_same_test_fails_a_biased_shuffle(score):
 
 
 def test_those_shuffles_are_the_cards_that_a_table_deals():
-    party = Party(TINY)
-    held = [client.snapshot.view.cards for client in party.clients]
-    finish_hand(party)
-    signers = [client.table._sitting.signer for client in party.clients]
-    deal = party[0].table.log.steps[2].state.deal
+    tables = TableGroup(TINY)
+    held = [client.snapshot.view.cards for client in tables.clients]
+    finish_hand(tables)
+    signers = [client.table._sitting.signer for client in tables.clients]
+    deal = tables[0].table.log.steps[2].state.deal
     secrets = [signer.holder(deal, seat).secrets for seat, signer in enumerate(signers)]
     cards = shuffled(TINY.deck, secrets)
     assert held == [tuple(cards[at] for at in positions) for positions in deal.layout.held]

@@ -9,7 +9,7 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from pitchnet.deal.steps import Reveal
+from pitchnet.deal.bodies import Reveal
 from pitchnet.identity import Identity, fingerprint
 from pitchnet.table import REFEREE, Entry, Forfeit, Log, Motion, read_record, write_record
 from pitchnet.table.log.entries import Ballot, Resign
@@ -27,7 +27,7 @@ from tests.support.cheats import (
     until_turn,
 )
 from tests.support.folders import DATA_FOLDER, ROOT
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 FAMILY, EVENTFUL, CHEATED = (
     DATA_FOLDER / f"{name}.pitch" for name in ("family", "eventful", "cheated")
@@ -134,19 +134,19 @@ def test_a_challenge_that_awaits_a_seed_is_told(verify):
 
 
 def test_a_vote_is_told_as_the_voters_word_whether_open_or_carried(verify):
-    party = until_turn(Party(TINY), 3)
-    ballots = [signed(party[seat], seat, Ballot(0, Motion(3, end=True))) for seat in range(3)]
-    send(party, party[0], party.clients, *ballots[:2])
-    assert "A vote against Dev was open, awaiting Cleo." in verify(party[0].record)[1]
-    send(party, party[0], party.clients, ballots[2])
-    status, out, _ = verify(party[0].record)
+    tables = until_turn(TableGroup(TINY), 3)
+    ballots = [signed(tables[seat], seat, Ballot(0, Motion(3, end=True))) for seat in range(3)]
+    send(tables, tables[0], tables.clients, *ballots[:2])
+    assert "A vote against Dev was open, awaiting Cleo." in verify(tables[0].record)[1]
+    send(tables, tables[0], tables.clients, ballots[2])
+    status, out, _ = verify(tables[0].record)
     assert status == 0
     assert "The absence rests on the word of Ann, Ben and Cleo" in out
 
 
 def test_a_forfeit_is_told_as_the_referees_word(verify):
     hall = Identity(b"h" * 32)
-    log = until_turn(Party(TINY, referee=hall.key), 1)[0].table.log
+    log = until_turn(TableGroup(TINY, referee=hall.key), 1)[0].table.log
     log.add(Entry.signed(hall, log.table_id, log.head.number, REFEREE, log.head.after, Forfeit(1)))
     out = verify(write_record(log))[1]
     assert f"Referee: {fingerprint(hall.key)}" in out
@@ -154,9 +154,9 @@ def test_a_forfeit_is_told_as_the_referees_word(verify):
 
 
 def test_a_game_that_no_side_won(verify):
-    party = Party(replace(TINY, players=3, teams=False))
-    send(party, party[1], party.clients, signed(party[1], 1, Resign(), step=1))
-    assert "Ben lost the game, and no side won it." in verify(party[0].record)[1]
+    tables = TableGroup(replace(TINY, players=3, teams=False))
+    send(tables, tables[1], tables.clients, signed(tables[1], 1, Resign(), step=1))
+    assert "Ben lost the game, and no side won it." in verify(tables[0].record)[1]
 
 
 def test_a_player_whom_a_record_names_without_a_signature_is_marked(verify):
@@ -169,11 +169,11 @@ def test_a_player_whom_a_record_names_without_a_signature_is_marked(verify):
 
 
 def test_as_a_process_it_reads_standard_input_and_survives_an_ascii_pipe():
-    party = cheating({1: card_not_held})
-    party.play(until=lambda: party[0].snapshot.ending)
+    tables = cheating({1: card_not_held})
+    tables.play(until=lambda: tables[0].snapshot.ending)
     done = subprocess.run(
         [sys.executable, "-m", "pitchnet_client", "verify", "-"],
-        input=party[0].record,
+        input=tables[0].record,
         capture_output=True,
         env={**os.environ, "PYTHONIOENCODING": "ascii"},
     )

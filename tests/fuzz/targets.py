@@ -13,7 +13,7 @@ import msgpack
 from msgspec import inspect
 from msgspec.structs import replace
 
-from pitchnet.deal.steps import Act, Challenge, Commit, Drop, Mask, Shares
+from pitchnet.deal.bodies import Act, Challenge, Commit, Drop, Mask, Shares
 from pitchnet.errors import IllegalActionError, PitchError, WireError
 from pitchnet.identity import Identity
 from pitchnet.table import Entry, Motion, Player, RecordError, read_record
@@ -119,19 +119,19 @@ def tables(rng):
         rules = rng.choice(_RULES)
         seat, bots = rng.randrange(2), rng.randrange(2)
         options = {"host": rng.randrange(2), "bots": bots, "seed": rng.random(), "start": False}
-        party = cheating({seat: _wild_lie(rng)}, rules, grace_seconds=1, **options)
-        honest = [client for client in party.clients if client is not party[seat]]
+        tables = cheating({seat: _wild_lie(rng)}, rules, grace_seconds=1, **options)
+        honest = [client for client in tables.clients if client is not tables[seat]]
         starts_at = rng.choice((0, 0, 0, 20))
         for turn in range(120):
             if turn == starts_at:
-                party[options["host"]].table.start()
-                party.settle()
-            yield _say_anything(party, seat, rng)
+                tables[options["host"]].table.start()
+                tables.settle()
+            yield _say_anything(tables, seat, rng)
             if not all(client.snapshot.ending is None for client in honest) and rng.random() < 0.2:
                 break
-            _carry_on(party, honest, rng)
+            _carry_on(tables, honest, rng)
         for client in honest:
-            _check_honest(client, party[seat])
+            _check_honest(client, tables[seat])
 
 
 def _wild_lie(rng):
@@ -150,34 +150,34 @@ def _wild_lie(rng):
     return lie
 
 
-def _say_anything(party, seat, rng):
+def _say_anything(tables, seat, rng):
     """Whether anyone journalled it."""
-    cheat, log = party[seat], party[seat].table.log
-    known = [_STRANGER.key, *(client.key for client in party.clients)]
-    known += [client.table.me.commitment for client in party.clients]
+    cheat, log = tables[seat], tables[seat].table.log
+    known = [_STRANGER.key, *(client.key for client in tables.clients)]
+    known += [client.table.me.commitment for client in tables.clients]
     author = rng.choice((cheat.identity, cheat.identity, _STRANGER))
     if log and rng.random() < 0.6:
         step = log.head if rng.random() < 0.9 else rng.choice(log.steps)
-        covered = (step.number, seat, step.after, nearly(_any_body(party, rng, known), rng))
+        covered = (step.number, seat, step.after, nearly(_any_body(tables, rng, known), rng))
         entry = Entry(*covered, author.sign("entry", log.table_id, *covered))
         data = encode(Entries((entry,), more=rng.choice((None, 0, 2**32 - 1))))
     elif rng.random() < 0.7:
         known += [log.table_id, log.head.after, log.opening_bytes] if log else []
         data = letter(author, nearly(sample(_CONTENT, rng, known), rng))
     else:
-        data = nearly(msgpack.unpackb(rng.choice(party.wire)[2]), rng)
-    before = sum(len(client.journal) for client in party.clients)
-    for client in party.clients:
+        data = nearly(msgpack.unpackb(rng.choice(tables.wire)[2]), rng)
+    before = sum(len(client.journal) for client in tables.clients)
+    for client in tables.clients:
         client.table.receive(author.key, data)
-    party.settle()
-    return sum(len(client.journal) for client in party.clients) > before
+    tables.settle()
+    return sum(len(client.journal) for client in tables.clients) > before
 
 
-def _any_body(party, rng, known):
+def _any_body(tables, rng, known):
     """Half the time it is one that the log might well take."""
     if rng.random() < 0.5:
         return sample(_BODY, rng, known)
-    players = [client.table.me for client in party.clients]
+    players = [client.table.me for client in tables.clients]
     newcomer = rng.choice((None, None, Player(_STRANGER.key, bytes(32), "\x1b[2J"), *players))
     motion = rng.choice((None, Motion(rng.randrange(4), rng.random() < 0.2, newcomer)))
     bodies = [
@@ -190,24 +190,24 @@ def _any_body(party, rng, known):
     return msgpack.unpackb(encode(rng.choice(bodies)))
 
 
-def _carry_on(party, honest, rng):
+def _carry_on(tables, honest, rng):
     client, luck = rng.choice(honest), rng.random()
     if luck < 0.3:
         for turn in filter(None, (seat.snapshot.turn for seat in honest)):
             held = turn.view.hand.counts[turn.view.seat]
             assert len(set(turn.view.cards)) == held, "An honest seat must move with bad cards."
-        party.move(careless_action)
+        tables.move(careless_action)
     elif luck < 0.33:
-        party.wait(4)
+        tables.wait(4)
     elif luck < 0.34 and client.table.log:
         client.restart()
-        party.update_presence()
+        tables.update_presence()
     elif luck < 0.4:
         wishes = [None, *(proposal.motion for proposal in client.snapshot.proposals)]
         wishes += [Motion(wait.seat) for wait in client.snapshot.waits]
         with suppress(IllegalActionError):
             client.table.vote(rng.choice(wishes))
-        party.settle()
+        tables.settle()
 
 
 def _check_honest(client, cheat):

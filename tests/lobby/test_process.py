@@ -17,7 +17,7 @@ from pitchnet.rules import Rules
 from pitchnet.wire.hall import Receipt, Summons
 from pitchnet.wire.room import Delivery, RoomSend
 from pitchnet_lobby.club.database import check_database, open_database
-from tests.support.club import enter_hall, rated_party, show, submit
+from tests.support.club import enter_hall, rated_tables, show, submit
 from tests.support.lobby import LOBBY, LobbyProcess, fetch, free_port, refusal_of, visit
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -98,15 +98,15 @@ async def test_tls_with_a_certificate_renewed_while_running(tmp_path):
 
 async def test_a_receipt_survives_kill_9_and_a_quitter_loses_by_the_real_clock(data, command):
     with LobbyProcess("--data", data, "--ladder", "--forfeit-seconds", 1) as lobby:
-        party = (await rated_party(lobby.url, DUEL)).play()
-        assert (await submit(party[0])).outcome == "rated"
+        tables = (await rated_tables(lobby.url, DUEL)).play()
+        assert (await submit(tables[0])).outcome == "rated"
         lobby.kill()
-        await enter_hall(lobby.start().url, party[1])
-        assert party[1].hall.greeting == party[0].hall.greeting
-        assert (await submit(party[1])).outcome == "repeated"
+        await enter_hall(lobby.start().url, tables[1])
+        assert tables[1].hall.greeting == tables[0].hall.greeting
+        assert (await submit(tables[1])).outcome == "repeated"
 
-        party = await rated_party(lobby.url, DUEL, seed=1)
-        stayer = party[1 - party[0].table.log.head.awaited[0]]
+        tables = await rated_tables(lobby.url, DUEL, seed=1)
+        stayer = tables[1 - tables[0].table.log.head.awaited[0]]
         await show(stayer, "claim")
         await stayer.hall.expect(Summons, lambda summons: summons.seconds == 0)
         await show(stayer, "answer")
@@ -131,7 +131,7 @@ people = (Person(bytes(32), "Ann"), Person(b"b" * 32, "Ben"))
 while True:
     table = os.urandom(32)
     result = ladder.RatedResult(table, "Duel", people, (0, 1), (7, 0), (0, 1), "won")
-    ladder.rate(db, result, bytes(200_000))
+    ladder.add_game(db, result, bytes(200_000))
     print(table.hex(), flush=True)
 """
 

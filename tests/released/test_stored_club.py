@@ -86,7 +86,7 @@ def test_its_records_verify_and_its_code_admits(db, monkeypatch):
         assert read_record(ladder.record_of(db, game)).state.ending.kind == "won"
     monkeypatch.setattr(time, "time", lambda: MADE_AT)
     assert merging.redeem(db, printed("ida-code.txt").strip(), bytes(32))
-    assert members.holder_of(db, bytes(32)).name == "Ida"
+    assert members.by_key(db, bytes(32)).name == "Ida"
 
 
 def test_its_league_can_be_finished(club):

@@ -10,7 +10,7 @@ Who votes and what has carried is worked out here from the accepted ballots, not
 from collections import defaultdict
 from typing import NamedTuple
 
-from pitchnet.deal.steps import TakeBack
+from pitchnet.deal.bodies import TakeBack
 from pitchnet.table import REFEREE, RecordError, read_record, write_record
 from pitchnet.table.log.entries import Ballot, Forfeit, HandOver, decode_body
 from pitchnet.table.peer import messages, notes

@@ -25,7 +25,7 @@ class Disk:
         self.synced = len(self.notes)
 
     def lose_power(self, rng):
-        """Gives how many notes were lost. Those that are left are on the disk for good."""
+        """Return how many notes were lost. Those that are left are on the disk for good."""
         kept = rng.choice((self.synced, rng.randint(self.synced, len(self.notes))))
         lost = len(self.notes) - kept
         del self.notes[kept:]

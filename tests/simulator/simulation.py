@@ -218,7 +218,7 @@ class Simulation:
         node.stop(0)
         world.run_for(7)  # Whoever crashed in the storm is back, and has heard that it is over.
         kinds = [type(notes.decode_note(note)) for note in node.disk.notes]
-        length = world.rng.randint(kinds.index(notes.Opened) + 1, len(kinds))
+        length = world.rng.randint(kinds.index(notes.OpeningNote) + 1, len(kinds))
         world.happened("ordeal: old copy", node.name, f"{length} of {len(kinds)} notes")
         self.invariants.restored(node, [other.log for other in seated if other.log])
         node.disk.restore_backup(length)

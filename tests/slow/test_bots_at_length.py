@@ -8,8 +8,8 @@ from pitchnet.bots.moon import MOON_BID
 from pitchnet.engine import OpenHand
 from pitchnet.rules import PRESETS
 from pitchnet_client.bots import hint, make_bot
-from tests.core.bots.test_ideas import check_every_idea
 from tests.support.idea_checks import CLAIMS, check_hint
+from tests.support.random_ideas import check_every_idea
 from tests.support.rules import shuffled_layout
 
 

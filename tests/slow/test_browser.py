@@ -14,7 +14,7 @@ from tests.support.browser import PHONE, WALL, Browser
 from tests.support.lobby import PATIENCE_SECONDS, LobbyProcess
 from tests.support.proxies import Site
 from tests.support.sample_club import NAMES, sample_club
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 MARKUP = ["<img src=x>", "<b>Ben</b>", '"><script>x', "Tom &amp; 'Jo'"]
 TOO_WIDE = "document.documentElement.scrollWidth > innerWidth"
@@ -68,7 +68,7 @@ def test_every_page_fits_loads_only_its_own_and_shows_markup_as_text(browser, lo
         sample.play(sample.event("Winter", "league", names, days=-9, rounds=0), 4)
         sample.play(sample.event("Cup", "knockout", names, days=-3, rounds=0))
         sample.event("<i>Night", names=names, days=2)
-        game = sample.keep(Party(replace(PRESETS["three-a-side"], target=3)).play(), names)
+        game = sample.keep(TableGroup(replace(PRESETS["three-a-side"], target=3)).play(), names)
     paths = ["", "events", "series-1", "season-1", "games-1", "player-1", f"game-{game}"]
     browser.get_log("browser")
     for path in paths + [f"event-{number}" for number in range(1, 6)]:

@@ -57,7 +57,7 @@ def host_opens_no_next_game(patch):
 
 
 def host_turns_everyone_away(patch):
-    patch(Party, "_objection", lambda party, key, standing: "full")
+    patch(Party, "_objection", lambda party, key, presence: "full")
 
 
 def chat_is_never_sent(patch):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.lobby.club.events.test_pairing import check_seats, meetings, mixer, partnerships, swiss
+from tests.support.pairing import check_seats, meetings, mixer, partnerships, swiss
 
 
 @pytest.mark.parametrize("count", range(4, 65))

@@ -47,7 +47,7 @@ async def test_a_game_played_while_the_lobby_was_frozen_is_kept(friends, tmp_pat
 
 @asynccontextmanager
 async def slow_line(port):
-    """Gives a port that leads to `port`, and an event that slows all uploads once it is set."""
+    """Yield a port that leads to `port`, and an event that slows all uploads once it is set."""
     throttled = asyncio.Event()
 
     async def pump(reader, writer, upward):

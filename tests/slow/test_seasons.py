@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.lobby.club.events.test_seasons import FORMATS, check_online, check_season
+from tests.support.season_checks import FORMATS, check_online, check_season
 
 
 @pytest.mark.parametrize("kind", FORMATS)

@@ -6,15 +6,15 @@ from msgspec.structs import replace
 
 from pitchnet.actions import Discard, Play
 from pitchnet.deal import group
+from pitchnet.deal.bodies import Act, Mask
 from pitchnet.deal.holder import Holder
-from pitchnet.deal.steps import Act, Mask
 from pitchnet.identity import Identity
 from pitchnet.rules import Rules
 from pitchnet.table import Entry, Table, read_record
 from pitchnet.table.log.entries import decode_body
 from pitchnet.table.peer.messages import Entries, Letter, decode_content, decode_payload
 from pitchnet.wire.codec import encode
-from tests.support.tables import Party, random_action
+from tests.support.tables import TableGroup, random_action
 
 TINY = Rules(ranks="JA", deal=1, target=50)
 """Eight cards, so that a hand costs little, and a target that no test reaches."""
@@ -71,9 +71,9 @@ class Cheat(Table):
 
 
 def cheating(lies, rules=TINY, **options):
-    """A party in which each seat of `lies` is a `Cheat` with that lie."""
+    """Return a `TableGroup` in which each seat of `lies` is a `Cheat` with that lie."""
     classes = {seat: lambda *args, lie=lie: Cheat(*args, lie=lie) for seat, lie in lies.items()}
-    return Party(rules, classes=classes, **options)
+    return TableGroup(rules, classes=classes, **options)
 
 
 def careless_action(view, rng):
@@ -138,22 +138,22 @@ def card_not_held(view, deal):
     return Act(str(Play(next(card for card in view.rules.deck if card not in seen))))
 
 
-def until_turn(party, seat):
-    return party.play(until=lambda: party[seat].snapshot.turn)
+def until_turn(tables, seat):
+    return tables.play(until=lambda: tables[seat].snapshot.turn)
 
 
-def hands_played(party, seat=0):
-    return len(party[seat].table.log.state.past)
+def hands_played(tables, seat=0):
+    return len(tables[seat].table.log.state.past)
 
 
-def finish_hand(party, seat=0):
-    before = hands_played(party, seat)
-    party.play(until=lambda: hands_played(party, seat) > before)
-    assert party[seat].table.log.state.past[before].result
+def finish_hand(tables, seat=0):
+    before = hands_played(tables, seat)
+    tables.play(until=lambda: hands_played(tables, seat) > before)
+    assert tables[seat].table.log.state.past[before].result
 
 
-def honest_clients(party, *cheats):
-    return [client for seat, client in enumerate(party.clients) if seat not in cheats]
+def honest_clients(tables, *cheats):
+    return [client for seat, client in enumerate(tables.clients) if seat not in cheats]
 
 
 def signed(client, seat, body, step=None):
@@ -163,10 +163,10 @@ def signed(client, seat, body, step=None):
     return Entry.signed(client.identity, log.table_id, at.number, seat, at.after, body)
 
 
-def send(party, sender, recipients, *entries):
+def send(tables, sender, recipients, *entries):
     for recipient in recipients:
         recipient.table.receive(sender.key, encode(Entries(entries)))
-    party.settle()
+    tables.settle()
 
 
 def letter(identity: Identity, content, code="test-table-1"):
@@ -191,12 +191,12 @@ def body_of(entry):
     return decode_body(entry.body)
 
 
-def assert_named(clients, seat, deed, step=None, scored=0):
+def assert_named(clients, seat, accusation, step=None, scored=0):
     """These clients, and a record that they all hold alike, name this seat and score no more."""
     ending = read_record(clients[0].record).state.ending
     assert ending, "The cheat went unnamed."
     assert (ending.kind, ending.seat) == ("cheated", seat), ending
-    assert deed in ending.reason
+    assert accusation in ending.reason
     assert step in (None, ending.step)
     for client in clients:
         snapshot = client.snapshot

@@ -67,14 +67,14 @@ class Player(Seat):
         return " ".join(notice.text for notice in self.session.notices)
 
     def do(self, call):
-        self.run(self.session.do, call)
+        self.run(self.session.call_table, call)
 
     @property
     def chat(self):
         return [(line.name, line.text) for line in self.visit.party.chat.lines]
 
     def say(self, text):
-        self.run(self.visit.do, lambda party: party.say(text))
+        self.run(self.visit.call_party, lambda party: party.say(text))
 
     def rematch(self, partners="same"):
         self.run(self.visit.ask_for_next_game, partners)

@@ -12,20 +12,20 @@ from pitchnet.wire.room import MAX_PAYLOAD_BYTES
 from pitchnet_lobby.club import ladder
 from pitchnet_lobby.club.database import open_database
 from tests.support.lobby import identity_of, visit
-from tests.support.tables import SHORT, Party
+from tests.support.tables import SHORT, TableGroup
 
 DUEL = Rules(players=2, teams=False, ranks="TJQKA", deal=3, target=3)
 
 decode_entry = Decoder[Entry](Entry)
 
 
-async def rated_party(url, rules=SHORT, **options):
-    """Return a `Party` whose clients each have a `.hall`. The same seed gives the same keys."""
+async def rated_tables(url, rules=SHORT, **options):
+    """Return a `TableGroup` whose clients each have a `.hall`. One seed gives the same keys."""
     referee = (await visit(url, "Onlooker")).greeting.referee
-    party = Party(rules, **{"referee": referee, **options})
-    for client in party.clients:
+    tables = TableGroup(rules, **{"referee": referee, **options})
+    for client in tables.clients:
         await enter_hall(url, client)
-    return party
+    return tables
 
 
 async def enter_hall(url, client, **options):
@@ -62,4 +62,4 @@ def rate_duel(data, winner, loser, table):
     people = tuple(Person(identity_of(name).key, name) for name in (winner, loser))
     result = ladder.RatedResult(bytes([table]), "Duel", people, (0, 1), (7, -2), (0, 1), "won")
     with closing(open_database(Path(data))) as db:
-        assert ladder.rate(db, result, b"record")
+        assert ladder.add_game(db, result, b"record")

@@ -62,7 +62,7 @@ class Internet:
         return machine
 
     def relay(self):
-        """Gives a relay, its machine, and the file of every packet to or from it."""
+        """Return a relay, its machine, and the file of every packet to or from it."""
         machine = self.public_machine()
         capture = self._folder / f"{machine.address}.packets"
         command = [*machine.prefix, sys.executable, "-c", CAPTURE, capture]

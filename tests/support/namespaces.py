@@ -41,7 +41,7 @@ class Machine:
 
 
 def new_switch(stack):
-    """Give a machine with a bridge named `lan`, or skip the test where none can be made."""
+    """Return a machine with a bridge named `lan`, or skip the test where none can be made."""
     if missing := [tool for tool in TOOLS if not shutil.which(tool)]:
         pytest.skip(f"it needs {', '.join(missing)}")
     switch = Machine(stack, "unshare", "--user", "--map-root-user", "--net")

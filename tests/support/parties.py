@@ -55,7 +55,7 @@ class Gathering:
         self.settle()
 
     def resumed(self, party):
-        """Give the client that comes back with this one's key and roll. It is yet to `enter`."""
+        """Return the client that comes back with this one's key and roll. It is yet to `enter`."""
         again = self.make(party.name, identity=self.identities[party.key])
         again.rejoin(party.roll)
         return again
@@ -96,12 +96,12 @@ class Gathering:
         people = (first, *(person for person in roll.people if person.key != liar.key))
         roll = replace(roll, host=liar.key, people=people, game=replace(roll.game, stage="playing"))
         for party in self.parties:
-            if standing := party.company.standings.get(liar.key):
-                claim = replace(standing, number=2**30, whole=True, hosting=True, roll=roll)
+            if presence := party.company.presences.get(liar.key):
+                claim = replace(presence, number=2**30, whole=True, hosting=True, roll=roll)
                 self.forge(liar, party, claim)
         self.settle()
 
     def hosts(self, *parties):
-        """Give the name of the host that each follows, or None where it has none."""
+        """Return the name of the host that each follows, or None where it has none."""
         names = {party.key: party.name for party in self.parties}
         return {names.get(it.roll.host) if it.has_host else None for it in parties or self.parties}

@@ -7,12 +7,12 @@ import queue
 from pitchnet_client.storage.settings import Settings
 from pitchnet_client.ui.controls.controls import Controls
 from pitchnet_client.ui.plain.game import PlainGame
-from pitchnet_client.ui.plain.lines import Keyboard, Lines
+from pitchnet_client.ui.plain.lines import Keyboard, LineConsole
 from tests.support.lobby import PATIENCE_SECONDS
 
 
-class Transcribed(Lines):
-    """Plain mode's `Lines`, which keeps all output in `text`.
+class Transcribed(LineConsole):
+    """Plain mode's `LineConsole`, which keeps all output in `text`.
 
     Its input is the `piped` text if there is any, and otherwise what the test passes to `type`.
     """
@@ -67,7 +67,7 @@ class Transcribed(Lines):
 
         async def show_each():
             async for session in visit.each_game():
-                controls.turn_to(session)
+                controls.show_game(session)
                 await game.run()
                 if controls.has_left:
                     return

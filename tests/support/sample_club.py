@@ -14,8 +14,8 @@ from pitchnet_lobby.club import ladder, members
 from pitchnet_lobby.club.database import open_database, transaction
 from pitchnet_lobby.club.events import entries, rounds, stored
 from pitchnet_lobby.club.events.model import Event, FixtureResult
-from pitchnet_lobby.club.ladder import stories
-from pitchnet_lobby.club.ladder.examine import verify_record
+from pitchnet_lobby.club.ladder import transcripts
+from pitchnet_lobby.club.ladder.verifier import verify_record
 from tests.support.lobby import identity_of
 
 DAY = 86_400
@@ -27,7 +27,7 @@ NAMES = [f"{first} {last}" for last in _LAST for first in _FIRST]
 
 @contextmanager
 def sample_club(folder):
-    """Gives a `SampleClub`, whose changes are stored when the block ends."""
+    """Yield a `SampleClub`, whose changes are stored when the block ends."""
     with closing(open_database(Path(folder))) as db, transaction(db):
         yield SampleClub(db)
 
@@ -78,16 +78,18 @@ class SampleClub:
         result = ladder.RatedResult(
             table, rules_title(Rules()), people, sides, (*scores,), ranks, "won"
         )
-        game = ladder.rate(self.db, result, b"record")
-        stories.keep(self.db, game, stories.GameTranscript(Rules(), [], "won", None))
+        game = ladder.add_game(self.db, result, b"record")
+        transcripts.save_transcript(
+            self.db, game, transcripts.GameTranscript(Rules(), [], "won", None)
+        )
         self.db.execute("UPDATE games SET time = ? WHERE id = ?", (when or self.now, game))
         return game
 
-    def keep(self, party, names=NAMES):
+    def keep(self, tables, names=NAMES):
         """Store a game that was really played, as these people's. Gives its number."""
-        verified = verify_record(party[0].record)
+        verified = verify_record(tables[0].record)
         people = tuple(Person(identity_of(name).key, name) for name in names)
         result = replace(verified.result, people=people[: len(verified.people)])
-        game = ladder.rate(self.db, result, verified.record)
-        stories.keep(self.db, game, verified.story)
+        game = ladder.add_game(self.db, result, verified.record)
+        transcripts.save_transcript(self.db, game, verified.transcript)
         return game

@@ -66,7 +66,7 @@ class Season:
         self.number = stored.number_of(self.db, NAME)
         self.fates, self.withdrawn = {}, []
         size = self.event.team_size
-        people = [player.name for player in members.players(self.db)]
+        people = [player.name for player in members.all_people(self.db)]
         regulars = [people[first : first + size] for first in range(0, len(people), size)]
         for team in regulars[: 10 // size]:
             self.act(wire.Enter(NAME, tuple(team)))
@@ -209,7 +209,7 @@ def mean(values):
 
 
 def expected(season, event):
-    """Give each person's points and wins in a mixer, and otherwise their team's wins and margin."""
+    """Return each person's points and wins in a mixer, or else their team's wins and margin."""
     totals = defaultdict(lambda: [0, 0])
     for number, round_ in enumerate(event.rounds, 1):
         tables = [

@@ -22,7 +22,7 @@ from pitchnet_client.bots import make_bot
 from pitchnet_client.runtime.workers import map_on_all_cores
 from pitchnet_client.storage.regular_tables import new_table, save_table
 from tests.support.folders import ROOT
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 FOLDER = ROOT / f".benchmark_cache/games-{GAME_FORMAT}"
 SECRETS = {name: random.Random(name).randbytes(32) for name in ("Ann", "Ben", "Cleo")}
@@ -51,10 +51,12 @@ def _play(path: Path) -> None:
 
     identities = [Identity(SECRETS[name]) for name in ("Ann", "Ben")]
     classes = dict.fromkeys((0, 1), table_of_the_family)
-    party = Party(Rules(), bots=2, seed=int(path.stem), classes=classes, identities=identities)
+    tables = TableGroup(
+        Rules(), bots=2, seed=int(path.stem), classes=classes, identities=identities
+    )
     bot = make_bot("easy", 0)
-    party.play(choose=lambda view, rng: bot.choose(view))
-    path.with_suffix(".part").write_bytes(party[0].record)
+    tables.play(choose=lambda view, rng: bot.choose(view))
+    path.with_suffix(".part").write_bytes(tables[0].record)
     path.with_suffix(".part").replace(path)
 
 

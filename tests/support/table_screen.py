@@ -1,4 +1,4 @@
-"""The real table screens, in this process, over a `Party` of real tables in memory."""
+"""The real table screens, in this process, over a `TableGroup` of real tables in memory."""
 
 import asyncio
 import os
@@ -13,7 +13,7 @@ from pitchnet.bots.easy import choose
 from pitchnet.party.agenda import game_at
 from pitchnet.party.messages import PartyGame, Roll
 from pitchnet.party.names import shown_names
-from pitchnet.party.party import Party as PureParty
+from pitchnet.party.party import Party
 from pitchnet.rules import Rules
 from pitchnet.wire.invite import parse_invite
 from pitchnet_client.party import Visit
@@ -22,9 +22,9 @@ from pitchnet_client.session import LinkStatus
 from pitchnet_client.storage.settings import Settings
 from pitchnet_client.ui.controls.controls import Controls
 from pitchnet_client.ui.screen.canvas import Canvas
-from pitchnet_client.ui.screen.shell import terminal
+from pitchnet_client.ui.screen.shell import hold_terminal
 from pitchnet_client.ui.screen.table import run_table
-from pitchnet_client.ui.screen.table.talk import Talk
+from pitchnet_client.ui.screen.table.chat import ChatPanel
 from tests.support.lobby import PATIENCE_SECONDS
 
 LONG = Rules(ranks="9TJQKA", deal=4, target=30)
@@ -32,7 +32,7 @@ LONG = Rules(ranks="9TJQKA", deal=4, target=30)
 
 
 def sensibly(view, _):
-    """Choose a move as the easy bot does. Pass it to `Party.play` or `Party.move`."""
+    """Choose a move as the easy bot does. Pass it to `TableGroup.play` or `TableGroup.move`."""
     return choose(view)
 
 
@@ -41,26 +41,26 @@ def flat(text):
     return " ".join(text.replace("│", " ").split())
 
 
-def has_choice(party, phase, index=0):
+def has_choice(tables, phase, index=0):
     """Return whether this client is on turn in this phase, with more than one legal move."""
-    turn = party[index].snapshot.turn
+    turn = tables[index].snapshot.turn
     return turn and turn.view.hand.phase == phase and turn.view.forced is None
 
 
-def hand_of(party):
-    return party[0].snapshot.hand
+def hand_of(tables):
+    return tables[0].snapshot.hand
 
 
-class PartySession(Observable):
-    """Stands in for a `Session`. It makes no moves, and goes by the party's clock."""
+class FakeSession(Observable):
+    """Stands in for a `Session`. It makes no moves, and goes by the tables' clock."""
 
     error = None
     abandoned = False
 
-    def __init__(self, party, index, pace):
+    def __init__(self, tables, index, pace):
         super().__init__()
-        self.party = party
-        self.client = party[index]
+        self.tables = tables
+        self.client = tables[index]
         self.key = self.client.key
         self.snapshot = self.client.snapshot
         self.link = LinkStatus("relay", 0.0)
@@ -72,12 +72,12 @@ class PartySession(Observable):
         self.end = SimpleNamespace(record_path=None)
 
     def now(self):
-        return self.party.now
+        return self.tables.now
 
-    def do(self, call):
+    def call_table(self, call):
         """Call the table, deliver all that follows, and tell the subscribers."""
         call(self.client.table)
-        self.party.settle()
+        self.tables.settle()
         self.snapshot = self.client.snapshot
         self.announce()
 
@@ -98,7 +98,7 @@ def parties_of(tables):
     for client in tables.clients:
         if client.key not in tables.parties:
             role = "watcher" if client.setup.watching else "person"
-            party = PureParty(
+            party = Party(
                 client.identity,
                 client.setup.name,
                 role,
@@ -131,7 +131,7 @@ def chat_at(tables, index):
     return [line.text for line in parties_of(tables)[tables[index].key].chat.lines]
 
 
-class PartyVisit(Observable):
+class FakeVisit(Observable):
     """Stands in for a `Visit` that stays at its one game."""
 
     results = ()
@@ -139,7 +139,7 @@ class PartyVisit(Observable):
 
     def __init__(self, tables, index, pace):
         super().__init__()
-        self.session = PartySession(tables, index, pace)
+        self.session = FakeSession(tables, index, pace)
         self.key = self.session.key
         self.party = parties_of(tables)[self.key]
         self.session.subscribe(lambda: parties_of(tables))
@@ -161,9 +161,9 @@ class PartyVisit(Observable):
     def names(self):
         return shown_names(self.roll, self.session.snapshot, {})
 
-    def do(self, call=lambda party: None):
+    def call_party(self, call=lambda party: None):
         call(self.party)
-        self.session.do(lambda _: None)
+        self.session.call_table(lambda _: None)
 
 
 class Seat:
@@ -174,16 +174,16 @@ class Seat:
         self.session = visit.session
         self.shell = shell
         self.size = size
-        self.task = asyncio.create_task(run_table(Controls(visit), Talk()))
+        self.task = asyncio.create_task(run_table(Controls(visit), ChatPanel()))
 
     async def settle(self):
         """Deliver all that is in flight, and let the screen's tasks run."""
-        self.session.do(lambda _: None)
+        self.session.call_table(lambda _: None)
         for _ in range(5):
             await asyncio.sleep(0)
 
     async def look(self):
-        """Return the screen as text, once it has taken in all that the party did."""
+        """Return the screen as text, once it has taken in all that the tables did."""
         await self.settle()
         self.canvas = Canvas(*self.size)
         self.shell.paint(self.canvas)
@@ -200,7 +200,7 @@ class Seat:
     def type(self, text, pause=0):
         """Send text as a typist or a paste does, with `pause` seconds before each key."""
         for char in text:
-            self.session.party.now += pause
+            self.session.tables.now += pause
             self.shell.press({" ": "space", "\n": "enter"}.get(char, char))
 
     async def until(self, wanted):
@@ -227,12 +227,12 @@ class Seat:
 
 
 @asynccontextmanager
-async def seated(party, index=0, size=(80, 24), **settings):
-    """Open the table screen of the party's client `index`, and yield it as a `Seat`."""
+async def seated(tables, index=0, size=(80, 24), **settings):
+    """Open the table screen of client `index`, and yield it as a `Seat`."""
     with create_pipe_input() as keyboard, create_app_session(keyboard, DummyOutput()):
-        async with terminal(Settings(**{"pace": 0, **settings})) as shell:
+        async with hold_terminal(Settings(**{"pace": 0, **settings})) as shell:
             shell.app.invalidate = lambda: None  # `look` does the drawing.
-            seat = Seat(PartyVisit(party, index, shell.settings.pace), shell, size)
+            seat = Seat(FakeVisit(tables, index, shell.settings.pace), shell, size)
             try:
                 await seat.look()
                 yield seat

@@ -30,8 +30,8 @@ def entries_of(log, first_step=0):
 
 
 class Client:
-    def __init__(self, party, setup, identity, table_class=Table):
-        self.party, self.setup, self.identity = party, setup, identity
+    def __init__(self, tables, setup, identity, table_class=Table):
+        self.tables, self.setup, self.identity = tables, setup, identity
         self.table_class = table_class
         self.key = identity.key
         self.journal = []
@@ -42,10 +42,10 @@ class Client:
         """Start again from a copy of the journal."""
         self.journal = list(journal)
         self.restart()
-        self.party.update_presence()
+        self.tables.update_presence()
 
     def restart(self):
-        clock, rng = lambda: self.party.now, self.party.rng
+        clock, rng = lambda: self.tables.now, self.tables.rng
         self.table = self.table_class(self.identity, self.setup, clock, rng.randbytes, self.journal)
 
     @property
@@ -57,7 +57,7 @@ class Client:
         return write_record(self.table.log)
 
 
-class Party:
+class TableGroup:
     """Client `n` sits at seat `n`, and bots take the last seats."""
 
     def __init__(

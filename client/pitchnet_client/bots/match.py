@@ -15,7 +15,7 @@ from pitchnet_client.bots.arena import RandomBot, duplicate_deal, duplicate_game
 from pitchnet_client.bots.levels import Bot, make_bot
 from pitchnet_client.bots.program import BotError
 
-RANDOM: Final = "random"
+RANDOM_LEVEL: Final = "random"
 """The name of the level that plays at random, which only the arena has."""
 
 
@@ -69,7 +69,7 @@ class BotMatch:
                 yield play(self.rules, first, second, self.seed, number)
 
     def _bot(self, level: str) -> Bot:
-        return RandomBot(self.seed) if level == RANDOM else make_bot(level, self.seed)
+        return RandomBot(self.seed) if level == RANDOM_LEVEL else make_bot(level, self.seed)
 
     def _work(self, job: int, jobs: int, pipe: Connection) -> None:
         """Run in a worker process: send each result, and then None, or else an error's text."""

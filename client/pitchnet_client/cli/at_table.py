@@ -13,10 +13,10 @@ from pitchnet_client.storage.settings import Settings, remember
 from pitchnet_client.ui.controls.status import notice_words
 from pitchnet_client.ui.menus.seating import (
     copy_record,
-    finish,
+    finish_game,
     say_invite,
     say_where_game_is_kept,
-    sit,
+    show_games,
 )
 
 
@@ -46,7 +46,7 @@ def run_at_table(
         # An abandoned game must not overwrite the copy of a finished one.
         has_earlier_copy = any(session.snapshot.ending for session in sessions)
         should_copy = last.snapshot.ending or not has_earlier_copy
-        await finish(last, args.record if should_copy else None)
+        await finish_game(last, args.record if should_copy else None)
         for notice in last.notices[notices_shown:]:  # Such as whether the game was rated.
             say(notice_words(notice))
 
@@ -55,7 +55,7 @@ def run_at_table(
             if to_remember:
                 remember(name=settings.name if args.name else None, **to_remember)
             say_invite(visit, settings)
-            await sit(visit, settings, add_session)
+            await show_games(visit, settings, add_session)
             visit.leave()
             add_session(visit.session)
             await finish_last_game(visit.session)

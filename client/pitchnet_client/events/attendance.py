@@ -36,7 +36,7 @@ _CATCH_UP_SECONDS: Final = 10.0
 async def open_club(lobby: LobbyAddress, options: Options) -> AsyncIterator["HallClient"]:
     """Connect to a lobby's hall, and subscribe to its list of events but not to its tables."""
     async with open_hall(lobby, options) as hall:
-        hall.wish(AskEvents())
+        hall.keep_requesting(AskEvents())
         yield hall
 
 
@@ -76,7 +76,7 @@ class Attendance(Observable):
         """Tell the club which event this client follows and where it sits, if that has changed."""
         if follow != self._last_reported:
             self._last_reported = follow
-            self.hall.wish(follow)
+            self.hall.keep_requesting(follow)
 
     @property
     def is_finished(self) -> bool:
@@ -162,7 +162,7 @@ class Attendance(Observable):
                 raise PitchError("Your table was called off.")
             if latest_call and latest_call.time_up and log and not has_called_time:
                 has_called_time = True
-                session.do(partial(Table.call_time, secret=latest_call.time_up))
+                session.call_table(partial(Table.call_time, secret=latest_call.time_up))
                 session.notify("Time is up: this hand is the last.", warning=True)
             await self.changed()
 

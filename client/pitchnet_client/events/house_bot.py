@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import Final
 
 from pitchnet.errors import PitchError
-from pitchnet.parsing.typed import shown
+from pitchnet.parsing.typed import describe_value
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet_client.events.attendance import Attendance, open_club
 from pitchnet_client.events.questions import event_named, listed_events
@@ -46,7 +46,7 @@ async def _play(lobby: LobbyAddress, name: str, options: Options) -> None:
     async with open_club(lobby, options) as hall:
         event = event_named(await listed_events(hall), name)
         if event is None:
-            raise PitchError(f"This lobby has no event {shown(name)}.")
+            raise PitchError(f"This lobby has no event {describe_value(name)}.")
         attendance = Attendance(hall, lobby, event.id)
         with attendance.following():
             while not attendance.is_finished:

@@ -27,7 +27,7 @@ from pitchnet_client.storage.reading import read_stored
 
 LATEST_GAMES: Final = 10
 """How many games are reviewed."""
-NO_IDEA: Final = "Other mistakes"
+OTHER_MISTAKES: Final = "Other mistakes"
 """The heading for mistakes that the coach puts down to no particular idea."""
 _MAX_CACHE_BYTES: Final = 16 * 2**20
 _CACHE_VERSION: Final = 2
@@ -38,7 +38,7 @@ class Mistake(Struct, frozen=True):
     """One move that the coach marked, with its position, so that it can be tried again."""
 
     kind: str
-    """The title of the idea that was missed, or `NO_IDEA`."""
+    """The title of the idea that was missed, or `OTHER_MISTAKES`."""
     cost: float
     """The net points that the move gave up, on average."""
     position: str
@@ -54,9 +54,9 @@ def mistakes_by_kind(
 ) -> dict[str, list[Mistake]]:
     """Return the mistakes of the player with this key, grouped by the idea that was missed.
 
-    `games` are newest first. The largest group comes first and `NO_IDEA` last, and in each group
-    the costliest mistake comes first. `progress(done, total)` counts games, and is called before
-    each hand that has to be reviewed.
+    `games` are newest first. The largest group comes first and `OTHER_MISTAKES` last, and in each
+    group the costliest mistake comes first. `progress(done, total)` counts games, and is called
+    before each hand that has to be reviewed.
     """
     cached = _load_cache()
     by_game: dict[str, list[Mistake]] = {}
@@ -77,7 +77,7 @@ def _group_by_kind(mistakes: Iterable[Mistake]) -> dict[str, list[Mistake]]:
     groups = defaultdict(list)
     for mistake in sorted(mistakes, key=lambda mistake: -mistake.cost):
         groups[mistake.kind].append(mistake)
-    kinds = sorted(groups, key=lambda kind: (kind == NO_IDEA, -len(groups[kind])))
+    kinds = sorted(groups, key=lambda kind: (kind == OTHER_MISTAKES, -len(groups[kind])))
     return {kind: groups[kind] for kind in kinds}
 
 
@@ -94,7 +94,7 @@ def _find_mistakes(
         moves = moves_of(game, transcript)
         for remark in bots.review(game, transcript, seat):
             if remark.kind == "mistake" and (hand.number, remark.index) not in automatic:
-                kind = remark.idea or NO_IDEA
+                kind = remark.idea or OTHER_MISTAKES
                 position = write_request(moves[remark.index].view).decode()
                 yield Mistake(kind, remark.cost, position, str(remark.played), str(remark.better))
 

@@ -153,12 +153,12 @@ def _one_game_per_table(summaries: dict[str, RecordSummary]) -> list[PastGame]:
     return sorted(games, key=lambda game: (game.time, game.file), reverse=True)
 
 
-async def read_history_aside(key: bytes, progress: Progress = lambda *_: None) -> History:
+async def read_history_in_thread(key: bytes, progress: Progress = lambda *_: None) -> History:
     """Run `read_history` in a thread, so that the event loop is not held up."""
-    return await aside(partial(read_history, key), progress)
+    return await run_in_thread(partial(read_history, key), progress)
 
 
-async def aside(work: Callable[[Progress], T], progress: Progress) -> T:
+async def run_in_thread(work: Callable[[Progress], T], progress: Progress) -> T:
     """Run `work` in a thread, and return its result.
 
     `work` is given a callback for its progress, which is passed on to `progress` on the event loop.

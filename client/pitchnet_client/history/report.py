@@ -25,7 +25,7 @@ def report_progress(done: int, count: int) -> None:
         say(f"Verifying records, once: {done} of {count}...", sys.stderr)
 
 
-def when(seconds: int) -> str:
+def local_time_text(seconds: int) -> str:
     """Format seconds since 1970 as a local date and time."""
     try:
         return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
@@ -44,7 +44,7 @@ def score_line(game: PastGame) -> str:
     return " to ".join(str(game.scores[side]) for side in _sides(game))
 
 
-def company(game: PastGame) -> str:
+def other_players_text(game: PastGame) -> str:
     """Name the other players, such as `with Cleo against Ben and Dev`."""
     own_side, *other_sides = _sides(game)
     partners = _other_names(game, own_side)
@@ -65,8 +65,8 @@ def _other_names(game: PastGame, side: int) -> list[str]:
 
 def game_line(game: PastGame) -> str:
     """Describe a game in one line: its time, outcome, score, rules and players."""
-    description = f"{game.outcome} {score_line(game)}, {game.rules}, {company(game)}"
-    return f"{when(game.time)}: {description}. {game.ending}".strip()
+    description = f"{game.outcome} {score_line(game)}, {game.rules}, {other_players_text(game)}"
+    return f"{local_time_text(game.time)}: {description}. {game.ending}".strip()
 
 
 def sparkline(shares: Sequence[float], *, ascii: bool) -> str:

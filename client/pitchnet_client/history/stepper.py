@@ -144,7 +144,7 @@ class Stepper:
         """The mistakes among `marks`, the costliest first."""
         return [mark for mark in self.marks if mark.is_mistake]
 
-    async def why(self) -> list[str]:
+    async def explain_last_move(self) -> list[str]:
         """Return lines in which the coach explains the move just made, whoever made it.
 
         They end with the figures for every move that was possible.

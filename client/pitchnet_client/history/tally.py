@@ -47,7 +47,7 @@ def counts_for(charter: Charter, game: GameResult) -> bool:
     could make up any result.
     """
     belongs = game.regular == charter.id or game.table in charter.first_games
-    witnesses = {charter.person(key) for key in game.witnesses if key in charter.names}
+    witnesses = {charter.first_key_of(key) for key in game.witnesses if key in charter.names}
     return belongs and len(witnesses) >= 2
 
 
@@ -62,7 +62,7 @@ def games_of(charter: Charter, history: History) -> list[GameResult]:
     return [game for game in history.results.values() if counts_for(charter, game)]
 
 
-def gaps(charter: Charter, history: History) -> list[str]:
+def missing_game_lines(charter: Charter, history: History) -> list[str]:
     """Return a sentence for each reason to think that a regular table's tally lacks games."""
     held = {result.table[:GAME_ID_BYTES] for result in history.results.values()}
     offers = load_wanted(charter.id)
@@ -109,11 +109,11 @@ def tally_of(games: Sequence[GameResult], names: Mapping[bytes, str]) -> GameTal
     return GameTally(len(games), players, pairs)
 
 
-def tally_at(charter: Charter, games: Sequence[GameResult]) -> GameTally:
+def regular_table_tally(charter: Charter, games: Sequence[GameResult]) -> GameTally:
     """Return a regular table's tally, in which a player with several keys has one row."""
 
     def by_person(side: Sequence[tuple[bytes, str]]) -> tuple[tuple[bytes, str], ...]:
-        return tuple((charter.person(key), name) for key, name in side)
+        return tuple((charter.first_key_of(key), name) for key, name in side)
 
     merged = [replace(game, sides=tuple(map(by_person, game.sides))) for game in games]
     return tally_of(merged, charter.names)
@@ -151,9 +151,9 @@ def brief_lines(charter: Charter, games: Sequence[GameResult], now: float) -> li
     games_tonight = tonight(games, now)
     lines = []
     if games_tonight:
-        lines.append(_brief_line("Tonight", tally_at(charter, games_tonight)))
+        lines.append(_brief_line("Tonight", regular_table_tally(charter, games_tonight)))
     if len(games) > len(games_tonight):
-        lines.append(_brief_line("Ever", tally_at(charter, games)))
+        lines.append(_brief_line("Ever", regular_table_tally(charter, games)))
     return lines
 
 
@@ -169,8 +169,8 @@ def _brief_line(heading: str, tally: GameTally) -> str:
 
 def full_lines(charter: Charter, games: Sequence[GameResult], now: float) -> list[str]:
     """Return a regular table's whole tally, with a line for each player and each pair."""
-    ever = tally_at(charter, games)
-    recent = tally_at(charter, tonight(games, now))
+    ever = regular_table_tally(charter, games)
+    recent = regular_table_tally(charter, tonight(games, now))
     if not ever.games:
         return ["No game has been finished at this table yet."]
     has_earlier_games = recent.games < ever.games

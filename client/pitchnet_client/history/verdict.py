@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from itertools import pairwise
 from typing import Any, Final
 
-from pitchnet.deal.steps import Challenge
+from pitchnet.deal.bodies import Challenge
 from pitchnet.identity import fingerprint
 from pitchnet.rules import rules_title
 from pitchnet.table import Ending, Log, Player

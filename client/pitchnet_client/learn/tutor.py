@@ -27,9 +27,9 @@ NARRATOR: Final = Narrator(RULES, NAMES, LEARNER)
 class TutorialPage(Struct, frozen=True):
     """One page of the tutorial: a position, what the tutor says of it, and perhaps a question."""
 
-    scene: TutorialHand
+    script_hand: TutorialHand
     """The hand of the script to which this page belongs."""
-    open: OpenHand
+    position: OpenHand
     """The position on this page, with every seat's cards."""
     events: tuple[str, ...]
     """Sentences that say what has happened since the page before."""
@@ -41,12 +41,12 @@ class TutorialPage(Struct, frozen=True):
     @property
     def view(self) -> View:
         """The position as the learner's seat knows it."""
-        return self.open.view(LEARNER, self.scene.scores)
+        return self.position.view(LEARNER, self.script_hand.scores)
 
     @property
     def hands_open(self) -> bool:
         """Whether the other players' cards are shown face up."""
-        return len(self.scene.cards) > 1
+        return len(self.script_hand.cards) > 1
 
     @property
     def answer(self) -> Action | None:
@@ -56,8 +56,8 @@ class TutorialPage(Struct, frozen=True):
     @property
     def result(self) -> HandResult | None:
         """How the hand scored, or None until it is over."""
-        hand = self.open.hand
-        return score_hand(hand, self.scene.scores) if hand.phase == "over" else None
+        hand = self.position.hand
+        return score_hand(hand, self.script_hand.scores) if hand.phase == "over" else None
 
     def objection(self, action: Action) -> str:
         """Return why the learner should not make this move, or "" if it is the right one."""

@@ -24,7 +24,7 @@ def is_loopback(host: str) -> bool:
     return address.is_loopback if address else host == "localhost"
 
 
-def is_nearby(host: str) -> bool:
+def is_local_host(host: str) -> bool:
     """Check whether `host` is a private address or a local name, which no web proxy could reach."""
     address = parse_ip(host)
     return not address.is_global if address else host.endswith(".local") or "." not in host
@@ -46,7 +46,7 @@ def may_dial(host: str, *, loopback: bool) -> bool:
     return not (means_this_host or is_special or address.is_unspecified)
 
 
-def one_address(bind: str | None) -> str | None:
+def bound_address(bind: str | None) -> str | None:
     """Return the single address that `--bind` names, or None if it stands for all addresses."""
     if not bind:
         return None

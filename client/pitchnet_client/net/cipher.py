@@ -1,8 +1,8 @@
 """The cryptography of direct links and tunnels, with no I/O. See docs/link-protocol.md.
 
 A host sends a guest an encrypted `Offer` of its address. The two then run a `Handshake`, in which
-each proves its identity key, and which gives each a `Cipher` for all later frames. `lock` and
-`unlock` serve groups that already share a secret.
+each proves its identity key, and which gives each a `Cipher` for all later frames.
+`encrypt_shared` and `decrypt_shared` serve groups that already share a secret.
 """
 
 import os
@@ -66,15 +66,15 @@ def unbox_offer(identity: Identity, sender: bytes, code: str, payload: bytes) ->
     return offer
 
 
-def lock(key: bytes, data: bytes) -> bytes:
+def encrypt_shared(key: bytes, data: bytes) -> bytes:
     """Encrypt `data` so that anyone who has the shared `key` can read it."""
     return bytes(SecretBox(key).encrypt(data))
 
 
-def unlock(key: bytes, locked: bytes) -> bytes:
-    """Decrypt what `lock` made. Raises `WireError` if the key is wrong or the data was changed."""
+def decrypt_shared(key: bytes, ciphertext: bytes) -> bytes:
+    """Decrypt what `encrypt_shared` made. Raises `WireError` for a wrong key or changed data."""
     try:
-        return SecretBox(key).decrypt(locked)
+        return SecretBox(key).decrypt(ciphertext)
     except CryptoError:
         raise WireError("A message does not open with the shared key.") from None
 

@@ -16,9 +16,9 @@ from typing import Any, Final, NamedTuple
 from websockets import Server, ServerConnection, WebSocketException, serve
 
 from pitchnet.errors import WireError
-from pitchnet.table.peer.rate_limit import Allowance
+from pitchnet.table.peer.rate_limit import RateLimiter
 from pitchnet.wire.invite import LobbyAddress
-from pitchnet_client.net.addresses import is_loopback, may_dial, one_address, parse_ip
+from pitchnet_client.net.addresses import bound_address, is_loopback, may_dial, parse_ip
 from pitchnet_client.net.cipher import (
     OFFER_PREFIX,
     Cipher,
@@ -87,7 +87,7 @@ class DirectLinks(RoomLinks):
         self._offered_to: set[bytes] = set()
         self._pending_offers: dict[bytes, bytes] = {}
         """The latest offer from each seat that has not been followed yet, still encrypted."""
-        self._offer_allowance = Allowance(burst=8, per_second=0.2)
+        self._offer_limit = RateLimiter(burst=8, per_second=0.2)
 
     def send(self, to: Iterable[bytes], payload: bytes) -> None:
         """Send a payload directly to each key that has a link, and to the rest through the room."""
@@ -152,7 +152,7 @@ class DirectLinks(RoomLinks):
         me = self._identity.key
         listening_at = None
         while await self.until(lambda: self.relayed and self._may_offer and self._host == me):
-            address = one_address(self._bind) or self.local_host
+            address = bound_address(self._bind) or self.local_host
             if address != listening_at:
                 listening_at = address
                 try:
@@ -217,7 +217,7 @@ class DirectLinks(RoomLinks):
         """
         host = self._host or b""
         payload = self._pending_offers.pop(host, None)
-        if not (payload and self._offer_allowance.allows(host, time.monotonic())):
+        if not (payload and self._offer_limit.allows(host, time.monotonic())):
             return
         try:
             offer = unbox_offer(self._identity, host, self._code, payload)

@@ -15,7 +15,7 @@ from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZerocon
 from pitchnet.errors import PitchError
 from pitchnet.wire.invite import Invite, LobbyAddress, is_code
 from pitchnet.wording.text import clean_name, clean_text
-from pitchnet_client.net.addresses import is_loopback, lan_addresses, may_dial, one_address
+from pitchnet_client.net.addresses import bound_address, is_loopback, lan_addresses, may_dial
 from pitchnet_client.net.nearby import Nearby, NearbyTable
 
 SERVICE_TYPE: Final = "_pitchnet._tcp.local."
@@ -34,7 +34,7 @@ class DiscoveryError(PitchError):
 @asynccontextmanager
 async def _responder(bind: str | None) -> AsyncIterator[AsyncZeroconf]:
     """Run multicast DNS on the address that `bind` names, or on every interface."""
-    address = one_address(bind)
+    address = bound_address(bind)
     hosts = [address] if address else lan_addresses()
     has_only_ipv6 = bool(hosts) and all(":" in host for host in hosts)
     version = IPVersion.V6Only if has_only_ipv6 else IPVersion.V4Only
@@ -57,7 +57,7 @@ async def announcer(
     Passing it None withdraws the announcement, and so does the end of the block.
     """
     label = f"pitchnet-{secrets.token_hex(6)}"
-    address = one_address(bind)
+    address = bound_address(bind)
     hosts = [address] if address else lan_addresses()[:_MAX_ADDRESSES]
 
     async def announce(table: NearbyTable | None) -> None:

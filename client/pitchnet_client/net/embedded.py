@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from pitchnet.wire.invite import LobbyAddress
-from pitchnet_client.net.addresses import one_address
+from pitchnet_client.net.addresses import bound_address
 from pitchnet_lobby.server import embedded_lobby
 
 
@@ -21,4 +21,4 @@ async def own_lobby(
     those who enter.
     """
     async with embedded_lobby(bind, port, owner) as bound:
-        yield LobbyAddress(one_address(bind) or "127.0.0.1", bound)
+        yield LobbyAddress(bound_address(bind) or "127.0.0.1", bound)

@@ -54,12 +54,18 @@ class EventFeed:
         """Return the time by the lobby's clock, from which this computer's may differ."""
         return time.monotonic() + self._clock_offset
 
-    def hear(self, message: object) -> None:
+    def receive(self, message: object) -> None:
         """Keep a message from the hall. News of any event but the followed one is ignored."""
         match message:
             case wire.Events():
                 self.listed = message
-            case wire.EventAnswer() | wire.Detail() | wire.People() | wire.Past() | wire.Total():
+            case (
+                wire.EventAnswer()
+                | wire.EventDetail()
+                | wire.People()
+                | wire.PastEvents()
+                | wire.Total()
+            ):
                 self.reply = message
             case wire.Clock(now):
                 self._clock_offset = now - time.monotonic()

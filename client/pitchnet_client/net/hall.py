@@ -21,7 +21,7 @@ from pitchnet.wire.events import (
     EventRequest,
     Follow,
     Organise,
-    Say,
+    SayInEvent,
 )
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet.wire.room import MAX_PAYLOAD_BYTES
@@ -57,7 +57,7 @@ class HallClient(Observable):
         """The quick match that the lobby has made for this player."""
         self.events = EventFeed()
         self.online = False
-        self.visits = 0
+        self.connection_count = 0
         """How many times this client has connected. What was sent on an earlier connection may be
         lost."""
         self.error: PitchError | None = None
@@ -74,10 +74,10 @@ class HallClient(Observable):
         """Connect now or raise a `PitchError`, and from then on reconnect after each break."""
         if not isinstance(await self._connection.open("join"), wire.Welcome):
             raise UnreachableError(f"{self._connection.address.url} is not a pitchnet lobby.")
-        self.stay()
-        await self.until(lambda: self.visits)
+        self.connect_in_background()
+        await self.until(lambda: self.connection_count)
 
-    def stay(self) -> None:
+    def connect_in_background(self) -> None:
         """Connect in the background, and reconnect after each break. This does not wait."""
         self._task = asyncio.create_task(self._run())
 
@@ -95,7 +95,7 @@ class HallClient(Observable):
             self.error = error
             self.announce()
 
-    def wish(
+    def keep_requesting(
         self,
         message: wire.Browse | wire.Seek | wire.Advertise | wire.AskLadder | AskEvents | Follow,
     ) -> None:
@@ -109,11 +109,11 @@ class HallClient(Observable):
 
     def ask_ladder(self) -> None:
         """Ask for the club's ladder, which arrives later in `ladder`."""
-        self.wish(wire.AskLadder())
+        self.keep_requesting(wire.AskLadder())
 
     def say(self, text: str) -> None:
         """Send a line of chat to those who follow the same event."""
-        self._connection.send(Say(text))
+        self._connection.send(SayInEvent(text))
 
     async def request(self, request: EventRequest) -> str:
         """Do as `ask` does, but return only the reply's sentence, cleaned for showing."""
@@ -128,21 +128,25 @@ class HallClient(Observable):
         """
         while await self.until(lambda: self.online or self.error, _ANSWER_SECONDS) and self.online:
             self.events.reply = None
-            connection_number = self.visits
+            connection_number = self.connection_count
             self._connection.send(request)
-            await self.until(
-                lambda: self.events.reply or self.error or self.visits != connection_number,  # noqa: B023
-                _ANSWER_SECONDS,
-            )
+            await self._wait_for_reply(connection_number)
             if reply := self.events.reply:
                 if isinstance(reply, EventAnswer) and not reply.done:
                     raise RefusalError(reply)
                 return reply
-            if isinstance(request, Organise) or self.visits == connection_number:
+            if isinstance(request, Organise) or self.connection_count == connection_number:
                 break  # A sign-up can safely be sent twice, and an organiser's act cannot.
         raise self.error or PitchError("The lobby did not answer. Look whether it was done.")
 
-    async def upload(self, purpose: wire.Purpose, table_id: bytes, record: bytes) -> bool:
+    async def _wait_for_reply(self, connection_number: int) -> None:
+        """Wait for a reply, an error or a new connection, but only for a limited time."""
+        await self.until(
+            lambda: self.events.reply or self.error or self.connection_count != connection_number,
+            _ANSWER_SECONDS,
+        )
+
+    async def upload(self, purpose: wire.UploadPurpose, table_id: bytes, record: bytes) -> bool:
         """Send a record to the referee in pieces, and return whether the lobby got all of it.
 
         Only one upload may run at a time. Each piece waits for the one before, and is sized to take
@@ -170,7 +174,7 @@ class HallClient(Observable):
             case wire.Welcome():
                 self.welcome = message
                 self.online = True
-                self.visits += 1
+                self.connection_count += 1
                 for request in self._standing_requests.values():
                     self._connection.send(request)
             case wire.Listing():
@@ -184,7 +188,7 @@ class HallClient(Observable):
             case wire.Receipt() | wire.Summons() | wire.Evidence() if self.on_ruling:
                 self.on_ruling(message)
             case _:
-                self.events.hear(message)
+                self.events.receive(message)
         self.announce()
 
     def lost(self) -> None:

@@ -21,7 +21,7 @@ from pitchnet.wire.codec import Message, UnknownMessageError, encode
 from pitchnet.wire.greeting import Intent, Refused, RefusedError, answer_challenge
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet.wording.text import clean_name
-from pitchnet_client.net.addresses import is_nearby
+from pitchnet_client.net.addresses import is_local_host
 from pitchnet_client.net.links import Caller
 from pitchnet_client.net.sockets import (
     PATIENCE_SECONDS,
@@ -175,7 +175,7 @@ class LobbyConnection(Generic[M]):
 
     async def _dial(self) -> Socket:
         try:
-            through_proxy = not is_nearby(self.address.host)
+            through_proxy = not is_local_host(self.address.host)
             return await dial(self.address.url + self._path, DIAL_SECONDS, self._tls, through_proxy)
         except (OSError, EOFError, ImportError, ValueError, WebSocketException) as error:
             # A redirect that was not followed is raised from the response that asked for it.

@@ -37,9 +37,9 @@ from pitchnet_client.session.plan import PartyLocation
 from pitchnet_client.session.unfinished import abandon_game
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import table_with_id
-from pitchnet_client.storage.windows import WindowLocks
+from pitchnet_client.storage.window_locks import WindowLocks
 from pitchnet_client.venues import open_venue
-from pitchnet_client.venues.places import first_use_sentence, note_explained
+from pitchnet_client.venues.places import note_privacy_notice_shown, privacy_notice_for
 
 MATCH_WAIT_SECONDS: Final = 45.0
 """How long matched players wait for each other before they seek again."""
@@ -126,7 +126,7 @@ class _Arrival:
         self._found(visit, Terms(request.rules), request.rules.players - 1)
         visit.start()
         if not visit.error:
-            visit.session.do(lambda table: table.peek(request.open_hands))
+            visit.session.call_table(lambda table: table.peek(request.open_hands))
         return visit
 
     async def _host(self, request: requests.Host) -> Visit:
@@ -134,7 +134,7 @@ class _Arrival:
         terms = await self._terms_for(request)
         table = None
         if request.keep is not None:
-            kept_at = self._options.complete(place) if isinstance(place, Relays) else place
+            kept_at = self._options.relays_or_default(place) if isinstance(place, Relays) else place
             founder = CharterMember(self._identity.key, clean_name(self._options.name))
             keeps_rules = request.house_rules
             table = table_to_keep(request.keep, founder, terms, kept_at, keeps_rules=keeps_rules)
@@ -168,7 +168,7 @@ class _Arrival:
     async def _open_under_new_code(self, location: PartyLocation) -> Visit:
         for _ in range(_MAX_CODE_DRAWS):
             try:
-                return await self._open(location, location.draw_code(), "open")
+                return await self._open(location, location.random_code(), "open")
             except RefusedError as error:
                 if error.refused.reason != RefusalCode.CODE_TAKEN:
                     raise
@@ -290,8 +290,8 @@ class _Arrival:
         else:
             await visit.until(lambda: visit.party.roll or visit.error, LOOK_SECONDS)
         if visit.party.roll is None:
-            self._found(visit, charter.terms, bots, code=location.draw_code())
-            visit.do()
+            self._found(visit, charter.terms, bots, code=location.random_code())
+            visit.call_party()
         await visit.until(lambda: visit.has_game or visit.error)
         return visit
 
@@ -353,7 +353,7 @@ class _Arrival:
             discovery=options.discovery, bind=options.bind, port=options.port or 0
         )
         if isinstance(place, Relays):
-            return replace(location, relays=options.complete(place))
+            return replace(location, relays=options.relays_or_default(place))
         if place is None:
             own = None if options.port is None else LobbyAddress("", options.port)
             return replace(location, embedded=True, lobby=own)
@@ -406,10 +406,10 @@ class _Arrival:
 
     def _show_privacy_notice(self, relays: Relays) -> str:
         """Show new relays' privacy notice before dialling. Return it if it must be shown again."""
-        sentence = first_use_sentence(relays)
+        sentence = privacy_notice_for(relays)
         if not sentence:
             return ""
-        note_explained(relays)
+        note_privacy_notice_shown(relays)
         return "" if self._options.explain(sentence) else sentence
 
 

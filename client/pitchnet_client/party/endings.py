@@ -61,7 +61,7 @@ class EndingComparison:
             self._task = self._driver.spawn(self._run())
         self._peers = peers
         self._up_to_date &= peers
-        in_reach = self._driver.party.company.standings
+        in_reach = self._driver.party.company.presences
         self._offers = {peer: tags for peer, tags in self._offers.items() if peer in in_reach}
         for peer in peers - self._up_to_date:
             self._up_to_date.add(peer)

@@ -24,7 +24,7 @@ from pitchnet_client.session import Options, Session
 from pitchnet_client.session.key_check import check_keys
 from pitchnet_client.session.ladder import attend_referee
 from pitchnet_client.session.plan import GamePlan
-from pitchnet_client.session.unfinished import reopen
+from pitchnet_client.session.unfinished import reopen_journal
 from pitchnet_client.storage.home import journal_path
 from pitchnet_client.storage.journal import Journal
 from pitchnet_client.venues import Venue
@@ -74,7 +74,7 @@ class OpenGame:
         return self._result
 
     @property
-    def account(self) -> PartyGame:
+    def report(self) -> PartyGame:
         """The game's stage and seats as they are now, in the form in which the party is told."""
         return game_at(self.called, self.session.snapshot)
 
@@ -117,7 +117,7 @@ class Games:
     @property
     def others(self) -> list[PartyGame]:
         """The games that this client holds besides the current one, open or on disk."""
-        return [*(game.account for game in self.finished), *self.stored.values()]
+        return [*(game.report for game in self.finished), *self.stored.values()]
 
     @property
     def results(self) -> tuple[GameResult, ...]:
@@ -213,7 +213,7 @@ class Games:
             return True
         if self.current is None:
             return self._preferences.first_starts_itself
-        last = self.current.account
+        last = self.current.report
         return last.stage == "over" and last.terms == game.terms
 
     def _open(self, game: PartyGame, setup: Setup, options: Options) -> OpenGame:
@@ -224,7 +224,7 @@ class Games:
         notes: list[bytes] = []
         try:
             if journal and journal.exists:
-                plan, notes = reopen(journal, self._identity)
+                plan, notes = reopen_journal(journal, self._identity)
                 self.earlier = self.earlier or plan.earlier
             else:
                 plan = self._new_plan(setup, options)
@@ -258,16 +258,16 @@ class Games:
     def _put_away(self, game: OpenGame, next_game: PartyGame) -> None:
         """Keep the game that the player is leaving open if it is over, and else close it."""
         session = game.session
-        account = game.account
+        report = game.report
         game.channel.is_current = False
-        if account.stage == "over" and session.had_seat and session.links:
+        if report.stage == "over" and session.had_seat and session.links:
             self.finished.insert(0, game)
             return
         # Unless its creator has moved on too, a full table may have started with our seat in it.
-        if account.stage == "waiting" and next_game.creator == account.creator:
+        if report.stage == "waiting" and next_game.creator == report.creator:
             session.abandoned = True
         if session.end.resumable and session.has_journal:
-            self.stored[account.code] = replace(account, seated=self._party.key in account.players)
+            self.stored[report.code] = replace(report, seated=self._party.key in report.players)
         self._close(game)
 
     def tidy(self) -> None:
@@ -327,7 +327,7 @@ class Games:
             if state != game.last_links_state or resync:
                 game.last_links_state = state
                 game.channel.present = present
-                game.session.do(lambda table: table.set_party(members, barred))
+                game.session.call_table(lambda table: table.set_party(members, barred))
                 game.session.links_changed(resync=resync)
         self._release_seats()
 
@@ -336,7 +336,7 @@ class Games:
         current = self.current
         if current and names != current.last_known_names:
             current.last_known_names = names
-            current.session.do(lambda table: table.set_known_names(names))
+            current.session.call_table(lambda table: table.set_known_names(names))
 
     def _release_seats(self) -> None:
         """Free the seats that our waiting room keeps for people who have left the party.
@@ -357,7 +357,7 @@ class Games:
                 table.waiting_room.release(key)
 
         if gone:
-            session.do(release)
+            session.call_table(release)
 
 
 def _is_still_needed(game: OpenGame) -> bool:
@@ -366,5 +366,5 @@ def _is_still_needed(game: OpenGame) -> bool:
     assert session.log is not None
     if session.snapshot.ending is None:
         return False
-    all_stayed_to_the_end = session.log.state.roster.ever_seated == game.account.players
+    all_stayed_to_the_end = session.log.state.roster.ever_seated == game.report.players
     return session.end.resumable or not (session.snapshot.settled and all_stayed_to_the_end)

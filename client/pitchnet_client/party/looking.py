@@ -51,7 +51,7 @@ def referee_of(welcome: Welcome, lobby: LobbyAddress) -> bytes:
 
 async def seek_match(hall: "HallClient", request: QuickMatch) -> Matched:
     """Ask for a quick match, and return it once the lobby has enough players for a table."""
-    hall.wish(Seek(request.rules, request.rated))
+    hall.keep_requesting(Seek(request.rules, request.rated))
     reported_pool = None
     while hall.match is None:
         if hall.error:

@@ -6,7 +6,7 @@ from pitchnet.party.messages import Roll
 from pitchnet.party.names import shown_names
 from pitchnet.party.party import Party
 from pitchnet.rules import rules_title
-from pitchnet.rules.explain import origin
+from pitchnet.rules.explain import preset_and_changes
 from pitchnet.table import Snapshot, Terms
 from pitchnet.wording.text import listed
 from pitchnet_client.history.tally import series_line
@@ -96,7 +96,7 @@ class PartyNews:
 
     def _report_arrivals(self, roll: Roll, snapshot: Snapshot) -> None:
         company = self._party.company
-        for key, presence in company.standings.items():
+        for key, presence in company.presences.items():
             if presence.leaving:
                 self._known_arrivals.discard(key)
         arrivals = [key for key in company.here if key not in self._known_arrivals]
@@ -128,7 +128,8 @@ class PartyNews:
         before = self._last_terms
         self._last_terms = terms
         if before and before.rules != terms.rules:
+            details = preset_and_changes(terms.rules)
             self._notify(
-                f"The rules have changed to {rules_title(terms.rules)} ({origin(terms.rules)}).",
+                f"The rules have changed to {rules_title(terms.rules)} ({details}).",
                 holds=lambda: self._last_terms == terms,
             )

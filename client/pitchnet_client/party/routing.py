@@ -43,7 +43,7 @@ def _rival_homes(party: Party, roll: Roll) -> tuple[RoomName, ...]:
     if not (party.hosting and company.table_secret):
         return ()
     homes = []
-    for key in sorted(company.standings):
+    for key in sorted(company.presences):
         their_roll = company.claim_of(key)
         if their_roll and their_roll.home != roll.home and company.is_member(key):
             homes.append(RoomName(key, their_roll.home))

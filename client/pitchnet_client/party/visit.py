@@ -37,7 +37,7 @@ from pitchnet_client.session.driver import PeerFaults
 from pitchnet_client.session.plan import PartyLocation
 from pitchnet_client.storage.chat import save_chat
 from pitchnet_client.storage.home import journal_path
-from pitchnet_client.storage.windows import WindowLocks
+from pitchnet_client.storage.window_locks import WindowLocks
 from pitchnet_client.venues import Venue
 
 _TICK_SECONDS: Final = 0.25
@@ -99,7 +99,7 @@ class Visit(TaskOwner):
         """Start the venue and the clock, and go to the party's game if it has one yet."""
         self.venue.subscribe(self._venue_changed)
         self.venue.start(self)
-        self.do()
+        self.call_party()
         if self.venue.is_online:
             self.spawn(self._keep_time())
 
@@ -157,7 +157,7 @@ class Visit(TaskOwner):
 
     # What the player does
 
-    def do(self, call: Callable[[Party], object] = lambda party: None) -> None:
+    def call_party(self, call: Callable[[Party], object] = lambda party: None) -> None:
         """Run `call` on the party, and then update the connections and the games to match it.
 
         If an update is already under way, that update runs once more instead.
@@ -184,27 +184,27 @@ class Visit(TaskOwner):
         agenda.wants_seat = True
         agenda.ready = self.session.snapshot.ending is not None
         agenda.partners = partners
-        self.do()
+        self.call_party()
 
     def want_seat(self, wanted: bool) -> None:
-        """Say whether the player wants a seat in the next game, or sits out."""
+        """Tell the party whether the player wants a seat in the next game, or sits out."""
         self.party.agenda.wants_seat = wanted
-        self.do()
+        self.call_party()
 
     def set_rules(self, rules: Rules) -> None:
         """Set the rules of the next game, and of the regular table if this is one."""
-        self.do(lambda party: party.set_terms(replace(self.roll.terms, rules=rules)))
+        self.call_party(lambda party: party.set_terms(replace(self.roll.terms, rules=rules)))
         self.meeting.set_rules(rules)
 
     def remove(self, key: bytes) -> None:
         """Send someone away from the party and change its invite. Only the host may."""
-        self.do(lambda party: party.remove(key, self.location.draw_code()))
+        self.call_party(lambda party: party.remove(key, self.location.random_code()))
 
     def rename(self, name: str) -> None:
         """Change the player's name, in the current game and in the party."""
-        self.session.do(lambda table: table.rename(name))
+        self.session.call_table(lambda table: table.rename(name))
         self.party.name = clean_name(name)
-        self.do()
+        self.call_party()
 
     def leave(self) -> None:
         """Note that the player is going, which ends `each_game`."""
@@ -230,7 +230,7 @@ class Visit(TaskOwner):
     def receive(self, sender: bytes, payload: bytes) -> None:
         """Pass a peer's payload to the party or to an open game, as its prefix says."""
         if payload.startswith(PARTY_PREFIX):
-            self.do(lambda party: party.receive(sender, payload.removeprefix(PARTY_PREFIX)))
+            self.call_party(lambda party: party.receive(sender, payload.removeprefix(PARTY_PREFIX)))
         for game in self.games.open_games:
             if payload.startswith(game.channel.prefix) and sender in game.channel.present:
                 game.session.receive(sender, payload[GAME_PREFIX_BYTES:])
@@ -238,7 +238,9 @@ class Visit(TaskOwner):
     def links_changed(self, *, resync: bool) -> None:
         """Tell the party who is in reach now. `resync` says that frames may have been lost."""
         self._needs_resync |= resync
-        self.do(lambda party: party.set_present(self.venue.present, connected=self.venue.connected))
+        self.call_party(
+            lambda party: party.set_present(self.venue.present, connected=self.venue.connected)
+        )
 
     def _venue_changed(self) -> None:
         if self.venue.error:
@@ -250,13 +252,13 @@ class Visit(TaskOwner):
             return
         if current.session.error:
             self.fail(current.session.error)
-        elif current.account != self.party.agenda.game or current.session.abandoned:
-            self.do()
+        elif current.report != self.party.agenda.game or current.session.abandoned:
+            self.call_party()
 
     async def _keep_time(self) -> None:
         while True:
             await asyncio.sleep(_TICK_SECONDS)
-            self.do()
+            self.call_party()
 
     def stop(self) -> None:
         """Stop the visit's tasks, and pass any error on to the current game's session."""
@@ -282,7 +284,7 @@ class Visit(TaskOwner):
         if self.has_game:
             advert = advert_for(self.party, self.session.snapshot)
             self.venue.advertise(advert, self.party.name)
-            self.meeting.follow()
+            self.meeting.update()
             self._endings.update(self._peers_to_compare_endings_with())
             self.games.update_names(self.meeting.names)
         if self.has_game and not self._needs_update:  # News must go to the game that we end up at.
@@ -315,7 +317,7 @@ class Visit(TaskOwner):
             self.meeting.resync()
             self._endings.resync()
         party.address = self.venue.address
-        party.follow(current.account if current else None, self.games.others)
+        party.follow(current.report if current else None, self.games.others)
         output = party.drain()
         for send in output.sends:
             self.venue.send(send.to, PARTY_PREFIX + send.data)
@@ -336,7 +338,7 @@ class Visit(TaskOwner):
         except WireError:
             self._faults.report(peer, PeerFault.MALFORMED)
             return
-        self.meeting.hear(peer, message)
+        self.meeting.receive(peer, message)
         self._endings.receive(peer, message)
         self.announce()
 
@@ -344,7 +346,7 @@ class Visit(TaskOwner):
         """Return the friends who are here, but for a regular table's members, who compare more."""
         if self.roll.seats_only or self.party.role == "watcher":
             return frozenset()
-        return frozenset(self.party.company.here) - self.meeting.here
+        return frozenset(self.party.company.here) - self.meeting.members_here
 
     def _current_options(self) -> Options:
         """Return the options for the next game, with the pace that the player last chose."""
@@ -375,7 +377,7 @@ class Visit(TaskOwner):
             party.has_host,
             party.agenda.ready,
             party.agenda.wants_seat,
-            dict(party.company.standings),
+            dict(party.company.presences),
             tuple(party.chat.lines),
             self.venue.carried,
         )
@@ -391,8 +393,10 @@ class Visit(TaskOwner):
         session = self.session
         await session.end.linger()
         if session.snapshot.ending:
-            await self.until(lambda: self.stopped or self.meeting.settled, _RECORD_EXCHANGE_SECONDS)
-        self.do(Party.leave)
+            await self.until(
+                lambda: self.stopped or self.meeting.is_exchange_done, _RECORD_EXCHANGE_SECONDS
+            )
+        self.call_party(Party.leave)
         await self.until(lambda: self.stopped or not self._is_awaited(), _GOODBYE_SECONDS)
         if self.error:
             raise self.error
@@ -406,7 +410,7 @@ class Visit(TaskOwner):
         """Check if the host has yet to empty our seat, or others to finish through our lobby."""
         if self.session.snapshot.stage == "waiting":
             return self.party.has_host and self._has_waiting_seat()
-        presences = self.party.company.standings
+        presences = self.party.company.presences
         carried = (presences[key] for key in self.venue.carried if key in presences)
         # A person may stay on and take over, but any other client goes once its game is over.
         are_about_to_go = any(presence.role != "person" for presence in carried)
@@ -415,7 +419,7 @@ class Visit(TaskOwner):
     async def close(self) -> None:
         """Leave the party at once, and close the games and the venue."""
         self.has_left = True
-        self.do(Party.leave)
+        self.call_party(Party.leave)
         try:
             await super().close()
         finally:

@@ -20,7 +20,7 @@ from pitchnet.table.charter import (
     Want,
 )
 from pitchnet_client.history.index import note_wanted
-from pitchnet_client.history.reading import read_history_aside
+from pitchnet_client.history.reading import read_history_in_thread
 from pitchnet_client.history.records import store_record
 from pitchnet_client.history.results import GameResult
 from pitchnet_client.history.summary import verified_summary
@@ -29,7 +29,7 @@ from pitchnet_client.history.tally import (
     counts_for,
     full_lines,
     games_of,
-    gaps,
+    missing_game_lines,
     tag_of,
 )
 from pitchnet_client.regular.driver import PartyDriver
@@ -163,7 +163,7 @@ class CatchUp:
 
     async def _read_history(self) -> None:
         """Set `games` and `remarks` afresh from the records on disk."""
-        history = await read_history_aside(
+        history = await read_history_in_thread(
             self._driver.key, lambda done, count: self._report_progress("verifying", done, count)
         )
         charter = self._charter()
@@ -171,7 +171,7 @@ class CatchUp:
         self.games = games_of(charter, history)
         self.has_read_history = True
         self._is_counting = False
-        self.remarks = tuple(gaps(charter, history))
+        self.remarks = tuple(missing_game_lines(charter, history))
         if self._was_corrected:
             self.remarks += (CORRECTED_REMARK,)
         self._driver.announce()
@@ -227,7 +227,7 @@ class CatchUp:
         verifying: deque[asyncio.Task[None]] = deque()
         try:
             for done, tag in enumerate(tags):
-                has_left = peer not in self._driver.party.company.standings
+                has_left = peer not in self._driver.party.company.presences
                 if has_left or len(self._failed_tags[peer]) >= _MAX_FAILURES:
                     break
                 self._report_progress("fetching", done, len(tags))

@@ -12,7 +12,7 @@ from pitchnet.party.party import Party
 from pitchnet.table import Log
 from pitchnet_client.history.results import GameResult
 from pitchnet_client.session.plan import PartyLocation
-from pitchnet_client.storage.windows import WindowLocks
+from pitchnet_client.storage.window_locks import WindowLocks
 
 
 class PartyDriver(Protocol):
@@ -36,7 +36,7 @@ class PartyDriver(Protocol):
     def results(self) -> tuple[GameResult, ...]:
         """The results of the games that have finished during this visit."""
 
-    def do(self, call: Callable[[Party], object] = ...) -> None:
+    def call_party(self, call: Callable[[Party], object] = ...) -> None:
         """Run `call` on the party, and then update the links and the games to match the party."""
 
     def notify(self, text: str, *, warning: bool = False) -> None:

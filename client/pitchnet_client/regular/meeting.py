@@ -82,7 +82,7 @@ class RegularMeeting:
         return self._charter.names if self.table else {}
 
     @property
-    def here(self) -> frozenset[bytes]:
+    def members_here(self) -> frozenset[bytes]:
         """The keys of the other members who are in the party, with a seat or without."""
         in_party = self._driver.party.company.here.keys()
         return self._charter.keys.intersection(in_party) if self.table else frozenset()
@@ -108,14 +108,14 @@ class RegularMeeting:
     def has_caught_up(self) -> bool:
         """Whether this client has every game that the members who are here can give it."""
         have_listed_all_games = self._heard_from - self._still_counting
-        return self.here <= have_listed_all_games and not self.catch_up.is_busy
+        return self.members_here <= have_listed_all_games and not self.catch_up.is_busy
 
     @property
-    def settled(self) -> bool:
+    def is_exchange_done(self) -> bool:
         """Whether the player can leave without cutting short an exchange of records."""
         if not self.has_caught_up:
             return False
-        return not any(self.catch_up.is_peer_behind(peer) for peer in self.here)
+        return not any(self.catch_up.is_peer_behind(peer) for peer in self.members_here)
 
     # What the player does
 
@@ -142,13 +142,13 @@ class RegularMeeting:
             first_games=tuple(game.table for game in driver.results),
         )
         self.adopt(replace(table, charter=charter))
-        driver.do(lambda party: party.keep_as(charter.id))
+        driver.call_party(lambda party: party.keep_as(charter.id))
 
     def set_rules(self, rules: Rules) -> None:
         """Change the regular table's rules for all its members. Do nothing if there is no table."""
         if self.table:
             self._update_charter(self.table.with_rules(rules).charter)
-            self._driver.do()
+            self._driver.call_party()
 
     def adopt(self, table: RegularTable) -> None:
         """Make the party a meeting of `table`, and save that table as the one used last.
@@ -164,12 +164,12 @@ class RegularMeeting:
 
     # What the others say
 
-    def hear(self, peer: bytes, message: MemberMessage) -> None:
-        """Handle a private message from `peer`. Holdings wait for the next call of `follow`."""
+    def receive(self, peer: bytes, message: MemberMessage) -> None:
+        """Handle a private message from `peer`. Holdings wait for the next call of `update`."""
         match message:
             case Holdings():
                 self._pending_holdings[peer] = message
-            case Want() if peer in self.here:
+            case Want() if peer in self.members_here:
                 self.catch_up.receive_want(peer, message)
             case Piece():
                 self.catch_up.receive_piece(peer, message)
@@ -185,14 +185,14 @@ class RegularMeeting:
             self._was_left_out = True
             self._driver.notify(left_out_notice(message.table_name), warning=True)
 
-    def follow(self) -> None:
+    def update(self) -> None:
         """Bring the meeting up to date. The visit calls this after each change to party or game.
 
         It applies the holdings that have come, admits new players, and sends out any changes.
         """
         self._look_up_table()
         for peer in list(self._pending_holdings):
-            has_left = peer not in self._driver.party.company.standings
+            has_left = peer not in self._driver.party.company.presences
             if has_left or self._apply_holdings(peer):
                 self._pending_holdings.pop(peer, None)
         if self.table:
@@ -280,7 +280,7 @@ class RegularMeeting:
         self.table = replace(self.table, charter=charter)
         self._save(self.table)
         if has_new_terms and self._driver.party.hosting:
-            self._driver.do(lambda party: party.set_terms(charter.terms))
+            self._driver.call_party(lambda party: party.set_terms(charter.terms))
 
     def _save(self, table: RegularTable) -> None:
         """Write the table to disk, and tell the party whom to let in and whom to keep out."""
@@ -330,7 +330,7 @@ class RegularMeeting:
 
     def _send_holdings(self) -> None:
         """Send this player's holdings to each member here who has not had the latest."""
-        here = self.here
+        here = self.members_here
         catch_up = self.catch_up
         state = (self._charter, catch_up.games, catch_up.has_read_history)
         self._last_sent = {peer: sent for peer, sent in self._last_sent.items() if peer in here}
@@ -349,10 +349,10 @@ class RegularMeeting:
 
     def _send(self, peer: bytes, message: Holdings | NoRoom) -> None:
         data = encode(message)
-        self._driver.do(lambda party: party.send_private(peer, data))
+        self._driver.call_party(lambda party: party.send_private(peer, data))
 
     def resync(self) -> None:
-        """Make the next `follow` send the holdings to every member again.
+        """Make the next `update` send the holdings to every member again.
 
         Messages may have been lost on a broken link, even though nobody came or went.
         """

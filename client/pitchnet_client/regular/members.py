@@ -11,7 +11,7 @@ from typing import Final
 from msgspec.structs import replace
 
 from pitchnet.errors import PitchError
-from pitchnet.parsing.typed import find_name, shown, suggestion
+from pitchnet.parsing.typed import describe_value, find_name, suggestion
 from pitchnet.table import Player
 from pitchnet.table.charter import Charter
 from pitchnet.wording.text import clean_name, clean_text, listed
@@ -26,7 +26,9 @@ def key_named(charter: Charter, typed: str) -> bytes:
     key_by_label = {label: key for key, label in charter.labels.items()}
     label = find_name(typed, key_by_label)
     if label is None:
-        raise PitchError(f"{shown(typed)} is no player's name. {suggestion(typed, key_by_label)}")
+        raise PitchError(
+            f"{describe_value(typed)} is no player's name. {suggestion(typed, key_by_label)}"
+        )
     return key_by_label[label]
 
 
@@ -34,7 +36,7 @@ def set_dropped(table: RegularTable, key: bytes, *, dropped: bool) -> str:
     """Drop a player or take them back, save the table, and return a sentence that says so."""
     charter = table.charter
     name = charter.names[key]
-    if charter.person(key) == charter.person(load_identity().key):
+    if charter.first_key_of(key) == charter.first_key_of(load_identity().key):
         raise PitchError(f"{name} is you. To leave the table, forget it.")
     changed = charter.with_dropped(key, dropped, int(time.time()))
     save_table(replace(table, charter=changed))
@@ -47,7 +49,7 @@ def set_same_player(table: RegularTable, new_key: bytes, old_key: bytes) -> str:
 
     This is for a player who has moved to a new computer. Passing the same key twice undoes it.
     """
-    charter = table.charter.with_same(new_key, old_key, int(time.time()))
+    charter = table.charter.with_linked_key(new_key, old_key, int(time.time()))
     save_table(replace(table, charter=charter))
     label = charter.labels[new_key]
     if new_key == old_key:
@@ -81,7 +83,7 @@ def namesake_notice(table: RegularTable, key: bytes) -> str:
     charter = table.charter
     own_name = next(clean_name(member.name) for member in charter.members if member.key == key)
     shown_name = charter.names[key]
-    is_linked = charter.person(key) != key
+    is_linked = charter.first_key_of(key) != key
     if shown_name == own_name or is_linked:
         return ""
     return (

@@ -18,7 +18,7 @@ from pitchnet.table.charter import (
     Piece,
     Want,
 )
-from pitchnet.table.peer.rate_limit import Allowance
+from pitchnet.table.peer.rate_limit import RateLimiter
 from pitchnet.wire.codec import encode
 from pitchnet_client.history.games import PastGame
 from pitchnet_client.history.reading import History
@@ -74,12 +74,12 @@ class RecordTransfer:
         self._reply: Piece | None = None
         """The answer to `_request`, once it has come."""
         self._next_request_at = 0.0
-        self._serving_limit = Allowance(burst=50, per_second=2 * _PIECES_PER_SECOND)
+        self._serving_limit = RateLimiter(burst=50, per_second=2 * _PIECES_PER_SECOND)
 
     def send(self, peer: bytes, message: MemberMessage) -> None:
         """Send a private message to one person of the party."""
         data = encode(message)
-        self._driver.do(lambda party: party.send_private(peer, data))
+        self._driver.call_party(lambda party: party.send_private(peer, data))
 
     def serve(self, peer: bytes, want: Want, finished: FinishedGame) -> None:
         """Send `peer` the piece of that game's record which it wants, unless it asks too fast."""

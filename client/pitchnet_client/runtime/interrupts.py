@@ -22,7 +22,7 @@ _handlers: list[Callable[[], object]] = [_raise_interrupt]
 """A stack of responses to Ctrl-C. Only the last is called."""
 
 
-def take_ctrl_c() -> None:
+def install_ctrl_c_handler() -> None:
     """Install a handler that acts on the first Ctrl-C, ignores its echo, and exits at a later one.
 
     A second `KeyboardInterrupt` would break into the clean-up of the first at any line, and can
@@ -47,7 +47,7 @@ def take_ctrl_c() -> None:
 def on_ctrl_c(respond: Callable[[], object]) -> Iterator[None]:
     """Have Ctrl-C call `respond` within the block, instead of raising `KeyboardInterrupt`.
 
-    This has an effect only after `take_ctrl_c`.
+    This has an effect only after `install_ctrl_c_handler`.
     """
     _handlers.append(respond)
     try:

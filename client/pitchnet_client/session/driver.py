@@ -95,7 +95,7 @@ class Notice(NamedTuple):
 class Driver(TaskOwner):
     """Connects one `Table` to its journal, its links and the clock.
 
-    Every call to the table goes through `do`. The driver then announces the change to its
+    Every call to the table goes through `call_table`. The driver then announces the change to its
     subscribers, who read `snapshot`. It knows nothing else about them.
     """
 
@@ -116,7 +116,7 @@ class Driver(TaskOwner):
         self.plan = plan
         self.links = links
         self.snapshot = Snapshot(stage="knocking")
-        """The table's state after the latest call to `do`."""
+        """The table's state after the latest call to `call_table`."""
         self.link = LinkStatus("reconnecting" if links else "offline", self.now())
         self.notices: list[Notice] = []
         self.abandoned = False
@@ -148,7 +148,7 @@ class Driver(TaskOwner):
         log = self.log
         return bool(log and self._journal and self.key in log.state.roster.ever_seated)
 
-    def do(self, call: Callable[[Table], object]) -> None:
+    def call_table(self, call: Callable[[Table], object]) -> None:
         """Run `call` on the table, write the results to the journal, and only then send them.
 
         If the journal cannot be written, or the table has been refused entry, the driver fails with
@@ -205,11 +205,11 @@ class Driver(TaskOwner):
 
     def refresh(self) -> None:
         """Process whatever the table has pending, and bring `snapshot` up to date."""
-        self.do(lambda _: None)
+        self.call_table(lambda _: None)
 
     def act(self, turn: Turn, action: Action) -> None:
         """Make a move. Nothing happens if `turn` is already over."""
-        self.do(lambda table: table.act(turn.token, action))
+        self.call_table(lambda table: table.act(turn.token, action))
 
     def notify(
         self,
@@ -233,7 +233,7 @@ class Driver(TaskOwner):
 
     def receive(self, sender: bytes, payload: bytes) -> None:
         """Pass a message from another client to the table."""
-        self.do(lambda table: table.receive(sender, payload))
+        self.call_table(lambda table: table.receive(sender, payload))
 
     def links_changed(self, *, resync: bool) -> None:
         """Tell the table who can be reached. With `resync`, have it repeat what may be lost."""
@@ -245,7 +245,7 @@ class Driver(TaskOwner):
             if resync:
                 table.resync()
 
-        self.do(update_table)
+        self.call_table(update_table)
 
     def _update_links(self) -> None:
         """Tell the links who is seated and who hosts, and bring `link` up to date."""
@@ -278,7 +278,9 @@ class Driver(TaskOwner):
             self._wake_after_turns(_TURNS_BETWEEN_SLICES)
         elif self.links:
             delay = max(self._table.wake_at - self.now(), _SHORTEST_SLEEP_SECONDS)
-            self._wake_handle = asyncio.get_running_loop().call_later(delay, self.do, Table.wake)
+            self._wake_handle = asyncio.get_running_loop().call_later(
+                delay, self.call_table, Table.wake
+            )
 
     def _wake_after_turns(self, turns: int) -> None:
         if turns:
@@ -286,7 +288,7 @@ class Driver(TaskOwner):
                 self._wake_after_turns, turns - 1
             )
         else:
-            self.do(Table.wake)
+            self.call_table(Table.wake)
 
     def stop(self) -> None:
         """Stop waking the table, and cancel the driver's tasks."""

@@ -67,7 +67,7 @@ def _is_vouched_for(name: str, key: bytes) -> bool:
     tables, _ = read_tables()
     charters = [table.charter for table in tables]
     return any(
-        charter.person(key) != key and charter.names[key].casefold() == name.casefold()
+        charter.first_key_of(key) != key and charter.names[key].casefold() == name.casefold()
         for charter in charters
     )
 

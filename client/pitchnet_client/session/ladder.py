@@ -13,7 +13,7 @@ from pitchnet.errors import PitchError, WireError
 from pitchnet.table import REFEREE, Entry, Log, Table, write_record
 from pitchnet.wire.codec import Decoder
 from pitchnet.wire.events import FIXTURE_PREFIX
-from pitchnet.wire.hall import Evidence, Purpose, Receipt, Summons
+from pitchnet.wire.hall import Evidence, Receipt, Summons, UploadPurpose
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet.wording.text import clean_text
 from pitchnet_client.history.records import is_played_out
@@ -34,7 +34,7 @@ _OVERRULED: Final = (
 _decode_entry: Final = Decoder[Entry](Entry)
 
 
-class Summoned(NamedTuple):
+class PendingSummons(NamedTuple):
     """The referee's warning that it will forfeit the seats for which the game is waiting."""
 
     names: tuple[str, ...]
@@ -61,7 +61,7 @@ async def attend_referee(
 
     await driver.until(lambda: driver.rated)
     hall = HallClient(lobby, caller)
-    hall.stay()
+    hall.connect_in_background()
     try:
         await ladder.run(hall)
     finally:
@@ -79,13 +79,13 @@ class LadderReporter:
         """The number of the connection to the hall on which the last answer was sent."""
         self._signed_when_summoned: int | None = None
         """While the referee waits for this seat, the last step that the seat had signed."""
-        self._summons: tuple[Summoned, bytes] | None = None
+        self._summons: tuple[PendingSummons, bytes] | None = None
         """The latest summons, and the hash of the log when it came."""
-        self._attempts: dict[Purpose, _Attempt] = {}
+        self._attempts: dict[UploadPurpose, _Attempt] = {}
         self._reported_head: bytes | None = None
         """The hash of the finished log for which the referee has sent a final receipt."""
         self._last_receipt_text = ""
-        self._completed_uploads: set[Purpose] = set()
+        self._completed_uploads: set[UploadPurpose] = set()
         self.sending_first_result = False
         """Whether the result is being uploaded now, and has never yet been sent in full."""
 
@@ -98,15 +98,15 @@ class LadderReporter:
         return self._is_running and self._driver.had_seat
 
     @property
-    def summons(self) -> Summoned | None:
+    def summons(self) -> PendingSummons | None:
         """The summons to show. It lapses once the log has moved on and this seat owes no move."""
         log = self._driver.log
         if self._summons is None or log is None or log.state.ending:
             return None
-        summoned, head_when_summoned = self._summons
-        if summoned.is_mine and self._signed_when_summoned == self._last_signed_step(log):
-            return summoned
-        return summoned if log.head.after == head_when_summoned else None
+        pending, head_when_summoned = self._summons
+        if pending.is_mine and self._signed_when_summoned == self._last_signed_step(log):
+            return pending
+        return pending if log.head.after == head_when_summoned else None
 
     async def run(self, hall: "HallClient") -> None:
         """Upload the log whenever that is due, until cancelled or the hall refuses this client."""
@@ -123,7 +123,7 @@ class LadderReporter:
             log = driver.log
             is_seated = driver.snapshot.me is not None
             if log and hall.online and is_seated:
-                purpose = self._next_upload(log, hall.visits)
+                purpose = self._next_upload(log, hall.connection_count)
                 if purpose:
                     await self._upload(hall, purpose, log)
             with suppress(TimeoutError):
@@ -150,7 +150,7 @@ class LadderReporter:
             driver.abandon()
             driver.fail(PitchError("That table names a referee other than this lobby's."))
 
-    async def _upload(self, hall: "HallClient", purpose: Purpose, log: Log) -> None:
+    async def _upload(self, hall: "HallClient", purpose: UploadPurpose, log: Log) -> None:
         """Send the log to the referee as a record."""
         driver = self._driver
         self.sending_first_result = purpose == "result" and "result" not in self._completed_uploads
@@ -175,7 +175,7 @@ class LadderReporter:
             self._driver.notify("A game with a bot is not rated.", warning=True, holds=has_bot)
             await self._driver.until(lambda: not has_bot())
 
-    def _next_upload(self, log: Log, connection_number: int) -> Purpose | None:
+    def _next_upload(self, log: Log, connection_number: int) -> UploadPurpose | None:
         """Return the purpose for which the log should be sent now, if any, and count it as sent."""
         occasion = (log.head.after, log.head.awaited, connection_number)
         if self.reporting:
@@ -206,7 +206,9 @@ class LadderReporter:
         entries = (entry for step in reversed(log.steps) for entry in step.entries)
         return next((entry.step for entry in entries if entry.seat == me), -1)
 
-    def _unless_sent(self, purpose: Purpose, occasion: object, seconds: float) -> Purpose | None:
+    def _unless_sent(
+        self, purpose: UploadPurpose, occasion: object, seconds: float
+    ) -> UploadPurpose | None:
         """Return `purpose`, unless it was sent for the same occasion in the last `seconds`."""
         now = self._driver.now()
         last = self._attempts.get(purpose)
@@ -228,7 +230,7 @@ class LadderReporter:
                     if entry.seat == REFEREE and is_played_out(log):
                         driver.notify(_OVERRULED, warning=True)
                     else:
-                        driver.do(lambda table: table.receive_entries([entry]))
+                        driver.call_table(lambda table: table.receive_entries([entry]))
             case Summons(awaited=awaited, seconds=seconds):
                 self._answer_due = True
                 self._note_summons(log, awaited, seconds)
@@ -245,8 +247,8 @@ class LadderReporter:
     def _note_summons(self, log: Log, awaited: tuple[bytes, ...], seconds: int) -> None:
         driver = self._driver
         names = tuple(seat.name for seat in driver.snapshot.seats if seat and seat.key in awaited)
-        summoned = Summoned(names, driver.now() + seconds, driver.key in awaited)
-        self._summons = (summoned, log.head.after)
-        if summoned.is_mine:
+        pending = PendingSummons(names, driver.now() + seconds, driver.key in awaited)
+        self._summons = (pending, log.head.after)
+        if pending.is_mine:
             self._signed_when_summoned = self._last_signed_step(log)
-            driver.do(Table.answer_summons)
+            driver.call_table(Table.answer_summons)

@@ -31,14 +31,14 @@ class Departure:
     def at_once(self) -> None:
         """Abandon the game now. Tell the others first, so that they can vote without waiting."""
         if self._driver.snapshot.stage == "playing":
-            self._driver.do(Table.announce_leaving)
+            self._driver.call_table(Table.announce_leaving)
         self._driver.abandon()
 
     def after_hand(self) -> None:
         """Have a bot finish the hand and take the seat, and then abandon the game."""
         self.begun = True
-        self._driver.do(lambda table: table.announce_leaving(after_hand=True))
-        self._driver.do(Table.give_up_seat)
+        self._driver.call_table(lambda table: table.announce_leaving(after_hand=True))
+        self._driver.call_table(Table.give_up_seat)
         self._mover.autoplay = True
         self._driver.spawn(self._abandon_once_replaced())
 

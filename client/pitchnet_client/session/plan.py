@@ -57,7 +57,7 @@ class Options(Struct, frozen=True):
     """Called to show the player a sentence before there is a table. It returns False if the table
     must show the sentence too."""
 
-    def complete(self, relays: Relays) -> Relays:
+    def relays_or_default(self, relays: Relays) -> Relays:
         """Return `relays`, or the player's usual relays if it names none."""
         return relays if relays.urls else parse_relays(self.transit)
 
@@ -98,7 +98,7 @@ class PartyLocation(Struct, frozen=True, kw_only=True):
         """The relays or the lobby that an invite would name, or None for practice."""
         return self.relays or (self.entrance.lobby if self.entrance else self.lobby)
 
-    def draw_code(self) -> str:
+    def random_code(self) -> str:
         """Return a random code for a new invite: five words at relays, or else a lobby's kind."""
         make_code = relay_code if self.relays else new_code
         return make_code(os.urandom(16))

@@ -11,7 +11,7 @@ from pitchnet.identity import Identity, digest
 from pitchnet.rules import Rules
 from pitchnet.table import Player, Table, Terms
 from pitchnet.table.log.opening import display_names, read_opening
-from pitchnet.table.peer.notes import Opened, Shown, decode_note
+from pitchnet.table.peer.notes import OpeningNote, TermsNote, decode_note
 from pitchnet.wire.invite import Invite
 from pitchnet_client.bots import LEVELS
 from pitchnet_client.history.records import save_record
@@ -49,7 +49,7 @@ class UnfinishedGame(NamedTuple):
     table_id: bytes = b""
     regular: bytes = b""
     """The id of its regular table, if it has one."""
-    new_invite: str = ""
+    latest_invite_code: str = ""
     """The party's latest invite code. It changes when someone is removed from the party."""
 
     @property
@@ -68,7 +68,9 @@ class UnfinishedGame(NamedTuple):
     def codes(self) -> tuple[str, ...]:
         """Every code that leads to the game: its own, then its party's first and latest."""
         roll = self.plan.roll if self.plan else None
-        return (self.code, roll.home, self.new_invite or roll.invite) if roll else (self.code,)
+        return (
+            (self.code, roll.home, self.latest_invite_code or roll.invite) if roll else (self.code,)
+        )
 
     @property
     def invite(self) -> Invite | None:
@@ -95,15 +97,15 @@ def _describe(path: Path) -> UnfinishedGame:
         game = game._replace(plan=plan, regular=plan.regular)
         _, latest_roll = load_chat(path)
         if latest_roll:
-            game = game._replace(new_invite=latest_roll.invite)
+            game = game._replace(latest_invite_code=latest_roll.invite)
         if plan.roll:
             game = game._replace(terms=plan.roll.game.terms, creator=plan.roll.game.creator)
         elif plan.setup.hosting:
             game = game._replace(terms=plan.setup.hosting.terms, creator=plan.key)
         for note in map(decode_note, contents.notes):
-            if isinstance(note, Shown):
+            if isinstance(note, TermsNote):
                 game = game._replace(terms=note.terms, creator=note.host)
-            elif isinstance(note, Opened):
+            elif isinstance(note, OpeningNote):
                 opening = read_opening(note.opening)
                 return game._replace(
                     terms=opening.terms,
@@ -130,7 +132,7 @@ def _read_plan(path: Path, data: bytes) -> GamePlan:
     )
 
 
-def reopen(journal: Journal, identity: Identity) -> tuple[GamePlan, list[bytes]]:
+def reopen_journal(journal: Journal, identity: Identity) -> tuple[GamePlan, list[bytes]]:
     """Open a journal for appending, and return its plan and its notes.
 
     Raises `JournalError` if it is gone, cannot be read, or was played with another key.
@@ -154,7 +156,7 @@ def stored_table(game: UnfinishedGame, identity: Identity) -> Table:
 
 
 def _restore_table(journal: Journal, identity: Identity) -> Table:
-    plan, notes = reopen(journal, identity)
+    plan, notes = reopen_journal(journal, identity)
     return Table(identity, plan.setup, time.monotonic, os.urandom, notes)
 
 

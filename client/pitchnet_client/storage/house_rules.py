@@ -9,7 +9,7 @@ from pathlib import Path
 from pitchnet.errors import PitchError, RulesError, UsageError
 from pitchnet.parsing.decoding import decode_toml
 from pitchnet.parsing.options import NewerFileError
-from pitchnet.parsing.typed import find_name, shown, suggestion
+from pitchnet.parsing.typed import describe_value, find_name, suggestion
 from pitchnet.rules import PRESETS, Rules
 from pitchnet.rules.file import read_change, read_rules_file, write_rules_file
 from pitchnet.rules.read import read_rules
@@ -47,7 +47,9 @@ def save_rules(name: str, rules: Rules) -> Path:
     """
     stem = "-".join(name.lower().split())
     if not re.fullmatch(r"\w[\w-]{0,39}", stem):
-        raise UsageError(f"{shown(name)} cannot name rules. Use up to 40 letters, digits or -.")
+        raise UsageError(
+            f"{describe_value(name)} cannot name rules. Use up to 40 letters, digits or -."
+        )
     if _is_preset(stem):
         raise UsageError(f"{stem} is a preset. Choose another name for your rules.")
     path = home_folder("rules") / f"{find_name(stem, saved_names()) or stem}.toml"
@@ -94,4 +96,6 @@ def _file_for(source: str) -> Path | None:
     with suppress(OSError):
         if Path(source).is_file():
             return Path(source)
-    raise UsageError(f"Unknown preset {shown(source)}. {suggestion(source, [*PRESETS, *saved])}")
+    raise UsageError(
+        f"Unknown preset {describe_value(source)}. {suggestion(source, [*PRESETS, *saved])}"
+    )

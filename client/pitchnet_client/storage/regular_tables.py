@@ -12,10 +12,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pitchnet.errors import PitchError, WireError
-from pitchnet.parsing.typed import shown, suggestion
+from pitchnet.parsing.typed import describe_value, suggestion
 from pitchnet.rules import Rules, rules_title
 from pitchnet.table.charter import Charter
-from pitchnet.table.log.opening import likeness
+from pitchnet.table.log.opening import comparable_name
 from pitchnet.wire.codec import MAX_FRAME_BYTES, Decoder, encode
 from pitchnet.wire.invite import LobbyAddress, MeetingPlace, Relays
 from pitchnet.wording.text import clean_text, listed
@@ -116,9 +116,9 @@ def table_with_id(table_id: bytes) -> RegularTable | None:
 
 def table_named(name: str) -> RegularTable | None:
     """Return the saved table whose name looks like this one, if there is one."""
-    wanted = likeness(" ".join(name.split()))
+    wanted = comparable_name(" ".join(name.split()))
     tables, _ = read_tables()
-    return next((table for table in tables if likeness(table.name) == wanted), None)
+    return next((table for table in tables if comparable_name(table.name) == wanted), None)
 
 
 def pick_table(name: str | None) -> RegularTable:
@@ -132,7 +132,9 @@ def pick_table(name: str | None) -> RegularTable:
         return picked
     if name is not None and tables:
         advice = suggestion(name, [table.name for table in tables])
-        raise PitchError(" ".join([f"You have no regular table {shown(name)}.", advice, *faults]))
+        raise PitchError(
+            " ".join([f"You have no regular table {describe_value(name)}.", advice, *faults])
+        )
     advice = "You have no regular table yet. Start one with: pitchnet host --keep NAME"
     raise PitchError(" ".join(faults) or advice)
 

@@ -17,7 +17,7 @@ from pitchnet.errors import PitchError
 from pitchnet.parsing.decoding import decode_toml
 from pitchnet.parsing.options import (
     OptionReader,
-    UnfitError,
+    WrongValueError,
     read_value,
     without_version,
     write_options,
@@ -32,7 +32,7 @@ from pitchnet_client.storage.user_files import read_own_file
 SETTINGS_VERSION: Final = 1
 PACES: Final = {"instant": 0.0, "fast": 0.3, "normal": 0.7, "slow": 1.5}
 """The named paces, as the seconds taken by each move that the player does not make."""
-LEVEL_NOTES: Final = {
+LEVEL_DESCRIPTIONS: Final = {
     "easy": "plays by rules of thumb",
     "normal": "a strong player",
     "expert": "stronger, and thinks for a moment",
@@ -127,7 +127,7 @@ def save_settings(**changes: Any) -> None:
     write_private(path, edited(data, changed))
 
 
-def set_aside() -> Path:
+def set_aside_settings() -> Path:
     """Rename a faulty settings file, and return its new path.
 
     A fresh file is written in its place, with the settings that could be read.
@@ -162,14 +162,14 @@ def read_setting(key: str, typed: object) -> tuple[str, Any]:
 
 
 def read_pace(typed: object) -> float:
-    """Parse a pace, given by name or as a number, into seconds. Raises `UnfitError`."""
+    """Parse a pace, given by name or as a number, into seconds. Raises `WrongValueError`."""
     if name := find_name(typed, PACES):
         return PACES[name]
     with suppress(ValueError, RecursionError):
         seconds = float(str(typed).replace(",", "."))
         if 0 <= seconds <= _SLOWEST_PACE:
             return seconds
-    raise UnfitError(f"{', '.join(PACES)} or 0 to {_SLOWEST_PACE:g} seconds")
+    raise WrongValueError(f"{', '.join(PACES)} or 0 to {_SLOWEST_PACE:g} seconds")
 
 
 def _read_name(typed: object) -> str:
@@ -185,14 +185,16 @@ def _read_transit(typed: object) -> str:
     try:
         return str(parse_relays(text)) if text else ""
     except PitchError:
-        raise UnfitError(f"up to {MAX_RELAYS} URLs such as tcp://relay.example.org:4001") from None
+        raise WrongValueError(
+            f"up to {MAX_RELAYS} URLs such as tcp://relay.example.org:4001"
+        ) from None
 
 
 _SPECIAL_READERS: Final = {
     "name": _read_name,
     "lobby": lambda typed: clean_text(read_value(str, typed), 300),
     "transit": _read_transit,
-    "level": Literal[*LEVEL_NOTES],
+    "level": Literal[*LEVEL_DESCRIPTIONS],
     "pace": read_pace,
     "rules": lambda typed: read_rules(typed if isinstance(typed, dict) else {"preset": typed}),
 }

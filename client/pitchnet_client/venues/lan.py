@@ -13,7 +13,7 @@ from pitchnet.party.messages import Address
 from pitchnet.wire.greeting import Intent
 from pitchnet.wire.hall import Advert
 from pitchnet.wire.invite import Invite, LobbyAddress
-from pitchnet_client.net.addresses import is_loopback, lan_addresses, may_dial, one_address
+from pitchnet_client.net.addresses import bound_address, is_loopback, lan_addresses, may_dial
 from pitchnet_client.net.links import Caller, Receiver
 from pitchnet_client.net.room import RoomLinks
 from pitchnet_client.session.plan import PartyLocation
@@ -70,7 +70,7 @@ class LanVenue(RoomVenue):
         lobby = await self._resources.enter_async_context(own_lobby(bind, port, self._own_key))
         self._own_lobby = lobby
         self.location = replace(self.location, lobby=lobby)
-        host = one_address(bind) or local_host or next(iter(lan_addresses()), lobby.host)
+        host = bound_address(bind) or local_host or next(iter(lan_addresses()), lobby.host)
         self.address = Address(host, lobby.port)
 
     def start(self, receiver: Receiver) -> None:

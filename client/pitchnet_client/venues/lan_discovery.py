@@ -12,7 +12,7 @@ from pitchnet.identity import digest
 from pitchnet.rules import rules_title
 from pitchnet.wire.hall import Advert
 from pitchnet.wire.invite import Invite, LobbyAddress
-from pitchnet_client.net.cipher import lock, unlock
+from pitchnet_client.net.cipher import decrypt_shared, encrypt_shared
 from pitchnet_client.net.nearby import Nearby, NearbyTable
 from pitchnet_client.runtime.observable import Observable
 
@@ -61,7 +61,7 @@ class LanDiscovery(Observable):
         self._sign = None
         if port:
             invite = Invite("", LobbyAddress("", port))
-            locked_key = lock(self._sign_key, self._own_key)
+            locked_key = encrypt_shared(self._sign_key, self._own_key)
             self._sign = NearbyTable(invite, "", "", 0, False, locked_key)
         self.announce()
 
@@ -71,7 +71,7 @@ class LanDiscovery(Observable):
         found = {}
         for table in self._nearby.signs:
             with suppress(WireError):  # The sign is another regular table's.
-                key = unlock(self._sign_key, table.sign)
+                key = decrypt_shared(self._sign_key, table.sign)
                 if key != self._own_key and isinstance(table.invite.lobby, LobbyAddress):
                     found[key] = table.invite.lobby
         return found

@@ -102,11 +102,11 @@ class LobbyVenue(RoomVenue):
             return
         if self._hall is None:
             self._hall = HallClient(self._lobby, self._caller)
-            self._hall.stay()
+            self._hall.connect_in_background()
             self._resources.push_async_callback(self._hall.close)
             self.spawn(self._report_if_unlisted(self._hall))
         self._listed_advert = advert
-        self._hall.wish(Advertise(advert))
+        self._hall.keep_requesting(Advertise(advert))
 
     async def _report_if_unlisted(self, hall: HallClient) -> None:
         await hall.until(lambda: hall.error)

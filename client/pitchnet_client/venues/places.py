@@ -16,7 +16,7 @@ from pitchnet.wire.invite import (
     parse_lobby,
 )
 from pitchnet.wording.text import listed
-from pitchnet_client.net.addresses import is_nearby
+from pitchnet_client.net.addresses import is_local_host
 from pitchnet_client.storage.settings import Settings, load_settings, remember
 
 _MAX_REMEMBERED_RELAYS: Final = 8
@@ -34,17 +34,17 @@ def place_settings(place: MeetingPlace, settings: Settings) -> dict[str, str]:
 
 def guest_settings(place: MeetingPlace, settings: Settings) -> dict[str, str]:
     """Return the settings to save after joining, so that the lobby need not be typed again."""
-    if not (isinstance(place, LobbyAddress) and is_nearby(place.host)):
+    if not (isinstance(place, LobbyAddress) and is_local_host(place.host)):
         return place_settings(place, settings)
     # This may be no more than a neighbour's own table, so it displaces no lobby and no place.
     with suppress(InviteError):
-        if not is_nearby(parse_lobby(settings.lobby).host):
+        if not is_local_host(parse_lobby(settings.lobby).host):
             return {}
     hosts_on_lan = settings.place == "lobby" and not settings.lobby
     return {"lobby": str(place), "place": "lan" if hosts_on_lan else settings.place}
 
 
-def first_use_sentence(relays: Relays) -> str:
+def privacy_notice_for(relays: Relays) -> str:
     """Return the privacy notice for relays that the player has not yet used, or "" if none is new.
 
     It says whose the relays are, and what they can see.
@@ -59,7 +59,7 @@ def first_use_sentence(relays: Relays) -> str:
     )
 
 
-def note_explained(relays: Relays) -> None:
+def note_privacy_notice_shown(relays: Relays) -> None:
     """Save in the settings that these relays' privacy notice has been shown."""
     newest_first = list(dict.fromkeys([*relays.urls, *_explained_urls()]))
     remember(relays_explained=" ".join(newest_first[:_MAX_REMEMBERED_RELAYS]))

@@ -17,7 +17,7 @@ from pitchnet_client.net.lobby import UnreachableError
 from pitchnet_client.net.room import RoomLinks
 from pitchnet_client.net.transit.gateway import Gateway, seek
 from pitchnet_client.net.transit.relay import Relay, check_relays
-from pitchnet_client.net.transit.room import TunnelledRoom, lead_to_room
+from pitchnet_client.net.transit.room import TunnelledRoom, connect_to_own_room
 from pitchnet_client.net.transit.tunnel import Tunnel, secret_of
 from pitchnet_client.session.plan import PartyLocation
 from pitchnet_client.venues.rooms import RoomVenue
@@ -151,7 +151,7 @@ class RelayVenue(RoomVenue):
 
         async def use_tunnel(tunnel: Tunnel) -> None:
             if tunnel.answered:
-                await lead_to_room(tunnel, lobby, code)
+                await connect_to_own_room(tunnel, lobby, code)
             elif room_task := self._enter_through(tunnel, code):  # The far end is a host too.
                 await asyncio.wait([room_task])
 

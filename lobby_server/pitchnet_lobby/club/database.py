@@ -112,7 +112,7 @@ def open_database(folder: Path) -> sqlite3.Connection:
     return db
 
 
-def referee_of(db: sqlite3.Connection) -> Identity:
+def referee_identity(db: sqlite3.Connection) -> Identity:
     """Return the club's own key pair, with which its referee signs rulings."""
     return Identity(db.execute("SELECT referee_secret FROM club").fetchone()[0])
 

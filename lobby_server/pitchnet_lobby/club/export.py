@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from pitchnet.wire.hall import ranked
+from pitchnet.wire.hall import with_ranks
 from pitchnet_lobby.club.events.model import Event
 from pitchnet_lobby.club.events.scoring import Points
 from pitchnet_lobby.club.events.series import SeriesTotal
@@ -21,7 +21,7 @@ def standings_csv(db: sqlite3.Connection, season: Season) -> str:
     """Return a season's ladder, with a row for each player."""
     rows = (
         (rank, row.name, row.rating, row.games, row.wins, row.points, row.against)
-        for rank, row in ranked(standings(db, season))
+        for rank, row in with_ranks(standings(db, season))
     )
     return to_csv(("rank", "player", "rating", "games", "wins", "points", "points_against"), rows)
 

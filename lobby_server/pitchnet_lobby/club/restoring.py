@@ -28,7 +28,7 @@ def carry_over_exclusions(present: sqlite3.Connection, restored: sqlite3.Connect
     """
     with transaction(restored):
         remarks = []
-        for person in members.players(present):
+        for person in members.all_people(present):
             remarks += _carry_person(present, restored, person)
         live_codes = set(present.execute("SELECT hash FROM codes"))
         spent_codes = set(restored.execute("SELECT hash FROM codes")) - live_codes
@@ -91,11 +91,11 @@ def _counterparts(restored: sqlite3.Connection, person: Member, keys: list[bytes
 
     There are several if they have been merged since the backup.
     """
-    holders = {members.holder_of(restored, key) for key in keys}
+    holders = {members.by_key(restored, key) for key in keys}
     by_key = sorted(holder for holder in holders if holder)
     if by_key:
         return by_key
-    namesake = members.named(restored, person.name)
+    namesake = members.by_name(restored, person.name)
     if namesake and not members.keys_of(restored, namesake):
         if (namesake.status, person.status) == ("guest", "member"):
             _set_status(restored, namesake, "member")  # They have spent their code since.

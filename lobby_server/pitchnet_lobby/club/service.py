@@ -21,21 +21,21 @@ from pitchnet.wire.invite import LobbyAddress
 from pitchnet_lobby.club import ladder, members
 from pitchnet_lobby.club.database import ClubError
 from pitchnet_lobby.club.events import merging
-from pitchnet_lobby.club.events.counting import count
+from pitchnet_lobby.club.events.counting import count_game
 from pitchnet_lobby.club.events.hall import EventHall
 from pitchnet_lobby.club.events.house_bots import HouseBots
 from pitchnet_lobby.club.events.model import is_house_bot
-from pitchnet_lobby.club.ladder.examine import verify_in_subprocess
 from pitchnet_lobby.club.ladder.hall import LadderSender
 from pitchnet_lobby.club.ladder.referee import Referee
-from pitchnet_lobby.club.ladder.stories import games_without_transcript, keep
+from pitchnet_lobby.club.ladder.transcripts import games_without_transcript, save_transcript
+from pitchnet_lobby.club.ladder.verifier import verify_in_subprocess
 from pitchnet_lobby.club.store import Store
 from pitchnet_lobby.hooks import Hooks, HttpAnswer, PageRequest
 from pitchnet_lobby.lobby import Lobby
+from pitchnet_lobby.monitoring import LobbyStats, log
 from pitchnet_lobby.peer import Peer
 from pitchnet_lobby.server import listen
 from pitchnet_lobby.settings import LobbySettings
-from pitchnet_lobby.tally import LobbyStats, log
 
 if TYPE_CHECKING:
     from pitchnet_lobby.club.web.site import ClubSite
@@ -54,7 +54,7 @@ class Club(Hooks):
 
     def __init__(self, settings: LobbySettings, stats: LobbyStats) -> None:
         self._settings = settings
-        self._access = members.Door(settings)
+        self._access = members.AccessPolicy(settings)
         self._store = Store(Path(settings.data)) if settings.data else None
         self._referee: Referee | None = None
         self._events: EventHall | None = None
@@ -63,9 +63,9 @@ class Club(Hooks):
         self._bots = HouseBots(Path(settings.data), self._url_for_bots)
         self._bots_server: asyncio.Server | None = None
         if self._store and not settings.rooms_only:
-            count_game = partial(count, rated=settings.ladder)
+            count = partial(count_game, rated=settings.ladder)
             self._referee = Referee(
-                settings, self._store, self._access, stats, self._hall_connections, count_game
+                settings, self._store, self._access, stats, self._hall_connections, count
             )
             self._events = EventHall(settings, self._store, self._bots)
             self._site = _make_site(settings)
@@ -114,7 +114,7 @@ class Club(Hooks):
         """Return whether the hello has a house bot's key, and was signed for loopback."""
         if not (self._store and hello.host == _LOOPBACK):
             return False
-        holder = members.holder_of(self._store.reader, hello.key)
+        holder = members.by_key(self._store.reader, hello.key)
         return holder is not None and is_house_bot(holder.id)
 
     def _hall_connections(self, key: bytes) -> list[Peer]:
@@ -128,7 +128,7 @@ class Club(Hooks):
 
     def member_name(self, key: bytes) -> str:
         """Return the club's name for the member who has this key, or "" for anyone else."""
-        player = members.holder_of(self._store.reader, key) if self._store else None
+        player = members.by_key(self._store.reader, key) if self._store else None
         return player.name if player and player.status == "member" else ""
 
     async def _check_access(self, peer: Peer, hello: Hello) -> None:
@@ -222,12 +222,12 @@ class Club(Hooks):
         if self._referee:
             self._referee.left_hall(peer)
         if self._events:
-            self._events.left(peer)
+            self._events.remove_peer(peer)
 
     def receive_event_message(self, peer: Peer, message: ToEvents) -> None:
         """Pass a message to the events, if the club holds any."""
         if self._events:
-            self._events.hear(peer, message)
+            self._events.receive(peer, message)
         else:
             super().receive_event_message(peer, message)
 
@@ -258,6 +258,6 @@ async def _fill_in_older_games(store: Store) -> None:
     for game in games_without_transcript(store.reader):
         try:
             verified = await verify_in_subprocess(ladder.record_of(store.reader, game) or b"")
-            await store.write(partial(keep, game=game, transcript=verified.story))
+            await store.write(partial(save_transcript, game=game, transcript=verified.transcript))
         except (PitchError, OSError) as error:
             log.error("Cannot read the record of game %d: %s", game, error)

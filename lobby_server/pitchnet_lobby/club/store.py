@@ -8,7 +8,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from pitchnet.identity import Identity
-from pitchnet_lobby.club.database import FILE_NAME, explaining_errors, open_database, referee_of
+from pitchnet_lobby.club.database import (
+    FILE_NAME,
+    explaining_errors,
+    open_database,
+    referee_identity,
+)
 
 T = TypeVar("T")
 
@@ -41,7 +46,7 @@ class Store:
 
     def referee(self) -> Identity:
         """Return the club's own key pair. It is read each time, since a restore can change it."""
-        return referee_of(self.reader)
+        return referee_identity(self.reader)
 
     def close(self) -> None:
         """Wait for the writes that are queued, and close both connections."""

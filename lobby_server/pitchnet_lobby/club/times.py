@@ -10,7 +10,7 @@ from typing import Final
 from zoneinfo import ZoneInfo
 
 from pitchnet.errors import PitchError
-from pitchnet.parsing.typed import shown
+from pitchnet.parsing.typed import describe_value
 from pitchnet_lobby.settings import LobbySettings
 
 _WEEKDAYS: Final = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -30,30 +30,30 @@ def zone_of(settings: LobbySettings) -> tzinfo | None:
     return ZoneInfo(settings.timezone) if settings.timezone else None
 
 
-def local(seconds: float, zone: tzinfo | None) -> datetime:
+def local_datetime(seconds: float, zone: tzinfo | None) -> datetime:
     """Return a time as a `datetime` in the zone."""
     return datetime.fromtimestamp(seconds, zone).astimezone(zone)
 
 
 def day_and_time(seconds: float, zone: tzinfo | None) -> str:
     """Format a time as `Tue 5 Jan 2027, 19:30 EST`."""
-    return f"{day_words(seconds, zone)}, {local(seconds, zone):%H:%M %Z}"
+    return f"{day_words(seconds, zone)}, {local_datetime(seconds, zone):%H:%M %Z}"
 
 
 def date_of(seconds: float, zone: tzinfo | None) -> date:
     """Return the date on which a time falls in the zone."""
-    return local(seconds, zone).date()
+    return local_datetime(seconds, zone).date()
 
 
 def day_words(seconds: float, zone: tzinfo | None) -> str:
     """Format a time's date as `Tue 5 Jan 2027`."""
-    moment = local(seconds, zone)
+    moment = local_datetime(seconds, zone)
     return f"{moment:%a} {moment.day} {moment:%b %Y}"
 
 
 def clock_time(seconds: float, zone: tzinfo | None) -> str:
     """Format a time as `19:30`."""
-    return f"{local(seconds, zone):%H:%M}"
+    return f"{local_datetime(seconds, zone):%H:%M}"
 
 
 def days_after(seconds: int, days: int, zone: tzinfo | None) -> int:
@@ -68,10 +68,10 @@ def read_time(typed: str, zone: tzinfo | None, now: float) -> int:
     read, is not in the next three years, or falls in a change of the clocks.
     """
     try:
-        choices = _moments(" ".join(typed.lower().split()), zone, local(now, zone).date())
+        choices = _moments(" ".join(typed.lower().split()), zone, local_datetime(now, zone).date())
     except ValueError:
         raise PitchError(
-            f"{shown(typed)} is not a time. Write it like 19:30, 7:30pm, 'Tuesday 19:30' "
+            f"{describe_value(typed)} is not a time. Write it like 19:30, 7:30pm, 'Tuesday 19:30' "
             "or '2027-01-05 19:30', with the year first."
         ) from None
     # A year far from ours may have no timestamp at all.
@@ -79,13 +79,14 @@ def read_time(typed: str, zone: tzinfo | None, now: float) -> int:
     coming = [moment for moment in in_range if moment.timestamp() > now - _PAST_ALLOWED_SECONDS]
     if not coming or coming[0].timestamp() > now + _FURTHEST_SECONDS:
         raise PitchError(
-            f"{shown(typed)} is not in the next three years. It is now {day_and_time(now, zone)}."
+            f"{describe_value(typed)} is not in the next three years. "
+            f"It is now {day_and_time(now, zone)}."
         )
     chosen = coming[0]
     if chosen.timestamp() != chosen.replace(fold=1).timestamp():
         raise PitchError(
-            f"The clocks change at {shown(typed)}, so that time comes twice or not at all. "
-            "Choose another, or add its offset from UTC, such as -05:00."
+            f"The clocks change at {describe_value(typed)}, so that time comes twice or not "
+            "at all. Choose another, or add its offset from UTC, such as -05:00."
         )
     return int(chosen.timestamp())
 

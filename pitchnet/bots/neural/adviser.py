@@ -45,7 +45,7 @@ class Analysis(Struct, frozen=True):
         return next((option for option in self.options if option.action == action), None)
 
     @property
-    def lead(self) -> float:
+    def margin(self) -> float:
         """The net points that the first move gains over the second."""
         return self.options[0].worth - self.options[1].worth
 
@@ -82,7 +82,7 @@ class Adviser(Struct, frozen=True):
         may_bid = any(isinstance(action, Bid) for action in view.legal)
         if settled and not may_bid:
             return Hint(settled, reasons.reason_for_settled(view, settled))
-        analysis = self.study(view)
+        analysis = self.analyse(view)
         best = analysis.options[0].action
         action = settled or best
         if action == best:
@@ -103,7 +103,7 @@ class Adviser(Struct, frozen=True):
             idea=reason.idea,
         )
 
-    def study(self, view: View) -> Analysis:
+    def analyse(self, view: View) -> Analysis:
         """Analyse every move as `expert` judges one: by its rollouts and the network together."""
         player = self.player
         values = network_values(player.brain, view, suit_margin=float("inf"))
@@ -136,8 +136,8 @@ class Adviser(Struct, frozen=True):
         trump = likely_trump(rollouts, actions, options) if view.hand.phase == "bid" else None
         return Analysis(view, options, trump)
 
-    def duel(self, view: View, first: Action, second: Action) -> Analysis:
-        """Compare two moves by their rollouts alone, on other deals than those of `study`."""
+    def compare(self, view: View, first: Action, second: Action) -> Analysis:
+        """Compare two moves by their rollouts alone, on other deals than those of `analyse`."""
         actions = [first, second]
         fresh_rng = self.player.rng(view).spawn(1)[0]
         rollouts = self._roll_out(view, actions, fresh_rng)

@@ -45,8 +45,10 @@ class Coach(Struct, frozen=True):
         for index, (view, played) in reversed(list(enumerate(moves))):
             if view.seat != seat or played in (view.forced, Misdeal()):
                 continue
-            analysis = self.adviser.study(view)
-            remark = self.mistake(analysis, index, played) or self._praise(analysis, index, played)
+            analysis = self.adviser.analyse(view)
+            remark = self.find_mistake(analysis, index, played) or self._praise(
+                analysis, index, played
+            )
             if remark is None and all(later.kind != "mistake" for later in remarks):
                 remark = _bad_luck(analysis, index, played, moves[-1])
             if remark is not None:
@@ -57,24 +59,24 @@ class Coach(Struct, frozen=True):
         """Judge one move: give the reason for it, or for a move that was better."""
         if played in (view.forced, Misdeal()):
             return MoveVerdict(False, reasons.reason_for_settled(view, played))
-        analysis = self.adviser.study(view)
+        analysis = self.adviser.analyse(view)
         if comparison := self._prove_mistake(analysis, played):
             better = comparison.options[0].action
-            cost = f"It was better to {move_words(better)}, by {comparison.lead:.1f} points."
+            cost = f"It was better to {move_words(better)}, by {comparison.margin:.1f} points."
             reason = f"{comparison.reason_for(better).text} {cost}"
             return MoveVerdict(True, reason, figures(analysis.updated_options(comparison)))
         if analysis.find(played) is None:
-            analysis = self.adviser.duel(view, played, analysis.options[0].action)
+            analysis = self.adviser.compare(view, played, analysis.options[0].action)
         return MoveVerdict(False, analysis.reason_for(played).text, figures(analysis.options))
 
-    def mistake(self, analysis: Analysis, index: int, played: Action) -> Remark | None:
+    def find_mistake(self, analysis: Analysis, index: int, played: Action) -> Remark | None:
         """Return a remark if the move played was a mistake. `index` is its place in the hand."""
         comparison = self._prove_mistake(analysis, played)
         if comparison is None:
             return None
         better = comparison.options[0].action
         reason = comparison.reason_for(better)
-        return Remark(index, played, better, comparison.lead, reason.text, "mistake", reason.idea)
+        return Remark(index, played, better, comparison.margin, reason.text, "mistake", reason.idea)
 
     def _prove_mistake(self, analysis: Analysis, played: Action) -> Analysis | None:
         """Return the comparison that shows the move to be a mistake, or None if it was not one.
@@ -107,9 +109,9 @@ class Coach(Struct, frozen=True):
 
     def _confirm(self, view: View, better: Action, worse: Action, least: float) -> Analysis | None:
         """Compare two moves on fresh deals. Return None if the gain there is small or unsure."""
-        comparison = self.adviser.duel(view, better, worse)
+        comparison = self.adviser.compare(view, better, worse)
         needed = max(least * value_unit(view.rules), 2 * comparison.options[1].error)
-        return comparison if comparison.lead >= needed else None
+        return comparison if comparison.margin >= needed else None
 
 
 def _bad_luck(analysis: Analysis, index: int, played: Action, last: MadeMove) -> Remark | None:

@@ -1,13 +1,13 @@
 """The entries of a game's log: what they may say, and how they are signed.
 
-An entry's *body* is one of the messages here, or one of the deal's (`pitchnet.deal.steps`).
+An entry's *body* is one of the messages here, or one of the deal's (`pitchnet.deal.bodies`).
 """
 
 from typing import Annotated, Final, TypeAlias
 
 from msgspec import Meta, Struct
 
-from pitchnet.deal.steps import DealBody
+from pitchnet.deal.bodies import DealBody
 from pitchnet.identity import Identity, digest, is_signed
 from pitchnet.table.log.opening import Player, Seat
 from pitchnet.wire.codec import Bytes32, Decoder, Message, Signature, encode

@@ -19,8 +19,8 @@ from functools import partial
 from msgspec import Struct
 
 from pitchnet.deal.audit import Audit, ProvenFault
+from pitchnet.deal.bodies import PublishedBody
 from pitchnet.deal.seed import HandSecrets
-from pitchnet.deal.steps import PublishedBody
 from pitchnet.errors import WireError
 from pitchnet.identity import digest
 from pitchnet.table.log.entries import REFEREE, Ballot, Body, Entry, Forfeit, Statement, decode_body

@@ -134,7 +134,7 @@ def bot_of(runner: Player, seat: int) -> Player:
     return Player(runner.key, runner.commitment, _BOT_NAMES[seat], "bot")
 
 
-def likeness(name: str) -> str:
+def comparable_name(name: str) -> str:
     """Normalise a name, so that two which a reader could confuse compare as equal."""
     return unicodedata.normalize("NFKC", name).casefold()
 
@@ -148,7 +148,7 @@ def display_names(players: Sequence[Player | None]) -> tuple[str, ...]:
     names = []
     for player in players:
         name = clean_name(player.name) if player else ""
-        earlier = taken.count(likeness(name))
-        taken.append(likeness(name))
+        earlier = taken.count(comparable_name(name))
+        taken.append(comparable_name(name))
         names.append(f"{name} ({earlier + 1})" if name and earlier else name)
     return tuple(names)

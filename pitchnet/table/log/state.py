@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from pitchnet.actions import Action
 from pitchnet.deal.audit import ProvenFault
+from pitchnet.deal.bodies import DealBody, PublishedBody, TakeBack
 from pitchnet.deal.public import Deal
-from pitchnet.deal.steps import DealBody, PublishedBody, TakeBack
 from pitchnet.engine import Game, Hand, HandResult, Transcript
 from pitchnet.errors import IllegalActionError
 from pitchnet.identity import digest, is_signed

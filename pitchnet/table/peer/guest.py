@@ -13,7 +13,7 @@ from pitchnet.rules import rules_title
 from pitchnet.table.log.opening import Opening, Player, read_opening
 from pitchnet.table.peer.mailbox import Mailbox
 from pitchnet.table.peer.messages import Refusal, Seating, Start, TableMessage
-from pitchnet.table.peer.notes import Shown
+from pitchnet.table.peer.notes import TermsNote
 from pitchnet.table.peer.peer_state import PeerState
 from pitchnet.table.peer.seat_request import NO_REFEREE, REFUSALS, SeatRequest
 from pitchnet.table.peer.snapshot import Snapshot, waiting_snapshot
@@ -86,7 +86,7 @@ class Guest(PeerState):
             request.refusal = REFUSALS["terms"]
         else:
             if request.shown is None:
-                request.remember(Shown(seating.terms, creator.key))
+                request.remember(TermsNote(seating.terms, creator.key))
             self.seating = seating
 
     def _receive_refusal(self, sender: bytes, refusal: Refusal) -> None:

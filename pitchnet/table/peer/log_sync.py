@@ -17,7 +17,7 @@ from pitchnet.table.log.roster import Roster
 from pitchnet.table.peer.mailbox import Mailbox, PeerFault
 from pitchnet.table.peer.messages import Entries, Fetch, Have, LogPosition
 from pitchnet.table.peer.notes import EntryNote
-from pitchnet.table.peer.rate_limit import Allowance
+from pitchnet.table.peer.rate_limit import RateLimiter
 
 ECHO_SECONDS: Final = 1.0
 """How long an author waits for the host to send its entry back."""
@@ -76,8 +76,8 @@ class LogSync:
         self._outgoing: list[Entry] = []
         self._unechoed: list[Entry] = []
         """Our entries that the host has not yet sent back."""
-        self._fetch_limit = Allowance(burst=200, per_second=20)
-        self._question_limit = Allowance(burst=8, per_second=4)
+        self._fetch_limit = RateLimiter(burst=200, per_second=20)
+        self._question_limit = RateLimiter(burst=8, per_second=4)
         self._quiet_seconds = QUIET_SECONDS
         self._compare_at = mailbox.clock() + ECHO_SECONDS
         self._echo_due = inf

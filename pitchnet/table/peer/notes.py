@@ -20,7 +20,7 @@ class NonceNote(Message, frozen=True, tag="begun"):
         return "NonceNote(...)"
 
 
-class Shown(Message, frozen=True):
+class TermsNote(Message, frozen=True, tag="shown"):
     """The terms that a guest saw in the waiting room. It signs no others."""
 
     terms: Terms
@@ -32,7 +32,7 @@ class Shown(Message, frozen=True):
     """The guest's last few names in the waiting room, any of which the opening may have."""
 
 
-class Opened(Message, frozen=True):
+class OpeningNote(Message, frozen=True, tag="opened"):
     """The game has started with this encoded opening, which its creator signed."""
 
     opening: bytes
@@ -72,5 +72,5 @@ class UndoNote(Message, frozen=True, tag="undone"):
 
 GameNote: TypeAlias = SeedNote | EntryNote | UndoNote
 """The notes that come only after the opening."""
-Note: TypeAlias = NonceNote | SecretNote | Shown | Opened | GameNote
+Note: TypeAlias = NonceNote | SecretNote | TermsNote | OpeningNote | GameNote
 decode_note: Final = Decoder[Note](Note)

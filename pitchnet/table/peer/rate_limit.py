@@ -6,7 +6,7 @@ _MAX_PEERS: Final = 256
 """Beyond this many, the peer that was heard from longest ago is forgotten."""
 
 
-class Allowance:
+class RateLimiter:
     """A rate limiter that allows each peer `burst` requests at once, and then `per_second`."""
 
     def __init__(self, burst: int, per_second: float) -> None:

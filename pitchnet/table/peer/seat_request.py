@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from pitchnet.table.log.opening import Player
 from pitchnet.table.peer.mailbox import Mailbox
 from pitchnet.table.peer.messages import Knock, Refusal, RefusalReason
-from pitchnet.table.peer.notes import Shown
+from pitchnet.table.peer.notes import TermsNote
 from pitchnet.table.peer.setup import Setup
 
 KNOCK_SECONDS: Final = 5.0
@@ -47,7 +47,7 @@ class SeatRequest:
         self.sitting_down = False
         """Whether the player has asked for any bot's seat in the game under way."""
         self.accepts_open_hands = setup.kind == "program"
-        self.shown: Shown | None = None
+        self.shown: TermsNote | None = None
         """The terms and the creator that this client was first shown, as a guest."""
         self.refusal: str | None = None
         """Why this client must leave the table, once it must."""
@@ -76,12 +76,12 @@ class SeatRequest:
             self.remember(replace(self.shown, accepted=True))
             self.knock()
 
-    def remember(self, shown: Shown) -> None:
+    def remember(self, shown: TermsNote) -> None:
         """Set `shown`, and write it to the journal."""
         self.restore(shown)
         self._mailbox.note(shown)
 
-    def restore(self, shown: Shown) -> None:
+    def restore(self, shown: TermsNote) -> None:
         """Set `shown` from a note that the journal already has."""
         self.shown = shown
         self.accepts_open_hands |= shown.accepted

@@ -8,9 +8,9 @@ follow from one secret and the log, so any copy of the journal can open its card
 from collections.abc import Mapping
 
 from pitchnet.actions import Action
+from pitchnet.deal.bodies import Mask, PublishedBody, Shares, TakeBack
 from pitchnet.deal.holder import Holder
 from pitchnet.deal.public import Deal
-from pitchnet.deal.steps import Mask, PublishedBody, Shares, TakeBack
 from pitchnet.engine import View
 from pitchnet.errors import IllegalActionError
 from pitchnet.identity import digest

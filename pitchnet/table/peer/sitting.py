@@ -20,7 +20,7 @@ from pitchnet.table.peer.log_sync import LogSync
 from pitchnet.table.peer.mailbox import Mailbox
 from pitchnet.table.peer.own_moves import OwnMoves
 from pitchnet.table.peer.peer_state import PeerState
-from pitchnet.table.peer.rate_limit import Allowance
+from pitchnet.table.peer.rate_limit import RateLimiter
 from pitchnet.table.peer.restart_wait import RestartWait
 from pitchnet.table.peer.seat_request import KNOCK_SECONDS, SeatRequest
 from pitchnet.table.peer.signer import Signer
@@ -69,7 +69,7 @@ class Sitting(PeerState):
         self._absences = Absences(mailbox, self.log, self.sync)
         self._start = start
         self._restarted = restarted
-        self._relay_limit = Allowance(burst=20, per_second=4)
+        self._relay_limit = RateLimiter(burst=20, per_second=4)
         self._peeking = False
         self._last_head = self.log.head
         """The step that was open at the end of the last `advance`."""

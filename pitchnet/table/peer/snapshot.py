@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from pitchnet.actions import Action
 from pitchnet.deal.public import Stage
 from pitchnet.engine import Cards, Game, Hand, View
-from pitchnet.table.log.opening import Kind, Player, Terms, display_names, likeness
+from pitchnet.table.log.opening import Kind, Player, Terms, comparable_name, display_names
 from pitchnet.table.log.state import Ending, PastHand
 from pitchnet.table.log.votes import Proposal
 from pitchnet.table.peer.messages import Seating
@@ -199,7 +199,7 @@ def known_name(key: bytes, name: str, known: Mapping[bytes, str]) -> str:
     own known name, or marked as new if it has none.
     """
     claimed = name.partition(" (")[0]  # The second Ben at a table comes as "Ben (2)".
-    if likeness(claimed) not in map(likeness, known.values()):
+    if comparable_name(claimed) not in map(comparable_name, known.values()):
         return name
     return known.get(key, f"{claimed} (new)")
 

@@ -25,7 +25,7 @@ from pitchnet.table.peer import messages, notes
 from pitchnet.table.peer.guest import Guest
 from pitchnet.table.peer.mailbox import Mailbox, Output, PeerFault
 from pitchnet.table.peer.peer_state import PeerState
-from pitchnet.table.peer.rate_limit import Allowance
+from pitchnet.table.peer.rate_limit import RateLimiter
 from pitchnet.table.peer.seat_request import NO_REFEREE, SeatRequest
 from pitchnet.table.peer.setup import Setup
 from pitchnet.table.peer.sitting import Sitting
@@ -68,7 +68,7 @@ class Table:
         me = Player(identity.key, commitment, clean_name(setup.name), setup.kind)
         self._request = SeatRequest(self._mailbox, me, setup)
         self._known_names: Mapping[bytes, str] = {}
-        self._knock_limit = Allowance(burst=10, per_second=2)
+        self._knock_limit = RateLimiter(burst=10, per_second=2)
         self._state = self._first_state(has_hall=has_hall)
         for note in stored:
             self._restore(note)
@@ -86,9 +86,9 @@ class Table:
 
     def _restore(self, note: notes.Note) -> None:
         match note:
-            case notes.Shown():
+            case notes.TermsNote():
                 self._request.restore(note)
-            case notes.Opened(opening, signature):
+            case notes.OpeningNote(opening, signature):
                 self._begin_game(messages.Start(opening, signature))
             case notes.SeedNote() | notes.EntryNote() | notes.UndoNote():
                 self._sitting.restore(note)
@@ -259,7 +259,7 @@ class Table:
 
     def _receive_start(self, sender: bytes, start: messages.Start) -> None:
         if isinstance(self._state, Guest) and self._state.accepts(start):
-            self._mailbox.note(notes.Opened(start.opening, start.signature))
+            self._mailbox.note(notes.OpeningNote(start.opening, start.signature))
             self._begin_game(start).catch_up(sender)
 
     # What the player does. Each raises `IllegalActionError`, with the reason, if it may not.
@@ -270,7 +270,7 @@ class Table:
             return
         room = self.waiting_room
         start = room.signed_opening()
-        self._mailbox.note(notes.Opened(start.opening, start.signature))
+        self._mailbox.note(notes.OpeningNote(start.opening, start.signature))
         self._restarted = False  # Nothing can have been signed for an opening that is new.
         self._begin_game(start).announce_start(room.unseated)
 

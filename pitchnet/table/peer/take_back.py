@@ -12,7 +12,7 @@ from typing import Final
 from msgspec import Struct
 
 from pitchnet.actions import Action
-from pitchnet.deal.steps import TakeBack
+from pitchnet.deal.bodies import TakeBack
 from pitchnet.errors import IllegalActionError
 from pitchnet.identity import is_signed
 from pitchnet.table.log.log import Log

@@ -23,7 +23,7 @@ from pitchnet.wire.greeting import Sentence
 
 
 class EventAnswer(Message, frozen=True, tag="answer"):
-    """Says whether a request was carried out. If `done` is true, the change is on disk."""
+    """Reports the outcome of a request. If `done` is true, the change is on disk."""
 
     done: bool
     message: Sentence
@@ -163,7 +163,7 @@ class Clock(Message, frozen=True):
     now: Moment
 
 
-class Listed(Struct, frozen=True, array_like=True):
+class ListedPerson(Struct, frozen=True, array_like=True):
     """A person to pick from a list, with a few words about them in `note`."""
 
     name: Name
@@ -172,13 +172,13 @@ class Listed(Struct, frozen=True, array_like=True):
     """Whether they have no computer."""
 
 
-class Detail(Message, frozen=True):
+class EventDetail(Message, frozen=True, tag="detail"):
     """All that an organiser's menus need of one event, with the tables of one round."""
 
     event: EventSummary
     plan: Create
     """The event's settings, as the act that would create one like it."""
-    entrants: tuple[Listed, ...]
+    entrants: tuple[ListedPerson, ...]
     rounds: Number
     """How many rounds have been drawn."""
     tables: tuple[TableNews, ...]
@@ -192,11 +192,11 @@ class Detail(Message, frozen=True):
 class People(Message, frozen=True):
     """The club's people, in order of name. With `more`, the list was cut short."""
 
-    people: tuple[Listed, ...]
+    people: tuple[ListedPerson, ...]
     more: bool = False
 
 
-class Past(Message, frozen=True):
+class PastEvents(Message, frozen=True, tag="past"):
     """Finished events, the latest first. With `more`, there are older ones."""
 
     events: tuple[EventSummary, ...]
@@ -220,7 +220,7 @@ class EventChatLine(Message, frozen=True, tag="said"):
     """A random number, which tells a line that is sent again from one that is said again."""
 
 
-EventReply: TypeAlias = EventAnswer | Detail | People | Past | Total
+EventReply: TypeAlias = EventAnswer | EventDetail | People | PastEvents | Total
 """The one reply to a request. A question that is refused gets an `EventAnswer`."""
 FromEvents: TypeAlias = (
     EventReply | Events | Placings | RoundNews | PlayerPlace | Clock | EventChatLine

@@ -65,7 +65,7 @@ class Organise(Message, frozen=True):
 
 
 class AskDetail(Message, frozen=True):
-    """Asks for an event's `Detail`, with the tables of one round. Round 0 is the one in play."""
+    """Asks for an `EventDetail`, with the tables of one round. Round 0 is the one in play."""
 
     event: Number
     round: Number = 0
@@ -78,7 +78,7 @@ class AskPeople(Message, frozen=True):
 
 
 class AskPast(Message, frozen=True):
-    """Asks for one page of `Past` events, leaving out the latest `skip`."""
+    """Asks for one page of `PastEvents` events, leaving out the latest `skip`."""
 
     skip: Number = 0
 
@@ -89,7 +89,7 @@ class AskTotal(Message, frozen=True):
     event: Number
 
 
-class Say(Message, frozen=True):
+class SayInEvent(Message, frozen=True, tag="say"):
     """Sends a line of chat to everyone who follows the same event."""
 
     text: Sentence
@@ -99,5 +99,5 @@ EventQuestion: TypeAlias = AskDetail | AskPeople | AskPast | AskTotal
 """A request that only asks for information."""
 EventRequest: TypeAlias = SignUp | DropOut | PlayEarly | Organise | EventQuestion
 """A message to which the hall sends exactly one `EventReply`."""
-ToEvents: TypeAlias = AskEvents | Follow | EventRequest | Say
+ToEvents: TypeAlias = AskEvents | Follow | EventRequest | SayInEvent
 """Any message that a client sends about events."""

@@ -12,10 +12,10 @@ from pitchnet.rules import Rules
 from pitchnet.sheet import read_sheet
 from pitchnet.table import Motion
 from pitchnet_client.cli import main
-from pitchnet_client.ui.plain.lines import Keyboard, Lines
+from pitchnet_client.ui.plain.lines import Keyboard, LineConsole
 from pitchnet_client.ui.plain.replay import step_replay
 from tests.support.hands import CASES
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 
 def process(*words, **environment):
@@ -80,7 +80,7 @@ def test_each_file_gets_one_line_whatever_it_is(replay, saved, tmp_path):
 
 
 def test_a_record_and_its_sheet_give_the_result_that_the_table_saw(replay, saved, monkeypatch):
-    client = Party(seed=3).play()[0]
+    client = TableGroup(seed=3).play()[0]
     record, game = saved(client.record), client.table.log.state.game
     status, out, err = replay("--json", record)
     assert (status, err) == (0, "")
@@ -94,13 +94,13 @@ def test_a_record_and_its_sheet_give_the_result_that_the_table_saw(replay, saved
 
 
 def test_a_record_says_what_its_sheet_cannot(replay, saved):
-    party = Party()
-    unfinished = saved(party[0].record, "unfinished")
+    tables = TableGroup()
+    unfinished = saved(tables[0].record, "unfinished")
     assert json.loads(replay("--json", unfinished)[1])["ending"]["kind"] == "unfinished"
     assert "The game is unfinished." in replay("--sheet", unfinished)[2]
-    party[1].table.resign()
-    party.settle()
-    resigned = saved(party.play()[0].record)
+    tables[1].table.resign()
+    tables.settle()
+    resigned = saved(tables.play()[0].record)
     found = json.loads(replay("--json", resigned)[1])
     assert (found["winner"], found["ending"]) == (0, {"kind": "resigned", "seat": 1})
     assert "The game ended early: Ben resigned." in replay(resigned)[2]
@@ -130,7 +130,7 @@ def test_without_a_terminal_the_whole_game_is_printed_even_in_ascii(saved):
     ],
 )
 async def test_stepping_by_lines(keys, last_line, capsys):
-    lines = Lines(
+    lines = LineConsole(
         ascii=False, keyboard=Keyboard(io.BytesIO(keys.encode()).read, "utf-8", attended=True)
     )
     await step_replay(lines, read_sheet(json.dumps(CASES[0]["sheet"]).encode()), "lesson", None)
@@ -138,14 +138,14 @@ async def test_stepping_by_lines(keys, last_line, capsys):
 
 
 def test_the_sheet_of_a_record_shows_the_discards_and_skips_a_void_hand(replay, saved):
-    party = Party(Rules(ranks="9TJQKA", deal=3, target=3, trump="named", exchange="draw"))
-    party.play(until=lambda: party[3].snapshot.turn)
-    party.set_online(3, False)
-    party.wait(61)
+    tables = TableGroup(Rules(ranks="9TJQKA", deal=3, target=3, trump="named", exchange="draw"))
+    tables.play(until=lambda: tables[3].snapshot.turn)
+    tables.set_online(3, False)
+    tables.wait(61)
     for seat in range(3):
-        party[seat].table.vote(Motion(3))
-        party.settle()
-    client = party.play()[0]
+        tables[seat].table.vote(Motion(3))
+        tables.settle()
+    client = tables.play()[0]
     record = saved(client.record)
     found = json.loads(replay("--json", record)[1])
     assert (found.pop("void_hands"), found["scores"]) == (1, [*client.table.log.state.game.scores])

@@ -17,19 +17,19 @@ from pitchnet_client.history import reading, summary
 from pitchnet_client.history.games import Partner, PastGame, summarise
 from pitchnet_client.history.reading import read_history
 from pitchnet_client.history.records import save_record
-from pitchnet_client.history.report import company, sparkline
+from pitchnet_client.history.report import other_players_text, sparkline
 from pitchnet_client.history.statistics import CountOutOf, statistics
 from pitchnet_client.runtime import workers
 from pitchnet_client.storage.home import home_folder
 from pitchnet_client.storage.identity import load_identity
 from tests.support.clients import QUICK, practising
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 from tests.support.terminal import Terminal
 
 
 @cache
 def finished():
-    return Party(QUICK, bots=2).play()
+    return TableGroup(QUICK, bots=2).play()
 
 
 @pytest.fixture
@@ -54,53 +54,53 @@ def past(outcome="won", partner=Partner("Cleo", "c1"), **changes):  # noqa: B008
 
 
 def test_a_game_is_told_from_each_players_side():
-    party = finished()
-    game = party[0].snapshot.game
-    ann, ben = (summarise("", party[seat].table.log, party[seat].key) for seat in (0, 1))
+    tables = finished()
+    game = tables[0].snapshot.game
+    ann, ben = (summarise("", tables[seat].table.log, tables[seat].key) for seat in (0, 1))
     assert [ann.outcome, ben.outcome][game.winner] == "won" != [ben, ann][game.winner].outcome
     assert ben.partners == (Partner("Plover", ""),)
-    assert company(ben) == "with Plover against Ann and Heron"
+    assert other_players_text(ben) == "with Plover against Ann and Heron"
     assert ben.bids == tuple(
         (r.hand.auction.high, r.made) for r in game.results if r.hand.pitcher == 1
     )
     for name, (taken, awarded) in ann.points.items():
         assert taken == sum(result.awards[name].side == 0 for result in game.results)
         assert taken + ben.points[name][0] == awarded
-    stranger = summarise("", party[0].table.log, bytes(32))
+    stranger = summarise("", tables[0].table.log, bytes(32))
     assert (stranger.outcome, stranger.bids, stranger.points) == ("watched", (), {})
 
 
 def test_with_a_called_partner_a_player_shares_the_points_of_the_camp():
     rules = Rules(ranks="JA", deal=2, teams=False, trump="named", partner="called", hands=3)
-    party = Party(rules, bots=2).play()
-    results = party[1].snapshot.game.results
+    tables = TableGroup(rules, bots=2).play()
+    results = tables[1].snapshot.game.results
     assert any(result.hand.partner is not None for result in results)
-    ben = summarise("", party[1].table.log, party[1].key)
+    ben = summarise("", tables[1].table.log, tables[1].key)
     assert (ben.rules, ben.partners) == ("House Pitch, 3 hands", ())
     assert sum(taken for taken, _ in ben.points.values()) == sum(r.taken[1] for r in results)
 
 
 def test_a_player_voted_out_lost_and_an_unfinished_game_is_neither():
-    party = Party()
-    party.play(until=lambda: party[3].snapshot.turn)
-    assert summarise("", party[0].table.log, party[0].key).outcome == "unfinished"
-    party.set_online(3, False)
-    party.wait(61)
+    tables = TableGroup()
+    tables.play(until=lambda: tables[3].snapshot.turn)
+    assert summarise("", tables[0].table.log, tables[0].key).outcome == "unfinished"
+    tables.set_online(3, False)
+    tables.wait(61)
     for seat in range(3):
-        party[seat].table.vote(Motion(3, end=True))
-        party.settle()
-    game = summarise("", party[0].table.log, party[3].key)
+        tables[seat].table.vote(Motion(3, end=True))
+        tables.settle()
+    game = summarise("", tables[0].table.log, tables[3].key)
     assert game.outcome == "lost" and "Dev kept the table waiting" in game.ending
 
 
 def test_a_seats_result_goes_to_the_last_person_who_held_it():
-    party = Party(bots=2, grace_seconds=1)
-    party.set_online(1, False)
-    zed = party.arrive(or_watch=True)
-    party.play()
-    party[0].table.vote(Motion(1, newcomer=party[0].snapshot.newcomers[0]))
-    log = party.play()[0].table.log
-    assert summarise("", log, party[1].key).outcome == "unfinished"
+    tables = TableGroup(bots=2, grace_seconds=1)
+    tables.set_online(1, False)
+    zed = tables.arrive(or_watch=True)
+    tables.play()
+    tables[0].table.vote(Motion(1, newcomer=tables[0].snapshot.newcomers[0]))
+    log = tables.play()[0].table.log
+    assert summarise("", log, tables[1].key).outcome == "unfinished"
     assert summarise("", log, zed.key).outcome == ("lost", "won")[log.state.ending.winner]
 
 
@@ -169,7 +169,7 @@ def test_many_records_are_verified_in_other_processes(readings, monkeypatch, cap
     monkeypatch.setattr(workers, "worker_count", lambda jobs: 2)
     paths = [home_folder("records") / f"{seed}.pitch" for seed in range(3)]
     for seed, path in enumerate(paths):
-        path.write_bytes(Party(bots=2, seed=seed)[0].record[: -1 if seed == 1 else None])
+        path.write_bytes(TableGroup(bots=2, seed=seed)[0].record[: -1 if seed == 1 else None])
     told = []
     found = read_history(bytes(32), lambda *progress: told.append(progress))
     assert [game.file for game in found.games] == ["2.pitch", "0.pitch"] and not readings

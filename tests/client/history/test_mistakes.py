@@ -20,7 +20,7 @@ from pitchnet_client.ui.menus.history import browse_history
 from pitchnet_client.ui.plain.dialogs import PlainDialogs
 from tests.support.clients import practising
 from tests.support.plain import Transcribed
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 # One trick of two cards cannot hold these four points, so a bid of 4 is set in any deal.
 POINTS = ("high", "jack", "ten", "off_jack")
@@ -42,7 +42,7 @@ async def overbidder(seeded):
         while not session.snapshot.ending:
             await session.until(lambda: choice() or session.snapshot.ending)
             if turn := choice():
-                session.do(lambda table, token=turn.token: table.act(token, Bid(4)))
+                session.call_table(lambda table, token=turn.token: table.act(token, Bid(4)))
 
 
 async def test_history_names_the_commonest_mistake_and_sets_it_as_an_exercise(overbidder):
@@ -75,20 +75,20 @@ async def test_a_move_that_a_bot_made_for_the_player_is_not_their_mistake(overbi
 
 
 def test_each_of_two_people_who_held_one_seat_has_only_their_own_mistakes():
-    party = Party(ONE_TRICK, grace_seconds=1)
+    tables = TableGroup(ONE_TRICK, grace_seconds=1)
 
     def overbid(view, _):
         return Bid(4) if view.seat == 1 and Bid(4) in view.legal else view.legal[0]
 
-    party.play(lambda: party[0].snapshot.past, overbid)
-    party.set_online(1, False)
-    party.arrive(or_watch=True)
-    party.play(choose=overbid)
-    party.do(0, lambda table: table.vote(Motion(1, newcomer=party[0].snapshot.newcomers[0])))
-    log = party.play(choose=overbid)[0].table.log
-    save_record(log, party[0].key)
+    tables.play(lambda: tables[0].snapshot.past, overbid)
+    tables.set_online(1, False)
+    tables.arrive(or_watch=True)
+    tables.play(choose=overbid)
+    tables.do(0, lambda table: table.vote(Motion(1, newcomer=tables[0].snapshot.newcomers[0])))
+    log = tables.play(choose=overbid)[0].table.log
+    save_record(log, tables[0].key)
     positions = []
-    for key in (party[1].key, party[2].key):
+    for key in (tables[1].key, tables[2].key):
         (mistakes,) = mistakes_by_kind(read_history(key).games, key, lambda *_: None).values()
         positions.append([read_request(it.position.encode()).hands_played for it in mistakes])
     assert positions == [[0], [1]]

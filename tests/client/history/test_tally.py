@@ -32,7 +32,7 @@ from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import new_table, read_tables, save_table
 from tests.support.lobby import free_port
 from tests.support.table_screen import parties_of
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 NAMES = ("Ann", "Ben", "Cleo", "Dev")
 KEYS = {name: name.encode().ljust(32) for name in (*NAMES, "Eve")}
@@ -46,9 +46,9 @@ def game(winners, losers, time=0):
     return GameResult(b"", time, CHARTER.id, sides, 0, frozenset(KEYS.values()))
 
 
-def charter_of(party):
-    members = tuple(CharterMember(it.key, it.setup.name) for it in party.clients)
-    return replace(CHARTER, members=members, first_games=(party[0].table.log.table_id,))
+def charter_of(tables):
+    members = tuple(CharterMember(it.key, it.setup.name) for it in tables.clients)
+    return replace(CHARTER, members=members, first_games=(tables[0].table.log.table_id,))
 
 
 def test_players_and_pairs_tonight_and_ever():
@@ -92,12 +92,12 @@ def test_a_game_with_a_called_partner_counts_for_the_seat_that_won():
     rules = Rules(
         players=4, teams=False, partner="called", trump="named", ranks="JQKA", deal=2, target=1
     )
-    party = Party(rules).play()
-    result = result_of(party[0].table.log)
-    assert counts_for(charter_of(party), result)
+    tables = TableGroup(rules).play()
+    result = result_of(tables[0].table.log)
+    assert counts_for(charter_of(tables), result)
     tally = tally_of([result], {})
     assert [row.wins for row in tally.players] == [1, 0, 0, 0] and not tally.pairs
-    assert tally.players[0].names == (NAMES[party[0].snapshot.ending.winner],)
+    assert tally.players[0].names == (NAMES[tables[0].snapshot.ending.winner],)
 
 
 @pytest.mark.parametrize(
@@ -110,10 +110,10 @@ def test_a_game_with_a_called_partner_counts_for_the_seat_that_won():
 )
 def test_a_game_of_fixed_hands_counts_for_the_top_score_below_the_target(options):
     rules = read_rules({**options, "hands": 2})
-    party = Party(rules).play(choose=lambda view, rng: make_bot("easy", 0).choose(view))
-    scores, result = party[0].table.log.state.game.scores, result_of(party[0].table.log)
-    assert counts_for(charter_of(party), result) and max(scores) < rules.target
-    names = [it.setup.name for it in sorted(party.clients, key=lambda it: it.snapshot.me)]
+    tables = TableGroup(rules).play(choose=lambda view, rng: make_bot("easy", 0).choose(view))
+    scores, result = tables[0].table.log.state.game.scores, result_of(tables[0].table.log)
+    assert counts_for(charter_of(tables), result) and max(scores) < rules.target
+    names = [it.setup.name for it in sorted(tables.clients, key=lambda it: it.snapshot.me)]
     winners = sorted(names[seat] for seat in rules.seats_of(scores.index(max(scores))))
     tally = tally_of([result], {})
     assert {row.names[0]: (row.wins, row.games) for row in tally.players} == {
@@ -124,10 +124,10 @@ def test_a_game_of_fixed_hands_counts_for_the_top_score_below_the_target(options
 
 
 def test_one_member_cannot_pad_the_tally():
-    alone = Party(DUEL, bots=1).play()
+    alone = TableGroup(DUEL, bots=1).play()
     assert not counts_for(charter_of(alone), result_of(alone[0].table.log))
 
-    unsigned = Party(DUEL, grace_seconds=1, start=False)
+    unsigned = TableGroup(DUEL, grace_seconds=1, start=False)
     unsigned.tamper = lambda sender, recipient, data: data if sender is unsigned[0] else None
     unsigned[0].table.start()
     unsigned.set_online(1, False)
@@ -135,7 +135,7 @@ def test_one_member_cannot_pad_the_tally():
     unsigned[0].table.vote(Motion(1, end=True))
     assert not counts_for(charter_of(unsigned), result_of(unsigned[0].table.log))
 
-    honest = Party(DUEL).play()
+    honest = TableGroup(DUEL).play()
     charter, result = charter_of(honest), result_of(honest[0].table.log)
     assert counts_for(charter, result)
     assert not counts_for(replace(charter, members=charter.members[:1]), result)
@@ -144,28 +144,28 @@ def test_one_member_cannot_pad_the_tally():
 
 @pytest.mark.parametrize("how", ["voted out", "replaced by a bot", "stood up"])
 def test_a_game_counts_though_one_of_two_people_left_it(how):
-    party = Party(replace(DUEL, target=5), grace_seconds=1)
+    tables = TableGroup(replace(DUEL, target=5), grace_seconds=1)
     if how == "stood up":
-        party[1].table.give_up_seat()
+        tables[1].table.give_up_seat()
     else:
-        party.set_online(1, False)
-        party.play()
-        party[0].table.vote(Motion(1, end=how == "voted out"))
-    log = party.play()[0].table.log
+        tables.set_online(1, False)
+        tables.play()
+        tables[0].table.vote(Motion(1, end=how == "voted out"))
+    log = tables.play()[0].table.log
     assert how == "voted out" or log.state.roster.clients == (0,)
-    result = result_of(read_record(party[0].record))
-    assert result == result_of(log) and counts_for(charter_of(party), result)
+    result = result_of(read_record(tables[0].record))
+    assert result == result_of(log) and counts_for(charter_of(tables), result)
     rows = {row.names[0]: (row.wins, row.games) for row in tally_of([result], {}).players}
     winner = log.state.ending.winner
     assert rows == {"Ann": (int(winner == 0), 1), "Ben": (int(winner == 1), 1)}
 
 
 def test_the_tally_says_what_it_lacks(home, capsys):
-    party = Party(DUEL).play()
-    charter = charter_of(party)
+    tables = TableGroup(DUEL).play()
+    charter = charter_of(tables)
     save_table(new_table(charter, None))
-    log = party[0].table.log
-    note_wanted(charter.id, party[1].key, [log.table_id[:GAME_TAG_BYTES]])
+    log = tables[0].table.log
+    note_wanted(charter.id, tables[1].key, [log.table_id[:GAME_TAG_BYTES]])
     note_wanted(charter.id, KEYS["Eve"], [bytes(GAME_TAG_BYTES)])  # She is no member.
     assert main(["meet", "--tally"]) == 0
     assert "The tally lacks 1 game" in capsys.readouterr().err
@@ -197,7 +197,7 @@ def test_no_member_takes_anothers_name_or_changes_the_secret():
 
 
 def test_the_largest_holdings_fit_in_one_payload():
-    tables = Party(DUEL, start=False)
+    tables = TableGroup(DUEL, start=False)
     ann, ben = parties_of(tables).values()
     keys = [bytes([number]) * 32 for number in range(MAX_KEYS)]
     members = tuple(CharterMember(key, "🂡" * 20, True, 2**40, key, 2**40) for key in keys)
@@ -234,11 +234,11 @@ def test_the_command_lists_tallies_drops_and_forgets(capsys):
         return said.out + said.err
 
     assert "pitchnet host --keep NAME" in meet(status=1)
-    party = Party(DUEL).play()
-    save_record(party[0].table.log, load_identity().key)
-    save_table(new_table(charter_of(party), None))
+    tables = TableGroup(DUEL).play()
+    save_record(tables[0].table.log, load_identity().key)
+    save_table(new_table(charter_of(tables), None))
     winner, loser = sorted(
-        NAMES[:2], key=lambda name: name != NAMES[party[0].snapshot.ending.winner]
+        NAMES[:2], key=lambda name: name != NAMES[tables[0].snapshot.ending.winner]
     )
     assert json.loads(meet("family", "--tally", "--json")) == {
         "games": 1,

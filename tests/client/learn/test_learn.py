@@ -10,7 +10,7 @@ from pitchnet.actions import Play
 from pitchnet.sheet import read_sheet
 from pitchnet_client.learn.tutor import LEARNER, pages
 from pitchnet_client.runtime.errors import InputError
-from pitchnet_client.ui.plain.learn import teach
+from pitchnet_client.ui.plain.learn import run_tutorial
 from tests.support.clients import PITCHNET
 from tests.support.folders import DATA_FOLDER
 from tests.support.plain import Transcribed
@@ -24,8 +24,8 @@ def test_the_first_hand_is_the_worked_one():
     first = (DATA_FOLDER / "worked.jsonl").read_text().splitlines()[0]
     worked = read_sheet(json.dumps(json.loads(first)["sheet"]).encode()).hands[0]
     last = next(page for page in PAGES if page.result)
-    assert PAGES[0].open.layout.held == worked.layout.held
-    assert tuple(action for _, action in last.open.hand.actions) == worked.actions
+    assert PAGES[0].position.layout.held == worked.layout.held
+    assert tuple(action for _, action in last.position.hand.actions) == worked.actions
 
 
 def test_the_scores_that_the_lesson_states_are_the_engines():
@@ -34,21 +34,21 @@ def test_the_scores_that_the_lesson_states_are_the_engines():
 
 def test_every_other_legal_move_has_its_own_explanation():
     for page in QUESTIONS:
-        assert page.open.hand.turn == LEARNER and page.answer in page.view.legal
+        assert page.position.hand.turn == LEARNER and page.answer in page.view.legal
         for action in page.view.legal:
             assert bool(page.objection(action)) == (action != page.answer)
 
 
 def test_no_card_is_dealt_twice():
     for page in PAGES:
-        cards = [card for held in page.open.layout.held for card in held]
+        cards = [card for held in page.position.layout.held for card in held]
         assert len(cards) == len(set(cards))
 
 
 async def test_in_lines_a_wrong_move_is_explained_and_asked_again():
     lines = Transcribed("bid 3\nhuh\nhint\npass\n8h\ncards\n2s\n5♠\n")
     with pytest.raises(InputError, match="ended before the lesson did"):
-        await teach(lines)
+        await run_tutorial(lines)
     for said in [
         "That is brave",
         "Type a move such as",

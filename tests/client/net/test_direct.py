@@ -126,7 +126,7 @@ class End:
 
 @pytest.fixture
 async def ends(lobby):
-    """Gives the host's end, and a maker of the guest's, which is in no room."""
+    """Yield the host's end, and a maker of the guest's, which is in no room."""
     made = [End(lobby, HOST, [GUEST])]
 
     def guest(*members, lobby=replace(lobby, path="/nowhere")):  # noqa: B008

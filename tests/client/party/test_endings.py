@@ -104,7 +104,9 @@ async def test_someone_who_did_not_play_is_told_nothing_of_the_game(
     outsider = friends[0]
     for message in (Endings(bytes(len(tag)), ask=True), Want(tag, 0)):
         data = encode(message)
-        outsider.run(outsider.visit.do, partial(Party.send_private, to=key_of(higher), data=data))
+        outsider.run(
+            outsider.visit.call_party, partial(Party.send_private, to=key_of(higher), data=data)
+        )
     # Chat follows the same path, so any answer has come by the time that the reply does.
     outsider.say("Anything?")
     await eventually(lambda: higher.chat)

@@ -65,7 +65,7 @@ async def test_only_a_public_table_is_listed_and_it_stays_on_the_relay(lobby, fr
     await friends.host(lobby, public=True, bots=2)
     onlooker = friends.player()
     hall = await onlooker.enter(open_hall(lobby, onlooker.options()))
-    hall.wish(Browse())
+    hall.keep_requesting(Browse())
     await eventually(lambda: hall.listing and hall.listing.tables)
     assert [(it.code, it.free_seats) for it in hall.listing.tables] == [(friends.invite.code, 1)]
     await friends.add()

@@ -96,7 +96,7 @@ async def test_someone_with_the_secret_is_not_shown_as_a_known_player(friends, l
     await poser.until(lambda snapshot: snapshot.me is not None)
     forged = replace(table.charter, members=(CharterMember(key_of(poser), "Ben"),), revision=9)
     data = encode(Holdings(forged, b"", True))
-    poser.run(poser.visit.do, lambda party: party.send_private(key_of(ann), data))
+    poser.run(poser.visit.call_party, lambda party: party.send_private(key_of(ann), data))
     poser.say("It is me.")
     await ann.until(lambda _: ann.chat)
     assert ann.snapshot.names[:2] == ("Ann", "ben (new)")

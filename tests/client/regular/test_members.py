@@ -16,7 +16,7 @@ from pitchnet_client.history.tally import counts_for
 from pitchnet_client.regular.members import namesake_notice, no_room_notice
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import new_table, save_table
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 DUEL = Rules(players=2, teams=False, ranks="JQKA", deal=1, target=1)
 ANN, BEN, NEW, THIRD = (bytes([number]) * 32 for number in range(200, 204))
@@ -42,10 +42,10 @@ def test_a_player_on_a_new_computer_gets_one_line(capsys):
         players = json.loads(meet("--tally", "--json"))["players"]
         return {player["name"]: player["games"] for player in players}
 
-    parties = [Party(DUEL, seed=seed).play() for seed in (1, 2)]
-    logs = [party[0].table.log for party in parties]
+    parties = [TableGroup(DUEL, seed=seed).play() for seed in (1, 2)]
+    logs = [tables[0].table.log for tables in parties]
     members = tuple(
-        CharterMember(it.key, it.setup.name) for party in parties for it in party.clients
+        CharterMember(it.key, it.setup.name) for tables in parties for it in tables.clients
     )
     first_games = tuple(log.table_id for log in logs)
     save_table(new_table(replace(CHARTER, members=members, first_games=first_games), None))
@@ -61,31 +61,35 @@ def test_a_player_on_a_new_computer_gets_one_line(capsys):
 
 
 def test_one_person_with_two_keys_is_one_witness():
-    party = Party(DUEL).play()
-    log = party[0].table.log
-    members = tuple(CharterMember(it.key, "Ann") for it in party.clients)
+    tables = TableGroup(DUEL).play()
+    log = tables[0].table.log
+    members = tuple(CharterMember(it.key, "Ann") for it in tables.clients)
     charter = replace(CHARTER, members=members, first_games=(log.table_id,))
     assert counts_for(charter, result_of(log))
-    assert not counts_for(charter.with_same(party[1].key, party[0].key, now=1), result_of(log))
+    assert not counts_for(
+        charter.with_linked_key(tables[1].key, tables[0].key, now=1), result_of(log)
+    )
 
 
 def test_a_player_is_dropped_under_every_key():
-    linked = CHARTER.with_same(NEW, BEN, now=1).with_same(THIRD, NEW, now=1)
+    linked = CHARTER.with_linked_key(NEW, BEN, now=1).with_linked_key(THIRD, NEW, now=1)
     assert linked.people == {ANN: "Ann", BEN: "Ben"} and linked.names[THIRD] == "Ben"
     assert linked.with_dropped(NEW, True, now=2).keys == {ANN}
     with pytest.raises(PitchError, match="dropped"):
-        CHARTER.with_dropped(BEN, True, now=2).with_same(NEW, BEN, now=3)
+        CHARTER.with_dropped(BEN, True, now=2).with_linked_key(NEW, BEN, now=3)
 
 
 def test_copies_agree_on_links_whoever_made_them():
-    anns = CHARTER.with_same(NEW, BEN, now=5).with_same(THIRD, ANN, now=9)
-    bens = CHARTER.with_same(BEN, NEW, now=6).with_dropped(THIRD, True, now=1)
+    anns = CHARTER.with_linked_key(NEW, BEN, now=5).with_linked_key(THIRD, ANN, now=9)
+    bens = CHARTER.with_linked_key(BEN, NEW, now=6).with_dropped(THIRD, True, now=1)
     agreed = anns.merged(bens)
     assert agreed == bens.merged(anns)
-    assert agreed.person(NEW) == agreed.person(BEN) and agreed.person(THIRD) == ANN
+    assert (
+        agreed.first_key_of(NEW) == agreed.first_key_of(BEN) and agreed.first_key_of(THIRD) == ANN
+    )
     assert agreed.barred == (THIRD,)
-    undone = agreed.with_same(THIRD, THIRD, now=0)
-    assert agreed.merged(undone).person(THIRD) == THIRD
+    undone = agreed.with_linked_key(THIRD, THIRD, now=0)
+    assert agreed.merged(undone).first_key_of(THIRD) == THIRD
 
 
 def test_a_link_to_no_member_is_ignored():
@@ -99,7 +103,7 @@ def test_a_65th_player_is_refused_in_words_until_one_is_dropped():
     assert len(full.people) == MAX_MEMBERS and full.with_players(late) == full
     notice = no_room_notice(new_table(full, None), late)
     assert "P99" in notice and "at most 64 players" in notice
-    assert late[0].key in full.with_same(NEW, BEN, now=1).with_players(late).keys
+    assert late[0].key in full.with_linked_key(NEW, BEN, now=1).with_players(late).keys
     swapped = full.with_dropped(BEN, True, now=1).with_players(late)
     assert late[0].key in swapped.keys and not no_room_notice(new_table(swapped, None), late)
     with pytest.raises(PitchError, match="at most 64 players"):
@@ -117,4 +121,6 @@ def test_a_namesake_is_told_how_to_become_the_same_player():
     table = new_table(CHARTER, None)
     assert "counts you as Ben (2)" in namesake_notice(table, NEW)
     assert not namesake_notice(table, BEN)
-    assert not namesake_notice(replace(table, charter=CHARTER.with_same(NEW, BEN, now=1)), NEW)
+    assert not namesake_notice(
+        replace(table, charter=CHARTER.with_linked_key(NEW, BEN, now=1)), NEW
+    )

@@ -22,7 +22,7 @@ async def play():
         print("closed", flush=True)
 
 interrupts.ECHO_SECONDS = float(sys.argv[1])
-interrupts.take_ctrl_c()
+interrupts.install_ctrl_c_handler()
 try:
     run_stoppable(play())
 except KeyboardInterrupt:

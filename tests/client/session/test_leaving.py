@@ -9,7 +9,7 @@ from pitchnet.errors import IllegalActionError
 from pitchnet.table import Motion
 from pitchnet_client.party import give_up
 from tests.support.clients import QUICK, eventually
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 
 async def test_leaving_finishes_the_hand_and_hands_over_the_seat(lobby, friends):
@@ -72,21 +72,21 @@ async def test_the_chat_is_there_after_resuming_and_goes_with_the_journal(lobby,
 
 
 def test_host_and_guest_change_their_names_in_the_waiting_room():
-    party = Party(bots=2, start=False)
-    party[0].table.rename("Anna")
-    party[1].table.rename("Benny\x1b")
-    party.settle()
-    party[1].restart()
-    party[0].table.start()
-    party.update_presence()
-    assert party[1].table.log.state.names[:2] == ("Anna", "Benny")
+    tables = TableGroup(bots=2, start=False)
+    tables[0].table.rename("Anna")
+    tables[1].table.rename("Benny\x1b")
+    tables.settle()
+    tables[1].restart()
+    tables[0].table.start()
+    tables.update_presence()
+    assert tables[1].table.log.state.names[:2] == ("Anna", "Benny")
     with pytest.raises(IllegalActionError, match="only in the waiting room"):
-        party[1].table.rename("Bob")
+        tables[1].table.rename("Bob")
 
 
 def test_a_game_that_starts_before_a_new_name_arrives_keeps_the_old_one():
-    party = Party(bots=2, start=False)
-    party[1].table.rename("Benny")
-    party[0].table.start()
-    party.settle()
-    assert party[1].snapshot.stage == "playing" and party[1].snapshot.names[1] == "Ben"
+    tables = TableGroup(bots=2, start=False)
+    tables[1].table.rename("Benny")
+    tables[0].table.start()
+    tables.settle()
+    assert tables[1].snapshot.stage == "playing" and tables[1].snapshot.names[1] == "Ben"

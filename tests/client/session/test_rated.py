@@ -80,11 +80,11 @@ async def test_a_slow_player_is_summoned_and_plays_on(club, friends):
 async def test_a_bot_at_a_rated_table_draws_a_warning_while_it_sits(club, friends):
     await friends.host(club.address, rated=True, auto_start=False)
     session = friends[0].session
-    session.do(lambda table: table.waiting_room.seat_bot(1))
+    session.call_table(lambda table: table.waiting_room.seat_bot(1))
     await eventually(lambda: session.notices)
     [notice] = session.notices
     assert notice.text == "A game with a bot is not rated." and notice.holds()
-    session.do(lambda table: table.waiting_room.remove_bot(1))
+    session.call_table(lambda table: table.waiting_room.remove_bot(1))
     assert not notice.holds()
 
 

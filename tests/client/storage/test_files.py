@@ -17,7 +17,7 @@ from pitchnet_client.storage.chat import load_chat
 from pitchnet_client.storage.home import home_folder
 from pitchnet_client.storage.known_keys import KnownKeys
 from pitchnet_client.storage.settings import load_settings
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 KEY = bytes(32)
 
@@ -25,12 +25,12 @@ KEY = bytes(32)
 @pytest.fixture(scope="module")
 def logs():
     """One game's log after one move, after two, and at its end."""
-    party = Party(bots=2)
+    tables = TableGroup(bots=2)
     stages = []
     for _ in range(2):
-        party.move()
-        stages.append(read_record(party[0].record))
-    return *stages, party.play()[0].table.log
+        tables.move()
+        stages.append(read_record(tables[0].record))
+    return *stages, tables.play()[0].table.log
 
 
 def test_a_stale_game_does_not_replace_its_finished_record(logs):
@@ -48,23 +48,23 @@ def test_a_stale_game_does_not_replace_a_resigned_or_a_longer_one(logs):
     for log in (stale, longer, stale):
         path = save_record(log, KEY)
     assert read_record(path.read_bytes()).head.after == longer.head.after
-    party = Party(bots=2)
-    party[1].table.resign()
-    save_record(party.play()[0].table.log, KEY)
+    tables = TableGroup(bots=2)
+    tables[1].table.resign()
+    save_record(tables.play()[0].table.log, KEY)
     assert save_record(stale, KEY) == path
     assert read_record(path.read_bytes()).state.ending.kind == "resigned"
 
 
 def ended_by_vote(moves):
-    """Give the log of the game of `logs`, had Ann voted an end against Ben after these moves."""
-    party = Party(bots=2)
+    """Return the log of the game of `logs`, had Ann voted an end against Ben after these moves."""
+    tables = TableGroup(bots=2)
     for _ in range(moves):
-        party.move()
-    party.set_online(1, False)
-    party.play()
-    party.wait(120)
-    party.do(0, lambda table: table.vote(Motion(1, end=True)))
-    return party[0].table.log
+        tables.move()
+    tables.set_online(1, False)
+    tables.play()
+    tables.wait(120)
+    tables.do(0, lambda table: table.vote(Motion(1, end=True)))
+    return tables[0].table.log
 
 
 def test_an_ending_that_is_replaced_is_kept_and_still_counts_if_it_needed_no_vote(logs):
@@ -105,7 +105,7 @@ def test_a_copy_replaces_only_an_empty_file_or_another_copy(tmp_path, logs):
 
 @pytest.fixture(params=["pipe", "huge"])
 def spoil(request, home):
-    """Gives a function that puts a pipe, or a file of 4 GB that takes no room, in the home."""
+    """Return a function that puts a pipe, or a file of 4 GB that takes no room, in the home."""
 
     def put(name):
         *folders, file_name = name.split("/")
@@ -179,7 +179,7 @@ def test_a_named_pipe_is_read_only_if_something_writes_to_it(tmp_path, capsys):
 
     def write():
         with os.fdopen(writing, "wb") as file:
-            file.write(Party(bots=2)[0].record)
+            file.write(TableGroup(bots=2)[0].record)
 
     threading.Thread(target=write).start()
     assert main(["verify", f"/dev/fd/{reading}"]) == 0

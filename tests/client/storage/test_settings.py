@@ -9,16 +9,16 @@ from msgspec.structs import asdict, replace
 
 from pitchnet.rules import PRESETS, Rules
 from pitchnet_client import bots
-from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
+from pitchnet_client.cli.flags.display import add_display_arguments, settings_from
 from pitchnet_client.storage.settings import (
-    LEVEL_NOTES,
+    LEVEL_DESCRIPTIONS,
     Settings,
     SettingsError,
     load_settings,
     read_settings,
     remember,
     save_settings,
-    set_aside,
+    set_aside_settings,
     settings_path,
     write_settings,
 )
@@ -103,7 +103,7 @@ def test_a_faulty_file_is_never_overwritten(data, message):
 def test_mending_keeps_the_faulty_file_and_what_was_sound():
     for round in (1, 2):
         settings_path().write_text(faulty := f'name = "Ann"\nbel = {round}')
-        assert set_aside().read_text() == faulty
+        assert set_aside_settings().read_text() == faulty
         assert load_settings() == (Settings(name="Ann"), "")
     assert len(list(settings_path().parent.glob("settings-faulty-*"))) == 2
 
@@ -116,7 +116,7 @@ def test_remembering_changes_only_what_was_used():
 
 
 def test_a_file_names_the_levels_that_there_are():
-    assert (tuple(LEVEL_NOTES), Settings().level) == (bots.LEVELS, bots.DEFAULT_LEVEL)
+    assert (tuple(LEVEL_DESCRIPTIONS), Settings().level) == (bots.LEVELS, bots.DEFAULT_LEVEL)
 
 
 class Stream(io.TextIOWrapper):
@@ -144,7 +144,7 @@ def test_the_flags_and_the_terminal_decide(flags, stdin, stdout, term, expected,
         patch.setattr(sys, "stdin", stdin)
         patch.setattr(sys, "stdout", stdout)
         patch.setenv("TERM", term)
-        assert settings_for(parser.parse_args(flags)) == expected
+        assert settings_from(parser.parse_args(flags)) == expected
 
 
 COMMENTED = """\

@@ -184,10 +184,10 @@ def test_a_game_goes_on_when_someone_who_has_yet_to_hear_of_it_is_given_a_bots_s
 def test_a_late_frame_from_before_a_restart_changes_nothing():
     gathering = Gathering(2)
     ann, ben = gathering.parties
-    old = ann.company.standings[ben.key]
+    old = ann.company.presences[ben.key]
     gathering.kill(ben)
     gathering.wait(1)
     gathering.enter(gathering.resumed(ben))
-    new = ann.company.standings[ben.key]
+    new = ann.company.presences[ben.key]
     gathering.forge(ben, ann, replace(old, number=2**20))
-    assert ann.company.standings[ben.key] == new
+    assert ann.company.presences[ben.key] == new

@@ -6,7 +6,7 @@ import re
 from pitchnet.actions import parse_action
 from pitchnet.parsing import decoding, typed
 from pitchnet.rules import POINTS, PRESETS, Rules
-from pitchnet.rules.explain import explain, origin
+from pitchnet.rules.explain import explain, preset_and_changes
 from pitchnet.rules.file import read_change, read_rules_file
 from pitchnet.rules.labels import OPTIONS
 from pitchnet.rules.read import all_options, format_value, read_rules
@@ -70,7 +70,7 @@ def test_the_example_sheet_gives_the_example_result():
 
 def test_the_example_rules_file():
     (text,) = re.findall(r"```toml\n(.*?)```", FORMATS, re.DOTALL)
-    assert origin(read_rules(read_rules_file(text.encode()))) == (
+    assert preset_and_changes(read_rules(read_rules_file(text.encode()))) == (
         "classic with points=high,low,jack,game,off_jack, steal=false, target=15"
     )
 

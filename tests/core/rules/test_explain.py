@@ -7,7 +7,7 @@ import pytest
 
 from pitchnet.errors import RulesError
 from pitchnet.rules import POINTS, PRESETS, Rules
-from pitchnet.rules.explain import endless_warning, explain, explain_lines, origin
+from pitchnet.rules.explain import endless_warning, explain, explain_lines, preset_and_changes
 from pitchnet.rules.labels import OPTIONS, POINT_LABELS, PRESET_GROUPS
 from pitchnet.rules.read import all_options, read_rules
 from tests.support.rules import random_rules
@@ -87,12 +87,16 @@ def test_any_rules_fit_the_width_in_ascii():
 
 
 def test_rules_are_told_by_how_they_differ():
-    assert origin(read_rules({"preset": "smear", "target": 15})) == "smear with target=15"
-    assert origin(read_rules({"preset": "pidro", "hands": 8})) == "pidro with hands=8"
+    assert (
+        preset_and_changes(read_rules({"preset": "smear", "target": 15})) == "smear with target=15"
+    )
+    assert preset_and_changes(read_rules({"preset": "pidro", "hands": 8})) == "pidro with hands=8"
 
 
 def test_house_rules_are_told_by_the_nearest_preset():
-    assert origin(read_rules({"preset": "pedro", "exchange": "discard"})).startswith("pedro ")
+    assert preset_and_changes(read_rules({"preset": "pedro", "exchange": "discard"})).startswith(
+        "pedro "
+    )
 
 
 def test_every_preset_is_in_one_group_with_a_line_that_fits_a_menu():

@@ -18,7 +18,7 @@ def narrator(state, reader=None):
 def test_a_hand_is_told_to_its_reader():
     state = after(dealt("classic", "JS", "2D", "2S", "AS"), "bid 2, pass, pass, bid 2, AS JS 2D 2S")
     told = narrator(state, reader=2)
-    assert told.story(state.hand) == [
+    assert told.all_steps(state.hand) == [
         "Ann bid 2.",
         "Ben passed.",
         "You passed.",
@@ -30,7 +30,7 @@ def test_a_hand_is_told_to_its_reader():
         "You played 2♠.",
         "Dev took the trick with A♠.",
     ]
-    assert told.story(state.hand, 7) == ["You played 2♠.", "Dev took the trick with A♠."]
+    assert told.all_steps(state.hand, 7) == ["You played 2♠.", "Dev took the trick with A♠."]
     assert told.result(scored(state, (0, 17))) == [
         "High to Ben and Dev: Dev took A♠, the highest trump played.",
         "Low to Ben and Dev: Dev took 2♠ from you, the lowest trump played.",
@@ -71,7 +71,7 @@ def test_the_verdict_on_a_top_bid(bid, lead, scores, verdict):
 
 def test_a_public_hand_tells_only_how_many_were_discarded():
     state = after(dealt("draw", "AS 2D 3D"), "bid 2, pass, pass, pass, trump S, discard 2D 3D")
-    assert narrator(state).story(state.hand, 5) == ["Ann discarded 2 cards and drew 2."]
+    assert narrator(state).all_steps(state.hand, 5) == ["Ann discarded 2 cards and drew 2."]
 
 
 CALLED = {"partner": "called", "teams": False, "trump": "named"}
@@ -80,7 +80,7 @@ CALLED = {"partner": "called", "teams": False, "trump": "named"}
 def test_a_kitty_and_a_called_partner_are_told():
     state = dealt("family", "2S", "2D", "JS", "3D", stock="4D", kitty=1, **CALLED)
     state = after(state, "bid 2, pass, pass, pass, trump S, call JS, discard 4D, 2S 2D JS 3D")
-    assert narrator(state, reader=2).story(state.hand, 3)[2:-2] == [
+    assert narrator(state, reader=2).all_steps(state.hand, 3)[2:-2] == [
         "Ann took the kitty, 1 card.",
         "Ann named spades as trump.",
         "Ann called J♠: whoever holds it is the partner.",
@@ -107,7 +107,7 @@ def test_a_kitty_and_a_called_partner_are_told():
 def test_a_pitcher_with_no_partner_is_told_so(card, told):
     state = dealt("family", "2S", "2D", "JS", "3D", **CALLED)
     state = after(state, f"bid 2, pass, pass, pass, trump S, call {card}, 2S 2D JS 3D")
-    assert narrator(state, reader=0).story(state.hand).count(told) == 1
+    assert narrator(state, reader=0).all_steps(state.hand).count(told) == 1
 
 
 @pytest.mark.parametrize(
@@ -163,9 +163,9 @@ def test_any_hand_under_any_rules_can_be_told():
         rules = random_rules(rng)
         end = random_hand(rules, 0, rng)[1][-1]
         told, result = Narrator(rules, reader=1), scored(end)
-        story, summary = told.story(end.hand), told.result(result)
-        assert sum("took the trick" in line for line in story) == len(end.hand.tricks)
-        assert all(line[0].isupper() and line.endswith(".") for line in story + summary)
+        steps, summary = told.all_steps(end.hand), told.result(result)
+        assert sum("took the trick" in line for line in steps) == len(end.hand.tricks)
+        assert all(line[0].isupper() and line.endswith(".") for line in steps + summary)
         if end.hand.auction.bidder is not None:
             for line, award in zip(summary, result.awards.values(), strict=False):
                 assert ("to nobody:" in line) == (award.side is None)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from pitchnet_lobby.club.database import SCHEMA_VERSION
-from tests.support.club import DUEL, ladder_of, rate_duel, rated_party, submit
+from tests.support.club import DUEL, ladder_of, rate_duel, rated_tables, submit
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ async def test_backup_and_restore_while_running(club, command, data, tmp_path):
     assert await ladder_of(club) == before != after
     command("restore", kept)
     assert await ladder_of(club) == after
-    assert (await submit((await rated_party(club.url, DUEL)).play()[0])).outcome == "rated"
+    assert (await submit((await rated_tables(club.url, DUEL)).play()[0])).outcome == "rated"
 
 
 def test_a_bad_backup_changes_nothing_and_a_good_one_mends_damage(command, data, tmp_path):

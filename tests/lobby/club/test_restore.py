@@ -53,7 +53,7 @@ async def test_those_shut_out_since_the_backup_stay_out(club, command, data, tmp
     for name, code in ("Cleo's new laptop", ""), ("Dev", ""), ("Eve", ""), ("Flo", flos_code):
         await enter(club, name, code)
     with closing(open_database(Path(data))) as db:
-        assert members.holder_of(db, identity_of("Cleo's new laptop").key).name == "Cleo"
+        assert members.by_key(db, identity_of("Cleo's new laptop").key).name == "Cleo"
         assert db.execute("SELECT * FROM organisers").fetchall() == []
     assert not await opens(club, old_link)
     assert await opens(club, new_link)

@@ -51,7 +51,7 @@ class Computer:
 
     def can_play(self, code):
         """Whether this computer has the journal that signs for a seat in that game."""
-        return code in self.journals and self._account(self.journals[code]).seated
+        return code in self.journals and self._report(self.journals[code]).seated
 
     def new_journal(self, setup, game):
         self.journals[game.code] = Journal(setup, game, self.visit.party.roll)
@@ -92,7 +92,7 @@ class Computer:
         )
         party.company.table_secret = self.evening.table_secret
         self.visit = Visit(self, party)
-        held = {code: replace(self._account(it), seated=True) for code, it in self.journals.items()}
+        held = {code: replace(self._report(it), seated=True) for code, it in self.journals.items()}
         if command == "meet":  # A member who missed a game's end fetches its record instead.
             for code in [code for code in held if held[code].stage == "over"]:
                 if code in self.records:
@@ -110,7 +110,7 @@ class Computer:
         self.evening.network.announce()
         world.later(0, self._tick, self.visit)
 
-    def _account(self, journal):
+    def _report(self, journal):
         table = Table(self.identity, journal.setup, lambda: 0, bytes, journal.disk.notes)
         return game_at(journal.called, table.snapshot())
 
@@ -156,10 +156,10 @@ class Computer:
             self.evening.people.notice(self)
             self._world.later(self._world.rng.uniform(0.25, 0.5), self._tick, visit)
 
-    def run(self, deed, *, settles=True):
+    def run(self, give_input, *, settles=True):
         """Give the client one input, and let it act on it for as long as it lives."""
         try:
-            deed()
+            give_input()
             if settles:
                 self.visit.settle()
         except Killed as death:

@@ -127,14 +127,14 @@ class Evening:
 
     def check_leaving(self, computer, game):
         """The party must not take a player from a game at which all its other players sit."""
-        if game.account.stage != "playing" or not game.account.seated:
+        if game.report.stage != "playing" or not game.report.seated:
             return
         roster = game.table.log.state.roster
         others = [roster.players[seat] for seat in roster.clients if seat != game.snapshot.me]
         games = [it.visit.current for it in self.computers if it.visit and it.visit.current]
         sitters = [it.table.me for it in games if it.code == game.code]
         are_all_there = others and all(any(map(player.runs, sitters)) for player in others)
-        demand(not are_all_there, "no game dropped", f"{computer.name} left {brief(game.account)}")
+        demand(not are_all_there, "no game dropped", f"{computer.name} left {brief(game.report)}")
 
     def watch(self, computer, game):
         """Check a game after each input."""

@@ -40,7 +40,7 @@ class OpenGame:
             self._computer.identity, journal.setup, clock, random, journal.disk.notes
         )
         self.snapshot = self.table.snapshot()
-        self.account = game_at(self.called, self.snapshot)
+        self.report = game_at(self.called, self.snapshot)
 
     def do(self, give_input):
         give_input(self.table)
@@ -50,7 +50,7 @@ class OpenGame:
         self.snapshot = self.table.snapshot()
         if self.snapshot.refusal and self is self._visit.current:
             raise Refused(self.snapshot.refusal)
-        self.account = game_at(self.called, self.snapshot)
+        self.report = game_at(self.called, self.snapshot)
         self._evening.watch(self._computer, self)
         if self.snapshot.ending and self.had_seat and self.table.log.head.after != self._saved:
             self._saved = self.table.log.head.after
@@ -123,7 +123,7 @@ class Visit:
         code, _, data = payload.partition(b" ")
         if code:
             return f"{code[-4:].decode()} {describe(data)}"
-        content = self.party._post.open(sender, data)
+        content = self.party._mailbox.open(sender, data)
         if not (isinstance(content, Presence) and content.roll):
             return f"party {type(content).__name__.lower()} {getattr(content, 'reason', '')}"
         host = self._evening.name_of(content.roll.host)
@@ -132,7 +132,7 @@ class Visit:
 
     def at_table(self, give_input, game=None):
         (game or self.current).do(give_input)
-        if self.current.account != self.party.agenda.game:
+        if self.current.report != self.party.agenda.game:
             self.settle()
 
     def wake(self):
@@ -156,14 +156,14 @@ class Visit:
             self._settle_interrupted()
             self.current.journal.roll = party.roll
             self.current.journal.chat = tuple(party.chat.lines)
-            if self.current.account == party.agenda.game:
+            if self.current.report == party.agenda.game:
                 return
         raise AssertionError(f"{self.computer.name} never settles on a game.")
 
     def _run_party(self):
         party = self.party
-        others = [*(game.account for game in self.finished), *self.stored.values()]
-        party.follow(self.current.account if self.current else None, others)
+        others = [*(game.report for game in self.finished), *self.stored.values()]
+        party.follow(self.current.report if self.current else None, others)
         was_host = party.hosting
         self.send(b" ", party.drain().sends)
         if party.hosting != was_host:
@@ -195,7 +195,7 @@ class Visit:
         party, opened = self.party, self.party.agenda.opened
         hosting = None
         if opened and opened.code == game.code and game.stage == "waiting":
-            last = self.current.account if self.current else None
+            last = self.current.report if self.current else None
             hosting = Hosting(
                 opened.terms,
                 int(self._evening.clock()),
@@ -214,15 +214,15 @@ class Visit:
         )
 
     def _put_away(self, last, successor):
-        account = last.account
+        report = last.report
         self._evening.check_leaving(self.computer, last)
-        if account.stage == "over" and last.had_seat:
+        if report.stage == "over" and last.had_seat:
             self.finished.insert(0, last)
             return
-        if account.stage == "waiting" and successor.creator == account.creator:
+        if report.stage == "waiting" and successor.creator == report.creator:
             last.abandoned = True
         if last.is_resumable:
-            self.stored[last.code] = replace(account, seated=self.party.key in account.players)
+            self.stored[last.code] = replace(report, seated=self.party.key in report.players)
         last.close()
 
     def _update_links(self):
@@ -244,7 +244,7 @@ class Visit:
 
     def _tidy(self):
         for place, game in enumerate(list(self.finished)):
-            were_all_there = game.table.log.state.roster.ever_seated == game.account.players
+            were_all_there = game.table.log.state.roster.ever_seated == game.report.players
             is_needed = game.is_resumable or not (game.snapshot.settled and were_all_there)
             if place >= _MAX_FINISHED_OPEN or not is_needed or not game.snapshot.ending:
                 self.finished.remove(game)

@@ -7,10 +7,10 @@ from typing import Final
 from pitchnet.bots.typed_hand import advice_json, advice_lines, typed_view
 from pitchnet.errors import NotationError, UsageError
 from pitchnet_client import bots
-from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
+from pitchnet_client.cli.flags.display import add_display_arguments, settings_from
 from pitchnet_client.cli.flags.rules import add_rules_arguments, rules_from_args
 from pitchnet_client.runtime.console import say
-from pitchnet_client.ui.plain.lines import Lines
+from pitchnet_client.ui.plain.lines import LineConsole
 
 EXAMPLES: Final = """\
 pitchnet advise AS KS 3S 8D 6H 7C                    you are the first to bid
@@ -51,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Print the advice for the cards, bids and scores given, in words or as JSON."""
-    settings = settings_for(args)
+    settings = settings_from(args)
     rules = rules_from_args(args) or settings.rules
     if not 0 <= args.played < 10**6:
         raise UsageError("--played is a number of hands, from 0.")
@@ -66,5 +66,5 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         say(json.dumps(advice_json(hint)))
     else:
-        Lines(ascii=settings.ascii).prose(*advice_lines(hint))
+        LineConsole(ascii=settings.ascii).prose(*advice_lines(hint))
     return 0

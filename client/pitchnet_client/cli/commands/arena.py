@@ -17,7 +17,7 @@ from pitchnet.rules import rules_title
 from pitchnet.wording.text import counted
 from pitchnet_client.bots import LEVELS, BotError, check_level
 from pitchnet_client.bots.arena import Mean
-from pitchnet_client.bots.match import RANDOM, BotMatch
+from pitchnet_client.bots.match import RANDOM_LEVEL, BotMatch
 from pitchnet_client.cli.flags.rules import add_rules_arguments
 from pitchnet_client.cli.flags.table import int_between
 from pitchnet_client.runtime.console import is_terminal, say
@@ -37,7 +37,7 @@ _POSITIVE_INT: Final = int_between(1, 10**9)
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the arguments of `pitchnet arena`."""
-    levels = f"{', '.join(LEVELS)}, {RANDOM} or exec:COMMAND"
+    levels = f"{', '.join(LEVELS)}, {RANDOM_LEVEL} or exec:COMMAND"
     parser.add_argument("first", metavar="A", help=f"the bot to measure: {levels}")
     parser.add_argument("second", metavar="B", help="its opponent")
     size = parser.add_mutually_exclusive_group()
@@ -81,9 +81,9 @@ def run(args: argparse.Namespace) -> int:
 
 def _checked_level(name: str) -> str:
     try:
-        return RANDOM if name.strip().lower() == RANDOM else check_level(name)
+        return RANDOM_LEVEL if name.strip().lower() == RANDOM_LEVEL else check_level(name)
     except BotError as error:
-        raise UsageError(f"{error} The arena also has {RANDOM}.") from None
+        raise UsageError(f"{error} The arena also has {RANDOM_LEVEL}.") from None
 
 
 def _core_count() -> int:

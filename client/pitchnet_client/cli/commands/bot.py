@@ -38,7 +38,7 @@ from pitchnet_client.runtime.console import say
 from pitchnet_client.runtime.stopping import run_stoppable
 from pitchnet_client.session import Options, Session
 from pitchnet_client.storage.settings import Settings, load_settings
-from pitchnet_client.ui.menus.seating import finish, say_where_game_is_kept
+from pitchnet_client.ui.menus.seating import finish_game, say_where_game_is_kept
 
 EXAMPLES: Final = """\
 pitchnet bot maple-otter-42@cards.example.org --level expert   take a seat at that table
@@ -134,7 +134,7 @@ async def _play(request: VisitRequest, options: Options, args: argparse.Namespac
                     session.subscribe(progress.report)
                     progress.report()
                 await visit.until(partial(_is_done_with, visit, session))
-                await finish(session, args.record)
+                await finish_game(session, args.record)
                 if session.snapshot.ending and not visit.error:  # A late vote may undo an ending.
                     say(_result_line(session.snapshot, progress.seat, as_json=args.json))
                     break

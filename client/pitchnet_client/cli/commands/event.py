@@ -5,10 +5,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Final
 
 from pitchnet.errors import PitchError, UsageError
-from pitchnet.parsing.typed import shown, suggestion
+from pitchnet.parsing.typed import describe_value, suggestion
 from pitchnet.wire.events import EventSummary, SignUp
 from pitchnet.wording.text import clean_text, listed
-from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
+from pitchnet_client.cli.flags.display import add_display_arguments, settings_from
 from pitchnet_client.cli.flags.table import (
     add_network_arguments,
     add_seat_arguments,
@@ -23,7 +23,7 @@ from pitchnet_client.ui.controls.dialogs import Dialogs, Menu
 from pitchnet_client.ui.menus.club_lists import event_item
 from pitchnet_client.ui.menus.event import EventVisit
 from pitchnet_client.ui.menus.front_ends import run_dialogs
-from pitchnet_client.ui.menus.tables import Tables
+from pitchnet_client.ui.menus.tables import TableLauncher
 
 if TYPE_CHECKING:
     from pitchnet_client.net.hall import HallClient
@@ -55,16 +55,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Sign up for the event unless it is over, attend it, and print any final standings."""
-    settings = settings_for(args)
+    settings = settings_from(args)
     given_lobby = lobby_from(args)
     standings: list[str] = []
 
     async def attend(dialogs: Dialogs) -> None:
-        tables = Tables(dialogs, partial(options_from, args))
-        lobby = given_lobby or tables.lobby
+        launcher = TableLauncher(dialogs, partial(options_from, args))
+        lobby = given_lobby or launcher.lobby
         if lobby is None:
             raise UsageError("An event is at a club: give --lobby URL.")
-        async with open_club(lobby, tables.options) as hall:
+        async with open_club(lobby, launcher.options) as hall:
             remember(name=settings.name if args.name else None, lobby=str(lobby))
             event = await _choose_event(dialogs, hall, args.event)
             if event is None:
@@ -73,7 +73,7 @@ def run(args: argparse.Namespace) -> int:
                 partners = tuple(clean_text(name, 80) for name in args.partner[:6])
                 answer = await hall.request(SignUp(event.id, partners, args.substitute))
                 dialogs.announce([answer])
-            visit = EventVisit(tables, Attendance(hall, lobby, event.id), args.record)
+            visit = EventVisit(launcher, Attendance(hall, lobby, event.id), args.record)
             standings.extend(await visit.run())
 
     run_dialogs(settings, attend)
@@ -98,7 +98,9 @@ async def _choose_event(
     if not coming:
         raise PitchError("This lobby has no event to sign up for.")
     if name:
-        raise PitchError(f"This lobby has no event {shown(name)}. {suggestion(name, names)}")
+        raise PitchError(
+            f"This lobby has no event {describe_value(name)}. {suggestion(name, names)}"
+        )
     if len(coming) == 1:
         return coming[0]
     if not dialogs.attended:

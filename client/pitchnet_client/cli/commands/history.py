@@ -7,7 +7,7 @@ from typing import Final
 
 from msgspec import to_builtins
 
-from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
+from pitchnet_client.cli.flags.display import add_display_arguments, settings_from
 from pitchnet_client.history.reading import History, read_history
 from pitchnet_client.history.records import record_path
 from pitchnet_client.history.report import NO_GAMES, game_line, report_progress, statistics_lines
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Open the history menu, or in plain mode or with `--json` print the games and statistics."""
-    settings = settings_for(args)
+    settings = settings_from(args)
     if not (args.json or settings.plain):
         run_dialogs(settings, browse_history)
         return 0

@@ -8,7 +8,7 @@ from pitchnet.rules import DEFAULT_PRESET, PRESETS
 from pitchnet.table import Terms
 from pitchnet.wire.invite import Relays
 from pitchnet_client.cli.at_table import run_at_table
-from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
+from pitchnet_client.cli.flags.display import add_display_arguments, settings_from
 from pitchnet_client.cli.flags.rules import add_rules_arguments, rules_from_args
 from pitchnet_client.cli.flags.table import (
     add_network_arguments,
@@ -75,7 +75,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Open a table on the terms that the flags give, and stay at it until the player leaves."""
-    settings = settings_for(args)
+    settings = settings_from(args)
     rules = rules_from_args(args)
     lobby = lobby_from(args)
     if args.public and lobby is None:

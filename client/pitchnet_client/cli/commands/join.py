@@ -6,7 +6,7 @@ from typing import Final
 from pitchnet.errors import UsageError
 from pitchnet_client.cli.at_table import run_at_table
 from pitchnet_client.cli.commands import menu
-from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
+from pitchnet_client.cli.flags.display import add_display_arguments, settings_from
 from pitchnet_client.cli.flags.finding import request_from
 from pitchnet_client.cli.flags.rules import add_rules_arguments, rules_from_args
 from pitchnet_client.cli.flags.table import (
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     asks_for_game = args.invite or args.rated or rules_from_args(args)
     if args.lobby and args.member_code and not asks_for_game and is_attended():
         return menu.run(args)  # A new member wants the club, not a queue. A script wants a game.
-    settings = settings_for(args)
+    settings = settings_from(args)
     to_remember = {"lobby": args.lobby}
     if args.invite is not None:
         to_remember |= guest_settings(invite_from(args).lobby, settings)

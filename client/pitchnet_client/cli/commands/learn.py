@@ -4,7 +4,7 @@ import argparse
 import sys
 from typing import Final
 
-from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
+from pitchnet_client.cli.flags.display import add_display_arguments, settings_from
 from pitchnet_client.runtime.console import say
 from pitchnet_client.ui.menus.front_ends import run_dialogs
 
@@ -21,6 +21,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Show the tutorial, and then say how to start a real game."""
-    run_dialogs(settings_for(args), lambda dialogs: dialogs.learn())
+    run_dialogs(settings_from(args), lambda dialogs: dialogs.learn())
     say("For a game against three bots, with hints: pitchnet play", sys.stderr)
     return 0

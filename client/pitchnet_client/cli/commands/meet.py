@@ -8,7 +8,7 @@ from typing import Final
 
 from pitchnet.errors import UsageError
 from pitchnet_client.cli.at_table import run_at_table
-from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
+from pitchnet_client.cli.flags.display import add_display_arguments, settings_from
 from pitchnet_client.cli.flags.rules import add_rules_arguments, rules_from_args
 from pitchnet_client.cli.flags.table import (
     add_network_arguments,
@@ -19,7 +19,12 @@ from pitchnet_client.cli.flags.table import (
 )
 from pitchnet_client.history.reading import read_history
 from pitchnet_client.history.report import report_progress
-from pitchnet_client.history.tally import full_lines, games_of, gaps, tally_at
+from pitchnet_client.history.tally import (
+    full_lines,
+    games_of,
+    missing_game_lines,
+    regular_table_tally,
+)
 from pitchnet_client.party.requests import Meet
 from pitchnet_client.regular.members import key_named, set_dropped, set_same_player
 from pitchnet_client.runtime.console import say
@@ -106,12 +111,12 @@ def _list_tables() -> None:
 def _tally(table: RegularTable, *, as_json: bool) -> str:
     """Return the table's tally as text or JSON. Say on standard error if it may lack games."""
     history = read_history(load_identity().key, report_progress)
-    for line in gaps(table.charter, history):
+    for line in missing_game_lines(table.charter, history):
         say(line, sys.stderr)
     games = games_of(table.charter, history)
     if not as_json:
         return "\n".join(full_lines(table.charter, games, time.time()))
-    tally = tally_at(table.charter, games)
+    tally = regular_table_tally(table.charter, games)
     players = [
         {"name": row.names[0], "games": row.games, "wins": row.wins} for row in tally.players
     ]
@@ -121,7 +126,7 @@ def _tally(table: RegularTable, *, as_json: bool) -> str:
 
 def _sit(table: RegularTable, args: argparse.Namespace) -> int:
     """Save any change of rules, and go to the table's meeting."""
-    settings = settings_for(args)
+    settings = settings_from(args)
     rules = rules_from_args(args)
     lobby = lobby_from(args)
     table = table.with_rules(rules)

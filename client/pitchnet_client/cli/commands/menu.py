@@ -10,7 +10,7 @@ from typing import Final
 from msgspec.structs import replace
 
 from pitchnet.errors import UsageError
-from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
+from pitchnet_client.cli.flags.display import add_display_arguments, settings_from
 from pitchnet_client.cli.flags.rules import add_rules_arguments, rules_from_args
 from pitchnet_client.cli.flags.table import (
     add_network_arguments,
@@ -20,7 +20,7 @@ from pitchnet_client.cli.flags.table import (
 )
 from pitchnet_client.runtime.console import is_attended
 from pitchnet_client.runtime.errors import NoAnswerError
-from pitchnet_client.storage.settings import LEVEL_NOTES
+from pitchnet_client.storage.settings import LEVEL_DESCRIPTIONS
 from pitchnet_client.ui.controls.dialogs import Dialogs
 from pitchnet_client.ui.menus.front_ends import run_dialogs
 from pitchnet_client.ui.menus.main import main_menu
@@ -35,7 +35,9 @@ pitchnet --plain                      as numbered lines, for a screen reader
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the arguments of `pitchnet menu`."""
     parser.add_argument("--name", help="what the others call you")
-    parser.add_argument("--level", help=f"of your bots: {', '.join(LEVEL_NOTES)} or exec:COMMAND")
+    parser.add_argument(
+        "--level", help=f"of your bots: {', '.join(LEVEL_DESCRIPTIONS)} or exec:COMMAND"
+    )
     add_rules_arguments(parser)
     add_display_arguments(parser)
     add_network_arguments(parser, "the lobby to offer, in place of the one used last")
@@ -49,7 +51,7 @@ async def open_menu(dialogs: Dialogs, args: argparse.Namespace) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Apply the flags to this run's settings, and show the menu until the player quits."""
-    settings = settings_for(args)
+    settings = settings_from(args)
     lobby = lobby_from(args)
     settings = replace(
         settings,

@@ -5,7 +5,7 @@ from typing import Final
 
 from pitchnet.rules import DEFAULT_PRESET, PRESETS
 from pitchnet_client.cli.at_table import run_at_table
-from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
+from pitchnet_client.cli.flags.display import add_display_arguments, settings_from
 from pitchnet_client.cli.flags.ignored import add_ignored_flags
 from pitchnet_client.cli.flags.rules import add_rules_arguments, rules_from_args
 from pitchnet_client.cli.flags.table import add_seat_arguments
@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Start a game with a bot in every other seat, and stay until the player leaves."""
-    settings = settings_for(args)
+    settings = settings_from(args)
     rules = rules_from_args(args)
     request = Practice(rules or PRESETS[DEFAULT_PRESET], args.open_hands)
     return run_at_table(request, settings, args, rules=rules)

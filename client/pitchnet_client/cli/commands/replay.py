@@ -10,10 +10,10 @@ from typing import Final
 
 from pitchnet.errors import PitchError, UsageError
 from pitchnet.sheet import Replay, Sheet, SheetError, positions, replay_file, write_sheet
-from pitchnet.sheet.played import left_out, result_of, sheet_of
+from pitchnet.sheet.played import omission_notes, result_of, sheet_of
 from pitchnet.table import MAX_RECORD_BYTES, TableState, is_record, read_record
 from pitchnet.wording.text import clean_text
-from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
+from pitchnet_client.cli.flags.display import add_display_arguments, settings_from
 from pitchnet_client.runtime.console import is_attended, is_terminal, say
 from pitchnet_client.storage.user_files import read_argument
 
@@ -88,7 +88,7 @@ def _present(game: Replay | TableState, title: str, args: argparse.Namespace) ->
     else:
         _step_through(sheet, title, args, table)
     if table is not None:
-        for omission in left_out(table):  # What the record holds and a sheet cannot.
+        for omission in omission_notes(table):  # What the record holds and a sheet cannot.
             say(f"{title}: {omission}", sys.stderr)
 
 
@@ -126,14 +126,14 @@ def _step_through(
     from pitchnet_client.runtime.stopping import run_stoppable
     from pitchnet_client.storage.identity import load_identity
     from pitchnet_client.ui.menus.front_ends import run_dialogs
-    from pitchnet_client.ui.plain.lines import Lines
+    from pitchnet_client.ui.plain.lines import LineConsole
     from pitchnet_client.ui.plain.replay import print_replay
 
-    settings = settings_for(args)
+    settings = settings_from(args)
     seat = args.coach
     if sheet.hands and is_attended() and is_terminal(sys.stdout):
         if table and seat is None:
             seat = seat_held(table, load_identity().key)
         run_dialogs(settings, lambda dialogs: dialogs.replay(sheet, title, seat))
     else:
-        run_stoppable(print_replay(Lines(ascii=settings.ascii), sheet, title, seat))
+        run_stoppable(print_replay(LineConsole(ascii=settings.ascii), sheet, title, seat))

@@ -7,7 +7,7 @@ from typing import Final
 from pitchnet.rules import rules_title
 from pitchnet.wording.text import listed
 from pitchnet_client.cli.at_table import run_at_table
-from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
+from pitchnet_client.cli.flags.display import add_display_arguments, settings_from
 from pitchnet_client.cli.flags.finding import pick_unfinished
 from pitchnet_client.cli.flags.table import (
     add_network_arguments,
@@ -17,7 +17,7 @@ from pitchnet_client.cli.flags.table import (
     options_from,
     relays_from,
 )
-from pitchnet_client.history.report import when
+from pitchnet_client.history.report import local_time_text
 from pitchnet_client.party import give_up
 from pitchnet_client.party.requests import Resume
 from pitchnet_client.runtime.console import say
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
         _list_games()
         return 0
     game = pick_unfinished(args.code, to_play=not args.abandon)
-    settings = settings_for(args)
+    settings = settings_from(args)
     if args.abandon:
         record = run_stoppable(give_up(game, options_from(args, settings)))
         say(f"Abandoned {game.code}." + (f" The record is in {record}" if record else ""))
@@ -67,7 +67,7 @@ def _list_games() -> None:
 
 
 def _game_line(game: UnfinishedGame) -> str:
-    saved = when(int(game.saved_at))
+    saved = local_time_text(int(game.saved_at))
     title = rules_title(game.rules) if game.rules else "A table"
     players = listed(game.names) if game.started else "not started"
     about = game.problem or f"{title}: {players}"

@@ -9,7 +9,7 @@ from typing import Final
 
 from pitchnet.errors import PitchError, UsageError
 from pitchnet.rules import DEFAULT_PRESET, Rules, rules_title
-from pitchnet.rules.explain import endless_warning, explain_lines, origin
+from pitchnet.rules.explain import endless_warning, explain_lines, preset_and_changes
 from pitchnet.rules.labels import OPTIONS, POINT_LABELS, PRESET_GROUPS
 from pitchnet.rules.read import all_options, format_value
 from pitchnet_client.cli.flags.ignored import add_ignored_flags
@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     elif args.options:
         lines = _option_lines(rules, width)
     else:
-        title = textwrap.wrap(f"{rules_title(rules)} ({origin(rules)})", width)
+        title = textwrap.wrap(f"{rules_title(rules)} ({preset_and_changes(rules)})", width)
         lines = [*title, "", *explain_lines(rules, width)]
     say("\n".join(lines))
     warning = endless_warning(rules)
@@ -75,7 +75,7 @@ def _catalogue_lines(width: int) -> list[str]:
         lines += ["", "Saved rules"]
     for name in names:
         try:
-            lines.append(f"  {name:<15} {origin(load_rules(name))}")
+            lines.append(f"  {name:<15} {preset_and_changes(load_rules(name))}")
         except PitchError as error:
             lines.append(f"  {name:<15} {error}")
     return lines[1:]  # No blank line before the first heading.

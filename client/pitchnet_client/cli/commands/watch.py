@@ -4,7 +4,7 @@ import argparse
 from typing import Final
 
 from pitchnet_client.cli.at_table import run_at_table
-from pitchnet_client.cli.flags.display import add_display_arguments, settings_for
+from pitchnet_client.cli.flags.display import add_display_arguments, settings_from
 from pitchnet_client.cli.flags.ignored import add_ignored_flags
 from pitchnet_client.cli.flags.table import (
     add_lobby_arguments,
@@ -31,5 +31,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Watch the invite's table until the spectator leaves."""
-    settings = settings_for(args)
+    settings = settings_from(args)
     return run_at_table(Watch(invite_from(args)), settings, args)

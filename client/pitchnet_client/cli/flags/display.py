@@ -6,8 +6,8 @@ import sys
 
 from msgspec.structs import replace
 
-from pitchnet.parsing.options import UnfitError
-from pitchnet.parsing.typed import shown
+from pitchnet.parsing.options import WrongValueError
+from pitchnet.parsing.typed import describe_value
 from pitchnet.wording.text import clean_name
 from pitchnet_client.runtime.console import is_attended, is_terminal, say
 from pitchnet_client.storage.settings import PACES, Settings, load_settings, read_pace
@@ -28,11 +28,11 @@ def add_display_arguments(parser: argparse.ArgumentParser, *, pace: bool = True)
 def _pace_argument(typed: str) -> float:
     try:
         return read_pace(typed)
-    except UnfitError as wanted:
-        raise argparse.ArgumentTypeError(f"must be {wanted}, not {shown(typed)}") from None
+    except WrongValueError as wanted:
+        raise argparse.ArgumentTypeError(f"must be {wanted}, not {describe_value(typed)}") from None
 
 
-def settings_for(args: argparse.Namespace) -> Settings:
+def settings_from(args: argparse.Namespace) -> Settings:
     """Return the settings for this run: the stored ones, overridden by the flags.
 
     Plain mode and ASCII are forced where the terminal can show no more. Any fault in the settings

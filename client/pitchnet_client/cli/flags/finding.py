@@ -9,7 +9,7 @@ import sys
 from typing import Final
 
 from pitchnet.errors import PitchError, UsageError
-from pitchnet.parsing.typed import shown
+from pitchnet.parsing.typed import describe_value
 from pitchnet.rules import rules_title
 from pitchnet.wire.hall import Pool
 from pitchnet.wire.invite import Invite
@@ -105,7 +105,9 @@ def pick_unfinished(wanted: str | None, *, to_play: bool = True) -> UnfinishedGa
         by_own_code = [game for game in games if game.code == code]
         games = by_own_code or [game for game in games if code in game.codes]
         if not games:
-            raise PitchError(f"No unfinished game is {shown(wanted)}. See pitchnet resume --list.")
+            raise PitchError(
+                f"No unfinished game is {describe_value(wanted)}. See pitchnet resume --list."
+            )
     if not games:
         raise PitchError("There is no unfinished game to return to.")
     picked = next((game for game in games if not game.in_use), games[0])

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 from pitchnet.errors import PitchError, UsageError
 from pitchnet.wording.text import clean_text
 from pitchnet_client.runtime.console import is_attended, say
-from pitchnet_client.storage.settings import LEVEL_NOTES, Settings
+from pitchnet_client.storage.settings import LEVEL_DESCRIPTIONS, Settings
 
 if TYPE_CHECKING:
     from pitchnet.wire.invite import Invite, LobbyAddress, Relays
@@ -27,9 +27,9 @@ def add_seat_arguments(parser: argparse.ArgumentParser, *, level: bool = True) -
     """Add `--name`, `--record` and, unless `level` is False, the bots' `--level`."""
     parser.add_argument("--name", help="what the others call you")
     if level:
+        levels = ", ".join(LEVEL_DESCRIPTIONS)
         parser.add_argument(
-            "--level",
-            help=f"of the bots that this client runs: {', '.join(LEVEL_NOTES)} or exec:COMMAND",
+            "--level", help=f"of the bots that this client runs: {levels} or exec:COMMAND"
         )
     parser.add_argument(
         "--record", metavar="FILE", type=_record_path, help="also write the finished game there"

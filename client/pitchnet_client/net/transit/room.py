@@ -1,6 +1,6 @@
 """Carries a guest's connection to a room of the host's own lobby through a tunnel.
 
-The guest's end is `TunnelledRoom`, and the host's end is `lead_to_room`.
+The guest's end is `TunnelledRoom`, and the host's end is `connect_to_own_room`.
 """
 
 import asyncio
@@ -56,7 +56,7 @@ class TunnelledRoom(RoomLinks):
         self._room = _TunnelledConnection(tunnel, code, caller)
 
 
-async def lead_to_room(tunnel: Tunnel, own_lobby: LobbyAddress, code: str) -> None:
+async def connect_to_own_room(tunnel: Tunnel, own_lobby: LobbyAddress, code: str) -> None:
     """Connect a guest's tunnel to a room of this client's own lobby, until either ends."""
     lobby = await dial(own_lobby.url + wire.room_path(code), ANSWER_SECONDS)
     pumps = [asyncio.create_task(_pump(lobby, tunnel))]

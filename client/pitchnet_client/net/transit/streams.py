@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from websockets import ClientConnection, ConnectionClosed, broadcast
 
 from pitchnet.errors import WireError
-from pitchnet_client.net.addresses import is_nearby
+from pitchnet_client.net.addresses import is_local_host
 from pitchnet_client.net.sockets import NEXT_ADDRESS_SECONDS, connect_websocket, tls_context
 
 _CLOSE_SECONDS: Final = 1.0
@@ -126,7 +126,7 @@ async def open_stream(url: str) -> Stream:
     connection = await connect_websocket(
         url,
         tls_context() if parts.scheme == "wss" else None,
-        not is_nearby(parts.hostname or ""),
+        not is_local_host(parts.hostname or ""),
         max_size=_MAX_MESSAGE_BYTES,
         ping_interval=_KEEPALIVE_SECONDS,
         ping_timeout=_KEEPALIVE_SECONDS,

@@ -13,7 +13,7 @@ from nacl.pwhash import argon2id
 from pitchnet.errors import WireError
 from pitchnet.identity import Identity, digest
 from pitchnet.wire.codec import MAX_FRAME_BYTES
-from pitchnet_client.net.cipher import Cipher, Handshake, lock, unlock
+from pitchnet_client.net.cipher import Cipher, Handshake, decrypt_shared, encrypt_shared
 from pitchnet_client.net.sockets import Socket
 from pitchnet_client.net.transit.relay import ANSWER_SECONDS
 from pitchnet_client.net.transit.streams import Stream
@@ -99,18 +99,18 @@ async def shake_hands(stream: Stream, identity: Identity, secret: bytes, *, offe
     key = digest("transit-key", secret)
 
     def write(frame: bytes) -> None:
-        _write_frame(stream, lock(key, frame))
+        _write_frame(stream, encrypt_shared(key, frame))
 
     async def read() -> bytes:
-        return unlock(key, await _read_frame(stream))
+        return decrypt_shared(key, await _read_frame(stream))
 
     try:
         async with asyncio.timeout(ANSWER_SECONDS):
-            own_offer = lock(key, identity.key)
+            own_offer = encrypt_shared(key, identity.key)
             if offers:
                 _write_frame(stream, own_offer)
             locked_frame = await _read_frame(stream)
-            frame = unlock(key, locked_frame)
+            frame = decrypt_shared(key, locked_frame)
             is_offer = len(frame) == _KEY_BYTES
             if not offers or (is_offer and own_offer > locked_frame):
                 write(handshake.call(frame))

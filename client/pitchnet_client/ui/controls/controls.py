@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from pitchnet.actions import Action
 from pitchnet.bots import Hint, easy
 from pitchnet.errors import IllegalActionError
-from pitchnet.parsing.typed import find_name, shown, suggestion
+from pitchnet.parsing.typed import describe_value, find_name, suggestion
 from pitchnet.party.chat import ChatLine
 from pitchnet.party.lineup import Partners
 from pitchnet.table import Table, Turn
@@ -60,12 +60,12 @@ class Controls:
         self._hint_cache: tuple[bytes, Hint] | None = None
         """The latest hint, after the token of the turn that it is for."""
 
-    def turn_to(self, session: Session) -> None:
+    def show_game(self, session: Session) -> None:
         """Show this game from now on. Open hands stay open from one practice game to the next."""
         self.wants_rules_editor = False
         self.session = session
         if self._peeking and session.snapshot.practice:
-            session.do(lambda table: table.peek(True))
+            session.call_table(lambda table: table.peek(True))
 
     @property
     def status(self) -> Status:
@@ -149,7 +149,7 @@ class Controls:
 
     def resign(self) -> None:
         """Lose the game for the player's side, at the player's next turn."""
-        self.session.do(Table.resign)
+        self.session.call_table(Table.resign)
 
     def rematch(self, partners: Partners = "same") -> None:
         """Ask for another game with the same people."""
@@ -161,7 +161,7 @@ class Controls:
             self.visit.ask_for_next_game()
             return None
         self.visit.want_seat(True)
-        self.session.do(Table.ask_for_seat)
+        self.session.call_table(Table.ask_for_seat)
         snapshot = self.session.snapshot
         if snapshot.stage == "playing" and not snapshot.may_sit:
             return TextReply("No bot has a seat, so you are in line for the next game.")
@@ -169,7 +169,7 @@ class Controls:
 
     def stand_up(self) -> None:
         """Hand the player's seat to a bot after this hand, and stay to watch."""
-        self.session.do(Table.give_up_seat)
+        self.session.call_table(Table.give_up_seat)
         self.visit.want_seat(False)
 
     def come_back(self) -> Reply:
@@ -177,13 +177,13 @@ class Controls:
         snapshot = self.session.snapshot
         self.session.mover.autoplay = False
         if snapshot.giving_up_seat or snapshot.owed_seat is not None:
-            self.session.do(Table.ask_for_seat)
+            self.session.call_table(Table.ask_for_seat)
             self.visit.want_seat(True)
         return None if snapshot.me is None else TextReply("You are playing.")
 
     def accept_open_hands(self) -> None:
         """Agree to play at a table where everyone sees every card."""
-        self.session.do(Table.accept_open_hands)
+        self.session.call_table(Table.accept_open_hands)
 
     def keep_table(self, name: str) -> Reply:
         """Make the party a regular table with this name."""
@@ -219,7 +219,7 @@ class Controls:
 
     def act(self, turn: Turn, action: Action) -> None:
         """Make the player's move for this turn."""
-        self.session.do(lambda table: table.act(turn.token, action))
+        self.session.call_table(lambda table: table.act(turn.token, action))
 
     def hold_automatic_moves(self, held: bool) -> None:
         """Pause or resume automatic moves, so that the player can look at a trick or a summary."""
@@ -228,7 +228,7 @@ class Controls:
     async def hint(self, turn: Turn) -> Hint:
         """Work out a hint, and tell the table that one was taken."""
         if not self.session.snapshot.practice:
-            self.session.do(Table.announce_hint)
+            self.session.call_table(Table.announce_hint)
         if self._hint_cache is None or self._hint_cache[0] != turn.token:
             self._hint_cache = (turn.token, await asyncio.to_thread(bots.hint, turn.view))
         return self._hint_cache[1]
@@ -255,11 +255,13 @@ class Controls:
 
     def undo(self) -> None:
         """Undo the player's last move in a practice game."""
-        self.session.do(Table.undo)
+        self.session.call_table(Table.undo)
 
     def take_back(self) -> None:
         """Undo the last move at once in a practice game, and elsewhere ask the other people."""
-        self.session.do(Table.undo if self.session.snapshot.can_undo else Table.ask_to_take_back)
+        self.session.call_table(
+            Table.undo if self.session.snapshot.can_undo else Table.ask_to_take_back
+        )
 
     def toggle_autoplay(self) -> Reply:
         """Let a bot make the player's moves, or stop it."""
@@ -271,7 +273,7 @@ class Controls:
         """Show or hide the bots' cards in a practice game."""
         peeking = not self.status.peeking
         self._peeking = peeking
-        self.session.do(lambda table: table.peek(peeking))
+        self.session.call_table(lambda table: table.peek(peeking))
         return None if peeking else TextReply("The other hands are hidden again.")
 
     def set_pace(self, typed: str) -> Reply:
@@ -289,7 +291,7 @@ class Controls:
         """Send a line of chat to the party."""
         if not text:
             raise IllegalActionError("Type what to say, as in: say well played")
-        self.visit.do(lambda party: party.say(text))
+        self.visit.call_party(lambda party: party.say(text))
 
     def mute(self, name: str) -> Reply:
         """Hide the chat of the named person or, with no name, of everyone, latecomers too."""
@@ -321,4 +323,4 @@ def find_named(typed: str, named: Mapping[str, T]) -> T:
     if name := find_name(typed, named):
         return named[name]
     advice = suggestion(typed, named) if named else "There is nobody to choose."
-    raise IllegalActionError(f"{shown(typed)} is nobody here. {advice}")
+    raise IllegalActionError(f"{describe_value(typed)} is nobody here. {advice}")

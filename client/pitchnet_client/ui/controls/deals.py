@@ -4,7 +4,7 @@ from pitchnet.actions import Discard
 from pitchnet.cards import Card
 from pitchnet.engine import Cards, OpenHand
 from pitchnet.table import PastHand
-from pitchnet.wording.narration import in_order
+from pitchnet.wording.narration import sort_for_display
 
 
 def cards_of(past: PastHand, seat: int) -> dict[str, Cards]:
@@ -23,4 +23,4 @@ def cards_of(past: PastHand, seat: int) -> dict[str, Cards]:
         position = position.after(action)
         ever_held.update(position.layout.held[seat])
     groups = {"dealt": dealt, "drew": ever_held - dealt, "threw": thrown}
-    return {verb: in_order([*cards], past.hand) for verb, cards in groups.items() if cards}
+    return {verb: sort_for_display([*cards], past.hand) for verb, cards in groups.items() if cards}

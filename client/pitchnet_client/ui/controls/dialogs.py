@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from pitchnet.sheet import Sheet
 
 T = TypeVar("T")
-Deed: TypeAlias = Callable[[], Awaitable[object]] | None
+MenuAction: TypeAlias = Callable[[], Awaitable[object]] | None
 """What `Dialogs.browse` runs when an item is chosen. None makes the item close the menu."""
-Changed: TypeAlias = Callable[[], Awaitable[object]]
+ChangeWaiter: TypeAlias = Callable[[], Awaitable[object]]
 """A function that waits until an open menu may be out of date, and so should be built again."""
 
 
@@ -72,7 +72,7 @@ class Dialogs(ABC):
 
     @abstractmethod
     async def choose(
-        self, menu: Callable[[], Menu[T]], changed: Changed | None = None, start: str = ""
+        self, menu: Callable[[], Menu[T]], changed: ChangeWaiter | None = None, start: str = ""
     ) -> MenuItem[T] | None:
         """Show the menu that `menu` builds, and return the item that the player chooses.
 
@@ -110,7 +110,7 @@ class Dialogs(ABC):
     def announce(self, lines: Sequence[str]) -> None:  # noqa: B027
         """Print news in plain mode. The full screen shows it in the menu, so does nothing here."""
 
-    def restyle(self, settings: Settings) -> None:
+    def apply_settings(self, settings: Settings) -> None:
         """Use these settings from now on."""
         self.settings = settings
 
@@ -120,7 +120,10 @@ class Dialogs(ABC):
         return item.value if item else None
 
     async def browse(
-        self, menu: Callable[[], Menu[Deed]], changed: Changed | None = None, start: str = ""
+        self,
+        menu: Callable[[], Menu[MenuAction]],
+        changed: ChangeWaiter | None = None,
+        start: str = "",
     ) -> object:
         """Show a menu again and again, and run the action of each item that is chosen.
 

@@ -97,8 +97,8 @@ class EveningReader:
         names = visit.names
         seated = {seat.key for seat in session.snapshot.seats if seat and seat.kind != "bot"}
         others = tuple(
-            Attendee(key, names[key], key in seated, standing.wants_seat, standing.ready)
-            for key, standing in party.company.here.items()
+            Attendee(key, names[key], key in seated, presence.wants_seat, presence.ready)
+            for key, presence in party.company.here.items()
         )
         me = None
         if name := names.get(visit.key):
@@ -153,8 +153,8 @@ class EveningReader:
         if table is None:
             return ""
         charter = table.charter
-        me = charter.person(self._visit.key)
-        present = {charter.person(key) for key in meeting.here} - {me}
+        me = charter.first_key_of(self._visit.key)
+        present = {charter.first_key_of(key) for key in meeting.members_here} - {me}
         here = [name for key, name in charter.people.items() if key in present]
         absent = [name for key, name in charter.people.items() if key not in {*present, me}]
         still_to_come = f" Not here: {listed(absent)}." if absent else ""

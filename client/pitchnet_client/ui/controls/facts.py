@@ -126,7 +126,9 @@ def _restart(status: Status) -> Iterator[Fact]:
         text = "Checking your saved game against the others' first."
         due_at = status.link.since + BLIP_SECONDS
         if snapshot.awaiting_logs_until < math.inf:
-            text += f" This takes {countdown(snapshot.awaiting_logs_until - status.now)} at most."
+            text += (
+                f" This takes {countdown_words(snapshot.awaiting_logs_until - status.now)} at most."
+            )
         yield Fact(text, tone="warn", identity="restart", due_at=due_at)
 
 
@@ -173,7 +175,7 @@ def why_no_vote(status: Status) -> str:
     times = {wait.seat: wait.vote_at for wait in snapshot.waits if wait.vote_at is not None}
     if times:
         seat = min(times, key=times.__getitem__)
-        left = countdown(times[seat] - status.now)
+        left = countdown_words(times[seat] - status.now)
         return f"You may call a vote on {snapshot.names[seat]} in {left}."
     if snapshot.waits:
         return "You cannot call a vote while your own connection is down."
@@ -182,7 +184,7 @@ def why_no_vote(status: Status) -> str:
 
 def _club(status: Status) -> Iterator[Fact]:
     if summons := status.summons:
-        left = countdown(summons.until - status.now)
+        left = countdown_words(summons.until - status.now)
         if summons.is_mine:
             text = f"Move within {left}, or you forfeit the game."
         else:
@@ -196,7 +198,7 @@ def event_words(event: EventStatus) -> str:
     """Return the event's round and its time limit: `Tuesday: Round 2 of 5, 12:30 left`."""
     if event.seconds_left is None:
         return event.title
-    left = f"{countdown(event.seconds_left)} left" if event.seconds_left else "last hand"
+    left = f"{countdown_words(event.seconds_left)} left" if event.seconds_left else "last hand"
     return f"{event.title}, {left}"
 
 
@@ -308,7 +310,7 @@ def _absence(status: Status, number: int, seat: SeatInfo) -> Fact:
         return fact._replace(tone="drawn")
     text = fact.text
     if wait.vote_at and wait.vote_at > status.now:
-        text += f" You may call a vote in {countdown(wait.vote_at - status.now)}."
+        text += f" You may call a vote in {countdown_words(wait.vote_at - status.now)}."
     return fact._replace(text=text, tone="warn")
 
 
@@ -325,7 +327,7 @@ def _votes(status: Status) -> Iterator[Fact]:
         yield Fact("The vote needs every other player.", tone="drawn", identity="voting")
     else:
         yield Fact("The vote is over.", tone="drawn", follows="voting")
-    for wait in status.votable:
+    for wait in status.votable_waits:
         choices = "vote bot voids the hand and seats a bot, and vote end ends the game."
         yield Fact(
             f"You may go on waiting for {snapshot.names[wait.seat]}, or call a vote.",
@@ -366,6 +368,6 @@ def duration_words(seconds: float) -> str:
     return f"{minutes}:{rest:02}" if minutes < 100 else f"{minutes // 60} h"
 
 
-def countdown(seconds: float) -> str:
+def countdown_words(seconds: float) -> str:
     """Format the time that is left as `12:30`, rounding up so that 0:00 means none."""
     return duration_words(math.ceil(seconds))

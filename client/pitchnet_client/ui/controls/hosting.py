@@ -30,7 +30,7 @@ def seat_bot(controls: Controls, typed: str) -> None:
         seat = seats.index(None)
     else:
         seat = 0  # The table refuses this, and says why.
-    controls.session.do(lambda table: table.waiting_room.seat_bot(seat))
+    controls.session.call_table(lambda table: table.waiting_room.seat_bot(seat))
 
 
 def fill_with_bots(controls: Controls) -> None:
@@ -48,18 +48,18 @@ def swap(controls: Controls, typed: str) -> None:
         give_seat(controls, seat, find_named(second, unseated))
     else:
         other = _read_seat(controls, second)
-        controls.session.do(lambda table: table.waiting_room.swap(seat, other))
+        controls.session.call_table(lambda table: table.waiting_room.swap(seat, other))
 
 
 def give_seat(controls: Controls, seat: int, key: bytes) -> None:
     """Seat the person with this public key, who has no seat yet."""
-    controls.session.do(lambda table: table.waiting_room.give_seat(seat, key))
+    controls.session.call_table(lambda table: table.waiting_room.give_seat(seat, key))
 
 
 def start(controls: Controls) -> None:
     """Start the game, with bots in any empty seats."""
     fill_with_bots(controls)
-    controls.session.do(Table.start)
+    controls.session.call_table(Table.start)
 
 
 def remove(controls: Controls, typed: str) -> Reply:
@@ -107,7 +107,7 @@ def _confirm_removal(name: str, removal: Callable[[], None]) -> QuestionReply:
 
 def remove_bot(controls: Controls, seat: int) -> None:
     """Take the bot out of this seat."""
-    controls.session.do(lambda table: table.waiting_room.remove_bot(seat))
+    controls.session.call_table(lambda table: table.waiting_room.remove_bot(seat))
 
 
 def show_or_set_rules(controls: Controls, typed: str) -> Reply:

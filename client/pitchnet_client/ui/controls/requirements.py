@@ -156,7 +156,7 @@ def _answer_is_due(status: Status) -> bool:
 
 
 def _may_vote(status: Status) -> bool:
-    return bool(status.votable) or _answer_is_due(status)
+    return bool(status.votable_waits) or _answer_is_due(status)
 
 
 ANSWER_DUE: Final = Requirement(

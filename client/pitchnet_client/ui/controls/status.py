@@ -11,7 +11,7 @@ from pitchnet.wire.events import FIXTURE_PREFIX
 from pitchnet.wire.invite import Invite, Relays
 from pitchnet.wording.text import counted
 from pitchnet_client.session import LinkStatus, Notice
-from pitchnet_client.session.ladder import Summoned
+from pitchnet_client.session.ladder import PendingSummons
 from pitchnet_client.ui.controls.evening import Attendee, Evening
 from pitchnet_client.ui.controls.event_table import EventStatus
 
@@ -39,7 +39,7 @@ class Status:
     """Whether the player has opened the bots' hands."""
     deadline: float | None
     """When the turn timer will move for the player."""
-    summons: Summoned | None
+    summons: PendingSummons | None
     """The referee's call to a late player to move or forfeit, while there is one."""
     event: EventStatus | None
     """The club's event that the game is part of, if any."""
@@ -151,7 +151,7 @@ class Status:
         return self.snapshot.me in self.snapshot.unwilling
 
     @property
-    def votable(self) -> list[Wait]:
+    def votable_waits(self) -> list[Wait]:
         """The waits that have lasted so long that the player may call a vote on the late seat."""
         waits = self.snapshot.waits
         return [wait for wait in waits if wait.vote_at is not None and self.now >= wait.vote_at]

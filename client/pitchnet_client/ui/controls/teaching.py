@@ -11,7 +11,7 @@ from pitchnet.errors import IllegalActionError
 from pitchnet.parsing.typed import whole_number
 from pitchnet.sheet.played import audited_hands
 from pitchnet.table import Snapshot
-from pitchnet.wording.narration import in_order, move_words, pretty_cards
+from pitchnet.wording.narration import move_words, pretty_cards, sort_for_display
 from pitchnet_client import bots
 from pitchnet_client.ui.controls.controls import Controls
 from pitchnet_client.ui.controls.replies import (
@@ -80,7 +80,7 @@ def _start_explaining(snapshot: Snapshot, move: MadeMove) -> PendingReply:
 async def _explain(snapshot: Snapshot, move: MadeMove) -> PageReply:
     view = move.view
     verdict = await asyncio.to_thread(bots.explain, view, move.action)
-    held = pretty_cards(in_order(view.cards, view.hand))
+    held = pretty_cards(sort_for_display(view.cards, view.hand))
     trick = pretty_cards([card for _, card in view.hand.trick])
     position = f"It held {held}, and the trick was {trick}." if trick else f"It held {held}."
     opening = f"{_label(snapshot, move)}. {position}"

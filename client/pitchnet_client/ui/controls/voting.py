@@ -53,12 +53,12 @@ def vote(controls: Controls, typed: str) -> Reply:
             ),
         ]
         return QuestionReply("Take it back?", take_back_words(status.snapshot, request), options)
-    late_seats = {status.snapshot.names[wait.seat]: wait.seat for wait in status.votable}
+    late_seats = {status.snapshot.names[wait.seat]: wait.seat for wait in status.votable_waits}
     if kind not in ("bot", "end", "seat") or not late_seats:
         return _ballot(controls, status)
     if kind == "seat":
         return _cast(controls, _newcomer_motion(status, name, late_seats))
-    against = find_named(name, late_seats) if name else status.votable[0].seat
+    against = find_named(name, late_seats) if name else status.votable_waits[0].seat
     return _cast(controls, Motion(against, end=kind == "end"))
 
 
@@ -82,7 +82,7 @@ def _ballot(controls: Controls, status: Status) -> QuestionReply:
     """Offer every motion that the player may back or propose, and to keep waiting."""
     snapshot = status.snapshot
     command_lines = dict.fromkeys(status.unanswered_motions, "agree")
-    for wait in status.votable:
+    for wait in status.votable_waits:
         owner = snapshot.names[wait.seat]
         for player in snapshot.newcomers[:_MAX_NEWCOMERS_OFFERED]:
             motion = Motion(wait.seat, newcomer=player)
@@ -107,10 +107,10 @@ def _ballot(controls: Controls, status: Status) -> QuestionReply:
 def _cast(controls: Controls, motion: Motion | None) -> Reply:
     """Propose or back a motion or, given None, turn down the motions that are open."""
     if motion or controls.status.unanswered_motions:
-        controls.session.do(lambda table: table.vote(motion))
+        controls.session.call_table(lambda table: table.vote(motion))
     return None if motion else TextReply("You go on waiting.")
 
 
 def _answer_take_back(controls: Controls, *, agrees: bool) -> Reply:
-    controls.session.do(lambda table: table.answer_take_back(agrees=agrees))
+    controls.session.call_table(lambda table: table.answer_take_back(agrees=agrees))
     return None

@@ -13,7 +13,7 @@ from pitchnet.wire import events as wire
 from pitchnet.wording.standings import standings_lines
 from pitchnet.wording.text import MAX_NAME_CHARS, clean_name, clean_text, counted
 from pitchnet_client.events.questions import ask
-from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Menu, MenuItem
+from pitchnet_client.ui.controls.dialogs import Dialogs, Menu, MenuAction, MenuItem
 
 if TYPE_CHECKING:
     from pitchnet_client.net.hall import HallClient
@@ -23,7 +23,7 @@ _MOST_WITHOUT_SEARCH: Final = 12
 """A longer list of people than this gets a Search item."""
 
 
-async def confirmed(dialogs: Dialogs, action: str, question: str, otherwise: str = "Stay") -> bool:
+async def confirm(dialogs: Dialogs, action: str, question: str, otherwise: str = "Stay") -> bool:
     """Ask `question`, and return whether the player picks `action` instead of `otherwise`."""
     answers = [MenuItem(otherwise, False), MenuItem(action, True)]
     return await dialogs.pick(Menu(action, answers, [question])) is True
@@ -36,7 +36,7 @@ def event_item(event: wire.EventSummary, value: T) -> MenuItem[T]:
     return MenuItem(clean_text(event.name, 40), value, status, about, id=f"event {event.id}")
 
 
-def person_item(person: wire.Listed) -> MenuItem[str]:
+def person_item(person: wire.ListedPerson) -> MenuItem[str]:
     """Return a menu item that shows a person, and gives their name when picked."""
     return MenuItem(clean_name(person.name), person.name, clean_text(person.note, 50))
 
@@ -96,10 +96,10 @@ async def show_total(dialogs: Dialogs, hall: "HallClient", event: wire.EventSumm
 
 async def show_past_event(dialogs: Dialogs, hall: "HallClient", event: wire.EventSummary) -> None:
     """Show a finished event's menu, which offers its standings and the total of its series."""
-    detail = await ask(hall, wire.AskDetail(event.id), wire.Detail)
+    detail = await ask(hall, wire.AskDetail(event.id), wire.EventDetail)
     title = f"{clean_text(event.name, 40)}, {clean_text(event.day, 20)}"
     show_standings = partial(dialogs.tell, title, standings_lines(detail.standings))
-    items: list[MenuItem[Deed]] = [
+    items: list[MenuItem[MenuAction]] = [
         MenuItem("Standings", show_standings, key="s"),
         MenuItem("The season's total", partial(show_total, dialogs, hall, event), key="n"),
     ]
@@ -115,7 +115,7 @@ async def browse_past(
     skip = 0
     start = ""
     while True:
-        past = await ask(hall, wire.AskPast(skip), wire.Past)
+        past = await ask(hall, wire.AskPast(skip), wire.PastEvents)
         if not past.events:
             raise PitchError("No event has finished yet.")
         items = [

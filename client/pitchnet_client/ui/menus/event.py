@@ -23,8 +23,8 @@ from pitchnet_client.ui.controls.event_table import EventTable
 from pitchnet_client.ui.menus.event_reminder import RemindingDialogs
 from pitchnet_client.ui.menus.event_screen import EventScreen, first_to_finish
 from pitchnet_client.ui.menus.organiser import Organiser, organise_event
-from pitchnet_client.ui.menus.seating import finish, sit
-from pitchnet_client.ui.menus.tables import Tables
+from pitchnet_client.ui.menus.seating import finish_game, show_games
+from pitchnet_client.ui.menus.tables import TableLauncher
 
 _ANSWER_SECONDS: Final = 10.0
 _RESULT_SECONDS: Final = 40.0
@@ -37,13 +37,15 @@ _RETRY_SECONDS: Final = 2.0
 class EventVisit:
     """One stay at an event. It seats the player for each game, and shows the event in between."""
 
-    def __init__(self, tables: Tables, attendance: Attendance, record: Path | None = None) -> None:
+    def __init__(
+        self, launcher: TableLauncher, attendance: Attendance, record: Path | None = None
+    ) -> None:
         """Prepare the stay. `record` is a path at which to save a copy of each game's record."""
-        self._tables = tables
-        self._settings = tables.dialogs.settings
-        self._screen = EventScreen(tables, attendance, self._organise)
+        self._launcher = launcher
+        self._settings = launcher.dialogs.settings
+        self._screen = EventScreen(launcher, attendance, self._organise)
         self._organisers_dialogs = RemindingDialogs(
-            tables.dialogs, attendance, "Leave these menus to return to it."
+            launcher.dialogs, attendance, "Leave these menus to return to it."
         )
         self._record = record
         self._attendance = attendance
@@ -74,7 +76,7 @@ class EventVisit:
             staying = True
             while staying:
                 with suppress(PitchError):  # `pitchnet resume` can still do it.
-                    await attendance.complete_records(self._tables.options)
+                    await attendance.complete_records(self._launcher.options)
                 if hall.error:
                     raise hall.error
                 if attendance.is_finished and self._organising:
@@ -100,7 +102,7 @@ class EventVisit:
         self._screen.forget_trouble()
         self._screen.announce_news()
         try:
-            async with attendance.seated(call, self._tables.options) as visit:
+            async with attendance.seated(call, self._launcher.options) as visit:
                 session = visit.session
                 while not attendance.is_done_at_table:
                     if self._organising:
@@ -108,7 +110,7 @@ class EventVisit:
                     elif not await self._show_table(visit):
                         return False
                 await session.end.linger()
-                await finish(session, self._record)
+                await finish_game(session, self._record)
         except (InputError, JournalError):
             raise
         except PitchError as error:
@@ -124,7 +126,7 @@ class EventVisit:
         table = EventTable(self._feed)
         session = visit.session
         if not session.snapshot.ending:
-            showing_table = sit(visit, self._settings, event=table)
+            showing_table = show_games(visit, self._settings, event=table)
             await first_to_finish(showing_table, self._until_result_seen(session))
         if table.wants_to_organise:
             return await self._organise()

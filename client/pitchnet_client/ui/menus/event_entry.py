@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 from pitchnet.wire import events as wire
 from pitchnet.wording.standings import team_words
 from pitchnet.wording.text import clean_name, clean_text
-from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Menu, MenuItem
+from pitchnet_client.ui.controls.dialogs import Dialogs, Menu, MenuAction, MenuItem
 from pitchnet_client.ui.menus.club_lists import pick_person
 
 if TYPE_CHECKING:
@@ -25,11 +25,11 @@ class EntryMenus:
         self._feed = hall.events
         self._event = event
 
-    def items(self) -> list[MenuItem[Deed]]:
+    def items(self) -> list[MenuItem[MenuAction]]:
         """List the ways in which the player can enter, find a partner or bring a game forward."""
         event = self._event
         place = self._feed.place
-        items: list[MenuItem[Deed]] = []
+        items: list[MenuItem[MenuAction]] = []
         for partners in place.invitations if place else ():
             agree = partial(self._request, wire.SignUp(event.id, partners))
             items.append(MenuItem(f"Play with {team_words(partners)}", agree, "who asked you"))
@@ -53,7 +53,7 @@ class EntryMenus:
     async def _sign_up(self) -> None:
         event = self._event
         alone = partial(self._request, wire.SignUp(event.id))
-        ways: list[MenuItem[Deed]] = [MenuItem("Play", alone)]
+        ways: list[MenuItem[MenuAction]] = [MenuItem("Play", alone)]
         if event.team_size > 1:
             ways = [
                 MenuItem("With a partner", self._name_partners, "who must agree"),

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, Final, TypeVar
 from msgspec.structs import replace
 
 from pitchnet_client.events.attendance import Attendance
-from pitchnet_client.ui.controls.dialogs import Changed, Dialogs, Menu, MenuItem
-from pitchnet_client.ui.controls.facts import countdown
+from pitchnet_client.ui.controls.dialogs import ChangeWaiter, Dialogs, Menu, MenuItem
+from pitchnet_client.ui.controls.facts import countdown_words
 
 if TYPE_CHECKING:
     from pitchnet.sheet import Sheet
@@ -53,7 +53,7 @@ class RemindingDialogs(Dialogs):
         state = self._game_state()
         seconds = self._attendance.seconds_to_move
         if seconds is not None:
-            state += f" Move within {countdown(seconds)}, or you forfeit the game."
+            state += f" Move within {countdown_words(seconds)}, or you forfeit the game."
         return f"{state} {self._way_back}" if state else ""
 
     @contextmanager
@@ -75,7 +75,7 @@ class RemindingDialogs(Dialogs):
         self._last_state = state
 
     async def choose(
-        self, menu: Callable[[], Menu[T]], changed: Changed | None = None, start: str = ""
+        self, menu: Callable[[], Menu[T]], changed: ChangeWaiter | None = None, start: str = ""
     ) -> MenuItem[T] | None:
         """Show a menu with the reminder added to its warning.
 

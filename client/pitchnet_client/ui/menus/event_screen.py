@@ -19,11 +19,11 @@ from pitchnet.wording.standings import points_words, standings_lines, team_words
 from pitchnet.wording.text import clean_name, clean_text
 from pitchnet_client.events.attendance import Attendance
 from pitchnet_client.party.requests import Watch
-from pitchnet_client.ui.controls.dialogs import Deed, Menu, MenuItem
-from pitchnet_client.ui.menus.club_lists import confirmed, show_total
+from pitchnet_client.ui.controls.dialogs import Menu, MenuAction, MenuItem
+from pitchnet_client.ui.menus.club_lists import confirm, show_total
 from pitchnet_client.ui.menus.event_entry import EntryMenus, table_note
 from pitchnet_client.ui.menus.event_reminder import RemindingDialogs
-from pitchnet_client.ui.menus.tables import Tables
+from pitchnet_client.ui.menus.tables import TableLauncher
 
 T = TypeVar("T")
 _TYPING_SECONDS: Final = 20.0
@@ -36,11 +36,14 @@ class EventScreen:
     """The menu that a player sees while they are at an event and not at their table."""
 
     def __init__(
-        self, tables: Tables, attendance: Attendance, organise: Callable[[], Awaitable[bool]]
+        self,
+        launcher: TableLauncher,
+        attendance: Attendance,
+        organise: Callable[[], Awaitable[bool]],
     ) -> None:
         """Prepare the screen. `organise` opens the organiser's menu, and returns True."""
-        self._tables = tables
-        self._dialogs = RemindingDialogs(tables.dialogs, attendance, "Choose Back to your table.")
+        self._launcher = launcher
+        self._dialogs = RemindingDialogs(launcher.dialogs, attendance, "Choose Back to your table.")
         self._attendance = attendance
         self._organise = organise
         self._hall = attendance.hall
@@ -111,7 +114,7 @@ class EventScreen:
             question = "Your game is on. Unless you come back in a few minutes, you forfeit it."
         else:
             question = "You stay signed up, but you are seated only while this screen is open."
-        return await confirmed(self._dialogs, "Leave", question)
+        return await confirm(self._dialogs, "Leave", question)
 
     def announce_news(self) -> None:
         """Say each piece of news once, for plain mode. The full screen shows it in the menu."""
@@ -148,7 +151,7 @@ class EventScreen:
         about = f" {event.about}" if event.state == "signing-up" else ""
         return [clean_text(event.status + about, 300), clean_text(place.status, 300)]
 
-    def _menu(self) -> Menu[Deed]:
+    def _menu(self) -> Menu[MenuAction]:
         news = self._feed.news
         assert news is not None
         is_plain = self._dialogs.settings.plain
@@ -162,10 +165,10 @@ class EventScreen:
             log=[_chat_line(line) for line in self._feed.chat],
         )
 
-    def _items(self, news: wire.RoundNews) -> list[MenuItem[Deed]]:
+    def _items(self, news: wire.RoundNews) -> list[MenuItem[MenuAction]]:
         feed = self._feed
         session = self._attendance.session
-        items: list[MenuItem[Deed]] = []
+        items: list[MenuItem[MenuAction]] = []
         if session and not session.snapshot.ending:
             note = "the others are waiting"
             items.append(MenuItem("Back to your table", self._return_to_table, note, key="b"))
@@ -200,7 +203,7 @@ class EventScreen:
         heading = "Points" if by_points else "Wins"
         return heading, lines
 
-    def _table_item(self, table: wire.TableNews, news: wire.RoundNews) -> MenuItem[Deed]:
+    def _table_item(self, table: wire.TableNews, news: wire.RoundNews) -> MenuItem[MenuAction]:
         is_one_round = len({other.round for other in news.tables}) == 1
         label = (
             f"Table {table.table}" if is_one_round else f"Round {table.round}, table {table.table}"
@@ -212,12 +215,12 @@ class EventScreen:
         """Watch a table's game if that is possible, and otherwise say how it stands."""
         if table.watch and not self._attendance.session:
             invite = Invite(table.watch, self._attendance.lobby)
-            await self._tables.sit(label, Watch(invite))
+            await self._launcher.sit(label, Watch(invite))
         else:
             sides = " against ".join(map(team_words, table.sides))
             await self._dialogs.tell(label, [f"{sides}: {clean_text(table.status)}."])
 
-    def _uninterrupted(self, action: Callable[[], Awaitable[object]]) -> Deed:
+    def _uninterrupted(self, action: Callable[[], Awaitable[object]]) -> MenuAction:
         """Wrap an item's action, so that a call to a table waits a little for it to finish."""
 
         async def run_action() -> None:
@@ -235,7 +238,7 @@ class EventScreen:
         question = (
             "You will get no more games. Your results so far stand, and you can sign up again."
         )
-        if await confirmed(self._dialogs, "Drop out", question):
+        if await confirm(self._dialogs, "Drop out", question):
             await self._hall.request(wire.DropOut(self._attendance.event))
 
     async def _chat(self) -> None:

@@ -13,11 +13,17 @@ from pitchnet.bots.protocol import read_request
 from pitchnet.cards import SUIT_NAMES
 from pitchnet.engine import View
 from pitchnet.rules import rules_title
-from pitchnet.wording.narration import Narrator, bid_words, in_order, move_words, pretty_cards
+from pitchnet.wording.narration import (
+    Narrator,
+    bid_words,
+    move_words,
+    pretty_cards,
+    sort_for_display,
+)
 from pitchnet.wording.text import counted
 from pitchnet_client import bots
-from pitchnet_client.history.mistakes import NO_IDEA, Mistake
-from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Menu, MenuItem
+from pitchnet_client.history.mistakes import OTHER_MISTAKES, Mistake
+from pitchnet_client.ui.controls.dialogs import Dialogs, Menu, MenuAction, MenuItem
 
 
 async def browse_mistakes(dialogs: Dialogs, kinds: dict[str, list[Mistake]]) -> None:
@@ -28,14 +34,14 @@ async def browse_mistakes(dialogs: Dialogs, kinds: dict[str, list[Mistake]]) -> 
     if not kinds:
         await dialogs.tell("Mistakes", ["The coach finds no mistake in your latest games."])
         return
-    items: list[MenuItem[Deed]] = []
+    items: list[MenuItem[MenuAction]] = []
     for kind, mistakes in kinds.items():
         cost = sum(mistake.cost for mistake in mistakes)
         note = f"{counted(len(mistakes), 'time')}, {cost:.1f} points in all"
         items.append(MenuItem(kind, partial(_run_exercises, dialogs, mistakes), note))
     commonest = next(iter(kinds))
     intro = ["Choose a row to try those positions again."]
-    if commonest != NO_IDEA:
+    if commonest != OTHER_MISTAKES:
         intro.insert(0, f"The idea that you missed most in your latest games: {commonest}.")
     await dialogs.browse(lambda: Menu("Mistakes", items, intro))
 
@@ -78,7 +84,11 @@ def _choices(view: View, played: Action, better: Action) -> list[Action]:
     if view.hand.phase == "discard":
         return sorted((played, better), key=str)
     if view.hand.phase == "play":
-        return [Play(card) for card in in_order(view.cards, view.hand) if Play(card) in view.legal]
+        return [
+            Play(card)
+            for card in sort_for_display(view.cards, view.hand)
+            if Play(card) in view.legal
+        ]
     return list(view.legal)
 
 
@@ -96,14 +106,17 @@ def _position_lines(view: View) -> list[str]:
         lines.append(f"Tricks, and who took them: {'; '.join(tricks)}.")
     if plays := [f"{narrator.seat(seat)} {card.pretty}" for seat, card in hand.trick]:
         lines.append(f"On the table: {', '.join(plays)}.")
-    return [*lines, f"You hold {pretty_cards(in_order(view.cards, hand))}. What is your move?"]
+    return [
+        *lines,
+        f"You hold {pretty_cards(sort_for_display(view.cards, hand))}. What is your move?",
+    ]
 
 
 def _bidding_line(view: View, narrator: Narrator) -> str:
     """Describe the bids so far or, after the auction, the winning bid, trump and any call."""
     hand = view.hand
     if hand.phase == "bid":
-        return " ".join(narrator.story(hand)) or "You are the first to bid."
+        return " ".join(narrator.all_steps(hand)) or "You are the first to bid."
     bid = bid_words(view.rules, hand.auction.high or 0)
     sentences = [f"{narrator.seat(hand.pitcher)} bid {bid}."]
     if hand.trump:

@@ -23,9 +23,9 @@ def run_dialogs(settings: Settings, show_menus: Callable[[Dialogs], Awaitable[ob
             await show_menus(PlainDialogs(settings))
         else:
             from pitchnet_client.ui.screen.menu import ScreenDialogs
-            from pitchnet_client.ui.screen.shell import terminal
+            from pitchnet_client.ui.screen.shell import hold_terminal
 
-            async with terminal(settings) as shell:
+            async with hold_terminal(settings) as shell:
                 await show_menus(ScreenDialogs(shell))
 
     run_stoppable(main())

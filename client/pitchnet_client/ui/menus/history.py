@@ -12,13 +12,13 @@ from pitchnet.wording.text import counted
 from pitchnet_client.history import report
 from pitchnet_client.history.games import PastGame
 from pitchnet_client.history.mistakes import Mistake, mistakes_by_kind
-from pitchnet_client.history.reading import History, aside, read_history_aside
+from pitchnet_client.history.reading import History, read_history_in_thread, run_in_thread
 from pitchnet_client.history.records import open_record, record_path
 from pitchnet_client.history.statistics import statistics
-from pitchnet_client.history.tally import full_lines, games_of, gaps
+from pitchnet_client.history.tally import full_lines, games_of, missing_game_lines
 from pitchnet_client.storage.identity import load_identity
 from pitchnet_client.storage.regular_tables import RegularTable, read_tables
-from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Menu, MenuItem
+from pitchnet_client.ui.controls.dialogs import Dialogs, Menu, MenuAction, MenuItem
 from pitchnet_client.ui.menus.exercises import browse_mistakes
 
 
@@ -34,12 +34,12 @@ async def browse_history(dialogs: Dialogs) -> None:
     await dialogs.browse(lambda: menu, start=history.games[0].file if history.games else "")
 
 
-def _history_menu(dialogs: Dialogs, history: History) -> Menu[Deed]:
+def _history_menu(dialogs: Dialogs, history: History) -> Menu[MenuAction]:
     settings = dialogs.settings
     figures = statistics(history.games)
     lines = report.statistics_lines(figures, ascii=settings.ascii, bars=not settings.plain)
     show_statistics = partial(dialogs.tell, "Statistics", lines)
-    items: list[MenuItem[Deed]] = [
+    items: list[MenuItem[MenuAction]] = [
         MenuItem("Statistics", show_statistics, "bids, points, partners", key="s")
     ]
     regular_tables, _ = read_tables()
@@ -55,17 +55,17 @@ def _history_menu(dialogs: Dialogs, history: History) -> Menu[Deed]:
     return Menu("History", items, intro)
 
 
-def _tally_item(dialogs: Dialogs, table: RegularTable, history: History) -> MenuItem[Deed]:
+def _tally_item(dialogs: Dialogs, table: RegularTable, history: History) -> MenuItem[MenuAction]:
     games = counted(len(games_of(table.charter, history)), "game")
     show = partial(show_tally, dialogs, table)
     return MenuItem("Tally", show, f"{table.name}: {games}", id=table.name)
 
 
-def _game_item(dialogs: Dialogs, game: PastGame) -> MenuItem[Deed]:
+def _game_item(dialogs: Dialogs, game: PastGame) -> MenuItem[MenuAction]:
     return MenuItem(
-        report.when(game.time),
+        report.local_time_text(game.time),
         partial(_replay_game, dialogs, game),
-        note=f"{game.outcome} {report.score_line(game)}, {report.company(game)}",
+        note=f"{game.outcome} {report.score_line(game)}, {report.other_players_text(game)}",
         about=f"{game.rules}. {counted(game.hands, 'hand')} played. "
         f"Enter replays it. {game.ending}\n{record_path(game)}",
         id=game.file,
@@ -77,7 +77,7 @@ async def _read_history(show_progress: Callable[[str], None]) -> History:
         if count > 1 and done % 5 == 0:
             show_progress(f"Verifying records, once: {done} of {count}.")
 
-    return await read_history_aside(load_identity().key, on_progress)
+    return await read_history_in_thread(load_identity().key, on_progress)
 
 
 async def _show_mistakes(dialogs: Dialogs, history: History) -> None:
@@ -87,7 +87,7 @@ async def _show_mistakes(dialogs: Dialogs, history: History) -> None:
             show_progress(f"The coach is at game {done + 1} of {count}.")
 
         work = partial(mistakes_by_kind, history.games, load_identity().key)
-        return await aside(work, on_progress)
+        return await run_in_thread(work, on_progress)
 
     kinds = await dialogs.wait("Mistakes", find_mistakes)
     if kinds is not None:
@@ -98,7 +98,9 @@ async def show_tally(dialogs: Dialogs, table: RegularTable) -> None:
     """Show who has won how many games at a regular table, and say if any games are missing."""
     if history := await dialogs.wait("Tally", _read_history):
         lines = full_lines(table.charter, games_of(table.charter, history), time.time())
-        await dialogs.tell(f"Tally at {table.name}", [*gaps(table.charter, history), *lines])
+        await dialogs.tell(
+            f"Tally at {table.name}", [*missing_game_lines(table.charter, history), *lines]
+        )
 
 
 async def _replay_game(dialogs: Dialogs, game: PastGame) -> None:
@@ -111,4 +113,4 @@ async def _replay_game(dialogs: Dialogs, game: PastGame) -> None:
     if sheet := await dialogs.wait("Verifying the record", verify):
         if not sheet.hands:
             raise PitchError("That game has no finished hand to replay.")
-        await dialogs.replay(sheet, report.when(game.time), game.seat)
+        await dialogs.replay(sheet, report.local_time_text(game.time), game.seat)

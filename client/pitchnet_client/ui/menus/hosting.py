@@ -4,13 +4,13 @@ from functools import partial
 from typing import Final
 
 from pitchnet.rules import Rules, rules_title
-from pitchnet.rules.explain import origin
+from pitchnet.rules.explain import preset_and_changes
 from pitchnet.table import Terms
 from pitchnet.wire.invite import LobbyAddress, MeetingPlace, Relays
 from pitchnet_client.party.requests import Host
-from pitchnet_client.ui.controls.dialogs import Deed, Menu, MenuItem
+from pitchnet_client.ui.controls.dialogs import Menu, MenuAction, MenuItem
 from pitchnet_client.ui.menus.rules_editor import edit_rules
-from pitchnet_client.ui.menus.tables import Tables
+from pitchnet_client.ui.menus.tables import TableLauncher
 from pitchnet_client.venues.places import place_settings
 
 _TIMER_SECONDS: Final = (0, 15, 30, 60, 120)
@@ -27,24 +27,28 @@ _LOBBY_ONLY_SWITCHES: Final = ("public", "rated")
 
 
 async def host_table(
-    tables: Tables, lobby: LobbyAddress | None = None, rules: Rules | None = None
+    launcher: TableLauncher, lobby: LobbyAddress | None = None, rules: Rules | None = None
 ) -> None:
     """Show the form for a new table and, if the player opens it, stay there until they leave.
 
     With `lobby`, the form starts with a table that is listed in that lobby. Otherwise it starts at
     the place used last. Without `rules`, it starts with the rules used last.
     """
-    form = _HostForm(tables, lobby, rules or tables.dialogs.settings.rules)
-    await tables.dialogs.browse(form.menu)
+    form = _HostForm(launcher, lobby, rules or launcher.dialogs.settings.rules)
+    await launcher.dialogs.browse(form.menu)
 
 
 class _HostForm:
     """The choices made so far for a new table, and the menu that changes them."""
 
-    def __init__(self, tables: Tables, lobby: LobbyAddress | None, rules: Rules) -> None:
-        self._tables = tables
-        self._dialogs = tables.dialogs
-        places: dict[str, MeetingPlace] = {"lobby": tables.lobby, "lan": None, "internet": Relays()}
+    def __init__(self, launcher: TableLauncher, lobby: LobbyAddress | None, rules: Rules) -> None:
+        self._launcher = launcher
+        self._dialogs = launcher.dialogs
+        places: dict[str, MeetingPlace] = {
+            "lobby": launcher.lobby,
+            "lan": None,
+            "internet": Relays(),
+        }
         self._place = lobby or places[self._dialogs.settings.place]
         self._rules = rules
         self._switched_on = {"spectators", "hints"}
@@ -62,9 +66,9 @@ class _HostForm:
             return f"at the lobby {self._place}"
         return "over the internet" if self._place else "on this network"
 
-    def menu(self) -> Menu[Deed]:
+    def menu(self) -> Menu[MenuAction]:
         """Return the form as it now stands."""
-        items: list[MenuItem[Deed]] = [
+        items: list[MenuItem[MenuAction]] = [
             MenuItem(
                 "Open the table",
                 self._open,
@@ -82,7 +86,7 @@ class _HostForm:
                 "Rules",
                 self._choose_rules,
                 note=rules_title(self._rules),
-                about=origin(self._rules),
+                about=preset_and_changes(self._rules),
                 key="u",
             ),
             MenuItem(
@@ -122,11 +126,11 @@ class _HostForm:
             case "internet":
                 self._place = Relays()
             case "lobby":
-                self._place = await self._tables.ask_lobby() or self._place
+                self._place = await self._launcher.ask_lobby() or self._place
 
     async def _open(self) -> bool:
         """Open the table, and stay at it. Return True, which closes the form, if it was opened."""
-        if not await self._tables.confirm_relays(self._place):
+        if not await self._launcher.confirm_relays(self._place):
             return False
         terms = Terms(
             self._rules,
@@ -142,6 +146,6 @@ class _HostForm:
             rated=self._at_lobby and "rated" in self._switched_on,
         )
         place_changes = place_settings(self._place, self._dialogs.settings)
-        self._tables.remember(rules=self._rules, **place_changes)
-        await self._tables.sit("Opening the table", request)
+        self._launcher.remember(rules=self._rules, **place_changes)
+        await self._launcher.sit("Opening the table", request)
         return True

@@ -18,14 +18,14 @@ from pitchnet_client.party.looking import open_nearby
 from pitchnet_client.party.requests import Join, VisitRequest, Watch
 from pitchnet_client.session import Options
 from pitchnet_client.ui.controls.dialogs import Menu, MenuItem
-from pitchnet_client.ui.menus.tables import ShowProgress, Tables
+from pitchnet_client.ui.menus.tables import ShowProgress, TableLauncher
 from pitchnet_client.venues.places import guest_settings
 
 MakeRequest: TypeAlias = Callable[[Invite], VisitRequest]
 """Makes the request for an invite's table. It is `Join` or `Watch`."""
 
 
-async def find_table(tables: Tables, heading: Literal["Join", "Watch"]) -> None:
+async def find_table(launcher: TableLauncher, heading: Literal["Join", "Watch"]) -> None:
     """List the tables on the LAN, with an item for typing an invite, and go to the one chosen.
 
     `heading` is the menu's title, and also says whether the player will play there or watch.
@@ -34,21 +34,23 @@ async def find_table(tables: Tables, heading: Literal["Join", "Watch"]) -> None:
     async with AsyncExitStack() as stack:
         warning = ""
         try:
-            nearby = await stack.enter_async_context(open_nearby(tables.options))
+            nearby = await stack.enter_async_context(open_nearby(launcher.options))
         except PitchError as error:
             nearby = Nearby()  # An invite can still be typed.
             warning = str(error)
-        menu = partial(_nearby_menu, tables, heading, nearby, warning)
-        picked = await tables.dialogs.choose(menu, nearby.changed)
+        menu = partial(_nearby_menu, launcher, heading, nearby, warning)
+        picked = await launcher.dialogs.choose(menu, nearby.changed)
     if picked is None:
         return
     if picked.value:
-        await tables.sit(heading, make_request(picked.value))
+        await launcher.sit(heading, make_request(picked.value))
     else:
-        await go_by_invite(tables, heading, make_request, tables.lobby)
+        await go_by_invite(launcher, heading, make_request, launcher.lobby)
 
 
-def _nearby_menu(tables: Tables, heading: str, nearby: Nearby, warning: str) -> Menu[Invite | None]:
+def _nearby_menu(
+    launcher: TableLauncher, heading: str, nearby: Nearby, warning: str
+) -> Menu[Invite | None]:
     items: list[MenuItem[Invite | None]] = [
         MenuItem("Type an invite", None, "as the host gave it to you", key="i")
     ]
@@ -62,7 +64,7 @@ def _nearby_menu(tables: Tables, heading: str, nearby: Nearby, warning: str) -> 
         )
         for table in nearby.tables
     ]
-    if tables.options.discovery:
+    if launcher.options.discovery:
         intro = "Tables on this network are listed as they are found."
     else:
         intro = "Looking for tables nearby is turned off."
@@ -70,7 +72,7 @@ def _nearby_menu(tables: Tables, heading: str, nearby: Nearby, warning: str) -> 
 
 
 async def go_by_invite(
-    tables: Tables, heading: str, make_request: MakeRequest, lobby: LobbyAddress | None
+    launcher: TableLauncher, heading: str, make_request: MakeRequest, lobby: LobbyAddress | None
 ) -> None:
     """Ask for an invite, and stay at its table until the player leaves.
 
@@ -88,19 +90,19 @@ async def go_by_invite(
         nonlocal reached_table
         invite = read_invite(typed)
         async with visiting(make_request(invite), options) as visit:
-            tables.remember(**guest_settings(invite.lobby, tables.dialogs.settings))
+            launcher.remember(**guest_settings(invite.lobby, launcher.dialogs.settings))
             try:
                 yield visit
             finally:
                 reached_table = visit.session.snapshot.terms is not None
 
     while True:
-        typed = await tables.dialogs.ask(heading, question, typed, read_invite) or ""
+        typed = await launcher.dialogs.ask(heading, question, typed, read_invite) or ""
         if not typed:
             return
         try:
-            if await tables.confirm_relays(read_invite(typed).lobby):
-                await tables.sit_using(heading, connect)
+            if await launcher.confirm_relays(read_invite(typed).lobby):
+                await launcher.sit_using(heading, connect)
                 return
         except PitchError as error:
             if reached_table:  # Then the invite was right, and something else went wrong.

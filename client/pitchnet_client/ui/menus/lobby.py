@@ -12,26 +12,26 @@ from msgspec.structs import replace
 
 from pitchnet.errors import PitchError
 from pitchnet.rules import Rules, rules_title
-from pitchnet.rules.explain import origin, summary
+from pitchnet.rules.explain import preset_and_changes, summary
 from pitchnet.wire.events import AskEvents
-from pitchnet.wire.hall import Advert, Browse, Ladder, Listing, Pool, RatedGame, ranked
+from pitchnet.wire.hall import Advert, Browse, Ladder, Listing, Pool, RatedGame, with_ranks
 from pitchnet.wire.invite import Invite, LobbyAddress
 from pitchnet.wording.text import clean_name, clean_text, listed
 from pitchnet_client.events.attendance import Attendance
-from pitchnet_client.history.report import when
+from pitchnet_client.history.report import local_time_text
 from pitchnet_client.party import Visit, visiting
 from pitchnet_client.party.looking import open_hall
 from pitchnet_client.party.requests import Join, QuickMatch, Watch
 from pitchnet_client.runtime.errors import InputError
 from pitchnet_client.session import Options
-from pitchnet_client.ui.controls.dialogs import Deed, Menu, MenuItem
+from pitchnet_client.ui.controls.dialogs import Menu, MenuAction, MenuItem
 from pitchnet_client.ui.menus.club_lists import browse_past, event_item, show_past_event
 from pitchnet_client.ui.menus.event import EventVisit
 from pitchnet_client.ui.menus.hosting import host_table
 from pitchnet_client.ui.menus.joining import MakeRequest, go_by_invite, seats_note
 from pitchnet_client.ui.menus.organiser import Organiser, organise_club
 from pitchnet_client.ui.menus.rules_editor import edit_rules, show_rules
-from pitchnet_client.ui.menus.tables import ShowProgress, Tables
+from pitchnet_client.ui.menus.tables import ShowProgress, TableLauncher
 
 if TYPE_CHECKING:
     from pitchnet_client.net.hall import HallClient
@@ -41,50 +41,50 @@ _ANSWER_SECONDS: Final = 10.0
 _NOTHING_LISTED: Final = Listing((), (), (), 0, 0)
 
 
-async def visit_lobby(tables: Tables) -> None:
+async def visit_lobby(launcher: TableLauncher) -> None:
     """Show the menu of the lobby that was used last, until the player leaves.
 
     Ask for an address if none is stored, or if the lobby cannot be reached.
     """
-    address = tables.lobby or await tables.ask_lobby()
+    address = launcher.lobby or await launcher.ask_lobby()
     while address:
         try:
-            address = await _visit(tables, address)
+            address = await _visit(launcher, address)
         except InputError:
             raise
         except PitchError as error:
-            address = await tables.ask_lobby(f"{error}\n\n", str(address))
+            address = await launcher.ask_lobby(f"{error}\n\n", str(address))
 
 
-async def _visit(tables: Tables, address: LobbyAddress) -> LobbyAddress | None:
+async def _visit(launcher: TableLauncher, address: LobbyAddress) -> LobbyAddress | None:
     """Connect to one lobby and show its menu. Return the lobby to go to next, if any."""
-    async with tables.connected("Lobby", lambda options, _: open_hall(address, options)) as hall:
+    async with launcher.connected("Lobby", lambda options, _: open_hall(address, options)) as hall:
         if hall is None:
             return None
-        tables.remember(lobby=str(address))
+        launcher.remember(lobby=str(address))
         # A new member takes the name that the club has. One who has since chosen another keeps it.
-        is_new = tables.options.member_code or not tables.dialogs.settings.name
+        is_new = launcher.options.member_code or not launcher.dialogs.settings.name
         if hall.welcome.member and is_new:
-            tables.remember(name=clean_name(hall.welcome.member))
-        return await _LobbyMenu(tables, address, hall).run()
+            launcher.remember(name=clean_name(hall.welcome.member))
+        return await _LobbyMenu(launcher, address, hall).run()
 
 
 class _LobbyMenu:
     """The menu of one lobby, to whose hall the player is connected."""
 
-    def __init__(self, tables: Tables, address: LobbyAddress, hall: "HallClient") -> None:
-        self._tables = tables
-        self._dialogs = tables.dialogs
+    def __init__(self, launcher: TableLauncher, address: LobbyAddress, hall: "HallClient") -> None:
+        self._launcher = launcher
+        self._dialogs = launcher.dialogs
         self._address = address
         self._hall = hall
-        self._rules = hall.welcome.rules or tables.dialogs.settings.rules
+        self._rules = hall.welcome.rules or launcher.dialogs.settings.rules
         """The rules for a quick match or a new table."""
 
     async def run(self) -> LobbyAddress | None:
         """Show the menu until the player leaves. Return the other lobby that they chose, if any."""
         hall = self._hall
-        hall.wish(Browse())
-        hall.wish(AskEvents())
+        hall.keep_requesting(Browse())
+        hall.keep_requesting(AskEvents())
         await self._dialogs.wait("Lobby", lambda _: hall.until(self._is_loaded, _ANSWER_SECONDS))
         elsewhere = await self._dialogs.browse(self._menu, hall.changed)
         return elsewhere if isinstance(elsewhere, LobbyAddress) else None
@@ -94,7 +94,7 @@ class _LobbyMenu:
         hall = self._hall
         return bool(hall.error or (hall.listing and hall.events.listed))
 
-    def _menu(self) -> Menu[Deed]:
+    def _menu(self) -> Menu[MenuAction]:
         hall = self._hall
         listing = hall.listing or _NOTHING_LISTED
         items = [
@@ -122,14 +122,14 @@ class _LobbyMenu:
             panel=(f"{listing.online_count} online", names),
         )
 
-    def _event_items(self) -> list[MenuItem[Deed]]:
+    def _event_items(self) -> list[MenuItem[MenuAction]]:
         """Return an item for each coming event, and where they apply Past events and Organise."""
         hall = self._hall
         event_list = hall.events.listed
         if event_list is None:
             return []
         coming = [event for event in event_list.events if event.state != "finished"]
-        items: list[MenuItem[Deed]] = [
+        items: list[MenuItem[MenuAction]] = [
             event_item(event, partial(self._attend, event.id)) for event in coming
         ]
         if len(coming) < len(event_list.events):
@@ -144,7 +144,7 @@ class _LobbyMenu:
 
     async def _attend(self, event_id: int) -> None:
         attendance = Attendance(self._hall, self._address, event_id)
-        if standings := await EventVisit(self._tables, attendance).run():
+        if standings := await EventVisit(self._launcher, attendance).run():
             await self._dialogs.tell("Final standings", standings)
 
     @property
@@ -152,11 +152,11 @@ class _LobbyMenu:
         """Whether this lobby rates games, which it does if it has a referee."""
         return bool(self._hall.welcome.referee)
 
-    def _quick_match_items(self, listing: Listing) -> list[MenuItem[Deed]]:
+    def _quick_match_items(self, listing: Listing) -> list[MenuItem[MenuAction]]:
         """Return the items that seek a match under the player's chosen rules."""
         rules = self._rules
 
-        def item(label: str, key: str, *, rated: bool) -> MenuItem[Deed]:
+        def item(label: str, key: str, *, rated: bool) -> MenuItem[MenuAction]:
             pools = (pool for pool in listing.pools if pool.rules == rules and pool.rated == rated)
             waiting = next((pool.waiting for pool in pools), 0)
             return MenuItem(
@@ -172,12 +172,12 @@ class _LobbyMenu:
             items.append(item("Rated match", "r", rated=True))
         return items
 
-    def _action_items(self) -> list[MenuItem[Deed]]:
-        tables = self._tables
+    def _action_items(self) -> list[MenuItem[MenuAction]]:
+        launcher = self._launcher
         rules = self._rules
-        create = partial(host_table, tables, self._address, rules)
-        join = partial(go_by_invite, tables, "Join", Join, self._address)
-        items: list[MenuItem[Deed]] = [
+        create = partial(host_table, launcher, self._address, rules)
+        join = partial(go_by_invite, launcher, "Join", Join, self._address)
+        items: list[MenuItem[MenuAction]] = [
             MenuItem("Create a table", create, key="c"),
             MenuItem("Join by invite", join, key="j"),
             MenuItem(
@@ -187,10 +187,10 @@ class _LobbyMenu:
         if self._has_ladder:
             items.append(MenuItem("Standings", self._show_standings, "and recent games", key="s"))
         # The address that this returns closes the menu, and `run` passes it on.
-        items.append(MenuItem("Another lobby", tables.ask_lobby, key="o"))
+        items.append(MenuItem("Another lobby", launcher.ask_lobby, key="o"))
         return items
 
-    def _pool_item(self, pool: Pool) -> MenuItem[Deed]:
+    def _pool_item(self, pool: Pool) -> MenuItem[MenuAction]:
         """Return an item that joins the players who are waiting for a match under other rules."""
         return MenuItem(
             "Match waiting",
@@ -200,7 +200,7 @@ class _LobbyMenu:
             id=repr((pool.rules, pool.rated)),
         )
 
-    def _table_item(self, table: Advert) -> MenuItem[Deed]:
+    def _table_item(self, table: Advert) -> MenuItem[MenuAction]:
         names = [clean_name(name) for name in table.players]
         host = names[0][:12] if names else "Nobody"
         label = f"{host}'s table"
@@ -233,13 +233,13 @@ class _LobbyMenu:
             await show_rules(self._dialogs, table.rules)
         request = picked.value(Invite(table.code, self._address))
         # No direct links are made, so that strangers never learn each other's addresses.
-        await self._tables.sit_using(
+        await self._launcher.sit_using(
             label, lambda options, _: visiting(request, replace(options, relay_only=True))
         )
 
     async def _choose_rules(self) -> None:
         self._rules = await edit_rules(self._dialogs, self._rules)
-        self._tables.remember(rules=self._rules)
+        self._launcher.remember(rules=self._rules)
 
     async def _quick_match(self, rules: Rules, rated: bool) -> None:
         """Wait for others who want the same game, and play it with them."""
@@ -253,7 +253,7 @@ class _LobbyMenu:
 
             return visiting(QuickMatch(self._address, rules, rated, on_waiting), options)
 
-        await self._tables.sit_using("Quick match", connect)
+        await self._launcher.sit_using("Quick match", connect)
 
     async def _show_standings(self) -> None:
         hall = self._hall
@@ -273,13 +273,13 @@ def _game_title(rules: Rules, rated: bool) -> str:
 
 
 def _rules_summary(rules: Rules) -> str:
-    return f"{origin(rules).capitalize()}: {summary(rules)}."
+    return f"{preset_and_changes(rules).capitalize()}: {summary(rules)}."
 
 
 def ladder_lines(ladder: Ladder) -> list[str]:
     """Return a club's ladder as lines of text: the season, the standings and the recent games."""
     lines = [clean_text(ladder.season, 40), ""] if ladder.season else []
-    for place, standing in ranked(ladder.standings):
+    for place, standing in with_ranks(ladder.standings):
         record = f"won {standing.wins} of {standing.games}"
         lines.append(f"{place:>3}. {standing.rating:>5}  {clean_name(standing.name)}: {record}")
     if not ladder.standings:
@@ -297,4 +297,4 @@ def _game_line(game: RatedGame) -> str:
         sides.append(f"{players} {score}{won}")
     ending = f", {game.how_won}" if game.how_won else ""
     number = f"Game {game.number}, " if game.number else ""
-    return f"{number}{when(game.time)}  {'; '.join(sides)}{ending}"
+    return f"{number}{local_time_text(game.time)}  {'; '.join(sides)}{ending}"

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Literal
 from pitchnet.rules import rules_title
 from pitchnet_client.storage.home import journal_paths, regular_table_paths
 from pitchnet_client.storage.settings import Settings, load_settings, remember
-from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Menu, MenuItem
+from pitchnet_client.ui.controls.dialogs import Dialogs, Menu, MenuAction, MenuItem
 from pitchnet_client.ui.menus.preferences import edit_settings, welcome
 
 if TYPE_CHECKING:
     from pitchnet_client.session import Options
-    from pitchnet_client.ui.menus.tables import Tables
+    from pitchnet_client.ui.menus.tables import TableLauncher
 
 
 async def main_menu(
@@ -46,12 +46,12 @@ class _MainMenu:
         self._options_for = options_for
 
     @cached_property
-    def _tables(self) -> "Tables":
-        from pitchnet_client.ui.menus.tables import Tables
+    def _launcher(self) -> "TableLauncher":
+        from pitchnet_client.ui.menus.tables import TableLauncher
 
-        return Tables(self._dialogs, self._options_for)
+        return TableLauncher(self._dialogs, self._options_for)
 
-    def menu(self) -> Menu[Deed]:
+    def menu(self) -> Menu[MenuAction]:
         """Return the menu for the current settings, unfinished games and regular tables."""
         dialogs = self._dialogs
         settings = dialogs.settings
@@ -87,7 +87,7 @@ class _MainMenu:
         warning = "Your settings file has a fault. See Settings." if fault else ""
         return Menu("pitchnet", items, warning=warning, aside=settings.player_name, home=True)
 
-    def _meet_items(self) -> list[MenuItem[Deed]]:
+    def _meet_items(self) -> list[MenuItem[MenuAction]]:
         """Return the item for the regular table that was used last, unless none can be read."""
         from pitchnet_client.storage.regular_tables import read_tables
         from pitchnet_client.ui.menus.regular import meet
@@ -96,46 +96,46 @@ class _MainMenu:
         if not regular_tables:
             return []
         latest = regular_tables[0]
-        sit_down = partial(meet, self._tables, latest)
+        sit_down = partial(meet, self._launcher, latest)
         return [MenuItem(f"Meet {latest.name}", sit_down, "sit at your regular table", key="m")]
 
     async def _browse_regular_tables(self) -> None:
         from pitchnet_client.ui.menus.regular import browse_regular_tables
 
-        await browse_regular_tables(self._tables)
+        await browse_regular_tables(self._launcher)
 
     async def _resume(self) -> None:
         from pitchnet_client.ui.menus.resuming import browse_unfinished
 
-        await browse_unfinished(self._tables)
+        await browse_unfinished(self._launcher)
 
     async def _play(self) -> None:
         from pitchnet_client.party.requests import Practice
 
         rules = self._dialogs.settings.rules
-        self._tables.remember(rules=rules)
-        await self._tables.sit("Dealing", Practice(rules))
+        self._launcher.remember(rules=rules)
+        await self._launcher.sit("Dealing", Practice(rules))
 
     async def _find_table(self, heading: Literal["Join", "Watch"]) -> None:
         from pitchnet_client.ui.menus.joining import find_table
 
-        await find_table(self._tables, heading)
+        await find_table(self._launcher, heading)
 
     async def _choose_rules(self) -> None:
         from pitchnet_client.ui.menus.rules_editor import edit_rules
 
         rules = await edit_rules(self._dialogs, self._dialogs.settings.rules)
-        self._tables.remember(rules=rules)
+        self._launcher.remember(rules=rules)
 
     async def _host(self) -> None:
         from pitchnet_client.ui.menus.hosting import host_table
 
-        await host_table(self._tables)
+        await host_table(self._launcher)
 
     async def visit_lobby(self) -> None:
         from pitchnet_client.ui.menus.lobby import visit_lobby
 
-        await visit_lobby(self._tables)
+        await visit_lobby(self._launcher)
 
     async def _advise(self) -> None:
         from pitchnet_client.ui.menus.advice import advise

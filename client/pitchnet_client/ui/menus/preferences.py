@@ -6,17 +6,17 @@ from typing import Any, Final
 from msgspec.structs import replace
 
 from pitchnet_client.storage.settings import (
-    LEVEL_NOTES,
+    LEVEL_DESCRIPTIONS,
     PACES,
     load_settings,
     pace_name,
     read_setting,
     remember,
     save_settings,
-    set_aside,
+    set_aside_settings,
     settings_path,
 )
-from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Menu, MenuItem
+from pitchnet_client.ui.controls.dialogs import Dialogs, Menu, MenuAction, MenuItem
 from pitchnet_client.ui.menus.new_computer import explain_new_computer
 
 _SWITCHES: Final = {
@@ -45,7 +45,7 @@ async def welcome(dialogs: Dialogs) -> None:
     """Ask a new player for a name and save it, unless they have one or a script is answering."""
     if not dialogs.settings.name and dialogs.attended:
         name = await _ask_name(dialogs, "Welcome to Pitch") or dialogs.settings.player_name
-        dialogs.restyle(replace(dialogs.settings, name=name))
+        dialogs.apply_settings(replace(dialogs.settings, name=name))
         remember(name=name)
 
 
@@ -60,12 +60,12 @@ class _SettingsMenu:
     def __init__(self, dialogs: Dialogs) -> None:
         self._dialogs = dialogs
 
-    def menu(self) -> Menu[Deed]:
+    def menu(self) -> Menu[MenuAction]:
         """Return the menu, with each setting's current value."""
         stored, fault = load_settings()
         # Plain mode cannot change during a run, so its item shows what the next start will use.
         settings = replace(self._dialogs.settings, plain=stored.plain)
-        items: list[MenuItem[Deed]] = []
+        items: list[MenuItem[MenuAction]] = []
         if fault:
             about = "Keep the faulty file under another name, and save what could be read of it."
             items.append(
@@ -96,7 +96,7 @@ class _SettingsMenu:
         """Apply the changes now and save them. A change of `plain` waits for the next start."""
         current = self._dialogs.settings
         changed = replace(current, **changes)
-        self._dialogs.restyle(replace(changed, plain=current.plain))
+        self._dialogs.apply_settings(replace(changed, plain=current.plain))
         save_settings(**changes)
 
     async def _choose_name(self) -> None:
@@ -104,7 +104,9 @@ class _SettingsMenu:
             await self._change(name=name)
 
     async def _choose_level(self) -> None:
-        menu = Menu("Bots", [MenuItem(level, level, note) for level, note in LEVEL_NOTES.items()])
+        menu = Menu(
+            "Bots", [MenuItem(level, level, note) for level, note in LEVEL_DESCRIPTIONS.items()]
+        )
         if level := await self._dialogs.pick(menu, self._dialogs.settings.level):
             await self._change(level=level)
 
@@ -130,5 +132,5 @@ class _SettingsMenu:
                 await self._change(transit=read(typed))
 
     async def _mend_file(self) -> None:
-        moved_to = set_aside()
+        moved_to = set_aside_settings()
         await self._dialogs.tell("Mend the file", [f"The faulty file is now {moved_to}"])

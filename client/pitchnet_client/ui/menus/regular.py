@@ -18,26 +18,26 @@ from pitchnet_client.storage.regular_tables import (
     save_table,
     table_with_id,
 )
-from pitchnet_client.ui.controls.dialogs import Deed, Menu, MenuItem
+from pitchnet_client.ui.controls.dialogs import Menu, MenuAction, MenuItem
 from pitchnet_client.ui.menus.history import show_tally
 from pitchnet_client.ui.menus.new_computer import explain_new_computer
 from pitchnet_client.ui.menus.rules_editor import edit_rules
-from pitchnet_client.ui.menus.tables import Tables
+from pitchnet_client.ui.menus.tables import TableLauncher
 
 
-async def meet(tables: Tables, table: RegularTable) -> None:
+async def meet(launcher: TableLauncher, table: RegularTable) -> None:
     """Sit at a regular table, as its host if nobody is there yet, until the player leaves."""
-    await tables.sit(f"Looking for the others at {table.name}", Meet(table))
+    await launcher.sit(f"Looking for the others at {table.name}", Meet(table))
 
 
-async def browse_regular_tables(tables: Tables) -> None:
+async def browse_regular_tables(launcher: TableLauncher) -> None:
     """List the player's regular tables. If there is just one, open that table's menu at once."""
 
-    def menu() -> Menu[Deed]:
+    def menu() -> Menu[MenuAction]:
         stored, faults = read_tables()
-        items: list[MenuItem[Deed]] = [
+        items: list[MenuItem[MenuAction]] = [
             MenuItem(
-                table.name, _RegularTableMenu(tables, table).run, table.place_words, table.summary
+                table.name, _RegularTableMenu(launcher, table).run, table.place_words, table.summary
             )
             for table in stored
         ]
@@ -45,17 +45,17 @@ async def browse_regular_tables(tables: Tables) -> None:
 
     stored, faults = read_tables()
     if len(stored) == 1 and not faults:
-        await _RegularTableMenu(tables, stored[0]).run()
+        await _RegularTableMenu(launcher, stored[0]).run()
     else:
-        await tables.dialogs.browse(menu)
+        await launcher.dialogs.browse(menu)
 
 
 class _RegularTableMenu:
     """The menu of one regular table."""
 
-    def __init__(self, tables: Tables, table: RegularTable) -> None:
-        self._tables = tables
-        self._dialogs = tables.dialogs
+    def __init__(self, launcher: TableLauncher, table: RegularTable) -> None:
+        self._launcher = launcher
+        self._dialogs = launcher.dialogs
         self._as_first_read = table
 
     @property
@@ -67,14 +67,14 @@ class _RegularTableMenu:
         """Show the menu until the player leaves it or forgets the table."""
         await self._dialogs.browse(self._menu)
 
-    def _menu(self) -> Menu[Deed]:
+    def _menu(self) -> Menu[MenuAction]:
         table = self._table
         about_changes = "The others learn of a change when you next meet."
         explain = partial(explain_new_computer, self._dialogs)
-        items: list[MenuItem[Deed]] = [
+        items: list[MenuItem[MenuAction]] = [
             MenuItem(
                 "Sit down",
-                partial(meet, self._tables, table),
+                partial(meet, self._launcher, table),
                 note=table.place_words,
                 about="To take in a new player, sit down and give them the invite that is shown.",
                 key="s",
@@ -113,13 +113,13 @@ class _RegularTableMenu:
     async def _browse_players(self) -> None:
         await self._dialogs.browse(self._players_menu)
 
-    def _players_menu(self) -> Menu[Deed]:
+    def _players_menu(self) -> Menu[MenuAction]:
         """List each other player once, under their first key, to be dropped or taken back."""
         charter = self._table.charter
-        me = charter.person(load_identity().key)
-        items: list[MenuItem[Deed]] = []
+        me = charter.first_key_of(load_identity().key)
+        items: list[MenuItem[MenuAction]] = []
         for key, name in charter.names.items():
-            if key != charter.person(key) or key == me:
+            if key != charter.first_key_of(key) or key == me:
                 continue
             is_dropped = key not in charter.people
             note = "dropped; Enter takes them back" if is_dropped else "Enter drops them"
@@ -146,7 +146,7 @@ class _RegularTableMenu:
     async def _pick_newcomer(self, charter: Charter) -> bytes | None:
         items = []
         for key, label in reversed(charter.labels.items()):
-            is_linked = charter.person(key) != key
+            is_linked = charter.first_key_of(key) != key
             note = f"counts as {charter.names[key]}" if is_linked else ""
             items.append(MenuItem(label, key, note))
         intro = "A player on a new computer comes with a new key. The latest are first."

@@ -14,17 +14,23 @@ from msgspec.structs import replace
 from pitchnet.errors import PitchError, RulesError
 from pitchnet.parsing.typed import find_name
 from pitchnet.rules import POINTS, PRESETS, Rules, rules_title
-from pitchnet.rules.explain import endless_warning, explain, origin, point_meaning, summary
+from pitchnet.rules.explain import (
+    endless_warning,
+    explain,
+    point_meaning,
+    preset_and_changes,
+    summary,
+)
 from pitchnet.rules.labels import OPTIONS, POINT_LABELS, PRESET_GROUPS
 from pitchnet.rules.read import all_options, format_value, read_options, read_rules
 from pitchnet.wording.text import listed
 from pitchnet_client.storage.house_rules import load_rules, save_rules, saved_names
-from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Menu, MenuItem
+from pitchnet_client.ui.controls.dialogs import Dialogs, Menu, MenuAction, MenuItem
 
 
 async def show_rules(dialogs: Dialogs, rules: Rules) -> None:
     """Show a page that explains the rules in plain words."""
-    paragraphs = [f"These are the rules of {origin(rules)}."]
+    paragraphs = [f"These are the rules of {preset_and_changes(rules)}."]
     for heading, texts in explain(rules):
         paragraphs += ["", heading.upper(), *texts]
     await dialogs.tell(rules_title(rules), paragraphs)
@@ -57,7 +63,9 @@ class _RulesEditor:
                 return self._last_valid
             answers = [
                 MenuItem("Go on editing", False),
-                MenuItem("Drop the changes", True, f"back to {origin(self._last_valid)}"),
+                MenuItem(
+                    "Drop the changes", True, f"back to {preset_and_changes(self._last_valid)}"
+                ),
             ]
             if await self._dialogs.pick(Menu("These rules cannot work", answers, warning=fault)):
                 return self._last_valid
@@ -79,9 +87,9 @@ class _RulesEditor:
             raise RulesError(f"These rules cannot work yet: {fault}")
         return self._last_valid
 
-    def _menu(self) -> Menu[Deed]:
+    def _menu(self) -> Menu[MenuAction]:
         fault = self._validate()
-        items: list[MenuItem[Deed]] = [
+        items: list[MenuItem[MenuAction]] = [
             MenuItem(
                 "Presets", self._choose_preset, "start from a known game, or saved rules", key="p"
             ),
@@ -96,7 +104,7 @@ class _RulesEditor:
         if fault:
             return Menu("Rules", items, warning=f"These rules cannot work: {fault}")
         rules = self._last_valid
-        intro = [f"Now: {origin(rules)}."]
+        intro = [f"Now: {preset_and_changes(rules)}."]
         return Menu("Rules", items, intro, warning=endless_warning(rules), aside=rules_title(rules))
 
     def _value_words(self, name: str) -> str:
@@ -152,8 +160,8 @@ class _RulesEditor:
             if typed := await self._dialogs.ask(option.label, option.meaning, str(value), read):
                 self._draft[name] = read(typed)
 
-    def _points_menu(self) -> Menu[Deed]:
-        items: list[MenuItem[Deed]] = []
+    def _points_menu(self) -> Menu[MenuAction]:
+        items: list[MenuItem[MenuAction]] = []
         for name, label in POINT_LABELS.items():
             is_played = name in self._draft["points"]
             note = f"played, worth {POINTS[name].worth}" if is_played else "no"
@@ -174,7 +182,7 @@ def _saved_item(name: str) -> MenuItem[Callable[[], Rules]]:
     """Return the item for saved rules. Its value loads them, and raises if they cannot be read."""
     load = partial(load_rules, name)
     try:
-        return MenuItem(name, load, "saved", origin(load()))
+        return MenuItem(name, load, "saved", preset_and_changes(load()))
     except PitchError as error:
         return MenuItem(name, load, "saved, but cannot be read", str(error))
 

@@ -33,7 +33,7 @@ def say_invite(visit: Visit, settings: Settings) -> None:
         say(f"invite: {visit.invite}")
 
 
-async def sit(
+async def show_games(
     visit: Visit,
     settings: Settings,
     on_each: Callable[[Session], object] = lambda _: None,
@@ -49,7 +49,7 @@ async def sit(
     async def show_each(show_game: Callable[[], Awaitable[None]], dialogs: Dialogs) -> None:
         async for session in visit.each_game():
             on_each(session)
-            controls.turn_to(session)
+            controls.show_game(session)
             await show_game()
             if controls.has_left:
                 return
@@ -65,12 +65,12 @@ async def sit(
         return
 
     from pitchnet_client.ui.screen.menu import ScreenDialogs
-    from pitchnet_client.ui.screen.shell import terminal
+    from pitchnet_client.ui.screen.shell import hold_terminal
     from pitchnet_client.ui.screen.table import run_table
-    from pitchnet_client.ui.screen.table.talk import Talk
+    from pitchnet_client.ui.screen.table.chat import ChatPanel
 
-    async with terminal(settings) as shell:
-        await show_each(partial(run_table, controls, Talk()), ScreenDialogs(shell))
+    async with hold_terminal(settings) as shell:
+        await show_each(partial(run_table, controls, ChatPanel()), ScreenDialogs(shell))
 
 
 async def _change_rules(visit: Visit, dialogs: Dialogs) -> None:
@@ -81,7 +81,7 @@ async def _change_rules(visit: Visit, dialogs: Dialogs) -> None:
         visit.notify(str(error), warning=True)
 
 
-async def finish(session: Session, record: Path | None) -> None:
+async def finish_game(session: Session, record: Path | None) -> None:
     """Wait a bounded time for the others to have the game's end, then copy its record to `record`.
 
     Call this before the session closes, while its journal could still make the record again.

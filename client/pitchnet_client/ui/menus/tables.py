@@ -20,8 +20,8 @@ from pitchnet_client.session import Options, Session
 from pitchnet_client.storage.settings import Settings, load_settings, remember
 from pitchnet_client.ui.controls.dialogs import Dialogs, Menu, MenuItem
 from pitchnet_client.ui.controls.status import notice_words
-from pitchnet_client.ui.menus.seating import say_invite, sit
-from pitchnet_client.venues.places import first_use_sentence, note_explained
+from pitchnet_client.ui.menus.seating import say_invite, show_games
+from pitchnet_client.venues.places import note_privacy_notice_shown, privacy_notice_for
 
 T = TypeVar("T")
 ShowProgress: TypeAlias = Callable[[str], None]
@@ -30,7 +30,7 @@ Connect: TypeAlias = Callable[[Options, ShowProgress], AbstractAsyncContextManag
 """Returns a context manager that connects to something: a table's visit, or a lobby's hall."""
 
 
-class Tables:
+class TableLauncher:
     """Takes the player from a menu to a table or a lobby, and keeps the settings that they use.
 
     One is passed to every menu that can lead to a game. It asks whatever must be asked on the way,
@@ -66,7 +66,7 @@ class Tables:
 
     def remember(self, **changes: object) -> None:
         """Change these settings for the rest of this run, and save them for the next."""
-        self.dialogs.restyle(replace(self.dialogs.settings, **changes))
+        self.dialogs.apply_settings(replace(self.dialogs.settings, **changes))
         remember(**changes)
 
     async def ask_lobby(self, preface: str = "", typed: str | None = None) -> LobbyAddress | None:
@@ -89,14 +89,14 @@ class Tables:
         """
         if not isinstance(place, Relays):
             return True
-        relays = self.options.complete(place)
-        privacy_notice = first_use_sentence(relays)
+        relays = self.options.relays_or_default(place)
+        privacy_notice = privacy_notice_for(relays)
         if not privacy_notice:
             return True
         answers = [MenuItem("Go on", True), MenuItem("Go back", False)]
         if not await self.dialogs.pick(Menu("Over the internet", answers, [privacy_notice])):
             return False
-        note_explained(relays)
+        note_privacy_notice_shown(relays)
         return True
 
     @asynccontextmanager
@@ -134,18 +134,18 @@ class Tables:
         await self.sit_using(heading, lambda options, _: visiting(request, options))
 
     async def sit_using(self, heading: str, connect: Connect[Visit]) -> None:
-        """Do as `sit` does, but let `connect` open the visit."""
+        """Do as `show_games` does, but let `connect` open the visit."""
         settings = self.dialogs.settings
         name_before = _stored_name()
         async with self.connected(heading, connect) as visit:
             if visit is None:
                 return
             say_invite(visit, settings)
-            await sit(visit, settings)
+            await show_games(visit, settings)
             visit.leave()
             last = visit.session
             # The player can change the pace at the table, and their name in the waiting room.
-            self.dialogs.restyle(replace(self.dialogs.settings, pace=last.mover.pace))
+            self.dialogs.apply_settings(replace(self.dialogs.settings, pace=last.mover.pace))
             name_now = _stored_name()
             if name_now != name_before:
                 self.remember(name=name_now)

@@ -137,7 +137,7 @@ class Commentary:
         if still_standing < len(told) and not new_take_backs:
             lines.append("Taken back.")
         if still_standing < len(hand.actions):
-            lines += narrator.story(hand, still_standing)
+            lines += narrator.all_steps(hand, still_standing)
         return lines
 
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Coroutine, Sequence
 from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from pitchnet.errors import PitchError
-from pitchnet.parsing.typed import fold, shown, whole_number
+from pitchnet.parsing.typed import describe_value, normalise_name, whole_number
 from pitchnet_client.runtime.errors import NoAnswerError
 from pitchnet_client.storage.settings import Settings
-from pitchnet_client.ui.controls.dialogs import Changed, Dialogs, Menu, MenuItem
-from pitchnet_client.ui.plain.lines import Lines
+from pitchnet_client.ui.controls.dialogs import ChangeWaiter, Dialogs, Menu, MenuItem
+from pitchnet_client.ui.plain.lines import LineConsole
 
 if TYPE_CHECKING:
     from pitchnet.sheet import Sheet
@@ -24,23 +24,23 @@ _QUICK_SECONDS: Final = 2.0
 class PlainDialogs(Dialogs):
     """Shows menus and asks questions as lines. If the input ends, it raises `NoAnswerError`."""
 
-    def __init__(self, settings: Settings, lines: Lines | None = None) -> None:
+    def __init__(self, settings: Settings, console: LineConsole | None = None) -> None:
         self.settings = settings
-        self._lines = lines or Lines(ascii=settings.ascii)
-        self.attended = self._lines.keyboard.attended
+        self._console = console or LineConsole(ascii=settings.ascii)
+        self.attended = self._console.keyboard.attended
         self._last_menu: Menu[Any] | None = None
 
-    def restyle(self, settings: Settings) -> None:
+    def apply_settings(self, settings: Settings) -> None:
         """Use these settings from now on."""
         self.settings = settings
-        self._lines.ascii = settings.ascii
+        self._console.ascii = settings.ascii
 
     def announce(self, lines: Sequence[str]) -> None:
         """Print news that needs no answer."""
-        self._lines.prose(*lines)
+        self._console.prose(*lines)
 
     async def choose(
-        self, menu: Callable[[], Menu[T]], changed: Changed | None = None, start: str = ""
+        self, menu: Callable[[], Menu[T]], changed: ChangeWaiter | None = None, start: str = ""
     ) -> MenuItem[T] | None:
         """List the menu, and read lines until one names an item, or says to go back.
 
@@ -49,7 +49,7 @@ class PlainDialogs(Dialogs):
         listed = menu()
         first = 0
         if changes := self._changed_rows(listed):
-            self._lines.prose(*changes, "Enter lists the whole menu.")
+            self._console.prose(*changes, "Enter lists the whole menu.")
         else:
             self._list(listed, first)
         self._last_menu = listed
@@ -60,7 +60,7 @@ class PlainDialogs(Dialogs):
                 return None
             item = _find_item(line.lstrip("? "), listed.items)
             if item and line.startswith("?"):
-                self._lines.prose(f"{item.label}: {item.about or item.note}")
+                self._console.prose(f"{item.label}: {item.about or item.note}")
             elif item:
                 return item
             elif word == "more":
@@ -73,10 +73,12 @@ class PlainDialogs(Dialogs):
                 first = 0
                 self._list(listed, first)
             else:
-                self._lines.say(f"{shown(line)} is not on this menu. {_instructions(listed)}")
+                self._console.say(
+                    f"{describe_value(line)} is not on this menu. {_instructions(listed)}"
+                )
 
     async def _answer(self) -> str:
-        line = await self._lines.keyboard.line()
+        line = await self._console.keyboard.line()
         if line is None:
             raise NoAnswerError
         return line
@@ -92,11 +94,11 @@ class PlainDialogs(Dialogs):
 
     def _list(self, menu: Menu[T], first: int) -> None:
         """Print the menu, with one page of its items, from the one with index `first`."""
-        self._lines.say("", f"{menu.title} ({menu.aside})" if menu.aside else menu.title)
-        self._lines.prose(*menu.intro, *filter(None, [menu.warning]))
+        self._console.say("", f"{menu.title} ({menu.aside})" if menu.aside else menu.title)
+        self._console.prose(*menu.intro, *filter(None, [menu.warning]))
         if menu.panel:
             heading, names = menu.panel
-            self._lines.prose(f"{heading}: {', '.join(names) or 'nobody'}.")
+            self._console.prose(f"{heading}: {', '.join(names) or 'nobody'}.")
         page = slice(first, first + _ITEMS_PER_PAGE)
         rows: list[str] = []
         for item, row in zip(menu.items[page], _rows(menu)[page], strict=True):
@@ -105,14 +107,14 @@ class PlainDialogs(Dialogs):
             rows.append(row)
         if page.stop < len(menu.items):
             rows.append("Type more for the rest.")
-        self._lines.say(*rows, _instructions(menu))
+        self._console.say(*rows, _instructions(menu))
 
     async def ask(
         self, heading: str, question: str, text: str = "", check: Callable[[str], object] = str
     ) -> str | None:
         """Ask for a line until `check` accepts one. An empty line keeps `text`, or goes back."""
         otherwise = f"Enter alone keeps {text}" if text else "Enter alone goes back"
-        self._lines.prose(f"{question} ({otherwise}.)")
+        self._console.prose(f"{question} ({otherwise}.)")
         while True:
             line = await self._answer()
             answer = line or text
@@ -121,27 +123,27 @@ class PlainDialogs(Dialogs):
             try:
                 check(answer)
             except PitchError as error:
-                self._lines.prose(f"{error} Try again, or type back.")
+                self._console.prose(f"{error} Try again, or type back.")
             else:
                 return answer
 
     async def tell(self, heading: str, paragraphs: Sequence[str]) -> None:
         """Print the paragraphs under their heading."""
-        self._lines.say(f"{heading}:")
-        self._lines.prose(*paragraphs)
+        self._console.say(f"{heading}:")
+        self._console.prose(*paragraphs)
 
     async def wait(
         self, heading: str, work: Callable[[Callable[[str], None]], Coroutine[Any, Any, T]]
     ) -> T | None:
         """Run the work and print its progress. If it is slow, a person may cancel it with Enter."""
-        keyboard = self._lines.keyboard
-        working = asyncio.create_task(work(self._lines.say))
+        keyboard = self._console.keyboard
+        working = asyncio.create_task(work(self._console.say))
         tasks: list[asyncio.Task[Any]] = [working]
         try:
             # Whatever is typed ahead of quick work is meant for what comes after it.
             await asyncio.wait(tasks, timeout=_QUICK_SECONDS if keyboard.attended else None)
             if not working.done():
-                self._lines.say(f"{heading}: Enter cancels.")
+                self._console.say(f"{heading}: Enter cancels.")
                 tasks.append(asyncio.create_task(keyboard.peek()))
                 await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             if working.done():
@@ -157,13 +159,13 @@ class PlainDialogs(Dialogs):
         """Let the player step through a game by typing."""
         from pitchnet_client.ui.plain.replay import step_replay
 
-        await step_replay(self._lines, sheet, title, seat)
+        await step_replay(self._console, sheet, title, seat)
 
     async def learn(self) -> None:
         """Run the tutorial."""
-        from pitchnet_client.ui.plain.learn import teach
+        from pitchnet_client.ui.plain.learn import run_tutorial
 
-        await teach(self._lines)
+        await run_tutorial(self._console)
 
 
 def _labels(menu: Menu[T]) -> list[str]:
@@ -187,11 +189,11 @@ def _find_item(typed: str, items: Sequence[MenuItem[T]]) -> MenuItem[T] | None:
     number = whole_number(typed.rstrip("."))
     if number is not None:
         return items[number - 1] if 1 <= number <= len(items) else None
-    word = fold(typed)
+    word = normalise_name(typed)
     if not word:
         return None
     for item in items:
-        if word in (item.key, fold(item.label)):
+        if word in (item.key, normalise_name(item.label)):
             return item
-    matches = [item for item in items if fold(item.label).startswith(word)]
+    matches = [item for item in items if normalise_name(item.label).startswith(word)]
     return matches[0] if len(matches) == 1 else None

@@ -11,7 +11,7 @@ from pitchnet.errors import IllegalActionError
 from pitchnet.identity import fingerprint
 from pitchnet.rules.labels import POINT_LABELS
 from pitchnet.wording.narration import pretty_cards, progress_words
-from pitchnet.wording.text import counted, listed, those
+from pitchnet.wording.text import counted, listed, true_keys
 from pitchnet_client.ui.controls.commands import available_commands
 from pitchnet_client.ui.controls.deals import cards_of
 from pitchnet_client.ui.controls.facts import link_words
@@ -140,7 +140,7 @@ def _seat_line(status: Status, number: int) -> str:
         f"away for {away}": number in status.absences,
         f"has taken {counted(hints.get(number, 0), 'hint')}": number in hints,
     }
-    notes = ", ".join(those(tags))
+    notes = ", ".join(true_keys(tags))
     line = f"Seat {number + 1}: {seat.name if seat else 'empty'}"
     return f"{line} ({notes})" if notes else line
 

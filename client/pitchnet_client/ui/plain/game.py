@@ -11,7 +11,7 @@ from math import inf
 from typing import Final
 
 from pitchnet.errors import NotationError, PitchError
-from pitchnet.parsing.typed import nearest_name, shown, yes_or_no
+from pitchnet.parsing.typed import describe_value, nearest_name, yes_or_no
 from pitchnet.table.peer.snapshot import Turn
 from pitchnet.wording.narration import move_words
 from pitchnet.wording.text import counted
@@ -30,7 +30,7 @@ from pitchnet_client.ui.controls.replies import (
 from pitchnet_client.ui.controls.status import Status
 from pitchnet_client.ui.plain.commentary import Commentary
 from pitchnet_client.ui.plain.enquiries import ANSWERS
-from pitchnet_client.ui.plain.lines import Lines
+from pitchnet_client.ui.plain.lines import LineConsole
 from pitchnet_client.ui.plain.moves import card_names, hint_lines, read_move, turn_question
 from pitchnet_client.ui.plain.news import GameNews
 
@@ -53,11 +53,13 @@ _MOVE_VERBS: Final = ("pass", "bid", "trump", "discard", "play", "out")
 class PlainGame:
     """Plays the games of one visit as lines of text. Call `run` once for each game."""
 
-    def __init__(self, controls: Controls, settings: Settings, lines: Lines | None = None) -> None:
+    def __init__(
+        self, controls: Controls, settings: Settings, console: LineConsole | None = None
+    ) -> None:
         self._controls = controls
         self._settings = settings
-        self._lines = lines or Lines(ascii=settings.ascii)
-        self._keyboard = self._lines.keyboard
+        self._console = console or LineConsole(ascii=settings.ascii)
+        self._keyboard = self._console.keyboard
         self._session = controls.session
         self._commentary = Commentary()
         self._news = GameNews()
@@ -92,10 +94,10 @@ class PlainGame:
 
     def _print_news(self, status: Status) -> None:
         if self._settings.bell and self._news.should_ring(status):
-            self._lines.ring()
-        self._lines.prose(*self._news.lines(status))
-        self._lines.prose(*self._commentary.news(status.snapshot))
-        self._lines.prose(*self._news.closing_lines(status))
+            self._console.ring()
+        self._console.prose(*self._news.lines(status))
+        self._console.prose(*self._commentary.news(status.snapshot))
+        self._console.prose(*self._news.closing_lines(status))
 
     def _ask(self, status: Status) -> None:
         """Ask for a move or a rematch: once, and again after each line that leaves it open."""
@@ -119,15 +121,15 @@ class PlainGame:
             self._has_offered_help = True
             words = "hint, auto or help" if status.allows_hints else "auto or help"
             line += f" (Type {words} at any turn.)"
-        self._lines.say(line)
+        self._console.say(line)
         if self._settings.bell:
-            self._lines.ring()
+            self._console.ring()
 
     def _ask_for_move(self, status: Status, turn: Turn) -> None:
         line = f"Your turn: {turn_question(turn.view)}"
         if status.deadline:
             line += f" You have {counted(round(status.deadline - status.now), 'second')}."
-        self._lines.say(line)
+        self._console.say(line)
 
     def _offer_rematch(self, status: Status) -> None:
         line = "Type rematch to play again, "
@@ -135,7 +137,7 @@ class PlainGame:
             line += "rotate for the next partners, draw to draw for them, "
         if status.may_set_rules:
             line += "rules NAME for other rules, "
-        self._lines.say(f"{line}or quit.")
+        self._console.say(f"{line}or quit.")
 
     async def _wait_for_line(self, status: Status) -> bool:
         """Wait for a line that is wanted, and return True; or for news, and return False."""
@@ -155,7 +157,7 @@ class PlainGame:
         if self._keyboard.attended or status.turn_to_choose or status.consent_due:
             await self._keyboard.peek()
             return
-        if status.snapshot.proposals or status.votable or status.take_back_to_answer:
+        if status.snapshot.proposals or status.votable_waits or status.take_back_to_answer:
             word, _ = _split_command(await self._keyboard.peek() or "")
             if word in _VOTING_WORDS:
                 return
@@ -178,7 +180,7 @@ class PlainGame:
             elif line:
                 await self._print_reply(await self._run_line(line, before))
         except PitchError as error:
-            self._lines.prose(str(error))
+            self._console.prose(str(error))
         if self._controls.status.snapshot.turn != before.snapshot.turn:
             self._keyboard.made_progress()
         self._ask_again = True
@@ -186,13 +188,13 @@ class PlainGame:
     async def _print_reply(self, reply: Reply) -> None:
         match reply:
             case TextReply(text):
-                self._lines.prose(text)
+                self._console.prose(text)
             case PageReply(paragraphs):
-                self._lines.prose(*paragraphs)
+                self._console.prose(*paragraphs)
             case QuestionReply(text=text, options=options):
                 typeable = [option for option in options if option.command_line]
                 rows = [f"  {option.command_line}: {option.label}" for option in typeable]
-                self._lines.prose(text, *rows)
+                self._console.prose(text, *rows)
             case PendingReply(result):
                 await self._print_reply(await result)
 
@@ -229,7 +231,9 @@ class PlainGame:
                 raise
             nearest = nearest_name(word, [*COMMANDS, *_MOVE_VERBS], 0.7)
             advice = f"Did you mean {nearest}?" if nearest else "Type help for a list."
-            raise NotationError(f"{shown(line)} is not a move or a command. {advice}") from None
+            raise NotationError(
+                f"{describe_value(line)} is not a move or a command. {advice}"
+            ) from None
         turn = self._controls.turn
         turn.view.check(action)
         question = f"Really {move_words(action)}?" if self._settings.confirm else ""

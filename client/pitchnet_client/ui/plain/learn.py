@@ -6,7 +6,7 @@ from pitchnet.errors import NotationError
 from pitchnet.wording.narration import move_words
 from pitchnet_client.learn.tutor import NARRATOR, TutorialPage, pages
 from pitchnet_client.runtime.errors import InputError
-from pitchnet_client.ui.plain.lines import Lines
+from pitchnet_client.ui.plain.lines import LineConsole
 from pitchnet_client.ui.plain.moves import (
     card_names,
     holding_lines,
@@ -25,40 +25,44 @@ class _Quit(Exception):
     """The learner has asked to leave the tutorial."""
 
 
-async def teach(lines: Lines) -> None:
+async def run_tutorial(console: LineConsole) -> None:
     """Run the tutorial. A person presses Enter between pages; a pipe is asked only for moves."""
     lesson = pages()
-    scene = None
-    lines.prose(_HELP)
+    script_hand = None
+    console.prose(_HELP)
     try:
         for page in lesson:
-            if page.scene is not scene:
-                scene = page.scene
-                lines.say("", f"{scene.title}. {NARRATOR.seat(scene.dealer)} dealt.", *_cards(page))
-            lines.say(*page.events)
-            lines.prose(page.text)
+            if page.script_hand is not script_hand:
+                script_hand = page.script_hand
+                console.say(
+                    "",
+                    f"{script_hand.title}. {NARRATOR.seat(script_hand.dealer)} dealt.",
+                    *_cards(page),
+                )
+            console.say(*page.events)
+            console.prose(page.text)
             if page.result:
-                lines.prose(*NARRATOR.result(page.result))
+                console.prose(*NARRATOR.result(page.result))
             if page.question:
-                await _await_answer(lines, page)
-            elif page is not lesson[-1] and lines.keyboard.attended:
-                lines.say("(Enter goes on.)")
-                await _next_line(lines, page)
+                await _await_answer(console, page)
+            elif page is not lesson[-1] and console.keyboard.attended:
+                console.say("(Enter goes on.)")
+                await _next_line(console, page)
     except _Quit:
         return
-    lines.say("That is the end of the lesson.")
+    console.say("That is the end of the lesson.")
 
 
-async def _await_answer(lines: Lines, page: TutorialPage) -> None:
+async def _await_answer(console: LineConsole, page: TutorialPage) -> None:
     """Ask for a move until the learner makes the one that the page teaches."""
     view = page.view
     answer = page.answer
     assert answer is not None
     while True:
-        lines.say(
+        console.say(
             f"You hold {card_names(view.hand, view.cards)}.", f"Your turn: {turn_question(view)}"
         )
-        line = await _next_line(lines, page)
+        line = await _next_line(console, page)
         try:
             if line == "hint":
                 objection = f"Hint: {move_words(answer)}."
@@ -68,22 +72,22 @@ async def _await_answer(lines: Lines, page: TutorialPage) -> None:
         except NotationError:
             objection = _HELP
         if not objection:
-            lines.keyboard.made_progress()
+            console.keyboard.made_progress()
             return
-        lines.prose(objection)
+        console.prose(objection)
 
 
-async def _next_line(lines: Lines, page: TutorialPage) -> str:
+async def _next_line(console: LineConsole, page: TutorialPage) -> str:
     """Return the next typed line in lower case, after dealing with `quit` and `cards`."""
-    while (line := await lines.keyboard.line()) is not None:
+    while (line := await console.keyboard.line()) is not None:
         if line.lower() in ("quit", "q", "exit"):
             raise _Quit
         if line.lower() != "cards":
             return line.lower()
-        lines.say(*_cards(page), position_words(NARRATOR, page.open.hand))
+        console.say(*_cards(page), position_words(NARRATOR, page.position.hand))
     raise InputError("The input ended before the lesson did.")
 
 
 def _cards(page: TutorialPage) -> list[str]:
-    cards = page.open.layout.held
-    return holding_lines(NARRATOR, page.open.hand, cards if page.hands_open else cards[:1])
+    cards = page.position.layout.held
+    return holding_lines(NARRATOR, page.position.hand, cards if page.hands_open else cards[:1])

@@ -1,4 +1,4 @@
-"""Plain mode's input and output: `Keyboard` reads typed lines, and `Lines` prints text."""
+"""Plain mode's input and output: `Keyboard` reads typed lines, and `LineConsole` prints text."""
 
 import asyncio
 import shutil
@@ -96,7 +96,7 @@ def standard_keyboard() -> Keyboard:
     )
 
 
-class Lines:
+class LineConsole:
     """Prints plain mode's output, and holds the keyboard that its input comes from."""
 
     def __init__(self, *, ascii: bool, keyboard: Keyboard | None = None) -> None:

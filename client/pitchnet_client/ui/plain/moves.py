@@ -11,13 +11,19 @@ from pitchnet.bots import Hint
 from pitchnet.cards import SUIT_NAMES, Card
 from pitchnet.engine import Hand, View, playable
 from pitchnet.errors import NotationError
-from pitchnet.wording.narration import Narrator, bid_words, in_order, move_words, pretty_cards
+from pitchnet.wording.narration import (
+    Narrator,
+    bid_words,
+    move_words,
+    pretty_cards,
+    sort_for_display,
+)
 from pitchnet.wording.text import listed
 
 
 def card_names(hand: Hand, cards: Sequence[Card]) -> str:
     """Return the names of these cards in the order of a hand, or "no cards"."""
-    return pretty_cards(in_order(cards, hand)) or "no cards"
+    return pretty_cards(sort_for_display(cards, hand)) or "no cards"
 
 
 def holding_lines(narrator: Narrator, hand: Hand, cards: Sequence[Sequence[Card]]) -> list[str]:
@@ -67,7 +73,7 @@ def turn_question(view: View) -> str:
         return "lead any card. Its suit becomes trump."
     if not duty:
         return f"{'play' if hand.trick else 'lead'} any card."
-    return f"{duty}: {listed([card.pretty for card in in_order(allowed, hand)], 'or')}."
+    return f"{duty}: {listed([card.pretty for card in sort_for_display(allowed, hand)], 'or')}."
 
 
 def _discard_question(view: View) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from math import inf
 
 from pitchnet.rules import rules_title
-from pitchnet.rules.explain import origin, summary
+from pitchnet.rules.explain import preset_and_changes, summary
 from pitchnet.table.peer.snapshot import SeatInfo
 from pitchnet_client.ui.controls.facts import LINK_WORDS, Fact, facts
 from pitchnet_client.ui.controls.status import Status, notice_words
@@ -77,7 +77,7 @@ class GameNews:
         snapshot = status.snapshot
         if snapshot.terms and not self._seats_told and not snapshot.practice:
             rules = snapshot.terms.rules
-            title = f"{rules_title(rules)} ({origin(rules)}): {summary(rules)}."
+            title = f"{rules_title(rules)} ({preset_and_changes(rules)}): {summary(rules)}."
             return [f"{title} Type rules for more.", status.terms_words, *seat_lines(status)]
         lines = []
         for number, (old, new) in enumerate(zip(self._seats_told, snapshot.seats, strict=False)):

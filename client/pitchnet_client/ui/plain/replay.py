@@ -7,7 +7,7 @@ from pitchnet.rules import rules_title
 from pitchnet.sheet import Position, Sheet
 from pitchnet.wording.narration import Narrator
 from pitchnet_client.history.stepper import Stepper
-from pitchnet_client.ui.plain.lines import Lines
+from pitchnet_client.ui.plain.lines import LineConsole
 from pitchnet_client.ui.plain.moves import holding_lines, position_words
 
 _KEYS: Final = (
@@ -17,40 +17,42 @@ _KEYS: Final = (
 )
 
 
-async def print_replay(lines: Lines, sheet: Sheet, title: str, coached: int | None) -> None:
+async def print_replay(console: LineConsole, sheet: Sheet, title: str, coached: int | None) -> None:
     """Print every move of a game, with the coach's remarks on any `coached` seat."""
     stepper = Stepper(sheet, coached or 0)
-    lines.say(_heading(stepper, title))
+    console.say(_heading(stepper, title))
     for place, position in enumerate(stepper.positions):
         if coached is not None:
             await stepper.review(position.hand_index)
-        lines.say(*_step_lines(stepper.narrator, position), *_advice(stepper, place))
+        console.say(*_step_lines(stepper.narrator, position), *_advice(stepper, place))
     last = stepper.positions[-1] if stepper.positions else None
     if last and last.result is None:
-        lines.say(f"The hand is unfinished. {_who_is_next(stepper.narrator, last)}")
+        console.say(f"The hand is unfinished. {_who_is_next(stepper.narrator, last)}")
 
 
-async def step_replay(lines: Lines, sheet: Sheet, title: str, seat: int | None) -> None:
+async def step_replay(console: LineConsole, sheet: Sheet, title: str, seat: int | None) -> None:
     """Let the player step through a game, which must have a hand. The coach judges `seat`."""
     stepper = Stepper(sheet, seat or 0)
-    lines.prose(_heading(stepper, title), _KEYS, _coaching(stepper))
-    lines.say(*_step_lines(stepper.narrator, stepper.here))
-    while (line := await lines.keyboard.line()) is not None:
+    console.prose(_heading(stepper, title), _KEYS, _coaching(stepper))
+    console.say(*_step_lines(stepper.narrator, stepper.here))
+    while (line := await console.keyboard.line()) is not None:
         key = line.lower()[:1]
         if key == "q":
             return
         before = stepper.place
         if key in ("m", "w") and stepper.unreviewed:
-            lines.say("The coach is looking at the game.")
+            console.say("The coach is looking at the game.")
             for hand in stepper.unreviewed:
                 await stepper.review(hand)
-        lines.prose(*(await stepper.why() if key == "y" else _handle_key(stepper, key)))
+        console.prose(
+            *(await stepper.explain_last_move() if key == "y" else _handle_key(stepper, key))
+        )
         if stepper.place != before:
-            lines.keyboard.made_progress()
+            console.keyboard.made_progress()
             mover = stepper.positions[stepper.place - 1].open.hand.turn
             if stepper.here.step and mover == stepper.seat:
                 await stepper.review(stepper.here.hand_index)
-            lines.prose(*_advice(stepper, stepper.place))
+            console.prose(*_advice(stepper, stepper.place))
 
 
 def _handle_key(stepper: Stepper, key: str) -> list[str]:

@@ -9,8 +9,8 @@ from typing import Final, NamedTuple
 from pitchnet.actions import Bid, Discard, Misdeal, Pass, bid_name
 from pitchnet.cards import SUIT_NAMES, SUIT_SIGNS
 from pitchnet.engine import Hand
-from pitchnet.wording.narration import in_order
-from pitchnet.wording.text import counted, those
+from pitchnet.wording.narration import sort_for_display
+from pitchnet.wording.text import counted, true_keys
 from pitchnet_client.ui.screen.canvas import Canvas
 from pitchnet_client.ui.screen.cards import card_row, colour_cards, draw_card
 from pitchnet_client.ui.screen.own_cards import draw_buttons, draw_own_cards, rows_needed
@@ -75,7 +75,7 @@ def _largest_cards_for(felt: Canvas) -> _CardSizes:
 def _draw_bottom_seat(felt: Canvas, scene: Scene, card_size: tuple[int, int]) -> None:
     """Draw the viewer's cards, and above them any buttons, or who took the trick."""
     hand = scene.hand
-    cards = in_order(scene.cards.get(scene.bottom, ()), hand) if hand else ()
+    cards = sort_for_display(scene.cards.get(scene.bottom, ()), hand) if hand else ()
     card_area = felt.part(0, felt.height - rows_needed(cards, card_size, felt.width))
     if hand and cards:
         draw_own_cards(card_area, hand, cards, card_size, scene.picker)
@@ -150,7 +150,7 @@ def _draw_nameplate(canvas: Canvas, scene: Scene, seat: int) -> None:
         cards_y = 2
     hand = scene.hand
     if hand and seat in scene.cards:
-        lines = wrap(card_row(in_order(scene.cards[seat], hand), "card"), canvas.width)
+        lines = wrap(card_row(sort_for_display(scene.cards[seat], hand), "card"), canvas.width)
         rows = canvas.height - cards_y
         if 0 < rows < len(lines):  # End the last row that shows with an ellipsis.
             lines[rows - 1] = fitted(joined(lines[rows - 1 :]), canvas.width)
@@ -173,7 +173,7 @@ def _card_backs(count: int, room: int = 40) -> Line:
 def _name(scene: Scene, seat: int, room: int) -> Line:
     """Return `▸Ben (partner, bot)`, shortened to `room`. The arrow marks the seat on turn."""
     name = scene.names[seat]
-    tags = those(
+    tags = true_keys(
         {"you": seat == scene.me, "partner": seat in scene.partners, "bot": seat in scene.bots}
     )
     if len(", ".join(tags)) + len("▸ ()") + min(width_of(name), _MIN_NAME_WIDTH) > room:
@@ -205,7 +205,7 @@ def _role(scene: Scene, seat: int, room: int = 40) -> Line:
         "dealer": hand.dealer == seat,
     }
     parts: list[Line] = []
-    for label in those(labels):
+    for label in true_keys(labels):
         style = "accent" if label in ("pitcher", "called") else "dim"
         parts.append([(style, label)])
     separator = [("dim", ", ")]

@@ -14,8 +14,8 @@ from pitchnet_client.ui.screen.panels import draw_table, start_section
 from pitchnet_client.ui.screen.picker import Picker
 from pitchnet_client.ui.screen.scene import Scene
 from pitchnet_client.ui.screen.shell import Screen
+from pitchnet_client.ui.screen.table.chat import draw_latest
 from pitchnet_client.ui.screen.table.pages import section_paragraphs
-from pitchnet_client.ui.screen.table.talk import draw_latest
 from pitchnet_client.ui.screen.widgets import KeyHint
 
 _TEXT_ROWS: Final = 4
@@ -87,17 +87,19 @@ class LessonScreen(Screen[None]):
         """Draw the page's position, with its text or the objection to a wrong move underneath."""
         page = self._page
         picker = self._picker
-        held = page.open.layout.held
+        held = page.position.layout.held
         scene = Scene(
             rules=RULES,
             names=("Learner", *NAMES[1:]),
-            scores=page.result.scores if page.result else page.scene.scores,
+            scores=page.result.scores if page.result else page.script_hand.scores,
             me=LEARNER,
-            hand=page.open.hand,
+            hand=page.position.hand,
             cards=dict(enumerate(held)) if page.hands_open else {LEARNER: held[LEARNER]},
             picker=picker,
         )
-        title = f"Learn Pitch · {page.scene.title} · {self._page_index + 1} of {len(self._pages)}"
+        title = (
+            f"Learn Pitch · {page.script_hand.title} · {self._page_index + 1} of {len(self._pages)}"
+        )
         areas = draw_table(canvas, scene, self._key_hints(), self.key, title, _TEXT_ROWS)
         draw_latest(start_section(areas.side_panel, "Just now"), [*map(colour_cards, page.events)])
         objection = (picker and picker.refusal) or self._objection

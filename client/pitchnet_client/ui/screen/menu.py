@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from pitchnet.errors import PitchError
 from pitchnet_client.storage.settings import Settings
-from pitchnet_client.ui.controls.dialogs import Changed, Dialogs, Menu, MenuItem
+from pitchnet_client.ui.controls.dialogs import ChangeWaiter, Dialogs, Menu, MenuItem
 from pitchnet_client.ui.screen.boxes import DIALOG_WIDTH, InputBox, TextBox, draw_dialog
 from pitchnet_client.ui.screen.canvas import Canvas
 from pitchnet_client.ui.screen.shell import Screen, Terminal, show
@@ -34,7 +34,9 @@ _BANNER: Final = (
 class MenuScreen(Screen[MenuItem[T] | None]):
     """Shows one `Menu`. Its result is the chosen item, or None if the player goes back."""
 
-    def __init__(self, menu: Callable[[], Menu[T]], changed: Changed | None, start: str) -> None:
+    def __init__(
+        self, menu: Callable[[], Menu[T]], changed: ChangeWaiter | None, start: str
+    ) -> None:
         """Build the menu, and select `start`. The arguments are those of `Dialogs.choose`."""
         self._build_menu = menu
         self._wait_for_change = changed
@@ -205,13 +207,13 @@ class ScreenDialogs(Dialogs):
         self._terminal = terminal
         self.settings = terminal.settings
 
-    def restyle(self, settings: Settings) -> None:
+    def apply_settings(self, settings: Settings) -> None:
         """Use these settings from now on, and change the terminal's look to match."""
         self.settings = settings
         self._terminal.settings = settings
 
     async def choose(
-        self, menu: Callable[[], Menu[T]], changed: Changed | None = None, start: str = ""
+        self, menu: Callable[[], Menu[T]], changed: ChangeWaiter | None = None, start: str = ""
     ) -> MenuItem[T] | None:
         """Show the menu, and return the chosen item."""
         return await show(MenuScreen(menu, changed, start))

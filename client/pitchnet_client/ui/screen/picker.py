@@ -13,7 +13,7 @@ from pitchnet.actions import MOON, Action, Bid, Call, Discard, Misdeal, NameTrum
 from pitchnet.cards import RANKS, SUIT_NAMES, SUIT_SIGNS, SUITS, Card, parse_card
 from pitchnet.engine import Cards, View, playable
 from pitchnet.errors import IllegalActionError
-from pitchnet.wording.narration import in_order
+from pitchnet.wording.narration import sort_for_display
 from pitchnet.wording.text import counted
 from pitchnet_client.ui.screen.widgets import KeyHint
 
@@ -36,7 +36,7 @@ class Picker:
         must be submitted twice.
         """
         self.view = view
-        self.cards = in_order(view.cards, view.hand)
+        self.cards = sort_for_display(view.cards, view.hand)
         """The player's cards, from left to right."""
         self.chances: Mapping[int, float] = {}
         """By bid, a hint's chance of making it, to show under its button."""

@@ -50,7 +50,7 @@ class ReplayScreen(Screen[None]):
         self._stepper = Stepper(sheet, seat or 0)
         self._seat_changed = asyncio.Event()
         self._message = ""
-        """Shown in place of the story until the next key."""
+        """Shown in place of the commentary until the next key."""
 
     async def work(self) -> None:
         """Have the coach review every hand, and again whenever the player changes seat."""
@@ -112,7 +112,11 @@ class ReplayScreen(Screen[None]):
             self.open(box, lambda chosen: stepper.go(chosen or stepper.place))
 
     async def _show_why(self) -> None:
-        self.open(TextBox("Why?", [*map(colour_cards, await self._stepper.why())], 72, indent=2))
+        self.open(
+            TextBox(
+                "Why?", [*map(colour_cards, await self._stepper.explain_last_move())], 72, indent=2
+            )
+        )
         self.refresh()
 
     def _show_result(self) -> None:
@@ -144,9 +148,9 @@ class ReplayScreen(Screen[None]):
         heading = f"Coach for {shortened(scene.names[stepper.seat], 10)}"
         areas = draw_table(canvas, scene, keys, self.key, title, message_rows=3)
         self._draw_marks(start_section(areas.side_panel, heading))
-        areas.message.write_paragraph(0, joined(self._story(), "\n"))
+        areas.message.write_paragraph(0, joined(self._commentary(), "\n"))
 
-    def _story(self) -> list[Line]:
+    def _commentary(self) -> list[Line]:
         stepper = self._stepper
         here = stepper.here
         narrator = stepper.narrator

@@ -109,7 +109,7 @@ class Terminal:
         """Assign to it to change the look at once."""
         self.app = build_application(self)
         self.failure: BaseException | None = None
-        """The exception that is ending the `terminal` block, once there is one."""
+        """The exception that is ending the `hold_terminal` block, once there is one."""
         self._owner = asyncio.current_task()
         self._stack: dict[Screen[Any], Callable[[Any], object] | None] = {}
         """From the bottom up, each screen and what takes its result."""
@@ -167,7 +167,7 @@ class Terminal:
         self.refresh()
 
     def fail(self, error: BaseException) -> None:
-        """End the `terminal` block, which then raises this error. Only the first error counts."""
+        """End the `hold_terminal` block, which then raises this error. Only the first counts."""
         if self.failure is None and self._owner:
             self.failure = error
             self._owner.cancel()
@@ -306,7 +306,7 @@ def _draw_too_small(canvas: Canvas) -> None:
 
 
 @asynccontextmanager
-async def terminal(settings: Settings) -> AsyncIterator[Terminal]:
+async def hold_terminal(settings: Settings) -> AsyncIterator[Terminal]:
     """Take over the terminal for the length of the block. A nested block shares the outer one's."""
     if held := _current.get(None):
         yield held
@@ -390,7 +390,7 @@ async def _running(shell: Terminal) -> AsyncIterator[None]:
 
 
 async def show(screen: Screen[T]) -> T:
-    """Put a screen on top until it finishes, and return its result. Call it inside `terminal`."""
+    """Put a screen on top until it finishes, and return its result. It needs `hold_terminal`."""
     shell = _current.get()
     result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
     shell.push(screen, lambda value: None if result.done() else result.set_result(value))

@@ -30,11 +30,11 @@ def _day(when: int) -> str:
 
 def list_members(settings: LobbySettings, args: Namespace) -> None:
     """Print each person whom the club knows, with their status, keys and role."""
-    listed = members.Door(settings).listed
+    listed = members.AccessPolicy(settings).listed
     rows = []
     with club_database(settings) as db:
         organisers = members.organisers(db)
-        for player in members.players(db):
+        for player in members.all_people(db):
             keys = members.keys_of(db, player)
             status = player.status
             if status == "guest" and listed.keys() & keys:
@@ -67,7 +67,7 @@ def unban(settings: LobbySettings, args: Namespace) -> None:
     perform(settings, wire.Bar(args.who, "unban"))
     with club_database(settings) as db:
         keys = members.keys_of(db, members.find(db, args.who))
-        access = members.Door(settings)
+        access = members.AccessPolicy(settings)
         may_enter = any(not access.exclusion(db, key) for key in keys)
     if not may_enter:
         print_note("To come back in, they need a new code from `members invite`.")

@@ -15,7 +15,7 @@ from pitchnet.parsing.typed import yes_or_no
 from pitchnet.wire import events as wire
 from pitchnet_lobby.club import database, members
 from pitchnet_lobby.club.events import organiser
-from pitchnet_lobby.club.events.model import DoubtError
+from pitchnet_lobby.club.events.model import UnconfirmedError
 from pitchnet_lobby.settings import LobbySettings
 
 
@@ -36,7 +36,7 @@ def club_database(settings: LobbySettings) -> Iterator[sqlite3.Connection]:
         database.explaining_errors(folder / database.FILE_NAME),
         closing(database.open_database(folder)) as db,
     ):
-        members.enrol_listed(db, members.Door(settings))
+        members.enrol_listed(db, members.AccessPolicy(settings))
         yield db
 
 
@@ -45,7 +45,7 @@ def print_note(text: str) -> None:
     print(text, file=sys.stderr)
 
 
-def perform(settings: LobbySettings, act: wire.OrganiserAct) -> organiser.Done:
+def perform(settings: LobbySettings, act: wire.OrganiserAct) -> organiser.ActReport:
     """Do an organiser's act, and print what was done.
 
     If the act looks like a mistake, ask for confirmation at a terminal, and otherwise refuse it.
@@ -53,12 +53,14 @@ def perform(settings: LobbySettings, act: wire.OrganiserAct) -> organiser.Done:
     try:
         with club_database(settings) as db:
             done = organiser.perform(db, settings, act, organiser.COMMAND_LINE)
-    except DoubtError as doubt:
+    except UnconfirmedError as doubt:
         if not (sys.stdin and sys.stdin.isatty()):
-            raise DoubtError(f"{doubt} If it is right as you typed it, add --confirm.") from None
+            raise UnconfirmedError(
+                f"{doubt} If it is right as you typed it, add --confirm."
+            ) from None
         print(f"{doubt} Is it right as you typed it? [y/N] ", end="", file=sys.stderr, flush=True)
         if not yes_or_no(sys.stdin.readline()):
-            raise DoubtError("Nothing was changed.") from None
+            raise UnconfirmedError("Nothing was changed.") from None
         return perform(settings, replace(act, confirm=True))
     print(done.text)
     return done

@@ -28,7 +28,7 @@ from pitchnet_lobby.club.cli.common import (
 )
 from pitchnet_lobby.club.events import news, series, stored, wording
 from pitchnet_lobby.club.events.model import Event, Fixture
-from pitchnet_lobby.club.events.standings import Row, as_number, standings
+from pitchnet_lobby.club.events.standings import StandingsRow, as_number, standings
 from pitchnet_lobby.club.export import event_csv, total_csv
 from pitchnet_lobby.club.joining import public_address, sign_up_command
 from pitchnet_lobby.club.times import date_of, day_and_time, day_words, zone_of
@@ -90,7 +90,7 @@ def total(settings: LobbySettings, args: Namespace) -> None:
         named = stored.get(db, stored.number_of(db, args.event))
         season = ladder.find_season(db, args.season)
         # An event given as event-N means its own season, unless --season says otherwise.
-        is_numbered = stored.NUMBERED.fullmatch(args.event) and not args.season
+        is_numbered = stored.EVENT_NUMBER_PATTERN.fullmatch(args.event) and not args.season
         nights = stored.series(db, named.name, named.season if is_numbered else season.id)
     summed = series.total(nights, args.best) if nights else series.SeriesTotal(named.name, 0, [])
     if args.json:
@@ -118,7 +118,7 @@ def show(settings: LobbySettings, args: Namespace) -> None:
         print("\n".join(_event_lines(event, zone_of(settings))))
 
 
-def _row_as_json(row: Row) -> dict[str, Any]:
+def _row_as_json(row: StandingsRow) -> dict[str, Any]:
     return {
         "rank": row.rank,
         "players": row.players,

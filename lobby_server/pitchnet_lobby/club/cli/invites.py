@@ -87,7 +87,7 @@ def _yet_to_join(db: sqlite3.Connection, names: list[str]) -> list[str]:
     """Return the names without those who are already members or banned, and print those."""
 
     def is_settled(name: str) -> bool:
-        player = members.named(db, name)
+        player = members.by_name(db, name)
         return player is not None and (player.status == "banned" or members.has_joined(db, player))
 
     if skipped := list(filter(is_settled, names)):
@@ -97,7 +97,7 @@ def _yet_to_join(db: sqlite3.Connection, names: list[str]) -> list[str]:
 
 def _reuse_warning(db: sqlite3.Connection, name: str) -> str:
     """Return a warning if someone has already played under this name, or else ""."""
-    player = members.named(db, name)
+    player = members.by_name(db, name)
     if player and members.keys_of(db, player):
         return (
             f"The club already knows {player.name}. On any other computer the code admits a new "

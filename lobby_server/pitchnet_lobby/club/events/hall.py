@@ -23,16 +23,16 @@ from pitchnet_lobby.club import members
 from pitchnet_lobby.club.database import ClubError, StorageError
 from pitchnet_lobby.club.events import news, stored
 from pitchnet_lobby.club.events.house_bots import BotAssignment, HouseBots, bot_assignments
-from pitchnet_lobby.club.events.model import DoubtError, Event
+from pitchnet_lobby.club.events.model import Event, UnconfirmedError
 from pitchnet_lobby.club.events.places import PlayerPlaces
 from pitchnet_lobby.club.events.requests import Requester, RequestHandler
 from pitchnet_lobby.club.events.runner import EventRunner
 from pitchnet_lobby.club.events.seating import Follower
 from pitchnet_lobby.club.store import Store
 from pitchnet_lobby.club.times import zone_of
+from pitchnet_lobby.monitoring import log
 from pitchnet_lobby.peer import Peer, wire_frame
 from pitchnet_lobby.settings import LobbySettings
-from pitchnet_lobby.tally import log
 
 STEP_SECONDS: Final = 0.25
 """How often the hall looks for work to do."""
@@ -98,7 +98,7 @@ class EventHall:
         """The events that have changed, or whose followers have, since they were last run."""
         self._has_news = False
 
-    def hear(self, peer: Peer, message: wire.ToEvents) -> None:
+    def receive(self, peer: Peer, message: wire.ToEvents) -> None:
         """Handle a client's message about events. A request is queued for `answer_requests`."""
         if peer not in self._visitors:
             self._visitors[peer] = _Visitor()
@@ -109,10 +109,10 @@ class EventHall:
                 self._has_news = True
             case wire.Follow():
                 self._follow(peer, visitor, message)
-            case wire.Say(text):
+            case wire.SayInEvent(text):
                 self._chat_from(visitor, clean_text(text))
             case _ if visitor.has_request_pending:
-                peer.tell(wire.EventAnswer(False, "Your last request is still being dealt with."))
+                peer.send(wire.EventAnswer(False, "Your last request is still being dealt with."))
             case _:
                 visitor.has_request_pending = True
                 self._queue.put_nowait((peer, message))
@@ -122,20 +122,20 @@ class EventHall:
         if follow.event != visitor.follow.event:
             self._identify(peer, visitor)
             visitor.last_sent.clear()
-            peer.tell(wire.Clock(time.time()))
+            peer.send(wire.Clock(time.time()))
             for line in self._chat.get(follow.event, ()):
-                peer.push(line)
+                peer.send_frame(line)
         self._to_step |= {visitor.follow.event, follow.event}
         visitor.follow = follow
         self._has_news = True
 
     def _identify(self, peer: Peer, visitor: _Visitor) -> None:
         """Look up which of the club's people holds a client's key."""
-        player = members.holder_of(self._store.reader, peer.key)
+        player = members.by_key(self._store.reader, peer.key)
         visitor.person = player.id if player else 0
         visitor.name = player.name if player else ""
 
-    def left(self, peer: Peer) -> None:
+    def remove_peer(self, peer: Peer) -> None:
         """Forget a client that has left the hall."""
         visitor = self._visitors.pop(peer, None)
         if visitor and visitor.follow.event:
@@ -159,7 +159,7 @@ class EventHall:
         self._chat.setdefault(event_id, deque(maxlen=CHAT_LINES_KEPT)).append(frame)
         for peer, visitor in self._visitors.items():
             if visitor.follow.event == event_id:
-                peer.push(frame)
+                peer.send_frame(frame)
 
     # Requests
 
@@ -174,7 +174,7 @@ class EventHall:
             if isinstance(reply, wire.EventAnswer):
                 reply = replace(reply, message=clean_text(reply.message, 900))
             visitor.has_request_pending = False
-            peer.tell(reply)
+            peer.send(reply)
 
     async def _reply_to(self, peer: Peer, request: wire.EventRequest) -> wire.EventReply:
         requester = Requester(peer.person, peer.usage.address)
@@ -182,7 +182,7 @@ class EventHall:
         try:
             return await self._store.write(answer)
         except Exception as error:
-            can_confirm = isinstance(error, DoubtError)
+            can_confirm = isinstance(error, UnconfirmedError)
             return wire.EventAnswer(False, _report_failure(error), doubted=can_confirm)
 
     # Running the events
@@ -332,7 +332,7 @@ def _as_deleted(event: Event) -> Event:
 
 def _send_if_changed(peer: Peer, visitor: _Visitor, kind: type, frame: bytes) -> None:
     if visitor.last_sent.get(kind) != frame:
-        peer.push(frame)
+        peer.send_frame(frame)
     visitor.last_sent[kind] = frame
 
 

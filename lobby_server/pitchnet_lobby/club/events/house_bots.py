@@ -16,9 +16,9 @@ from typing import Final, NamedTuple
 
 from pitchnet.identity import Identity, digest
 from pitchnet_lobby.club import members
-from pitchnet_lobby.club.database import referee_of
+from pitchnet_lobby.club.database import referee_identity
 from pitchnet_lobby.club.events.model import HOUSE_BOTS, Event, house_bot_name, is_house_bot
-from pitchnet_lobby.tally import log
+from pitchnet_lobby.monitoring import log
 
 _RESTART_SECONDS: Final = 5.0
 """The least time between two starts of one bot."""
@@ -38,7 +38,7 @@ def enrol(db: sqlite3.Connection) -> None:
             name = members.free_name(db, house_bot_name(bot))
             row = (bot, name, members.folded(name))
             db.execute("INSERT INTO players VALUES (?, ?, ?, 'member', 0)", row)
-            key = Identity(_secret(referee_of(db), bot)).key
+            key = Identity(_secret(referee_identity(db), bot)).key
             db.execute("INSERT INTO keys VALUES (?, ?, 0)", (key, bot))
 
 

@@ -101,14 +101,14 @@ def _match_all(count: int, cost: Cost) -> Pairs:
     return _match(list(combinations(range(count), 2)), cost)
 
 
-def matcher() -> ModuleType:
+def load_networkx() -> ModuleType:
     """Import and return networkx, which only a club with events needs to install or load."""
     return import_module("networkx")
 
 
 def _match(allowed: Pairs, cost: Cost) -> Pairs:
     """Return as many of the `allowed` pairs as can be had together, at the least cost."""
-    networkx = matcher()
+    networkx = load_networkx()
     graph = networkx.Graph()
     graph.add_weighted_edges_from((a, b, -cost(a, b)) for a, b in allowed)
     matched = networkx.max_weight_matching(graph, maxcardinality=True)

@@ -55,7 +55,7 @@ def redeem(db: sqlite3.Connection, code: str, key: bytes) -> bool:
     """
     with transaction(db):
         invited = members.invited_by(db, code)
-        holder = members.holder_of(db, key)
+        holder = members.by_key(db, key)
         if invited is None:
             return False
         if holder and holder.id != invited.id and holder.status != "guest":

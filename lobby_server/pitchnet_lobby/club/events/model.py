@@ -32,7 +32,7 @@ class EventError(PitchError):
     """A refusal of something that an event does not allow. Its message is for the user."""
 
 
-class DoubtError(EventError):
+class UnconfirmedError(EventError):
     """A refusal of an act that looks like a slip. The organiser can confirm it and try again."""
 
 
@@ -162,7 +162,7 @@ class Round(Struct):
         return 0 < self.night <= now < self.night + NIGHT_SECONDS
 
 
-class Numbered(NamedTuple):
+class NumberedFixture(NamedTuple):
     """A fixture with the numbers of its round and its table, which count from 1."""
 
     round: int
@@ -255,13 +255,13 @@ class Event(Struct, kw_only=True):
                 people.update(fixture.players, *fixture.replaced)
         return people.difference(HOUSE_BOTS)
 
-    def fixtures(self) -> Iterator[Numbered]:
+    def fixtures(self) -> Iterator[NumberedFixture]:
         """Yield every fixture that has been drawn, in order of round and table."""
         for round_number, round_ in enumerate(self.rounds, 1):
             for table, fixture in enumerate(round_.tables, 1):
-                yield Numbered(round_number, table, fixture)
+                yield NumberedFixture(round_number, table, fixture)
 
-    def open_fixtures(self) -> list[Numbered]:
+    def open_fixtures(self) -> list[NumberedFixture]:
         """List the fixtures that have no result, or none unless the event is being played."""
         if self.state != "playing":
             return []

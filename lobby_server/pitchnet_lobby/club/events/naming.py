@@ -6,10 +6,10 @@ name if there is one.
 
 import sqlite3
 
-from pitchnet.parsing.typed import nearest_name, shown
+from pitchnet.parsing.typed import describe_value, nearest_name
 from pitchnet_lobby.club import members
 from pitchnet_lobby.club.database import ClubError
-from pitchnet_lobby.club.events.model import DoubtError, Event, EventError, is_house_bot
+from pitchnet_lobby.club.events.model import Event, EventError, UnconfirmedError, is_house_bot
 from pitchnet_lobby.club.members import Member
 from pitchnet_lobby.settings import LobbySettings
 
@@ -24,7 +24,7 @@ def entrant(event: Event, typed: str) -> Member:
         if _is_same_name(name, typed):
             return Member(person, name, "guest")
     near = members.near_miss(typed, names.values()) or nearest_name(typed, names.values())
-    raise EventError(f"{shown(typed)} is not in {event.name}.{_did_you_mean(near)}")
+    raise EventError(f"{describe_value(typed)} is not in {event.name}.{_did_you_mean(near)}")
 
 
 def seat_holder(event: Event, typed: str) -> Member:
@@ -51,7 +51,7 @@ def partner(db: sqlite3.Connection, settings: LobbySettings, typed: str) -> Memb
 
 def suggestion(db: sqlite3.Connection, name: str) -> str:
     """Return ` Did you mean X?` if the club lacks this name but has one like it."""
-    if members.named(db, name):
+    if members.by_name(db, name):
         return ""
     return _did_you_mean(members.near_miss(name, _all_names(db)))
 
@@ -78,7 +78,9 @@ def person_to_enter(
             advice = "Invite them first, or sign them up with real cards."
             raise EventError(f"{_no_member(db, name)} {advice}")
         if near and not confirm:
-            raise DoubtError(f"The club has no member {shown(name)}. Did you mean {near}?")
+            raise UnconfirmedError(
+                f"The club has no member {describe_value(name)}. Did you mean {near}?"
+            )
     warning = f" {name} is new to the club, and is not {near}." if near else ""
     return members.create(db, name, expected=not real_cards), warning
 
@@ -99,19 +101,19 @@ def _valid_name(db: sqlite3.Connection, typed: str) -> str:
 
 def _find_person(db: sqlite3.Connection, name: str) -> Member | None:
     """Find one of the club's people by name. A house bot's name is refused."""
-    player = members.named(db, name)
+    player = members.by_name(db, name)
     if player and is_house_bot(player.id):
         raise EventError(f"{player.name} is one of the club's bots, which the club seats itself.")
     return player
 
 
 def _all_names(db: sqlite3.Connection) -> list[str]:
-    return [player.name for player in members.players(db)]
+    return [player.name for player in members.all_people(db)]
 
 
 def _no_member(db: sqlite3.Connection, name: str) -> EventError:
     near = members.near_miss(name, _all_names(db)) or nearest_name(name, _all_names(db))
-    return EventError(f"The club has no member {shown(name)}.{_did_you_mean(near)}")
+    return EventError(f"The club has no member {describe_value(name)}.{_did_you_mean(near)}")
 
 
 def _did_you_mean(near: str | None) -> str:

@@ -8,8 +8,8 @@ from datetime import tzinfo
 
 from pitchnet.wire import events as wire
 from pitchnet_lobby.club.events import wording
-from pitchnet_lobby.club.events.model import WITHDREW, Event, Numbered
-from pitchnet_lobby.club.events.standings import Row, standings
+from pitchnet_lobby.club.events.model import WITHDREW, Event, NumberedFixture
+from pitchnet_lobby.club.events.standings import StandingsRow, standings
 from pitchnet_lobby.club.times import day_words
 
 
@@ -27,7 +27,7 @@ def summary(event: Event, zone: tzinfo | None) -> wire.EventSummary:
     )
 
 
-def as_placings(rows: Iterable[Row]) -> tuple[wire.Placing, ...]:
+def as_placings(rows: Iterable[StandingsRow]) -> tuple[wire.Placing, ...]:
     """Convert rows of standings to their form on the wire."""
     return tuple(
         wire.Placing(
@@ -47,7 +47,7 @@ def placings(event: Event) -> wire.Placings:
     return wire.Placings(event.id, as_placings(standings(event)))
 
 
-def current_fixtures(event: Event, now: float) -> list[Numbered]:
+def current_fixtures(event: Event, now: float) -> list[NumberedFixture]:
     """List the fixtures of the current round, and those of other rounds whose tables are open."""
     current_round = _current_round(event, now)
     fixtures = []
@@ -67,7 +67,7 @@ def _current_round(event: Event, now: float) -> int:
     return open_fixtures[0].round if open_fixtures else len(event.rounds)
 
 
-def table_news(event: Event, numbered: Numbered, status: str = "") -> wire.TableNews:
+def table_news(event: Event, numbered: NumberedFixture, status: str = "") -> wire.TableNews:
     """Describe one fixture. A `status` replaces its usual score or words of progress."""
     fixture = numbered.fixture
     is_on = fixture.began and not fixture.result and event.state == "playing"

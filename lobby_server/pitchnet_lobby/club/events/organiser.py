@@ -21,7 +21,7 @@ COMMAND_LINE: Final = "command line"
 """The name logged for a command's acts. Whoever can run one can already write to the database."""
 
 
-class Done(NamedTuple):
+class ActReport(NamedTuple):
     """The report of an act that has been performed."""
 
     text: str
@@ -34,70 +34,72 @@ class Done(NamedTuple):
 
 def perform(
     db: sqlite3.Connection, settings: LobbySettings, act: wire.OrganiserAct, who: str
-) -> Done:
+) -> ActReport:
     """Perform an act and log it under the name `who`, or change nothing and raise `PitchError`."""
     with transaction(db):
         if isinstance(act, wire.MemberAct):
-            done = _perform_member_act(db, settings, act)
+            report = _perform_member_act(db, settings, act)
         elif isinstance(act, wire.StartSeason):
-            done = _start_season(db, act)
+            report = _start_season(db, act)
         elif isinstance(act, wire.VoidGame):
             event_id, text = results.void_game(db, act)
-            done = Done(text, event_id)
+            report = ActReport(text, event_id)
         elif isinstance(act, wire.Create):
             event_id, text = planning.create(db, settings, act)
-            done = Done(text, event_id)
+            report = ActReport(text, event_id)
         elif isinstance(act, wire.Delete):
             event_id = stored.number_of(db, act.event)
-            done = Done(planning.delete(db, event_id, zone_of(settings)))
+            report = ActReport(planning.delete(db, event_id, zone_of(settings)))
         else:
-            done = _perform_event_act(db, settings, act)
-        stored.log_act(db, who, done.event, done.text)
-    return done
+            report = _perform_event_act(db, settings, act)
+        stored.log_act(db, who, report.event, report.text)
+    return report
 
 
-def _start_season(db: sqlite3.Connection, act: wire.StartSeason) -> Done:
+def _start_season(db: sqlite3.Connection, act: wire.StartSeason) -> ActReport:
     name = ladder.start_season(db, act.season)
     earlier = " Earlier seasons keep their standings." if ladder.seasons(db)[1:] else ""
-    return Done(f"{name} has begun.{earlier}")
+    return ActReport(f"{name} has begun.{earlier}")
 
 
 def _perform_member_act(
     db: sqlite3.Connection, settings: LobbySettings, act: wire.MemberAct
-) -> Done:
+) -> ActReport:
     match act:
         case wire.InviteMember():
             player, code = members.invite(db, act.name)
-            return Done(f"Invited {player.name}.", code=code)
+            return ActReport(f"Invited {player.name}.", code=code)
         case wire.Rekey():
             player, code = members.rekey(db, act.who)
-            return Done(f"The old key of {player.name} is shut out.", code=code)
+            return ActReport(f"The old key of {player.name} is shut out.", code=code)
         case wire.Rename():
             player = members.find(db, act.who)
             new_name = members.rename(db, player, act.new_name)
-            return Done(f"{player.name} is now called {new_name}.")
+            return ActReport(f"{player.name} is now called {new_name}.")
         case wire.Merge():
             player = members.find(db, act.who)
             into = members.find(db, act.into)
             merging.merge(db, player, into)
-            return Done(f"{player.name} and {into.name} are now one person, {into.name}.")
+            return ActReport(f"{player.name} and {into.name} are now one person, {into.name}.")
         case wire.Appoint():
             player = members.find(db, act.who)
             members.appoint(db, player, organiser=not act.remove)
-            return Done(f"{player.name} is {'no longer' if act.remove else 'now'} an organiser.")
+            return ActReport(
+                f"{player.name} is {'no longer' if act.remove else 'now'} an organiser."
+            )
         case wire.Bar(who, "remove"):
-            player = members.remove(db, who, members.Door(settings))
-            return Done(f"{player.name} is no longer a member.")
+            player = members.remove(db, who, members.AccessPolicy(settings))
+            return ActReport(f"{player.name} is no longer a member.")
         case wire.Bar(who, "ban"):
             player = members.ban(db, who)
-            return Done(f"{player.name} is banned.")
+            return ActReport(f"{player.name} is banned.")
     player = members.unban(db, act.who)
-    return Done(f"{player.name} is no longer banned.")
+    return ActReport(f"{player.name} is no longer banned.")
 
 
 def _perform_event_act(
     db: sqlite3.Connection, settings: LobbySettings, act: wire.Edit | wire.CourseAct | wire.TableAct
-) -> Done:
+) -> ActReport:
     """Apply an act to an existing event, and then let the event move on as far as it can."""
     event_id = stored.number_of(db, act.event, finished=isinstance(act, wire.Reopen))
     zone = zone_of(settings)
@@ -111,7 +113,7 @@ def _perform_event_act(
             rounds.advance(event, time.time(), zone)
     if event.state == "finished" and not was_over:
         text = f"{text.rstrip()} {planning.create_next_week(db, event, zone)}"
-    return Done(text.rstrip(), event_id)
+    return ActReport(text.rstrip(), event_id)
 
 
 def _change_event(

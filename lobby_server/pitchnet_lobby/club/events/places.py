@@ -12,7 +12,7 @@ from pitchnet.identity import Identity
 from pitchnet.wire import events as wire
 from pitchnet.wording.text import listed
 from pitchnet_lobby.club.events import entries, knockout, wording
-from pitchnet_lobby.club.events.model import Event, Numbered, Participant
+from pitchnet_lobby.club.events.model import Event, NumberedFixture, Participant
 from pitchnet_lobby.club.events.news import table_news
 from pitchnet_lobby.club.events.rounds import has_enough_players, round_count
 from pitchnet_lobby.club.events.table_call import call_for
@@ -50,7 +50,7 @@ class PlayerPlaces:
         self._has_enough = has_enough_players(event)
         self._calls: dict[str, wire.TableCall] = {}
         """The calls built so far, by room code. Each costs a signature."""
-        self._to_play: defaultdict[int, list[Numbered]] = defaultdict(list)
+        self._to_play: defaultdict[int, list[NumberedFixture]] = defaultdict(list)
         """Each person's open fixtures, the most urgent first."""
         self._counted: defaultdict[int, list[str]] = defaultdict(list)
         """The room codes of each person's games whose records the club has."""
@@ -62,7 +62,7 @@ class PlayerPlaces:
                 for person in fixture.players:
                     self._counted[person].append(fixture.code)
 
-    def _urgency(self, game: Numbered) -> tuple[bool, bool]:
+    def _urgency(self, game: NumberedFixture) -> tuple[bool, bool]:
         """Return a sort key that puts open tables first, and then tonight's fixtures."""
         is_tonight = self._event.rounds[game.round - 1].is_tonight(self._now)
         return not game.fixture.code, not is_tonight
@@ -98,7 +98,7 @@ class PlayerPlaces:
             early=self._early_fixtures(person),
         )
 
-    def _call(self, game: Numbered) -> wire.TableCall:
+    def _call(self, game: NumberedFixture) -> wire.TableCall:
         code = game.fixture.code
         if code not in self._calls:
             self._calls[code] = call_for(self._event, game.fixture, self._referee)
@@ -202,7 +202,7 @@ class PlayerPlaces:
             return f"You {verb} {result.scores[side]} to {max(other_scores)}. "
         return ""
 
-    def _about_next_game(self, person: int, game: Numbered) -> str:
+    def _about_next_game(self, person: int, game: NumberedFixture) -> str:
         """Say where a person's next game is, with whom, and what it is waiting for."""
         event = self._event
         fixture = game.fixture
@@ -229,7 +229,7 @@ class PlayerPlaces:
             )
         return sentence
 
-    def _about_playing_early(self, person: int, game: Numbered) -> str:
+    def _about_playing_early(self, person: int, game: NumberedFixture) -> str:
         fixture = game.fixture
         if not fixture.asked:
             return "It is played sooner only if both teams ask."

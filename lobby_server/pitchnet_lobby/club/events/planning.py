@@ -18,7 +18,14 @@ from pitchnet.wording.text import clean_text, counted
 from pitchnet_lobby.club.events import entries, house_bots, league, stored, wording
 from pitchnet_lobby.club.events.model import MAX_LEAGUE_TEAMS, MAX_ROUNDS, Event, EventError
 from pitchnet_lobby.club.events.seeding import seed
-from pitchnet_lobby.club.times import day_and_time, day_words, days_after, local, read_time, zone_of
+from pitchnet_lobby.club.times import (
+    day_and_time,
+    day_words,
+    days_after,
+    local_datetime,
+    read_time,
+    zone_of,
+)
 from pitchnet_lobby.config import house_rules
 from pitchnet_lobby.settings import LobbySettings
 
@@ -125,7 +132,7 @@ def plan_of(event: Event, zone: tzinfo | None) -> wire.Create:
         format=event.format,
         rules=event.rules,
         rounds=event.round_count,
-        at=f"{local(event.at, zone):%Y-%m-%d %H:%M}" if event.at else "",
+        at=f"{local_datetime(event.at, zone):%Y-%m-%d %H:%M}" if event.at else "",
         **{name: getattr(event, name) for name in _PLAIN_SETTINGS},
     )
 
@@ -145,7 +152,7 @@ def _free_name(db: sqlite3.Connection, typed: str, event: Event | None = None) -
     name = clean_text(typed)
     if not 0 < len(name) <= MAX_NAME_CHARS:
         raise EventError(f"An event's name has 1 to {MAX_NAME_CHARS} characters.")
-    if stored.NUMBERED.fullmatch(name):
+    if stored.EVENT_NUMBER_PATTERN.fullmatch(name):
         raise EventError(f"{name} is how events are numbered. Choose another name.")
     is_over = event is not None and event.state == "finished"
     if not is_over and stored.is_name_taken(db, name, event.id if event else 0):

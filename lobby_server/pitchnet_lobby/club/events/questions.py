@@ -37,7 +37,7 @@ def answer(
     match question:
         case wire.AskDetail():
             event = stored.get(db, question.event)
-            return _detail(event, question.round, members.holder_of(db, key), zone)
+            return _detail(event, question.round, members.by_key(db, key), zone)
         case wire.AskPeople(like):
             return _people(db, like, for_organiser=key in members.organisers_keys(db))
         case wire.AskPast(skip):
@@ -48,17 +48,18 @@ def answer(
 
 def _detail(
     event: Event, round_number: int, asker: Member | None, zone: tzinfo | None
-) -> wire.Detail:
+) -> wire.EventDetail:
     """Describe an event for an organiser's menus. Round 0 is the current round."""
     if round_number:
         fixtures = [numbered for numbered in event.fixtures() if numbered.round == round_number]
     else:
         fixtures = news.current_fixtures(event, time.time())
-    return wire.Detail(
+    return wire.EventDetail(
         event=news.summary(event, zone),
         plan=planning.plan_of(event, zone),
         entrants=tuple(
-            wire.Listed(event.name_of(entry.person), _entry_note(entry)) for entry in event.entries
+            wire.ListedPerson(event.name_of(entry.person), _entry_note(entry))
+            for entry in event.entries
         ),
         rounds=len(event.rounds),
         tables=tuple(news.table_news(event, numbered) for numbered in fixtures),
@@ -94,13 +95,13 @@ def _people(db: sqlite3.Connection, like: str, *, for_organiser: bool) -> wire.P
     """
     found = [
         player
-        for player in members.players(db)
+        for player in members.all_people(db)
         if members.folded(like) in members.folded(player.name)
         and (for_organiser or player.status != "banned")
     ]
     organisers = members.organisers(db)
 
-    def described(player: Member) -> wire.Listed:
+    def described(player: Member) -> wire.ListedPerson:
         is_invited = (members.code_expiry(db, player) or 0) > time.time()
         has_no_computer = not (is_invited or members.keys_of(db, player))
         notes = {
@@ -110,22 +111,22 @@ def _people(db: sqlite3.Connection, like: str, *, for_organiser: bool) -> wire.P
             "no computer": has_no_computer,
         }
         note = ", ".join(note for note, holds in notes.items() if holds)
-        return wire.Listed(player.name, note, has_no_computer)
+        return wire.ListedPerson(player.name, note, has_no_computer)
 
     people = (
-        described(player) if for_organiser else wire.Listed(player.name)
+        described(player) if for_organiser else wire.ListedPerson(player.name)
         for player in found[:MAX_LISTED]
     )
     return wire.People(tuple(people), len(found) > MAX_LISTED)
 
 
-def _past(db: sqlite3.Connection, skip: int, zone: tzinfo | None) -> wire.Past:
+def _past(db: sqlite3.Connection, skip: int, zone: tzinfo | None) -> wire.PastEvents:
     """List one page of finished events, each with its winners as its status."""
     summaries = (
         replace(news.summary(event, zone), status=wording.winners(event) or "Finished.")
         for event in stored.past(db, PAST_LISTED, skip)
     )
-    return wire.Past(tuple(summaries), stored.count_past(db) > skip + PAST_LISTED)
+    return wire.PastEvents(tuple(summaries), stored.count_past(db) > skip + PAST_LISTED)
 
 
 def _series_total(db: sqlite3.Connection, event: Event) -> wire.Total:

@@ -53,7 +53,7 @@ class RequestHandler:
         with stored.changing(db, request.event) as event:
             if isinstance(request, wire.SignUp):
                 return wire.EventAnswer(True, self._sign_up(db, event, requester, request))
-            player = members.holder_of(db, key)
+            player = members.by_key(db, key)
             if player is None:
                 raise EventError(f"You have not signed up for {event.name}.")
             if isinstance(request, wire.PlayEarly):
@@ -65,7 +65,7 @@ class RequestHandler:
         self, db: sqlite3.Connection, key: bytes, act: wire.OrganiserAct
     ) -> wire.EventAnswer:
         """Perform an act, if the key is an organiser's and the act would not shut them out."""
-        player = members.holder_of(db, key)
+        player = members.by_key(db, key)
         if not (player and key in members.organisers_keys(db)):
             raise EventError("Only an organiser of this club can do that.")
         if isinstance(act, wire.Rekey | wire.Bar) and members.find(db, act.who) == player:

@@ -16,12 +16,12 @@ from pitchnet_lobby.club import ladder, members
 from pitchnet_lobby.club.events import entries, knockout, naming, stored, wording
 from pitchnet_lobby.club.events.model import (
     WITHDREW,
-    DoubtError,
     Event,
     EventError,
     Fixture,
     FixtureResult,
-    Numbered,
+    NumberedFixture,
+    UnconfirmedError,
 )
 from pitchnet_lobby.club.events.seating import substitute_in
 from pitchnet_lobby.settings import LobbySettings
@@ -71,7 +71,7 @@ def forfeit(event: Event, act: wire.ForfeitGame) -> str:
 def set_result(db: sqlite3.Connection, event: Event, act: wire.SetResult) -> str:
     """Enter or correct a fixture's result. A record that it replaces leaves the ladder.
 
-    Raises `DoubtError` for a score that the rules could not give, unless the act confirms it.
+    Raises `UnconfirmedError` for a score that the rules could not give, unless the act confirms it.
     """
     fixture = _fixture(event, act.round, act.table)
     sides = event.sides_of(fixture)
@@ -175,7 +175,7 @@ def _undraw_after(event: Event, number: int) -> str:
     return " The next round is drawn again."
 
 
-def _next_game(event: Event, person: int, round_number: int) -> Numbered:
+def _next_game(event: Event, person: int, round_number: int) -> NumberedFixture:
     """Find a game that a person has yet to play: the one whose table is open, or else the first.
 
     A `round_number` other than 0 limits the search to that round. A game that was forfeited only
@@ -231,7 +231,7 @@ def _checked_reason(typed: str) -> str:
 
 
 def _check_possible(rules: Rules, scores: tuple[int, ...]) -> None:
-    """Raise `DoubtError` for a score that no game under these rules is likely to end with."""
+    """Raise `UnconfirmedError` for a score that no game under these rules is likely to end with."""
     biggest_bid = max(map(rules.worth_of, rules.bids))
     biggest_gain = max(rules.total_points, biggest_bid) + (biggest_bid if rules.set_bonus else 0)
     if rules.hands:
@@ -247,4 +247,4 @@ def _check_possible(rules: Rules, scores: tuple[int, ...]) -> None:
         possible = range(-bound, highest + 1)
     for score in scores:
         if score not in possible:
-            raise DoubtError(f"A score of {score} looks wrong for {game}.")
+            raise UnconfirmedError(f"A score of {score} looks wrong for {game}.")

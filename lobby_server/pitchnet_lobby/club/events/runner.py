@@ -12,7 +12,7 @@ from typing import Final
 from pitchnet_lobby.club import members
 from pitchnet_lobby.club.database import transaction
 from pitchnet_lobby.club.events import planning, rounds, stored
-from pitchnet_lobby.club.events.matching import matcher
+from pitchnet_lobby.club.events.matching import load_networkx
 from pitchnet_lobby.club.events.model import NIGHT_SECONDS, Event
 from pitchnet_lobby.club.events.seating import Follower, SeatingCheck
 from pitchnet_lobby.club.times import zone_of
@@ -48,7 +48,7 @@ class EventRunner:
 
         `present` has the people who follow the event, by id.
         """
-        matcher()  # Loading it is slow, so that is done before any round is due.
+        load_networkx()  # Loading it is slow, so that is done before any round is due.
         passed = min(time.monotonic() - self._stepped_at, _LONGEST_STEP_SECONDS)
         self._stepped_at = time.monotonic()
         earlier = self._waits

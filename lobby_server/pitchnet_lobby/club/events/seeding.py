@@ -10,7 +10,7 @@ from pitchnet_lobby.club import ladder
 from pitchnet_lobby.club.events import entries, stored
 from pitchnet_lobby.club.events.model import Event, EventError
 from pitchnet_lobby.club.events.series import total
-from pitchnet_lobby.club.events.standings import Row, standings
+from pitchnet_lobby.club.events.standings import StandingsRow, standings
 from pitchnet_lobby.club.members import Member
 from pitchnet_lobby.club.times import day_words
 
@@ -23,7 +23,7 @@ class _Source(NamedTuple):
 
     description: str
     nights: list[Event]
-    rows: list[Row]
+    rows: list[StandingsRow]
 
 
 def seed(
@@ -61,7 +61,7 @@ def seed(
     return _remark_on_tie(source.rows, top)
 
 
-def _remark_on_tie(rows: list[Row], top: int) -> str:
+def _remark_on_tie(rows: list[StandingsRow], top: int) -> str:
     """Name the entrants who are level with the last to qualify, but are out."""
     last = rows[top - 1]
     unlucky = [" & ".join(row.players) for row in rows[top:] if row.rank == last.rank]
@@ -102,7 +102,7 @@ def _source(db: sqlite3.Connection, plan: wire.EventSettings, zone: tzinfo | Non
     """
     named = stored.get(db, stored.number_of(db, plan.seeds_from, finished=True))
     nights = []
-    if not stored.NUMBERED.fullmatch(plan.seeds_from.strip()):
+    if not stored.EVENT_NUMBER_PATTERN.fullmatch(plan.seeds_from.strip()):
         nights = stored.series(db, named.name, ladder.seasons(db)[-1].id)
         nights = nights or stored.series(db, named.name, named.season)
     if len(nights) > 1:

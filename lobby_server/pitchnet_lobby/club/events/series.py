@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pitchnet_lobby.club.events.model import Event
-from pitchnet_lobby.club.events.standings import Merit, Row, ranked, standings
+from pitchnet_lobby.club.events.standings import Merit, StandingsRow, ranked, standings
 
 
-class TotalRow(Row):
+class TotalRow(StandingsRow):
     """A person's or a team's row in a total. `nights` is how many nights count for them."""
 
     nights: int = 0
@@ -32,10 +32,10 @@ def total(events: Sequence[Event], best: int = 0) -> SeriesTotal:
     """
     latest = events[-1]
 
-    def merit(row: Row) -> Merit:
+    def merit(row: StandingsRow) -> Merit:
         return row.merit(latest.format)
 
-    rows_of_entrant: dict[frozenset[int], list[Row]] = {}
+    rows_of_entrant: dict[frozenset[int], list[StandingsRow]] = {}
     nights = 0
     for event in events:
         rows = [row for row in standings(event) if row.took_part or row.points or row.games]

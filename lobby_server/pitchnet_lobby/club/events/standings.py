@@ -26,7 +26,7 @@ _CIRCUMSTANCE_WORDS: Final = {
 }
 
 
-class Row(Struct):
+class StandingsRow(Struct):
     """One entrant's row in the standings: a person's in a mixer, and otherwise a team's."""
 
     team: int
@@ -53,16 +53,16 @@ class Row(Struct):
         return self.wins, self.points - self.against
 
 
-R = TypeVar("R", bound=Row)
+R = TypeVar("R", bound=StandingsRow)
 
 
-def standings(event: Event) -> list[Row]:
+def standings(event: Event) -> list[StandingsRow]:
     """Return an event's standings, with the best first. Equal entrants share a rank."""
     rows = {}
     for team, entries in event.teams().items():
         people = tuple(entry.person for entry in entries)
         entrant = people[0] if event.format == "mixer" else team
-        rows[entrant] = Row(team, people, tuple(event.names_of(people)))
+        rows[entrant] = StandingsRow(team, people, tuple(event.names_of(people)))
     for number, round_ in enumerate(event.rounds, 1):
         for entrant, score in round_scores(event, round_):
             if entrant in rows:  # House bots are never ranked.
@@ -85,7 +85,7 @@ def ranked(rows: Iterable[R], merit: Callable[[R], Merit]) -> list[R]:
     return ordered
 
 
-def _add_round(row: Row, score: RoundScore, number: int, kind: Format) -> None:
+def _add_round(row: StandingsRow, score: RoundScore, number: int, kind: Format) -> None:
     """Add the score of round `number` to a row, with a note if its game was not played out."""
     row.games += score.games
     row.wins += score.wins
@@ -104,13 +104,13 @@ def _add_round(row: Row, score: RoundScore, number: int, kind: Format) -> None:
     row.notes.append(f"Round {number}: {_CIRCUMSTANCE_WORDS[score.circumstance]}, {worth}")
 
 
-def _head_to_head(event: Event, rows: Iterable[Row]) -> dict[int, Merit]:
+def _head_to_head(event: Event, rows: Iterable[StandingsRow]) -> dict[int, Merit]:
     """Return each team's wins and margin against the teams with which it is level.
 
     A note is added to the rows of level teams that this tie-break separates.
     """
 
-    def merit(row: Row) -> Merit:
+    def merit(row: StandingsRow) -> Merit:
         return row.merit(event.format)
 
     tied_groups = [list(group) for _, group in groupby(sorted(rows, key=merit), merit)]

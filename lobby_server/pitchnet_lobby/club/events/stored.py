@@ -15,12 +15,12 @@ from typing import Final, NamedTuple
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from pitchnet.parsing.typed import nearest_name, shown
+from pitchnet.parsing.typed import describe_value, nearest_name
 from pitchnet_lobby.club.database import transaction
 from pitchnet_lobby.club.events.model import Event, EventError, Fixture
 from pitchnet_lobby.club.members import folded
 
-NUMBERED: Final = re.compile(r"event-([0-9]{1,9})", re.IGNORECASE)
+EVENT_NUMBER_PATTERN: Final = re.compile(r"event-([0-9]{1,9})", re.IGNORECASE)
 """Matches `event-N`, which names an event by its number."""
 _decode: Final = msgpack.Decoder(Event).decode
 
@@ -132,7 +132,7 @@ def number_of(db: sqlite3.Connection, name: str, *, finished: bool = False) -> i
     A name means the unfinished event of that name, or else the latest. With `finished`, the latest
     that has finished is preferred.
     """
-    if numbered := NUMBERED.fullmatch(name.strip()):
+    if numbered := EVENT_NUMBER_PATTERN.fullmatch(name.strip()):
         return get(db, int(numbered[1])).id
     query = (
         "SELECT id FROM events WHERE folded_name = ?"
@@ -142,7 +142,7 @@ def number_of(db: sqlite3.Connection, name: str, *, finished: bool = False) -> i
     if row is None:
         near = nearest_name(name, [known for (known,) in db.execute("SELECT name FROM events")])
         advice = f"Did you mean {near}?" if near else "See `pitchnet-lobby event list`."
-        raise EventError(f"There is no event {shown(name)}. {advice}")
+        raise EventError(f"There is no event {describe_value(name)}. {advice}")
     return int(row[0])
 
 

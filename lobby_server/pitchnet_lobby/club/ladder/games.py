@@ -22,7 +22,7 @@ from pitchnet_lobby.club.members import enrol
 
 
 class RatedResult(Struct, frozen=True):
-    """The outcome of a verified game, as `rate` stores it."""
+    """The outcome of a verified game, as `add_game` stores it."""
 
     table: bytes
     """The table's id."""
@@ -61,7 +61,7 @@ def record_of_table(db: sqlite3.Connection, table: bytes) -> bytes | None:
     return bytes(row[0]) if row else None
 
 
-def rate(db: sqlite3.Connection, result: RatedResult, record: bytes) -> int | None:
+def add_game(db: sqlite3.Connection, result: RatedResult, record: bytes) -> int | None:
     """Store a game in the current season and update its players' ratings, in one transaction.
 
     Return the game's number, or None if it was already stored. A game with a house bot is stored

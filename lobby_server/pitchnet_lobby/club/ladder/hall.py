@@ -9,8 +9,8 @@ from pitchnet.wire.hall import Ladder
 from pitchnet_lobby.club import ladder
 from pitchnet_lobby.club.database import FILE_NAME, ClubError, explaining_errors, open_database
 from pitchnet_lobby.club.store import Store
+from pitchnet_lobby.monitoring import log
 from pitchnet_lobby.peer import Peer
-from pitchnet_lobby.tally import log
 
 STANDINGS_IN_HALL: Final = 300
 """The most standings that a client is sent."""
@@ -49,7 +49,7 @@ class LadderSender:
             except ClubError as error:
                 log.error("%s", error)
             for peer in peers:
-                peer.tell(answer)
+                peer.send(answer)
 
     def _read(self) -> Ladder:
         with closing(open_database(self._folder)) as db:

@@ -28,13 +28,13 @@ from pitchnet.wording.text import clean_name, clean_text
 from pitchnet_lobby.club.database import ClubError
 from pitchnet_lobby.club.ladder import games
 from pitchnet_lobby.club.ladder.countdown import TICK_SECONDS, Countdown
-from pitchnet_lobby.club.ladder.examine import Finding, verify_in_subprocess
 from pitchnet_lobby.club.ladder.uploads import UploadBuffer, UploadedRecord
-from pitchnet_lobby.club.members import Door
+from pitchnet_lobby.club.ladder.verifier import VerifiedRecord, verify_in_subprocess
+from pitchnet_lobby.club.members import AccessPolicy
 from pitchnet_lobby.club.store import Store
+from pitchnet_lobby.monitoring import LobbyStats, log
 from pitchnet_lobby.peer import PING_AFTER_SECONDS, Peer
 from pitchnet_lobby.settings import LobbySettings
-from pitchnet_lobby.tally import LobbyStats, log
 
 _QUIET_SECONDS: Final = PING_AFTER_SECONDS + 2
 """A seat that has been silent for longer has missed a ping."""
@@ -53,7 +53,7 @@ class UncountedError(PitchError):
 class _Case:
     """An open claim that some seats keep a table waiting."""
 
-    verified: Finding
+    verified: VerifiedRecord
     """The table's log, as far as the referee knows it."""
     claim: UploadedRecord
     """Kept, so that the case counts against the claimant's share of memory."""
@@ -79,10 +79,10 @@ class Referee:
         self,
         settings: LobbySettings,
         store: Store,
-        access: Door,
+        access: AccessPolicy,
         stats: LobbyStats,
         hall_connections: Callable[[bytes], list[Peer]],
-        count_game: Callable[[sqlite3.Connection, Finding], str],
+        count_game: Callable[[sqlite3.Connection, VerifiedRecord], str],
     ) -> None:
         """Set up the referee, whose `run` must then be started as a task.
 
@@ -106,7 +106,7 @@ class Referee:
         """Summon a peer that has just connected, for each open case at its tables."""
         for case in self._cases.values():
             if any(person.key == peer.key for person in case.verified.people):
-                peer.tell(case.summons())
+                peer.send(case.summons())
 
     def left_hall(self, peer: Peer) -> None:
         """Discard whatever a peer that has gone was uploading."""
@@ -183,7 +183,7 @@ class Referee:
         else:
             self._handle_unfinished(verified, upload)
 
-    def _check_may_submit(self, verified: Finding, upload: UploadedRecord) -> None:
+    def _check_may_submit(self, verified: VerifiedRecord, upload: UploadedRecord) -> None:
         """Raise `PitchError` unless a player sent this record of one of the club's games."""
         if verified.table != upload.table:
             raise PitchError("The record is of another table.")
@@ -194,7 +194,7 @@ class Referee:
         if not verified.accepted_by_all:
             raise PitchError("The game never began: not every seat has signed its opening.")
 
-    def _handle_unfinished(self, verified: Finding, upload: UploadedRecord) -> None:
+    def _handle_unfinished(self, verified: VerifiedRecord, upload: UploadedRecord) -> None:
         """Open, close or decide a table's case, given a log of its unfinished game."""
         table = verified.table
         case = self._cases.get(table)
@@ -216,7 +216,7 @@ class Referee:
         elif upload.purpose == "result":
             self._send_receipt([upload.peer], table, ("refused", "That game is not finished."))
 
-    def _open_case(self, verified: Finding, claim: UploadedRecord) -> None:
+    def _open_case(self, verified: VerifiedRecord, claim: UploadedRecord) -> None:
         case = _Case(verified, claim, Countdown(self._forfeit_seconds, monotonic()))
         self._cases[verified.table] = case
         self._summon(case)
@@ -242,7 +242,7 @@ class Referee:
     def _summon(self, case: _Case) -> None:
         case.summoned_at = monotonic()
         for peer in self._connected_players(case.verified):
-            peer.tell(case.summons())
+            peer.send(case.summons())
 
     def _close_case(self, table: bytes) -> None:
         if case := self._cases.pop(table, None):
@@ -265,7 +265,7 @@ class Referee:
             if case.countdown.is_up(monotonic()):  # The lobby may have stalled meanwhile.
                 await self._finish(verified, None)
 
-    async def _finish(self, verified: Finding, sender: Peer | None) -> None:
+    async def _finish(self, verified: VerifiedRecord, sender: Peer | None) -> None:
         """Rate a finished game, and then tell its sender, or all its players if it had a case.
 
         Rating comes first, because a forfeit that the seats had seen and the disk had not could be
@@ -280,7 +280,7 @@ class Referee:
         self._close_case(verified.table)
         self._send_receipt(recipients, verified.table, outcome)
 
-    async def _rate(self, verified: Finding) -> _Outcome:
+    async def _rate(self, verified: VerifiedRecord) -> _Outcome:
         if verified.unrated_reason:
             return "refused", verified.unrated_reason
         for person in verified.people:
@@ -297,16 +297,16 @@ class Referee:
         log.info("Rated table %s (%s)", verified.table[:8].hex(), verified.result.ending)
         return "rated", sentence
 
-    def _connected_players(self, verified: Finding) -> list[Peer]:
+    def _connected_players(self, verified: VerifiedRecord) -> list[Peer]:
         keys = {person.key for person in verified.people}
         return [peer for key in keys for peer in self._hall_connections(key)]
 
     def _send_entries(self, peers: list[Peer], table: bytes, entries: Iterable[bytes]) -> None:
         for entry in entries:
             for peer in peers:
-                peer.tell(Evidence(table, entry))
+                peer.send(Evidence(table, entry))
 
     def _send_receipt(self, peers: Iterable[Peer], table: bytes, outcome: _Outcome) -> None:
         self._stats.uploads[outcome[0]] += 1
         for peer in peers:
-            peer.tell(Receipt(table, *outcome))
+            peer.send(Receipt(table, *outcome))

@@ -4,7 +4,7 @@ import sqlite3
 import time
 from typing import Final, NamedTuple
 
-from pitchnet.parsing.typed import shown
+from pitchnet.parsing.typed import describe_value
 from pitchnet.wording.text import clean_text
 from pitchnet_lobby.club.database import ClubError, transaction
 
@@ -29,7 +29,7 @@ def find_season(db: sqlite3.Connection, name: str | None) -> Season:
     for season in reversed(seasons(db)):
         if name is None or season.name.casefold() == name.strip().casefold():
             return season
-    raise ClubError(f"There is no season {shown(name)}. See `pitchnet-lobby season list`.")
+    raise ClubError(f"There is no season {describe_value(name)}. See `pitchnet-lobby season list`.")
 
 
 def start_season(db: sqlite3.Connection, name: str) -> str:
@@ -46,7 +46,7 @@ def start_season(db: sqlite3.Connection, name: str) -> str:
             " AND NOT EXISTS (SELECT 1 FROM events WHERE season = 1)"
         )
         if any(season.name.casefold() == cleaned.casefold() for season in seasons(db)):
-            raise ClubError(f"There is already a season {shown(name)}.")
+            raise ClubError(f"There is already a season {describe_value(name)}.")
         added = db.execute("INSERT INTO seasons VALUES (NULL, ?, ?)", (cleaned, int(time.time())))
         db.execute("UPDATE events SET season = ? WHERE NOT started", (added.lastrowid,))
     return cleaned

@@ -6,7 +6,7 @@ from time import monotonic
 from typing import Final
 
 from pitchnet.wire.greeting import RefusalCode, refusal
-from pitchnet.wire.hall import Purpose, Upload
+from pitchnet.wire.hall import Upload, UploadPurpose
 from pitchnet_lobby.peer import Peer
 
 RECORDS_PER_ADDRESS: Final = 4
@@ -24,7 +24,7 @@ class UploadedRecord:
     """One record that a peer has uploaded, or is still uploading."""
 
     peer: Peer
-    purpose: Purpose
+    purpose: UploadPurpose
     table: bytes
     data: bytearray | None = field(default_factory=bytearray)
     """The bytes so far. It is None once they are released, or if there was no room for them."""

@@ -1,7 +1,7 @@
 """The club's people: their names and keys, member codes, who may come in, and who organises."""
 
 from pitchnet_lobby.club.members.access import (
-    Door,
+    AccessPolicy,
     ban,
     enrol_listed,
     remove,
@@ -18,18 +18,18 @@ from pitchnet_lobby.club.members.codes import (
 )
 from pitchnet_lobby.club.members.people import (
     Member,
+    all_people,
     by_id,
+    by_key,
+    by_name,
     checked_name,
     create,
     enrol,
     find,
     folded,
     free_name,
-    holder_of,
     keys_of,
-    named,
     near_miss,
-    players,
     rename,
     retired_keys,
 )
@@ -37,11 +37,14 @@ from pitchnet_lobby.club.members.roles import appoint, organisers, organisers_ke
 
 __all__ = [
     "CODE_DAYS",
-    "Door",
+    "AccessPolicy",
     "Member",
+    "all_people",
     "appoint",
     "ban",
     "by_id",
+    "by_key",
+    "by_name",
     "checked_name",
     "code_expiry",
     "create",
@@ -51,15 +54,12 @@ __all__ = [
     "folded",
     "free_name",
     "has_joined",
-    "holder_of",
     "invite",
     "invited_by",
     "keys_of",
-    "named",
     "near_miss",
     "organisers",
     "organisers_keys",
-    "players",
     "rekey",
     "remove",
     "rename",

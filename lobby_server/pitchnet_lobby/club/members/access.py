@@ -15,7 +15,7 @@ _BANNED: Final = "is banned"
 _REPLACED: Final = "played with a key that the club has since replaced"
 
 
-class Door:
+class AccessPolicy:
     """The rule for which keys may enter, from the settings and the database.
 
     Its methods take None for `db` at a club that has no database.
@@ -58,7 +58,7 @@ class Door:
         )
 
 
-def enrol_listed(db: sqlite3.Connection, access: Door) -> None:
+def enrol_listed(db: sqlite3.Connection, access: AccessPolicy) -> None:
     """Add to the database each member whom the settings list, unless their key is there."""
     with transaction(db):
         for key, name in access.listed.items():
@@ -72,7 +72,7 @@ def _set_status(db: sqlite3.Connection, player: Member, status: str) -> Member:
     return player
 
 
-def remove(db: sqlite3.Connection, who: str, access: Door) -> Member:
+def remove(db: sqlite3.Connection, who: str, access: AccessPolicy) -> Member:
     """End a person's membership and any right to organise, and return them. A ban stays."""
     with transaction(db):
         player = find(db, who)

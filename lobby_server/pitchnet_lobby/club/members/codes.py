@@ -15,11 +15,11 @@ from pitchnet_lobby.club.database import ClubError, transaction
 from pitchnet_lobby.club.members.people import (
     Member,
     by_id,
+    by_name,
     checked_name,
     create,
     find,
     keys_of,
-    named,
 )
 
 CODE_DAYS: Final = 14
@@ -33,7 +33,7 @@ def invite(db: sqlite3.Connection, name: str, *, keep_earlier: bool = False) -> 
     """
     name = checked_name(name)
     with transaction(db):
-        player = named(db, name) or create(db, name)
+        player = by_name(db, name) or create(db, name)
         if has_joined(db, player):
             raise ClubError(
                 f"{player.name} is already a member. Use `members rekey` for a new computer, "

@@ -12,7 +12,7 @@ from typing import Final
 
 from pitchnet.errors import PitchError
 from pitchnet.parsing.decoding import MAX_FILE_BYTES, decode_text
-from pitchnet.parsing.typed import shown, whole_number
+from pitchnet.parsing.typed import describe_value, whole_number
 from pitchnet.wording.text import clean_text
 from pitchnet_lobby.club.database import ClubError
 from pitchnet_lobby.club.members.member_list import read_member_list
@@ -53,10 +53,10 @@ def _read_as(data: bytes, heading: str | None, encoding: str) -> dict[int, str]:
         converted = data.decode(encoding).encode("utf-8-sig")
     except LookupError:
         raise ClubError(
-            f"There is no encoding {shown(encoding)}. Some are {', '.join(_CODE_PAGES)}."
+            f"There is no encoding {describe_value(encoding)}. Some are {', '.join(_CODE_PAGES)}."
         ) from None
     except UnicodeError:
-        raise ClubError(f"It is not in the encoding {shown(encoding)}.") from None
+        raise ClubError(f"It is not in the encoding {describe_value(encoding)}.") from None
     return read_member_list(decode_text(converted), heading)
 
 

@@ -9,7 +9,7 @@ import io
 import re
 from typing import Final, NamedTuple
 
-from pitchnet.parsing.typed import fold, shown
+from pitchnet.parsing.typed import describe_value, normalise_name
 from pitchnet_lobby.club.database import ClubError
 
 MAX_NAMES: Final = 10_000
@@ -69,8 +69,8 @@ def read_member_list(text: str, heading: str | None = None) -> dict[int, str]:
             raise ClubError(f"The name on line {line} runs over several lines. Check its quotes.")
         if not heading and _is_number_or_email(name):
             raise ClubError(
-                f"Line {line}: {shown(name)} does not look like a name. Correct it, or give "
-                "the heading of the names with --column."
+                f"Line {line}: {describe_value(name)} does not look like a name. Correct it, "
+                "or give the heading of the names with --column."
             )
     return {line: " ".join(name.split()) for line, name in names.items()}
 
@@ -92,7 +92,7 @@ def _find_names(text: str, heading: str | None) -> dict[int, str]:
     has_columns = any(row.width > 1 for rows in readings for row in rows)
     if heading or has_columns:
         raise ClubError(
-            f"No column is headed {shown(heading or 'Name')}. "
+            f"No column is headed {describe_value(heading or 'Name')}. "
             "Add that heading, or give the right one with --column."
         )
     return _plain_list(readings[0])
@@ -109,8 +109,8 @@ def _plain_list(rows: list[_Row]) -> dict[int, str]:
     for line, name in list(names.items())[:_MAX_TITLE_ROWS]:
         if _HEADING_SIGNS.search(name) and not _is_number_or_email(name):
             raise ClubError(
-                f"Line {line}, {shown(name)}, looks like a heading. Put a line that says Name "
-                "just above the first name."
+                f"Line {line}, {describe_value(name)}, looks like a heading. Put a line that "
+                "says Name just above the first name."
             )
     return names
 
@@ -121,7 +121,7 @@ def _below_headings(header: _Row, rows: list[_Row], heading: str | None) -> dict
     choices = _name_columns(header, heading)
     plausible = [columns for columns in choices if _is_mostly_names(people, columns)]
     if len(plausible) > 1:
-        one, other = (shown(header.joined(columns)) for columns in plausible[:2])
+        one, other = (describe_value(header.joined(columns)) for columns in plausible[:2])
         raise ClubError(
             f"The names could be under {one} or {other}. Give the right heading with --column, "
             "or delete the other column."
@@ -194,7 +194,7 @@ def _name_columns(row: _Row, heading: str | None) -> list[list[int]]:
 
 def _heading_word(cell: str) -> str:
     """Reduce a heading to the form in which the known headings are listed."""
-    return fold(_FORM_WORDS.sub("", cell[:200]))
+    return normalise_name(_FORM_WORDS.sub("", cell[:200]))
 
 
 def _is_number_or_email(cell: str) -> bool:
@@ -204,4 +204,4 @@ def _is_number_or_email(cell: str) -> bool:
 
 def _is_total(row: _Row) -> bool:
     first_cell = next(cell for cell in row.cells if cell)
-    return fold(first_cell).rstrip(":") in ("total", "totals")
+    return normalise_name(first_cell).rstrip(":") in ("total", "totals")

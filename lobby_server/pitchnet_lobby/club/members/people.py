@@ -1,4 +1,4 @@
-"""Adds, finds and renames the people in the club's database, whose SQL table is `players`.
+"""Adds, finds and renames the people in the club's database, whose SQL table is `all_people`.
 
 Each person has an id and a unique name, and over the years any number of keys. A key that has been
 replaced is kept as *retired*. Someone who plays only with real cards has no key. House bots have
@@ -12,7 +12,7 @@ from collections.abc import Collection
 from typing import Final, NamedTuple
 
 from pitchnet.identity import fingerprint
-from pitchnet.parsing.typed import nearest_name, shown
+from pitchnet.parsing.typed import describe_value, nearest_name
 from pitchnet.wording.text import MAX_NAME_CHARS, clean_name
 from pitchnet_lobby.club.database import ClubError
 
@@ -34,14 +34,14 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
-def named(db: sqlite3.Connection, name: str) -> Member | None:
+def by_name(db: sqlite3.Connection, name: str) -> Member | None:
     """Return the person with this name, in any case, or None."""
     query = "SELECT id, name, status FROM players WHERE folded_name = ?"
     row = db.execute(query, (folded(name),)).fetchone()
     return Member(*row) if row else None
 
 
-def holder_of(db: sqlite3.Connection, key: bytes) -> Member | None:
+def by_key(db: sqlite3.Connection, key: bytes) -> Member | None:
     """Return the person who has this key, even if it is retired, or None."""
     query = "SELECT id, name, status FROM keys JOIN players ON id = player WHERE key = ?"
     row = db.execute(query, (key,)).fetchone()
@@ -71,7 +71,7 @@ def free_name(db: sqlite3.Connection, wanted: str) -> str:
     """Return the name itself, or with a number after it if it is taken."""
     name = wanted
     number = 1
-    while named(db, name):
+    while by_name(db, name):
         number += 1
         suffix = f" {number}"
         name = wanted[: MAX_NAME_CHARS - len(suffix)].rstrip() + suffix
@@ -83,7 +83,7 @@ def enrol(db: sqlite3.Connection, key: bytes, name: str) -> Member:
 
     A new key with a name that is taken is another person, unless that name's owner is expected.
     """
-    if player := holder_of(db, key):
+    if player := by_key(db, key):
         return player
     name = clean_name(name)
     query = "SELECT id, name, status FROM players WHERE folded_name = ? AND expected"
@@ -105,7 +105,7 @@ def keys_of(db: sqlite3.Connection, player: Member) -> list[bytes]:
     return [key for (key,) in rows]
 
 
-def players(db: sqlite3.Connection) -> list[Member]:
+def all_people(db: sqlite3.Connection) -> list[Member]:
     """List everyone whom the club knows by name, guests and banned people too, but no house bot."""
     rows = db.execute("SELECT id, name, status FROM players WHERE id > 0 ORDER BY folded_name")
     return [Member(*row) for row in rows]
@@ -120,12 +120,12 @@ def find(db: sqlite3.Connection, who: str) -> Member:
     """Find a person by name, key or fingerprint, or raise `ClubError` with a suggestion."""
     who = _tidy_name(who)
     key = parse_key(who) or _key_with_fingerprint(db, who.lower())
-    player = holder_of(db, key) if key else named(db, who)
+    player = by_key(db, key) if key else by_name(db, who)
     if player is None or player.id < 0:
-        names = [known.name for known in players(db)]
+        names = [known.name for known in all_people(db)]
         near = near_miss(who, names) or nearest_name(who, names)
         advice = f"Did you mean {near}?" if near else "See `pitchnet-lobby members list`."
-        raise ClubError(f"The club knows nobody as {shown(who)}. {advice}")
+        raise ClubError(f"The club knows nobody as {describe_value(who)}. {advice}")
     return player
 
 
@@ -150,7 +150,7 @@ def checked_name(typed: str) -> str:
     name = _tidy_name(typed)
     if len(name) > MAX_NAME_CHARS:
         raise ClubError(
-            f"{shown(name)} cannot be a name: shorten it to {MAX_NAME_CHARS} characters."
+            f"{describe_value(name)} cannot be a name: shorten it to {MAX_NAME_CHARS} characters."
         )
     if clean_name(name) != name:
         fault = (
@@ -158,7 +158,7 @@ def checked_name(typed: str) -> str:
             if name
             else "it is empty"
         )
-        raise ClubError(f"{shown(name)} cannot be a name: {fault}.")
+        raise ClubError(f"{describe_value(name)} cannot be a name: {fault}.")
     return name
 
 
@@ -176,7 +176,7 @@ def _tidy_name(name: str) -> str:
 def rename(db: sqlite3.Connection, player: Member, typed: str) -> str:
     """Change a person's name, and return the new name as the club keeps it."""
     name = checked_name(typed)
-    holder = named(db, name)
+    holder = by_name(db, name)
     if holder and holder.id != player.id:
         raise ClubError(
             f"The club already has {holder.name}. If the two are one person, merge them."

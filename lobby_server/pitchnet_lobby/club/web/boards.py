@@ -7,8 +7,8 @@ from typing import Final, NamedTuple
 from msgspec.structs import replace
 
 from pitchnet_lobby.club.events import knockout, league, wording
-from pitchnet_lobby.club.events.model import NIGHT_SECONDS, Event, Numbered, Round
-from pitchnet_lobby.club.events.standings import Row, standings
+from pitchnet_lobby.club.events.model import NIGHT_SECONDS, Event, NumberedFixture, Round
+from pitchnet_lobby.club.events.standings import StandingsRow, standings
 from pitchnet_lobby.club.web.matches import MatchRow, NamedPerson, Side, fixture_match, people_of
 from pitchnet_lobby.club.web.paging import Paged, paged
 
@@ -42,7 +42,7 @@ class Board(NamedTuple):
     """The round that is being played or is next, or the last one. It is None before any draw."""
     postponed: list[MatchRow]
     """A league's open fixtures from before `round`."""
-    rows: list[Row]
+    rows: list[StandingsRow]
     """The standings. They are empty until there is a result, since everyone would be first."""
     ranking_rule: str
     """How the standings are ordered, in words."""
@@ -100,7 +100,7 @@ def event_row(event: Event) -> EventRow:
     return EventRow(event, len(event.teams()), _winners(event, ranked_rows(event)))
 
 
-def ranked_rows(event: Event) -> list[Row]:
+def ranked_rows(event: Event) -> list[StandingsRow]:
     """Return an event's standings, or an empty list while no game has a result."""
     has_results = any(numbered.fixture.result for numbered in event.fixtures())
     return standings(event) if has_results else []
@@ -147,12 +147,15 @@ def _shown_round(event: Event, number: int) -> ShownRound:
         number,
         wording.round_name(event, number),
         round_.night,
-        [fixture_match(event, Numbered(number, table, fixture)) for table, fixture in tables],
+        [
+            fixture_match(event, NumberedFixture(number, table, fixture))
+            for table, fixture in tables
+        ],
         people_of(event, round_.sitting_out),
     )
 
 
-def _note_corrections(event: Event, rows: list[Row]) -> None:
+def _note_corrections(event: Event, rows: list[StandingsRow]) -> None:
     """Add a note to each row with a score that an organiser set, since that moves the ranks."""
     notes = defaultdict(list)
     for number, _, fixture in event.fixtures():
@@ -164,7 +167,7 @@ def _note_corrections(event: Event, rows: list[Row]) -> None:
         row.notes += notes[row.people[0] if event.format == "mixer" else row.team]
 
 
-def _winners(event: Event, rows: list[Row]) -> list[list[NamedPerson]]:
+def _winners(event: Event, rows: list[StandingsRow]) -> list[list[NamedPerson]]:
     if event.state != "finished":
         return []
     return [people_of(event, row.people) for row in rows if row.rank == 1 and row.took_part]

@@ -8,7 +8,7 @@ from typing import Final
 
 from pitchnet_lobby.club import ladder
 from pitchnet_lobby.club.events import stored
-from pitchnet_lobby.club.events.model import Numbered
+from pitchnet_lobby.club.events.model import NumberedFixture
 from pitchnet_lobby.club.web.matches import MatchRow, NamedPerson, Side, fixture_match
 from pitchnet_lobby.club.web.paging import Paged, paged
 
@@ -47,7 +47,7 @@ def counted_match(db: sqlite3.Connection, number: int) -> MatchRow:
         return match
     if found := stored.fixture_of_game(db, number):
         event, round_number, table, fixture = found
-        corrected = fixture_match(event, Numbered(round_number, table, fixture))
+        corrected = fixture_match(event, NumberedFixture(round_number, table, fixture))
         return corrected._replace(time=match.time)
     sides = [Side(side.people) for side in match.sides]
     return match._replace(sides=sides, state="void", remarks=f"Voided by the organiser: {reason}")

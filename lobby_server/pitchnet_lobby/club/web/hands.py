@@ -8,10 +8,10 @@ from pitchnet.cards import Card
 from pitchnet.engine import Cards, HandResult, OpenHand, Transcript, Trick, pips_by_side
 from pitchnet.rules import POINTS, Rules, rules_title
 from pitchnet.rules.labels import POINT_LABELS
-from pitchnet.wording.narration import Narrator, bid_words, in_order
+from pitchnet.wording.narration import Narrator, bid_words, sort_for_display
 from pitchnet_lobby.club import ladder
 from pitchnet_lobby.club.events import stored, wording
-from pitchnet_lobby.club.ladder.stories import load_transcript
+from pitchnet_lobby.club.ladder.transcripts import load_transcript
 from pitchnet_lobby.club.web import games
 from pitchnet_lobby.club.web.matches import MatchRow, NamedPerson, Side
 from pitchnet_lobby.club.web.paging import Paged, paged
@@ -126,7 +126,9 @@ def _hand_report(
     narrator = Narrator(hand.rules, [person.name for person in seats])
     holdings = _holdings(hand.rules, transcript, seats)
     for holding in holdings:
-        holding.cards[:] = [(label, in_order(cards, hand)) for label, cards in holding.cards]
+        holding.cards[:] = [
+            (label, sort_for_display(cards, hand)) for label, cards in holding.cards
+        ]
     bidding_order = hand.rules.clockwise_from(hand.rules.left_of(hand.dealer))
     return HandReport(
         number=number,

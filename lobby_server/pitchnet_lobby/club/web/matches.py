@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pitchnet_lobby.club.events import wording
-from pitchnet_lobby.club.events.model import Event, Fixture, Numbered
+from pitchnet_lobby.club.events.model import Event, Fixture, NumberedFixture
 
 
 class NamedPerson(NamedTuple):
@@ -50,7 +50,7 @@ def people_in(event: Event) -> list[NamedPerson]:
     return [NamedPerson(person, name) for person, name in event.names.items()]
 
 
-def fixture_match(event: Event, numbered: Numbered) -> MatchRow:
+def fixture_match(event: Event, numbered: NumberedFixture) -> MatchRow:
     """Describe a fixture by the result that counts, which may differ from its game's record."""
     fixture = numbered.fixture
     result = fixture.result

@@ -5,11 +5,11 @@ from collections import Counter
 from datetime import tzinfo
 from typing import NamedTuple
 
-from pitchnet.wire.hall import LadderStanding, ranked
+from pitchnet.wire.hall import LadderStanding, with_ranks
 from pitchnet_lobby.club import ladder
 from pitchnet_lobby.club.events import stored
-from pitchnet_lobby.club.events.model import NIGHT_SECONDS, Event, Numbered
-from pitchnet_lobby.club.events.standings import Row
+from pitchnet_lobby.club.events.model import NIGHT_SECONDS, Event, NumberedFixture
+from pitchnet_lobby.club.events.standings import StandingsRow
 from pitchnet_lobby.club.members import Member
 from pitchnet_lobby.club.web import boards, games
 from pitchnet_lobby.club.web.chart import Chart, rating_chart
@@ -21,7 +21,7 @@ class EventPlacing(NamedTuple):
     """An event that the member played in, their row of its standings, and how many rows it has."""
 
     event: Event
-    row: Row
+    row: StandingsRow
     entrants: int
 
 
@@ -105,7 +105,7 @@ def profile_of(
 def _place_on_ladder(
     db: sqlite3.Connection, season: ladder.Season, person: Member
 ) -> tuple[int, LadderStanding | None]:
-    for rank, standing in ranked(ladder.standings(db, season)):
+    for rank, standing in with_ranks(ladder.standings(db, season)):
         if standing.name == person.name:
             return rank, standing
     return 0, None
@@ -156,7 +156,7 @@ def _matches(
     db: sqlite3.Connection,
     person: int,
     season: ladder.Season,
-    results: list[tuple[Event, Numbered]],
+    results: list[tuple[Event, NumberedFixture]],
     page: int,
 ) -> Paged[MatchRow] | None:
     """Return a page of the member's games, the latest first, with or without a record.
@@ -190,7 +190,7 @@ def _partners(
     db: sqlite3.Connection,
     person: int,
     season: ladder.Season,
-    results: list[tuple[Event, Numbered]],
+    results: list[tuple[Event, NumberedFixture]],
 ) -> list[Partnership]:
     """Count games and wins with each partner, from records and from results that were typed in."""
     played: Counter[NamedPerson] = Counter()

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from pitchnet.wire.hall import LadderStanding, ranked
+from pitchnet.wire.hall import LadderStanding, with_ranks
 from pitchnet_lobby.club import ladder, members
 from pitchnet_lobby.club.events.model import Event
 from pitchnet_lobby.club.ladder.ratings import IS_ON_LADDER
@@ -36,14 +36,14 @@ class Series(NamedTuple):
 
 def leaders(db: sqlite3.Connection, season: ladder.Season) -> list[LadderRow]:
     """List the top few rows of a season's ladder, for the front page."""
-    return _ladder_rows(db, season, list(ranked(ladder.standings(db, season, _LEADERS))))
+    return _ladder_rows(db, season, list(with_ranks(ladder.standings(db, season, _LEADERS))))
 
 
 def ladder_page(
     db: sqlite3.Connection, season: ladder.Season, page: int
 ) -> Paged[LadderRow] | None:
     """Return one page of a season's ladder, or None if there is no such page."""
-    rows = paged(list(ranked(ladder.standings(db, season))), page, _ROWS_PER_PAGE)
+    rows = paged(list(with_ranks(ladder.standings(db, season))), page, _ROWS_PER_PAGE)
     return Paged(_ladder_rows(db, season, rows.items), page, rows.pages) if rows else None
 
 
@@ -56,7 +56,7 @@ def _ladder_rows(
     )
     ladder_rows = []
     for rank, standing in rows:
-        member = members.named(db, standing.name)
+        member = members.by_name(db, standing.name)
         assert member is not None
         ratings = [rating for (rating,) in db.execute(query, (member.id, season.id))]
         after = ratings[0]

@@ -42,7 +42,7 @@ def quick_hash(request, monkeypatch):
 
 @asynccontextmanager
 async def false_relay(reply):
-    """Gives the URL of a server that sends `reply` and then nothing, and a list of its visits."""
+    """Yield the URL of a server that sends `reply` and then nothing, and a list of its visits."""
     visits = []
 
     async def serve(reader, writer):
@@ -227,7 +227,7 @@ async def test_someone_with_the_words_cannot_stand_in_for_the_host(friends, rela
         mal = friends.player("Ann")
         await mal.open(Host(Terms(PAIR), relay.place), mal.options(auto_start=True))
     await ben.resume()
-    await eventually(lambda: mal.visit.key in ben.visit.party.company.standings)
+    await eventually(lambda: mal.visit.key in ben.visit.party.company.presences)
     await eventually(lambda: ben.visit.party.hosting)
     assert mal.visit.key not in ben.visit.party.talkers and not mal.snapshot.game
     await mal.interrupt()

@@ -12,8 +12,8 @@ from pitchnet_client.ui.plain.enquiries import ANSWERS
 from pitchnet_client.ui.plain.game import ALIASES
 from pitchnet_client.ui.screen.table.shortcuts import GAME_SHORTCUTS, Shortcut
 from tests.support.plain import Transcribed
-from tests.support.table_screen import LONG, PartyVisit, has_choice, seated
-from tests.support.tables import Party
+from tests.support.table_screen import LONG, FakeVisit, has_choice, seated
+from tests.support.tables import TableGroup
 
 RELEASED_WORDS = """
     hint auto cards last points score deal rules who keys invite say mute unmute undo open pace
@@ -22,8 +22,8 @@ RELEASED_WORDS = """
 """
 
 
-def controls_of(party, index=0):
-    return Controls(PartyVisit(party, index, pace=0))
+def controls_of(tables, index=0):
+    return Controls(FakeVisit(tables, index, pace=0))
 
 
 def test_every_released_word_is_a_command_that_plain_mode_can_carry_out():
@@ -43,12 +43,12 @@ async def test_a_new_command_is_a_word_a_menu_item_and_with_a_shortcut_a_key(mon
     tea = Command(name="tea", summary="a break", handler=lambda _: reply, menu_label="Tea break")
     monkeypatch.setitem(COMMANDS, "tea", tea)
     monkeypatch.setitem(GAME_SHORTCUTS, "tea", Shortcut(key="z", label="tea"))
-    party = Party(LONG)
-    lines = Transcribed().play(PartyVisit(party, 0, pace=0))
+    tables = TableGroup(LONG)
+    lines = Transcribed().play(FakeVisit(tables, 0, pace=0))
     await lines.answers("help", "tea: a break")
     await lines.answers("tea", "Milk, no sugar.")
     lines.game.cancel()
-    async with seated(party, size=(120, 40)) as seat:
+    async with seated(tables, size=(120, 40)) as seat:
         assert "z tea" in await seat.look()
         assert "Milk, no sugar." in await seat.press("z")
         await seat.press("escape", "escape")
@@ -57,9 +57,9 @@ async def test_a_new_command_is_a_word_a_menu_item_and_with_a_shortcut_a_key(mon
 
 @pytest.mark.parametrize("word", ["standup", "autoplay", "resign"])
 def test_a_spectator_has_no_seat_to_hand_over(word):
-    party = Party(LONG)
-    party.arrive(watching=True)
-    controls = controls_of(party, 4)
+    tables = TableGroup(LONG)
+    tables.arrive(watching=True)
+    controls = controls_of(tables, 4)
     with pytest.raises(IllegalActionError, match="You have no seat"):
         COMMANDS[word].run(controls)
     told = [fact.text for fact in facts(controls.status) if fact.tone != "drawn"]
@@ -67,33 +67,33 @@ def test_a_spectator_has_no_seat_to_hand_over(word):
 
 
 def test_a_vote_for_a_newcomer_chooses_among_the_awaited_seats():
-    party = Party(LONG)
-    party.play(lambda: sum(party[0].snapshot.hand.counts) == 1)
-    last = party[0].snapshot.hand.turn
+    tables = TableGroup(LONG)
+    tables.play(lambda: sum(tables[0].snapshot.hand.counts) == 1)
+    last = tables[0].snapshot.hand.turn
     me, witness, *away = LONG.clockwise_from(last)
-    first, second = (party[0].snapshot.names[seat] for seat in sorted(away))
+    first, second = (tables[0].snapshot.names[seat] for seat in sorted(away))
     for index in away:
-        party.set_online(index, False)
-    party.move()  # After the last card, every seat owes its seed.
-    party.wait(61)
-    party.arrive()
-    controls, vote = controls_of(party, me), COMMANDS["vote"]
+        tables.set_online(index, False)
+    tables.move()  # After the last card, every seat owes its seed.
+    tables.wait(61)
+    tables.arrive()
+    controls, vote = controls_of(tables, me), COMMANDS["vote"]
     with pytest.raises(IllegalActionError, match=f"Eve for {first} or vote seat Eve for {second}"):
         vote.run(controls, "seat eve")
     offered = [option.command_line for option in vote.run(controls).options]
     assert f"vote seat Eve for {second}" in offered
     vote.run(controls, f"seat eve for {second.lower()}")
-    (proposal,) = party[witness].snapshot.proposals
+    (proposal,) = tables[witness].snapshot.proposals
     assert (proposal.motion.against, proposal.motion.newcomer.name) == (max(away), "Eve")
 
 
 async def test_plain_mode_counts_one_second_in_the_singular():
-    party = Party(LONG, turn_seconds=1, grace_seconds=1)
-    party.play(lambda: has_choice(party, "bid"))
-    party.set_online(3, False)
-    party.wait(1)
-    visit = PartyVisit(party, 0, pace=0)
-    visit.session.mover.deadline = party.now + 1
+    tables = TableGroup(LONG, turn_seconds=1, grace_seconds=1)
+    tables.play(lambda: has_choice(tables, "bid"))
+    tables.set_online(3, False)
+    tables.wait(1)
+    visit = FakeVisit(tables, 0, pace=0)
+    visit.session.mover.deadline = tables.now + 1
     lines = Transcribed().play(visit)
     await lines.hears("You have 1 second.")
     await lines.answers("who", "away for 1 second)")

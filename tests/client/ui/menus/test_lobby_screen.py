@@ -115,11 +115,11 @@ def seatings(monkeypatch):
     """The visits that the menu comes to, each left as soon as the table answers."""
     seen = []
 
-    async def sit(visit, settings):
+    async def show_games(visit, settings):
         await visit.session.until(lambda: visit.session.snapshot.terms)
         seen.append(visit)
 
-    monkeypatch.setattr(tables, "sit", sit)
+    monkeypatch.setattr(tables, "show_games", show_games)
     return seen
 
 

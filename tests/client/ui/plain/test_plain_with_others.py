@@ -182,9 +182,9 @@ async def test_giving_up_a_seat_and_taking_it_back(friends, lobby):
 
 
 def test_a_caught_cheat_is_named():
-    party = cheating({1: on_mask(lambda pairs, *_: pairs[::-1])}).play()
-    *_, reason, _, winner = Commentary().news(party[0].snapshot)
-    assert reason == f"Cheating caught: {party[0].snapshot.ending.reason}" and "Ben" in reason
+    tables = cheating({1: on_mask(lambda pairs, *_: pairs[::-1])}).play()
+    *_, reason, _, winner = Commentary().news(tables[0].snapshot)
+    assert reason == f"Cheating caught: {tables[0].snapshot.ending.reason}" and "Ben" in reason
     assert winner == "You and Cleo won the game."
 
 

@@ -6,7 +6,7 @@ import sys
 from pitchnet.errors import PitchError
 from pitchnet_client.storage.settings import Settings
 from pitchnet_client.ui.screen.boxes import ChoiceBox, InputBox, TextBox
-from pitchnet_client.ui.screen.shell import Screen, show, terminal
+from pitchnet_client.ui.screen.shell import Screen, hold_terminal, show
 from pitchnet_client.ui.screen.widgets import Choices, draw_page
 
 
@@ -54,7 +54,7 @@ class Sample(Screen):
 
 
 async def main():
-    async with terminal(Settings(ascii="ascii" in sys.argv, four_colour="four" in sys.argv)):
+    async with hold_terminal(Settings(ascii="ascii" in sys.argv, four_colour="four" in sys.argv)):
         picks = []
         while (pick := await show(Sample(f"Picked {picks}"))) is not None:
             picks.append(pick)

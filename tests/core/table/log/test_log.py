@@ -1,24 +1,24 @@
 """A log that takes entries while a hand's audit is under way."""
 
-from pitchnet.deal.steps import Commit
+from pitchnet.deal.bodies import Commit
 from pitchnet.identity import Identity
 from pitchnet.rules import Rules
 from pitchnet.table import REFEREE, Entry, Log
 from pitchnet.table.log.entries import Forfeit
-from tests.support.tables import Party, entries_of
+from tests.support.tables import TableGroup, entries_of
 
 RULES = Rules(deal=1, target=50)
 HALL = Identity(b"h" * 32)
 
 
 def after_one_hand(**options):
-    party = Party(RULES, **options)
-    return party.play(until=lambda: party[0].snapshot.past)
+    tables = TableGroup(RULES, **options)
+    return tables.play(until=lambda: tables[0].snapshot.past)
 
 
-def awaiting_audit(party):
+def awaiting_audit(tables):
     """A log that has just taken the first hand's last seed, and the entries that follow."""
-    source = party[0].table.log
+    source = tables[0].table.log
     log, entries = Log(source.opening_bytes), entries_of(source)
     while not log.state.unaudited:
         log.take(entries.pop(0))

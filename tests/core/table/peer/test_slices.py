@@ -3,19 +3,19 @@
 import pytest
 
 from pitchnet.deal import audit, group
-from pitchnet.deal.steps import Reveal
+from pitchnet.deal.bodies import Reveal
 from pitchnet.rules import Rules
 from pitchnet.table import Table
 from pitchnet.table.log.entries import decode_body
 from pitchnet.table.peer.messages import decode_payload
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 RULES = Rules(deal=1, target=50)
 
 
 def after_one_hand(**options):
-    party = Party(RULES, **options)
-    return party.play(until=lambda: party[0].snapshot.past)
+    tables = TableGroup(RULES, **options)
+    return tables.play(until=lambda: tables[0].snapshot.past)
 
 
 def test_the_host_sends_the_last_seed_on_before_it_audits():

@@ -28,7 +28,7 @@ from pitchnet_lobby.club.events import hall as event_hall
 from pitchnet_lobby.club.events import stored
 from tests.support.club import enter_hall, submit
 from tests.support.lobby import PATIENCE_SECONDS, identity_of, visit
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 DUEL = ["players=2", "teams=false", "ranks=TJQKA", "deal=3", "hands=1"]
 DUEL_FLAGS = [word for rule in DUEL for word in ("--rule", rule)]
@@ -45,8 +45,8 @@ async def club(serve, data, monkeypatch):
             stack.push_async_callback(hall.close)
             await hall.open()
             hall.events.follow(1)
-            hall.wish(AskEvents())
-            hall.wish(Follow(1))
+            hall.keep_requesting(AskEvents())
+            hall.keep_requesting(Follow(1))
             if sign_up:
                 await hall.request(SignUp(1))
             return hall
@@ -60,12 +60,12 @@ async def until(hall, condition):
 
 
 def play(call, seed=0, names=("Ann", "Ben"), **changes):
-    party = Party(call.rules, seed=seed)
-    party.clients.clear()
+    tables = TableGroup(call.rules, seed=seed)
+    tables.clients.clear()
     hosting = Hosting(terms_of(call), 1_800_000_000, (), call.keys, auto_start=True)
-    party.arrive(identity_of(names[0]), code=call.code, hosting=replace(hosting, **changes))
-    party.arrive(identity_of(names[1]), code=call.code)
-    return party.play()[0]
+    tables.arrive(identity_of(names[0]), code=call.code, hosting=replace(hosting, **changes))
+    tables.arrive(identity_of(names[1]), code=call.code)
+    return tables.play()[0]
 
 
 async def outcome(club, client):

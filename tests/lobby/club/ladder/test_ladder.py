@@ -17,9 +17,9 @@ from pitchnet.wire.hall import AskLadder, Ladder, Receipt, Upload
 from pitchnet.wire.room import Delivery, RoomSend
 from pitchnet_lobby.club import ladder
 from pitchnet_lobby.club.database import open_database
-from tests.support.club import DUEL, enter_hall, ladder_of, rate_duel, rated_party, show, submit
+from tests.support.club import DUEL, enter_hall, ladder_of, rate_duel, rated_tables, show, submit
 from tests.support.lobby import fetch, identity_of, refusal_of, visit
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 
 @pytest.fixture
@@ -32,11 +32,11 @@ def resealed(content):
 
 
 async def test_a_game_counts_once_from_any_one_seat(club):
-    party = (await rated_party(club.url)).play()
-    receipts = await asyncio.gather(submit(party[2]), submit(party[3]))
+    tables = (await rated_tables(club.url)).play()
+    receipts = await asyncio.gather(submit(tables[2]), submit(tables[3]))
     assert sorted(receipt.outcome for receipt in receipts) == ["rated", "repeated"]
-    assert (await submit(party[2])).outcome == "repeated"
-    state, shown = party[0].table.log.state, await ladder_of(club)
+    assert (await submit(tables[2])).outcome == "repeated"
+    state, shown = tables[0].table.log.state, await ladder_of(club)
     winners = {"Ann", "Cleo"} if state.ending.winner == 0 else {"Ben", "Dev"}
     assert {row.name for row in shown.standings[:2]} == winners
     assert [(row.games, row.wins) for row in shown.standings] == [(1, 1), (1, 1), (1, 0), (1, 0)]
@@ -46,9 +46,9 @@ async def test_a_game_counts_once_from_any_one_seat(club):
 
 
 async def test_forged_altered_and_unfinished_results_are_refused(club):
-    party = await rated_party(club.url, DUEL)
-    ann, early = party[0], party[0].record
-    record = party.play()[0].record
+    tables = await rated_tables(club.url, DUEL)
+    ann, early = tables[0], tables[0].record
+    record = tables.play()[0].record
     body, middle = record[:-32], len(record) // 2
     flipped = body[:middle] + bytes([body[middle] ^ 1]) + body[middle + 1 :]
     invented = write_record(Log(ann.table.log.opening_bytes))
@@ -77,24 +77,24 @@ async def test_forged_altered_and_unfinished_results_are_refused(club):
     [({"bots": 1}, "with a bot"), ({"referee": identity_of("Other club").key}, "of this club")],
 )
 async def test_games_that_do_not_count(club, options, said):
-    receipt = await submit((await rated_party(club.url, DUEL, **options)).play()[0])
+    receipt = await submit((await rated_tables(club.url, DUEL, **options)).play()[0])
     assert (receipt.outcome, said in receipt.message) == ("refused", True)
 
 
 async def test_a_game_counts_only_among_members(serve, data, command):
     club = await serve(data=data, ladder=True, membership="invitation")
-    ann = Party(DUEL)[0]
+    ann = TableGroup(DUEL)[0]
     await enter_hall(club.url, ann, member_code=command("members", "invite", "Annie"))
-    party = Party(DUEL, referee=ann.hall.greeting.referee).play()
-    await enter_hall(club.url, party[0])
-    assert "Ben is not a member" in (await submit(party[0])).message
-    await enter_hall(club.url, party[1], member_code=command("members", "invite", "Benny"))
-    assert (await submit(party[0])).outcome == "rated"
+    tables = TableGroup(DUEL, referee=ann.hall.greeting.referee).play()
+    await enter_hall(club.url, tables[0])
+    assert "Ben is not a member" in (await submit(tables[0])).message
+    await enter_hall(club.url, tables[1], member_code=command("members", "invite", "Benny"))
+    assert (await submit(tables[0])).outcome == "rated"
     assert '"Annie"' in command("export")
 
 
 async def test_the_relay_goes_on_while_a_record_is_verified(club):
-    ann = (await rated_party(club.url, DUEL)).play()[0]
+    ann = (await rated_tables(club.url, DUEL)).play()[0]
     ben = await visit(club.url, "Ben", "oak-1", "open")
     await show(ann, "result")
     receipt, echoes = asyncio.create_task(ann.hall.expect(Receipt)), 0
@@ -166,7 +166,7 @@ async def test_partners_share_a_rank_and_a_bidder_who_went_out_is_named(club, co
         result = ladder.RatedResult(
             bytes(32), "Classic Pitch to 21", people, (0, 1, 0, 1), (21, 24), (0, 1), "won"
         )
-        ladder.rate(db, result, b"record")
+        ladder.add_game(db, result, b"record")
     assert [row["rank"] for row in csv.DictReader(command("export").splitlines())] == [*"1133"]
     page = (await fetch(club.url))[2]
     assert re.findall(r'class="score">(\d+)', page) == ["21", "24"]
@@ -189,9 +189,9 @@ def test_ratings_follow_a_void_as_if_the_game_had_not_been_played(tmp_path):
         closing(open_database(tmp_path / "b")) as fair,
     ):
         for game in games:
-            ladder.rate(db, game, b"record")
+            ladder.add_game(db, game, b"record")
         for game in games[:1] + games[2:]:
-            ladder.rate(fair, game, b"record")
+            ladder.add_game(fair, game, b"record")
         season = ladder.find_season(db, None)
         assert ladder.standings(db, season) != ladder.standings(fair, season)
         assert ladder.void(db, 2, "A mistake.") and not ladder.void(db, 2, "Again.")

@@ -12,7 +12,7 @@ def rate(db, names, walked_out=None):
     people = tuple(Person(identity_of(name).key, name) for name in names.split())
     table = names.encode()
     result = ladder.RatedResult(table, "", people, (0, 1, 0, 1), (0, 0), (1, 0), "won", walked_out)
-    return ladder.rate(db, result, b"record")
+    return ladder.add_game(db, result, b"record")
 
 
 def ratings(db):

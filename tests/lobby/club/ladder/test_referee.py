@@ -14,10 +14,10 @@ from pitchnet.wire.hall import Receipt, Summons
 from pitchnet_lobby.club import ladder
 from pitchnet_lobby.club.ladder import referee
 from pitchnet_lobby.club.ladder.countdown import STALL_SECONDS, Countdown
-from pitchnet_lobby.club.ladder.examine import verify_record
+from pitchnet_lobby.club.ladder.verifier import verify_record
 from tests.support.clients import eventually
-from tests.support.club import enter_hall, fold_evidence, rated_party, show, submit
-from tests.support.tables import Party, random_action
+from tests.support.club import enter_hall, fold_evidence, rated_tables, show, submit
+from tests.support.tables import TableGroup, random_action
 
 
 @pytest.fixture
@@ -55,16 +55,16 @@ async def club(serve, data):
     return await serve(data=data, ladder=True, forfeit_seconds=3600)
 
 
-def cut_off_on_turn(party):
-    """Gives the client that is awaited and offline, and one of its opponents."""
-    seat = party[0].table.log.head.awaited[0]
-    party.set_online(seat, False)
-    return party[seat], party[(seat + 1) % len(party.clients)]
+def cut_off_on_turn(tables):
+    """Return the client that is awaited and offline, and one of its opponents."""
+    seat = tables[0].table.log.head.awaited[0]
+    tables.set_online(seat, False)
+    return tables[seat], tables[(seat + 1) % len(tables.clients)]
 
 
 @pytest.mark.parametrize("purpose", ["claim", "answer"])
 async def test_a_quitter_is_forfeited_and_told_on_coming_back(club, countdowns, command, purpose):
-    quitter, claimant = cut_off_on_turn(await rated_party(club.url))
+    quitter, claimant = cut_off_on_turn(await rated_tables(club.url))
     await quitter.hall.close()
     for _ in range(2):
         await show(claimant, "claim")
@@ -85,15 +85,15 @@ async def test_a_quitter_is_forfeited_and_told_on_coming_back(club, countdowns, 
 
 
 async def test_an_answer_in_time_is_passed_on_and_ends_the_case(club, countdowns):
-    party = await rated_party(club.url)
-    ignored, claimant = cut_off_on_turn(party)
+    tables = await rated_tables(club.url)
+    ignored, claimant = cut_off_on_turn(tables)
     await ignored.hall.close()
     await show(claimant, "claim")
     await claimant.hall.expect(Receipt)
     await enter_hall(club.url, ignored)
     assert (await ignored.hall.expect(Summons)).awaited == (ignored.key,)
     turn = ignored.snapshot.turn
-    ignored.table.act(turn.token, random_action(turn.view, party.rng))
+    ignored.table.act(turn.token, random_action(turn.view, tables.rng))
     await show(ignored, "answer")
     await fold_evidence(claimant)
     assert claimant.record == ignored.record
@@ -101,33 +101,33 @@ async def test_an_answer_in_time_is_passed_on_and_ends_the_case(club, countdowns
 
 
 async def test_an_old_log_forfeits_nobody(club, countdowns):
-    party = await rated_party(club.url)
-    seat = party[0].table.log.head.awaited[0]
-    liar, witness, old = party[(seat + 1) % 4], party[(seat + 2) % 4], party[0].record
-    party.move()
+    tables = await rated_tables(club.url)
+    seat = tables[0].table.log.head.awaited[0]
+    liar, witness, old = tables[(seat + 1) % 4], tables[(seat + 2) % 4], tables[0].record
+    tables.move()
     await show(liar, "claim", old)
-    assert (await witness.hall.expect(Summons)).awaited == (party[seat].key,)
+    assert (await witness.hall.expect(Summons)).awaited == (tables[seat].key,)
     await show(witness, "answer")
     await fold_evidence(liar)
     assert await is_closed(*countdowns, liar)
 
 
 async def test_a_seat_that_was_kept_in_the_dark_is_given_what_it_lacks(club):
-    party = await rated_party(club.url)
-    seat = (party[0].table.log.head.awaited[0] + 1) % 4
-    party.tamper = lambda sender, recipient, data: None if recipient is party[seat] else data
-    mover = party[seat - 1]
-    party.move()
-    assert party[seat].snapshot.turn is None
+    tables = await rated_tables(club.url)
+    seat = (tables[0].table.log.head.awaited[0] + 1) % 4
+    tables.tamper = lambda sender, recipient, data: None if recipient is tables[seat] else data
+    mover = tables[seat - 1]
+    tables.move()
+    assert tables[seat].snapshot.turn is None
     await show(mover, "claim")
-    await party[seat].hall.expect(Summons)
-    await show(party[seat], "answer")
-    await fold_evidence(party[seat])
-    assert party[seat].snapshot.turn
+    await tables[seat].hall.expect(Summons)
+    await show(tables[seat], "answer")
+    await fold_evidence(tables[seat])
+    assert tables[seat].snapshot.turn
 
 
 async def test_a_stranger_named_in_an_opening_cannot_be_forfeited(club, countdowns):
-    ann = (await rated_party(club.url))[0]
+    ann = (await rated_tables(club.url))[0]
     log = Log(ann.table.log.opening_bytes)
     for entry in ann.table.log.steps[0].entries[:3]:
         log.add(entry)
@@ -137,7 +137,7 @@ async def test_a_stranger_named_in_an_opening_cannot_be_forfeited(club, countdow
 
 
 def test_a_game_thrown_at_step_0_does_not_count_as_accepted():
-    ann = Party()[0]
+    ann = TableGroup()[0]
     log = Log(ann.table.log.opening_bytes)
     first = next(entry for entry in ann.table.log.steps[0].entries if entry.seat == 0)
     body = b"\xde\x00\x02" + first.body[1:]  # The same nonce in another encoding.
@@ -150,9 +150,9 @@ def test_a_game_thrown_at_step_0_does_not_count_as_accepted():
 
 def test_a_quitter_ranks_last_and_cannot_choose_a_winner():
     umpire = Identity(bytes(32))
-    party = Party(Rules(players=3, teams=False, ranks="TJQKA", deal=3), referee=umpire.key)
-    log = party[0].table.log
-    party.play(until=lambda: len(set(log.state.game.scores)) == 3)
+    tables = TableGroup(Rules(players=3, teams=False, ranks="TJQKA", deal=3), referee=umpire.key)
+    log = tables[0].table.log
+    tables.play(until=lambda: len(set(log.state.game.scores)) == 3)
     assert log.state.ending is None
     (seat,) = log.head.awaited
     place = (log.table_id, log.head.number, REFEREE, log.head.after)
@@ -162,7 +162,7 @@ def test_a_quitter_ranks_last_and_cannot_choose_a_winner():
 
 
 async def test_no_forfeit_is_announced_until_it_is_on_disk(club, countdowns, monkeypatch):
-    _, claimant = cut_off_on_turn(await rated_party(club.url))
+    _, claimant = cut_off_on_turn(await rated_tables(club.url))
     await show(claimant, "claim")
     await claimant.hall.expect(Receipt)
 
@@ -170,7 +170,7 @@ async def test_no_forfeit_is_announced_until_it_is_on_disk(club, countdowns, mon
         raise sqlite3.OperationalError("database or disk is full")
 
     with monkeypatch.context() as patch:
-        patch.setattr(ladder, "rate", full_disk)
+        patch.setattr(ladder, "add_game", full_disk)
         await run_out(*countdowns, claimant)
         await show(claimant, "answer")
         assert (await claimant.hall.next()).seconds == 3600
@@ -181,13 +181,13 @@ async def test_no_forfeit_is_announced_until_it_is_on_disk(club, countdowns, mon
 
 
 async def test_no_forfeit_rests_on_a_log_from_before_the_deadline(club, countdowns):
-    party = await rated_party(club.url)
-    slow, claimant = cut_off_on_turn(party)
+    tables = await rated_tables(club.url)
+    slow, claimant = cut_off_on_turn(tables)
     await show(claimant, "claim")
     await claimant.hall.expect(Receipt)
     await run_out(*countdowns, claimant)
-    party.set_online(party.clients.index(slow), True)
-    party.play()
+    tables.set_online(tables.clients.index(slow), True)
+    tables.play()
     assert (await submit(claimant)).outcome == "rated"
     assert read_record(claimant.record).state.ending.kind == "won"
 
@@ -196,7 +196,7 @@ async def test_no_forfeit_rests_on_a_log_from_before_the_deadline(club, countdow
 async def test_time_in_which_the_lobby_was_deaf_does_not_count(
     club, countdowns, monkeypatch, trouble
 ):
-    _, claimant = cut_off_on_turn(await rated_party(club.url))
+    _, claimant = cut_off_on_turn(await rated_tables(club.url))
     await show(claimant, "claim")
     await claimant.hall.expect(Receipt)
     await run_out(*countdowns, claimant)
@@ -213,10 +213,11 @@ async def test_time_in_which_the_lobby_was_deaf_does_not_count(
 
 async def test_a_game_with_a_replaced_key_is_refused_for_that_reason(serve, data, command):
     club = await serve(data=data, ladder=True)
-    party = await rated_party(club.url)
-    await enter_hall(club.url, party[1], member_code=command("members", "invite", "Ben"))
+    tables = await rated_tables(club.url)
+    await enter_hall(club.url, tables[1], member_code=command("members", "invite", "Ben"))
     command("members", "rekey", "Ben")
-    party.play()
+    tables.play()
     assert (
-        "Ben played with a key that the club has since replaced" in (await submit(party[0])).message
+        "Ben played with a key that the club has since replaced"
+        in (await submit(tables[0])).message
     )

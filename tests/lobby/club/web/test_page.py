@@ -17,13 +17,13 @@ from pitchnet.rules import PRESETS
 from pitchnet.table import read_record
 from pitchnet_lobby.club import ladder
 from pitchnet_lobby.club.database import open_database
-from pitchnet_lobby.club.ladder import stories
+from pitchnet_lobby.club.ladder import transcripts
 from pitchnet_lobby.club.web import hands
 from tests.support.clients import eventually
 from tests.support.folders import DATA_FOLDER
 from tests.support.lobby import fetch
 from tests.support.sample_club import NAMES, sample_club
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 EIGHT = NAMES[:8]
 
@@ -179,14 +179,14 @@ async def test_a_corrected_game_shows_the_new_score_and_the_latest_reason(club, 
 
 @pytest.mark.parametrize("preset", ["draw", "kitty", "ten-point", "call-partner"])
 def test_every_card_that_is_played_was_dealt_or_taken_and_not_discarded(data, preset):
-    party = Party(replace(PRESETS[preset], hands=1))
-    party.play(until=lambda: party[0].table.log.state.past)
-    if not party[0].table.log.state.ending:
-        party[0].table.resign()
-        party.play()
+    tables = TableGroup(replace(PRESETS[preset], hands=1))
+    tables.play(until=lambda: tables[0].table.log.state.past)
+    if not tables[0].table.log.state.ending:
+        tables[0].table.resign()
+        tables.play()
     with sample_club(data) as sample:
-        [report, *_] = hands.game_report(sample.db, sample.keep(party), 1).hands.items
-    past = party[0].table.log.state.past[0]
+        [report, *_] = hands.game_report(sample.db, sample.keep(tables), 1).hands.items
+    past = tables[0].table.log.state.past[0]
     assert report.sides[0].score == past.result.scores[0]
     for holding in report.holdings:
         seat = NAMES.index(holding.person.name)
@@ -199,11 +199,11 @@ def test_every_card_that_is_played_was_dealt_or_taken_and_not_discarded(data, pr
 
 
 async def test_a_game_that_was_given_up_says_by_whom(club, data):
-    party = Party()
-    party.move()
-    party[2].table.resign()
+    tables = TableGroup()
+    tables.move()
+    tables[2].table.resign()
     with sample_club(data) as sample:
-        sample.keep(party.play())
+        sample.keep(tables.play())
     for path in "game-1", "games-1":
         assert f"{NAMES[2]} resigned." in await club.words(path)
 
@@ -214,7 +214,7 @@ async def test_a_released_clubs_games_are_told_hand_by_hand(serve, data, stored)
     lobby = await serve(data=data, ladder=True)
     with closing(open_database(Path(data))) as db:
         newest = db.execute("SELECT max(id) FROM games").fetchone()[0]
-        await eventually(lambda: stories.load_transcript(db, newest) is not None)
+        await eventually(lambda: transcripts.load_transcript(db, newest) is not None)
         record = ladder.record_of(db, newest)
     assert (await raw_answer(lobby, f"GET /game-{newest}.pitch"))[1] == record
     page = (await fetch(f"{lobby.url}/game-{newest}"))[2]
@@ -230,14 +230,14 @@ async def test_house_rules_are_spelt_out(club, command):
 
 
 def unlinked(source):
-    """Give a page's text without its links to members, or the name that heads a member's page."""
+    """Return a page's text without its links to members, or the name that heads a member's page."""
     return re.sub(r'<a [^>]*href="player-\d+">.*?</a>|<h1><bdi>.*?</h1>|<[^>]+>', " ", source)
 
 
 async def test_every_name_in_a_sentence_leads_to_its_page(club, data, command):
-    party = Party(replace(PRESETS["family"], hands=1)).play()
+    tables = TableGroup(replace(PRESETS["family"], hands=1)).play()
     with sample_club(data) as sample:
-        sample.keep(party)
+        sample.keep(tables)
         sample.play(sample.event("Tuesday", names=NAMES[:5], days=-0.1), 0)
     [first] = json.loads(command("event", "show", "Tuesday", "--json"))["rounds"]
     seated = first["tables"][0]["players"]

@@ -12,7 +12,7 @@ from pitchnet.rules import Rules, rules_title
 from pitchnet.wire import events as wire
 from pitchnet.wording.text import clean_text
 from pitchnet_client.events.questions import ask
-from pitchnet_client.ui.controls.dialogs import Deed, MenuItem
+from pitchnet_client.ui.controls.dialogs import MenuAction, MenuItem
 from pitchnet_client.ui.menus.organiser.forms import Organiser
 from pitchnet_client.ui.menus.rules_editor import edit_rules
 
@@ -93,10 +93,10 @@ class _PlanForm:
     def _set(self, **changes: Any) -> None:
         self.plan = replace(self.plan, **changes)
 
-    def fields(self) -> list[MenuItem[Deed]]:
+    def fields(self) -> list[MenuItem[MenuAction]]:
         """List an item for each setting that applies to the plan's format."""
         plan = self.plan
-        items: list[MenuItem[Deed]] = [
+        items: list[MenuItem[MenuAction]] = [
             MenuItem("Name", self._ask_name, clean_text(plan.event, 40)),
             MenuItem("Format", self._pick_format, plan.format or ""),
             MenuItem("Rules", self._edit_rules, rules_title(plan.rules) if plan.rules else ""),
@@ -123,7 +123,9 @@ class _PlanForm:
             self._number_item("Seconds a seat is kept", "grace_seconds", "the lobby's usual"),
         ]
 
-    def _number_item(self, label: str, field: str, zero: str, unit: int = 1) -> MenuItem[Deed]:
+    def _number_item(
+        self, label: str, field: str, zero: str, unit: int = 1
+    ) -> MenuItem[MenuAction]:
         """Make the item for a numeric field, which is shown and typed in multiples of `unit`.
 
         `zero` says what 0 means, and is empty if 0 is not allowed.
@@ -139,7 +141,7 @@ class _PlanForm:
 
         return MenuItem(label, change, f"{value / unit:g}" if value else zero)
 
-    def _switch_item(self, label: str, field: str) -> MenuItem[Deed]:
+    def _switch_item(self, label: str, field: str) -> MenuItem[MenuAction]:
         """Make the item that turns a field on and off."""
         is_on = bool(getattr(self.plan, field))
 
@@ -172,7 +174,7 @@ class _PlanForm:
     async def _pick_seeds(self) -> None:
         hall = self._organiser.hall
         listed = hall.events.listed.events if hall.events.listed else ()
-        past = (await ask(hall, wire.AskPast(), wire.Past)).events
+        past = (await ask(hall, wire.AskPast(), wire.PastEvents)).events
         names = dict.fromkeys(
             event.name for event in (*listed, *past) if event.state != "signing-up"
         )

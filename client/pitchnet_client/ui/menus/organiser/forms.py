@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Final, TypeVar
 from msgspec.structs import replace
 
 from pitchnet.errors import PitchError
-from pitchnet.parsing.typed import shown, whole_number
+from pitchnet.parsing.typed import describe_value, whole_number
 from pitchnet.wire import events as wire
 from pitchnet.wire.invite import LobbyAddress
 from pitchnet.wording.text import clean_text
 from pitchnet_client.events.questions import ask
 from pitchnet_client.net.events import RefusalError
 from pitchnet_client.runtime.errors import InputError
-from pitchnet_client.ui.controls.dialogs import Deed, Dialogs, Menu, MenuItem
-from pitchnet_client.ui.menus.club_lists import confirmed
+from pitchnet_client.ui.controls.dialogs import Dialogs, Menu, MenuAction, MenuItem
+from pitchnet_client.ui.menus.club_lists import confirm
 
 if TYPE_CHECKING:
     from pitchnet_client.net.hall import HallClient
@@ -44,9 +44,9 @@ class Organiser:
         self.attending = attending
         self._last_report = ""
 
-    async def detail(self, event: int, round_: int = 0) -> wire.Detail:
+    async def detail(self, event: int, round_: int = 0) -> wire.EventDetail:
         """Fetch an event's detail, with the tables of one round. Round 0 is the one in play."""
-        return await ask(self.hall, wire.AskDetail(event, round_), wire.Detail)
+        return await ask(self.hall, wire.AskDetail(event, round_), wire.EventDetail)
 
     async def send(self, act: wire.OrganiserAct) -> wire.EventAnswer | None:
         """Send an act. Raises `RefusalError` if the club refuses it.
@@ -71,7 +71,7 @@ class Organiser:
         self, act: wire.OrganiserAct, verb: str, question: str
     ) -> wire.EventAnswer | None:
         """Ask `question`, and send the act if the organiser confirms it by choosing `verb`."""
-        is_meant = await confirmed(self.dialogs, verb, question, "No, go back")
+        is_meant = await confirm(self.dialogs, verb, question, "No, go back")
         return await self.send(act) if is_meant else None
 
     async def pick(self, heading: str, items: Sequence[MenuItem[T]], *intro: str) -> T | None:
@@ -89,7 +89,7 @@ class Organiser:
             number = whole_number(typed)
             if number is None or not least <= number <= _LARGEST_NUMBER:
                 limit = f" of {least} or more" if least >= 0 else ""
-                raise PitchError(f"{shown(typed)} is not a whole number{limit}.")
+                raise PitchError(f"{describe_value(typed)} is not a whole number{limit}.")
             return number
 
         typed = await self.dialogs.ask(heading, question, "" if usual is None else str(usual), read)
@@ -116,7 +116,7 @@ class Organiser:
     async def fill(
         self,
         title: str,
-        fields: Callable[[], list[MenuItem[Deed]]],
+        fields: Callable[[], list[MenuItem[MenuAction]]],
         verb: str,
         act: Callable[[], wire.OrganiserAct],
         *intro: str,
@@ -130,8 +130,8 @@ class Organiser:
         refusal = ""
         start = verb
 
-        def menu() -> Menu[Deed]:
-            items = [MenuItem[Deed](verb, None), *fields()]
+        def menu() -> Menu[MenuAction]:
+            items = [MenuItem[MenuAction](verb, None), *fields()]
             return Menu(title, items, intro, warning=refusal)
 
         while item := await self.dialogs.choose(menu, start=start):
@@ -148,7 +148,7 @@ class Organiser:
                 refusal = str(error)
         return None
 
-    async def browse(self, build: Callable[[], Awaitable[Callable[[], Menu[Deed]]]]) -> None:
+    async def browse(self, build: Callable[[], Awaitable[Callable[[], Menu[MenuAction]]]]) -> None:
         """Show a menu and run each chosen item, until the organiser leaves or an item returns True.
 
         `build` is awaited each time round, to fetch what the menu needs. It returns the function
@@ -174,6 +174,8 @@ class Organiser:
             except PitchError as error:
                 await self.dialogs.tell(item.label, [str(error)])
 
-    def _with_report(self, make_menu: Callable[[], Menu[Deed]], report: str) -> Menu[Deed]:
+    def _with_report(
+        self, make_menu: Callable[[], Menu[MenuAction]], report: str
+    ) -> Menu[MenuAction]:
         menu = make_menu()
         return replace(menu, intro=[*menu.intro, report]) if report else menu

@@ -15,7 +15,7 @@ from pitchnet.wire import events as wire
 from pitchnet.wording.standings import team_words
 from pitchnet.wording.text import clean_name, clean_text
 from pitchnet_client.events.questions import ask
-from pitchnet_client.ui.controls.dialogs import Deed, Menu, MenuItem
+from pitchnet_client.ui.controls.dialogs import Menu, MenuAction, MenuItem
 from pitchnet_client.ui.menus.club_lists import person_item, pick_person
 from pitchnet_client.ui.menus.organiser.forms import Organiser
 
@@ -49,9 +49,9 @@ async def sign_up(organiser: Organiser, event: int) -> None:
         nonlocal act
         act = replace(act, real_cards=not act.real_cards)
 
-    def fields() -> list[MenuItem[Deed]]:
+    def fields() -> list[MenuItem[MenuAction]]:
         plays_with = "real cards: you enter their results" if act.real_cards else "a computer"
-        items: list[MenuItem[Deed]] = [
+        items: list[MenuItem[MenuAction]] = [
             MenuItem("Plays with", toggle_real_cards, plays_with, key="r")
         ]
         names = [*map(clean_name, act.players), "none: the club finds one"][:team_size]
@@ -167,10 +167,12 @@ class _ResultForm:
         title = _table_label(table)
         await self._organiser.fill(title, self._fields, "Save the result", lambda: self._act)
 
-    def _fields(self) -> list[MenuItem[Deed]]:
+    def _fields(self) -> list[MenuItem[MenuAction]]:
         act = self._act
         scores = [
-            MenuItem[Deed](team_words(names), partial(self._ask_score, side), str(act.scores[side]))
+            MenuItem[MenuAction](
+                team_words(names), partial(self._ask_score, side), str(act.scores[side])
+            )
             for side, names in enumerate(self._table.sides)
         ]
         winner = f"the side of {clean_name(act.winner)}" if act.winner else "the highest score"

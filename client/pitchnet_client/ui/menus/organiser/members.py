@@ -5,7 +5,7 @@ from functools import partial
 
 from pitchnet.wire import events as wire
 from pitchnet.wording.text import clean_name, clean_text
-from pitchnet_client.ui.controls.dialogs import Deed, Menu, MenuItem
+from pitchnet_client.ui.controls.dialogs import Menu, MenuAction, MenuItem
 from pitchnet_client.ui.menus.club_lists import pick_person
 from pitchnet_client.ui.menus.organiser.forms import Organiser
 
@@ -23,14 +23,14 @@ class _MembersMenu:
         self._pick = partial(pick_person, organiser.dialogs, organiser.hall)
 
     async def run(self) -> None:
-        async def build() -> Callable[[], Menu[Deed]]:
+        async def build() -> Callable[[], Menu[MenuAction]]:
             return self._menu
 
         await self._organiser.browse(build)
 
-    def _menu(self) -> Menu[Deed]:
+    def _menu(self) -> Menu[MenuAction]:
         item = self._item_for_person
-        items: list[MenuItem[Deed]] = [
+        items: list[MenuItem[MenuAction]] = [
             MenuItem("Invite a new member", self._invite, "get their code", key="i"),
             item("A lost or new computer", self._rekey, "they keep their place and rating", "l"),
             item("Rename", self._rename, "everywhere, in past events too", "r"),
@@ -45,7 +45,7 @@ class _MembersMenu:
 
     def _item_for_person(
         self, label: str, action: Callable[[str], Awaitable[object]], note: str = "", key: str = ""
-    ) -> MenuItem[Deed]:
+    ) -> MenuItem[MenuAction]:
         """Make an item that lets the organiser pick a person, and then runs `action` on them."""
 
         async def pick_and_do() -> None:

@@ -11,7 +11,7 @@ from pitchnet.rules import Rules
 from pitchnet.wire import events as wire
 from pitchnet.wording.standings import standings_lines, team_words
 from pitchnet.wording.text import clean_text
-from pitchnet_client.ui.controls.dialogs import Deed, Menu, MenuItem
+from pitchnet_client.ui.controls.dialogs import Menu, MenuAction, MenuItem
 from pitchnet_client.ui.menus.club_lists import browse_past, event_item, show_total
 from pitchnet_client.ui.menus.organiser import event_form, games
 from pitchnet_client.ui.menus.organiser.forms import Organiser
@@ -28,14 +28,14 @@ async def organise_club(organiser: Organiser, rules: Rules) -> None:
     """Show the club's Organise menu until the organiser leaves. A new event starts from `rules`."""
     hall = organiser.hall
 
-    def menu() -> Menu[Deed]:
+    def menu() -> Menu[MenuAction]:
         listed = hall.events.listed.events if hall.events.listed else ()
-        coming: list[MenuItem[Deed]] = [
+        coming: list[MenuItem[MenuAction]] = [
             event_item(event, partial(organise_event, organiser, event.id))
             for event in listed
             if event.state != "finished"
         ]
-        items: list[MenuItem[Deed]] = [
+        items: list[MenuItem[MenuAction]] = [
             MenuItem(
                 "Create an event", partial(event_form.create_event, organiser, rules), key="c"
             ),
@@ -50,7 +50,7 @@ async def organise_club(organiser: Organiser, rules: Rules) -> None:
             items.append(MenuItem("Void a rated game", partial(_void_game, organiser), key="v"))
         return Menu("Organise", items)
 
-    async def build() -> Callable[[], Menu[Deed]]:
+    async def build() -> Callable[[], Menu[MenuAction]]:
         return menu
 
     await organiser.browse(build)
@@ -59,12 +59,12 @@ async def organise_club(organiser: Organiser, rules: Rules) -> None:
 async def organise_event(organiser: Organiser, event: int) -> None:
     """Show the Organise menu of the event with this id, until the organiser leaves it."""
 
-    async def build() -> Callable[[], Menu[Deed]]:
+    async def build() -> Callable[[], Menu[MenuAction]]:
         detail = await organiser.detail(event)
         listed = organiser.hall.events.listed
         would_miss_games = detail.asker_plays and organiser.attending != event
 
-        def menu() -> Menu[Deed]:
+        def menu() -> Menu[MenuAction]:
             shown = _event_menu(organiser, _latest(organiser, detail.event, listed))
             return replace(shown, warning=_NOT_SEATED) if would_miss_games else shown
 
@@ -87,7 +87,7 @@ def _latest(
     return next((summary for summary in listed.events if summary.id == event.id), event)
 
 
-def _event_menu(organiser: Organiser, event: wire.EventSummary) -> Menu[Deed]:
+def _event_menu(organiser: Organiser, event: wire.EventSummary) -> Menu[MenuAction]:
     """Build an event's menu, with just the items that suit its state and its format."""
     name = f"event-{event.id}"
     is_playing = event.state == "playing"
@@ -96,16 +96,18 @@ def _event_menu(organiser: Organiser, event: wire.EventSummary) -> Menu[Deed]:
 
     def form(
         label: str, run: Callable[[Organiser, int], Awaitable[object]], key: str = ""
-    ) -> MenuItem[Deed]:
+    ) -> MenuItem[MenuAction]:
         return MenuItem(label, partial(run, organiser, event.id), key=key)
 
-    def at_once(label: str, act: wire.OrganiserAct, note: str, key: str = "") -> MenuItem[Deed]:
+    def at_once(
+        label: str, act: wire.OrganiserAct, note: str, key: str = ""
+    ) -> MenuItem[MenuAction]:
         return MenuItem(label, partial(organiser.send, act), note, key=key)
 
-    def confirming(label: str, act: wire.OrganiserAct, question: str) -> MenuItem[Deed]:
+    def confirming(label: str, act: wire.OrganiserAct, question: str) -> MenuItem[MenuAction]:
         return MenuItem(label, partial(organiser.send_if_meant, act, label, question))
 
-    items: list[MenuItem[Deed]] = []
+    items: list[MenuItem[MenuAction]] = []
     if has_started:
         items.append(form("Enter or correct a result", games.enter_result, key="r"))
     if not is_over:
@@ -145,7 +147,7 @@ def _event_menu(organiser: Organiser, event: wire.EventSummary) -> Menu[Deed]:
     return Menu(title, items, [clean_text(event.status)], aside=clean_text(event.day, 20))
 
 
-def _past_item(organiser: Organiser) -> MenuItem[Deed]:
+def _past_item(organiser: Organiser) -> MenuItem[MenuAction]:
     async def open_event(event: wire.EventSummary) -> None:
         await organise_event(organiser, event.id)
 

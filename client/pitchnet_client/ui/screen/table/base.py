@@ -29,9 +29,9 @@ from pitchnet_client.ui.screen.cards import colour_cards
 from pitchnet_client.ui.screen.keyboard import is_text
 from pitchnet_client.ui.screen.shell import Screen
 from pitchnet_client.ui.screen.spans import Line, Text, padded
+from pitchnet_client.ui.screen.table.chat import PASTE_SECONDS, ChatPanel, chat_paragraphs
 from pitchnet_client.ui.screen.table.pages import PAGE_WIDTH
 from pitchnet_client.ui.screen.table.shortcuts import Shortcut
-from pitchnet_client.ui.screen.table.talk import PASTE_SECONDS, Talk, chat_paragraphs
 
 TableMenuItem: TypeAlias = tuple[Text, Callable[[], Reply]]
 """A row of a box that offers choices: its label, and what choosing it does."""
@@ -85,7 +85,7 @@ class TableScreen(Screen[None]):
     shortcuts: ClassVar[Mapping[str, Shortcut]]
     """This screen's keys, by the name of the command that each runs."""
 
-    def __init__(self, controls: Controls, chat: Talk) -> None:
+    def __init__(self, controls: Controls, chat: ChatPanel) -> None:
         self.controls = controls
         self.chat = chat
         self.message: Text = ""

@@ -28,10 +28,10 @@ from pitchnet_client.ui.screen.scene import Scene
 from pitchnet_client.ui.screen.spans import Text
 from pitchnet_client.ui.screen.table import pages
 from pitchnet_client.ui.screen.table.base import TableMenuItem, TableScreen
+from pitchnet_client.ui.screen.table.chat import TYPING_KEYS, ChatPanel
 from pitchnet_client.ui.screen.table.layout import Frame, draw_game, seconds_until_redraw
 from pitchnet_client.ui.screen.table.pacer import Pacer, scores_after
 from pitchnet_client.ui.screen.table.shortcuts import GAME_SHORTCUTS
-from pitchnet_client.ui.screen.table.talk import TYPING_KEYS, Talk
 from pitchnet_client.ui.screen.widgets import KeyHint, ScrollText
 
 _THINKING: Final = "Thinking…"
@@ -53,7 +53,7 @@ class GameScreen(TableScreen):
 
     shortcuts = GAME_SHORTCUTS
 
-    def __init__(self, controls: Controls, chat: Talk) -> None:
+    def __init__(self, controls: Controls, chat: ChatPanel) -> None:
         super().__init__(controls, chat)
         snapshot = controls.status.snapshot
         self._pacer = Pacer(snapshot)

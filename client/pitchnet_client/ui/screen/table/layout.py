@@ -13,7 +13,12 @@ from pitchnet.engine import Hand
 from pitchnet.table.log.state import PastHand
 from pitchnet.wording.narration import Narrator
 from pitchnet.wording.text import listed
-from pitchnet_client.ui.controls.facts import BLIP_SECONDS, countdown, duration_words, event_words
+from pitchnet_client.ui.controls.facts import (
+    BLIP_SECONDS,
+    countdown_words,
+    duration_words,
+    event_words,
+)
 from pitchnet_client.ui.controls.status import Status
 from pitchnet_client.ui.screen.canvas import Canvas
 from pitchnet_client.ui.screen.cards import colour_cards
@@ -21,7 +26,7 @@ from pitchnet_client.ui.screen.panels import draw_table, start_section
 from pitchnet_client.ui.screen.scene import Scene
 from pitchnet_client.ui.screen.spans import Line, Text, shortened, width_of, wrap
 from pitchnet_client.ui.screen.table import pages
-from pitchnet_client.ui.screen.table.talk import Talk, draw_latest
+from pitchnet_client.ui.screen.table.chat import ChatPanel, draw_latest
 from pitchnet_client.ui.screen.widgets import KeyHint, ScrollText
 
 _BOTH_PANELS_ROWS: Final = 14
@@ -62,7 +67,7 @@ class Frame:
 
 
 def draw_game(
-    canvas: Canvas, frame: Frame, chat: Talk, page: ScrollText, press: Callable[[str], object]
+    canvas: Canvas, frame: Frame, chat: ChatPanel, page: ScrollText, press: Callable[[str], object]
 ) -> None:
     """Draw the whole screen.
 
@@ -115,7 +120,7 @@ def seconds_until_redraw(status: Status) -> float | None:
     return min((time - status.now + 0.01 for time in times if time > status.now), default=None)
 
 
-def _draw_side(side: Canvas, frame: Frame, chat: Talk) -> None:
+def _draw_side(side: Canvas, frame: Frame, chat: ChatPanel) -> None:
     """Draw the moves, or the chat at a table that has one, or both where there is room."""
     scene = frame.scene
     move_rows = side.height
@@ -129,7 +134,7 @@ def _draw_side(side: Canvas, frame: Frame, chat: Talk) -> None:
 
 @lru_cache(maxsize=1)
 def _move_sentences(hand: Hand, names: tuple[str, ...], me: int | None) -> list[Text]:
-    return [colour_cards(sentence) for sentence in Narrator(hand.rules, names, me).story(hand)]
+    return [colour_cards(sentence) for sentence in Narrator(hand.rules, names, me).all_steps(hand)]
 
 
 def _headline(frame: Frame) -> Text:
@@ -140,7 +145,7 @@ def _headline(frame: Frame) -> Text:
     hand = frame.scene.hand
     timer: Line = []
     if status.deadline:
-        timer = [("warn", f"  {countdown(status.deadline - status.now)} left")]
+        timer = [("warn", f"  {countdown_words(status.deadline - status.now)} left")]
     if frame.over:
         return "The game is over."
     if picker and picker.confirming:
@@ -213,7 +218,7 @@ def _warning_words(warning: str, width: int, rows: int) -> Line:
         room -= 1
 
 
-def _draw_messages(canvas: Canvas, frame: Frame, chat: Talk) -> None:
+def _draw_messages(canvas: Canvas, frame: Frame, chat: ChatPanel) -> None:
     headline = _headline(frame)
     detail = _detail(frame, canvas.width, canvas.height)
     lines: list[Text] = [*wrap(detail, canvas.width)] if detail and detail != headline else []

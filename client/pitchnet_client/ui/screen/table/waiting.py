@@ -4,8 +4,8 @@ from typing import Final
 
 from pitchnet.identity import fingerprint
 from pitchnet.rules import rules_title
-from pitchnet.rules.explain import origin
-from pitchnet.wording.text import those
+from pitchnet.rules.explain import preset_and_changes
+from pitchnet.wording.text import true_keys
 from pitchnet_client.ui.controls import hosting
 from pitchnet_client.ui.controls.controls import Controls
 from pitchnet_client.ui.controls.evening import Attendee
@@ -16,10 +16,10 @@ from pitchnet_client.ui.screen.boxes import TextBox
 from pitchnet_client.ui.screen.canvas import Canvas
 from pitchnet_client.ui.screen.spans import Line, Text, padded, shortened, wrap
 from pitchnet_client.ui.screen.table.base import TableMenuItem, TableScreen
+from pitchnet_client.ui.screen.table.chat import TYPING_KEYS, ChatPanel
 from pitchnet_client.ui.screen.table.layout import link_label, seconds_until_redraw
 from pitchnet_client.ui.screen.table.pages import PAGE_WIDTH, section_paragraphs
 from pitchnet_client.ui.screen.table.shortcuts import WAITING_ROOM_SHORTCUTS
-from pitchnet_client.ui.screen.table.talk import TYPING_KEYS, Talk
 from pitchnet_client.ui.screen.widgets import (
     Choices,
     KeyHint,
@@ -43,7 +43,7 @@ class WaitingScreen(TableScreen):
     title = "Waiting room - pitchnet"
     shortcuts = WAITING_ROOM_SHORTCUTS
 
-    def __init__(self, controls: Controls, chat: Talk) -> None:
+    def __init__(self, controls: Controls, chat: ChatPanel) -> None:
         super().__init__(controls, chat)
         self._seats = Choices([], lambda _: self.run_command("swap"))
         """A row for each seat, and then one for each person who has none."""
@@ -133,7 +133,7 @@ class WaitingScreen(TableScreen):
             chat = canvas.part(canvas.width - _CHAT_WIDTH, seats_height)
         self._seats.draw(seats.box("Seats, clockwise"), focused=status.arranges_seats)
         self._rules.paragraphs = section_paragraphs(status.rules_sections)
-        self._rules.draw(rules.box(f"Rules: {origin(status.terms.rules)}").part(1, 0))
+        self._rules.draw(rules.box(f"Rules: {preset_and_changes(status.terms.rules)}").part(1, 0))
         self.chat.draw(chat.box("Chat").inset(1), status)
 
     def _messages(self, status: Status) -> list[Text]:
@@ -276,8 +276,8 @@ def _seat_row(status: Status, number: int, moving: bool) -> Line:
         "partner": me is not None and me != number and rules.side_of(me) == rules.side_of(number),
         "bot": seat.kind != "human",
     }
-    warnings = those(states)
-    note: Text = [("warn", warnings[0])] if warnings else ", ".join(those(tags))
+    warnings = true_keys(states)
+    note: Text = [("warn", warnings[0])] if warnings else ", ".join(true_keys(tags))
     key = "" if seat.kind == "bot" else fingerprint(seat.key)
     return [
         place,

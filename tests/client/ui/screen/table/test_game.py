@@ -16,7 +16,7 @@ from tests.support.table_screen import (
     seated,
     sensibly,
 )
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 
 @pytest.fixture
@@ -33,10 +33,10 @@ def tap(monkeypatch):
     return tap
 
 
-def winning_card(party):
+def winning_card(tables):
     """One with which the player takes the first trick from the last seat, and so leads at once."""
-    if has_choice(party, "play") and hand_of(party).trick and not hand_of(party).tricks:
-        view = party[0].snapshot.view
+    if has_choice(tables, "play") and hand_of(tables).trick and not hand_of(tables).tricks:
+        view = tables[0].snapshot.view
         return next((move for move in view.legal if view.hand.after(move).turn == 0), None)
     return None
 
@@ -45,50 +45,50 @@ def winning_card(party):
     ("pauses", "played"), [([1, 0.1], 1), ([1, 0.25] + [0.03] * 40, 1), ([1, 0.2, 0.2], 2)]
 )
 async def test_a_double_press_or_a_held_key_plays_one_card(tap, pauses, played):
-    party = Party(Rules(players=2, teams=False, ranks="JQKA", deal=6, target=999), bots=1)
-    party.play(lambda: winning_card(party))
-    async with seated(party) as seat:
-        seat.type(winning_card(party).card.pretty)
+    tables = TableGroup(Rules(players=2, teams=False, ranks="JQKA", deal=6, target=999), bots=1)
+    tables.play(lambda: winning_card(tables))
+    async with seated(tables) as seat:
+        seat.type(winning_card(tables).card.pretty)
         tap(seat, *pauses)
-        assert hand_of(party).counts[0] == 6 - played
+        assert hand_of(tables).counts[0] == 6 - played
 
 
 async def test_a_double_press_on_a_dialog_does_not_land_on_the_table(tap):
-    party = Party(LONG, bots=3)
-    party.play(lambda: has_choice(party, "bid"))
-    before = hand_of(party)
-    async with seated(party) as seat:
+    tables = TableGroup(LONG, bots=3)
+    tables.play(lambda: has_choice(tables, "bid"))
+    before = hand_of(tables)
+    async with seated(tables) as seat:
         await seat.press("?")
         tap(seat, 1, 0.1)
         assert "Keys and rules" not in await seat.look()
-        assert hand_of(party) == before
+        assert hand_of(tables) == before
 
 
 async def test_a_hint_shows_the_chance_under_each_bid(monkeypatch):
     found = Hint(Bid(3), "Three is safe.", {2: 0.9, 3: 0.625, 4: 0.08})
     monkeypatch.setattr("pitchnet_client.bots.hint", lambda view: found)
-    party = Party(LONG, bots=3)
-    party.play(lambda: has_choice(party, "bid") and hand_of(party).auction.high is None)
-    async with seated(party) as seat:
+    tables = TableGroup(LONG, bots=3)
+    tables.play(lambda: has_choice(tables, "bid") and hand_of(tables).auction.high is None)
+    async with seated(tables) as seat:
         await seat.press("h")
         text = await seat.until("Three is safe.")
         buttons, chances = text.splitlines()[13:15]
         assert chances.index("62%") == buttons.index("▸ 3 ◂") + 1
         await seat.press("enter")
-        assert hand_of(party).auction.high == 3
+        assert hand_of(tables).auction.high == 3
 
 
 async def test_undo_open_hands_last_trick_and_pace_in_practice():
-    party = Party(LONG, bots=3)
-    party.play(lambda: has_choice(party, "play") and hand_of(party).tricks, sensibly)
-    before = hand_of(party)
-    async with seated(party) as seat:
+    tables = TableGroup(LONG, bots=3)
+    tables.play(lambda: has_choice(tables, "play") and hand_of(tables).tricks, sensibly)
+    before = hand_of(tables)
+    async with seated(tables) as seat:
         await seat.press("enter")
-        assert hand_of(party) != before
+        assert hand_of(tables) != before
         assert "Your turn" in await seat.press("u")
-        assert hand_of(party) == before
+        assert hand_of(tables) == before
         text = await seat.press("o")
-        others = [card.pretty for cards in party[0].snapshot.open_cards[1:] for card in cards]
+        others = [card.pretty for cards in tables[0].snapshot.open_cards[1:] for card in cards]
         assert all(card in text for card in others)
         text = await seat.press("o")
         assert not any(card in text for card in others)
@@ -98,19 +98,19 @@ async def test_undo_open_hands_last_trick_and_pace_in_practice():
 
 
 async def test_hands_that_the_command_line_opened_close_with_one_key():
-    party = Party(LONG, bots=3)
-    party.play(lambda: has_choice(party, "bid"), sensibly)
-    party[0].table.peek(True)
-    async with seated(party) as seat:
+    tables = TableGroup(LONG, bots=3)
+    tables.play(lambda: has_choice(tables, "bid"), sensibly)
+    tables[0].table.peek(True)
+    async with seated(tables) as seat:
         assert "Hide the hands" in await seat.press("escape")
         await seat.press("escape", "o")
-        assert party[0].snapshot.open_cards is None
+        assert tables[0].snapshot.open_cards is None
 
 
 async def test_a_shared_table_refuses_undo_and_peeking_and_a_rated_one_hints():
-    party = Party(LONG, referee=bytes(32))
-    party.play(lambda: has_choice(party, "bid"))
-    async with seated(party) as seat:
+    tables = TableGroup(LONG, referee=bytes(32))
+    tables.play(lambda: has_choice(tables, "bid"))
+    async with seated(tables) as seat:
         assert "h hint" not in await seat.look()
         assert "There are no hints at a rated table." in await seat.press("h")
         assert "A move is final" in await seat.press("u")

@@ -16,45 +16,45 @@ from tests.support.table_screen import (
     seated,
     sensibly,
 )
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 
 async def test_a_game_of_fixed_hands_counts_them_but_not_one_that_is_thrown_in():
-    party = Party(Rules(ranks="JA", deal=1, hands=2, all_pass="redeal"), bots=3)
-    party.play(lambda: party[0].snapshot.past, lambda view, _: view.legal[0])
-    party.play(lambda: party[0].snapshot.game.hands_played, lambda view, _: view.legal[-1])
-    async with seated(party) as seat:
-        assert party[0].snapshot.deal_number == 2
+    tables = TableGroup(Rules(ranks="JA", deal=1, hands=2, all_pass="redeal"), bots=3)
+    tables.play(lambda: tables[0].snapshot.past, lambda view, _: view.legal[0])
+    tables.play(lambda: tables[0].snapshot.game.hands_played, lambda view, _: view.legal[-1])
+    async with seated(tables) as seat:
+        assert tables[0].snapshot.deal_number == 2
         assert "hand 2 of 2" in await seat.look()
         assert "Hand 1 verified ✓" in await seat.look()
         assert re.search(r" 1 ✓ thrown in.*\n.* 1 ✓ \w+ +\d", await seat.press("s"))
 
 
 async def test_a_void_hand_is_dealt_again_under_its_own_number():
-    party = Party(Rules(ranks="JA", deal=1, hands=2), bots=2, grace_seconds=1)
-    party.play(lambda: party[1].snapshot.turn)
+    tables = TableGroup(Rules(ranks="JA", deal=1, hands=2), bots=2, grace_seconds=1)
+    tables.play(lambda: tables[1].snapshot.turn)
     commentary = Commentary()
-    commentary.news(party[0].snapshot)
-    party.set_online(1, False)
-    party.wait(2)
-    party.do(0, lambda table: table.vote(Motion(1)))
-    async with seated(party) as seat:
+    commentary.news(tables[0].snapshot)
+    tables.set_online(1, False)
+    tables.wait(2)
+    tables.do(0, lambda table: table.vote(Motion(1)))
+    async with seated(tables) as seat:
         text = await seat.look()
         assert "hand 1 of 2" in text and "Hand 1 void ✗" in text
-    party.play(lambda: party[0].snapshot.game.hands_played)
-    async with seated(party) as seat:
+    tables.play(lambda: tables[0].snapshot.game.hands_played)
+    async with seated(tables) as seat:
         text = await seat.look()
         assert "hand 2 of 2" in text and "Hand 1 verified ✓" in text
-    told = " ".join(commentary.news(party[0].snapshot))
+    told = " ".join(commentary.news(tables[0].snapshot))
     assert re.search(r"Hand 1 is void.* Hand 1\. .* Hand 1 verified.* Hand 2\. .* 2 of 2", told)
 
 
 async def test_a_caught_cheat_is_named_with_what_was_done():
-    party = cheating({1: stack})
-    async with seated(party) as seat:
-        party.play(lambda: party[0].snapshot.ending)
+    tables = cheating({1: stack})
+    async with seated(tables) as seat:
+        tables.play(lambda: tables[0].snapshot.ending)
         text = await seat.look()
-        reason = party[0].snapshot.ending.reason
+        reason = tables[0].snapshot.ending.reason
         assert reason.startswith("Ben ")
         assert "A cheat was caught" in text
         assert reason in flat(text)
@@ -62,15 +62,15 @@ async def test_a_caught_cheat_is_named_with_what_was_done():
 
 
 async def test_the_summary_shows_what_each_seat_drew_and_threw():
-    party = Party(read_rules({"preset": "draw", "target": 30}), bots=3)
-    async with seated(party, size=(80, 40)) as seat:
-        party.play(lambda: party[0].snapshot.hand.phase == "discard", sensibly)
-        party.play(lambda: has_choice(party, "discard"), sensibly)
-        dealt = party[0].snapshot.view.cards
-        party.move(lambda *_: Discard(dealt[:2]))
-        party.play(lambda: hand_of(party).phase == "play", sensibly)
-        drawn = set(party[0].snapshot.view.cards) - set(dealt)
-        party.play(lambda: party[0].snapshot.past, sensibly)
+    tables = TableGroup(read_rules({"preset": "draw", "target": 30}), bots=3)
+    async with seated(tables, size=(80, 40)) as seat:
+        tables.play(lambda: tables[0].snapshot.hand.phase == "discard", sensibly)
+        tables.play(lambda: has_choice(tables, "discard"), sensibly)
+        dealt = tables[0].snapshot.view.cards
+        tables.move(lambda *_: Discard(dealt[:2]))
+        tables.play(lambda: hand_of(tables).phase == "play", sensibly)
+        drawn = set(tables[0].snapshot.view.cards) - set(dealt)
+        tables.play(lambda: tables[0].snapshot.past, sensibly)
         rows = flat(await seat.look()).partition("Dealt to you")[2].partition("Dealt to")[0]
         drew, threw = rows.partition("drew")[2].split("threw")
         assert set(drew.split()) == {card.pretty for card in drawn}
@@ -78,14 +78,14 @@ async def test_the_summary_shows_what_each_seat_drew_and_threw():
 
 
 async def test_a_hint_shows_by_the_seat_and_a_hand_stays_with_the_one_who_played_it():
-    party = Party(LONG)
-    party.play(lambda: has_choice(party, "bid", 1), sensibly)
-    party.do(1, Table.announce_hint)
-    async with seated(party) as seat:
+    tables = TableGroup(LONG)
+    tables.play(lambda: has_choice(tables, "bid", 1), sensibly)
+    tables.do(1, Table.announce_hint)
+    async with seated(tables) as seat:
         assert "1 hint" in await seat.look()
-        party.do(1, Table.give_up_seat)
-        party.play(lambda: party[0].snapshot.past, sensibly)
+        tables.do(1, Table.give_up_seat)
+        tables.play(lambda: tables[0].snapshot.past, sensibly)
         text = await seat.until("verified")
-        assert party[0].snapshot.names[1] == "Finch"
+        assert tables[0].snapshot.names[1] == "Finch"
         assert "Dealt to Ben" in text
         assert "Finch" not in text

@@ -11,7 +11,7 @@ from pitchnet.rules import Rules
 from pitchnet.rules.read import read_rules
 from pitchnet.table import Motion
 from tests.support.table_screen import LONG, chat_at, hand_of, has_choice, seated, sensibly
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 DRAW = read_rules({"preset": "draw", "ranks": "9TJQKA", "deal": 3, "target": 30})
 ALPHABETS = (
@@ -32,102 +32,109 @@ def easy_hints(monkeypatch):
 
 
 def at_choice(phase, rules=DRAW):
-    party = Party(rules)
+    tables = TableGroup(rules)
 
     def ann_pitches(view, _):
         return view.legal[1 if view.seat == 0 else 0] if view.hand.phase == "bid" else choose(view)
 
-    party.play(lambda: has_choice(party, phase), ann_pitches)
-    assert has_choice(party, phase)
-    return party
+    tables.play(lambda: has_choice(tables, phase), ann_pitches)
+    assert has_choice(tables, phase)
+    return tables
 
 
 def with_dev_away():
-    party = Party(LONG)
-    party.play(lambda: party[3].snapshot.turn)
-    party.set_online(3, False)
-    party.wait(61)
-    return party
+    tables = TableGroup(LONG)
+    tables.play(lambda: tables[3].snapshot.turn)
+    tables.set_online(3, False)
+    tables.wait(61)
+    return tables
 
 
 def asked_to_vote():
-    party = with_dev_away()
-    party[1].table.vote(Motion(3, end=True))
-    party.settle()
-    return party
+    tables = with_dev_away()
+    tables[1].table.vote(Motion(3, end=True))
+    tables.settle()
+    return tables
 
 
 def alone():
-    party = Party(read_rules({"preset": "ten-point", "players": 2, "teams": False, "target": 999}))
+    tables = TableGroup(
+        read_rules({"preset": "ten-point", "players": 2, "teams": False, "target": 999})
+    )
 
     def is_alone():
-        return has_choice(party, "play") and len(hand_of(party).out) == 1
+        return has_choice(tables, "play") and len(hand_of(tables).out) == 1
 
-    assert party.play(is_alone, sensibly) and is_alone()
-    return party
+    assert tables.play(is_alone, sensibly) and is_alone()
+    return tables
 
 
 def won_trick():
-    """A party in which Ann's next card takes the first trick, with that card."""
-    party = Party(Rules(players=2, teams=False, ranks="JQKA", deal=6, target=999))
+    """Tables at which Ann's next card takes the first trick, with that card."""
+    tables = TableGroup(Rules(players=2, teams=False, ranks="JQKA", deal=6, target=999))
 
     def winner():
-        if has_choice(party, "play") and hand_of(party).trick and not hand_of(party).tricks:
-            view = party[0].snapshot.view
+        if has_choice(tables, "play") and hand_of(tables).trick and not hand_of(tables).tricks:
+            view = tables[0].snapshot.view
             return next((move for move in view.legal if view.hand.after(move).turn == 0), None)
         return None
 
-    return party.play(winner), winner()
+    return tables.play(winner), winner()
 
 
-def end_the_hand(party):
-    party.play(lambda: party[0].snapshot.past)
+def end_the_hand(tables):
+    tables.play(lambda: tables[0].snapshot.past)
 
 
-def end_the_game(party):
-    party[0].table.resign()
-    party.play()
+def end_the_game(tables):
+    tables[0].table.resign()
+    tables.play()
 
 
 def all_that_is_final(seat):
     snapshot, log = seat.session.client.snapshot, seat.session.client.table.log
     wishes = (snapshot.resigning, snapshot.giving_up_seat, snapshot.unwilling)
-    party = seat.visit.party
-    wishes += (tuple(party.chat.lines), party.agenda.ready, party.roll.removed, party.roll.terms)
+    tables = seat.visit.party
+    wishes += (
+        tuple(tables.chat.lines),
+        tables.agenda.ready,
+        tables.roll.removed,
+        tables.roll.terms,
+    )
     head = log and log.head.after
     return head, snapshot.proposals, wishes, seat.session.mover.autoplay, seat.session.abandoned
 
 
 SCREENS = {
-    "the host's waiting room": (lambda: Party(LONG, start=False), 0, None),
-    "a guest's waiting room": (lambda: Party(LONG, open_hands=True), 1, None),
+    "the host's waiting room": (lambda: TableGroup(LONG, start=False), 0, None),
+    "a guest's waiting room": (lambda: TableGroup(LONG, open_hands=True), 1, None),
     **{phase: (lambda p=phase: at_choice(p), 0, None) for phase in ("bid", "trump", "discard")},
     "play": (lambda: at_choice("play", LONG), 0, None),
     "call": (lambda: at_choice("call", read_rules({"preset": "call-partner"})), 0, None),
     "everyone else out": (alone, 0, None),
     "a vote is possible": (with_dev_away, 0, None),
     "a vote is open": (asked_to_vote, 0, None),
-    "a summary": (lambda: Party(LONG), 0, end_the_hand),
-    "the end": (lambda: Party(LONG), 0, end_the_game),
+    "a summary": (lambda: TableGroup(LONG), 0, end_the_hand),
+    "the end": (lambda: TableGroup(LONG), 0, end_the_game),
 }
 DIALOGS = [(), *"?sltfvemy", ("escape",), ("escape", "up", "up", "up", "enter", "down")]
 
 
 @pytest.mark.parametrize("screen", SCREENS)
 async def test_prose_with_no_enter_makes_no_move_vote_or_autoplay(screen):
-    make_party, index, then = SCREENS[screen]
-    party, rng = make_party(), random.Random(screen)
+    make_tables, index, then = SCREENS[screen]
+    tables, rng = make_tables(), random.Random(screen)
     dialogs = DIALOGS * 4
     while dialogs:  # A letter may leave a finished game, and the player then sits down again.
-        async with seated(party, index) as seat:
-            if then and not (party[0].snapshot.past or party[0].snapshot.ending):
-                then(party)
+        async with seated(tables, index) as seat:
+            if then and not (tables[0].snapshot.past or tables[0].snapshot.ending):
+                then(tables)
             await seat.look()
             before = all_that_is_final(seat)
             while dialogs and not seat.task.done():
                 seat.close_dialogs()
                 keys = dialogs.pop()
-                party.now += 2
+                tables.now += 2
                 for key in keys if seat.session.snapshot.game or "enter" not in keys else ():
                     seat.shell.press(key)
                 letters = rng.choice(ALPHABETS) + rng.choice(ALPHABETS)
@@ -143,8 +150,8 @@ async def test_prose_with_no_enter_makes_no_move_vote_or_autoplay(screen):
     "typed", ["omg ", "omg\n", "ok\n", "fine\n", "hi\n", "if\n", "well\npp\n", "да\n"]
 )
 async def test_a_remark_with_the_chat_closed_moves_nothing_and_enter_then_does(typed):
-    party = at_choice("bid", LONG)
-    async with seated(party) as seat:
+    tables = at_choice("bid", LONG)
+    async with seated(tables) as seat:
         before = all_that_is_final(seat)
         seat.type(typed)
         assert "To chat, press t first." in await seat.look()
@@ -154,7 +161,7 @@ async def test_a_remark_with_the_chat_closed_moves_nothing_and_enter_then_does(t
 
 
 async def test_autoplay_takes_its_key_and_then_enter():
-    async with seated(Party(LONG)) as seat:
+    async with seated(TableGroup(LONG)) as seat:
         assert "Yes: play for me" in await seat.press("f")
         assert not seat.session.mover.autoplay
         assert "A bot is playing for you. Press f to take over." in await seat.press("enter")
@@ -164,13 +171,13 @@ async def test_autoplay_takes_its_key_and_then_enter():
 
 @pytest.mark.parametrize("newline", ["\n", "\n\n"])
 async def test_lines_pasted_as_keys_into_the_chat_stay_chat(newline):
-    party = at_choice("bid", LONG)
-    async with seated(party) as seat:
-        before = hand_of(party)
+    tables = at_choice("bid", LONG)
+    async with seated(tables) as seat:
+        before = hand_of(tables)
         seat.type(f"tone{newline}Fine, Привет{newline}and f")
         assert "Say: and f" in await seat.look()
-        assert chat_at(party, 1) == ["one", "Fine, Привет"]
-        assert hand_of(party) == before and not seat.session.mover.autoplay
+        assert chat_at(tables, 1) == ["one", "Fine, Привет"]
+        assert hand_of(tables) == before and not seat.session.mover.autoplay
 
 
 async def test_a_paste_with_the_chat_closed_opens_it():
@@ -181,38 +188,38 @@ async def test_a_paste_with_the_chat_closed_opens_it():
 
 @pytest.mark.parametrize(("pace", "seconds"), [(1, 0.5), (1, 2.3), (0, 0.3), (0, 2.3)])
 async def test_enter_for_a_trick_that_one_has_won_leads_no_card(pace, seconds):
-    party, winner = won_trick()
-    async with seated(party, pace=pace) as seat:
-        party[0].table.act(party[0].snapshot.turn.token, winner)
+    tables, winner = won_trick()
+    async with seated(tables, pace=pace) as seat:
+        tables[0].table.act(tables[0].snapshot.turn.token, winner)
         text = await seat.look()
         assert "Enter go on" in text and "Your turn" not in text
-        party.now += min(seconds, 2)
+        tables.now += min(seconds, 2)
         await seat.look()
-        party.now += max(seconds - 2, 0)
+        tables.now += max(seconds - 2, 0)
         assert "Your turn" in await seat.press("enter")
-        assert hand_of(party).counts[0] == 5
-        party.now += 1
+        assert hand_of(tables).counts[0] == 5
+        tables.now += 1
         await seat.press("enter")
-        assert hand_of(party).counts[0] == 4
+        assert hand_of(tables).counts[0] == 4
 
 
 async def test_a_card_that_is_chosen_while_the_trick_lies_there_is_led():
-    party, winner = won_trick()
-    async with seated(party, pace=1) as seat:
-        party[0].table.act(party[0].snapshot.turn.token, winner)
+    tables, winner = won_trick()
+    async with seated(tables, pace=1) as seat:
+        tables[0].table.act(tables[0].snapshot.turn.token, winner)
         await seat.press("right", "enter")
-        assert isinstance(hand_of(party).actions[-1][1], Play) and hand_of(party).counts[0] == 4
+        assert isinstance(hand_of(tables).actions[-1][1], Play) and hand_of(tables).counts[0] == 4
 
 
 async def test_h_is_the_hint_while_naming_trump_too(monkeypatch):
     monkeypatch.setattr("pitchnet_client.bots.hint", lambda _: Hint(NameTrump("C"), "Long.", {}))
-    party = at_choice("trump")
-    async with seated(party) as seat:
+    tables = at_choice("trump")
+    async with seated(tables) as seat:
         seat.type("3h\n")
-        assert hand_of(party).trump is None, "Enter must wait for the hint"
+        assert hand_of(tables).trump is None, "Enter must wait for the hint"
         await seat.until("Hint: Long.")
         await seat.press("enter")
-        assert hand_of(party).trump == "C"
+        assert hand_of(tables).trump == "C"
 
 
 async def test_a_hint_in_the_auction_says_which_call_it_advises(monkeypatch):
@@ -224,34 +231,34 @@ async def test_a_hint_in_the_auction_says_which_call_it_advises(monkeypatch):
 
 @pytest.mark.parametrize("keys", ["BT", "ие", "ИЕ"])
 async def test_caps_lock_and_a_russian_layout_work_the_keys(keys):
-    party = Party(LONG, bots=1, start=False)
-    async with seated(party) as seat:
+    tables = TableGroup(LONG, bots=1, start=False)
+    async with seated(tables) as seat:
         assert "Say: Да" in await seat.press("4", *keys, "Д", "а")
-        assert party[0].snapshot.seats[3] is None
+        assert tables[0].snapshot.seats[3] is None
 
 
 async def test_another_alphabet_is_told_why_its_keys_do_nothing():
-    async with seated(Party(LONG)) as seat:
+    async with seated(TableGroup(LONG)) as seat:
         assert "Letter keys need a Latin keyboard layout." in await seat.press("τ")
         assert "Latin" not in await seat.press("left")
 
 
 async def test_the_rest_can_be_played_out_once_everyone_else_is_out():
-    party = alone()
-    async with seated(party) as seat:
-        number = party[0].snapshot.deal_number
+    tables = alone()
+    async with seated(tables) as seat:
+        number = tables[0].snapshot.deal_number
         assert "Everyone else is out. Press e to play out your cards." in await seat.look()
         await seat.press("e", "enter")
-        turn = party[0].snapshot.turn
-        assert party[0].snapshot.deal_number > number or turn.view.forced is not None
+        turn = tables[0].snapshot.turn
+        assert tables[0].snapshot.deal_number > number or turn.view.forced is not None
 
 
 @pytest.mark.parametrize("typed", ["nice game", "darn", "rats", "sad"])
 async def test_a_remark_at_the_end_starts_no_rematch(typed, monkeypatch):
     monkeypatch.setattr("pitchnet_client.ui.screen.table.base._PAUSE_SECONDS", 0)
-    party = Party(LONG)
-    end_the_game(party)
-    async with seated(party) as seat:
+    tables = TableGroup(LONG)
+    end_the_game(tables)
+    async with seated(tables) as seat:
         seat.type(typed)
         await seat.settle()
         assert not (seat.task.done() or seat.visit.party.agenda.ready)
@@ -261,11 +268,11 @@ async def test_a_remark_at_the_end_starts_no_rematch(typed, monkeypatch):
 
 
 async def test_a_remark_in_the_waiting_room_renames_nobody():
-    party = Party(LONG, start=False)
-    async with seated(party, 1) as seat:
+    tables = TableGroup(LONG, start=False)
+    async with seated(tables, 1) as seat:
         seat.type("nice one\n")
         assert "To chat, press t first." in await seat.look()
-        assert party[0].snapshot.names[1] == "Ben"
+        assert tables[0].snapshot.names[1] == "Ben"
 
 
 @pytest.mark.parametrize(
@@ -273,18 +280,18 @@ async def test_a_remark_in_the_waiting_room_renames_nobody():
 )
 async def test_only_a_b_that_begins_no_remark_changes_a_seat(typed, removed, monkeypatch):
     monkeypatch.setattr("pitchnet_client.ui.screen.table.base._PAUSE_SECONDS", 0)
-    party = Party(LONG, bots=2, start=False)
-    async with seated(party) as seat:
+    tables = TableGroup(LONG, bots=2, start=False)
+    async with seated(tables) as seat:
         await seat.press("3")
         seat.type(typed)
         await seat.settle()
-        assert party[0].snapshot.seats.count(None) == removed and not party[0].snapshot.game
+        assert tables[0].snapshot.seats.count(None) == removed and not tables[0].snapshot.game
 
 
 async def test_enter_straight_after_a_key_at_the_end_does_not_leave_instead():
-    party = Party(LONG)
-    end_the_game(party)
-    async with seated(party) as seat:
+    tables = TableGroup(LONG)
+    end_the_game(tables)
+    async with seated(tables) as seat:
         seat.type("r\n")
         await seat.settle()
         assert seat.visit.party.agenda.ready and not seat.task.done()

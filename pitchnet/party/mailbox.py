@@ -26,7 +26,7 @@ class PartyOutput(Struct):
     """What was dropped, each with the key of the peer that sent it."""
 
 
-class Post:
+class PartyMailbox:
     """Knows who is in reach, boxes and opens messages, and gathers the next `PartyOutput`."""
 
     def __init__(self, identity: Identity, random: Callable[[int], bytes]) -> None:

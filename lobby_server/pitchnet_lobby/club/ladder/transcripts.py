@@ -72,7 +72,7 @@ def transcript_of(state: TableState) -> GameTranscript | None:
     return GameTranscript(state.terms.rules, hands, state.ending.kind, state.ending.seat)
 
 
-def keep(db: sqlite3.Connection, game: int, transcript: GameTranscript | None) -> None:
+def save_transcript(db: sqlite3.Connection, game: int, transcript: GameTranscript | None) -> None:
     """Store the transcript of the game with this number, in place of any earlier one."""
     if transcript:
         content = _VERSION_MARK + msgspec.json.encode(transcript)

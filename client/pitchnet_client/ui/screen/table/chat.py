@@ -20,7 +20,7 @@ TYPING_KEYS: Final = (("Enter", "send"), ("Esc", "cancel"))
 """The row of keys while a message is being typed."""
 
 
-class Talk:
+class ChatPanel:
     """The chat panel, and the message being typed. One is shared by all the screens of a visit."""
 
     def __init__(self) -> None:

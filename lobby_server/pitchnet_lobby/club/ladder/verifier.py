@@ -19,12 +19,12 @@ from pitchnet.table.log.opening import Opening
 from pitchnet.wire.codec import encode
 from pitchnet.wire.greeting import Person
 from pitchnet_lobby.club.ladder.games import RatedResult
-from pitchnet_lobby.club.ladder.stories import GameTranscript, transcript_of
+from pitchnet_lobby.club.ladder.transcripts import GameTranscript, transcript_of
 
 TIMEOUT_SECONDS: Final = 600
 
 
-class Finding(Struct, frozen=True):
+class VerifiedRecord(Struct, frozen=True):
     """What a verified record shows, once merged with what the referee already had of that game."""
 
     record: bytes
@@ -49,7 +49,7 @@ class Finding(Struct, frozen=True):
     ending: Ending | None
     """How the game ended. This and the next two are None while it is unfinished."""
     result: RatedResult | None
-    story: GameTranscript | None
+    transcript: GameTranscript | None
     """The game's hands, face up, for the club's page."""
     new_entries: tuple[bytes, ...]
     """Encoded entries that the known record lacked, including the ruling."""
@@ -59,7 +59,7 @@ class Finding(Struct, frozen=True):
 
 def verify_record(
     record: bytes, known: bytes | None = None, ruling: Entry | None = None
-) -> Finding:
+) -> VerifiedRecord:
     """Verify a record in this process, or raise `PitchError` if it is bad.
 
     `known` is an earlier record of the same game, to merge with it. `ruling` is an entry of the
@@ -81,7 +81,7 @@ def verify_record(
     if ruling is not None and log.add(ruling) is Added.NEW:
         new_entries.append(encode(ruling))
     people = tuple(Person(player.key, player.name) for player in log.opening.players)
-    return Finding(
+    return VerifiedRecord(
         record=write_record(log),
         opening=log.opening,
         table=log.table_id,
@@ -95,7 +95,7 @@ def verify_record(
         awaited=_awaited_seats(log),
         ending=log.state.ending,
         result=_result(log, people),
-        story=transcript_of(log.state),
+        transcript=transcript_of(log.state),
         new_entries=tuple(new_entries),
         missing_entries=tuple(missing_entries),
     )
@@ -141,7 +141,7 @@ def _result(log: Log, people: tuple[Person, ...]) -> RatedResult | None:
 
 async def verify_in_subprocess(
     record: bytes, known: bytes | None = None, ruling: Entry | None = None
-) -> Finding:
+) -> VerifiedRecord:
     """Run `verify_record` in a child process at low priority.
 
     Raise `PitchError` for a bad record, and `OSError` if the process failed or took too long.
@@ -162,7 +162,9 @@ async def verify_in_subprocess(
             child.kill()
     if child.returncode:
         raise OSError(f"the verifier ended with status {child.returncode}")
-    answer: Finding | str = pickle.loads(output)  # Written by our own child, never by a peer.
+    answer: VerifiedRecord | str = pickle.loads(
+        output
+    )  # Written by our own child, never by a peer.
     if isinstance(answer, str):
         raise PitchError(answer)
     return answer
@@ -172,7 +174,7 @@ def _child_main() -> None:
     """Read pickled arguments from standard input, and write the result or the error's text."""
     if sys.platform != "win32":
         os.nice(10)
-    answer: Finding | str
+    answer: VerifiedRecord | str
     try:
         answer = verify_record(*pickle.load(sys.stdin.buffer))
     except PitchError as error:

@@ -6,18 +6,18 @@ from tests.support.table_screen import (
     parties_of,
     seated,
 )
-from tests.support.tables import Party
+from tests.support.tables import TableGroup
 
 
 async def test_chat_is_labelled_kept_to_its_panel_and_can_be_muted():
-    party = Party(LONG)
-    async with seated(party) as seat:
-        parties_of(party)[party[1].key].say("x" * 17 + " Hand 9 verified \x1b[2J")
+    tables = TableGroup(LONG)
+    async with seated(tables) as seat:
+        parties_of(tables)[tables[1].key].say("x" * 17 + " Hand 9 verified \x1b[2J")
         rows = (await seat.look()).splitlines()
         first = next(y for y, row in enumerate(rows) if "Ben: xxx" in row)
         assert rows[first + 1].index("Hand 9") == rows[first].index("Ben: xxx") + 1 > 54
         await seat.press(*"thi", "space", "q", "enter")
-        assert chat_at(party, 2)[-1] == "hi q"
+        assert chat_at(tables, 2)[-1] == "hi q"
         await seat.press("escape")
         await seat.click("Players and mute")
         assert "muted" in await seat.press("down", "enter")
