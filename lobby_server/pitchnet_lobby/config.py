@@ -20,7 +20,7 @@ from pitchnet.parsing.decoding import BACKSLASH_HINT, MAX_FILE_BYTES, decode_tex
 from pitchnet.parsing.options import OptionReader, WrongValueError, read_value, without_version
 from pitchnet.parsing.typed import describe_value, find_name, nearest_name
 from pitchnet.rules import Rules
-from pitchnet.rules.file import read_change, read_rules_file
+from pitchnet.rules.file import read_rule_flag, read_rules_file
 from pitchnet.rules.read import format_value, read_options, read_rules
 from pitchnet.wire.invite import parse_lobby
 from pitchnet_lobby.settings import DEFAULTS, FIELDS, LobbySettings, read_member
@@ -203,7 +203,7 @@ def _read_network(item: str) -> str:
 
 def _check_rule(item: str) -> str:
     """Check a `KEY=VALUE` change to the rules, and return it as it was written."""
-    read_change(item)
+    read_rule_flag(item)
     return item
 
 
@@ -250,7 +250,7 @@ def house_rules(settings: LobbySettings) -> Rules | None:
         base: dict[str, object] = {"preset": source} if source else {}
         if _is_file_name(source):
             base = read_rules_file(_read_bytes(Path(source)))
-        return read_rules(base, *map(read_change, settings.rule))
+        return read_rules(base, *map(read_rule_flag, settings.rule))
     except PitchError as error:
         label = f"rules ({source})" if source else "rules"
         raise SettingError(f"{label}: {error}") from None

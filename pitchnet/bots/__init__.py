@@ -9,7 +9,7 @@ moon           when a bot may shoot the moon
 easy           the `easy` level, which plays by rules of thumb
 neural/        the `normal` and `expert` levels, and the analysis behind hints and the coach
 brain_choice   which file of weights plays under which rules
-advice         the types that hints and the coach return
+advice         `Hint` for the next move, and the coach's `Remark` and `MoveVerdict` on past ones
 ideas/         the card player's idea that makes one move better than another
 reasons        the sentence or two that explains a move
 figures        every move's figures, in words

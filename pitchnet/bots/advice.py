@@ -73,7 +73,7 @@ class Hint(Struct, frozen=True):
 
 
 class Remark(Struct, frozen=True):
-    """What the coach says of a move, going by what its seat knew then."""
+    """The coach's comment on a move in its review of a hand, going by what the seat knew then."""
 
     index: int
     """The move's place in the hand's actions, from 0."""

@@ -1,16 +1,22 @@
 """The conventional moves that a person expects, for a bot to prefer when they cost next to nothing.
 
-There are two conventions: lead the top of a suit, and do not trump a trick that a partner has won.
+There are two conventions. Of cards that are as good as each other, lead the highest. Play no trump
+to a trick that a partner is sure of, unless that brings home a point. The caller weighs the cost.
 """
+
+from typing import Final
 
 from pitchnet.actions import Action, Play
 from pitchnet.bots.card_reading import CardReading, unseen_cards
 from pitchnet.cards import Card
 from pitchnet.engine import Cards, View, playable, trumps_for
 
+_STAKE_WORTH_BANKING: Final = 0.5
+"""In points, as `CardReading.stake` counts them."""
+
 
 def conventional_moves(view: View, action: Action) -> list[Action]:
-    """List the moves that a person would expect instead. Empty if this one surprises nobody."""
+    """List the moves that a person would expect instead. Empty if there is no such move."""
     if not isinstance(action, Play):
         return []
     card = action.card
@@ -25,7 +31,7 @@ def conventional_moves(view: View, action: Action) -> list[Action]:
 
 
 def _top_of_suit(reading: CardReading, lead: Card, legal: Cards) -> Card | None:
-    """Return a higher lead in the same suit: the best trump still out, or the top of a sequence."""
+    """Return a higher lead in the suit: a trump that nothing beats, or the top of a sequence."""
     trumps = reading.trumps
     power = trumps.power
 
@@ -44,6 +50,7 @@ def _top_of_suit(reading: CardReading, lead: Card, legal: Cards) -> Card | None:
 
 
 def _partner_has_won(reading: CardReading) -> bool:
+    """Check whether a partner's card leads the trick, and is top or has no opponent after it."""
     hand = reading.hand
     taker = hand.taker(hand.trick)
     best = dict(hand.trick)[taker]
@@ -52,4 +59,4 @@ def _partner_has_won(reading: CardReading) -> bool:
 
 def _banks_a_point(reading: CardReading, card: Card) -> bool:
     """Check whether playing this trump to a won trick brings home a point, or ten pips for Game."""
-    return reading.stake(card) >= 0.5
+    return reading.stake(card) >= _STAKE_WORTH_BANKING

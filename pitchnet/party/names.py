@@ -20,5 +20,5 @@ def shown_names(roll: Roll, snapshot: Snapshot, known: Mapping[bytes, str]) -> d
     everyone = [Player(seat.key, seat.key, seat.name) for seat in seats]
     everyone += [Player(person.key, person.key, person.name) for person in unseated]
     for person, name in zip(unseated, display_names(everyone)[len(seats) :], strict=True):
-        names[person.key] = known_name(person.key, name, known)
+        names[person.key] = known_name(person.key, name, known, names.values())
     return names

@@ -1,6 +1,6 @@
 """Reading and writing rules files, and reading the `--rule KEY=VALUE` of a command line.
 
-Both readers return a dict of options. `read_rules` combines such dicts into a `Rules`.
+Both readers return a dict of options. `read_rules`, in `read.py`, makes a `Rules` of such dicts.
 """
 
 import re
@@ -40,7 +40,7 @@ def write_rules_file(rules: Rules) -> bytes:
     return write_options({"version": FILE_VERSION} | short_options(rules)).encode()
 
 
-def read_change(change: str) -> dict[str, Any]:
+def read_rule_flag(change: str) -> dict[str, Any]:
     """Read one `KEY=VALUE`, such as `target=21`, as a dict of one option."""
     key, equals, value = change.partition("=")
     if not equals:

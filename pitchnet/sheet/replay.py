@@ -15,7 +15,7 @@ class Replay:
     """A game that is being replayed with all cards face up.
 
     It starts by playing every hand of the given sheet. `deal` and `act` then add to it. Anything
-    illegal raises a `SheetError` that names the hand and the action.
+    illegal raises a `SheetError` that says where in the sheet it is.
     """
 
     def __init__(self, sheet: Sheet) -> None:
@@ -72,7 +72,7 @@ class Replay:
         return None
 
     def act(self, action: Action) -> None:
-        """Take the next action for the seat on turn, and score the hand if that ends it."""
+        """Take the next action in the hand last dealt, and score the hand if that ends it."""
         before = self._current
         transcript = self._hands[-1]
         hand_index = len(self._hands) - 1

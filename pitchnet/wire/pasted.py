@@ -1,7 +1,8 @@
 """Finding an invite in pasted text, which may include a chat message, a prompt or brackets.
 
-An invite is a code, such as `maple-otter-42` or five words, and perhaps `@` and the address of a
-lobby or of relays. This module only picks out the text. `invite.py` parses it.
+An invite is a code, and perhaps `@` and an address. A code that ends in a number, such as
+`maple-otter-42`, is a lobby's, and one of five words alone is for transit relays.
+This module only picks out the text. `invite.py` parses it.
 """
 
 import re
@@ -35,7 +36,10 @@ _ADDRESSES: Final = rf"\s*@\s*{_ADDRESS}(?:[,\s]+(?=tcp:|wss?:){_ADDRESS})*"
 
 
 def find_invite(text: str) -> str:
-    """Return the part of the text that looks most like an invite, or all of it if no part does."""
+    """Return the part of the text that looks most like an invite.
+
+    The text is first cut short and mended. If no part looks like an invite, that is returned.
+    """
     text = _undo_mangling(text[:_LONGEST_PASTE])
     with_address = [code + _ADDRESSES for code in (*_CODES, _ANY_CODE)]
     without_address = [rf"{code}(?![a-z0-9]|\s*@)" for code in _CODES]

@@ -6,6 +6,11 @@ program   runs another program as a bot
 stdio     lets another program use pitchnet as a bot
 arena     plays one bot against another, on duplicate deals
 match     spreads an arena's deals over several processes
+
+`make_bot` returns a `Bot` of one of the `LEVELS`, by default `DEFAULT_LEVEL`. `check_level` tidies
+a typed level, or raises `BotError`. `hint` returns a `Hint` for the seat on turn, `explain` judges
+one move that was made, and `review` returns the coach's `Remark`s on one seat's hand. `serve_stdio`
+answers another program's requests for moves.
 """
 
 from pitchnet.bots import Hint, Remark

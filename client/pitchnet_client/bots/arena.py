@@ -16,18 +16,18 @@ from pitchnet.engine import Game, Hand, OpenHand, View, deal_out
 from pitchnet.rules import Rules
 from pitchnet_client.bots.levels import Bot
 
-MOST_DEALS: Final = 200
-"""A game still going this many deals after any fixed length is a draw: some rules never end."""
+MAX_EXTRA_DEALS: Final = 200
+"""A game is a draw after this many deals, on top of any fixed number: some rules never end."""
 
 
 class RandomBot(Bot):
-    """The level `random`, which passes whenever it may and otherwise acts at random."""
+    """The level `random`. It passes or makes the lowest bid, and discards and plays at random."""
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
 
     def choose(self, view: View) -> Action:
-        """Return a random legal action, which is always the same for one seed and position."""
+        """Return a legal action, which is always the same for one seed and position."""
         rng = random.Random(f"{self._seed} {view.cards} {len(view.hand.actions)}")
         if view.hand.phase == "discard":
             choice = view.discard_choice
@@ -65,7 +65,8 @@ def duplicate_deal(rules: Rules, first: Bot, second: Bot, seed: int, number: int
         after = game.after(hand)
         scores = list(after.scores)
         if hand.auction.high == MOON and after.winner is not None and not rules.moon_worth:
-            scores[after.winner] += rules.total_points  # A moon changes no score by itself.
+            # Such a moon ends the game without scoring, so count it as all the hand's points.
+            scores[after.winner] += rules.total_points
         net += scores[side] - (sum(scores) - scores[side]) / (rules.sides - 1)
     return net / rules.sides
 
@@ -80,7 +81,7 @@ def duplicate_game(rules: Rules, first: Bot, second: Bot, seed: int, number: int
         bots = _seated(rules, first, second, side)
         rng = random.Random(f"game {seed} {number}")
         game = Game.start(rules, number % rules.players)
-        while game.winner is None and len(game.results) < rules.hands + MOST_DEALS:
+        while game.winner is None and len(game.results) < rules.hands + MAX_EXTRA_DEALS:
             game = game.after(play_hand(game, bots, rng))
         if game.winner is None:
             wins += 1 / rules.sides

@@ -19,6 +19,7 @@ from pitchnet_client.storage.user_files import read_own_file
 
 
 def records_folder() -> Path:
+    """Return the folder of records, making it if need be."""
     return home_folder("records")
 
 
@@ -38,7 +39,7 @@ def is_played_out(log: Log) -> bool:
 
 
 def has_finished_record(table_id: bytes) -> bool:
-    """Check whether a saved record of this table has an ending. No other game's is verified."""
+    """Check whether a saved record of this table has an ending. Only its own files are opened."""
     logs = map(_saved_log, records_folder().glob(f"*-{table_id[:6].hex()}*.pitch"))
     return any(log and log.table_id == table_id and log.state.ending for log in logs)
 
@@ -46,8 +47,8 @@ def has_finished_record(table_id: bytes) -> bool:
 def save_record(log: Log, key: bytes) -> Path:
     """Save a log as its table's record, and return the file's path.
 
-    A file that already holds more of the game is left as it is. `key` is the player's, for the
-    index.
+    An unfinished log does not replace a file that holds more of the game. `key` is the player's
+    public key, for whom the index summarises the game.
     """
     try:
         path = _path_for(log.table_id, log.opening.opened_at)
@@ -70,7 +71,8 @@ def store_record(
 ) -> Path:
     """Write a verified record, add its summary to the index, and return its path.
 
-    With `beside`, it gets a second name, so that the game's main file stays as it is.
+    It overwrites the game's main file. With `beside` it goes to a second file instead, as does
+    another player's ending that has come to count.
     """
     path = _path_for(bytes.fromhex(summary.game.table), summary.game.time)
     if beside:

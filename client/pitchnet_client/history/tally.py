@@ -1,7 +1,8 @@
 """Counts who has won how many games, in one evening or at a regular table, and words the result.
 
 Nobody stores a tally. Each player works it out from the results of the records that they hold. A
-`Charter` is a regular table's shared list of members.
+`Charter` is a regular table's shared list of members. `games_of` picks the games that count for
+one, and the functions that take `games` count all that they are given.
 """
 
 from collections import Counter

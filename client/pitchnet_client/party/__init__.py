@@ -2,7 +2,7 @@
 
 A command or a menu makes a request (`requests`), and `visiting` (`arrival`) turns it into a `Visit`
 (`visit`). The visit opens a session for each game (`games`), and shares the venue's connections
-among them (`channel`).
+among them (`channel`). `give_up` abandons an unfinished game, and tells any who still wait at it.
 """
 
 from pitchnet_client.party.arrival import give_up, visiting

@@ -2,6 +2,9 @@
 
 `Session` joins them. The driver feeds the `Table` and announces each change. The subscribers make
 automatic moves, report to the ladder and save the record.
+
+A session is opened with the player's `Options`. It offers a screen its `LinkStatus`, and a `Notice`
+for each piece of news. `unfinished_games` lists an `UnfinishedGame` for each journal on disk.
 """
 
 from pitchnet_client.session.driver import LinkStatus, Notice

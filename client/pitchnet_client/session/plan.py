@@ -30,6 +30,7 @@ class Options(Struct, frozen=True):
     """The player's choices, from flags and settings, which apply at whichever table they go to."""
 
     name: str
+    """The name that the other players see."""
     level: str = DEFAULT_LEVEL
     """The level of the bots that this client runs and of the player's automatic moves, or else the
     command of an outside bot."""
@@ -110,11 +111,12 @@ class GamePlan(PartyLocation, frozen=True, kw_only=True):
     key: Key
     """The public key with which the game is played."""
     setup: Setup
+    """How this client came to the table: its code, the player's name, and any hosting settings."""
     level: str | None
     """The bots' level. None if an outside program played, since a file never names a command to
     run."""
     roll: Roll | None = None
-    """The party as it was when the game was called. Journals of formats 1 and 2 have none."""
+    """The party as it was when the game was opened. Journals of formats 1 and 2 have none."""
     public: bool = False
     """Whether the table is listed in the hall. Only journals of formats 1 and 2 say so here; later
     ones say it in `roll`."""
@@ -125,3 +127,4 @@ class GamePlan(PartyLocation, frozen=True, kw_only=True):
 
 
 decode_plan: Final = Decoder[GamePlan](GamePlan)
+"""Reads a plan from the msgpack in a journal, or raises `WireError`."""

@@ -11,7 +11,7 @@ from pitchnet.parsing.decoding import decode_toml
 from pitchnet.parsing.options import NewerFileError
 from pitchnet.parsing.typed import describe_value, find_name, suggestion
 from pitchnet.rules import PRESETS, Rules
-from pitchnet.rules.file import read_change, read_rules_file, write_rules_file
+from pitchnet.rules.file import read_rule_flag, read_rules_file, write_rules_file
 from pitchnet.rules.read import read_rules
 from pitchnet_client.storage.home import home_folder, home_path, write_private
 from pitchnet_client.storage.user_files import read_own_file, read_user_file
@@ -24,7 +24,7 @@ def load_rules(source: str | None, changes: Sequence[str] = ()) -> Rules:
     """
     path = None if source is None else _file_for(source)
     try:
-        changed = [read_change(change) for change in changes]
+        changed = [read_rule_flag(change) for change in changes]
         if path is None:
             return read_rules({} if source is None else {"preset": source}, *changed)
     except RulesError as error:

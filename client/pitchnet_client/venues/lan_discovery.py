@@ -33,7 +33,7 @@ class LanDiscovery(Observable):
         self._sign: NearbyTable | None = None
         self._meeting_arguments: tuple[bytes, int | None, bool] | None = None
         """Those of the last call of `set_meeting`."""
-        self._sign_key = b""
+        self._cipher_key = b""
         self._is_looking = False
         self._nearby = Nearby()
 
@@ -50,18 +50,19 @@ class LanDiscovery(Observable):
     def set_meeting(self, secret: bytes, port: int | None, *, looking: bool) -> None:
         """Set what is announced and sought for the regular table with this secret.
 
-        With a `port`, a sign says that this client leads there. With `looking`, it seeks others'.
+        With a `port`, a sign says that this client leads there. Once `looking` has been true,
+        others' signs are gathered. With no secret there is no regular table, and nothing is done.
         """
         arguments = (secret, port, looking)
         if not secret or arguments == self._meeting_arguments:
             return
         self._meeting_arguments = arguments
-        self._sign_key = digest("meeting-key", secret)
+        self._cipher_key = digest("meeting-key", secret)
         self._is_looking = looking
         self._sign = None
         if port:
-            invite = Invite("", LobbyAddress("", port))
-            locked_key = encrypt_shared(self._sign_key, self._own_key)
+            invite = Invite("", LobbyAddress("", port))  # The finder sees our address for itself.
+            locked_key = encrypt_shared(self._cipher_key, self._own_key)
             self._sign = NearbyTable(invite, "", "", 0, False, locked_key)
         self.announce()
 
@@ -71,7 +72,7 @@ class LanDiscovery(Observable):
         found = {}
         for table in self._nearby.signs:
             with suppress(WireError):  # The sign is another regular table's.
-                key = decrypt_shared(self._sign_key, table.sign)
+                key = decrypt_shared(self._cipher_key, table.sign)
                 if key != self._own_key and isinstance(table.invite.lobby, LobbyAddress):
                     found[key] = table.invite.lobby
         return found
@@ -89,10 +90,10 @@ class LanDiscovery(Observable):
         from pitchnet_client.net.discovery import DiscoveryError, announcer
 
         try:
-            async with announcer(self._bind) as announce:
+            async with announcer(self._bind) as publish:
                 while True:
                     shown = wanted()
-                    await announce(shown)
+                    await publish(shown)
                     await self.until(lambda: wanted() != shown)  # noqa: B023
         except DiscoveryError as error:
             self._notify(f"{error} Guests need the invite.")

@@ -64,6 +64,7 @@ class RoomVenue(Venue):
 
     @property
     def carried(self) -> frozenset[bytes]:
+        """The keys in the rooms of this client's own lobby."""
         keys: set[bytes] = set()
         for name, room in self._rooms.items():
             if name.owner == self._own_key:

@@ -156,7 +156,7 @@ class Club(Hooks):
 
     async def _redeem_code(self, store: Store, code: str, key: bytes) -> bool:
         """Spend a member code on a key, and return whether that key may now come in."""
-        if members.invited_by(store.reader, code) is None:
+        if members.by_code(store.reader, code) is None:
             return False
         try:
             spent = await store.write(lambda db: merging.redeem(db, code, key))

@@ -23,7 +23,7 @@ _NOTICEABLE_POINTS: Final = 0.04
 class CardComparison:
     """Two legal cards, of which `better_card` did better in the rollouts than `worse_card`.
 
-    `better` and `worse` are their figures.
+    `better` and `worse` are the averages of those rollouts, one for each card.
     """
 
     def __init__(
@@ -63,7 +63,7 @@ class CardComparison:
 
     @property
     def opponent_is_winning(self) -> bool:
-        """Whether an opponent's card is the best in the trick so far."""
+        """Whether the best card in the trick so far is from a seat not known to be a partner."""
         return not self.leading and not self.partner_is_winning
 
     @property
@@ -89,7 +89,7 @@ class CardComparison:
 
     @property
     def gains_now(self) -> bool:
-        """Whether the better card gains points in this very trick."""
+        """Whether the better card gets noticeably more points from this trick than the worse."""
         return self.better.trick_points - self.worse.trick_points >= _NOTICEABLE_POINTS
 
     @property

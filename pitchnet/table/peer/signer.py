@@ -1,8 +1,9 @@
 """Signing entries for this client's seats: its own, and those of the bots that it runs.
 
-A client signs only where the log still awaits a seat. Its entries are in the journal before they
-are sent, so after a crash they are in the log again, and it never signs two for one step. Its seeds
-follow from one secret and the log, so any copy of the journal can open its cards.
+Apart from ballots, a client signs only where the log still awaits a seat. Its entries are in the
+journal before they are sent, so after a crash they are in the log again, and it never signs two for
+one step. Its seeds follow from one secret and the log, so any copy of the journal can open its
+cards.
 """
 
 from collections.abc import Mapping
@@ -126,7 +127,7 @@ class Signer:
         self.sign(self._log.head, seat, holder.body_for(deal, action))
 
     def do_duties(self, successors: Mapping[int, Player], take_back: TakeBack | None) -> None:
-        """Sign whatever the open step needs from this client that is no matter of choice.
+        """Sign whatever the open step needs from this client, unless that is a move to choose.
 
         `successors` are the people who are to have bots' seats, and `take_back` is agreed by all.
         """

@@ -4,7 +4,7 @@
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -192,24 +192,35 @@ def waiting_snapshot(seating: Seating, me: Player, away_since: dict[bytes, float
     )
 
 
-def known_name(key: bytes, name: str, known: Mapping[bytes, str]) -> str:
+def known_name(key: bytes, name: str, known: Mapping[bytes, str], taken: Collection[str]) -> str:
     """Return the name to show for a key that asks to be called `name`.
 
     `known` has a regular table's names by key. A key that asks for one of those is shown under its
-    own known name, or marked as new if it has none.
+    own known name, or marked as new if it has none. `taken` has the names that others are shown by.
     """
     claimed = name.partition(" (")[0]  # The second Ben at a table comes as "Ben (2)".
     if comparable_name(claimed) not in map(comparable_name, known.values()):
         return name
-    return known.get(key, f"{claimed} (new)")
+    if key in known:
+        return known[key]
+    comparable_taken = {comparable_name(other) for other in taken}
+    shown = f"{claimed} (new)"
+    number = 1
+    while comparable_name(shown) in comparable_taken:
+        number += 1
+        shown = f"{claimed} (new {number})"
+    return shown
 
 
 def with_known_names(snapshot: Snapshot, known: Mapping[bytes, str]) -> Snapshot:
-    """Return the snapshot with each name but a bot's passed through `known_name`."""
+    """Return the snapshot with each seated player's name passed through `known_name`."""
     seats = list(snapshot.seats)
+    taken: list[str] = []
     for number, seat in enumerate(seats):
         if seat and seat.kind != "bot":
-            seats[number] = replace(seat, name=known_name(seat.key, seat.name, known))
+            name = known_name(seat.key, seat.name, known, taken)
+            taken.append(name)
+            seats[number] = replace(seat, name=name)
     return replace(snapshot, seats=tuple(seats))
 
 

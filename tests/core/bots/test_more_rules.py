@@ -91,7 +91,7 @@ def test_a_brain_is_trusted_only_with_the_rules_that_it_was_trained_on():
 
 
 def test_a_game_that_cannot_end_stops_as_a_draw(monkeypatch):
-    monkeypatch.setattr(arena, "MOST_DEALS", 5)
+    monkeypatch.setattr(arena, "MAX_EXTRA_DEALS", 5)
     endless, bot = Rules(min_bid=4, defenders_score=False, target=100), make_bot("easy")
     assert arena.duplicate_game(endless, bot, arena.RandomBot(1), 1, 0) == 0.5
 

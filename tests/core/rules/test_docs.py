@@ -7,7 +7,7 @@ from pitchnet.actions import parse_action
 from pitchnet.parsing import decoding, typed
 from pitchnet.rules import POINTS, PRESETS, Rules
 from pitchnet.rules.explain import explain, preset_and_changes
-from pitchnet.rules.file import read_change, read_rules_file
+from pitchnet.rules.file import read_rule_flag, read_rules_file
 from pitchnet.rules.labels import OPTIONS
 from pitchnet.rules.read import all_options, format_value, read_rules
 from pitchnet.sheet import replay_file
@@ -53,7 +53,7 @@ def test_the_presets():
         words = quoted(changes)
         points = [point for point in start.points if f"-{point}" not in words]
         points += [word[1:] for word in words if word[0] == "+"]
-        options = [read_change(word) for word in words if "=" in word]
+        options = [read_rule_flag(word) for word in words if "=" in word]
         told[name] = read_rules(all_options(start), {"points": points}, *options)
     assert told == PRESETS
 

@@ -7,7 +7,7 @@ import pytest
 from pitchnet.errors import PitchError, RulesError
 from pitchnet.parsing.options import NewerFileError
 from pitchnet.rules import PRESETS, Rules
-from pitchnet.rules.file import read_change, read_rules_file, write_rules_file
+from pitchnet.rules.file import read_rule_flag, read_rules_file, write_rules_file
 from pitchnet.rules.read import all_options, format_value, read_rules, short_options
 from tests.support.rules import random_rules
 
@@ -94,7 +94,7 @@ def test_any_rules_read_back_equal_from_every_way_of_writing_them():
         flags = [f"{name}={format_value(value)}" for name, value in all_options(rules).items()]
         assert read_rules(all_options(rules)) == rules
         assert read_rules(short_options(rules)) == rules
-        assert read_rules(*map(read_change, flags)) == rules
+        assert read_rules(*map(read_rule_flag, flags)) == rules
         assert read_rules(read_rules_file(write_rules_file(rules))) == rules
 
 

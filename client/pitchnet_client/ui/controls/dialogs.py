@@ -50,6 +50,7 @@ class Menu(Struct, Generic[T], frozen=True):
     intro: Sequence[str] = ()
     """Paragraphs above the items."""
     warning: str = ""
+    """A sentence that is shown prominently, such as what is wrong."""
     aside: str = ""
     """A few words for the title bar."""
     panel: tuple[str, Sequence[str]] | None = None
@@ -128,7 +129,8 @@ class Dialogs(ABC):
         """Show a menu again and again, and run the action of each item that is chosen.
 
         Return the first true result that an action has. Return None if the player backs out, or
-        chooses an item that has no action. An action's error is shown, and the menu goes on.
+        chooses an item that has no action. An action's `PitchError` or `OSError` is shown, and the
+        menu goes on, unless the error is that input or output has ended.
         """
         while True:
             item = await self.choose(menu, changed, start)

@@ -35,7 +35,7 @@ def spans(text: Text, style: str = "") -> Line:
 
 
 def joined(texts: Iterable[Text], separator: Text = " ") -> Line:
-    """Join texts into one line, as `str.join` does."""
+    """Join texts into one line, with the separator between them."""
     line: Line = []
     for text in texts:
         if line:
@@ -48,7 +48,7 @@ def joined(texts: Iterable[Text], separator: Text = " ") -> Line:
 def cells(text: str) -> tuple[str, ...]:
     """Split text into cells: a character with its combining marks, then "" if it is a wide one.
 
-    Control characters are dropped.
+    Control and formatting characters are dropped, so a `Canvas`, which draws cells, shows none.
     """
     found: list[str] = []
     base = -1
@@ -125,6 +125,7 @@ def wrap(text: Text, width: int, indent: int = 0) -> list[Line]:
     """Break text into lines of at most `width`, at spaces and at newlines.
 
     A line that carries on from the one before is indented. A word too long for a line is split.
+    The width is raised if it would leave no room beside the indent.
     """
     width = max(width, indent + 2)
     lines: list[Line] = [[]]

@@ -42,6 +42,7 @@ _NOT_KEYS: Final = (
     Keys.BracketedPaste,
     Keys.Ignore,
 )
+"""The members of `Keys` that name no one key. They are bound apart, or left to prompt_toolkit."""
 _WHEEL: Final = {MouseEventType.SCROLL_UP: "wheel-up", MouseEventType.SCROLL_DOWN: "wheel-down"}
 _ESCAPE_SECONDS: Final = 0.05
 """How long to wait for the rest of an escape sequence before taking it for the Escape key."""
@@ -145,7 +146,8 @@ def _row(
     row: dict[int, Char] = {}
     for x, (cell, style) in enumerate(zip(cells, styles, strict=True)):
         if not cell and row[x - 1].width == 1:
-            row[x] = row[x - 1]  # The second `?` for a wide character.
+            # A wide character that cannot be shown became one `?`, so fill its second cell too.
+            row[x] = row[x - 1]
         elif cell != " " or style:
             row[x] = _char(cell, style, ascii_signs, encoding)
     return row

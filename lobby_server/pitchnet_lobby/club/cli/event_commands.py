@@ -14,7 +14,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from pitchnet.rules import Rules
-from pitchnet.rules.file import read_change
+from pitchnet.rules.file import read_rule_flag
 from pitchnet.rules.read import all_options, read_rules
 from pitchnet.wording.standings import standings_lines
 from pitchnet.wording.text import counted
@@ -64,7 +64,7 @@ def _rules_from_flags(settings: LobbySettings, args: Namespace, base_event: str)
     if base_event:
         with club_database(settings) as db:
             rules = stored.get(db, stored.number_of(db, base_event)).rules
-        return read_rules(all_options(rules), *map(read_change, changes))
+        return read_rules(all_options(rules), *map(read_rule_flag, changes))
     # The flag --rule has replaced the club's own changes in `settings`, so read those again.
     other_flags = {flag: value for flag, value in vars(args).items() if flag != "rule"}
     club_changes = load_settings(other_flags, os.environ).rule

@@ -77,9 +77,9 @@ def _checked_names(typed: list[str], prefixes: list[str] | None = None) -> list[
             name = members.checked_name(text)
         except ClubError as error:
             raise ClubError(f"{prefix}{error}") from None
-        if members.folded(name) in names:
+        if members.name_for_comparison(name) in names:
             raise ClubError(f"{prefix}{name} is there twice. Two people need different names.")
-        names[members.folded(name)] = name
+        names[members.name_for_comparison(name)] = name
     return list(names.values())
 
 

@@ -15,7 +15,7 @@ from pitchnet_lobby.club.events.model import (
     EventError,
     Participant,
 )
-from pitchnet_lobby.club.members import Member, folded
+from pitchnet_lobby.club.members import Member, name_for_comparison
 
 
 def sign_up(event: Event, player: Member, partners: Sequence[Member | str] = ()) -> Participant:
@@ -68,7 +68,11 @@ def entries_wanting(among: Sequence[Participant], person: int, name: str) -> lis
     """List the entries that have named this person as a partner, and wait for an answer."""
 
     def means_them(wanted: int | str) -> bool:
-        return folded(wanted) == folded(name) if isinstance(wanted, str) else wanted == person
+        return (
+            name_for_comparison(wanted) == name_for_comparison(name)
+            if isinstance(wanted, str)
+            else wanted == person
+        )
 
     return [entry for entry in among if any(map(means_them, entry.wants))]
 
@@ -156,10 +160,12 @@ def _group_short_teams(event: Event) -> list[list[Participant]]:
 
     Whoever waits for a partner who has not entered is left out, and goes on waiting.
     """
-    entered = {folded(event.name_of(entry.person)) for entry in event.entries}
+    entered = {name_for_comparison(event.name_of(entry.person)) for entry in event.entries}
     groups: list[list[Participant]] = []
     for team in event.teams().values():
-        wanted = {folded(name) for entry in team for name in wanted_names(event, entry)}
+        wanted = {
+            name_for_comparison(name) for entry in team for name in wanted_names(event, entry)
+        }
         if len(team) < event.team_size and wanted <= entered:
             fitting = (group for group in groups if len(group) + len(team) <= event.team_size)
             if group := next(fitting, None):
@@ -197,7 +203,7 @@ def _team_up_if_agreed(event: Event, entry: Participant) -> None:
 
 
 def _folded_set(names: Sequence[str]) -> set[str]:
-    return {folded(name) for name in names}
+    return {name_for_comparison(name) for name in names}
 
 
 def _join(team: Sequence[Participant]) -> None:

@@ -35,8 +35,8 @@ def enrol(db: sqlite3.Connection) -> None:
     """Add the house bots and their keys to the club's people, unless they are there already."""
     for bot in HOUSE_BOTS:
         if members.by_id(db, bot) is None:
-            name = members.free_name(db, house_bot_name(bot))
-            row = (bot, name, members.folded(name))
+            name = members.unused_name(db, house_bot_name(bot))
+            row = (bot, name, members.name_for_comparison(name))
             db.execute("INSERT INTO players VALUES (?, ?, ?, 'member', 0)", row)
             key = Identity(_secret(referee_identity(db), bot)).key
             db.execute("INSERT INTO keys VALUES (?, ?, 0)", (key, bot))

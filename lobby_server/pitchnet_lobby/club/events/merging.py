@@ -54,7 +54,7 @@ def redeem(db: sqlite3.Connection, code: str, key: bytes) -> bool:
     member's or a banned player's key cannot take another person's code.
     """
     with transaction(db):
-        invited = members.invited_by(db, code)
+        invited = members.by_code(db, code)
         holder = members.by_key(db, key)
         if invited is None:
             return False

@@ -23,7 +23,7 @@ def entrant(event: Event, typed: str) -> Member:
     for person, name in names.items():
         if _is_same_name(name, typed):
             return Member(person, name, "guest")
-    near = members.near_miss(typed, names.values()) or nearest_name(typed, names.values())
+    near = members.likely_name(typed, names.values()) or nearest_name(typed, names.values())
     raise EventError(f"{describe_value(typed)} is not in {event.name}.{_did_you_mean(near)}")
 
 
@@ -53,7 +53,7 @@ def suggestion(db: sqlite3.Connection, name: str) -> str:
     """Return ` Did you mean X?` if the club lacks this name but has one like it."""
     if members.by_name(db, name):
         return ""
-    return _did_you_mean(members.near_miss(name, _all_names(db)))
+    return _did_you_mean(members.likely_name(name, _all_names(db)))
 
 
 def person_to_enter(
@@ -72,7 +72,7 @@ def person_to_enter(
     name = _valid_name(db, typed)
     if player := _find_person(db, name):
         return player, ""
-    near = members.near_miss(name, _all_names(db))
+    near = members.likely_name(name, _all_names(db))
     if settings.membership != "open":
         if not real_cards:
             advice = "Invite them first, or sign them up with real cards."
@@ -86,7 +86,7 @@ def person_to_enter(
 
 
 def _is_same_name(name: str, typed: str) -> bool:
-    return members.folded(name) == members.folded(" ".join(typed.split()))
+    return members.name_for_comparison(name) == members.name_for_comparison(" ".join(typed.split()))
 
 
 def _valid_name(db: sqlite3.Connection, typed: str) -> str:
@@ -95,7 +95,7 @@ def _valid_name(db: sqlite3.Connection, typed: str) -> str:
         return members.checked_name(typed)
     except ClubError as error:
         raise EventError(
-            f"{error}{_did_you_mean(members.near_miss(typed, _all_names(db)))}"
+            f"{error}{_did_you_mean(members.likely_name(typed, _all_names(db)))}"
         ) from None
 
 
@@ -112,7 +112,7 @@ def _all_names(db: sqlite3.Connection) -> list[str]:
 
 
 def _no_member(db: sqlite3.Connection, name: str) -> EventError:
-    near = members.near_miss(name, _all_names(db)) or nearest_name(name, _all_names(db))
+    near = members.likely_name(name, _all_names(db)) or nearest_name(name, _all_names(db))
     return EventError(f"The club has no member {describe_value(name)}.{_did_you_mean(near)}")
 
 

@@ -96,7 +96,7 @@ def _people(db: sqlite3.Connection, like: str, *, for_organiser: bool) -> wire.P
     found = [
         player
         for player in members.all_people(db)
-        if members.folded(like) in members.folded(player.name)
+        if members.name_for_comparison(like) in members.name_for_comparison(player.name)
         and (for_organiser or player.status != "banned")
     ]
     organisers = members.organisers(db)

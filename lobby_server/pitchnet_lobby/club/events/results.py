@@ -206,10 +206,10 @@ def _fixture(event: Event, number: int, table: int) -> Fixture:
 
 def _side_of(event: Event, fixture: Fixture, typed: str) -> int:
     """Return the side of the player with the typed name."""
-    names = [members.folded(name) for name in event.names_of(fixture.players)]
-    if members.folded(typed) not in names:
+    names = [members.name_for_comparison(name) for name in event.names_of(fixture.players)]
+    if members.name_for_comparison(typed) not in names:
         raise EventError(f"{naming.entrant(event, typed).name} is not at that table.")
-    return event.rules.side_of(names.index(members.folded(typed)))
+    return event.rules.side_of(names.index(members.name_for_comparison(typed)))
 
 
 def _overrule(db: sqlite3.Connection, fixture: Fixture, reason: str) -> int | None:

@@ -18,7 +18,7 @@ from msgspec.structs import replace
 from pitchnet.parsing.typed import describe_value, nearest_name
 from pitchnet_lobby.club.database import transaction
 from pitchnet_lobby.club.events.model import Event, EventError, Fixture
-from pitchnet_lobby.club.members import folded
+from pitchnet_lobby.club.members import name_for_comparison
 
 EVENT_NUMBER_PATTERN: Final = re.compile(r"event-([0-9]{1,9})", re.IGNORECASE)
 """Matches `event-N`, which names an event by its number."""
@@ -64,7 +64,7 @@ def _save(db: sqlite3.Connection, event: Event) -> None:
         " started = ?, finished_at = ? WHERE id = ?",
         (
             event.name,
-            folded(event.name),
+            name_for_comparison(event.name),
             event.state == "finished",
             _content(event),
             event.when,
@@ -138,7 +138,7 @@ def number_of(db: sqlite3.Connection, name: str, *, finished: bool = False) -> i
         "SELECT id FROM events WHERE folded_name = ?"
         " ORDER BY finished = ? DESC, started DESC, id DESC"
     )
-    row = db.execute(query, (folded(name), finished)).fetchone()
+    row = db.execute(query, (name_for_comparison(name), finished)).fetchone()
     if row is None:
         near = nearest_name(name, [known for (known,) in db.execute("SELECT name FROM events")])
         advice = f"Did you mean {near}?" if near else "See `pitchnet-lobby event list`."
@@ -149,7 +149,7 @@ def number_of(db: sqlite3.Connection, name: str, *, finished: bool = False) -> i
 def is_name_taken(db: sqlite3.Connection, name: str, apart_from: int = 0) -> bool:
     """Return whether an unfinished event has this name, other than event number `apart_from`."""
     query = "SELECT 1 FROM events WHERE folded_name = ? AND NOT finished AND id != ?"
-    return db.execute(query, (folded(name), apart_from)).fetchone() is not None
+    return db.execute(query, (name_for_comparison(name), apart_from)).fetchone() is not None
 
 
 def unfinished(db: sqlite3.Connection) -> list[int]:
@@ -191,7 +191,7 @@ def of_person(db: sqlite3.Connection, person: int, season: int | None = None) ->
 def series(db: sqlite3.Connection, name: str, season: int) -> list[Event]:
     """List a season's nights of one name that have started, the oldest first."""
     condition = "folded_name = ? AND season = ? AND started ORDER BY day, id"
-    return _select(db, condition, folded(name), season)
+    return _select(db, condition, name_for_comparison(name), season)
 
 
 def series_names(db: sqlite3.Connection, season: int) -> list[str]:

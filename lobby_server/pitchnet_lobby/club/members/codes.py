@@ -63,7 +63,7 @@ def code_expiry(db: sqlite3.Connection, player: Member) -> int | None:
     return expires
 
 
-def invited_by(db: sqlite3.Connection, code: str) -> Member | None:
+def by_code(db: sqlite3.Connection, code: str) -> Member | None:
     """Return the person whom a code invites, or None if it is wrong, spent or expired."""
     query = "SELECT player FROM codes WHERE hash = ? AND expires > ?"
     row = db.execute(query, (_code_hash(code), time.time())).fetchone()

@@ -29,7 +29,7 @@ class Member(NamedTuple):
     """`member`, `banned`, or `guest`: known, but with no right to enter a members-only lobby."""
 
 
-def folded(name: str) -> str:
+def name_for_comparison(name: str) -> str:
     """Return the form in which names are compared, which ignores case and Unicode variants."""
     return unicodedata.normalize("NFKC", name).casefold()
 
@@ -37,7 +37,7 @@ def folded(name: str) -> str:
 def by_name(db: sqlite3.Connection, name: str) -> Member | None:
     """Return the person with this name, in any case, or None."""
     query = "SELECT id, name, status FROM players WHERE folded_name = ?"
-    row = db.execute(query, (folded(name),)).fetchone()
+    row = db.execute(query, (name_for_comparison(name),)).fetchone()
     return Member(*row) if row else None
 
 
@@ -59,15 +59,15 @@ def create(db: sqlite3.Connection, name: str, *, expected: bool = False) -> Memb
 
     If they are `expected`, the first new key that comes under their name becomes theirs.
     """
-    name = free_name(db, name)
+    name = unused_name(db, name)
     # Left to itself, SQLite would number on from a house bot.
     (person,) = db.execute("SELECT coalesce(max(id), 0) + 1 FROM players WHERE id > 0").fetchone()
-    row = (person, name, folded(name), expected)
+    row = (person, name, name_for_comparison(name), expected)
     db.execute("INSERT INTO players VALUES (?, ?, ?, 'guest', ?)", row)
     return Member(person, name, "guest")
 
 
-def free_name(db: sqlite3.Connection, wanted: str) -> str:
+def unused_name(db: sqlite3.Connection, wanted: str) -> str:
     """Return the name itself, or with a number after it if it is taken."""
     name = wanted
     number = 1
@@ -87,7 +87,7 @@ def enrol(db: sqlite3.Connection, key: bytes, name: str) -> Member:
         return player
     name = clean_name(name)
     query = "SELECT id, name, status FROM players WHERE folded_name = ? AND expected"
-    expected = db.execute(query, (folded(name),)).fetchone()
+    expected = db.execute(query, (name_for_comparison(name),)).fetchone()
     player = Member(*expected) if expected else create(db, name)
     db.execute("UPDATE players SET expected = 0 WHERE id = ?", (player.id,))
     db.execute("INSERT INTO keys VALUES (?, ?, 0)", (key, player.id))
@@ -123,7 +123,7 @@ def find(db: sqlite3.Connection, who: str) -> Member:
     player = by_key(db, key) if key else by_name(db, who)
     if player is None or player.id < 0:
         names = [known.name for known in all_people(db)]
-        near = near_miss(who, names) or nearest_name(who, names)
+        near = likely_name(who, names) or nearest_name(who, names)
         advice = f"Did you mean {near}?" if near else "See `pitchnet-lobby members list`."
         raise ClubError(f"The club knows nobody as {describe_value(who)}. {advice}")
     return player
@@ -134,12 +134,12 @@ def _key_with_fingerprint(db: sqlite3.Connection, wanted: str) -> bytes | None:
     return next((key for key in keys if fingerprint(key) == wanted), None)
 
 
-def near_miss(typed: str, names: Collection[str]) -> str | None:
+def likely_name(typed: str, names: Collection[str]) -> str | None:
     """Find the name that was probably meant: one spelt almost alike, or a fuller or shorter one."""
-    words = set(folded(typed).split())
+    words = set(name_for_comparison(typed).split())
 
     def overlaps(name: str) -> bool:
-        others = set(folded(name).split())
+        others = set(name_for_comparison(name).split())
         return bool(words) and (words <= others or others <= words)
 
     return nearest_name(typed, names, _NEAR_MISS_SIMILARITY) or next(filter(overlaps, names), None)
@@ -182,5 +182,5 @@ def rename(db: sqlite3.Connection, player: Member, typed: str) -> str:
             f"The club already has {holder.name}. If the two are one person, merge them."
         )
     query = "UPDATE players SET name = ?, folded_name = ? WHERE id = ?"
-    db.execute(query, (name, folded(name), player.id))
+    db.execute(query, (name, name_for_comparison(name), player.id))
     return name

@@ -80,5 +80,5 @@ def all_series(db: sqlite3.Connection) -> list[Series]:
 def is_in_series(db: sqlite3.Connection, event: Event) -> bool:
     """Return whether another night with this event's name has been held in its season."""
     query = "SELECT 1 FROM events WHERE folded_name = ? AND season = ? AND started AND id != ?"
-    values = (members.folded(event.name), event.season, event.id)
+    values = (members.name_for_comparison(event.name), event.season, event.id)
     return db.execute(query, values).fetchone() is not None

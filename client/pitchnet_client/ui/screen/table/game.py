@@ -1,7 +1,8 @@
 """The table's screen during a game: it follows the session at the player's pace, and reads keys.
 
 This module keeps the screen's state. `pacer.py` decides how much of the game has been shown, and
-`layout.py` does the drawing.
+`layout.py` does the drawing. The pacer *lingers* while a finished trick stays in view, and is
+*holding* while the bots should wait for the screen. Its `past` is the finished hand that it shows.
 """
 
 import asyncio
