@@ -138,11 +138,22 @@ class RegularMeeting:
         founder = CharterMember(driver.key, driver.party.name)
         table = found_table(name, founder, roll.terms, place)
         charter = replace(
-            table.charter.with_players(self._players_with_clients()),
+            table.charter.with_players(self._founding_players()),
             first_games=tuple(game.table for game in driver.results),
         )
         self.adopt(replace(table, charter=charter))
         driver.call_party(lambda party: party.keep_as(charter.id))
+
+    def _founding_players(self) -> list[Player]:
+        """Return the last game's players, and those here who had a seat earlier in the evening."""
+        players = self._players_with_clients()
+        seated = {player.key for player in players}
+        sides = [side for result in self._driver.results for side in result.sides]
+        had_a_seat = {key for side in sides for key, _ in side}
+        for key, presence in self._driver.party.company.here.items():
+            if key in had_a_seat - seated:
+                players.append(Player(key, key, presence.name))
+        return players
 
     def set_rules(self, rules: Rules) -> None:
         """Change the regular table's rules for all its members. Do nothing if there is no table."""

@@ -87,6 +87,7 @@ _IN_ORDER: Final = (
         name="auto",
         summary="make the hinted move",
         handler=lambda controls: PendingReply(controls.answer_for_player()),
+        requires=[need.PLAYING_OR_CONSENT_DUE],
     ),
     Command(
         name="vote",
@@ -201,7 +202,7 @@ _IN_ORDER: Final = (
         name="undo",
         summary="take back your last move in this hand",
         handler=Controls.undo,
-        requires=[need.NOBODY_SAW_THE_MOVE, need.MAY_UNDO],
+        requires=[need.GAME_STARTED, need.NOBODY_SAW_THE_MOVE, need.MAY_UNDO],
     ),
     Command(
         name="takeback",
@@ -327,7 +328,7 @@ _IN_ORDER: Final = (
         arguments="[now]",
         summary="leave for good, after a bot has finished the hand for you",
         text_handler=Controls.abandon,
-        requires=[need.NOT_A_FIXTURE],
+        requires=[need.NOT_A_FIXTURE, need.HAS_GAME_TO_ABANDON],
         menu_label=_abandon_label,
         confirmation=_abandon_warning,
         confirmation_by_argument={"now": _leave_at_once_warning},

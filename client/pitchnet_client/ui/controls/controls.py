@@ -7,7 +7,7 @@ Most of the methods are handlers of the commands in `commands.py`. The other han
 import asyncio
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import TypeVar
+from typing import Final, TypeVar
 
 from msgspec.structs import replace
 
@@ -35,6 +35,10 @@ from pitchnet_client.ui.controls.replies import Reply, TextReply
 from pitchnet_client.ui.controls.status import Status
 
 T = TypeVar("T")
+
+_ALREADY_ASKED: Final = TextReply(
+    "You have asked for a seat, and can take it before the next deal."
+)
 
 
 class Controls:
@@ -160,12 +164,13 @@ class Controls:
         if self.session.snapshot.ending:
             self.visit.ask_for_next_game()
             return None
+        had_asked = self.session.snapshot.wants_seat
         self.visit.want_seat(True)
         self.session.call_table(Table.ask_for_seat)
         snapshot = self.session.snapshot
         if snapshot.stage == "playing" and not snapshot.may_sit:
             return TextReply("No bot has a seat, so you are in line for the next game.")
-        return None
+        return _ALREADY_ASKED if had_asked and snapshot.stage == "playing" else None
 
     def stand_up(self) -> None:
         """Hand the player's seat to a bot after this hand, and stay to watch."""
@@ -179,7 +184,9 @@ class Controls:
         if snapshot.giving_up_seat or snapshot.owed_seat is not None:
             self.session.call_table(Table.ask_for_seat)
             self.visit.want_seat(True)
-        return None if snapshot.me is None else TextReply("You are playing.")
+        if snapshot.me is not None:
+            return TextReply("You are playing.")
+        return _ALREADY_ASKED if snapshot.wants_seat else None
 
     def accept_open_hands(self) -> None:
         """Agree to play at a table where everyone sees every card."""
@@ -191,8 +198,10 @@ class Controls:
             raise IllegalActionError("Give the table a name, as in: keep Family")
         self.visit.meeting.keep(name)
         text = "Kept. It is now first in the menu of each player who is still here."
-        if unseated := [guest.name for guest in self.status.evening.unseated]:
-            text += f" {listed(unseated)} will get it by playing a game."
+        members = self.visit.meeting.names
+        others = self.status.evening.others
+        if newcomers := [guest.name for guest in others if guest.key not in members]:
+            text += f" {listed(newcomers)} will get it by playing a game."
         return TextReply(text)
 
     def rename(self, name: str) -> Reply:
@@ -234,11 +243,9 @@ class Controls:
         return self._hint_cache[1]
 
     async def answer_for_player(self) -> None:
-        """Do what is due: leave a finished game, accept open hands, or make the hinted move."""
+        """Do what is due: accept open hands, or make the hinted move."""
         status = self.status
-        if status.snapshot.ending:
-            self.leave()
-        elif status.consent_due:
+        if status.consent_due:
             self.accept_open_hands()
         elif not status.allows_hints:  # This must not bring a stronger player to the seat.
             self.session.mover.act_for_player(self.turn, easy.choose(self.turn.view))

@@ -44,7 +44,9 @@ def swap(controls: Controls, typed: str) -> None:
     first, _, second = typed.partition(" ")
     seat = _read_seat(controls, first)
     unseated = {guest.name: guest.key for guest in controls.status.evening.unseated}
-    if unseated and second and whole_number(second) is None:
+    if second and whole_number(second) is None:
+        if not unseated:
+            raise IllegalActionError("Everyone has a seat. To swap two, give both seats' numbers.")
         give_seat(controls, seat, find_named(second, unseated))
     else:
         other = _read_seat(controls, second)

@@ -5,7 +5,7 @@ The commands in `commands.py` name these in their `requires`.
 
 from typing import Final
 
-from pitchnet_client.ui.controls.command import Requirement
+from pitchnet_client.ui.controls.command import Requirement, text_for
 from pitchnet_client.ui.controls.facts import why_no_vote
 from pitchnet_client.ui.controls.status import Status
 
@@ -77,6 +77,14 @@ SEATED: Final = Requirement(
 )
 PLAYING: Final = (GAME_STARTED, GAME_NOT_OVER, SEATED)
 """The player has a seat in a game that is under way."""
+PLAYING_OR_CONSENT_DUE: Final = Requirement(
+    is_met=lambda status: status.playing or status.consent_due,
+    refusal=lambda status: next(
+        text_for(requirement.refusal, status)
+        for requirement in PLAYING
+        if not requirement.is_met(status)
+    ),
+)
 UNSEATED: Final = Requirement(
     is_met=lambda status: not status.seated,
     refusal="You have a seat already.",
@@ -88,6 +96,10 @@ SEATED_OR_OWED_A_SEAT: Final = Requirement(
 NOT_LEAVING: Final = Requirement(
     is_met=lambda status: not status.leaving,
     refusal="You are leaving this game.",
+)
+HAS_GAME_TO_ABANDON: Final = Requirement(
+    is_met=lambda status: status.leaving or not status.snapshot.ending,
+    refusal=GAME_NOT_OVER.refusal,
 )
 MAY_REMATCH: Final = Requirement(
     is_met=lambda status: status.may_rematch,

@@ -197,7 +197,8 @@ def _next_game(event: Event, person: int, round_number: int) -> NumberedFixture:
 def _fixture(event: Event, number: int, table: int) -> Fixture:
     """Return the fixture at a table of round `number`, or raise if there is none."""
     if not 1 <= number <= len(event.rounds):
-        raise EventError(f"{event.name} has {counted(len(event.rounds), 'round')} so far.")
+        advice = "" if event.rounds else " For an earlier night, give its number, as in event-1."
+        raise EventError(f"{event.name} has {counted(len(event.rounds), 'round')} so far.{advice}")
     tables = event.rounds[number - 1].tables
     if not 1 <= table <= len(tables):
         raise EventError(f"Round {number} has {counted(len(tables), 'table')}.")

@@ -17,6 +17,7 @@ from tests.support.plain import Transcribed
 
 pytestmark = pytest.mark.usefixtures("quick_hints")
 PAIR = Rules(players=2, teams=False, ranks="9TJQKA", deal=3, target=50)
+DUEL = Rules(players=2, teams=False, ranks="JQKA", deal=1, target=1)
 TRIO = Rules(players=3, teams=False, ranks="9TJQKA", deal=3, target=50)
 
 
@@ -144,6 +145,41 @@ async def test_a_vote_on_a_player_who_stays_away(friends, lobby, vote, proposal,
     await ben.hears(proposal)
     await ben.answers("agree", outcome)
     await ann.hears(outcome)
+
+
+async def test_a_word_at_the_wrong_time_gets_a_true_reason(friends, lobby):
+    ann = seated(await friends.host(lobby, DUEL, auto_start=False))
+    await friends.add()
+    for word in ("auto", "undo"):
+        await ann.answers(word, "The game has not started.")
+    await ann.answers("swap 1 Ben", "Everyone has a seat.")
+    ann.type("start")
+    await friends.finish()
+    await ann.hears("Type rematch")
+    for word in ("auto", "abandon"):
+        await ann.answers(word, "The game is over.")
+    offered = await ann.answers("help", "quit:")
+    assert "auto:" not in offered and "abandon" not in offered
+
+
+async def test_someone_voted_out_may_ask_twice_and_belongs_to_the_kept_table(friends, lobby):
+    await friends.sit_down(lobby, PAIR, terms={"grace_seconds": 0})
+    await friends.reach_turn_of(friends[1])
+    await friends[1].interrupt()
+    ann = seated(friends[0])
+    await ann.hears("or call a vote")
+    await ann.answers("vote bot", "Your turn")
+    ben = seated(await friends[1].resume(attended=True))
+    await ben.hears("Your seat is yours from the next hand.")
+    for word in ("back", "sit"):
+        await ben.answers(word, "You have asked for a seat")
+    await ann.answers("resign", "Type yes or no.")
+    await ann.answers("yes", "Type rematch")
+    await friends[1].until(lambda snapshot: snapshot.ending)
+    await ann.answers("keep Family", "Kept.")
+    await ben.hears("Ann keeps this table as Family.")
+    await ann.hears("Tonight, 1 game: ")
+    assert "will get it" not in ann.text
 
 
 async def test_a_newcomer_is_voted_into_the_seat(friends, lobby):
