@@ -120,6 +120,15 @@ class Agenda:
             presence.whole and not _holds(presence, game.code) for presence in others.values()
         )
 
+    def has_closed(self, waiting_room: PartyGame) -> bool:
+        """Return whether a waiting room's creator is here without it, and nobody saw it start."""
+        here = self._company.here
+        creator = here.get(waiting_room.creator)
+        if creator is None or not creator.whole or creator.report_of(waiting_room.code):
+            return False
+        reports = (presence.report_of(waiting_room.code) for presence in here.values())
+        return all(report is None or report.stage == "waiting" for report in reports)
+
     # What the host works out
 
     def call(self, roll: Roll, now: float) -> PartyGame:

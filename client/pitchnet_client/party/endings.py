@@ -17,6 +17,7 @@ from typing import Final
 from pitchnet.errors import PitchError
 from pitchnet.identity import fingerprint
 from pitchnet.table.charter import MAX_COMPARED_GAMES, Endings, MemberMessage, Piece, Want
+from pitchnet.wording.text import listed
 from pitchnet_client.history.reading import read_indexed_history
 from pitchnet_client.history.records import store_record
 from pitchnet_client.history.results import GameResult
@@ -153,4 +154,10 @@ class EndingComparison:
             )
             return
         self._on_correction(result)
-        self._driver.notify(CORRECTED_REMARK)
+        self._driver.notify(f"{CORRECTED_REMARK} {_winners_sentence(result)}")
+
+
+def _winners_sentence(result: GameResult) -> str:
+    if result.winner is None:
+        return "Nobody won it."
+    return f"{listed([name for _, name in result.sides[result.winner]])} won it."

@@ -279,10 +279,12 @@ class Games:
                 self._close(game)
             elif not game.session.end.resumable:
                 game.session.drop_journal()
-        if self.current and self.current.session.had_seat:
-            for stored in list(self.stored.values()):
-                if stored.stage == "waiting":
-                    self.discard(stored.code)
+        has_played_since = self.current is not None and self.current.session.had_seat
+        for stored in list(self.stored.values()):
+            if stored.stage != "waiting":
+                continue
+            if has_played_since or self._party.agenda.has_closed(stored):
+                self.discard(stored.code)
 
     def _refresh_earlier_results(self) -> None:
         """Take each open game's result anew, since a returning seat's vote can change its end."""

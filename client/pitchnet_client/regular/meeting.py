@@ -12,9 +12,11 @@ from msgspec.structs import replace
 
 from pitchnet.errors import PitchError, os_error_words
 from pitchnet.identity import digest
+from pitchnet.party.messages import Roll
 from pitchnet.rules import Rules
 from pitchnet.table import Player
 from pitchnet.table.charter import (
+    MAX_FIRST_GAMES,
     Charter,
     CharterMember,
     Holdings,
@@ -25,8 +27,9 @@ from pitchnet.table.charter import (
 )
 from pitchnet.wire.codec import encode
 from pitchnet.wire.invite import derived_code
+from pitchnet_client.history.reading import read_indexed_history
 from pitchnet_client.history.results import GameResult
-from pitchnet_client.history.tally import counts_for
+from pitchnet_client.history.tally import counts_for, tonight
 from pitchnet_client.regular.catch_up import CatchUp
 from pitchnet_client.regular.driver import PartyDriver
 from pitchnet_client.regular.founding import found_table
@@ -137,18 +140,36 @@ class RegularMeeting:
         place = None if driver.location.on_lan else driver.location.place
         founder = CharterMember(driver.key, driver.party.name)
         table = found_table(name, founder, roll.terms, place)
+        games = self._games_of_this_evening(roll)
         charter = replace(
-            table.charter.with_players(self._founding_players()),
-            first_games=tuple(game.table for game in driver.results),
+            table.charter.with_players(self._founding_players(games)),
+            first_games=tuple(game.table for game in games),
         )
         self.adopt(replace(table, charter=charter))
         driver.call_party(lambda party: party.keep_as(charter.id))
 
-    def _founding_players(self) -> list[Player]:
-        """Return the last game's players, and those here who had a seat earlier in the evening."""
+    def _games_of_this_evening(self, roll: Roll) -> list[GameResult]:
+        """Return the party's finished games, the oldest first.
+
+        The history has those from before this client was last started, which the visit may lack.
+        """
+        began_at = min(person.arrived for person in roll.people) // 1000
+        people = {person.key for person in roll.people}
+        stored = read_indexed_history(self._driver.key).results.values()
+        games = {}
+        # A roll that a lobby or an old journal gave has no true times, so `tonight` bounds it.
+        for game in tonight(stored, time.time()):
+            is_ours = not game.regular and len(people.intersection(game.witnesses)) >= 2
+            if is_ours and game.time >= began_at:
+                games[game.table] = game
+        games |= {game.table: game for game in self._driver.results}
+        return sorted(games.values(), key=lambda game: game.time)[-MAX_FIRST_GAMES:]
+
+    def _founding_players(self, games: list[GameResult]) -> list[Player]:
+        """Return the last game's players, and those here who had a seat in any of `games`."""
         players = self._players_with_clients()
         seated = {player.key for player in players}
-        sides = [side for result in self._driver.results for side in result.sides]
+        sides = [side for game in games for side in game.sides]
         had_a_seat = {key for side in sides for key, _ in side}
         for key, presence in self._driver.party.company.here.items():
             if key in had_a_seat - seated:

@@ -56,6 +56,7 @@ async def test_the_higher_ending_comes_to_count_and_no_record_is_lost(friends, l
     records = [path.read_bytes() for path in paths]
     await meet_again(friends, lobby, parted)
     await lower.until(lambda _: "ended in two ways" in lower.notices)
+    assert f"{higher.name} won it." in lower.notices
     assert result_held_by(lower) == result_held_by(higher) == agreed
     assert [path.read_bytes() for path in paths] == records
 

@@ -113,6 +113,18 @@ async def test_meeting_does_not_return_to_a_waiting_room_that_has_closed(friends
     assert not ben.games
 
 
+async def test_waiting_rooms_that_never_started_leave_no_pile_of_journals(friends, lobby):
+    ann, ben = players = [friends.player() for _ in range(2)]
+    found(players, lobby)
+    for _ in range(3):
+        await come_in_turn(ann, ben, auto_start=False)
+        await ben.until(lambda snapshot: all(snapshot.seats))
+        await eventually(lambda: len(ben.games) == 1)
+        await ben.interrupt()
+        await ann.interrupt()
+        assert len(ben.games) == 1
+
+
 async def test_a_rematch_gives_the_seat_of_someone_who_left_to_one_who_waits(friends, lobby):
     ann, ben, cleo = players = [friends.player() for _ in range(3)]
     found(players, lobby)

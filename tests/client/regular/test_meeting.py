@@ -59,6 +59,25 @@ async def test_three_evenings_with_another_host_all_at_once_and_a_fifth(
     assert sum(row.wins for row in tally(eve).pairs) == 3 and tally(ann).games == 2
 
 
+async def test_a_kept_table_counts_a_game_from_before_its_keeper_restarted(friends, lobby):
+    await friends.sit_down(lobby, DUEL, options={"attended": True})
+    ann, ben = friends.seated
+    await friends.finish()
+    await friends.all(lambda snapshot: snapshot.settled)
+    await ann.leave()
+    await ben.until(lambda _: ben.visit.party.hosting)
+    ben.rematch()
+    await ben.until(lambda snapshot: snapshot.stage == "waiting")
+    await ann.join(friends.invite, attended=True)
+    await friends.all(lambda snapshot: snapshot.stage == "playing")
+    await friends.finish()
+    assert len(ann.visit.results) == 1
+    await ben.leave()
+    await ann.until(lambda _: ann.visit.meeting.may_keep)
+    ann.run(ann.visit.meeting.keep, "Family")
+    assert tally(ann).games == 2
+
+
 async def test_a_change_of_rules_and_a_dropped_player_reach_the_others(friends, lobby):
     ann, ben, cleo = players = [friends.player() for _ in range(3)]
     found(players, lobby)

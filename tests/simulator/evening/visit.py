@@ -251,8 +251,9 @@ class Visit:
                 game.close()
             elif not game.is_resumable:
                 game.drop_journal()
-        if self.current and self.current.had_seat:
-            for code in [code for code, game in self.stored.items() if game.stage == "waiting"]:
+        has_played_since = self.current and self.current.had_seat
+        for code, game in list(self.stored.items()):
+            if game.stage == "waiting" and (has_played_since or self.party.agenda.has_closed(game)):
                 self._discard(code)
 
     def _settle_interrupted(self):
