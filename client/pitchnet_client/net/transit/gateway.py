@@ -142,6 +142,8 @@ async def seek(relays: Sequence[Relay], identity: Identity, secret: bytes) -> Tu
         handshake = asyncio.create_task(make_tunnel(stream))
         tasks.add(handshake)
         handshake.add_done_callback(tasks.discard)
+        # A task that is cancelled before it begins runs none of its own cleaning up.
+        handshake.add_done_callback(lambda task: stream.abort() if task.cancelled() else None)
         await asyncio.wait([handshake], timeout=_ASK_AGAIN_SECONDS)
         return handshake.done() and handshake.result()
 
@@ -153,6 +155,10 @@ async def seek(relays: Sequence[Relay], identity: Identity, secret: bytes) -> Tu
             if first_tunnel.done():
                 break
         return await first_tunnel
+    except asyncio.CancelledError:
+        if first_tunnel.done() and not first_tunnel.cancelled():
+            first_tunnel.result().drop()
+        raise
     finally:
         for task in tasks:
             task.cancel()

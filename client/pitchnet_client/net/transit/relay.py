@@ -58,8 +58,14 @@ class Relay:
 
     async def _ask(self, token: str, side: str) -> Stream:
         """Connect, and send the request for a partner."""
-        async with self._dialling, asyncio.timeout(ANSWER_SECONDS):
-            stream = await open_stream(self.url)
+        async with self._dialling:
+            dialling = asyncio.create_task(asyncio.wait_for(open_stream(self.url), ANSWER_SECONDS))
+            try:
+                # asyncio leaves a socket open if its dialling is cancelled just as it connects.
+                stream = await asyncio.shield(dialling)
+            except asyncio.CancelledError:
+                dialling.add_done_callback(_abort_if_connected)
+                raise
         stream.write(f"please relay {token} for side {side}\n".encode())
         return stream
 
@@ -132,6 +138,11 @@ class Relay:
             return _cause(error)
         finally:
             await asyncio.gather(*(end.close(0) for end in ends))
+
+
+def _abort_if_connected(dialling: asyncio.Task[Stream]) -> None:
+    if not dialling.cancelled() and dialling.exception() is None:
+        dialling.result().abort()
 
 
 def _cause(error: Exception) -> str:

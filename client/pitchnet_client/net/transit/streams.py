@@ -56,6 +56,10 @@ class Stream(ABC):
     async def close(self, seconds: float = _CLOSE_SECONDS) -> None:
         """Close the connection, after allowing what was written `seconds` to arrive."""
 
+    @abstractmethod
+    def abort(self) -> None:
+        """Close the connection at once, and lose anything that has yet to be sent."""
+
 
 class _TcpStream(Stream):
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -91,7 +95,10 @@ class _TcpStream(Stream):
                     while True:
                         await self._receive()
         finally:
-            self._writer.transport.abort()
+            self.abort()
+
+    def abort(self) -> None:
+        self._writer.transport.abort()
 
 
 class _WebSocketStream(Stream):
@@ -113,6 +120,9 @@ class _WebSocketStream(Stream):
 
     async def close(self, seconds: float = _CLOSE_SECONDS) -> None:
         await self._connection.close()
+
+    def abort(self) -> None:
+        self._connection.transport.abort()
 
 
 async def open_stream(url: str) -> Stream:
