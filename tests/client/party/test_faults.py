@@ -38,7 +38,7 @@ async def test_a_move_made_with_the_network_down_arrives_once_it_is_back(lobby, 
 
 async def test_a_game_ends_though_a_cable_is_pulled_at_every_kind_of_step(lobby, friends):
     async with Cable(lobby.port) as cable:
-        await friends.host(lobby, bots=1, options=RELAY)
+        await friends.host(lobby, options=RELAY)
         guest = await friends.add(lobby=replace(lobby, port=cable.port))
         pulled = set()
 
@@ -49,6 +49,8 @@ async def test_a_game_ends_though_a_cable_is_pulled_at_every_kind_of_step(lobby,
                 cable.mend()
 
         guest.session.subscribe(pull)
+        # With two more guests, a seed is still awaited whoever plays a hand's last card.
+        await friends.add()
         await friends.add()
         await friends.finish()
     assert {"mask", "act", "reveal"} <= pulled
