@@ -9,7 +9,7 @@ import sys
 import time
 
 from pitchnet.rules import Rules
-from pitchnet.table import Terms, read_record
+from pitchnet.table import Motion, Terms, read_record
 from pitchnet.wire.invite import Invite
 from pitchnet_client.bots import make_bot
 from pitchnet_client.party import visiting
@@ -102,6 +102,14 @@ class Player(Seat):
     async def resume(self, place=None, **options):
         await self.open(Resume(self.games[0], place=place), self.options(**options))
         return self
+
+    async def resume_and_vote_the_other_out(self):
+        """Return alone to a game of two, and end it against the player who is away."""
+        await self.resume()
+        self.autoplay()
+        await self.until(lambda snapshot: any(it.seat != snapshot.me for it in snapshot.waits))
+        self.do(lambda table: table.vote(Motion(1 - table.snapshot().me, end=True)))
+        await self.until(lambda snapshot: snapshot.ending)
 
 
 class Friends:

@@ -23,7 +23,7 @@ from pitchnet_client.history.records import store_record
 from pitchnet_client.history.results import GameResult
 from pitchnet_client.history.summary import verified_summary
 from pitchnet_client.history.tally import tag_of
-from pitchnet_client.regular.driver import PartyDriver
+from pitchnet_client.regular.driver import PartyDriver, send_to
 from pitchnet_client.regular.transfer import (
     CORRECTED_REMARK,
     FinishedGame,
@@ -69,7 +69,7 @@ class EndingComparison:
             results = [game.result for game in self._games_played_with(peer).values()]
             if results:
                 tags = b"".join(tag_of(result) for result in results)
-                self._transfer.send(peer, Endings(tags, ask=peer not in self._offers))
+                send_to(self._driver, peer, Endings(tags, ask=peer not in self._offers))
 
     def resync(self) -> None:
         """Make the next `update` send every offer again, since messages may have been lost."""

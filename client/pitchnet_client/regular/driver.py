@@ -10,6 +10,8 @@ from typing import Any, Protocol
 
 from pitchnet.party.party import Party
 from pitchnet.table import Log
+from pitchnet.table.charter import MemberMessage
+from pitchnet.wire.codec import encode
 from pitchnet_client.history.results import GameResult
 from pitchnet_client.session.plan import PartyLocation
 from pitchnet_client.storage.window_locks import WindowLocks
@@ -50,3 +52,9 @@ class PartyDriver(Protocol):
 
     async def until(self, condition: Callable[[], object], seconds: float | None = None) -> bool:
         """Wait until `condition` is true. Return False if `seconds` pass first."""
+
+
+def send_to(driver: PartyDriver, peer: bytes, message: MemberMessage) -> None:
+    """Send a private message to one person of the party."""
+    data = encode(message)
+    driver.call_party(lambda party: party.send_private(peer, data))

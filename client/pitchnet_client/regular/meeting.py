@@ -25,13 +25,12 @@ from pitchnet.table.charter import (
     Piece,
     Want,
 )
-from pitchnet.wire.codec import encode
 from pitchnet.wire.invite import derived_code
 from pitchnet_client.history.reading import read_indexed_history
 from pitchnet_client.history.results import GameResult
 from pitchnet_client.history.tally import counts_for, tonight
 from pitchnet_client.regular.catch_up import CatchUp
-from pitchnet_client.regular.driver import PartyDriver
+from pitchnet_client.regular.driver import PartyDriver, send_to
 from pitchnet_client.regular.founding import found_table
 from pitchnet_client.regular.members import left_out_notice, namesake_notice, no_room_notice
 from pitchnet_client.storage.regular_tables import (
@@ -358,7 +357,7 @@ class RegularMeeting:
         charter = self._charter
         for player in players:
             if player.key not in charter.names:
-                self._send(player.key, NoRoom(charter.name))
+                send_to(self._driver, player.key, NoRoom(charter.name))
 
     def _send_holdings(self) -> None:
         """Send this player's holdings to each member here who has not had the latest."""
@@ -377,11 +376,7 @@ class RegularMeeting:
                 ask=peer not in self._heard_from,
                 counting=not catch_up.has_read_history,
             )
-            self._send(peer, holdings)
-
-    def _send(self, peer: bytes, message: Holdings | NoRoom) -> None:
-        data = encode(message)
-        self._driver.call_party(lambda party: party.send_private(peer, data))
+            send_to(self._driver, peer, holdings)
 
     def resync(self) -> None:
         """Make the next `update` send the holdings to every member again.

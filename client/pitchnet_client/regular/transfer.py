@@ -14,17 +14,15 @@ from pitchnet.table.charter import (
     GAME_ID_BYTES,
     GAME_TAG_BYTES,
     PIECE_BYTES,
-    MemberMessage,
     Piece,
     Want,
 )
 from pitchnet.table.peer.rate_limit import RateLimiter
-from pitchnet.wire.codec import encode
 from pitchnet_client.history.games import PastGame
 from pitchnet_client.history.reading import History
 from pitchnet_client.history.records import record_path
 from pitchnet_client.history.results import GameResult
-from pitchnet_client.regular.driver import PartyDriver
+from pitchnet_client.regular.driver import PartyDriver, send_to
 from pitchnet_client.storage.reading import read_stored
 
 MAX_FETCHED_BYTES: Final = 4 * 2**20
@@ -76,11 +74,6 @@ class RecordTransfer:
         self._next_request_at = 0.0
         self._serving_limit = RateLimiter(burst=50, per_second=2 * _PIECES_PER_SECOND)
 
-    def send(self, peer: bytes, message: MemberMessage) -> None:
-        """Send a private message to one person of the party."""
-        data = encode(message)
-        self._driver.call_party(lambda party: party.send_private(peer, data))
-
     def serve(self, peer: bytes, want: Want, finished: FinishedGame) -> None:
         """Send `peer` the piece of that game's record which it wants, unless it asks too fast."""
         if not self._serving_limit.allows(peer, time.monotonic()):
@@ -88,7 +81,7 @@ class RecordTransfer:
         with suppress(OSError):
             record = read_stored(record_path(finished.game), MAX_FETCHED_BYTES)
             data = record[want.offset : want.offset + PIECE_BYTES]
-            self.send(peer, Piece(want.game, want.offset, data))
+            send_to(self._driver, peer, Piece(want.game, want.offset, data))
 
     def receive_piece(self, peer: bytes, piece: Piece) -> None:
         """Accept a piece of a record, if it is the piece that was last asked for."""
@@ -113,6 +106,6 @@ class RecordTransfer:
         self._next_request_at = time.monotonic() + 1 / _PIECES_PER_SECOND
         self._request = (peer, want)
         self._reply = None
-        self.send(peer, want)
+        send_to(self._driver, peer, want)
         await self._driver.until(lambda: self._reply, _PIECE_TIMEOUT_SECONDS)
         return self._reply

@@ -82,9 +82,7 @@ class LobbyVenue(RoomVenue):
 
     def _is_refusal_final(self, name: RoomName, reason: str) -> bool:
         """Check whether a refusal ends the visit, as any from the home room does."""
-        if name.code in self._route.entry_codes:
-            return super()._is_refusal_final(name, reason)
-        return name.code == self._route.home
+        return name.code == self._route.home or super()._is_refusal_final(name, reason)
 
     def seat(self, members: frozenset[bytes], host: bytes | None) -> None:
         if self._home_links:

@@ -126,7 +126,8 @@ class RoomVenue(Venue):
 
     def _is_refusal_final(self, name: RoomName, reason: str) -> bool:
         """Check whether a room's refusal ends the visit, as when another window takes our place."""
-        is_own_partys_room = name in self._wanted and name not in self._route.rival_homes
+        own_codes = (self._route.home, *self._route.entry_codes)
+        is_own_partys_room = name in self._wanted and name.code in own_codes
         return reason == RefusalCode.REPLACED and is_own_partys_room
 
     async def _run_room(self, name: RoomName, room: _EnteredRoom) -> None:

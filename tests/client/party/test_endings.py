@@ -6,7 +6,6 @@ import pytest
 
 from pitchnet.party.party import Party
 from pitchnet.rules import Rules
-from pitchnet.table import Motion
 from pitchnet.table.charter import Endings, Piece, Want
 from pitchnet.wire.codec import encode
 from pitchnet_client.history.reading import read_history
@@ -32,11 +31,7 @@ async def parted(friends, lobby):
     players = list(friends.seated)
     await friends.close()
     for player in players:
-        await player.resume()
-        player.autoplay()
-        await player.until(lambda snapshot: any(it.seat != snapshot.me for it in snapshot.waits))
-        player.do(lambda table: table.vote(Motion(1 - table.snapshot().me, end=True)))
-        await player.until(lambda snapshot: snapshot.ending)
+        await player.resume_and_vote_the_other_out()
         await player.leave()
     assert {result_held_by(player).winner for player in players} == {0, 1}
     return sorted(players, key=lambda player: result_held_by(player).precedence)

@@ -6,7 +6,6 @@ import threading
 
 from msgspec.structs import replace
 
-from pitchnet.table import Motion
 from pitchnet_client.history import reading
 from pitchnet_client.regular import transfer
 from tests.support.clients import eventually
@@ -82,11 +81,7 @@ async def test_two_who_each_voted_the_other_out_agree_when_they_next_meet(friend
     await friends.close()
     records = {}
     for player in players:
-        await player.resume()
-        player.autoplay()
-        await player.until(lambda snapshot: any(it.seat != snapshot.me for it in snapshot.waits))
-        player.do(lambda table: table.vote(Motion(1 - table.snapshot().me, end=True)))
-        await player.until(lambda snapshot: snapshot.ending)
+        await player.resume_and_vote_the_other_out()
         records[player.session.end.record_path] = player.session.end.record_path.read_bytes()
         await player.leave()
     assert tally(ann) != tally(ben)

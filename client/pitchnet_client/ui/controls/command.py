@@ -28,6 +28,14 @@ class Requirement:
     """What the player is told otherwise."""
 
 
+def first_refusal(requirements: Sequence[Requirement], status: Status) -> str:
+    """Return the refusal of the first requirement that is not met, or "" if all are met."""
+    for requirement in requirements:
+        if not requirement.is_met(status):
+            return text_for(requirement.refusal, status)
+    return ""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Command:
     """One thing that a player can do at a table: its name, when it is allowed, and what it does.
@@ -67,11 +75,8 @@ class Command:
         return self.handler is not None or self.text_handler is not None
 
     def refusal(self, status: Status) -> str:
-        """Return the refusal of the first requirement that is not met, or "" if all are met."""
-        for requirement in self.requires:
-            if not requirement.is_met(status):
-                return text_for(requirement.refusal, status)
-        return ""
+        """Return why the command is not available now, or "" if it is."""
+        return first_refusal(self.requires, status)
 
     def check(self, status: Status) -> None:
         """Raise `IllegalActionError` if the command is not available now."""

@@ -5,7 +5,7 @@ The commands in `commands.py` name these in their `requires`.
 
 from typing import Final
 
-from pitchnet_client.ui.controls.command import Requirement, text_for
+from pitchnet_client.ui.controls.command import Requirement, first_refusal
 from pitchnet_client.ui.controls.facts import why_no_vote
 from pitchnet_client.ui.controls.status import Status
 
@@ -79,11 +79,7 @@ PLAYING: Final = (GAME_STARTED, GAME_NOT_OVER, SEATED)
 """The player has a seat in a game that is under way."""
 PLAYING_OR_CONSENT_DUE: Final = Requirement(
     is_met=lambda status: status.playing or status.consent_due,
-    refusal=lambda status: next(
-        text_for(requirement.refusal, status)
-        for requirement in PLAYING
-        if not requirement.is_met(status)
-    ),
+    refusal=lambda status: first_refusal(PLAYING, status),
 )
 UNSEATED: Final = Requirement(
     is_met=lambda status: not status.seated,
